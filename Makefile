@@ -1,0 +1,39 @@
+# `make run` and `make test` need only Python 3.11+ and make. Pass flags with ARGS="...".
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+
+.PHONY: run test lint format
+
+run: .venv/.run  ## Start a server on http://127.0.0.1:8080
+	@exec $(BIN)/patternhall serve $(ARGS)
+
+test: .venv/.dev node_modules/.stamp  ## Run the tests; those that lack a system program are skipped
+	$(BIN)/pytest --numprocesses auto --dist loadgroup $(ARGS)
+
+lint: .venv/.dev node_modules/.stamp  ## Run the linters and type checkers
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npx --no-install tsc
+
+format: .venv/.dev  ## Rewrite the Python code in the house style
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.run: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) --editable .
+	@touch $@
+
+.venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) --editable '.[cluster,dev]'
+	@touch .venv/.run $@
+
+# Node is for checks only. Without it the tests that need it are skipped.
+node_modules/.stamp: package.json
+	@if command -v npm >/dev/null; then \
+		npm install --silent --ignore-scripts --no-audit --no-fund --no-package-lock && touch $@; fi

@@ -1,0 +1,1 @@
+"""Strategies, and the worker loop that runs them for a server."""

@@ -1,0 +1,1 @@
+"""Tools that judge from outside: soak, arena, certify and verify."""

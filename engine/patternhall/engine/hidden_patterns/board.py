@@ -1,0 +1,53 @@
+"""Boards, targets and squares, and the solver that finds a target's matches (H1–H3, H7).
+
+A board is 8 strings of 10 arrows and a target is 2 strings of 2. A *block* is any 2×2 arrows as
+one string in reading order.
+"""
+
+from collections.abc import Sequence
+
+from patternhall.engine.mode import Illegal
+
+ARROWS = "NESW"
+ROWS = "ABCDEFGH"
+COLUMNS = 10
+
+SQUARES = {
+    f"{row}{column + 1}": (r, column) for r, row in enumerate(ROWS) for column in range(COLUMNS)
+}
+CORNERS = {
+    square: (r, c) for square, (r, c) in SQUARES.items() if r < len(ROWS) - 1 and c < COLUMNS - 1
+}
+"""The squares that are the top left of a block, with their row and column."""
+
+_CLOCKWISE = str.maketrans("NESW", "ESWN")
+
+
+def turns(target: Sequence[str]) -> list[tuple[str, str]]:
+    """The target and its next three quarter turns clockwise."""
+    found = [(target[0], target[1])]
+    for _ in range(3):
+        top, bottom = (row.translate(_CLOCKWISE) for row in found[-1])
+        found.append((bottom[0] + top[0], bottom[1] + top[1]))
+    return found
+
+
+def blocks(board: Sequence[str]) -> dict[str, str]:
+    """Every block of the board, by its top-left square."""
+    return {
+        square: board[r][c : c + 2] + board[r + 1][c : c + 2] for square, (r, c) in CORNERS.items()
+    }
+
+
+def find_matches(board: Sequence[str], target: Sequence[str]) -> tuple[str, ...]:
+    """The squares at which the target lies, at any turn, in reading order."""
+    wanted = {top + bottom for top, bottom in turns(target)}
+    return tuple(square for square, block in blocks(board).items() if block in wanted)
+
+
+def read_square(text: str) -> str:
+    """The square that a player means. Raises Illegal if there is none."""
+    square = "".join(text.split()).upper()
+    if square not in SQUARES:
+        raise Illegal("that names no square: give a row A–H and a column 1–10, such as C7")
+    return square

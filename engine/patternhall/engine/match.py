@@ -1,0 +1,166 @@
+"""A game in progress, in any mode: its moves, and the one function that folds them.
+
+Live play, recovery, replay and verification all go through `Match.fold`.
+"""
+
+from typing import Any, Literal, NamedTuple, TypedDict
+
+from patternhall.engine.mode import (
+    AnyMode,
+    Event,
+    Illegal,
+    Plain,
+    Restorable,
+    Result,
+    Setup,
+    Step,
+    add_at,
+)
+
+
+class Acted(TypedDict):
+    type: Literal["act"]
+    at_ms: int
+    seat: int
+    action: Plain
+
+
+class Expired(TypedDict):
+    type: Literal["expire"]
+    at_ms: int
+
+
+class Resumed(TypedDict):
+    type: Literal["resume"]
+    at_ms: int
+
+
+class Forfeited(TypedDict):
+    type: Literal["forfeit"]
+    at_ms: int
+    seats: list[int]
+    reason: str
+
+
+Move = Acted | Expired | Resumed | Forfeited
+
+
+class Checkpoint(TypedDict):
+    """A match at one moment, so that loading it need not fold the moves before."""
+
+    state: Plain
+    at_ms: int
+    seq: int
+    numbers: list[int]
+    acted: list[int]
+
+
+STARTED = Event({"type": "started"})
+RESUMED = Event({"type": "resumed"})
+GAME_OVER = Event({"type": "game_over"})
+
+
+class Match(NamedTuple):
+    mode: AnyMode
+    state: Any
+    at_ms: int
+    """The time of the last move."""
+    seq: int
+    """Counts the changes that everyone can see."""
+    numbers: tuple[int, ...]
+    """Per seat: the number of its open prompt, or else of its next."""
+    acted: tuple[int, ...]
+    """Per seat: the number of the prompt that its last action answered, or 0."""
+    result: Result | None
+
+    @staticmethod
+    def start(mode: AnyMode, deal: object, setup: Setup) -> "Match":
+        seats = len(setup.levels)
+        return Match(mode, mode.start(deal, setup), 0, 1, (1,) * seats, (0,) * seats, None)
+
+    @staticmethod
+    def restore(mode: AnyMode, deal: object, setup: Setup, saved: Checkpoint) -> "Match":
+        assert isinstance(mode, Restorable)
+        state = mode.restore(deal, setup, saved["state"])
+        numbers, acted = tuple(saved["numbers"]), tuple(saved["acted"])
+        return Match(mode, state, saved["at_ms"], saved["seq"], numbers, acted, None)
+
+    def checkpoint(self, state: Plain) -> Checkpoint:
+        return {
+            "state": state,
+            "at_ms": self.at_ms,
+            "seq": self.seq,
+            "numbers": list(self.numbers),
+            "acted": list(self.acted),
+        }
+
+    @property
+    def deadline(self) -> int | None:
+        return self.mode.deadline(self.state)
+
+    def prompt(self, seat: int) -> tuple[str, ...]:
+        return self.mode.prompt(self.state, seat)
+
+    def view(self, seat: int | None, now_ms: int) -> Plain:
+        return self.mode.view(self.state, seat, now_ms)
+
+    def fold(self, move: Move) -> tuple["Match", Step]:
+        """The match after one more move, and that move's step. Raises Illegal."""
+        mode, state, before_ms, seq, numbers, acted, result = self
+        at_ms = move["at_ms"]
+        if result is not None:
+            raise Illegal("the game is over")
+        if at_ms < before_ms:
+            raise Illegal("time runs backwards")
+
+        if move["type"] == "act":
+            seat = move["seat"]
+            step = self._act(seat, move["action"], at_ms)
+            acted = add_at(acted, seat, numbers[seat] - acted[seat])
+            numbers = add_at(numbers, seat, 1)
+        elif move["type"] == "expire":
+            deadline = self.deadline
+            if deadline is None or at_ms < deadline:
+                raise Illegal("the clock has not run out")
+            step = mode.expire(state, at_ms)
+            numbers = tuple(n + bool(self.prompt(seat)) for seat, n in enumerate(numbers))
+        elif move["type"] == "resume":
+            step = Step(mode.resume(state, at_ms), (RESUMED,))
+        else:
+            step = self._forfeit(tuple(move["seats"]), move["reason"], at_ms)
+
+        result = mode.result(step.state)
+        if result is not None:
+            step = Step(step.state, (*step.events, GAME_OVER))
+        for event in step.events:
+            if event.only is None:
+                seq += 1
+                break
+        return Match(mode, step.state, at_ms, seq, numbers, acted, result), step
+
+    def _act(self, seat: int, action: Plain, at_ms: int) -> Step:
+        mode, state = self.mode, self.state
+        offered = mode.prompt(state, seat) if 0 <= seat < len(self.numbers) else ()
+        if action["type"] not in offered:
+            raise Illegal(
+                f"{action['type']} is not open to you now: choose from {', '.join(offered)}"
+                if offered
+                else "this seat has nothing to decide now"
+            )
+        deadline = mode.deadline(state)
+        if deadline is not None and at_ms > deadline:
+            raise Illegal("the clock has run out")
+        return mode.apply(state, seat, action, at_ms)
+
+    def _forfeit(self, seats: tuple[int, ...], reason: str, at_ms: int) -> Step:
+        if not seats or not set(seats) <= set(self.in_play()):
+            raise Illegal("only a seat that is still playing can give up")
+        return self.mode.forfeit(self.state, seats, reason, at_ms)
+
+    def in_play(self) -> list[int]:
+        """The seats that still have a game to lose."""
+        return [seat for seat in range(len(self.numbers)) if self.mode.in_play(self.state, seat)]
+
+
+def seen_by(events: tuple[Event, ...], seat: int | None) -> list[Plain]:
+    return [body for body, only in events if only is None or only == seat]

@@ -1,0 +1,1 @@
+"""The Python client library: asyncio on `websockets`, with no Twisted and no numpy."""

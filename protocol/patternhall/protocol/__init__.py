@@ -1,0 +1,1 @@
+"""Messages, codec and schema: what clients and workers exchange with the server."""

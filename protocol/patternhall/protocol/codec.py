@@ -1,0 +1,79 @@
+"""Bytes to requests, and messages to bytes.
+
+msgpack reads what strangers send, because it can bound what it allocates. msgspec checks the shape
+of the result, and writes everything.
+"""
+
+import re
+from typing import Any
+
+import msgpack
+import msgspec
+
+from patternhall.protocol.replies import Code, Error
+from patternhall.protocol.requests import REQUESTS, Request
+from patternhall.protocol.values import MAX_INTEGER
+
+MAX_ITEMS = 64
+"""In any one array or map of a request."""
+
+encode = msgspec.msgpack.Encoder().encode
+
+_BY_TYPE = {request.__struct_config__.tag: request for request in REQUESTS}
+_PLAIN_WORD = re.compile(r"[\w.-]{1,40}", re.ASCII)
+
+
+class Refusal(Exception):
+    """A request that gets an `error`."""
+
+    def __init__(self, code: Code, message: str, **details: Any) -> None:
+        super().__init__(message)
+        self.error = Error(code, message, **details)
+
+    def answering(self, request_id: int | None) -> Error:
+        return msgspec.structs.replace(self.error, id=request_id)
+
+
+def quoted(text: object) -> str:
+    """A client's word, fit to repeat in a message."""
+    return repr(text) if isinstance(text, str) and _PLAIN_WORD.fullmatch(text) else "that"
+
+
+def decode_request(frame: bytes) -> Request:
+    """Raises Refusal, whose error has the request's id if that could be read."""
+    fields = _unpack(frame)
+    kind = fields.get("type")
+    if not isinstance(kind, str):
+        raise _refusal(fields, "malformed", "a request needs a string `type`")
+    shape = _BY_TYPE.get(kind)
+    if shape is None:
+        known = ", ".join(map(str, _BY_TYPE))
+        raise _refusal(fields, "unknown_type", f"{quoted(kind)} is no request: use one of {known}")
+    if None in fields.values():
+        fields = {name: value for name, value in fields.items() if value is not None}
+    try:
+        return msgspec.convert(fields, shape)
+    except msgspec.ValidationError as problem:
+        raise _refusal(fields, "malformed", f"bad {kind}: {str(problem)[:200]}") from None
+
+
+def _unpack(frame: bytes) -> dict[str, object]:
+    try:
+        fields = msgpack.unpackb(
+            frame, max_array_len=MAX_ITEMS, max_map_len=MAX_ITEMS, max_ext_len=0
+        )
+    except (ValueError, TypeError, msgpack.UnpackException):
+        raise Refusal(
+            "malformed",
+            "send one msgpack map with string keys, no extension types, "
+            f"and at most {MAX_ITEMS} items in any array or map",
+        ) from None
+    if not isinstance(fields, dict):
+        raise Refusal("malformed", "a request is a msgpack map with a `type`")
+    return fields
+
+
+def _refusal(fields: dict[str, object], code: Code, message: str) -> Refusal:
+    request_id = fields.get("id")
+    usable = type(request_id) is int and abs(request_id) <= MAX_INTEGER
+    return Refusal(code, message, id=request_id if usable else None)

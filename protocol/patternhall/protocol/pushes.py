@@ -1,0 +1,52 @@
+"""What the server sends unasked."""
+
+from typing import Generic, TypeVar
+
+from patternhall.protocol.values import Listing, Options, Prompt, Result, Seat, Status, Tagged
+
+View = TypeVar("View")
+Event = TypeVar("Event")
+
+
+class Update(Tagged, Generic[View, Event], tag="update", frozen=True, omit_defaults=True):
+    """All that one viewer may see of a room. A field with a default is left out at that value."""
+
+    room: str
+    game: str
+    mode: str
+    options: Options
+    seq: int
+    status: Status
+    seat: int | None
+    seats: list[Seat | None]
+    view: View | None
+    events: list[Event]
+    clock_ms: int | None
+    prompt: Prompt | None
+    result: Result | None
+    deal_hash: str
+    """The salted hash of the deal, which the game's record lets you check."""
+    creator: str | None = None
+    """While the room waits: the id of the player who may start or close it."""
+    public: bool = False
+    rated: bool = False
+    assisted: bool = False
+    paused: bool = False
+    """After an outage, the clock stands still until the players are back."""
+    day: str | None = None
+    """The Daily's date."""
+    rematch: str | None = None
+    """The room of the rematch, once a player has offered one."""
+
+
+class LobbyChanged(Tagged, tag="lobby", frozen=True):
+    """The page that `lobby` asked for, as it is now."""
+
+    rooms: list[Listing]
+    total: int
+
+
+class Announcement(Tagged, tag="announcement", frozen=True):
+    """A word from the host, for people to read."""
+
+    text: str

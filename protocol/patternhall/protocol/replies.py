@@ -1,0 +1,205 @@
+"""The answers to requests: `error`, and `ok` with what each request's `ok` carries."""
+
+from enum import IntEnum
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from patternhall.protocol.actions import Action
+from patternhall.protocol.values import Listing, Options, Player, Result, Seat, Tagged
+
+Code = Literal[
+    "malformed",
+    "unknown_type",
+    "no_hello",
+    "bad_token",
+    "no_room",
+    "room_full",
+    "not_seated",
+    "forbidden",
+    "stale",
+    "illegal",
+    "limit",
+    "unavailable",
+]
+
+
+class Close(IntEnum):
+    """Why the server closes a socket."""
+
+    PROTOCOL_ERROR = 1002
+    POLICY = 1008
+    """No `hello` in time, or a flood that went on after `limit` errors."""
+    TOO_BIG = 1009
+    RESTART = 1012
+    """Come back at once."""
+    TRY_LATER = 1013
+    """Too many connections. The reason names the limit."""
+    SIGNED_OUT = 4001
+    """The token was replaced or the player deleted. Do not come back with it."""
+    BANNED = 4003
+
+
+class Error(Tagged, tag="error", frozen=True, omit_defaults=True):
+    """A refusal. `limit` comes with `limit` and `retry_ms`, and `stale` with `applied`."""
+
+    code: Code
+    message: str
+    id: int | None = None
+    retry_ms: int | None = None
+    limit: str | None = None
+    applied: bool | None = None
+
+
+class Ok(Tagged, tag="ok", frozen=True, kw_only=True):
+    id: int = 0
+
+
+class Welcome(Ok, tag="ok", frozen=True):
+    player: Player
+    token: str
+    rooms: list[str]
+
+
+class Created(Ok, tag="ok", frozen=True):
+    room: str
+
+
+class Joined(Ok, tag="ok", frozen=True):
+    room: str
+    seat: int | None
+
+
+class LobbyPage(Ok, tag="ok", frozen=True):
+    """Waiting rooms first, then the newest first, 50 to a page. `total` counts all pages."""
+
+    rooms: list[Listing]
+    total: int
+
+
+class Renamed(Ok, tag="ok", frozen=True):
+    player: Player
+
+
+class LinkCode(Ok, tag="ok", frozen=True):
+    link: str
+    expires_ms: int
+
+
+class NewToken(Ok, tag="ok", frozen=True):
+    token: str
+
+
+class Rating(Struct, frozen=True):
+    game: str
+    rating: int
+    games: int
+
+
+class ProfilePage(Ok, tag="ok", frozen=True):
+    """In `rooms`, `connected` is always false: join a room to see who is there."""
+
+    player: Player
+    ratings: list[Rating]
+    streak: int
+    rooms: list[Listing]
+
+
+class PastGame(Struct, frozen=True):
+    room: str
+    game: str
+    mode: str
+    options: Options
+    seats: list[Seat | None]
+    seat: int
+    result: Result
+    finished_at: str
+    assisted: bool
+    rating_change: int | None
+
+
+class HistoryPage(Ok, tag="ok", frozen=True):
+    games: list[PastGame]
+    next: str | None
+
+
+class Standing(Struct, frozen=True):
+    rank: int
+    player: Player
+    rating: int
+    games: int
+
+
+class LeaderboardPage(Ok, tag="ok", frozen=True):
+    standings: list[Standing]
+
+
+class DailyTime(Struct, frozen=True):
+    rank: int
+    player: Player
+    time_ms: int
+
+
+class DailyAttempt(Struct, frozen=True):
+    """Your ranked attempt. `time_ms` is nil unless you finished, and `rank` unless it is listed."""
+
+    room: str
+    over: bool
+    time_ms: int | None
+    rank: int | None
+
+
+class DailyPage(Ok, tag="ok", frozen=True):
+    """`total` counts the listed times, and `next_ms` is the wait for the next board."""
+
+    day: str
+    ranking: list[DailyTime]
+    total: int
+    attempt: DailyAttempt | None
+    streak: int
+    next_ms: int
+
+
+class ReplayStep(Struct, frozen=True):
+    """Step 0 is the start of the game, and each move adds one."""
+
+    at_ms: int
+    view: Any
+    events: list[Any]
+
+
+class ReplayPage(Ok, tag="ok", frozen=True):
+    steps: list[ReplayStep]
+    total: int
+
+
+class HintGiven(Ok, tag="ok", frozen=True):
+    """What the AI would answer to the prompt with this number."""
+
+    prompt: int
+    action: Action
+
+
+class Judgement(Struct, frozen=True):
+    """One placement. `step` is the replay step that shows the position before it."""
+
+    step: int
+    seat: int
+    played: Action
+    best: Action
+    points_lost: float
+
+
+class Reviewed(Ok, tag="ok", frozen=True):
+    placements: list[Judgement]
+
+
+class ParFound(Ok, tag="ok", frozen=True):
+    """The best score found, which is the best possible only if `proven`.
+
+    `line` plays to it from a restart, and is nil unless it was asked for.
+    """
+
+    score: int
+    proven: bool
+    line: list[Action] | None

@@ -1,0 +1,61 @@
+"""Shapes that several messages share."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+SUBPROTOCOL = "patternhall.v1"
+MAX_INTEGER = 2**53
+
+Integer = Annotated[int, Meta(ge=-MAX_INTEGER, le=MAX_INTEGER)]
+Count = Annotated[int, Meta(ge=0, le=MAX_INTEGER)]
+Word = Annotated[str, Meta(max_length=128)]
+Options = dict[str, str | int | None]
+Status = Literal["waiting", "playing", "over"]
+Kind = Literal["human", "bot", "ai"]
+
+
+class Tagged(Struct, tag_field="type", frozen=True, kw_only=True):
+    """A map that names its shape in `type`: a message, an action or an event."""
+
+
+class Player(Struct, frozen=True):
+    id: str
+    name: str
+    bot: bool
+
+
+class Seat(Struct, frozen=True, omit_defaults=True):
+    """Who sits in a seat. `level` is given for the AI, whose `id` is `ai:LEVEL`."""
+
+    id: str
+    name: str
+    kind: Kind
+    connected: bool
+    level: str | None = None
+
+
+class Prompt(Struct, frozen=True):
+    """A decision that is yours to make: quote `number` in `act`."""
+
+    number: int
+    actions: tuple[str, ...]
+
+
+class Result(Struct, frozen=True):
+    """`reason` is finished, resigned, abandoned, gave_up, timeout or closed. More may come."""
+
+    winners: list[int]
+    scores: list[int | None]
+    reason: str
+
+
+class Listing(Struct, frozen=True):
+    """A room, as a list shows it."""
+
+    room: str
+    game: str
+    mode: str
+    options: Options
+    status: Status
+    seats: list[Seat | None]

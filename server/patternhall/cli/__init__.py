@@ -1,0 +1,44 @@
+"""The `patternhall` command.
+
+Each subcommand is a module here with `configure(parser)` and `run(arguments) -> exit status`. Only
+the chosen one is imported, so that no command pays for another's libraries.
+"""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.metadata import version
+
+COMMANDS = {
+    "serve": "run the server, with its AI workers, web client and store",
+}
+
+
+class Failure(Exception):
+    """Ends the command with one line on stderr and exit status 1."""
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    parser = argparse.ArgumentParser(
+        prog="patternhall",
+        description="A multiplayer server for Find Hidden Patterns and Pattern King.",
+        epilog="Run 'patternhall COMMAND --help' for a command's flags.",
+    )
+    parser.add_argument("--version", action="version", version=version("patternhall"))
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary)
+        if words[:1] == [name]:
+            module = import_module(f"{__name__}.{name}")
+            module.configure(command)
+            command.set_defaults(run=module.run)
+    arguments = parser.parse_args(words or ["--help"])
+    try:
+        return int(arguments.run(arguments))
+    except Failure as failure:
+        print(f"patternhall: {failure}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130

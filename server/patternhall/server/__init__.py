@@ -1,0 +1,1 @@
+"""The server: connections, rooms, lobby, store, jobs, metrics and the web client."""

@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: run test lint format
+.PHONY: run test lint format generate
 
 run: .venv/.run  ## Start a server on http://127.0.0.1:8080
 	@exec $(BIN)/patternhall serve $(ARGS)
@@ -21,6 +21,9 @@ lint: .venv/.dev node_modules/.stamp  ## Run the linters and type checkers
 format: .venv/.dev  ## Rewrite the Python code in the house style
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
+
+generate: .venv/.dev  ## Rewrite the protocol's schema and TypeScript types; see docs/protocol-versions.md
+	$(BIN)/python scripts/generate_protocol.py $(ARGS)
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -1,0 +1,133 @@
+"""The protocol as a JSON Schema, made from the types that the server uses.
+
+msgspec describes each Struct. This module adds what no single Struct can say: the unions, that nil
+means absent in a request, and how to tell the shapes of `ok` apart.
+"""
+
+import re
+from typing import Any
+
+import msgspec
+
+from patternhall.protocol import pushes, replies
+from patternhall.protocol.requests import REQUESTS, Request
+from patternhall.protocol.updates import FAMILIES, Family
+from patternhall.protocol.values import SUBPROTOCOL
+
+Schema = dict[str, Any]
+
+_NULL = {"type": "null"}
+_REPLY = re.compile(r"Reply:\s+(\w+)")
+
+
+def reply_to(request: type[Request]) -> type[replies.Ok]:
+    """The shape of the `ok` that answers a request, which its docstring names."""
+    named = _REPLY.search(request.__doc__ or "")
+    if named is None:
+        raise TypeError(f"the docstring of {request.__name__} must say 'Reply: NAME'")
+    shape: type[replies.Ok] = getattr(replies, named[1])
+    return shape
+
+
+def protocol_schema() -> Schema:
+    """The root accepts any one message. `ClientMessage` and `ServerMessage` accept one side's."""
+    oks = list(dict.fromkeys(map(reply_to, REQUESTS)))
+    others = [replies.Error, pushes.LobbyChanged, pushes.Announcement]
+    _, shapes = msgspec.json.schema_components(
+        [*REQUESTS, *oks, *others, *(family.update for family in FAMILIES)],
+        ref_template="#/$defs/{name}",
+    )
+    shapes = _plain(shapes)
+    for request in REQUESTS:
+        _allow_nil(shapes[request.__name__])
+        shapes[request.__name__]["x-reply"] = reply_to(request).__name__
+    for ok in oks:
+        shapes[ok.__name__]["properties"]["id"] = {"type": "integer"}
+        shapes[ok.__name__]["required"].append("id")
+    for family in FAMILIES:
+        _add_family(shapes, family)
+    shapes = _named(shapes, "Action", shapes["Act"]["properties"]["action"])
+    shapes = _named(shapes, "ErrorCode", shapes["Error"]["properties"]["code"])
+    shapes["ReplayStep"] = _union(*(f"{family.name}Step" for family in FAMILIES))
+    shapes["Update"] = _union(*(family.update.__name__ for family in FAMILIES))
+    shapes["Reply"] = _any_ok({ok.__name__: shapes[ok.__name__] for ok in oks})
+    shapes["ClientMessage"] = _union(*(request.__name__ for request in REQUESTS))
+    shapes["ServerMessage"] = _union("Reply", "Update", *(other.__name__ for other in others))
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": SUBPROTOCOL,
+        "description": "One message, in either direction. Ignore fields that you do not know.",
+        **_union("ClientMessage", "ServerMessage"),
+        "$defs": dict(sorted(shapes.items())),
+    }
+
+
+def _ref(name: str) -> Schema:
+    return {"$ref": f"#/$defs/{name}"}
+
+
+def _union(*names: str) -> Schema:
+    return {"anyOf": [_ref(name) for name in names]}
+
+
+def _plain(node: Any) -> Any:
+    """Without OpenAPI's `discriminator`, which is no part of JSON Schema."""
+    if isinstance(node, list):
+        return [_plain(item) for item in node]
+    if isinstance(node, dict):
+        return {key: _plain(value) for key, value in node.items() if key != "discriminator"}
+    return node
+
+
+def _replaced(node: Any, old: Schema, new: Schema) -> Any:
+    if node == old:
+        return new
+    if isinstance(node, list):
+        return [_replaced(item, old, new) for item in node]
+    if isinstance(node, dict):
+        return {key: _replaced(value, old, new) for key, value in node.items()}
+    return node
+
+
+def _allow_nil(request: Schema) -> None:
+    fields = request["properties"]
+    for name, field in fields.items():
+        if name not in request["required"] and _NULL not in field.get("anyOf", ()):
+            default = field.pop("default")
+            fields[name] = {"anyOf": [field, _NULL], "default": default}
+
+
+def _named(shapes: Schema, name: str, shape: Schema) -> Schema:
+    """With `shape` written once, under `name`."""
+    return {**_replaced(shapes, shape, _ref(name)), name: shape}
+
+
+def _narrowed(shape: Schema, **fields: Schema) -> Schema:
+    return shape | {"properties": shape["properties"] | fields}
+
+
+def _add_family(shapes: Schema, family: Family) -> None:
+    """Names a family's events, actions, prompt and replay step."""
+    name, fields = family.name, shapes[family.update.__name__]["properties"]
+    (view,) = (option for option in fields["view"]["anyOf"] if option != _NULL)
+    kinds = {"enum": [action.__struct_config__.tag for action in family.actions]}
+    shapes[f"{name}Event"] = fields["events"]["items"]
+    shapes[f"{name}Action"] = _union(*(action.__name__ for action in family.actions))
+    shapes[f"{name}Prompt"] = _narrowed(shapes["Prompt"], actions={"type": "array", "items": kinds})
+    fields["events"]["items"] = _ref(f"{name}Event")
+    fields["prompt"] = {"anyOf": [_ref(f"{name}Prompt"), _NULL]}
+    shapes[f"{name}Step"] = _narrowed(shapes["ReplayStep"], view=view, events=fields["events"])
+
+
+def _any_ok(oks: Schema) -> Schema:
+    """A plain union would accept anything, since the bare `ok` allows unknown fields."""
+    owners: dict[str, list[str]] = {}
+    for name, shape in oks.items():
+        for field in shape["properties"]:
+            if field not in oks["Ok"]["properties"]:
+                owners.setdefault(field, []).append(name)
+    return {
+        "description": "Any `ok`. With a field of some reply, it is the whole of such a reply.",
+        **_union(*oks),
+        "dependentSchemas": {field: _union(*names) for field, names in sorted(owners.items())},
+    }

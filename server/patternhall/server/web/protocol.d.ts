@@ -1,0 +1,1037 @@
+// Made from the protocol's JSON Schema by `make generate`. Do not edit.
+
+/** Each request, by its `type`. */
+export interface Requests {
+  act: Act;
+  create: Create;
+  daily: Daily;
+  delete_player: DeletePlayer;
+  hello: Hello;
+  hint: Hint;
+  history: History;
+  join: Join;
+  leaderboard: Leaderboard;
+  leave: Leave;
+  leave_lobby: LeaveLobby;
+  link: Link;
+  lobby: Lobby;
+  par: Par;
+  ping: Ping;
+  profile: Profile;
+  queue: Queue;
+  rematch: Rematch;
+  rename: Rename;
+  replace_token: ReplaceToken;
+  replay: Replay;
+  resign: Resign;
+  review: Review;
+  start: Start;
+  unqueue: Unqueue;
+  watch: Watch;
+}
+
+/** The `ok` of each request, by the request's `type`. */
+export interface Replies {
+  act: Ok;
+  create: Created;
+  daily: DailyPage;
+  delete_player: Ok;
+  hello: Welcome;
+  hint: HintGiven;
+  history: HistoryPage;
+  join: Joined;
+  leaderboard: LeaderboardPage;
+  leave: Ok;
+  leave_lobby: Ok;
+  link: LinkCode;
+  lobby: LobbyPage;
+  par: ParFound;
+  ping: Ok;
+  profile: ProfilePage;
+  queue: Ok;
+  rematch: Joined;
+  rename: Renamed;
+  replace_token: NewToken;
+  replay: ReplayPage;
+  resign: Ok;
+  review: Reviewed;
+  start: Ok;
+  unqueue: Ok;
+  watch: Joined;
+}
+
+/** Answer the prompt with this number. Reply: Ok, once the action is stored. */
+export interface Act {
+  type: "act";
+  room: string;
+  prompt: number;
+  action: Action;
+  id?: number | null;
+}
+
+export type Action =
+  | Answer
+  | Pass
+  | End
+  | GiveUp
+  | PickGoal
+  | DrawGoal
+  | Burn
+  | DrawTile
+  | Place
+  | Restart
+  | Finish;
+
+export interface Advanced {
+  type: "advanced";
+  seat: number;
+  target_number: number;
+}
+
+/** A word from the host, for people to read. */
+export interface Announcement {
+  type: "announcement";
+  text: string;
+}
+
+/** Name a match by its top-left square, such as `C7`. */
+export interface Answer {
+  type: "answer";
+  square: string;
+}
+
+/** Replace a face-up card: a goal in the solo draft, else a tile. */
+export interface Burn {
+  type: "burn";
+  slot: number;
+}
+
+export type ClientMessage =
+  | Hello
+  | Ping
+  | Create
+  | Join
+  | Watch
+  | Leave
+  | Start
+  | Act
+  | Resign
+  | Rematch
+  | Lobby
+  | LeaveLobby
+  | Queue
+  | Unqueue
+  | Rename
+  | Link
+  | ReplaceToken
+  | DeletePlayer
+  | Profile
+  | History
+  | Leaderboard
+  | Daily
+  | Replay
+  | Hint
+  | Review
+  | Par;
+
+/** `seat` owns the goal, whoever placed the tile, and `goal` is the card's id. */
+export interface Completed {
+  type: "completed";
+  seat: number;
+  goal: number;
+  points: number;
+  cells: number[];
+}
+
+/** Open a room. `seats` holds `me`, `open` and `ai:LEVEL`. Reply: Created, then an update. */
+export interface Create {
+  type: "create";
+  game: string;
+  mode: string;
+  seats?: string[] | null;
+  options?: Record<string, unknown> | null;
+  public?: boolean | null;
+  key?: string | null;
+  id?: number | null;
+}
+
+export interface Created {
+  type: "ok";
+  room: string;
+  id: number;
+}
+
+/** The Daily's ranking on a day (YYYY-MM-DD, by default today). Reply: DailyPage. */
+export interface Daily {
+  type: "daily";
+  day?: string | null;
+  bots?: boolean | null;
+  limit?: number | null;
+  id?: number | null;
+}
+
+/** Your ranked attempt. `time_ms` is nil unless you finished, and `rank` unless it is listed. */
+export interface DailyAttempt {
+  room: string;
+  over: boolean;
+  time_ms: number | null;
+  rank: number | null;
+}
+
+/** `total` counts the listed times, and `next_ms` is the wait for the next board. */
+export interface DailyPage {
+  type: "ok";
+  day: string;
+  ranking: DailyTime[];
+  total: number;
+  attempt: DailyAttempt | null;
+  streak: number;
+  next_ms: number;
+  id: number;
+}
+
+export interface DailyTime {
+  rank: number;
+  player: Player;
+  time_ms: number;
+}
+
+/** Resign your games and erase your name, tokens and rankings. Reply: Ok, then close 4001. */
+export interface DeletePlayer {
+  type: "delete_player";
+  id?: number | null;
+}
+
+/** Take a goal face down. */
+export interface DrawGoal {
+  type: "draw_goal";
+}
+
+/** Take a tile face down. It must then be placed. */
+export interface DrawTile {
+  type: "draw_tile";
+}
+
+/** Claim that every match has been found. */
+export interface End {
+  type: "end";
+}
+
+/** A refusal. `limit` comes with `limit` and `retry_ms`, and `stale` with `applied`. */
+export interface Error {
+  type: "error";
+  code: ErrorCode;
+  message: string;
+  id?: number | null;
+  retry_ms?: number | null;
+  limit?: string | null;
+  applied?: boolean | null;
+}
+
+export type ErrorCode =
+  | "bad_token"
+  | "forbidden"
+  | "illegal"
+  | "limit"
+  | "malformed"
+  | "no_hello"
+  | "no_room"
+  | "not_seated"
+  | "room_full"
+  | "stale"
+  | "unavailable"
+  | "unknown_type";
+
+export interface Find {
+  square: string;
+  seat: number;
+}
+
+/** High Score: end the game with the best score so far. */
+export interface Finish {
+  type: "finish";
+}
+
+/** A seat is out of the game, for a reason that a result can have. */
+export interface Forfeited {
+  type: "forfeited";
+  seat: number;
+  reason: string;
+}
+
+/** The update has the result. */
+export interface GameOver {
+  type: "game_over";
+}
+
+/** Stop a run against the clock. */
+export interface GiveUp {
+  type: "give_up";
+}
+
+/** `hexes` holds [q, r, symbol]. Once the goal is complete, `cells` has a cell for each. */
+export interface Goal {
+  id: number;
+  points: number;
+  hexes: [number, number, number][];
+  cells: number[] | null;
+}
+
+/** `goal` is the card's id. */
+export interface GoalBurned {
+  type: "goal_burned";
+  seat: number;
+  slot: number;
+  goal: number;
+}
+
+/** The seat took a goal face down. It is the last of that seat's `goals`. */
+export interface GoalDrawn {
+  type: "goal_drawn";
+  seat: number;
+}
+
+/** `goal` is the card's id. */
+export interface GoalPicked {
+  type: "goal_picked";
+  seat: number;
+  slot: number;
+  goal: number;
+}
+
+/** Become a new guest, or with `token` or `link` the same player again. Reply: Welcome. */
+export interface Hello {
+  type: "hello";
+  name?: string | null;
+  bot?: boolean | null;
+  token?: string | null;
+  link?: string | null;
+  id?: number | null;
+}
+
+/** Ask the AI for your next action. The game becomes assisted. Reply: HintGiven. */
+export interface Hint {
+  type: "hint";
+  room: string;
+  id?: number | null;
+}
+
+/** What the AI would answer to the prompt with this number. */
+export interface HintGiven {
+  type: "ok";
+  prompt: number;
+  action: Action;
+  id: number;
+}
+
+/** Your finished games, newest first. `before` is an earlier `next`. Reply: HistoryPage. */
+export interface History {
+  type: "history";
+  before?: string | null;
+  limit?: number | null;
+  id?: number | null;
+}
+
+export interface HistoryPage {
+  type: "ok";
+  games: PastGame[];
+  next: string | null;
+  id: number;
+}
+
+/** Take an open seat, or return to your own. Reply: Joined, then an update. */
+export interface Join {
+  type: "join";
+  room: string;
+  id?: number | null;
+}
+
+export interface Joined {
+  type: "ok";
+  room: string;
+  seat: number | null;
+  id: number;
+}
+
+/** One placement. `step` is the replay step that shows the position before it. */
+export interface Judgement {
+  step: number;
+  seat: number;
+  played: Action;
+  best: Action;
+  points_lost: number;
+}
+
+export type KingAction = PickGoal | DrawGoal | Burn | DrawTile | Place | Restart | Finish;
+
+export type KingEvent =
+  | Started
+  | Resumed
+  | Forfeited
+  | GameOver
+  | GoalPicked
+  | GoalDrawn
+  | GoalBurned
+  | TileBurned
+  | TileDrawn
+  | Placed
+  | Completed
+  | TimedOut
+  | Restarted;
+
+/** A decision that is yours to make: quote `number` in `act`. */
+export interface KingPrompt {
+  number: number;
+  actions: ("pick_goal" | "draw_goal" | "burn" | "draw_tile" | "place" | "restart" | "finish")[];
+}
+
+/** Step 0 is the start of the game, and each move adds one. */
+export interface KingStep {
+  at_ms: number;
+  view: KingView;
+  events: KingEvent[];
+}
+
+/** Pattern King, for two or alone. */
+export interface KingUpdate {
+  type: "update";
+  room: string;
+  game: "pattern-king";
+  mode: "duel" | "high-score";
+  options: Record<string, string | number | null>;
+  seq: number;
+  status: "over" | "playing" | "waiting";
+  seat: number | null;
+  seats: (Seat | null)[];
+  view: KingView | null;
+  events: KingEvent[];
+  clock_ms: number | null;
+  prompt: KingPrompt | null;
+  result: Result | null;
+  deal_hash: string;
+  creator?: string | null;
+  public?: boolean;
+  rated?: boolean;
+  assisted?: boolean;
+  paused?: boolean;
+  day?: string | null;
+  rematch?: string | null;
+}
+
+/** The view of both modes. `goals`, `secret`, `scores` and `timeouts` have one entry a seat.
+ * `secret` holds the places in a seat's `goals` that only that seat sees: to others they are
+ * nil. `has_burned` and `has_drawn` tell what the seat on turn has done in this turn, and
+ * `drawn` is the tile, if that seat is yours. `last` is the newest tile on the board.
+ * `goals_left` and `tiles_left` count the cards still face down in the decks. `extra_wild` is
+ * true when the centre began with a wild from outside the deck. `timeouts` counts a seat's
+ * timeouts in a row, and `phase_ms` is the full length of a turn, or nil without a clock. In
+ * High Score, `best` is the best score of any attempt, this one included, `restarts` counts the
+ * restarts so far, and `par_open` is true once the board has been filled. In a duel they are
+ * nil, 0 and false, and `burned_goals` is empty. */
+export interface KingView {
+  phase: "draft" | "full" | "over" | "place";
+  turn: number | null;
+  board: number[];
+  goal_row: Goal[];
+  tile_row: number[];
+  drawn: number | null;
+  burned: number[];
+  decks: string;
+  scores: number[];
+  best: number | null;
+  goals: ((Goal | null)[])[];
+  secret: number[][];
+  has_burned: boolean;
+  has_drawn: boolean;
+  last: Placement | null;
+  burned_goals: Goal[];
+  goals_left: number;
+  tiles_left: number;
+  extra_wild: boolean;
+  timeouts: number[];
+  phase_ms: number | null;
+  restarts: number;
+  par_open: boolean;
+}
+
+/** The best rated people, or bots, of a game. Reply: LeaderboardPage. */
+export interface Leaderboard {
+  type: "leaderboard";
+  game: string;
+  bots?: boolean | null;
+  limit?: number | null;
+  id?: number | null;
+}
+
+export interface LeaderboardPage {
+  type: "ok";
+  standings: Standing[];
+  id: number;
+}
+
+/** Stop a room's updates on this connection, and keep the seat. Reply: Ok. */
+export interface Leave {
+  type: "leave";
+  room: string;
+  id?: number | null;
+}
+
+/** Stop the `lobby` messages. Reply: Ok. */
+export interface LeaveLobby {
+  type: "leave_lobby";
+  id?: number | null;
+}
+
+/** Get a code with which one `hello` on another device becomes you. Reply: LinkCode. */
+export interface Link {
+  type: "link";
+  id?: number | null;
+}
+
+export interface LinkCode {
+  type: "ok";
+  link: string;
+  expires_ms: number;
+  id: number;
+}
+
+/** A room, as a list shows it. */
+export interface Listing {
+  room: string;
+  game: string;
+  mode: string;
+  options: Record<string, string | number | null>;
+  status: "over" | "playing" | "waiting";
+  seats: (Seat | null)[];
+}
+
+/** List public rooms and follow that page, in place of any other. Reply: LobbyPage. */
+export interface Lobby {
+  type: "lobby";
+  game?: string | null;
+  mode?: string | null;
+  status?: "playing" | "waiting" | null;
+  page?: number | null;
+  id?: number | null;
+}
+
+/** The page that `lobby` asked for, as it is now. */
+export interface LobbyChanged {
+  type: "lobby";
+  rooms: Listing[];
+  total: number;
+}
+
+/** Waiting rooms first, then the newest first, 50 to a page. `total` counts all pages. */
+export interface LobbyPage {
+  type: "ok";
+  rooms: Listing[];
+  total: number;
+  id: number;
+}
+
+export interface NewToken {
+  type: "ok";
+  token: string;
+  id: number;
+}
+
+export interface Ok {
+  type: "ok";
+  id: number;
+}
+
+/** The solver's score for a High Score deal. Seeing its `line` assists. Reply: ParFound. */
+export interface Par {
+  type: "par";
+  room: string;
+  line?: boolean | null;
+  id?: number | null;
+}
+
+/** The best score found, which is the best possible only if `proven`. `line` plays to it from a
+ * restart, and is nil unless it was asked for. */
+export interface ParFound {
+  type: "ok";
+  score: number;
+  proven: boolean;
+  line: Action[] | null;
+  id: number;
+}
+
+/** Hand the turn over, or leave the bonus window. */
+export interface Pass {
+  type: "pass";
+}
+
+/** `bonus` is true when the seat only left its bonus window. */
+export interface Passed {
+  type: "passed";
+  seat: number;
+  timeout: boolean;
+  bonus: boolean;
+}
+
+export interface PastGame {
+  room: string;
+  game: string;
+  mode: string;
+  options: Record<string, string | number | null>;
+  seats: (Seat | null)[];
+  seat: number;
+  result: Result;
+  finished_at: string;
+  assisted: boolean;
+  rating_change: number | null;
+}
+
+/** Take a face-up goal. */
+export interface PickGoal {
+  type: "pick_goal";
+  slot: number;
+}
+
+/** Do nothing. Reply: Ok. */
+export interface Ping {
+  type: "ping";
+  id?: number | null;
+}
+
+/** Put a face-up tile on an empty cell, or without `slot` the drawn one. */
+export interface Place {
+  type: "place";
+  cell: number;
+  slot?: number | null;
+}
+
+/** `slot` is nil for a tile that was drawn face down. */
+export interface Placed {
+  type: "placed";
+  seat: number;
+  slot: number | null;
+  tile: number;
+  cell: number;
+}
+
+export interface Placement {
+  seat: number;
+  cell: number;
+}
+
+export interface Player {
+  id: string;
+  name: string;
+  bot: boolean;
+}
+
+/** Your ratings, Daily streak and unfinished rooms. Reply: ProfilePage. */
+export interface Profile {
+  type: "profile";
+  id?: number | null;
+}
+
+/** In `rooms`, `connected` is always false: join a room to see who is there. */
+export interface ProfilePage {
+  type: "ok";
+  player: Player;
+  ratings: Rating[];
+  streak: number;
+  rooms: Listing[];
+  id: number;
+}
+
+/** A decision that is yours to make: quote `number` in `act`. */
+export interface Prompt {
+  number: number;
+  actions: string[];
+}
+
+/** Wait for a quick match. People and bots meet only if both say `mixed`. Reply: Ok. */
+export interface Queue {
+  type: "queue";
+  game: string;
+  mixed?: boolean | null;
+  id?: number | null;
+}
+
+export interface Rating {
+  game: string;
+  rating: number;
+  games: number;
+}
+
+/** Offer or accept the same game again. Reply: Joined for the new room, then its update. */
+export interface Rematch {
+  type: "rematch";
+  room: string;
+  id?: number | null;
+}
+
+/** Change your name. Reply: Renamed. */
+export interface Rename {
+  type: "rename";
+  name: string;
+  id?: number | null;
+}
+
+export interface Renamed {
+  type: "ok";
+  player: Player;
+  id: number;
+}
+
+/** Revoke all your tokens and links, and close your other connections. Reply: NewToken. */
+export interface ReplaceToken {
+  type: "replace_token";
+  id?: number | null;
+}
+
+/** Steps of a finished game, as a seat or a spectator saw them. Reply: ReplayPage. */
+export interface Replay {
+  type: "replay";
+  room: string;
+  seat?: number | null;
+  start?: number | null;
+  limit?: number | null;
+  id?: number | null;
+}
+
+export interface ReplayPage {
+  type: "ok";
+  steps: ReplayStep[];
+  total: number;
+  id: number;
+}
+
+export type ReplayStep = ShowStep | RunStep | KingStep;
+
+/** Any `ok`. With a field of some reply, it is the whole of such a reply. */
+export type Reply =
+  | Welcome
+  | Ok
+  | Created
+  | Joined
+  | LobbyPage
+  | Renamed
+  | LinkCode
+  | NewToken
+  | ProfilePage
+  | HistoryPage
+  | LeaderboardPage
+  | DailyPage
+  | ReplayPage
+  | HintGiven
+  | Reviewed
+  | ParFound;
+
+/** Give up the game, or before its start the seat. Reply: Ok. */
+export interface Resign {
+  type: "resign";
+  room: string;
+  id?: number | null;
+}
+
+/** High Score: clear the board and play the same cards again. */
+export interface Restart {
+  type: "restart";
+}
+
+/** `score` is that of the attempt that was given up. */
+export interface Restarted {
+  type: "restarted";
+  score: number;
+}
+
+/** `reason` is finished, resigned, abandoned, gave_up, timeout or closed. More may come. */
+export interface Result {
+  winners: number[];
+  scores: (number | null)[];
+  reason: string;
+}
+
+/** The clock runs again after an outage. */
+export interface Resumed {
+  type: "resumed";
+}
+
+/** Have each placement of a finished duel judged. Reply: Reviewed. */
+export interface Review {
+  type: "review";
+  room: string;
+  id?: number | null;
+}
+
+export interface Reviewed {
+  type: "ok";
+  placements: Judgement[];
+  id: number;
+}
+
+/** `finished` is true once the run has stopped, for whatever reason. */
+export interface Rival {
+  seat: number;
+  target_number: number;
+  finished: boolean;
+}
+
+export interface RoundOver {
+  type: "round_over";
+  round: number;
+  reason: "end" | "passes" | "turns";
+}
+
+export interface RoundStarted {
+  type: "round_started";
+  round: number;
+  turn: number;
+}
+
+export type RunAction = Answer | End | GiveUp;
+
+export interface RunAnswered {
+  type: "answered";
+  seat: number;
+  square: string;
+  verdict: "match" | "repeat" | "wrong";
+  penalty_ms: number;
+}
+
+export interface RunCalledEnd {
+  type: "called_end";
+  seat: number;
+  right: boolean;
+  penalty_ms: number;
+}
+
+export type RunEvent =
+  | Started
+  | Resumed
+  | Forfeited
+  | GameOver
+  | SearchStarted
+  | RunAnswered
+  | RunCalledEnd
+  | Advanced
+  | RunOver;
+
+export interface RunOver {
+  type: "run_over";
+  seat: number;
+}
+
+/** A decision that is yours to make: quote `number` in `act`. */
+export interface RunPrompt {
+  number: number;
+  actions: ("answer" | "end" | "give_up")[];
+}
+
+/** Step 0 is the start of the game, and each move adds one. */
+export interface RunStep {
+  at_ms: number;
+  view: RunView;
+  events: RunEvent[];
+}
+
+/** Find Hidden Patterns against the clock. */
+export interface RunUpdate {
+  type: "update";
+  room: string;
+  game: "hidden-patterns";
+  mode: "daily" | "practice" | "race";
+  options: Record<string, string | number | null>;
+  seq: number;
+  status: "over" | "playing" | "waiting";
+  seat: number | null;
+  seats: (Seat | null)[];
+  view: RunView | null;
+  events: RunEvent[];
+  clock_ms: number | null;
+  prompt: RunPrompt | null;
+  result: Result | null;
+  deal_hash: string;
+  creator?: string | null;
+  public?: boolean;
+  rated?: boolean;
+  assisted?: boolean;
+  paused?: boolean;
+  day?: string | null;
+  rematch?: string | null;
+}
+
+/** `phase` is `over` once your own run is. `targets` holds the target of each of `matches`. */
+export interface RunView {
+  phase: "countdown" | "over" | "search";
+  board: string[] | null;
+  target: string[] | null;
+  target_number: number;
+  found: string[];
+  penalty_ms: number;
+  time_ms: number;
+  matches: string[][];
+  targets: string[][];
+  rivals: Rival[];
+}
+
+/** The countdown is over. */
+export interface SearchStarted {
+  type: "search_started";
+}
+
+/** Who sits in a seat. `level` is given for the AI, whose `id` is `ai:LEVEL`. */
+export interface Seat {
+  id: string;
+  name: string;
+  kind: "ai" | "bot" | "human";
+  connected: boolean;
+  level?: string | null;
+}
+
+export type ServerMessage = Reply | Update | Error | LobbyChanged | Announcement;
+
+export type ShowAction = Answer | Pass | End;
+
+export interface ShowAnswered {
+  type: "answered";
+  seat: number;
+  square: string;
+  verdict: "match" | "repeat" | "wrong";
+  points: number;
+}
+
+export interface ShowCalledEnd {
+  type: "called_end";
+  seat: number;
+  right: boolean;
+  points: number;
+}
+
+export type ShowEvent =
+  | Started
+  | Resumed
+  | Forfeited
+  | GameOver
+  | RoundStarted
+  | ShowAnswered
+  | ShowCalledEnd
+  | Passed
+  | RoundOver;
+
+/** A decision that is yours to make: quote `number` in `act`. */
+export interface ShowPrompt {
+  number: number;
+  actions: ("answer" | "pass" | "end")[];
+}
+
+/** Step 0 is the start of the game, and each move adds one. */
+export interface ShowStep {
+  at_ms: number;
+  view: ShowView;
+  events: ShowEvent[];
+}
+
+/** Find Hidden Patterns by the show's rules. */
+export interface ShowUpdate {
+  type: "update";
+  room: string;
+  game: "hidden-patterns";
+  mode: "show";
+  options: Record<string, string | number | null>;
+  seq: number;
+  status: "over" | "playing" | "waiting";
+  seat: number | null;
+  seats: (Seat | null)[];
+  view: ShowView | null;
+  events: ShowEvent[];
+  clock_ms: number | null;
+  prompt: ShowPrompt | null;
+  result: Result | null;
+  deal_hash: string;
+  creator?: string | null;
+  public?: boolean;
+  rated?: boolean;
+  assisted?: boolean;
+  paused?: boolean;
+  day?: string | null;
+  rematch?: string | null;
+}
+
+/** `round_scores` holds both seats' points in each round so far, this one included. `passes`
+ * counts the passes in a row and `turns` the round's finished turns. `phase_ms` is the full
+ * length of the phase. */
+export interface ShowView {
+  phase: "bonus" | "countdown" | "over" | "reveal" | "turn";
+  round: number;
+  board: string[] | null;
+  target: string[] | null;
+  turn: number | null;
+  scores: number[];
+  found: Find[];
+  dice: number[][];
+  matches: string[] | null;
+  round_scores: number[][];
+  passes: number;
+  turns: number;
+  phase_ms: number | null;
+}
+
+export interface Standing {
+  rank: number;
+  player: Player;
+  rating: number;
+  games: number;
+}
+
+/** As its creator, start a race without its open seats. Reply: Ok. */
+export interface Start {
+  type: "start";
+  room: string;
+  id?: number | null;
+}
+
+/** The last seat filled, or the creator started the race. */
+export interface Started {
+  type: "started";
+}
+
+export interface TileBurned {
+  type: "tile_burned";
+  seat: number;
+  slot: number;
+  tile: number;
+}
+
+/** The seat took a tile face down. Its own view has the tile in `drawn`. */
+export interface TileDrawn {
+  type: "tile_drawn";
+  seat: number;
+}
+
+/** The seat's clock ran out. The events of the move made for it, or of its forfeit, follow. */
+export interface TimedOut {
+  type: "timed_out";
+  seat: number;
+  in_a_row: number;
+}
+
+/** Stop waiting for a quick match. Reply: Ok. */
+export interface Unqueue {
+  type: "unqueue";
+  id?: number | null;
+}
+
+export type Update = ShowUpdate | RunUpdate | KingUpdate;
+
+/** Follow a room, from your seat if you have one. Reply: Joined, then an update. */
+export interface Watch {
+  type: "watch";
+  room: string;
+  id?: number | null;
+}
+
+export interface Welcome {
+  type: "ok";
+  player: Player;
+  token: string;
+  rooms: string[];
+  id: number;
+}

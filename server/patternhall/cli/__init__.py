@@ -12,6 +12,7 @@ from importlib.metadata import version
 
 COMMANDS = {
     "serve": "run the server, with its AI workers, web client and store",
+    "arena": "measure the strength of one player against another",
 }
 
 

@@ -5,6 +5,7 @@ of the result, and writes everything.
 """
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
 import msgpack
@@ -16,10 +17,13 @@ from patternhall.protocol.values import MAX_INTEGER
 
 MAX_ITEMS = 64
 """In any one array or map of a request."""
+MAX_DEPTH = 16
+"""Of arrays and maps within each other, the request's own map included."""
 
 encode = msgspec.msgpack.Encoder().encode
 
 _BY_TYPE = {request.__struct_config__.tag: request for request in REQUESTS}
+_SCALARS = frozenset({type(None), bool, int, float, str})
 _PLAIN_WORD = re.compile(r"[\w.-]{1,40}", re.ASCII)
 
 
@@ -42,6 +46,9 @@ def quoted(text: object) -> str:
 def decode_request(frame: bytes) -> Request:
     """Raises Refusal, whose error has the request's id if that could be read."""
     fields = _unpack(frame)
+    if not _is_plain(fields, MAX_DEPTH):
+        advice = f"send no binary or extension values, and nest at most {MAX_DEPTH} deep"
+        raise _refusal(fields, "malformed", advice)
     kind = fields.get("type")
     if not isinstance(kind, str):
         raise _refusal(fields, "malformed", "a request needs a string `type`")
@@ -71,6 +78,18 @@ def _unpack(frame: bytes) -> dict[str, object]:
     if not isinstance(fields, dict):
         raise Refusal("malformed", "a request is a msgpack map with a `type`")
     return fields
+
+
+def _is_plain(value: object, depth: int) -> bool:
+    """`options` reach the rules untyped, so nothing stranger than JSON may get past here."""
+    items: Iterable[object]
+    if type(value) is dict and bytes not in map(type, value):
+        items = value.values()
+    elif type(value) is list:
+        items = value
+    else:
+        return False
+    return depth > 0 and all(type(item) in _SCALARS or _is_plain(item, depth - 1) for item in items)
 
 
 def _refusal(fields: dict[str, object], code: Code, message: str) -> Refusal:

@@ -4,29 +4,19 @@ msgspec describes each Struct. This module adds what no single Struct can say: t
 means absent in a request, and how to tell the shapes of `ok` apart.
 """
 
-import re
 from typing import Any
 
 import msgspec
 
 from patternhall.protocol import pushes, replies
-from patternhall.protocol.requests import REQUESTS, Request
+from patternhall.protocol.exchanges import reply_to
+from patternhall.protocol.requests import REQUESTS
 from patternhall.protocol.updates import FAMILIES, Family
 from patternhall.protocol.values import SUBPROTOCOL
 
 Schema = dict[str, Any]
 
 _NULL = {"type": "null"}
-_REPLY = re.compile(r"Reply:\s+(\w+)")
-
-
-def reply_to(request: type[Request]) -> type[replies.Ok]:
-    """The shape of the `ok` that answers a request, which its docstring names."""
-    named = _REPLY.search(request.__doc__ or "")
-    if named is None:
-        raise TypeError(f"the docstring of {request.__name__} must say 'Reply: NAME'")
-    shape: type[replies.Ok] = getattr(replies, named[1])
-    return shape
 
 
 def protocol_schema() -> Schema:

@@ -1,0 +1,143 @@
+"""Any command as a player.
+
+The program finds the server's address in PATTERNHALL_URL and a room to `join` in PATTERNHALL_ROOM.
+It plays that room to its end and exits with status 0.
+"""
+
+import asyncio
+import contextlib
+import os
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+from collections.abc import Sequence
+from typing import Self
+
+OUTPUT_BYTES = 4000
+
+# The keeper leads the program's process group and waits on a pipe from us. However we end, kill -9
+# included, the pipe closes and the keeper kills the group.
+_KEEPER = "import os; os.read(0, 1); os.killpg(0, 9)"
+
+
+class ProgramFailed(Exception):
+    """The program could not be started, did not exit in time, or exited with an error."""
+
+
+def parse_command(text: str) -> list[str]:
+    """A command written as for a shell, though no shell runs it. Raises ProgramFailed."""
+    try:
+        words = shlex.split(text)
+    except ValueError as problem:
+        raise ProgramFailed(f"cannot read the command {text!r}: {problem}") from None
+    return checked(words)
+
+
+def checked(command: Sequence[str]) -> list[str]:
+    """Raises ProgramFailed now if the command could never start."""
+    if not command:
+        raise ProgramFailed("the command is empty")
+    if shutil.which(command[0]) is None:
+        raise ProgramFailed(f"cannot run {command[0]!r}: no such program, or it is not executable")
+    return list(command)
+
+
+class _Watcher(asyncio.SubprocessProtocol):
+    """Unlike `Process.wait`, this sees the exit even while a child still holds the output open."""
+
+    def __init__(self) -> None:
+        self.tail = b""
+        self.exited = asyncio.Event()
+        self.drained = asyncio.Event()
+
+    def pipe_data_received(self, fd: int, data: bytes | str) -> None:
+        assert isinstance(data, bytes)
+        self.tail = (self.tail + data)[-OUTPUT_BYTES:]
+
+    def pipe_connection_lost(self, fd: int, exc: Exception | None) -> None:
+        self.drained.set()
+
+    def process_exited(self) -> None:
+        self.exited.set()
+
+
+class Program:
+    """`async with Program(command, url, room) as program: await program.finish(10)`.
+
+    Leaving the block kills the program and all that it started in its process group.
+    """
+
+    def __init__(self, command: Sequence[str], url: str, room: str) -> None:
+        self.command = list(command)
+        self._settings = {"PATTERNHALL_URL": url, "PATTERNHALL_ROOM": room}
+        self._watcher = _Watcher()
+
+    @property
+    def status(self) -> int | None:
+        """The exit status, negative for a signal, or None while it runs."""
+        return self._transport.get_returncode()
+
+    @property
+    def output(self) -> str:
+        """The end of its stdout and stderr, safe to print on a terminal."""
+        text = self._watcher.tail.decode(errors="replace")
+        return "".join(c if c.isprintable() or c in "\n\t" else "?" for c in text).strip()
+
+    async def wait(self) -> int:
+        """The exit status, however long that takes."""
+        await self._watcher.exited.wait()
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(self._watcher.drained.wait(), 1)
+        assert self.status is not None
+        return self.status
+
+    async def finish(self, seconds: float) -> None:
+        """Call once the game is over. Raises ProgramFailed unless it exits with 0 in time."""
+        try:
+            status = await asyncio.wait_for(self.wait(), seconds)
+        except TimeoutError:
+            raise self.failure(f"was still running {seconds:g} s after its game") from None
+        if status != 0:
+            raise self.failure(f"exited with status {status}")
+
+    def failure(self, what: str) -> ProgramFailed:
+        said = f"; its last output:\n{self.output}" if self.output else ""
+        return ProgramFailed(f"{shlex.join(self.command)} {what}{said}")
+
+    async def __aenter__(self) -> Self:
+        self._keeper = subprocess.Popen(
+            [sys.executable, "-ISc", _KEEPER], stdin=subprocess.PIPE, process_group=0
+        )
+        try:
+            self._transport, _ = await asyncio.get_running_loop().subprocess_exec(
+                lambda: self._watcher,
+                *self.command,
+                stdin=subprocess.DEVNULL,
+                stderr=subprocess.STDOUT,
+                env=os.environ | self._settings,
+                process_group=self._keeper.pid,
+            )
+        except BaseException as problem:
+            self._kill()
+            if isinstance(problem, OSError):
+                raise self.failure(f"could not be started: {problem.strerror}") from None
+            raise
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self._kill()
+        try:
+            if self.status is None:
+                # It may have left the group.
+                with contextlib.suppress(ProcessLookupError):
+                    os.kill(self._transport.get_pid(), signal.SIGKILL)
+            await self._watcher.exited.wait()
+        finally:
+            self._transport.close()
+
+    def _kill(self) -> None:
+        # The keeper has not been waited for, so its id cannot have gone to another group.
+        with self._keeper:
+            os.killpg(self._keeper.pid, signal.SIGKILL)

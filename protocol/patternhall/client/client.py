@@ -1,0 +1,236 @@
+"""One player on one connection, in any number of rooms."""
+
+import asyncio
+import contextlib
+import os
+import secrets
+from collections.abc import AsyncIterator, Callable, Coroutine, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from patternhall.client.errors import ClientError, Refused
+from patternhall.client.line import Line, log
+from patternhall.client.reading import AnyUpdate, Notice
+from patternhall.client.room import Feed, Room
+from patternhall.client.token_file import read_token, save_token
+from patternhall.client.wire import Dropped
+from patternhall.protocol import replies, requests
+from patternhall.protocol.pushes import LobbyChanged, Update
+from patternhall.protocol.values import Player
+
+DEFAULT_URL = "ws://127.0.0.1:8080/ws"
+FINISHED_KEPT = 8
+"""Finished rooms that stay followed, for a rematch. Older ones are left."""
+
+
+@contextlib.asynccontextmanager
+async def connect(
+    url: str | None = None,
+    *,
+    name: str | None = None,
+    bot: bool = True,
+    token: str | None = None,
+    token_file: str | os.PathLike[str] | None = None,
+    patience: float = 120,
+    on_notice: Callable[[Notice], object] | None = None,
+) -> AsyncIterator["Client"]:
+    """Say hello to the server at `url`, by default $PATTERNHALL_URL or the local one.
+
+    With `token`, or a `token_file` that exists, you are the same player as before. `patience` is
+    how many seconds to spend on reconnecting, or on waiting out a limit, before raising.
+    """
+    file = None if token_file is None else Path(token_file).expanduser()
+    hello = requests.Hello(name, bot, token or (read_token(file) if file else None))
+    url = url or os.environ.get("PATTERNHALL_URL") or DEFAULT_URL
+    client = Client(url, hello, patience, file, on_notice)
+    try:
+        await client._line.wire()
+        yield client
+    finally:
+        await client._close()
+
+
+class Client:
+    """Made by `connect`."""
+
+    player: Player
+    token: str
+    unfinished: list[str]
+    """The codes of your unfinished rooms, as of the last `hello`."""
+
+    def __init__(
+        self,
+        url: str,
+        hello: requests.Hello,
+        patience: float,
+        token_file: Path | None,
+        on_notice: Callable[[Notice], object] | None,
+    ) -> None:
+        self._token_file = token_file
+        self._on_notice = on_notice
+        self._feeds: dict[str, Feed] = {}
+        self._lobby: requests.Lobby | None = None
+        self._queueing = asyncio.Lock()
+        self._matched: asyncio.Future[str] | None = None
+        self._chores: set[asyncio.Task[None]] = set()
+        self._line = Line(url, hello, patience, self._hear, self._resume, self._end)
+
+    async def request(self, request: requests.Request) -> Any:
+        """Send any request and return its typed `ok`. Raises Refused or Disconnected."""
+        match request:
+            case requests.Lobby():
+                page = await self._line.ask(request)
+                self._lobby = request
+                return page
+            case requests.LeaveLobby():
+                self._lobby = None
+            case requests.Leave(room=code):
+                ok = await self._line.ask(request)
+                self._forget(code, ClientError(f"you have left room {code}"))
+                return ok
+        return await self._line.ask(request)
+
+    async def create(
+        self,
+        game: str,
+        mode: str,
+        seats: Sequence[str] | None = None,
+        *,
+        options: Mapping[str, str | int] | None = None,
+        public: bool = False,
+    ) -> Room:
+        """Open a room. `seats` holds "me", "open" and "ai:LEVEL"."""
+        listed = None if seats is None else list(seats)
+        # With a key, sending it again after a lost reply cannot open a second room.
+        key = secrets.token_hex(16)
+        return await self._enter(
+            requests.Create(game, mode, listed, dict(options or {}), public, key)
+        )
+
+    async def join(self, code: str) -> Room:
+        """Take an open seat, or return to your own."""
+        return await self._enter(requests.Join(code))
+
+    async def watch(self, code: str) -> Room:
+        return await self._enter(requests.Watch(code))
+
+    async def quick_match(self, game: str, *, mixed: bool = False) -> Room:
+        """Wait for an opponent. Cancel it, as with `asyncio.timeout`, to stop waiting."""
+        async with self._queueing:
+            before = {room.room for room in (await self.request(requests.Profile())).rooms}
+            try:
+                while (code := await self._queue(requests.Queue(game, mixed))) is None:
+                    if code := await self._matched_while_away(game, before):
+                        return await self.join(code)
+            except asyncio.CancelledError:
+                self._chore(self.request(requests.Unqueue()))
+                raise
+            finally:
+                self._matched = None
+        return Room(self, code, self._feeds[code])
+
+    async def _queue(self, request: requests.Queue) -> str | None:
+        """The matched room, or None if the socket closed, which ends a wait in the queue."""
+        self._matched = matched = asyncio.get_running_loop().create_future()
+        wire = await self._line.wire()
+        with contextlib.suppress(Dropped):
+            await self._line.ask_on(wire, request)
+            await asyncio.wait([matched, wire.reader], return_when=asyncio.FIRST_COMPLETED)
+        return matched.result() if matched.done() else None
+
+    async def _matched_while_away(self, game: str, before: set[str]) -> str | None:
+        profile: replies.ProfilePage = await self.request(requests.Profile())
+        for room in profile.rooms:
+            new = room.room not in before and room.room not in self._feeds
+            rivals = [seat for seat in room.seats if seat and seat.kind != "ai"]
+            if new and room.game == game and len(rivals) == 2:
+                return room.room
+        return None
+
+    async def _enter(self, request: requests.Request) -> Room:
+        code: str = (await self.request(request)).room
+        feed = self._feeds[code]
+        await feed.until(lambda: feed.current)
+        return Room(self, code, feed)
+
+    def _hear(self, message: replies.Ok | AnyUpdate | Notice) -> None:
+        match message:
+            case Update():
+                self._updated(message)
+            case replies.Created() | replies.Joined():
+                self._feeds.setdefault(message.room, Feed()).current = False
+            case replies.Welcome():
+                self.player, self.unfinished = message.player, message.rooms
+                self._keep_token(message.token)
+            case replies.NewToken():
+                self._keep_token(message.token)
+            case replies.Renamed():
+                self.player = message.player
+            case replies.Ok():
+                pass
+            case _ if self._on_notice:
+                # Through the loop, so that a fault in the callback cannot break the connection.
+                asyncio.get_running_loop().call_soon(self._on_notice, message)
+
+    def _updated(self, update: AnyUpdate) -> None:
+        feed = self._feeds.get(update.room)
+        if feed is None:
+            # Only a quick match arrives unasked.
+            if not self._matched or self._matched.done():
+                return
+            feed = self._feeds[update.room] = Feed()
+            self._matched.set_result(update.room)
+        ends = update.status == "over" and not feed.over
+        feed.put(update)
+        if ends:
+            self._feeds[update.room] = self._feeds.pop(update.room)
+            for code in [code for code, each in self._feeds.items() if each.over][:-FINISHED_KEPT]:
+                self._chore(self.request(requests.Leave(code)))
+
+    def _keep_token(self, token: str) -> None:
+        self.token = token
+        self._line.hello = requests.Hello(token=token)
+        if self._token_file:
+            save_token(self._token_file, token)
+
+    def _resume(self) -> None:
+        for code in self._feeds:
+            self._chore(self._follow_again(code))
+        if self._lobby:
+            self._chore(self._list_again(self._lobby))
+
+    async def _follow_again(self, code: str) -> None:
+        # Unlike `join`, `watch` returns to a seat without ever taking a new one.
+        try:
+            await self._line.ask_on(await self._line.wire(), requests.Watch(code))
+        except Refused as refusal:
+            self._forget(code, refusal)
+
+    async def _list_again(self, request: requests.Lobby) -> None:
+        page: replies.LobbyPage = await self._line.ask_on(await self._line.wire(), request)
+        self._hear(LobbyChanged(page.rooms, page.total))
+
+    def _forget(self, code: str, reason: Exception) -> None:
+        if feed := self._feeds.pop(code, None):
+            feed.end(reason)
+
+    def _chore(self, work: Coroutine[Any, Any, Any]) -> None:
+        """Runs what nobody waits for. If the line fails, those who do wait will hear of it."""
+
+        def done(task: asyncio.Task[None]) -> None:
+            self._chores.discard(task)
+            if not task.cancelled() and (problem := task.exception()):
+                log.info("%s", problem)
+
+        task = asyncio.create_task(work)
+        self._chores.add(task)
+        task.add_done_callback(done)
+
+    def _end(self, problem: Exception) -> None:
+        for feed in self._feeds.values():
+            feed.end(problem)
+
+    async def _close(self) -> None:
+        for chore in self._chores:
+            chore.cancel()
+        await self._line.close()

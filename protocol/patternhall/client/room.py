@@ -1,0 +1,143 @@
+"""A room that a client follows, and the loop in which a bot plays it."""
+
+import asyncio
+import inspect
+from collections import deque
+from collections.abc import AsyncIterator, Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TYPE_CHECKING, Any
+
+from patternhall.client.errors import Refused
+from patternhall.client.reading import AnyUpdate
+from patternhall.protocol.actions import Action
+from patternhall.protocol.requests import Act, Leave, Rematch, Resign, Start
+
+if TYPE_CHECKING:
+    from patternhall.client.client import Client
+
+BACKLOG = 256
+"""Unread updates kept for each room. The oldest go first: the newest says all there is to know."""
+
+Bot = Callable[[Any], Action | Awaitable[Action]]
+"""From an update with a prompt to an action."""
+Observer = Callable[[Any], object]
+
+
+class Feed:
+    """A room's updates, between the socket that brings them and the reader that takes them."""
+
+    def __init__(self) -> None:
+        self.newest: AnyUpdate | None = None
+        self.current = False
+        """False from a request that an update will follow until that update."""
+        self.unread: deque[AnyUpdate] = deque(maxlen=BACKLOG)
+        self.ended: Exception | None = None
+        self._changed = asyncio.Event()
+
+    @property
+    def over(self) -> bool:
+        return self.newest is not None and self.newest.status == "over"
+
+    def put(self, update: AnyUpdate) -> None:
+        self.newest, self.current = update, True
+        self.unread.append(update)
+        self._changed.set()
+
+    def end(self, problem: Exception) -> None:
+        self.ended = problem
+        self._changed.set()
+
+    async def until(self, ready: Callable[[], object]) -> None:
+        while not ready():
+            if self.ended:
+                raise self.ended
+            self._changed.clear()
+            await self._changed.wait()
+
+
+class Room:
+    """Made by `Client.create`, `join`, `watch` and `quick_match`."""
+
+    def __init__(self, client: "Client", code: str, feed: Feed) -> None:
+        self.code = code
+        self._client = client
+        self._feed = feed
+
+    def __repr__(self) -> str:
+        return f"<Room {self.code}: {self.update.game} {self.update.mode}, {self.update.status}>"
+
+    @property
+    def update(self) -> AnyUpdate:
+        """The newest update, read or not."""
+        assert self._feed.newest is not None
+        return self._feed.newest
+
+    async def updates(self) -> AsyncIterator[AnyUpdate]:
+        """Each update that has not been read yet, in order, until the game is over."""
+        feed = self._feed
+        while True:
+            await feed.until(lambda: feed.unread or feed.over)
+            if not feed.unread:
+                return
+            yield feed.unread.popleft()
+
+    async def act(self, action: Action, prompt: int | None = None) -> bool:
+        """Answer a prompt, by default the newest. False means that it had lapsed."""
+        if prompt is None:
+            if self.update.prompt is None:
+                return False
+            prompt = self.update.prompt.number
+        try:
+            await self._client.request(Act(self.code, prompt, action))
+        except Refused as refusal:
+            if refusal.code != "stale":
+                raise
+            return False
+        return True
+
+    async def play(self, bot: Bot, on_update: Observer | None = None) -> AnyUpdate:
+        """Let `bot` answer every prompt, and return the update with the result."""
+        answered = 0
+        # A thread of its own: in the loop's shared pool, slow bots would hold up each other, and
+        # the name look-ups of a reconnection too.
+        thread = ThreadPoolExecutor(1, f"bot in {self.code}")
+        try:
+            async for update in self.updates():
+                if on_update and inspect.isawaitable(seen := on_update(update)):
+                    await seen
+                if self._feed.unread or not update.prompt or update.prompt.number <= answered:
+                    continue
+                answered = update.prompt.number
+                action = await _decide(bot, update, thread)
+                if self.update.prompt and self.update.prompt.number == answered:
+                    await self.act(action, answered)
+        finally:
+            thread.shutdown(wait=False)
+        return self.update
+
+    async def start(self) -> None:
+        """As its creator, start a race without its open seats."""
+        await self._client.request(Start(self.code))
+
+    async def resign(self) -> None:
+        await self._client.request(Resign(self.code))
+
+    async def rematch(self) -> "Room":
+        """Offer or accept the same game again. The new room waits until all have accepted."""
+        return await self._client._enter(Rematch(self.code))
+
+    async def leave(self) -> None:
+        """Stop the updates, and keep the seat."""
+        await self._client.request(Leave(self.code))
+
+
+async def _decide(bot: Bot, update: AnyUpdate, thread: ThreadPoolExecutor) -> Action:
+    action: object
+    if inspect.iscoroutinefunction(bot):
+        action = bot(update)
+    else:
+        action = await asyncio.get_running_loop().run_in_executor(thread, bot, update)
+    chosen = await action if inspect.isawaitable(action) else action
+    if not isinstance(chosen, Action):
+        raise TypeError(f"a bot returns an action, such as Pass(), not {chosen!r}")
+    return chosen

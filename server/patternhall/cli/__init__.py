@@ -13,6 +13,7 @@ from importlib.metadata import version
 COMMANDS = {
     "serve": "run the server, with its AI workers, web client and store",
     "arena": "measure the strength of one player against another",
+    "verify": "check a game's record and replay it offline",
 }
 
 

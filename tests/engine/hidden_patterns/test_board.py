@@ -1,5 +1,7 @@
+import doctest
 from collections import Counter
 from itertools import combinations, product
+from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -136,3 +138,8 @@ def test_h20_the_same_seed_gives_the_same_sheet_in_every_version():
         "NWNEEENSWS NEEWNSSSWE NNSNNWNENN WWNNSSNNNE NNNSSSESWE WESEWWEWNE WNESSNSENS ENSWEWNSSN"
     )
     assert sheet["targets"] == [["SE", "WE"], ["WS", "WE"], ["NE", "EW"]]
+
+
+def test_the_manuals_example_runs():
+    page = Path(__file__).parents[3] / "docs" / "hidden-patterns.md"
+    assert doctest.testfile(str(page), module_relative=False, encoding="utf-8") == (0, 4)

@@ -96,6 +96,9 @@ class Mode(Protocol[Deal, State, Action_contra]):
     def apply(self, state: State, seat: int, action: Action_contra, now_ms: int) -> Step:
         """Play an action whose type is in the seat's prompt. Raises Illegal."""
 
+    def fallback(self, state: State, seat: int) -> Plain:
+        """A legal action for a prompted seat that takes no thought and brings the end nearer."""
+
     def deadline(self, state: State) -> int | None:
         """When the phase runs out. A game has a deadline from start to end, or never."""
 

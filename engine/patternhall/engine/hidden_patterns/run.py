@@ -85,6 +85,9 @@ class AgainstTheClock:
             return _call_end(state, seat, now_ms)
         return self.forfeit(state, (seat,), "gave_up", now_ms)
 
+    def fallback(self, state: RunState, seat: int) -> Action:
+        return {"type": "give_up"}
+
     def deadline(self, state: RunState) -> int | None:
         if not _running(state):
             return None

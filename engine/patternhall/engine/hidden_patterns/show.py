@@ -117,6 +117,9 @@ class Show:
             return _call_end(state, seat, now_ms)
         return _pass(state, seat, now_ms, timeout=False)
 
+    def fallback(self, state: ShowState, seat: int) -> Action:
+        return {"type": "pass"}
+
     def deadline(self, state: ShowState) -> int | None:
         phase_ms = _phase_ms(state)
         return None if phase_ms is None else state.since_ms + phase_ms

@@ -1,11 +1,15 @@
+import os
 import signal
 import subprocess
 import sys
+from contextlib import suppress
+from select import select
 
 import msgspec
 import pytest
 
 from patternhall.ai.strategies import UNKNOWN_ID, work
+from patternhall.ai.worker import NICENESS
 from patternhall.protocol import jobs
 from tests.engine.hidden_patterns.table import Table
 
@@ -20,6 +24,12 @@ def noisy(*arguments):
     return quiet(*arguments)
 hidden_patterns.choose = noisy
 sys.exit(worker.main())
+"""
+PARENT = """
+import subprocess, sys
+worker = subprocess.Popen([sys.executable, "-m", "patternhall.ai.worker"])
+print(worker.pid, file=sys.stderr, flush=True)
+worker.wait()
 """
 
 
@@ -55,6 +65,22 @@ def test_a_worker_outlasts_bad_jobs_and_ctrl_c_and_ends_with_its_pipe():
         assert (outcome.id, outcome.answer.action["square"] in TABLE.hidden()) == (7, True)
         assert worker.communicate() == (b"", b"")
     assert worker.returncode == 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs prctl")
+def test_a_frozen_worker_dies_with_its_parent():
+    with Worker("-c", PARENT) as parent:
+        pid = int(parent.stderr.readline())
+        worker = os.pidfd_open(pid)
+        try:
+            assert os.getpriority(os.PRIO_PROCESS, pid) == min(19, os.nice(0) + NICENESS)
+            signal.pidfd_send_signal(worker, signal.SIGSTOP)
+            parent.kill()
+            assert select([worker], [], [], 30)[0]
+        finally:
+            with suppress(ProcessLookupError):
+                signal.pidfd_send_signal(worker, signal.SIGKILL)
+            os.close(worker)
 
 
 def test_stray_prints_stay_off_the_pipe():

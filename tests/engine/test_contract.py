@@ -14,7 +14,7 @@ from patternhall.engine.mode import BadOptions, Illegal, Restorable
 from patternhall.protocol.actions import Action
 from patternhall.protocol.record import RecordMove
 from patternhall.protocol.values import Result
-from tests.engine.games import play_randomly, support, updates, visible
+from tests.engine.games import MAX_MOVES, play_randomly, support, updates, visible
 
 SEEDS = range(10)
 CUTS_PER_GAME = 3
@@ -72,6 +72,27 @@ def test_a_game_in_play_always_has_a_prompt_or_a_deadline(games):
             prompts = {action for seat in match.in_play() for action in match.prompt(seat)}
             assert prompts <= ACTION_TYPES
             assert prompts or match.deadline is not None
+
+
+def test_the_fallback_is_always_legal_and_playing_nothing_else_ends_the_game(mode, games):
+    def fall_back(match, seat):
+        action = mode.fallback(match.state, seat)
+        assert_fits(action, Action)
+        return match.fold({"type": "act", "at_ms": match.at_ms, "seat": seat, "action": action})[0]
+
+    for game in games:
+        for match, _ in game.history():
+            for seat in filter(match.prompt, match.in_play()):
+                fall_back(match, seat)
+        match = game.history()[len(game.moves) // 3][0]
+        for _ in range(MAX_MOVES):
+            if match.result is not None:
+                break
+            if seats := list(filter(match.prompt, match.in_play())):
+                match = fall_back(match, seats[0])
+            else:
+                match, _ = match.fold({"type": "expire", "at_ms": match.deadline})
+        assert match.result is not None
 
 
 def test_replay_of_the_stored_game_equals_live_play(mode):

@@ -1,9 +1,10 @@
 """A worker process: `python -m patternhall.ai.worker` answers jobs from stdin on stdout.
 
-The framing is that of `patternhall.protocol.jobs`. The worker ends when either pipe closes, so it
-never outlives its server by more than one job.
+The framing is that of `patternhall.protocol.jobs`. The worker ends when either pipe closes, and on
+Linux it is killed when its parent ends, even if it is frozen or in the middle of a job.
 """
 
+import ctypes
 import os
 import signal
 import struct
@@ -14,11 +15,16 @@ from typing import BinaryIO
 from patternhall.protocol.jobs import MAX_MESSAGE_BYTES
 
 _LENGTH = struct.Struct(">I")
+NICENESS = 5
+"""Thinking must never starve the server, which every game waits for."""
+_PR_SET_PDEATHSIG = 1
 
 
 def main() -> int:
     # Ctrl-C reaches the whole process group, and it is the server's to act on.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
     # One worker is one core. numpy reads this once, when it is imported.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     with suppress(BrokenPipeError), _take_stdout() as outcomes:
@@ -37,6 +43,9 @@ def _take_stdout() -> BinaryIO:
 def _serve(jobs: BinaryIO, outcomes: BinaryIO) -> int:
     from patternhall.ai.strategies import work_encoded
 
+    # Only now, so that a replacement for a lost worker starts at full speed.
+    with suppress(OSError):
+        os.nice(NICENESS)
     _send(outcomes, b"")
     while len(header := jobs.read(_LENGTH.size)) == _LENGTH.size:
         (length,) = _LENGTH.unpack(header)

@@ -17,6 +17,9 @@ START_SECONDS = 60
 STOP_SECONDS = 20
 _READY = re.compile(r"ready at http://[^\s:]+:(\d+)(?:\D+127\.0\.0\.1:(\d+)/metrics)?")
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+# The keeper waits on a pipe from us. If we end without stopping the server, even by kill -9, the
+# pipe closes and the keeper kills the server's process group.
+_KEEPER = "import os, sys; os.read(0, 1); os.killpg(int(sys.argv[1]), 9)"
 
 
 class ServerFailed(Exception):
@@ -64,6 +67,13 @@ class PrivateServer:
                 text=True,
                 start_new_session=True,
             )
+        self._keeper = subprocess.Popen(
+            [sys.executable, "-ISc", _KEEPER, str(self.pid)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
         output = self.process.stdout
         assert output is not None
         spoke, _, _ = select.select([output], [], [], START_SECONDS)
@@ -79,6 +89,8 @@ class PrivateServer:
         process, self.process = self.process, None
         if process is None:
             return None
+        with self._keeper:
+            self._keeper.kill()
         with process:
             process.send_signal(how)
             try:

@@ -12,6 +12,7 @@ from importlib.metadata import version
 
 COMMANDS = {
     "serve": "run the server, with its AI workers, web client and store",
+    "admin": "operate a server: status, rooms, players, bans, backups",
     "arena": "measure the strength of one player against another",
     "verify": "check a game's record and replay it offline",
 }

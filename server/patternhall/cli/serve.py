@@ -1,0 +1,54 @@
+"""`patternhall serve`."""
+
+import os
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+
+from patternhall.cli import Failure
+from patternhall.server import logs
+from patternhall.server.config import DEFAULTS, BadSetting, flag, load_settings, misspelt_variables
+from patternhall.server.settings import ABOUT, LIMITS
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.usage = "%(prog)s [FLAG ...]"
+    parser.allow_abbrev = False
+    parser.epilog = (
+        "Each flag can also be a variable (PATTERNHALL_METRICS_PORT=9100) or a line of the config "
+        "file (metrics_port = 9100). A flag outranks a variable, and a variable the file."
+    )
+    parser.add_argument("--config", metavar="FILE", help="TOML file of settings")
+    limits = parser.add_argument_group("limits")
+    retention = parser.add_argument_group("retention")
+    for name, about in ABOUT.items():
+        group = limits if name in LIMITS else retention if name.endswith("_days") else parser
+        default, text = DEFAULTS[name], str(about.description)
+        if isinstance(default, bool):
+            group.add_argument(flag(name), action=BooleanOptionalAction, help=text)
+        else:
+            text += "" if default in (None, ()) else f" (default: {default})"
+            group.add_argument(flag(name), metavar=_metavar(name), help=text)
+
+
+def run(arguments: Namespace) -> int:
+    # Twisted takes a while to import, and --help should not wait for it.
+    from patternhall.server.adapters.service import Service
+    from patternhall.server.adapters.threaded_store import CannotStart
+
+    try:
+        settings = load_settings(vars(arguments), os.environ, arguments.config)
+        logs.start_logging(settings.log_level)
+        service = Service(settings)
+        for variable, nearest in misspelt_variables(os.environ).items():
+            logs.warning("unknown setting", variable=variable, nearest=nearest)
+        service.run()
+    except (BadSetting, CannotStart) as problem:
+        raise Failure(problem) from None
+    return 0
+
+
+def _metavar(name: str) -> str:
+    if isinstance(DEFAULTS[name], tuple):
+        return "A,B"
+    word = name.rpartition("_")[2]
+    named = {"data": "DIR", "scale": "X", "database": "URL", "redis": "URL"}
+    return named.get(word, word.upper() if word in ("host", "port", "level") else "N")

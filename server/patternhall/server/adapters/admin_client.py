@@ -1,0 +1,51 @@
+"""The calling end of the operator's socket."""
+
+import json
+import os
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+SOCKET_NAME = "admin.sock"
+MAX_PATH_BYTES = 100
+TIMEOUT_SECONDS = 30
+
+
+class AdminFailed(Exception):
+    pass
+
+
+@contextmanager
+def short_path(folder: Path) -> Iterator[str]:
+    """The socket's path in a form that fits an address, which holds about 100 bytes."""
+    path = str(folder / SOCKET_NAME)
+    if len(os.fsencode(path)) <= MAX_PATH_BYTES:
+        yield path
+        return
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        yield f"/proc/self/fd/{descriptor}/{SOCKET_NAME}"
+    finally:
+        os.close(descriptor)
+
+
+def ask_server(folder: Path, command: dict[str, object]) -> list[dict[str, object]]:
+    try:
+        with socket.socket(socket.AF_UNIX) as channel, short_path(folder) as path:
+            channel.settimeout(TIMEOUT_SECONDS)
+            channel.connect(path)
+            channel.sendall(json.dumps(command).encode() + b"\n")
+            with channel.makefile("rb") as lines:
+                line = lines.readline()
+    except (FileNotFoundError, ConnectionRefusedError):
+        raise AdminFailed(
+            f"no server is running on {folder}: start it, or give its --data"
+        ) from None
+    except OSError as problem:
+        raise AdminFailed(f"cannot reach the server on {folder}: {problem}") from None
+    answer = json.loads(line or b'{"error": "the server hung up"}')
+    if "error" in answer:
+        raise AdminFailed(answer["error"])
+    rows: list[dict[str, object]] = answer["rows"]
+    return rows

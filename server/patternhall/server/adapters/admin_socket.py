@@ -1,0 +1,51 @@
+"""The operator's channel: a Unix socket in the data folder, open to the server's own user alone.
+
+A connection carries one command as a line of JSON, and then its answer as another.
+"""
+
+import os
+import socket
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from twisted.internet.protocol import Factory
+from twisted.protocols.basic import LineOnlyReceiver
+
+from patternhall.server.adapters.admin_client import SOCKET_NAME, short_path
+from patternhall.server.adapters.reactor_clock import Reactor
+from patternhall.server.hall import Hall
+from patternhall.server.operating import operate
+
+
+class _Conversation(LineOnlyReceiver):
+    delimiter = b"\n"
+    transport: Any
+
+    def __init__(self, hall: Hall) -> None:
+        self._hall = hall
+
+    def lineReceived(self, line: bytes) -> None:
+        self._hall.spawn(self._answer(line))
+
+    async def _answer(self, line: bytes) -> None:
+        answer: dict[str, object]
+        try:
+            answer = {"rows": await operate(self._hall, line)}
+        except Exception as problem:
+            answer = {"error": self._hall.as_refusal(problem).error.message}
+        self.sendLine(msgspec.json.encode(answer))
+        self.transport.loseConnection()
+
+
+def listen_for_admin(reactor: Reactor, hall: Hall, folder: Path) -> None:
+    """The caller holds the folder's lock, so a socket that is there is a dead server's."""
+    (folder / SOCKET_NAME).unlink(missing_ok=True)
+    factory = Factory.forProtocol(lambda: _Conversation(hall))
+    factory.noisy = False
+    with socket.socket(socket.AF_UNIX) as listener, short_path(folder) as path:
+        listener.bind(path)
+        os.chmod(path, 0o600)
+        listener.listen()
+        listener.setblocking(False)
+        reactor.adoptStreamPort(listener.fileno(), socket.AF_UNIX, factory)

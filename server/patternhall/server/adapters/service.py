@@ -1,0 +1,159 @@
+"""The running process: put the hall and its edges together, listen, and stop in order."""
+
+import gc
+import socket
+from contextlib import suppress
+from random import SystemRandom
+from typing import Any
+
+import msgspec
+from prometheus_client import ProcessCollector
+from twisted.internet import defer, task
+from twisted.logger import LogLevel, formatEvent, globalLogBeginner
+from twisted.web.resource import IResource
+
+from patternhall.protocol.codec import Refusal
+from patternhall.server import logs
+from patternhall.server.adapters import workers
+from patternhall.server.adapters.admin_socket import listen_for_admin
+from patternhall.server.adapters.gate import Gate, GatedSite, most_connections
+from patternhall.server.adapters.reactor_clock import ReactorClock, monotonic_reactor
+from patternhall.server.adapters.routes import MetricsPage, Routes
+from patternhall.server.adapters.sqlite import Sqlite, lock_folder
+from patternhall.server.adapters.threaded_store import CannotStart, ThreadedStore
+from patternhall.server.adapters.websocket import GameSockets
+from patternhall.server.config import data_folder
+from patternhall.server.hall import Hall
+from patternhall.server.metrics import Metrics
+from patternhall.server.settings import Settings
+
+BACKLOG = 4096
+COMMIT_WAIT_SECONDS = 3.0
+GOODBYE_SECONDS = 1.0
+METRICS_SETTINGS = Settings(connections=1, connections_per_address=8)
+
+
+class Service:
+    """Raises CannotStart, from the constructor or from `run`."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._folder = data_folder(settings.data)
+        self._lock = lock_folder(self._folder)
+        self._main = _bind(settings.host, settings.port, "--port")
+        self._metrics_port = None
+        if settings.metrics_port is not None:
+            self._metrics_port = _bind(
+                settings.metrics_host, settings.metrics_port, "--metrics-port"
+            )
+        database = Sqlite(self._folder)
+
+        self._workers = workers.default_count() if settings.workers is None else settings.workers
+        connections = most_connections(settings.connections, self._workers)
+        settings = msgspec.structs.replace(settings, connections=connections)
+        self._reactor = reactor = monotonic_reactor()
+        metrics = Metrics()
+        ProcessCollector(registry=metrics.registry)
+        self._store = ThreadedStore(reactor, database, metrics)
+        self._hall = Hall(
+            settings, ReactorClock(reactor, metrics), self._store, SystemRandom(), metrics
+        )
+        self._pool = workers.WorkerPool(reactor, self._hall.jobs, metrics)
+        self._sockets = GameSockets(reactor, self._hall, Gate(self._hall.settings, metrics))
+        self._port: Any = None
+        self._failure: BaseException | None = None
+
+    def run(self) -> None:
+        """Until SIGTERM or Ctrl-C."""
+        observers: list[Any] = [self._twisted_said]
+        globalLogBeginner.beginLoggingTo(observers, redirectStandardIO=False)
+        self._reactor.callWhenRunning(lambda: self._hall.spawn(self._start_or_stop()))
+        self._reactor.addSystemEventTrigger(
+            "before", "shutdown", lambda: defer.ensureDeferred(self._stop())
+        )
+        self._reactor.run()
+        if self._failure:
+            raise self._failure
+
+    async def _start_or_stop(self) -> None:
+        try:
+            await self._start()
+        except (Refusal, OSError) as problem:
+            self._failure = CannotStart(f"cannot use the data in {self._folder}: {problem}")
+        except Exception as bug:
+            self._failure = bug
+        if self._failure and not self._hall.stopping:
+            self._reactor.stop()
+
+    async def _start(self) -> None:
+        hall, settings = self._hall, self._hall.settings
+        first_worker = self._pool.start(self._workers)
+        routes = Routes(hall, self._sockets)
+        # What exists by now stays for good, and the rest is rarely cyclic: collect it seldom.
+        gc.freeze()
+        gc.set_threshold(20_000, 20, 50)
+        await hall.start()
+        await first_worker
+        if hall.stopping:
+            return
+        listen_for_admin(self._reactor, hall, self._folder)
+        line = f"Patternhall is ready at {_url(self._main)}"
+        self._port = self._listen(self._main, routes, self._sockets.gate)
+        if self._metrics_port:
+            line += f" (metrics at {_url(self._metrics_port)}/metrics)"
+            gate = Gate(METRICS_SETTINGS, hall.metrics)
+            self._listen(self._metrics_port, MetricsPage(hall.metrics), gate)
+        logs.info(
+            "started", data=self._folder, workers=self._workers, connections=settings.connections
+        )
+        with suppress(OSError):
+            print(line, flush=True)
+
+    async def _stop(self) -> None:
+        """Saves nothing that a crash would lose: the next start reads the logs either way."""
+        logs.info("stopping")
+        if self._port:
+            self._port.stopListening()
+        self._hall.stop_work()
+        workers_ended = self._pool.stop()
+        with suppress(defer.TimeoutError):
+            await self._store.quiet().addTimeout(COMMIT_WAIT_SECONDS, self._reactor)
+        self._hall.say_goodbye()
+        give_up_at = self._reactor.seconds() + GOODBYE_SECONDS
+        while self._reactor.seconds() < give_up_at and (
+            self._sockets.open_sockets or not workers_ended.called
+        ):
+            await task.deferLater(self._reactor, 0.01)
+        logs.info("stopped")
+
+    def _listen(self, bound: socket.socket, root: IResource, gate: Gate) -> Any:
+        with bound:
+            site = GatedSite(self._reactor, root, gate)
+            return self._reactor.adoptStreamPort(bound.fileno(), bound.family, site)
+
+    def _twisted_said(self, event: dict[str, Any]) -> None:
+        """Twisted's and Autobahn's own lines may quote a client, so only failures get through."""
+        if failure := event.get("log_failure"):
+            self._hall.report_bug(failure.value)
+        elif event["log_level"] >= LogLevel.error:
+            logs.warning("library error", text=formatEvent(event)[:300])
+
+
+def _bind(host: str, port: int, flag: str) -> socket.socket:
+    """Early, so that a port in use is refused before anything else has begun."""
+    try:
+        family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        both = host == "::" and socket.has_dualstack_ipv6()
+        bound = socket.create_server(address, family=family, backlog=BACKLOG, dualstack_ipv6=both)
+    except (OSError, UnicodeError) as problem:
+        cause = (getattr(problem, "strerror", None) or str(problem)).partition(" (")[0]
+        raise CannotStart(
+            f"cannot listen on {host!a} port {port}: {cause}; choose another host or {flag}"
+        ) from None
+    bound.setblocking(False)
+    return bound
+
+
+def _url(bound: socket.socket) -> str:
+    host, port, *_ = bound.getsockname()
+    host = "127.0.0.1" if host in ("0.0.0.0", "::") else host
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

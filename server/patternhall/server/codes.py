@@ -1,0 +1,41 @@
+"""Random codes for rooms, players, tokens and links."""
+
+import base64
+import hashlib
+import re
+from random import Random
+
+ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
+"""No 0, O, 1, I or L, because codes get read aloud and typed."""
+ROOM_LENGTH = 10
+"""49 bits."""
+LINK_LENGTH = 12
+
+_SEPARATORS = re.compile(r"[\s-]")
+_ROOM = re.compile(f"[{ALPHABET}]{{{ROOM_LENGTH}}}")
+
+
+def new_code(rng: Random, length: int = ROOM_LENGTH) -> str:
+    return "".join(rng.choices(ALPHABET, k=length))
+
+
+def new_player_id(rng: Random) -> str:
+    return rng.randbytes(8).hex()
+
+
+def new_token(rng: Random) -> str:
+    return base64.b32encode(rng.randbytes(25)).decode().lower()
+
+
+def tidy(typed: str) -> str:
+    """A code as we spell it."""
+    return _SEPARATORS.sub("", typed).upper()
+
+
+def is_room_code(code: str) -> bool:
+    return _ROOM.fullmatch(code) is not None
+
+
+def hashed(secret: str) -> str:
+    """What the store holds of a secret. Ours are long and random, so a fast hash is enough."""
+    return hashlib.sha256(secret.encode()).hexdigest()

@@ -1,0 +1,108 @@
+"""Quick match: pair those who wait by rating, less and less strictly as they wait."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from patternhall.protocol.codec import Refusal
+from patternhall.server.clock import Alarm
+from patternhall.server.rooms.calls import Viewer
+from patternhall.server.rooms.founding import quick_match_order
+
+if TYPE_CHECKING:
+    from patternhall.server.hall import Hall
+
+WINDOW = 200
+"""Rating points between two who are paired at once."""
+WIDENING_PER_SECOND = 50
+SWEEP_SECONDS = 1.0
+
+
+@dataclass(slots=True, eq=False)
+class Seeker:
+    viewer: Viewer
+    game: str
+    rating: int
+    mixed: bool
+    since: float
+    pairing: bool = False
+    """While its room is being stored."""
+
+
+class Matchmaker:
+    """A player has one place in the queue, so nobody meets themselves or is paired twice."""
+
+    def __init__(self, hall: "Hall") -> None:
+        self._hall = hall
+        self._seekers: dict[str, Seeker] = {}
+        self.alarm = Alarm(hall.clock, self._sweep)
+
+    def __len__(self) -> int:
+        return len(self._seekers)
+
+    def add(self, viewer: Viewer, game: str, rating: int, mixed: bool) -> None:
+        now, earlier = self._hall.clock.now(), self._seekers.get(viewer.player.id)
+        if viewer.gone:
+            return
+        if earlier and earlier.pairing:
+            earlier.viewer = viewer
+            return
+        since = earlier.since if earlier and earlier.game == game else now
+        self._seekers[viewer.player.id] = Seeker(viewer, game, rating, mixed, since)
+        self.alarm.ring_by(now + min(SWEEP_SECONDS, len(self._seekers) / 1000))
+
+    def remove(self, viewer: Viewer, any_connection: bool = False) -> None:
+        seeker = self._seekers.get(viewer.player.id)
+        if seeker and (any_connection or seeker.viewer is viewer):
+            self._drop(seeker)
+
+    def _drop(self, seeker: Seeker) -> None:
+        if self._seekers.get(seeker.viewer.player.id) is seeker:
+            del self._seekers[seeker.viewer.player.id]
+        if not self._seekers:
+            self.alarm.cancel()
+
+    def _sweep(self) -> None:
+        now = self._hall.clock.now()
+        free = [seeker for seeker in self._seekers.values() if not seeker.pairing]
+        # First within people and within bots; then across, among those who said `mixed`.
+        free.sort(key=lambda seeker: (seeker.game, seeker.viewer.player.bot, seeker.rating))
+        self._pair_neighbours(free, now)
+        mixed = [seeker for seeker in free if seeker.mixed and not seeker.pairing]
+        self._pair_neighbours(sorted(mixed, key=lambda seeker: (seeker.game, seeker.rating)), now)
+        if self._seekers:
+            self.alarm.ring_by(now + SWEEP_SECONDS)
+
+    def _pair_neighbours(self, seekers: list[Seeker], now: float) -> None:
+        """The closest ratings get the first chance."""
+        pairs = sorted(pairwise(seekers), key=lambda pair: abs(pair[0].rating - pair[1].rating))
+        for one, other in pairs:
+            if not one.pairing and not other.pairing and _suit(one, other, now):
+                one.pairing = other.pairing = True
+                self._hall.spawn(self._seat([one, other]))
+
+    async def _seat(self, pair: list[Seeker]) -> None:
+        hall = self._hall
+        players = [seeker.viewer.player for seeker in pair]
+        try:
+            founding = hall.rooms.deal(quick_match_order(pair[0].game, players))
+            await hall.rooms.store(founding, founding.store)
+        except Refusal:
+            return  # They keep their places, and the next sweep tries again.
+        finally:
+            for seeker in pair:
+                seeker.pairing = False
+        for seeker in pair:
+            self._drop(seeker)
+        names = {player.id: player.name for player in players}
+        hall.rooms.open(founding, names, [seeker.viewer for seeker in pair])
+
+
+def _suit(one: Seeker, other: Seeker, now: float) -> bool:
+    same_kind = one.viewer.player.bot == other.viewer.player.bot
+    window = WINDOW + WIDENING_PER_SECOND * (now - min(one.since, other.since))
+    return (
+        one.game == other.game
+        and (same_kind or (one.mixed and other.mixed))
+        and abs(one.rating - other.rating) <= window
+    )

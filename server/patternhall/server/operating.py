@@ -1,0 +1,211 @@
+"""What `patternhall admin` can ask of a running server. Each command answers with rows."""
+
+from collections.abc import Awaitable, Callable
+from functools import reduce
+from operator import or_
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta
+
+from patternhall.engine.catalogue import GAMES
+from patternhall.protocol.codec import Refusal
+from patternhall.protocol.values import Player, Tagged
+from patternhall.server import logs
+from patternhall.server.addresses import address_key
+from patternhall.server.codes import tidy
+from patternhall.server.hall import Hall
+from patternhall.server.handlers.standings import read_day
+from patternhall.server.names import clean_name
+from patternhall.server.notices import Announced, Banned, NameChanged
+from patternhall.server.rooms.calls import Shut
+from patternhall.server.rooms.errands import resign_everywhere, run_errand
+from patternhall.server.session import NOBODY
+from patternhall.server.store import dailies, players, ratings
+from patternhall.server.store.interface import write
+
+Rows = list[dict[str, object]]
+Text = Annotated[str, Meta(max_length=500, pattern=r"^[^\x00]*\Z")]
+
+
+class Status(Tagged, tag="status", frozen=True):
+    pass
+
+
+class Rooms(Tagged, tag="rooms", frozen=True):
+    pass
+
+
+class CloseRoom(Tagged, tag="close", frozen=True):
+    room: Text
+
+
+class Players(Tagged, tag="players", frozen=True):
+    name: Text | None = None
+
+
+class Rename(Tagged, tag="rename", frozen=True):
+    player: Text
+    name: Text
+
+
+class Ban(Tagged, tag="ban", frozen=True):
+    subject: Text
+    reason: Text = ""
+
+
+class Unban(Tagged, tag="unban", frozen=True):
+    subject: Text
+
+
+class Bans(Tagged, tag="bans", frozen=True):
+    pass
+
+
+class Unlist(Tagged, tag="unlist", frozen=True):
+    player: Text
+    board: Text
+    undo: bool = False
+
+
+class Announce(Tagged, tag="announce", frozen=True):
+    text: Text
+
+
+class Drain(Tagged, tag="drain", frozen=True):
+    undo: bool = False
+
+
+async def status(hall: Hall, command: Status) -> Rows:
+    rooms = [room.table for room in hall.rooms if room.known]
+    return [
+        {
+            "state": hall.not_ready() or "ready",
+            "connections": len(hall.connections),
+            "rooms": len(rooms),
+            "playing": sum(table.status == "playing" for table in rooms),
+            "queued": len(hall.matchmaker),
+            "workers": hall.jobs.workers,
+            "ai_queue": hall.jobs.depth,
+        }
+    ]
+
+
+async def list_rooms(hall: Hall, command: Rooms) -> Rows:
+    return [
+        {
+            "room": listing.room,
+            "game": listing.game,
+            "mode": listing.mode,
+            "status": listing.status,
+            "viewers": room.audience.size,
+            "seats": ", ".join(f"{s.name} ({s.id})" if s else "open" for s in listing.seats),
+        }
+        for room in hall.rooms
+        if room.known and (listing := room.listing())
+    ]
+
+
+async def close_room(hall: Hall, command: CloseRoom) -> Rows:
+    await run_errand(hall, NOBODY, Shut(tidy(command.room), id=0))
+    return [{"closed": tidy(command.room)}]
+
+
+async def list_players(hall: Hall, command: Players) -> Rows:
+    if (name := command.name) is not None:
+        found = await hall.store.read(lambda sql: players.search(sql, name))
+    else:
+        found = list(dict.fromkeys(s.player for s in hall.connections if s.player is not NOBODY))
+    return [
+        {
+            **msgspec.structs.asdict(player),
+            "addresses": " ".join(sorted({s.address for s in hall.connections.of(player.id)})),
+        }
+        for player in found
+    ]
+
+
+async def rename(hall: Hall, command: Rename) -> Rows:
+    player = await _player(hall, command.player)
+    renamed = Player(player.id, clean_name(command.name), player.bot)
+    await write(hall.store, lambda sql: players.rename(sql, player.id, renamed.name))
+    hall.tell(NameChanged(renamed))
+    return [msgspec.structs.asdict(renamed)]
+
+
+async def ban(hall: Hall, command: Ban) -> Rows:
+    address = address_key(command.subject)
+    player = None if address else await _player(hall, command.subject)
+    subject = address or command.subject
+    await write(hall.store, lambda sql: players.ban(sql, subject, command.reason))
+    hall.tell(Banned(subject))
+    if player:
+        await resign_everywhere(hall, player)
+    return [{"banned": subject}]
+
+
+async def unban(hall: Hall, command: Unban) -> Rows:
+    subject = address_key(command.subject) or command.subject
+    if not await write(hall.store, lambda sql: players.unban(sql, subject)):
+        raise Refusal("illegal", "there is no such ban: list them with `bans`")
+    return [{"unbanned": subject}]
+
+
+async def list_bans(hall: Hall, command: Bans) -> Rows:
+    return [{"subject": who, "reason": why} for who, why in await hall.store.read(players.bans)]
+
+
+async def unlist(hall: Hall, command: Unlist) -> Rows:
+    player, board = await _player(hall, command.player), command.board
+    if board not in GAMES and not board[:1].isdigit():
+        raise Refusal("malformed", f"the board is a game ({', '.join(GAMES)}) or a Daily's date")
+    change = ratings.set_listed if board in GAMES else dailies.set_listed
+    board = board if board in GAMES else read_day(board)
+    if not await write(hall.store, lambda sql: change(sql, player.id, board, command.undo)):
+        raise Refusal("illegal", "this player has no entry on that board")
+    return [{"player": player.id, "board": board, "listed": command.undo}]
+
+
+async def announce(hall: Hall, command: Announce) -> Rows:
+    hall.tell(Announced(command.text))
+    return [{"announced": command.text}]
+
+
+async def drain(hall: Hall, command: Drain) -> Rows:
+    hall.drain(not command.undo)
+    return await status(hall, Status())
+
+
+async def _player(hall: Hall, player_id: str) -> Player:
+    player = await hall.store.read(lambda sql: players.find(sql, player_id))
+    if player is None:
+        raise Refusal("illegal", "no player has this id: look it up with `players NAME`")
+    return player
+
+
+_COMMANDS: dict[type[Tagged], Callable[[Hall, Any], Awaitable[Rows]]] = {
+    Status: status,
+    Rooms: list_rooms,
+    CloseRoom: close_room,
+    Players: list_players,
+    Rename: rename,
+    Ban: ban,
+    Unban: unban,
+    Bans: list_bans,
+    Unlist: unlist,
+    Announce: announce,
+    Drain: drain,
+}
+_decode = msgspec.json.Decoder(reduce(or_, _COMMANDS)).decode
+
+
+async def operate(hall: Hall, message: bytes) -> Rows:
+    """Raises Refusal."""
+    try:
+        command = _decode(message)
+    except msgspec.DecodeError as problem:
+        raise Refusal("malformed", str(problem)) from None
+    rows = await _COMMANDS[type(command)](hall, command)
+    if not isinstance(command, Status | Rooms | Players | Bans):
+        logs.info("admin", command=msgspec.to_builtins(command))
+    return rows

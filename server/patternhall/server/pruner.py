@@ -1,0 +1,62 @@
+"""The hourly round that applies the retention settings."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING
+
+from patternhall.protocol.codec import Refusal
+from patternhall.server.clock import DAY_MS, Alarm
+from patternhall.server.store import pruning
+from patternhall.server.store.interface import Sql, write
+
+if TYPE_CHECKING:
+    from patternhall.server.hall import Hall
+
+FIRST_SECONDS = 60
+EVERY_SECONDS = 3600
+
+
+class Pruner:
+    def __init__(self, hall: "Hall") -> None:
+        self._hall = hall
+        self.alarm = Alarm(hall.clock, lambda: hall.spawn(self._round()))
+
+    def start(self) -> None:
+        self.alarm.ring_by(self._hall.clock.now() + FIRST_SECONDS)
+
+    async def _round(self) -> None:
+        hall, settings = self._hall, self._hall.settings
+        self.alarm.ring_by(hall.clock.now() + EVERY_SECONDS)
+        rooms = pruning.delete_rooms, hall.rooms.__contains__
+        guests = pruning.delete_players, lambda player_id: bool(hall.connections.of(player_id))
+        with suppress(Refusal):  # The store is down, and the next round catches up.
+            await self._prune("record", pruning.old_records, settings.record_days, *rooms)
+            await self._prune(
+                "saved_game", pruning.old_saved_games, settings.saved_game_days, *rooms
+            )
+            await self._prune("guest", pruning.unused_guests, settings.guest_days, *guests)
+
+    async def _prune(
+        self,
+        kind: str,
+        find: Callable[[Sql, int], list[str]],
+        days: int,
+        delete: Callable[[Sql, Sequence[str]], None],
+        in_use: Callable[[str], bool],
+    ) -> None:
+        hall = self._hall
+        before_ms = hall.clock.wall_ms() - days * DAY_MS
+
+        def remove(unused: set[str], sql: Sql) -> int:
+            still_old = [key for key in find(sql, before_ms) if key in unused]
+            delete(sql, still_old)
+            return len(still_old)
+
+        while not hall.stopping:
+            old = await hall.store.read(lambda sql: find(sql, before_ms))
+            unused = {key for key in old if not in_use(key)}
+            removed = await write(hall.store, partial(remove, unused)) if unused else 0
+            if not removed:
+                return
+            hall.metrics.pruned.labels(kind).inc(removed)

@@ -1,0 +1,105 @@
+"""A room's AI seats: a job for each open prompt, and the wait before its answer is played."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from math import inf
+
+import msgspec
+
+from patternhall.engine.match import Match
+from patternhall.engine.mode import Plain
+from patternhall.protocol.actions import Action
+from patternhall.protocol.jobs import Answer, Choice, Turn
+from patternhall.server.jobs import JobQueue, Ticket
+from patternhall.server.rooms.table import Table
+from patternhall.server.rooms.timekeeper import Timekeeper
+
+THINK_MS = 500
+DELAY_SHARE = 0.9
+"""Of the time left, so that no delay from a worker can lose a turn."""
+
+
+@dataclass(slots=True)
+class Thought:
+    seat: int
+    number: int
+    asked_at: float
+    ticket: Ticket | None = None
+    ready_at: float = inf
+    action: Plain | None = None
+    """Stays None if no worker gave a well-formed one."""
+
+
+def turn_task(match: Match, seat: int, level: str, now_ms: int) -> Turn:
+    facts, deadline = match.mode.facts, match.deadline
+    clock_ms = None if deadline is None else max(0, deadline - now_ms)
+    view, actions = match.view(seat, now_ms), match.prompt(seat)
+    return Turn(facts.game, facts.mode, level, seat, view, actions, clock_ms)
+
+
+def read_action(fields: object) -> Action | None:
+    """A worker's action gets the same check as a player's."""
+    try:
+        action: Action = msgspec.convert(fields, Action)
+    except msgspec.ValidationError:
+        return None
+    return action
+
+
+class AiSeats:
+    def __init__(self, jobs: JobQueue, keeper: Timekeeper, wake: Callable[[], None]) -> None:
+        self._jobs, self._keeper, self._wake = jobs, keeper, wake
+        self._thoughts: dict[int, Thought] = {}
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._thoughts)
+
+    @property
+    def next_at(self) -> float:
+        return min((thought.ready_at for thought in self._thoughts.values()), default=inf)
+
+    def take(self) -> Thought:
+        """The answer that is ready first."""
+        return self._thoughts.pop(min(self._thoughts.values(), key=lambda t: t.ready_at).seat)
+
+    def follow(self, table: Table, now: float) -> None:
+        """Jobs follow from the state: drop those whose prompt is gone, and ask for the missing."""
+        match = table.match
+        if match is None or self._keeper.paused:
+            return self.stop()
+        for seat, occupant in enumerate(table.head.seats):
+            if occupant and (level := occupant.level):
+                number = match.numbers[seat] if match.prompt(seat) else None
+                thought = self._thoughts.get(seat)
+                if thought and thought.number != number:
+                    self._drop(seat)
+                if number and seat not in self._thoughts:
+                    self._ask(match, Thought(seat, number, now), level)
+        return None
+
+    def stop(self) -> None:
+        for seat in list(self._thoughts):
+            self._drop(seat)
+
+    def _drop(self, seat: int) -> None:
+        if ticket := self._thoughts.pop(seat).ticket:
+            self._jobs.cancel(ticket)
+
+    def _ask(self, match: Match, thought: Thought, level: str) -> None:
+        now = thought.asked_at
+        task = turn_task(match, thought.seat, level, self._keeper.game_ms(now, match))
+        left = inf if task.clock_ms is None else self._keeper.seconds(task.clock_ms)
+        self._thoughts[thought.seat] = thought
+        done = partial(self._answered, thought, left)
+        thought.ticket = self._jobs.submit_turn(task, THINK_MS, now + left, done)
+
+    def _answered(self, thought: Thought, left: float, answer: Answer | None) -> None:
+        thought.ticket, thought.ready_at = None, self._jobs.clock.now()
+        if isinstance(answer, Choice):
+            if action := read_action(answer.action):
+                thought.action = msgspec.to_builtins(action)
+            delay = min(self._keeper.seconds(answer.delay_ms), left * DELAY_SHARE)
+            thought.ready_at = max(thought.ready_at, thought.asked_at + delay)
+        self._wake()

@@ -1,0 +1,60 @@
+"""How the world speaks to a room, and how a room answers."""
+
+from typing import NamedTuple, Protocol
+
+from patternhall.protocol.codec import Refusal, encode
+from patternhall.protocol.jobs import Answer
+from patternhall.protocol.replies import Ok
+from patternhall.protocol.requests import RoomRequest
+from patternhall.protocol.values import Player
+
+
+class Viewer(Protocol):
+    """One connection of one player."""
+
+    @property
+    def player(self) -> Player: ...
+
+    @property
+    def grace(self) -> float:
+        """Seconds by which its actions may be late."""
+
+    @property
+    def gone(self) -> bool:
+        """Its calls still take effect, but it can follow no room."""
+
+    def send(self, message: bytes, /) -> None:
+        """Never blocks, and never calls back."""
+
+    def refuse(self, request_id: int | None, refusal: Refusal) -> None: ...
+
+    def follow(self, code: str, live: bool) -> None:
+        """The room now sends it updates. It is told again when the room stops being live."""
+
+    def unfollow(self, code: str) -> None: ...
+
+
+class Shut(RoomRequest, tag="shut", frozen=True):
+    """The operator closes a room. No client can send this."""
+
+
+class Call(NamedTuple):
+    viewer: Viewer
+    request: RoomRequest
+    arrived: float
+    answer: Answer | None = None
+    """A request that needs a worker comes to the room a second time, with this."""
+    prompt: int = 0
+    """The prompt that `answer` is for."""
+
+    def reply(self, ok: Ok) -> None:
+        """`ok` must have the request's id."""
+        if self.request.id is not None:
+            self.viewer.send(encode(ok))
+
+    def refuse(self, refusal: Refusal) -> None:
+        self.viewer.refuse(self.request.id, refusal)
+
+    @property
+    def id(self) -> int:
+        return self.request.id or 0

@@ -1,0 +1,141 @@
+"""The rooms in memory: finding one, loading it on demand, and opening new ones."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from patternhall.protocol.codec import Refusal
+from patternhall.protocol.requests import Watch
+from patternhall.protocol.values import Player
+from patternhall.server import logs
+from patternhall.server.codes import is_room_code
+from patternhall.server.limits import over_limit
+from patternhall.server.rooms.calls import Call, Viewer
+from patternhall.server.rooms.founding import Founding, Order, found
+from patternhall.server.rooms.loading import no_room
+from patternhall.server.rooms.room import Room
+from patternhall.server.store.interface import T, Work, unavailable, write
+
+if TYPE_CHECKING:
+    from patternhall.server.hall import Hall
+
+LOADS_AT_ONCE = 200
+"""When waking many rooms, so that a player's own read never waits behind them all."""
+MAX_DOUBTS = 10_000
+
+
+class Directory:
+    def __init__(self, hall: "Hall") -> None:
+        self._hall = hall
+        self._rooms: dict[str, Room] = {}
+        self._to_wake: list[str] = []
+        self._waking: set[str] = set()
+
+    def __len__(self) -> int:
+        return len(self._rooms)
+
+    def __iter__(self) -> Iterator[Room]:
+        return iter(list(self._rooms.values()))
+
+    def __contains__(self, code: str) -> bool:
+        return code in self._rooms
+
+    @property
+    def recovering(self) -> bool:
+        return bool(self._to_wake or self._waking)
+
+    def submit(self, call: Call) -> None:
+        """The request's `room` must be spelt as `codes.tidy` spells it."""
+        code = call.request.room
+        room = self._rooms.get(code)
+        if room is not None:
+            room.submit(call)
+        elif self._hall.stopping:
+            call.refuse(unavailable("the server is restarting"))
+        elif is_room_code(code):
+            self._add(code).submit(call)
+        else:
+            call.refuse(no_room())
+
+    def detach(self, code: str, viewer: Viewer) -> None:
+        if room := self._rooms.get(code):
+            room.detach(viewer)
+
+    def renamed(self, player: Player) -> None:
+        for room in self:
+            room.renamed(player)
+
+    def admit(self, with_ai: bool) -> None:
+        """Raises Refusal if a new game would be at the cost of the running ones."""
+        hall, settings = self._hall, self._hall.settings
+        if hall.draining:
+            raise unavailable("this server is about to restart and takes no new games")
+        if len(self._rooms) >= settings.live_rooms:
+            raise over_limit(settings, "live_rooms")
+        if hall.store.lag * 1000 > settings.store_lag_ms:
+            raise over_limit(settings, "store_lag_ms")
+        if with_ai and hall.jobs.lag * 1000 > settings.ai_lag_ms:
+            raise over_limit(settings, "ai_lag_ms")
+
+    def deal(self, order: Order) -> Founding:
+        """Raises Refusal. The caller stores the founding, and then calls `open`."""
+        hall = self._hall
+        self.admit(order.has_ai)
+        if order.creator:
+            hall.rates.new_rooms.spend(order.creator)
+        return found(order, hall.rng, hall.daily_secret, hall.clock.wall_ms())
+
+    async def store(self, founding: Founding, work: Work[T]) -> T:
+        try:
+            return await write(self._hall.store, work)
+        except Refusal as refusal:
+            # A commit that failed may have landed, and then its room has clocks to keep.
+            if refusal.error.code == "unavailable" and len(self._to_wake) < MAX_DOUBTS:
+                self.wake([founding.table.head.code])
+            raise
+
+    def open(self, founding: Founding, names: dict[str, str], viewers: Sequence[Viewer]) -> None:
+        head = founding.table.head
+        logs.debug("room created", room=head.code, game=head.created.game, mode=head.created.mode)
+        if self._hall.stopping:
+            return
+        if head.code not in self._rooms:
+            self._add(head.code).begin(founding.table, names)
+        room = self._rooms[head.code]
+        self.invite(head.code, viewers)
+        room.run()
+
+    def invite(self, code: str, viewers: Sequence[Viewer]) -> None:
+        for viewer in viewers:
+            self.submit(Call(viewer, Watch(code), self._hall.clock.now()))
+
+    def wake(self, codes: Sequence[str]) -> None:
+        """Load rooms that nobody has asked for, and keep trying until they are loaded."""
+        self._to_wake += codes
+        while self._to_wake and len(self._waking) < LOADS_AT_ONCE and not self._hall.stopping:
+            code = self._to_wake.pop()
+            if code not in self._rooms:
+                self._waking.add(code)
+                self._add(code).run()
+            elif not self._rooms[code].known:
+                self._waking.add(code)
+
+    def expected(self, code: str) -> bool:
+        return code in self._waking
+
+    def loaded(self, code: str) -> None:
+        if code in self._waking:
+            self._waking.remove(code)
+            self.wake(())
+
+    def forget(self, room: Room) -> None:
+        if self._rooms.get(room.code) is room:
+            del self._rooms[room.code]
+            self.loaded(room.code)
+
+    def stop(self) -> None:
+        for room in self:
+            room.unload(unavailable("the server is restarting"))
+
+    def _add(self, code: str) -> Room:
+        room = self._rooms[code] = Room(self._hall, code)
+        return room

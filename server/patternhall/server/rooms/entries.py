@@ -1,0 +1,96 @@
+"""What a room's log holds: the entries here, and the engine's moves. This is a stored format."""
+
+from typing import Any, cast, get_args
+
+import msgspec
+from msgspec import Struct
+
+from patternhall.engine.match import Move
+from patternhall.protocol.jobs import Solution
+from patternhall.protocol.values import Kind, Options, Player, Tagged
+
+AI_PREFIX = "ai:"
+
+
+class Occupant(Struct, frozen=True, array_like=True):
+    """Who holds a seat. Names are not in the log: they change, and can be erased."""
+
+    id: str
+    kind: Kind
+
+    @staticmethod
+    def of(player: Player) -> "Occupant":
+        return Occupant(player.id, "bot" if player.bot else "human")
+
+    @property
+    def level(self) -> str | None:
+        return self.id.removeprefix(AI_PREFIX) if self.kind == "ai" else None
+
+
+class Created(Tagged, tag="created", frozen=True, omit_defaults=True):
+    game: str
+    mode: str
+    rules: int
+    options: Options
+    deal: Any
+    salt: str
+    seats: tuple[Occupant | None, ...]
+    creator: str | None
+    """None for a quick match."""
+    public: bool = False
+    rated: bool = False
+    day: str | None = None
+    reserved: tuple[Occupant | None, ...] = ()
+    """In a rematch: who may take each seat."""
+
+
+class Seated(Tagged, tag="seated", frozen=True):
+    seat: int
+    occupant: Occupant | None
+    """None frees the seat."""
+
+
+class Started(Tagged, tag="started", frozen=True):
+    """Seats that are still open go."""
+
+
+class Closed(Tagged, tag="closed", frozen=True):
+    """The room ended before its game began."""
+
+
+class Assisted(Tagged, tag="assisted", frozen=True):
+    pass
+
+
+class Solved(Tagged, tag="solved", frozen=True):
+    """Par is kept, because a search under a time limit may not find the same line twice."""
+
+    par: Solution
+
+
+class RematchOffered(Tagged, tag="rematch", frozen=True):
+    room: str
+
+
+class Checkpointed(Tagged, tag="checkpoint", frozen=True):
+    """All that has happened since the start, in place of the rows between."""
+
+    match: Any
+    assisted: bool
+    par: Solution | None
+
+
+RoomEntry = Created | Seated | Started | Closed | Assisted | Solved | RematchOffered | Checkpointed
+Entry = RoomEntry | Move
+
+encode_entry = msgspec.msgpack.Encoder().encode
+_decode = msgspec.msgpack.Decoder().decode
+_BY_TYPE = {shape.__struct_config__.tag: shape for shape in get_args(RoomEntry)}
+_MOVES = frozenset(("act", "expire", "resume", "forfeit"))
+
+
+def decode_entry(body: bytes) -> Entry:
+    fields = _decode(body)
+    if fields["type"] in _MOVES:
+        return cast(Move, fields)
+    return cast(RoomEntry, msgspec.convert(fields, _BY_TYPE[fields["type"]]))

@@ -1,0 +1,61 @@
+"""From a stored log back to a table: the one recovery path, for stops and crashes alike."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from patternhall.protocol.codec import Refusal
+from patternhall.server.rooms.entries import Checkpointed, Created, decode_entry
+from patternhall.server.rooms.table import Table
+from patternhall.server.store import players, rooms
+from patternhall.server.store.interface import Sql
+from patternhall.server.store.rooms import LogRow
+
+
+class Unreadable(Exception):
+    """A room's log is damaged, or from rules that this version does not have."""
+
+
+class Loaded(NamedTuple):
+    table: Table
+    names: dict[str, str]
+    moved_ms: int
+    """The wall time of the last move, from which game time carries on."""
+
+
+def no_room() -> Refusal:
+    return Refusal("no_room", "no room has this code: check it, or create a room")
+
+
+def unreadable_room() -> Refusal:
+    return Refusal("no_room", "this room's stored log cannot be read: tell the host")
+
+
+def load(sql: Sql, code: str) -> Loaded:
+    """Raises Refusal or Unreadable."""
+    rows = rooms.read_log(sql, code)
+    if not rows:
+        raise no_room()
+    table, moved_ms = fold_log(code, rows)
+    return Loaded(table, players.names(sql, [p.id for p in table.head.players]), moved_ms)
+
+
+def fold_log(code: str, rows: Sequence[LogRow]) -> tuple[Table, int]:
+    seq, moved_ms, body = rows[0]
+    try:
+        created = decode_entry(body)
+        if seq != 0 or not isinstance(created, Created):
+            raise ValueError("its first row is missing")
+        table = Table.open(code, created)
+        for seq, wall_ms, body in rows[1:]:
+            entry = decode_entry(body)
+            if isinstance(entry, Checkpointed):
+                table = table._replace(length=seq)
+            if seq != table.length:
+                raise ValueError(f"row {table.length} is missing")
+            match = table.match
+            table, _ = table.fold(entry)
+            if table.match is not match:
+                moved_ms = wall_ms
+    except Exception as problem:
+        raise Unreadable(f"row {seq}: {type(problem).__name__}: {problem}") from None
+    return table, moved_ms

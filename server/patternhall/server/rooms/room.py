@@ -1,0 +1,429 @@
+"""A room in memory, and the one path by which it changes.
+
+Calls wait in an inbox and are served one at a time: do what has fallen due, check the call, fold,
+commit, and only then tell anyone. If a commit fails nobody has seen the change, and the room goes
+back to its log.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from math import inf
+from typing import TYPE_CHECKING
+
+from twisted.python.failure import Failure
+
+from patternhall.engine.match import Move
+from patternhall.engine.mode import Event, Illegal, Plain
+from patternhall.protocol.codec import Refusal
+from patternhall.protocol.requests import Act, Leave
+from patternhall.protocol.values import Listing, Player
+from patternhall.server import logs
+from patternhall.server.clock import Alarm
+from patternhall.server.rooms.ai_seats import AiSeats
+from patternhall.server.rooms.audience import Audience
+from patternhall.server.rooms.calls import Call, Viewer
+from patternhall.server.rooms.entries import Checkpointed, Entry, encode_entry
+from patternhall.server.rooms.loading import Loaded, Unreadable, load, unreadable_room
+from patternhall.server.rooms.serving import SERVE
+from patternhall.server.rooms.table import Table
+from patternhall.server.rooms.timekeeper import Timekeeper
+from patternhall.server.store import rooms as stored
+from patternhall.server.store.interface import Change, Sql, Work, unavailable
+
+if TYPE_CHECKING:
+    from patternhall.server.hall import Hall
+
+MAX_INBOX = 4096
+RETRY_SECONDS = 1.0
+LINGER_SECONDS = 600
+"""How long a finished room keeps its viewers, so that they hear of a rematch."""
+
+
+class Room:
+    table: Table
+    """As far as it is committed. Unset until the first load."""
+
+    def __init__(self, hall: "Hall", code: str) -> None:
+        self.hall, self.code = hall, code
+        self.audience = Audience(hall.clock.now(), hall.settings.time_scale)
+        self.keeper = Timekeeper(hall.settings.time_scale)
+        self.alarm = Alarm(hall.clock, self.run)
+        self.known = False
+        self._ai: AiSeats | None = None
+        self._inbox: list[Call] = []
+        self._busy = False
+        """While the store has work of ours, or `run` is on the stack."""
+        self._waiting = False
+        self._in_step = False
+        """Whether `table` is sure to be what the log says."""
+        self._retry_at = -inf
+        self._linger_until = inf
+        self._unloaded = False
+
+    # What the directory calls.
+
+    def begin(self, table: Table, names: dict[str, str]) -> None:
+        """Start from a log that was just written."""
+        self.keeper.set_time(self.hall.clock.now(), 0)
+        self._adopt(table, names)
+
+    def submit(self, call: Call) -> None:
+        if len(self._inbox) >= MAX_INBOX:
+            call.refuse(unavailable("this room has too many requests waiting"))
+        else:
+            self._inbox.append(call)
+            self.run()
+
+    def detach(self, viewer: Viewer) -> None:
+        if viewer in self.audience:
+            self.audience.remove(viewer, self.table, self.hall.clock.now())
+            viewer.unfollow(self.code)
+            self._company_changed()
+            self.run()
+
+    def renamed(self, player: Player) -> None:
+        if player.id in self.audience.names:
+            self.audience.names[player.id] = player.name
+            self._company_changed()
+
+    def unload(self, refusal: Refusal | None = None) -> None:
+        """Leave memory. A commit that is under way is still answered."""
+        self._unloaded = True
+        self.hall.rooms.forget(self)
+        self.hall.lobby.publish(self.code, None)
+        self.alarm.cancel()
+        if self._ai:
+            self._ai.stop()
+        self._refuse_all(refusal or unavailable("the room is moving"))
+        if not self._waiting:
+            self._dismiss()
+
+    # What serving a call can do.
+
+    def attach(self, viewer: Viewer, announce: bool = True) -> None:
+        """Follow the room. Without `announce`, the caller sends the updates."""
+        if viewer.gone:
+            return
+        self.keeper.note_overdue(self.table, self.audience, self.hall.clock.now())
+        self.audience.add(viewer)
+        self.audience.names[viewer.player.id] = viewer.player.name
+        viewer.follow(self.code, not self.table.over)
+        if announce and not self._company_changed():
+            self.audience.show(viewer, self.table, self.now_ms(), self.keeper.paused)
+
+    def now_ms(self) -> int:
+        return self.keeper.game_ms(self.hall.clock.now(), self.table.match)
+
+    def play(
+        self,
+        seat: int,
+        action: Plain,
+        at: float,
+        call: Call | None,
+        then: Callable[[], None] | None,
+    ) -> None:
+        """Commit an action, from a player or the AI alike. Raises Illegal."""
+        match = self.table.match
+        assert match is not None
+        at_ms = self.keeper.game_ms(at, match)
+        moves: list[Entry] = []
+        if self.keeper.paused:
+            moves.append(self.keeper.resumption(match, at))
+        elif (deadline := match.deadline) is not None and at_ms > deadline:
+            at_ms = max(deadline, match.at_ms)  # It came within the seat's grace.
+        move: Move = {"type": "act", "at_ms": at_ms, "seat": seat, "action": action}
+        self.commit([*moves, move], call, then)
+
+    def commit(
+        self,
+        entries: Sequence[Entry],
+        call: Call | None = None,
+        then: Callable[[], None] | None = None,
+        also: Work[None] | None = None,
+    ) -> None:
+        """Store entries, call `then` (to reply), and send the updates. Raises Illegal.
+
+        `also` shares the transaction, and may raise Refusal to call it off.
+        """
+        before = table = self.table
+        wall_ms = self.hall.clock.wall_ms()
+        rows = []
+        events: tuple[Event, ...] = ()
+        for entry in entries:
+            rows.append((self.code, table.length, wall_ms, encode_entry(entry)))
+            table, step = table.fold(entry)
+            events += step.events
+            if step.checkpoint is not None and table.match:
+                saved = table.match.checkpoint(step.checkpoint)
+                checkpoint = Checkpointed(saved, table.head.assisted, table.head.par)
+                rows.append((self.code, table.length, wall_ms, encode_entry(checkpoint)))
+                table, _ = table.fold(checkpoint)
+        work = None
+        if table.head is not before.head or table.over:
+            work = partial(_index, also, before, table, wall_ms)
+        self._waiting = True
+        done = partial(self._committed, table, events, call, then)
+        self.hall.store.commit(Change(rows, work, done))
+
+    # The path itself.
+
+    def run(self) -> None:
+        if self._busy:
+            return
+        self._busy = True
+        try:
+            while not self._waiting and not self._unloaded and self._step():
+                pass
+        except Exception as bug:
+            self.hall.report_bug(bug, room=self.code)
+            self._refuse_all(unavailable("the server made a mistake"))
+            self._fall_out_of_step()
+            self.alarm.ring_by(self._retry_at)
+        finally:
+            self._busy = False
+
+    def _step(self) -> bool:
+        """Do the next thing, or set the alarm and say that there is none."""
+        call = self._inbox[0] if self._inbox else None
+        now = self.hall.clock.now()
+        # After a failure the room holds back its own writes for a moment, unless an action waits.
+        resting = now < self._retry_at
+        if not self._in_step:
+            if resting and call is None:
+                self.alarm.ring_by(self._retry_at)
+                return False
+            self._load()
+            return True
+
+        at = call.arrived if call else now
+        time_at = self.keeper.next_at(self.table, self.audience, now)
+        ai_at = self._ai.next_at if self._ai else inf
+        due_at = min(time_at, ai_at)
+        if due_at <= at and not (resting and not (call and isinstance(call.request, Act))):
+            if ai_at <= time_at:
+                self._play_ai()
+            else:
+                self._keep_time(now, time_at)
+        elif call:
+            self._serve(self._inbox.pop(0))
+        elif self._idle(now):
+            self.unload()
+        else:
+            self.alarm.ring_by(min(max(due_at, self._retry_at), self._linger_until))
+            return False
+        return True
+
+    def _serve(self, call: Call) -> None:
+        try:
+            SERVE[type(call.request)](self, call, call.request)
+        except Refusal as refusal:
+            call.refuse(refusal)
+        except Illegal as illegal:
+            call.refuse(Refusal("illegal", str(illegal)))
+        except Exception:
+            call.refuse(unavailable("the server made a mistake"))
+            raise
+
+    def _keep_time(self, now: float, due_at: float) -> None:
+        entry = self.keeper.due(self.table, self.audience, now)
+        if entry is None:
+            self.keeper.take_attendance(self.table, self.audience, now)
+        elif self.keeper.paused:
+            self.commit([entry], then=self.keeper.unpause)
+        else:
+            if isinstance(entry, dict) and entry["type"] == "expire":
+                self.hall.metrics.timer_lag_seconds.observe(now - due_at)
+            self.commit([entry])
+
+    def _play_ai(self) -> None:
+        assert self._ai and self.table.match
+        thought, match = self._ai.take(), self.table.match
+        count = self.hall.metrics.actions[match.mode.facts.game].inc
+        if thought.action is not None:
+            try:
+                return self.play(thought.seat, thought.action, thought.ready_at, None, count)
+            except Illegal as illegal:
+                logs.warning("illegal AI action", room=self.code, cause=str(illegal))
+        self.hall.metrics.ai_fallbacks.inc()
+        fallback = match.mode.fallback(match.state, thought.seat)
+        return self.play(thought.seat, fallback, thought.ready_at, None, count)
+
+    def _committed(
+        self,
+        table: Table,
+        events: tuple[Event, ...],
+        call: Call | None,
+        then: Callable[[], None] | None,
+        outcome: object,
+    ) -> None:
+        try:
+            if outcome is None:
+                self._publish(table, events, then)
+            else:
+                self._not_committed(call, outcome)
+        finally:
+            self._waiting = False
+        if self._unloaded:
+            self._dismiss()
+        self.run()
+
+    def _publish(
+        self, table: Table, events: tuple[Event, ...], then: Callable[[], None] | None
+    ) -> None:
+        before, self.table = self.table, table
+        audience, keeper, now = self.audience, self.keeper, self.hall.clock.now()
+        self._retry_at = -inf
+        if before.match is None and table.match is not None:
+            keeper.set_time(now, 0)
+            audience.forgive(now)
+        paused = keeper.paused
+        if then:
+            then()
+        head, old = table.head, before.head
+        everyone = False
+        if head is not old:
+            everyone = audience.refresh(table) or _public_marks(table) != _public_marks(before)
+        over = table.over
+        if head is not old or over or paused or audience.anyone_away:
+            keeper.take_attendance(table, audience, now)
+        audience.broadcast(table, events, everyone, keeper.game_ms(now, table.match), keeper.paused)
+        if head is not old or over:
+            self._list()
+        if over and not before.over:
+            self._finished(now)
+        if self._ai and not self._unloaded:
+            self._ai.follow(table, now)
+
+    def _not_committed(self, call: Call | None, problem: object) -> None:
+        refusal = self.hall.as_refusal(problem, room=self.code)
+        if refusal.error.code == "unavailable":
+            self._fall_out_of_step()
+            if call is None and self._inbox and isinstance(self._inbox[0].request, Act):
+                call = self._inbox.pop(0)  # It cannot go ahead of the write that failed.
+        if call:
+            call.refuse(refusal)
+
+    def _fall_out_of_step(self) -> None:
+        self._in_step = False
+        self._retry_at = self.hall.clock.now() + RETRY_SECONDS
+        if self._ai:
+            self._ai.stop()
+
+    def _finished(self, now: float) -> None:
+        result, game = self.table.result, self.table.head.created.game
+        assert result is not None
+        self.hall.metrics.games_finished.labels(game, result["reason"]).inc()
+        logs.debug("room over", room=self.code, reason=result["reason"])
+        self._linger_until = now + LINGER_SECONDS
+        for viewer in self.audience:
+            viewer.follow(self.code, False)
+
+    # Loading, and leaving memory.
+
+    def _load(self) -> None:
+        self._waiting = True
+        self.hall.store.read(partial(load, code=self.code)).addBoth(self._loaded)
+
+    def _loaded(self, outcome: Loaded | Failure) -> None:
+        self._waiting = False
+        if self._unloaded:
+            return self._dismiss()
+        if isinstance(outcome, Failure):
+            self._not_loaded(outcome.value)
+        else:
+            self._recover(outcome)
+        return self.run()
+
+    def _recover(self, loaded: Loaded) -> None:
+        now, table = self.hall.clock.now(), loaded.table
+        before = (self.table.length, self.keeper.paused) if self.known else None
+        self.keeper.recover(table, now, self.hall.clock.wall_ms() - loaded.moved_ms)
+        self.audience.forgive(now)
+        self._adopt(table, loaded.names)
+        if before and table.head.rematch:
+            self.hall.rooms.wake([table.head.rematch])  # Its commit may have seemed to fail.
+        if before and before != (table.length, self.keeper.paused):
+            self.audience.broadcast(table, (), True, self.now_ms(), self.keeper.paused)
+
+    def _not_loaded(self, problem: object) -> None:
+        if isinstance(problem, Unreadable):
+            self.hall.metrics.unreadable_rooms.inc()
+            logs.error("unreadable room", room=self.code, why=str(problem))
+            return self.unload(unreadable_room())
+        refusal = self.hall.as_refusal(problem, room=self.code)
+        wanted = self.known or self.hall.rooms.expected(self.code)
+        if refusal.error.code != "unavailable" or not wanted:
+            return self.unload(refusal)
+        self._fall_out_of_step()
+        return self._refuse_all(refusal)
+
+    def _adopt(self, table: Table, names: dict[str, str]) -> None:
+        now = self.hall.clock.now()
+        self.table, self.known, self._in_step = table, True, True
+        self.audience.names = dict(names)
+        self.audience.refresh(table)
+        self.keeper.take_attendance(table, self.audience, now)
+        self._list()
+        self.hall.rooms.loaded(self.code)
+        if table.over:
+            self._linger_until = now + LINGER_SECONDS
+        if table.head.has_ai:
+            self._ai = self._ai or AiSeats(self.hall.jobs, self.keeper, self.run)
+            self._ai.follow(table, now)
+
+    def _idle(self, now: float) -> bool:
+        if self.audience.size:
+            return now >= self._linger_until
+        return not self.table.awake and not (self._ai and self._ai.busy)
+
+    def _refuse_all(self, refusal: Refusal) -> None:
+        calls, self._inbox = self._inbox, []
+        for call in calls:
+            if isinstance(call.request, Leave) and call.viewer in self.audience:
+                self._serve(call)
+            else:
+                call.refuse(refusal)
+
+    def _dismiss(self) -> None:
+        for viewer in list(self.audience):
+            self.audience.remove(viewer, self.table, 0)
+            viewer.unfollow(self.code)
+
+    # Keeping others informed.
+
+    def _company_changed(self) -> bool:
+        """After someone came, went or was renamed. Says whether everyone was sent an update."""
+        self.keeper.take_attendance(self.table, self.audience, self.hall.clock.now())
+        changed = self.audience.refresh(self.table)
+        if changed:
+            self.audience.broadcast(self.table, (), True, self.now_ms(), self.keeper.paused)
+        self._list()
+        return changed
+
+    def listing(self) -> Listing:
+        table, created = self.table, self.table.head.created
+        return Listing(
+            self.code,
+            created.game,
+            created.mode,
+            created.options,
+            table.status,
+            self.audience.cards,
+        )
+
+    def _list(self) -> None:
+        table, created = self.table, self.table.head.created
+        if created.public and not self._unloaded:
+            joinable = self.audience.present(created.creator or "") and not created.reserved
+            listed = not table.over and (table.match is not None or joinable)
+            self.hall.lobby.publish(self.code, self.listing() if listed else None)
+
+
+def _index(also: Work[None] | None, before: Table, after: Table, wall_ms: int, sql: Sql) -> None:
+    if also:
+        also(sql)
+    stored.update(sql, before, after, wall_ms)
+
+
+def _public_marks(table: Table) -> tuple[object, ...]:
+    return table.head.closed, table.head.assisted, table.head.rematch

@@ -1,0 +1,126 @@
+"""A room's game time, and what the passing of time does to it (R2, R4)."""
+
+from math import inf
+
+from patternhall.engine.match import Match, Move
+from patternhall.server.rooms.audience import Audience
+from patternhall.server.rooms.entries import Closed, Entry, Started
+from patternhall.server.rooms.table import Table
+
+ABANDON_SECONDS = 60
+CREATOR_AWAY_SECONDS = 600
+PAUSE_SECONDS = 15
+
+
+class Timekeeper:
+    """`float` times are the clock's seconds; `_ms` times are game time."""
+
+    __slots__ = ("_attendance_at", "_ms_per_second", "_origin", "_overdue", "_paused_until")
+
+    def __init__(self, time_scale: float) -> None:
+        self._ms_per_second = 1000 * time_scale
+        self._origin = 0.0
+        self._paused_until: float | None = None
+        self._attendance_at = inf
+        self._overdue: tuple[int, ...] = ()
+
+    @property
+    def paused(self) -> bool:
+        return self._paused_until is not None
+
+    def set_time(self, now: float, game_ms: float) -> None:
+        self._origin = now - game_ms / self._ms_per_second
+
+    def game_ms(self, at: float, match: Match | None) -> int:
+        return max(round((at - self._origin) * self._ms_per_second), match.at_ms) if match else 0
+
+    def seconds(self, game_ms: int) -> float:
+        return game_ms / self._ms_per_second
+
+    def recover(self, table: Table, now: float, since_move_ms: int) -> None:
+        """Carry on after an outage, paused if the mode gives lost time back."""
+        match = table.match
+        self._paused_until = None
+        if match is not None:
+            self.set_time(now, match.at_ms + max(0, since_move_ms) * self._ms_per_second / 1000)
+            later = match.mode.resume(match.state, match.at_ms + 1)
+            if match.mode.deadline(later) != match.deadline:
+                self._paused_until = now + PAUSE_SECONDS
+
+    def unpause(self) -> None:
+        self._paused_until = None
+
+    def take_attendance(self, table: Table, audience: Audience, now: float) -> None:
+        """Work out when someone's absence, or return, will matter. Call when either may change."""
+        head, match, _ = table
+        self._attendance_at = inf
+        if table.over:
+            self.unpause()
+        elif match is None:
+            since = audience.away_since(head.created.creator or "")
+            if since is not None:
+                self._attendance_at = since + CREATOR_AWAY_SECONDS
+            elif all(head.seats):
+                self._attendance_at = now
+        elif match.deadline is not None:
+            away = self._away(table, audience)
+            if self._paused_until is not None:
+                self._attendance_at = self._paused_until if away else now
+            elif away:
+                # With nobody there to win, wait: if no one comes back, all have abandoned it.
+                everyone = len(away) == len(match.in_play())
+                self._attendance_at = (max if everyone else min)(away.values()) + ABANDON_SECONDS
+
+    def note_overdue(self, table: Table, audience: Audience, now: float) -> None:
+        """Call just before a player returns: a return that is too late saves nobody's seat."""
+        if table.match and table.match.deadline is not None and not self.paused:
+            away = self._away(table, audience)
+            self._overdue += tuple(s for s, since in away.items() if since + ABANDON_SECONDS <= now)
+
+    def next_at(self, table: Table, audience: Audience, now: float) -> float:
+        """When `due` next has something."""
+        if self._overdue:
+            return -inf
+        return min(self._attendance_at, self.expiry_at(table, audience, now))
+
+    def due(self, table: Table, audience: Audience, now: float) -> Entry | None:
+        """What to log now that `next_at` has come."""
+        head, match, _ = table
+        if match is None:
+            return Started() if audience.present(head.created.creator or "") else Closed()
+        at_ms = self.game_ms(now, match)
+        if self.paused:
+            return self.resumption(match, now)
+        if not self._overdue and self.expiry_at(table, audience, now) <= self._attendance_at:
+            return {"type": "expire", "at_ms": max(at_ms, match.deadline or 0)}
+        self.note_overdue(table, audience, now)
+        seats, self._overdue = [seat for seat in match.in_play() if seat in self._overdue], ()
+        if not seats:
+            return None
+        return {"type": "forfeit", "at_ms": at_ms, "seats": seats, "reason": "abandoned"}
+
+    def resumption(self, match: Match, now: float) -> Move:
+        return {"type": "resume", "at_ms": self.game_ms(now, match)}
+
+    def expiry_at(self, table: Table, audience: Audience, now: float) -> float:
+        match = table.match
+        if match is None or self._paused_until is not None:
+            return inf
+        deadline = match.mode.deadline(match.state)
+        if deadline is None:
+            return inf
+        at = self._origin + deadline / self._ms_per_second
+        if at > now:
+            return at  # Grace costs a little to work out, and nearly every turn ends before this.
+        prompted = [who for seat, who in enumerate(table.head.seats) if who and match.prompt(seat)]
+        return at + max((audience.grace(who.id) for who in prompted), default=0.0)
+
+    def _away(self, table: Table, audience: Audience) -> dict[int, float]:
+        """The seats in play whose players are not here, and since when."""
+        assert table.match is not None
+        away = {}
+        for seat in table.match.in_play():
+            who = table.head.seats[seat]
+            if who and who.kind != "ai" and (since := audience.away_since(who.id)) is not None:
+                away[seat] = since
+        return away

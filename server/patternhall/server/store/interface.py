@@ -1,0 +1,111 @@
+"""What the server asks of a store, and the group commit that every store is built on."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+from twisted.internet.defer import Deferred
+
+from patternhall.protocol.codec import Refusal
+
+T = TypeVar("T")
+
+
+class Rows(Protocol):
+    @property
+    def rowcount(self) -> int: ...
+    def fetchone(self) -> Any: ...
+    def fetchall(self) -> list[Any]: ...
+
+
+class Sql(Protocol):
+    """A connection. Queries use `?` and only what SQLite and PostgreSQL both understand."""
+
+    def execute(self, query: str, values: Sequence[Any] = (), /) -> Rows: ...
+
+
+Work = Callable[[Sql], T]
+"""Runs on the store's thread, so it touches nothing but its argument and immutable values."""
+
+Row = tuple[str, int, int, bytes]
+"""One line of a room's log: room, seq, wall_ms, body."""
+
+
+class Change(NamedTuple):
+    """Rows and work that are stored together or not at all."""
+
+    rows: Sequence[Row]
+    work: Work[Any] | None
+    done: Callable[[Any], None]
+    """Called later, never at once: with the work's result or with an exception."""
+
+
+class Store(Protocol):
+    def commit(self, change: Change) -> None: ...
+
+    def read(self, work: Work[T]) -> Deferred[T]:
+        """Sees every change that is done, and holds none up."""
+
+    @property
+    def lag(self) -> float:
+        """How many seconds the oldest unfinished change has waited."""
+
+    @property
+    def healthy(self) -> bool:
+        """False from a failed commit until a good one."""
+
+
+def unavailable(cause: str = "the store cannot be reached or is full") -> Refusal:
+    return Refusal("unavailable", f"{cause}: send the same request again shortly", retry_ms=1000)
+
+
+def write(store: Store, work: Work[T]) -> Deferred[T]:
+    done: Deferred[T] = Deferred()
+    store.commit(Change((), work, lambda outcome: settle(done, outcome)))
+    return done
+
+
+def settle(waiting: Deferred[Any], outcome: object) -> None:
+    if isinstance(outcome, Exception):
+        waiting.errback(outcome)
+    else:
+        waiting.callback(outcome)
+
+
+ROWS_PER_INSERT = 128
+
+
+def insert_rows(sql: Sql, rows: Sequence[Row]) -> None:
+    # One statement for many rows, because each statement hands the GIL over and back.
+    for start in range(0, len(rows), ROWS_PER_INSERT):
+        some = rows[start : start + ROWS_PER_INSERT]
+        places = ",".join(["(?,?,?,?)"] * len(some))
+        values = [value for row in some for value in row]
+        sql.execute(f"INSERT INTO log (room, seq, wall_ms, body) VALUES {places}", values)
+
+
+def run_changes(
+    sql: Sql, changes: Sequence[Change], outages: tuple[type[Exception], ...]
+) -> list[object]:
+    """Run a group inside an open transaction, and give each change's outcome.
+
+    Work that raises spoils only its own change. One of `outages` is raised, and spoils them all.
+    """
+    outcomes: list[object] = []
+    rows: list[Row] = []
+    for change in changes:
+        outcome = None
+        if change.work is not None:
+            sql.execute("SAVEPOINT change")
+            try:
+                outcome = change.work(sql)
+            except outages:
+                raise
+            except Exception as problem:
+                sql.execute("ROLLBACK TO change")
+                outcome = problem
+            sql.execute("RELEASE change")
+        if not isinstance(outcome, Exception):
+            rows += change.rows
+        outcomes.append(outcome)
+    insert_rows(sql, rows)
+    return outcomes

@@ -1,0 +1,128 @@
+"""Players, their tokens and links, and bans. Every `secret` here is already hashed."""
+
+from collections.abc import Collection
+
+from patternhall.protocol.codec import Refusal
+from patternhall.protocol.values import Player
+from patternhall.server.store.interface import Sql
+
+MAX_TOKENS = 20
+"""For one player. Linking one more device signs the oldest out."""
+
+
+def add(sql: Sql, player: Player, secret: str, wall_ms: int) -> None:
+    sql.execute(
+        "INSERT INTO players (id, name, bot, seen_ms) VALUES (?, ?, ?, ?)",
+        (player.id, player.name, int(player.bot), wall_ms),
+    )
+    _add_token(sql, player.id, secret, wall_ms)
+
+
+def find(sql: Sql, player_id: str) -> Player | None:
+    row = sql.execute("SELECT name, bot FROM players WHERE id = ?", (player_id,)).fetchone()
+    return Player(player_id, row[0], bool(row[1])) if row else None
+
+
+def search(sql: Sql, name: str) -> list[Player]:
+    rows = sql.execute(
+        "SELECT id, name, bot FROM players WHERE lower(name) = lower(?) ORDER BY id LIMIT 100",
+        (name,),
+    )
+    return [Player(player_id, name, bool(bot)) for player_id, name, bot in rows.fetchall()]
+
+
+def by_token(sql: Sql, secret: str) -> tuple[Player, int]:
+    """The player, and when they were last seen. Raises Refusal."""
+    row = sql.execute(
+        "SELECT id, name, bot, seen_ms FROM tokens JOIN players ON id = player "
+        "WHERE hash = ? AND expires_ms IS NULL",
+        (secret,),
+    ).fetchone()
+    if row is None:
+        raise Refusal("bad_token", "no player has this token: say hello without it to start anew")
+    return Player(row[0], row[1], bool(row[2])), row[3]
+
+
+def names(sql: Sql, player_ids: Collection[str]) -> dict[str, str]:
+    """Deleted players are missing."""
+    if not player_ids:
+        return {}
+    places = ",".join("?" * len(player_ids))
+    rows = sql.execute(f"SELECT id, name FROM players WHERE id IN ({places})", list(player_ids))
+    return dict(rows.fetchall())
+
+
+def mark_seen(sql: Sql, player_id: str, wall_ms: int) -> None:
+    sql.execute("UPDATE players SET seen_ms = ? WHERE id = ?", (wall_ms, player_id))
+
+
+def rename(sql: Sql, player_id: str, name: str) -> None:
+    sql.execute("UPDATE players SET name = ? WHERE id = ?", (name, player_id))
+
+
+def add_link(sql: Sql, player_id: str, secret: str, wall_ms: int, expires_ms: int) -> None:
+    sql.execute("DELETE FROM tokens WHERE player = ? AND expires_ms IS NOT NULL", (player_id,))
+    _add_token(sql, player_id, secret, wall_ms, expires_ms)
+
+
+def trade_link(sql: Sql, link_secret: str, secret: str, wall_ms: int) -> Player:
+    """Use up a link for a new token. Raises Refusal."""
+    used = sql.execute(
+        "DELETE FROM tokens WHERE hash = ? AND expires_ms > ? RETURNING player",
+        (link_secret, wall_ms),
+    ).fetchall()
+    player = find(sql, used[0][0]) if used else None
+    if player is None:
+        raise Refusal("bad_token", "this link is wrong, used or too old: ask for a new one")
+    sql.execute(
+        "DELETE FROM tokens WHERE player = ? AND hash NOT IN "
+        "(SELECT hash FROM tokens WHERE player = ? ORDER BY created_ms DESC LIMIT ?)",
+        (player.id, player.id, MAX_TOKENS - 1),
+    )
+    _add_token(sql, player.id, secret, wall_ms)
+    return player
+
+
+def replace_tokens(sql: Sql, player_id: str, secret: str, wall_ms: int) -> None:
+    sql.execute("DELETE FROM tokens WHERE player = ?", (player_id,))
+    _add_token(sql, player_id, secret, wall_ms)
+
+
+def delete(sql: Sql, player_id: str) -> None:
+    """Logs hold only the id, so the name is gone from every record too."""
+    for table in ("tokens", "ratings", "dailies"):
+        sql.execute(f"DELETE FROM {table} WHERE player = ?", (player_id,))
+    sql.execute("DELETE FROM players WHERE id = ?", (player_id,))
+
+
+def ban(sql: Sql, subject: str, reason: str) -> None:
+    sql.execute(
+        "INSERT INTO bans (subject, reason) VALUES (?, ?) "
+        "ON CONFLICT (subject) DO UPDATE SET reason = excluded.reason",
+        (subject, reason),
+    )
+
+
+def unban(sql: Sql, subject: str) -> bool:
+    return sql.execute("DELETE FROM bans WHERE subject = ?", (subject,)).rowcount > 0
+
+
+def bans(sql: Sql) -> list[tuple[str, str]]:
+    return sql.execute("SELECT subject, reason FROM bans ORDER BY subject LIMIT 10000").fetchall()
+
+
+def refuse_banned(sql: Sql, player_id: str, address: str) -> None:
+    row = sql.execute(
+        "SELECT reason FROM bans WHERE subject IN (?, ?)", (player_id, address)
+    ).fetchone()
+    if row:
+        raise Refusal("forbidden", f"the host has banned you{': ' + row[0] if row[0] else ''}")
+
+
+def _add_token(
+    sql: Sql, player_id: str, secret: str, wall_ms: int, expires_ms: int | None = None
+) -> None:
+    sql.execute(
+        "INSERT INTO tokens (hash, player, created_ms, expires_ms) VALUES (?, ?, ?, ?)",
+        (secret, player_id, wall_ms, expires_ms),
+    )

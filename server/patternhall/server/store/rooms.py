@@ -1,0 +1,204 @@
+"""Rooms in the store: reading a log, and the index that is kept beside the logs."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from patternhall.engine.mode import Result
+from patternhall.protocol.values import Options, Status
+from patternhall.server.limits import over_limit
+from patternhall.server.rooms.entries import Occupant
+from patternhall.server.rooms.table import Table
+from patternhall.server.settings import LIFTED, Settings
+from patternhall.server.store import dailies, players, ratings
+from patternhall.server.store.interface import Sql
+
+MAX_LISTED = 1000
+QUOTA_RETRY_SECONDS = 60
+
+
+class Summary(Struct, frozen=True):
+    """Enough of a room to list it without reading its log."""
+
+    game: str
+    mode: str
+    options: Options
+    status: Status
+    seats: tuple[Occupant | None, ...]
+    assisted: bool
+    result: Result | None
+
+
+class Membership(NamedTuple):
+    room: str
+    seat: int
+    finished_ms: int
+    rating_change: int | None
+    summary: Summary
+
+
+class LogRow(NamedTuple):
+    seq: int
+    wall_ms: int
+    body: bytes
+
+
+_decode_summary = msgspec.msgpack.Decoder(Summary).decode
+
+
+def read_log(sql: Sql, code: str, whole: bool = False) -> list[LogRow]:
+    """Empty if there is no such room. Unless `whole`, what a checkpoint replaces is left out."""
+    room = sql.execute("SELECT skip_after, skip_before FROM rooms WHERE code = ?", (code,))
+    skip = room.fetchone()
+    if skip is None:
+        return []
+    select = "SELECT seq, wall_ms, body FROM log WHERE room = ?"
+    if whole or not skip[1]:
+        rows = sql.execute(f"{select} ORDER BY seq", (code,))
+    else:
+        query = f"{select} AND seq <= ? UNION ALL {select} AND seq >= ? ORDER BY seq"
+        rows = sql.execute(query, (code, skip[0], code, skip[1]))
+    return list(map(LogRow._make, rows.fetchall()))
+
+
+def awake(sql: Sql) -> list[str]:
+    return [code for (code,) in sql.execute("SELECT code FROM rooms WHERE awake = 1").fetchall()]
+
+
+def by_creation_key(sql: Sql, key: str) -> str | None:
+    row = sql.execute("SELECT code FROM rooms WHERE creation_key = ?", (key,)).fetchone()
+    return str(row[0]) if row else None
+
+
+def finished_ms(sql: Sql, code: str) -> int | None:
+    row = sql.execute("SELECT finished_ms FROM rooms WHERE code = ?", (code,)).fetchone()
+    return row[0] if row else None
+
+
+def unfinished(sql: Sql, player_id: str) -> dict[str, Summary]:
+    """Newest first."""
+    rows = sql.execute(
+        "SELECT code, summary FROM members JOIN rooms ON code = room "
+        "WHERE player = ? AND members.finished_ms IS NULL ORDER BY created_ms DESC, code LIMIT ?",
+        (player_id, MAX_LISTED),
+    )
+    return {code: _decode_summary(summary) for code, summary in rows.fetchall()}
+
+
+def history(sql: Sql, player_id: str, before: tuple[int, str], limit: int) -> list[Membership]:
+    rows = sql.execute(
+        "SELECT room, seat, members.finished_ms, rating_change, summary "
+        "FROM members JOIN rooms ON code = room "
+        "WHERE player = ? AND (members.finished_ms, room) < (?, ?) "
+        "ORDER BY members.finished_ms DESC, room DESC LIMIT ?",
+        (player_id, *before, limit),
+    )
+    return [Membership._make((*row[:4], _decode_summary(row[4]))) for row in rows.fetchall()]
+
+
+def names_in(sql: Sql, summaries: Iterable[Summary]) -> dict[str, str]:
+    return players.names(sql, {who.id for room in summaries for who in room.seats if who})
+
+
+def check_quota(sql: Sql, settings: Settings, player_id: str, with_ai: bool) -> None:
+    """Raises Refusal if the player may not have one more room."""
+    if settings.rooms_per_player == settings.ai_games_per_player == LIFTED:
+        return
+    rooms, ai_games = sql.execute(
+        "SELECT count(*), coalesce(sum(has_ai), 0) FROM members JOIN rooms ON code = room "
+        "WHERE player = ? AND members.finished_ms IS NULL",
+        (player_id,),
+    ).fetchone()
+    mend = "finish or resign one"
+    if rooms >= settings.rooms_per_player:
+        raise over_limit(settings, "rooms_per_player", mend, QUOTA_RETRY_SECONDS)
+    if with_ai and ai_games >= settings.ai_games_per_player:
+        raise over_limit(settings, "ai_games_per_player", mend, QUOTA_RETRY_SECONDS)
+
+
+def add(sql: Sql, table: Table, creation_key: str | None, wall_ms: int) -> None:
+    head = table.head
+    sql.execute(
+        "INSERT INTO rooms (code, creation_key, created_ms, awake, has_ai, skip_after, "
+        "skip_before, summary) VALUES (?, ?, ?, ?, ?, 0, 0, ?)",
+        (head.code, creation_key, wall_ms, int(table.awake), int(head.has_ai), _summary(table)),
+    )
+    _set_members(sql, table, None)
+    if head.created.day:
+        for player in head.players:
+            dailies.begin(sql, player.id, player.kind == "bot", head.created.day, head.code)
+
+
+def update(sql: Sql, before: Table, table: Table, wall_ms: int) -> None:
+    """Bring the index in step with the rows that take a room from `before` to `table`.
+
+    It shares their transaction, and the log's key admits each row once: so a result is rated and
+    ranked exactly once, whatever crashes.
+    """
+    if before.over:
+        return
+    head = table.head
+    ended_ms = wall_ms if table.over else None
+    sql.execute(
+        "UPDATE rooms SET finished_ms = ?, awake = ?, skip_after = ?, skip_before = ?, summary = ? "
+        "WHERE code = ?",
+        (
+            ended_ms,
+            int(table.awake),
+            head.started_seq,
+            head.checkpoint_seq,
+            _summary(table),
+            head.code,
+        ),
+    )
+    if table.over or head.seats != before.head.seats:
+        sql.execute("DELETE FROM members WHERE room = ?", (head.code,))
+        if not head.closed:
+            _set_members(sql, table, ended_ms)
+    if table.match and table.match.result:
+        _score(sql, table, table.match.result, table.match.at_ms)
+
+
+def _summary(table: Table) -> bytes:
+    head, created = table.head, table.head.created
+    summary = Summary(
+        created.game,
+        created.mode,
+        created.options,
+        table.status,
+        head.seats,
+        head.assisted,
+        table.result,
+    )
+    return msgspec.msgpack.encode(summary)
+
+
+def _set_members(sql: Sql, table: Table, ended_ms: int | None) -> None:
+    head = table.head
+    members = {player.id: head.seat_of(player.id) for player in head.players}
+    if head.created.creator and ended_ms is None:
+        members.setdefault(head.created.creator, None)
+    for player_id, seat in members.items():
+        sql.execute(
+            "INSERT INTO members (room, player, seat, finished_ms) VALUES (?, ?, ?, ?)",
+            (head.code, player_id, seat, ended_ms),
+        )
+
+
+def _score(sql: Sql, table: Table, result: Result, lasted_ms: int) -> None:
+    head, created = table.head, table.head.created
+    if created.day:
+        (player,), (time_ms,) = head.players, result["scores"]
+        dailies.end(
+            sql, player.id, player.kind == "bot", created.day, head.code, time_ms, lasted_ms
+        )
+    if created.rated and (result["winners"] or result["reason"] == "finished"):
+        player_ids = [player.id for player in head.players]
+        changes = ratings.rate(sql, created.game, player_ids, result["winners"])
+        for player_id, change in zip(player_ids, changes, strict=True):
+            sql.execute(
+                "UPDATE members SET rating_change = ? WHERE room = ? AND player = ?",
+                (change, head.code, player_id),
+            )

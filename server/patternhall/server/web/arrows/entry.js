@@ -1,0 +1,170 @@
+// Giving an answer: by mouse, by touch, by typing its square, or with the arrow keys.
+
+/** @import * as P from "../protocol.js" */
+/** @import { Table } from "../wire/table.js" */
+/** @import { Frame } from "./board.js" */
+import { button } from "../ui/controls.js";
+import { h, redraw } from "../ui/dom.js";
+import { ARROW_KEYS, activates, focus, onControl } from "../ui/keys.js";
+import { COLUMNS, ROWS, drawBoard, locate, squareAt } from "./board.js";
+
+const MISS_SHOWN_MS = 1400;
+// End costs points when it is wrong, so its key is far from the letters of the rows.
+const END_KEYS = [".", "End"];
+
+/** @param {Table<P.ShowUpdate> | Table<P.RunUpdate>} table @param {AbortSignal} signal */
+export function openEntry(table, signal) {
+  /** The text in the answer box. A touch and the arrow keys write there too. */
+  let draft = "";
+  let hovered = "";
+  let cursor = "A1";
+  let touching = false;
+  let lastClicked = "";
+  let target = table.update.view?.target?.join();
+  /** @type {Frame[]} */
+  let misses = [];
+  let missCount = 0;
+
+  const playing = () =>
+    !table.still && table.update.seat !== null && ["turn", "bonus", "search"].includes(table.update.view?.phase ?? "");
+
+  table.watch(() => {
+    const now = table.update.view?.target?.join();
+    if (now !== target) [target, draft, misses] = [now, "", []];
+    if (table.still) misses = [];
+    for (const event of table.update.events) {
+      if (event.type === "answered" && event.verdict !== "match") showMiss(event.square);
+    }
+  }, signal);
+
+  /** @param {string} square */
+  function showMiss(square) {
+    /** @type {Frame} */
+    const miss = { square, kind: "wrong", key: ++missCount };
+    misses.push(miss);
+    setTimeout(() => {
+      misses = misses.filter((other) => other !== miss);
+      redraw();
+    }, MISS_SHOWN_MS);
+  }
+
+  /** Out of turn the answer stays aimed, ready for the turn. @param {string} square */
+  function answer(square) {
+    draft = square;
+    if (!square.trim() || !table.offers("answer")) return;
+    table.act({ type: "answer", square });
+    draft = hovered = "";
+  }
+
+  /** @param {"pass" | "end"} type @param {boolean} repeated a double click, or a held key */
+  function call(type, repeated) {
+    // A second End would be played on the next target, unseen.
+    if (!repeated && table.outbox.every((action) => action.type === "answer")) table.act({ type });
+  }
+
+  /** @param {MouseEvent} event */
+  function clicked(event) {
+    const square = blockOf(event);
+    const doubled = event.detail > 1 && square === lastClicked;
+    if (!square || !playing() || doubled) return;
+    cursor = square;
+    // A finger cannot hover, so its first tap is the preview.
+    if (touching && draft !== square) {
+      [draft, lastClicked] = [square, ""];
+    } else {
+      answer(square);
+      lastClicked = square;
+    }
+  }
+
+  /** @param {[number, number]} step @param {boolean} onBoard */
+  function moveCursor([right, down], onBoard) {
+    const [row, column] = locate(draft && !onBoard ? draft : cursor) ?? [0, 0];
+    cursor = squareAt(within(row + down, ROWS.length), within(column + right, COLUMNS));
+    focus(`[data-square="${cursor}"]`);
+    if (playing()) [draft, hovered] = [wholeBlock(cursor), ""];
+  }
+
+  /** @param {KeyboardEvent} event */
+  function key(event) {
+    const from = /** @type {Element} */ (event.target);
+    const [onBoard, inBox] = [from.matches(".square"), from.matches(".answer input")];
+    const step = ARROW_KEYS[event.key];
+    const letter = event.key.toUpperCase();
+    if (step && (onBoard || (playing() && !(inBox && draft && step[0])))) moveCursor(step, onBoard);
+    else if (!playing()) return;
+    else if (/^[A-H]$/.test(letter)) type(letter);
+    else if (/^\d$/.test(letter) && !inBox) type(draft + letter);
+    else if (event.key === "Escape") draft = "";
+    else if (letter === "P") call("pass", event.repeat);
+    else if (END_KEYS.includes(event.key) && !(inBox && draft && event.key === "End")) call("end", event.repeat);
+    else if (activates(event) && !onControl(event)) answer(onBoard && !event.repeat ? wholeBlock(cursor) : draft);
+    else return;
+    event.preventDefault();
+  }
+
+  /** @param {string} text */
+  function type(text) {
+    [draft, hovered] = [text, ""];
+    focus(".answer input");
+  }
+
+  /** @param {string[] | null} board @param {Frame[]} frames */
+  function drawPlayedBoard(board, frames) {
+    /** @type {Frame[]} */
+    const pending = table.outbox.flatMap((a) => (a.type === "answer" ? { square: a.square, kind: "pending" } : []));
+    /** @type {Frame[]} */
+    const aim = playing() ? [{ square: hovered || draft, kind: "aim" }] : [];
+    return drawBoard(board, [...frames, ...pending, ...misses, ...aim], {
+      cursor,
+      handlers: {
+        class: { live: playing() },
+        onclick: clicked,
+        onpointerdown: (event) => (touching = event.pointerType !== "mouse"),
+        onpointermove: (event) => (hovered = event.pointerType === "mouse" ? blockOf(event) : ""),
+        onpointerleave: () => (hovered = ""),
+      },
+    });
+  }
+
+  function drawControls() {
+    const { mode, view } = table.update;
+    const ready = table.offers("answer") && draft.trim() !== "";
+    return h("div.controls",
+      h("form.answer", { onsubmit: () => answer(draft) },
+        h("input", {
+          "aria-label": "Square", placeholder: "C7", maxlength: 6, value: draft, enterkeyhint: "send",
+          autocomplete: "off", autocapitalize: "characters", spellcheck: "false",
+          oninput: (event) => ([draft, hovered] = [event.target.value, ""]),
+        }),
+        h("button.button.primary", { "aria-disabled": !ready }, "Answer"),
+      ),
+      mode === "show" && button("Pass", (event) => call("pass", event.detail > 1), {
+        off: !table.offers("pass"),
+        shortcut: "P",
+      }),
+      button("End", (event) => call("end", event.detail > 1), {
+        off: !table.offers("end"),
+        shortcut: ".",
+        look: view?.phase === "bonus" ? ".end.bonus" : ".end",
+      }),
+    );
+  }
+
+  return { key, drawBoard: drawPlayedBoard, drawControls };
+}
+
+/** @param {number} index @param {number} length */
+const within = (index, length) => Math.max(0, Math.min(index, length - 1));
+
+/** Pointing at the last row or column means the block that ends there. @param {string} square */
+function wholeBlock(square) {
+  const [row, column] = locate(square) ?? [0, 0];
+  return squareAt(within(row, ROWS.length - 1), within(column, COLUMNS - 1));
+}
+
+/** @param {Event} event */
+function blockOf({ target }) {
+  const square = /** @type {Element} */ (target).closest(".square")?.getAttribute("data-square");
+  return square ? wholeBlock(square) : "";
+}

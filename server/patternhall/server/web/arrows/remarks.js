@@ -1,0 +1,57 @@
+// The events of Find Hidden Patterns in words.
+
+/** @import * as P from "../protocol.js" */
+/** @import { Remark } from "../game/commentary.js" */
+import { who } from "../catalogue.js";
+import { signed } from "../ui/format.js";
+
+const VERDICTS = { match: "is a match", repeat: "was already found", wrong: "is no match" };
+const ROUND_ENDS = { end: "", passes: "Six passes in a row end the round.", turns: "100 turns end the round." };
+
+/** @param {P.ShowEvent} event @param {P.ShowUpdate} update @returns {Remark | null} */
+export function showRemark(event, update) {
+  switch (event.type) {
+    case "round_started":
+      return { text: `Round ${event.round} has a new ${event.round === 4 ? "board and " : ""}target.` };
+    case "answered": {
+      const text = `${who(update, event.seat)}: ${event.square} ${VERDICTS[event.verdict]}, ${signed(event.points)}.`;
+      return { text, seat: event.seat, tone: event.points > 0 ? "good" : "bad" };
+    }
+    case "called_end": {
+      const text = `${who(update, event.seat)} called End ${event.right ? "rightly" : "too soon"}, ${signed(event.points)}.`;
+      return { text, seat: event.seat, tone: event.right ? "good" : "bad" };
+    }
+    case "passed":
+      // Leaving a bonus window is no news, and would hide the find before it.
+      if (event.bonus) return null;
+      return { text: `${who(update, event.seat)} ${event.timeout ? "ran out of time" : "passed"}.` };
+    case "round_over":
+      return ROUND_ENDS[event.reason] ? { text: ROUND_ENDS[event.reason] } : null;
+    default:
+      return null;
+  }
+}
+
+/** @param {P.RunEvent} event @param {P.RunUpdate} update @returns {Remark | null} */
+export function runRemark(event, update) {
+  const rival = "seat" in event && event.seat !== update.seat && update.mode === "race";
+  switch (event.type) {
+    case "answered":
+      return penalised(`${event.square} ${VERDICTS[event.verdict]}`, event);
+    case "called_end":
+      return penalised(event.right ? "Target cleared" : "There is more to find", event);
+    case "advanced":
+      return rival ? { text: `${who(update, event.seat)} reached target ${event.target_number}.` } : null;
+    case "run_over":
+      return rival ? { text: `${who(update, event.seat)} is done.` } : null;
+    default:
+      return null;
+  }
+}
+
+/** @param {string} text @param {{ seat: number, penalty_ms: number }} event @returns {Remark} */
+function penalised(text, { seat, penalty_ms }) {
+  return penalty_ms
+    ? { text: `${text}: +${penalty_ms / 1000} s.`, tone: "bad", seat }
+    : { text: `${text}.`, tone: "good", seat };
+}

@@ -1,0 +1,97 @@
+// The screen of a game under the show's rules.
+
+/** @import * as P from "../protocol.js" */
+/** @import { GameView } from "../game/frame.js" */
+/** @import { Table } from "../wire/table.js" */
+/** @import { Frame } from "./board.js" */
+import { seatName, who } from "../catalogue.js";
+import { openCommentary } from "../game/commentary.js";
+import { drawCountdown, drawPlayers, drawStatus, sideOf, sides, turnWords } from "../game/frame.js";
+import { h } from "../ui/dom.js";
+import { range, score } from "../ui/format.js";
+import { drawDice } from "./dice.js";
+import { openEntry } from "./entry.js";
+import { showRemark } from "./remarks.js";
+import { drawTarget } from "./target.js";
+
+const ROUNDS = 6;
+const MAX_PASSES = 6;
+
+/** @param {Table<P.ShowUpdate>} table @param {AbortSignal} signal @returns {GameView} */
+export function openShow(table, signal) {
+  const entry = openEntry(table, signal);
+  const commentary = openCommentary(table, showRemark, signal);
+
+  return {
+    key: entry.key,
+    draw({ result, stepper, tools }) {
+      const { update } = table;
+      const view = /** @type {P.ShowView} */ (update.view);
+      const counting = view.phase === "countdown";
+      const seated = update.seat !== null && update.status === "playing";
+      return h("div.game.arrows-game",
+        drawPlayers(update, view.scores, view.turn),
+        result || drawStatus(table, {
+          headline: headline(update, view),
+          detail: commentary.latest() || "Find the target, at any turn.",
+          phaseMs: counting ? null : view.phase_ms,
+        }),
+        drawTarget(view.target),
+        h("div.stage",
+          entry.drawBoard(view.board, frames(update, view)),
+          counting && drawCountdown(table, drawDice(update, view.dice)),
+        ),
+        stepper || (seated && entry.drawControls()),
+        h("div.more",
+          drawRounds(update, view),
+          view.passes > 0 && view.turn !== null &&
+            h("p.aside", `${view.passes} of ${MAX_PASSES} passes in a row. The last ends the round.`),
+          view.round === 1 && !counting && drawDice(update, view.dice),
+          tools,
+        ),
+      );
+    },
+  };
+}
+
+/** @param {P.ShowUpdate} update @param {P.ShowView} view */
+function headline(update, { phase, turn, round, matches, found }) {
+  if (phase === "countdown") return "Get ready";
+  if (turn === null) {
+    const missed = (matches?.length ?? 0) - found.length;
+    return `Round ${round}: ${missed > 0 ? `${missed} missed` : "all found"}`;
+  }
+  if (phase === "turn") return `${turnWords(update, turn)} · round ${round}`;
+  return turn === update.seat ? "Bonus: call End, or pass" : `Bonus for ${who(update, turn)}`;
+}
+
+/** @param {P.ShowUpdate} update @param {P.ShowView} view @returns {Frame[]} */
+function frames(update, { found, matches }) {
+  const missed = (matches ?? []).filter((square) => !found.some((find) => find.square === square));
+  return [
+    ...found.map(({ square, seat }) => ({
+      square,
+      kind: sideOf(update, seat),
+      words: `found by ${who(update, seat)}`,
+    })),
+    ...missed.map((square) => /** @type {Frame} */ ({ square, kind: "missed", words: "missed" })),
+  ];
+}
+
+/** @param {P.ShowUpdate} update @param {P.ShowView} view */
+function drawRounds(update, view) {
+  const now = (/** @type {number} */ index) => ({ now: index + 1 === view.round && view.phase !== "over" });
+  return h("table.rounds", { "aria-label": "Score by round" },
+    h("thead", h("tr",
+      h("th", { scope: "col" }, "Round"),
+      range(ROUNDS).map((index) => h("th", { scope: "col", class: now(index) }, index + 1)),
+      h("th", { scope: "col" }, "Total"),
+    )),
+    h("tbody", sides(update).map((seat) => h(`tr.${sideOf(update, seat)}`,
+      h("th", { scope: "row" }, h("span.token"), h("bdi", seatName(update.seats[seat]))),
+      range(ROUNDS).map((index) =>
+        h("td", { class: now(index) }, view.round_scores[index] && score(view.round_scores[index][seat]))),
+      h("td.total", score(view.scores[seat])),
+    ))),
+  );
+}

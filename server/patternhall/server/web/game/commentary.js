@@ -1,0 +1,49 @@
+// A game's events in words: shown, read out, sounded, and kept for a while.
+
+/** @import * as P from "../protocol.js" */
+/** @import { Table } from "../wire/table.js" */
+import { h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { speak } from "../ui/notices.js";
+import { play } from "../ui/sound.js";
+
+/** @typedef {{ text: string, tone?: "good" | "bad", seat?: number }} Remark */
+
+const MAX_REMARKS = 8;
+
+/**
+ * @template {P.Update} Update
+ * @param {Table<Update>} table
+ * @param {(event: Update["events"][number], update: Update) => Remark | null} describe
+ * @param {AbortSignal} signal
+ */
+export function openCommentary(table, describe, signal) {
+  /** Newest first. @type {(Remark & { key: number })[]} */
+  let remarks = [];
+  let count = 0;
+
+  table.watch(() => {
+    const { update } = table;
+    const fresh = update.events.flatMap((event) => describe(event, update) ?? []);
+    const earlier = table.still ? [] : remarks;
+    remarks = [...fresh.map((remark) => ({ ...remark, key: ++count })).reverse(), ...earlier];
+    remarks = remarks.slice(0, MAX_REMARKS);
+    speak(fresh.map(({ text }) => text).join(" "));
+    const ours = fresh.find(({ tone, seat }) => tone && seat === update.seat);
+    if (ours?.tone && !table.still) play(ours.tone);
+  }, signal);
+
+  return {
+    latest: () => remarks.length > 0 && drawRemark(remarks[0]),
+    drawLog: () =>
+      remarks.length > 0 && !table.still &&
+      h("ol.log", { "aria-label": "Latest moves" },
+        remarks.map((remark) => h("li", { key: remark.key }, drawRemark(remark)))),
+  };
+}
+
+/** @param {Remark & { key: number }} remark */
+function drawRemark({ text, tone, key }) {
+  return h("span.remark", { key, class: { [tone ?? "plain"]: true } },
+    tone && icon(tone === "good" ? "check" : "cross"), text);
+}

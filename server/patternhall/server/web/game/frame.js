@@ -1,0 +1,87 @@
+// The parts that every game's screen is made of: who plays, whose move it is, and what happened.
+
+/** @import * as P from "../protocol.js" */
+/** @import { Child } from "../ui/dom.js" */
+/** @import { Table } from "../wire/table.js" */
+import { nameTag, who } from "../catalogue.js";
+import { h } from "../ui/dom.js";
+import { score, stopwatch } from "../ui/format.js";
+import { connection } from "../wire/connection.js";
+
+/**
+ * What a room or a replay puts into a game's layout. `result` takes the place of the status line,
+ * and `stepper` that of the player's buttons.
+ * @typedef {{ result?: Child, stepper?: Child, aside?: Child, tools?: Child, judgement?: P.Judgement }} Slots
+ * @typedef {{ draw(slots: Slots): Child, key(event: KeyboardEvent): void }} GameView
+ */
+
+const HURRY_MS = 3000;
+
+/** The two seats from left to right: yours comes first. @param {P.Update} update */
+export const sides = (update) => (update.seat === 1 ? [1, 0] : [0, 1]);
+
+/**
+ * The class that gives a seat its colour and its mark.
+ * @type {(update: P.Update, seat: number) => "side-0" | "side-1"}
+ */
+export const sideOf = (update, seat) => (sides(update)[0] === seat ? "side-0" : "side-1");
+
+/** @param {P.Update} update @param {number} seat */
+export function isAway(update, seat) {
+  const sitter = update.seats[seat];
+  return update.status !== "over" && sitter !== null && sitter.kind !== "ai" && !sitter.connected;
+}
+
+/** @param {P.Update} update @param {number[]} scores @param {number | null} turn */
+export function drawPlayers(update, scores, turn) {
+  return h("div.players", sides(update).map((seat) =>
+    h(`div.player.${sideOf(update, seat)}`, { class: { moving: seat === turn } },
+      h("span.token"),
+      h("span.who",
+        nameTag(update.seats[seat]),
+        seat === update.seat && h("small", "You"),
+        isAway(update, seat) && h("small.away", "Away"),
+      ),
+      h("strong.score", { key: scores[seat] }, score(scores[seat]), h("span.unseen", " points")),
+    ),
+  ));
+}
+
+/** @param {P.Update} update @param {number} seat */
+export const turnWords = (update, seat) =>
+  seat === update.seat ? "Your turn" : `${who(update, seat)}’s turn`;
+
+/**
+ * @param {Table} table
+ * @param {{ headline: string, detail: Child, phaseMs?: number | null, clock?: Child }} parts
+ *   `phaseMs` is the full length of a phase that counts down
+ */
+export function drawStatus(table, { headline, detail, phaseMs, clock }) {
+  const { update } = table;
+  const leftMs = phaseMs ? table.clockMs() : null;
+  const hurry = leftMs !== null && leftMs < HURRY_MS && update.prompt !== null;
+  const stale = connection.state !== "online" && !table.still;
+  return h("div.status", { class: { ours: update.prompt, hurry } },
+    h("div.words",
+      h("h2", { "aria-live": "polite" }, update.paused ? "Waiting for everyone to return" : headline),
+      h("p", detail),
+    ),
+    clock,
+    phaseMs && leftMs !== null && !stale && [
+      h("span.clock", { role: "timer", "aria-label": "Time left" }, clockFace(leftMs)),
+      h("span.fuse", { key: update.seq, vars: { left: Math.min(1, leftMs / phaseMs) } }),
+    ],
+  );
+}
+
+/** Covers the empty board before a game. @param {Table} table @param {Child} content */
+export function drawCountdown(table, content) {
+  const seconds = Math.max(1, Math.ceil((table.clockMs() ?? 0) / 1000));
+  return h("div.countdown", !table.still && h("strong.count", { key: seconds }, seconds), content);
+}
+
+/** @param {number} ms */
+function clockFace(ms) {
+  const seconds = Math.ceil(ms / 1000);
+  return seconds < 60 ? seconds : stopwatch(seconds * 1000);
+}

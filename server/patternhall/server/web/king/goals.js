@@ -1,0 +1,85 @@
+// Each seat's goals, and the light that shows where one was completed (K20).
+
+/** @import * as P from "../protocol.js" */
+/** @import { Table } from "../wire/table.js" */
+import { who } from "../catalogue.js";
+import { sideOf, sides } from "../game/frame.js";
+import { ask } from "../ui/dialog.js";
+import { h, redraw } from "../ui/dom.js";
+import { capital, listed, range } from "../ui/format.js";
+import { icon } from "../ui/icons.js";
+import { speak } from "../ui/notices.js";
+import { drawGoalFace, drawLayout, goalWords } from "./goal.js";
+import { CELLS } from "./hexes.js";
+
+/** As long as the animation `fade-light` in king.css. */
+const LIGHT_MS = 3000;
+const HAND = { duel: 6, "high-score": 12 };
+
+/** @param {Table<P.KingUpdate>} table @param {AbortSignal} signal */
+export function openGoals(table, signal) {
+  /** @type {{ cells: number[], key: number } | null} */
+  let light = null;
+  let lightings = 0;
+  /** A narrow screen has room for one side's goals. */
+  let openSide = 0;
+
+  table.watch(() => {
+    const cells = table.update.events.flatMap((event) => (event.type === "completed" ? event.cells : []));
+    if (table.still || table.update.events.some(({ type }) => type === "restarted")) light = null;
+    if (cells.length) lightUp([...new Set(cells)]);
+  }, signal);
+
+  /** @param {number[]} cells */
+  function lightUp(cells) {
+    const key = ++lightings;
+    light = { cells, key };
+    setTimeout(() => {
+      if (light?.key === key) light = null;
+      redraw();
+    }, LIGHT_MS);
+  }
+
+  /** @param {P.Goal} goal */
+  function tapped(goal) {
+    if (!goal.cells) return ask(`A goal for ${goal.points} points`, [drawLayout(goal), `${capital(goalWords(goal))}.`]);
+    lightUp(goal.cells);
+    return speak(`Completed on ${listed(goal.cells.map((cell) => CELLS[cell].name))}.`);
+  }
+
+  /** @param {P.Goal | null | undefined} goal nil if it is secret, and missing if it is not drafted yet @param {boolean} secret */
+  function drawCard(goal, secret) {
+    if (goal === undefined) return h("div.goal.vacant");
+    if (goal === null) return h("div.goal.back", { role: "img", "aria-label": "A secret goal" }, icon("lock"));
+    const state = goal.cells ? "Complete, " : secret ? "Secret, " : "";
+    const props = { key: goal.id, type: "button", "aria-label": state + goalWords(goal), "data-goal": goal.id };
+    return h("button.goal", { ...props, class: { complete: goal.cells }, onclick: () => tapped(goal) },
+      drawGoalFace(goal),
+      goal.cells ? h("span.state", icon("check")) : secret && h("span.state", { title: "Secret" }, icon("lock")),
+    );
+  }
+
+  function draw() {
+    const { update } = table;
+    const view = /** @type {P.KingView} */ (update.view);
+    const seats = update.mode === "duel" ? sides(update) : [0];
+    /** @param {number} seat */
+    function heading(seat) {
+      const owner = update.seat === null ? `${who(update, seat)}’s` : seat === update.seat ? "My" : "Opponent’s";
+      const done = view.goals[seat].filter((goal) => goal?.cells).length;
+      return { title: `${owner} goals`, tally: h("small", `${done}/${HAND[update.mode]}`) };
+    }
+    return [
+      seats.length > 1 && h("div.goal-tabs", seats.map((seat, side) =>
+        h(`button.${sideOf(update, seat)}`, { type: "button", "aria-pressed": side === openSide, onclick: () => (openSide = side) },
+          h("span", heading(seat).title), heading(seat).tally))),
+      seats.map((seat, side) =>
+        h(`section.goals.${sideOf(update, seat)}`, { "aria-label": heading(seat).title, class: { open: side === openSide } },
+          h("h2", h("span", heading(seat).title), heading(seat).tally),
+          h("div.hand", range(HAND[update.mode]).map((at) => drawCard(view.goals[seat][at], view.secret[seat].includes(at)))),
+        )),
+    ];
+  }
+
+  return { draw, light: () => light };
+}

@@ -1,0 +1,100 @@
+// The card and the hex that a player has in mind (K19). Nothing is sent until it is confirmed.
+
+/** @import * as P from "../protocol.js" */
+/** @import { Table } from "../wire/table.js" */
+
+const CENTRE = 9;
+
+export class Selection {
+  /** @type {number | null} */
+  slot = null;
+  /** @type {number | null} */
+  cell = null;
+  /** The cell that the keyboard is on. */
+  cursor = CENTRE;
+
+  #table;
+  /** The card that was in the slot when it was chosen. */
+  #card = "";
+
+  /** @param {Table<P.KingUpdate>} table @param {AbortSignal} signal */
+  constructor(table, signal) {
+    this.#table = table;
+    table.watch(() => this.#dropWhatIsGone(), signal);
+  }
+
+  get #view() {
+    return /** @type {P.KingView} */ (this.#table.update.view);
+  }
+
+  get drafting() {
+    return this.#view.phase === "draft";
+  }
+
+  /** A player may plan during the opponent's turn too. */
+  get open() {
+    const { update, still } = this.#table;
+    return !still && update.seat !== null && (this.drafting || this.#view.phase === "place");
+  }
+
+  /** The tile that would be placed. */
+  get tile() {
+    if (this.drafting) return null;
+    return this.#view.drawn ?? (this.slot === null ? null : this.#view.tile_row[this.slot]);
+  }
+
+  /** Choosing the chosen one again clears it. @param {number} slot */
+  chooseSlot(slot) {
+    if (!this.open || this.#view.drawn !== null || !this.#cardAt(slot)) return;
+    this.slot = slot === this.slot ? null : slot;
+    this.#card = this.#cardAt(slot);
+  }
+
+  /** @param {number} cell */
+  chooseCell(cell) {
+    this.cursor = cell;
+    this.cell = cell === this.cell ? null : cell;
+  }
+
+  clear() {
+    this.slot = this.cell = null;
+  }
+
+  /** Selects what an action would use, and leaves the decision to the player. @param {P.Action} action */
+  adopt(action) {
+    this.clear();
+    if ("slot" in action && typeof action.slot === "number") this.chooseSlot(action.slot);
+    if (action.type === "place") this.chooseCell(action.cell);
+  }
+
+  /** The action behind each button, or null while it cannot be pressed. */
+  moves() {
+    const { slot, cell, drafting } = this;
+    /** @param {P.KingAction | false} action */
+    const ifOpen = (action) => (action && this.#table.offers(action.type) && !this.#table.outbox.length ? action : null);
+    return {
+      burn: ifOpen(slot !== null && { type: "burn", slot }),
+      draw: ifOpen({ type: drafting ? "draw_goal" : "draw_tile" }),
+      confirm: drafting
+        ? ifOpen(slot !== null && { type: "pick_goal", slot })
+        : ifOpen(cell !== null && this.tile !== null && { type: "place", cell, slot }),
+    };
+  }
+
+  /** @param {number} slot */
+  #cardAt(slot) {
+    const { goal_row, tile_row } = this.#view;
+    if (this.drafting) return goal_row[slot] ? `goal ${goal_row[slot].id}` : "";
+    return tile_row[slot] ? `tile ${tile_row[slot]}` : "";
+  }
+
+  #dropWhatIsGone() {
+    const { board, drawn } = this.#view;
+    const { events } = this.#table.update;
+    // The card that takes a slot can look just like the one that left it.
+    const replaced = events.some((event) => "slot" in event && event.slot === this.slot);
+    if (!this.open || events.some((event) => event.type === "restarted")) this.clear();
+    if (this.slot !== null && (replaced || drawn !== null || this.#cardAt(this.slot) !== this.#card)) this.slot = null;
+    if (this.cell !== null && board[this.cell]) this.cell = null;
+  }
+}

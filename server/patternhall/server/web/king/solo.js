@@ -1,0 +1,67 @@
+// What only High Score has: its scores, Restart, Finish and New game (K17, K18, K21).
+
+/** @import * as P from "../protocol.js" */
+/** @import { Table } from "../wire/table.js" */
+/** @import { openAdvice } from "./advice.js" */
+import { go, to } from "../routes.js";
+import { button } from "../ui/controls.js";
+import { ask } from "../ui/dialog.js";
+import { h } from "../ui/dom.js";
+import { count } from "../ui/format.js";
+import { report } from "../ui/notices.js";
+import { createRoom } from "../wire/tables.js";
+
+/** @param {Table<P.KingUpdate>} table @param {AbortSignal} signal */
+export function openSolo(table, signal) {
+  let wantsNewGame = false;
+  const best = () => count(table.update.view?.best ?? 0, "point");
+
+  table.watch(() => {
+    const { status, game, mode } = table.update;
+    if (!wantsNewGame || status !== "over") return;
+    wantsNewGame = false;
+    createRoom({ game, mode }, signal).then((room) => go(to("room", room)), report);
+  }, signal);
+
+  async function restart() {
+    const text = `The board is cleared, and the same cards come in the same order. Your goals stay, and so does your best of ${best()}.`;
+    if (await ask("Restart this deal?", text, "Restart")) table.act({ type: "restart" });
+  }
+
+  async function finish() {
+    const text = `The game ends with your best attempt, ${best()}.`;
+    if (await ask("Finish this game?", text, "Finish")) table.act({ type: "finish" });
+  }
+
+  async function newGame() {
+    const text = `This game ends with ${best()}, and both decks are shuffled for a new draft.`;
+    wantsNewGame = await ask("Start a new game?", text, "New game");
+    if (wantsNewGame) table.act({ type: "finish" });
+  }
+
+  /** @param {boolean} large in the place of the buttons for placing, once the board is full */
+  function drawButtons(large) {
+    const look = large ? "" : ".small";
+    return [
+      button("Restart", restart, { look, icon: "again", off: !table.offers("restart") }),
+      button("New game", newGame, { look, off: !table.offers("finish") }),
+      button("Finish", finish, { look: large ? ".primary" : look, off: !table.offers("finish") }),
+    ];
+  }
+
+  return { drawButtons };
+}
+
+/** @param {P.KingView} view @param {ReturnType<ReturnType<typeof openAdvice>["par"]>} par */
+export function drawScores(view, par) {
+  /** @param {string} name @param {string | number} value */
+  const stat = (name, value) => h("div", h("dt", name), h("dd", { key: value }, value));
+  const possible = view.goals[0].reduce((sum, goal) => sum + (goal?.points ?? 0), 0);
+  return h("dl.players.stats",
+    stat(`Score of ${possible}`, view.scores[0]),
+    stat("Best", view.best ?? 0),
+    par && typeof par === "object"
+      ? stat(par.proven ? "Par, proven" : "Par, best found", par.score)
+      : stat("Par", par === "solving" ? "…" : "–"),
+  );
+}

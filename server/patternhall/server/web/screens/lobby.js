@@ -1,0 +1,83 @@
+// Lists of rooms, and the whole lobby with its filter and pages.
+
+/** @import * as P from "../protocol.js" */
+/** @import { Screen } from "../routes.js" */
+import { GAMES, isKnown, nameTag, optionWords, roomName } from "../catalogue.js";
+import { to } from "../routes.js";
+import { button, choice } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { Expected } from "../ui/expected.js";
+import { count } from "../ui/format.js";
+import { connection, listen, request, unsubscribe, whileOnline } from "../wire/connection.js";
+
+const PAGE_SIZE = 50;
+/** @type {[P.Lobby["status"], string][]} */
+const STATUSES = [[null, "All"], ["waiting", "Open"], ["playing", "Playing"]];
+
+/** @param {() => Omit<P.Lobby, "type">} filter @param {AbortSignal} signal */
+export function followLobby(filter, signal) {
+  /** @type {Expected<Pick<P.LobbyPage, "rooms" | "total">>} */
+  const page = new Expected();
+  const refresh = () => page.expect(request("lobby", filter(), signal));
+  whileOnline(refresh, signal);
+  listen("lobby", (changed) => (page.reply = changed), signal);
+  signal.addEventListener("abort", () => unsubscribe({ type: "leave_lobby" }));
+  return { page, refresh };
+}
+
+/** @param {P.Listing[]} rooms @param {string} none what to say if there are none */
+export function drawListings(rooms, none) {
+  const known = rooms.filter(isKnown);
+  return known.length ? h("ul.rows", known.map(drawListing)) : h("p.empty", none);
+}
+
+/** @param {P.Listing} listing */
+function drawListing(listing) {
+  const seated = listing.seats.filter((seat) => seat !== null);
+  const open = listing.seats.length - seated.length;
+  const ours = seated.some(({ id }) => id === connection.player?.id);
+  const [verb, route] = ours ? ["Return", "room"] : open ? ["Join", "room"] : ["Watch", "watch"];
+  const facts = [roomName(listing), ...optionWords(listing), open > 0 && count(open, "open seat")];
+  return h("li", { key: listing.room }, h(`a.${listing.game}`, { href: to(route, listing.room) },
+    h("span.emblem"),
+    h("div", drawSitters(seated), h("small", facts.filter(Boolean).join(" · "))),
+    h("span.button.small", verb),
+  ));
+}
+
+/** @param {(P.Seat | null)[]} seats */
+export function drawSitters(seats) {
+  const between = h("span.versus", seats.length > 2 ? "," : "v");
+  return h("strong.sitters", seats.length ? seats.map((seat, at) => [at > 0 && between, nameTag(seat)]) : "Nobody yet");
+}
+
+/** @param {AbortSignal} signal @returns {Screen} */
+export function openLobby(signal) {
+  /** @type {{ game: string | null, status: P.Lobby["status"], page: number }} */
+  const filter = { game: null, status: null, page: 0 };
+  const lobby = followLobby(() => filter, signal);
+
+  /** @param {Partial<typeof filter>} changes */
+  function change(changes) {
+    Object.assign(filter, { page: 0 }, changes);
+    return lobby.refresh();
+  }
+
+  return {
+    title: () => "Lobby",
+    draw: () => h("div.narrow",
+      h("h1", "Lobby"),
+      h("div.filters",
+        choice("Game", [[null, "Both"], ...Object.entries(GAMES)], filter.game, (game) => change({ game })),
+        choice("Rooms", STATUSES, filter.status, (status) => change({ status })),
+      ),
+      h("div.card", lobby.page.draw(({ rooms, total }) => [
+        drawListings(rooms, "No public room fits. Create one, and it shows here."),
+        (total > PAGE_SIZE || filter.page > 0) && h("div.buttons",
+          button("Previous", () => change({ page: filter.page - 1 }), { off: filter.page === 0 }),
+          button("Next", () => change({ page: filter.page + 1 }), { off: (filter.page + 1) * PAGE_SIZE >= total }),
+        ),
+      ])),
+    ),
+  };
+}

@@ -1,0 +1,16 @@
+// A page for when there is nothing else to show.
+
+/** @import { Screen } from "../routes.js" */
+import { to } from "../routes.js";
+import { button } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+
+/** @param {string} title @param {string} text */
+export function drawProblem(title, text) {
+  return h("div.lone", h("h1", title), h("p", text), button("Back to the hall", to(), { look: ".primary" }));
+}
+
+/** @returns {Screen} */
+export function openMissing() {
+  return { title: () => "Not found", draw: () => drawProblem("Nothing here", "This address leads to no page.") };
+}

@@ -1,0 +1,67 @@
+// The leaderboards of both games.
+
+/** @import * as P from "../protocol.js" */
+/** @import { Screen } from "../routes.js" */
+import { ARROWS, GAMES, nameTag } from "../catalogue.js";
+import { to } from "../routes.js";
+import { button, choice, tabs } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { Expected } from "../ui/expected.js";
+import { connection, request } from "../wire/connection.js";
+import { openMissing } from "./problem.js";
+
+const LISTED = 50;
+
+/** @param {string} current a game, or `daily` */
+export function drawRankingTabs(current) {
+  const games = Object.entries(GAMES).map(([game, label]) => ({ label, href: to("rankings", game), current: game === current }));
+  return [h("h1", "Rankings"), tabs("Rankings", [...games, { label: "Daily", href: to("daily"), current: current === "daily" }])];
+}
+
+/**
+ * @param {string[]} headings of the columns after the name
+ * @param {{ rank: number, player: P.Player, cells: (string | number)[] }[]} rows
+ * @param {string} none
+ */
+export function drawStandings(headings, rows, none) {
+  return h("div.card", !rows.length ? h("p.empty", none) : h("table.standings",
+    h("thead", h("tr", ["Rank", "Player", ...headings].map((heading) => h("th", { scope: "col" }, heading)))),
+    h("tbody", rows.map(({ rank, player, cells }) => {
+      const own = player.id === connection.player?.id;
+      return h("tr", { class: { own } },
+        h("td", rank), h("th", { scope: "row" }, nameTag(player), own && h("small", " You")), cells.map((cell) => h("td", cell)));
+    })),
+  ));
+}
+
+/** @param {AbortSignal} signal @param {string} [game] @returns {Screen} */
+export function openRankings(signal, game = ARROWS) {
+  if (!Object.hasOwn(GAMES, game)) return openMissing();
+  /** @type {Expected<P.LeaderboardPage>} */
+  const page = new Expected();
+  let bots = false;
+
+  /** @param {boolean} ofBots */
+  function load(ofBots) {
+    bots = ofBots;
+    return page.expect(request("leaderboard", { game, bots, limit: LISTED }, signal));
+  }
+  void load(false);
+
+  return {
+    title: () => "Rankings",
+    draw: () => h("div.narrow",
+      drawRankingTabs(game),
+      h("div.filters",
+        button("Quick match", to("queue", game), { look: ".primary", icon: "bolt" }),
+        choice("Players", [[false, "People"], [true, "Bots"]], bots, load),
+      ),
+      page.draw(({ standings }) => drawStandings(
+        ["Games", "Rating"],
+        standings.map((row) => ({ ...row, cells: [row.games, row.rating] })),
+        "Nobody is rated yet.",
+      )),
+      h("p.aside", "Ratings come from quick matches. People and bots are rated apart."),
+    ),
+  };
+}

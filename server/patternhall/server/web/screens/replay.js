@@ -1,0 +1,121 @@
+// Stepping through a finished game, with or without the AI's review of it.
+
+/** @import * as P from "../protocol.js" */
+/** @import { Screen } from "../routes.js" */
+import { isKnown, roomName } from "../catalogue.js";
+import { openGameView } from "../game/views.js";
+import { openReview } from "../king/review.js";
+import { to } from "../routes.js";
+import { busy, button, iconButton } from "../ui/controls.js";
+import { h, redraw } from "../ui/dom.js";
+import { Expected } from "../ui/expected.js";
+import { request } from "../wire/connection.js";
+import { Refusal } from "../wire/refusal.js";
+import { Table } from "../wire/table.js";
+import { tableOf, visit } from "../wire/tables.js";
+import { drawProblem } from "./problem.js";
+import { recordButton } from "./result.js";
+import { drawCaption } from "./room.js";
+
+const AUTOPLAY_MS = 1100;
+
+/** @param {AbortSignal} signal @param {string | undefined} code @param {boolean} reviewing @returns {Screen} */
+export function openReplay(signal, code, reviewing) {
+  const room = code ?? "";
+  const player = new Expected(load(room, signal).then(({ ending, steps }) => openPlayer(ending, steps, reviewing, signal)));
+  return {
+    wide: true,
+    title: () => (reviewing ? "Review" : "Replay"),
+    key: (event) => player.reply?.key(event),
+    draw: () =>
+      player.problem ? drawProblem("There is no replay", player.problem) : player.reply?.draw() ?? busy("Loading the game…"),
+  };
+}
+
+/** @param {string} room @param {AbortSignal} signal */
+async function load(room, signal) {
+  const seat = await visit("watch", room, signal);
+  /** @type {P.ReplayStep[]} */
+  const steps = [];
+  for (let total = 1; steps.length < total; ) {
+    const page = await request("replay", { room, seat, start: steps.length }, signal);
+    steps.push(...page.steps);
+    total = page.steps.length ? page.total : 0;
+  }
+  // The room's update was sent straight after the reply to `watch`, so it is here by now.
+  const ending = tableOf(room)?.update;
+  if (ending && isKnown(ending) && steps.length) return { ending, steps };
+  throw new Refusal({ code: "forbidden", message: "this page cannot show that game" });
+}
+
+/** @param {P.Update} ending @param {P.ReplayStep[]} steps @param {boolean} reviewing @param {AbortSignal} signal */
+function openPlayer(ending, steps, reviewing, signal) {
+  const last = steps.length - 1;
+  /** A step, dressed as the update that it once was. @param {number} index */
+  const updateAt = (index) => /** @type {P.Update} */ ({
+    ...ending, ...steps[index], prompt: null, clock_ms: null, result: index === last ? ending.result : null,
+  });
+  let at = 0;
+  let autoplay = 0;
+  const table = Object.assign(new Table(updateAt(at)), { still: true });
+  const game = openGameView(table, signal);
+  const review = reviewing && ending.mode === "duel" ? openReview(ending, steps, jump, signal) : null;
+
+  /** @param {number} index */
+  function show(index) {
+    at = Math.max(0, Math.min(index, last));
+    table.receive(updateAt(at));
+    if (at === last) stop();
+    redraw();
+  }
+
+  /** @param {number} index */
+  function jump(index) {
+    stop();
+    show(index);
+  }
+
+  function stop() {
+    clearInterval(autoplay);
+    autoplay = 0;
+  }
+
+  function playOn() {
+    show(at === last ? 0 : at + 1);
+    if (at < last) autoplay = setInterval(() => show(at + 1), AUTOPLAY_MS);
+  }
+
+  signal.addEventListener("abort", stop);
+
+  const drawStepper = () => h("div.controls.stepper", { role: "group", "aria-label": "Replay" },
+    iconButton("first", "First step", () => jump(0), at === 0),
+    iconButton("back", "Previous step", () => jump(at - 1), at === 0),
+    iconButton(autoplay ? "pause" : "play", autoplay ? "Pause" : "Play", autoplay ? stop : playOn),
+    iconButton("next", "Next step", () => jump(at + 1), at === last),
+    iconButton("last", "Last step", () => jump(last), at === last),
+    h("input", { type: "range", max: last, value: `${at}`, "aria-label": "Step", oninput: (e) => jump(Number(e.target.value)) }),
+    h("span.place", `${at}/${last}`),
+  );
+
+  return {
+    /** @param {KeyboardEvent} event */
+    key(event) {
+      const index = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: last }[event.key];
+      const taken = /** @type {Element} */ (event.target).matches("input, .square, .cell");
+      if (index === undefined || taken) return game.key(event);
+      event.preventDefault();
+      return jump(index);
+    },
+    draw: () => [
+      h("h1.unseen", `Replay of ${roomName(ending)}`),
+      game.draw({
+        stepper: drawStepper(),
+        result: review?.drawVerdict(at),
+        judgement: review?.judgementAt(at),
+        aside: review?.drawList(at),
+        tools: h("div.tools", button("Result", to("watch", ending.room), { look: ".small", icon: "back" }), recordButton(ending.room)),
+      }),
+      drawCaption(ending),
+    ],
+  };
+}

@@ -1,0 +1,44 @@
+// Numbers, times and lists in words.
+
+/** `2:05`, or with tenths `2:05.3`. @param {number} ms */
+export function stopwatch(ms, tenths = false) {
+  const seconds = Math.floor(ms / 1000);
+  const whole = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  return tenths ? `${whole}.${Math.floor((ms % 1000) / 100)}` : whole;
+}
+
+/** A wait, rounded up to its largest unit. @param {number} ms */
+export function wait(ms) {
+  const seconds = Math.max(1, Math.ceil(ms / 1000));
+  if (seconds < 90) return count(seconds, "second");
+  const minutes = Math.ceil(seconds / 60);
+  return minutes < 90 ? count(minutes, "minute") : count(Math.ceil(minutes / 60), "hour");
+}
+
+/** @param {number} amount @param {string} noun */
+export const count = (amount, noun) => `${amount} ${noun}${amount === 1 ? "" : "s"}`;
+
+/** With a true minus sign. @param {number} points */
+export const score = (points) => String(points).replace("-", "−");
+
+/** @param {number} points */
+export const signed = (points) => (points > 0 ? `+${points}` : score(points));
+
+/** @param {string} text */
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** @param {string[]} words @param {"conjunction" | "disjunction"} [type] */
+export const listed = (words, type) => new Intl.ListFormat("en-GB", { type }).format(words);
+
+/** A day of the Daily, which is the same everywhere. @param {string} day YYYY-MM-DD */
+export function longDay(day) {
+  return new Date(day).toLocaleDateString("en-GB", { dateStyle: "long", timeZone: "UTC" });
+}
+
+/** @param {string} moment ISO 8601 */
+export function localTime(moment) {
+  return new Date(moment).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+}
+
+/** 0, 1, … up to but without `length`. @param {number} length */
+export const range = (length) => Array.from({ length }, (_, index) => index);

@@ -1,0 +1,189 @@
+// The line to the server: who we are on it, requests and their replies, and coming back after a
+// break. A request waits for the line, and is sent again if the line breaks before its reply.
+
+/** @import * as P from "../protocol.js" */
+import { recall, remember } from "../preferences.js";
+import { redraw } from "../ui/dom.js";
+import { notify } from "../ui/notices.js";
+import { Refusal } from "./refusal.js";
+import { LOST, openSocket } from "./socket.js";
+
+/**
+ * @typedef {"connecting" | "online" | "offline" | "restarting" | "crowded" | "signed out" | "banned"} State
+ * @typedef {{ update: P.Update, lobby: P.LobbyChanged, announcement: P.Announcement, welcome: P.Welcome }} News
+ * @typedef {{ message: P.ClientMessage, settle(reply: P.Reply | P.Error): void }} Pending
+ */
+
+/** @type {Record<number, State>} */
+const STATE_AFTER_CLOSE = { 1012: "restarting", 1013: "crowded", 4001: "signed out", 4003: "banned" };
+const HELLO_ID = 1;
+const MAX_PENDING = 100;
+const FIRST_RETRY_MS = 250;
+// A restarted server waits 15 s for its players, so a retry must come well within that.
+const LAST_RETRY_MS = 4000;
+
+export const connection = {
+  state: /** @type {State} */ ("connecting"),
+  player: /** @type {P.Player | null} */ (null),
+  /** Why the server turned us away, if it said. */
+  reason: "",
+};
+
+const news = new EventTarget();
+/** @type {Map<number, Pending>} */
+const pending = new Map();
+/** @type {ReturnType<typeof openSocket> | null} */
+let socket = null;
+let lastId = HELLO_ID;
+let retryMs = FIRST_RETRY_MS;
+let retryTimer = 0;
+
+/**
+ * Rejects with a Refusal. Once `signal` aborts, the promise never settles.
+ * @template {keyof P.Requests} Type
+ * @param {Type} type
+ * @param {Omit<P.Requests[Type], "type">} fields
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<P.Replies[Type]>}
+ */
+export function request(type, fields, signal) {
+  return new Promise((resolve, reject) => {
+    if (signal?.aborted) return;
+    if (pending.size >= MAX_PENDING) throw new Refusal({ code: "unavailable", message: "" });
+    const id = ++lastId;
+    const message = /** @type {P.ClientMessage} */ ({ type, id, ...fields });
+    const forget = () => pending.delete(id);
+    signal?.addEventListener("abort", forget);
+    pending.set(id, {
+      message,
+      settle(reply) {
+        forget();
+        signal?.removeEventListener("abort", forget);
+        if (reply.type === "error") reject(new Refusal(reply));
+        else resolve(/** @type {P.Replies[Type]} */ (reply));
+        // The caller's own steps after the reply come first.
+        setTimeout(redraw);
+      },
+    });
+    if (connection.state === "online") socket?.send(message);
+  });
+}
+
+/** Ends a subscription, which a broken line has ended anyway. @param {P.Leave | P.LeaveLobby | P.Unqueue} message */
+export function unsubscribe(message) {
+  if (connection.state === "online") socket?.send(message);
+}
+
+/**
+ * @template {keyof News} Type
+ * @param {Type} type
+ * @param {(message: News[Type]) => void} listener
+ * @param {AbortSignal} [signal]
+ */
+export function listen(type, listener, signal) {
+  news.addEventListener(type, (event) => listener(/** @type {CustomEvent} */ (event).detail), { signal });
+}
+
+/** Runs now if the line is up, and whenever it comes up. @param {() => void} subscribe @param {AbortSignal} [signal] */
+export function whileOnline(subscribe, signal) {
+  if (connection.state === "online") subscribe();
+  listen("welcome", subscribe, signal);
+}
+
+export function connect() {
+  if (socket) return;
+  clearTimeout(retryTimer);
+  socket = openSocket({ opened: sayHello, received, closed });
+}
+
+/** Checks a line that may have died while the device slept, and cuts short the wait for a new one. */
+export function wake() {
+  if (connection.state === "online") socket?.probe();
+  else if (!turnedAway()) connect();
+}
+
+export const hangUp = () => socket?.drop(LOST);
+
+export const turnedAway = () => connection.state === "signed out" || connection.state === "banned";
+
+function sayHello() {
+  socket?.send({ type: "hello", id: HELLO_ID, token: recall("token") });
+}
+
+/** @param {P.ServerMessage} message */
+function received(message) {
+  if (message.type !== "ok" && message.type !== "error") {
+    news.dispatchEvent(new CustomEvent(message.type, { detail: message }));
+    redraw();
+  } else if (message.id !== HELLO_ID) {
+    pending.get(message.id ?? 0)?.settle(message);
+  } else if (message.type === "error") {
+    helloRefused(message);
+  } else {
+    welcomed(/** @type {P.Welcome} */ (message));
+  }
+}
+
+/** @param {P.Welcome} welcome */
+function welcomed(welcome) {
+  remember("token", welcome.token);
+  if (connection.player && connection.player.id !== welcome.player.id) {
+    // Everything on the page belongs to the player that we were.
+    location.reload();
+    return;
+  }
+  Object.assign(connection, { state: "online", player: welcome.player, reason: "" });
+  retryMs = FIRST_RETRY_MS;
+  const unanswered = [...pending.values()];
+  // Rooms are joined again before any action in them is sent again.
+  news.dispatchEvent(new CustomEvent("welcome", { detail: welcome }));
+  for (const { message } of unanswered) socket?.send(message);
+  redraw();
+}
+
+/** @param {P.Error} error */
+function helloRefused(error) {
+  if (error.code === "bad_token" && recall("token")) {
+    remember("token", null);
+    notify("This server no longer knows the player saved here, so you are a new guest.");
+    sayHello();
+  } else {
+    retryMs = error.retry_ms ?? retryMs;
+    socket?.drop(error.code === "forbidden" ? 4003 : 1013, new Refusal(error).message);
+  }
+}
+
+/** @param {number} code @param {string} reason */
+function closed(code, reason) {
+  socket = null;
+  const stillRestarting = code === LOST && connection.state === "restarting";
+  if (!stillRestarting) connection.state = STATE_AFTER_CLOSE[code] ?? "offline";
+  connection.reason = reason;
+  if (!turnedAway()) {
+    // The spread keeps a restarted server from meeting all of its players in one instant.
+    retryTimer = setTimeout(connect, retryMs * (1 + Math.random() / 4));
+    retryMs = Math.min(2 * retryMs, LAST_RETRY_MS);
+  }
+  redraw();
+}
+
+/**
+ * The token of the player who made a link code. It takes a socket of its own, so that a wrong code
+ * costs nothing.
+ * @param {string} link
+ * @returns {Promise<string>}
+ */
+export function redeemLink(link) {
+  return new Promise((resolve, reject) => {
+    const line = openSocket({
+      opened: () => line.send({ type: "hello", id: HELLO_ID, link }),
+      received(reply) {
+        if (reply.type === "error") reject(new Refusal(reply));
+        else if ("token" in reply) resolve(reply.token);
+        else return;
+        line.drop();
+      },
+      closed: () => reject(new Refusal({ code: "unavailable", message: "" })),
+    });
+  });
+}

@@ -1,0 +1,118 @@
+// The rooms that this connection follows.
+//
+// A game with a clock is lost by not following it, so a room of ours stays followed while the
+// player reads the help or the lobby. The shell then shows the way back.
+
+/** @import * as P from "../protocol.js" */
+import { isSaved } from "../catalogue.js";
+import { play } from "../ui/sound.js";
+import { listen, request, unsubscribe } from "./connection.js";
+import { Refusal } from "./refusal.js";
+import { Table } from "./table.js";
+
+const RETRY_MS = 1000;
+
+/** @type {Map<string, Table>} */
+export const tables = new Map();
+
+/** The room on the screen, in lower case like the keys of `tables`. */
+let shown = "";
+
+/**
+ * Follows a room for a screen, until `signal` aborts, and gives our seat in it. Its table appears
+ * with its first update.
+ * @param {"join" | "watch"} how a room that has no seat for us is watched either way
+ * @param {string} room
+ * @param {AbortSignal} signal
+ */
+export async function visit(how, room, signal) {
+  shown = room.toLowerCase();
+  signal.addEventListener("abort", () => {
+    shown = "";
+    // The next screen may show the same room.
+    queueMicrotask(releaseIdle);
+  });
+  try {
+    return (await request(how, { room }, signal)).seat;
+  } catch (error) {
+    const noSeat = error instanceof Refusal && ["room_full", "forbidden"].includes(error.code);
+    if (how === "watch" || !noSeat) throw error;
+    return (await request("watch", { room }, signal)).seat;
+  }
+}
+
+/** @param {string} room */
+export const tableOf = (room) => tables.get(room.toLowerCase());
+
+/** Our unfinished games that are not on the screen. */
+export const tablesElsewhere = () =>
+  [...tables].filter(([room, { update }]) => room !== shown && needsUs(update)).map(([, table]) => table);
+
+/** A run has a prompt all the time, and a solo game waits for nobody. @param {P.Update} update */
+export const isOurTurn = ({ mode, prompt }) => prompt !== null && (mode === "show" || mode === "duel");
+
+/** @param {P.Update} update */
+function needsUs(update) {
+  return update.seat !== null && update.status !== "over" && !isSaved(update);
+}
+
+function releaseIdle() {
+  for (const [room, { update }] of tables) {
+    if (room === shown || needsUs(update)) continue;
+    tables.delete(room);
+    unsubscribe({ type: "leave", room });
+  }
+}
+
+/** @param {string} room */
+async function follow(room) {
+  try {
+    await request("watch", { room });
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    if (error.code === "unavailable" || error.code === "limit") {
+      setTimeout(follow, error.retryMs ?? RETRY_MS, room);
+    } else {
+      tables.delete(room.toLowerCase());
+    }
+  }
+}
+
+/** @param {P.Update} update */
+function receive(update) {
+  const room = update.room.toLowerCase();
+  const table = tables.get(room) ?? new Table(update);
+  const before = table.update;
+  tables.set(room, table);
+  table.receive(update);
+  const began = before.status === "waiting" && update.status === "playing";
+  if (began || (isOurTurn(update) && !isOurTurn(before))) play("turn");
+  // A new room's update comes just before the screen that is going to show it.
+  if (before !== update) releaseIdle();
+}
+
+/** @param {P.Welcome} welcome */
+async function rejoin(welcome) {
+  for (const room of tables.keys()) void follow(room);
+  if (welcome.rooms.every(tableOf)) return;
+  const profile = await request("profile", {}).catch(() => null);
+  for (const listing of profile?.rooms ?? []) {
+    const known = tableOf(listing.room) || listing.room.toLowerCase() === shown;
+    if (!known && !isSaved(listing)) void follow(listing.room);
+  }
+}
+
+export function followRooms() {
+  listen("update", receive);
+  listen("welcome", rejoin);
+}
+
+/**
+ * The key makes it safe for the request to be sent again after a break in the line.
+ * @param {Omit<P.Create, "type">} fields
+ * @param {AbortSignal} signal
+ */
+export async function createRoom(fields, signal) {
+  const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  return (await request("create", { ...fields, key }, signal)).room;
+}

@@ -27,6 +27,12 @@ class Settings(Struct, frozen=True, kw_only=True):
     metrics_port: Annotated[Port | None, _about("port that serves /metrics; off if unset")] = None
     metrics_host: Annotated[str, _about("address of the metrics port")] = "127.0.0.1"
     data: Annotated[str | None, _about("data folder; the user's own if unset")] = None
+    database: Annotated[
+        str | None, _about("PostgreSQL, as postgresql://…, in place of SQLite in the data folder")
+    ] = None
+    redis: Annotated[
+        str | None, _about("Redis, as redis://…; with --database, makes this a node of a cluster")
+    ] = None
     workers: Annotated[
         Annotated[int, Meta(ge=0, le=1024)] | None,
         _about("AI worker processes; if unset, one per spare core, from 2 to 8"),

@@ -53,13 +53,12 @@ export function seatName(seat) {
 
 /** A name, kept apart from the text around it, with a label if it is a program's. @param {P.Seat | P.Player | null} who */
 export function nameTag(who) {
-  const seat = who && "bot" in who ? null : who;
-  const bot = who && ("bot" in who ? who.bot : who.kind === "bot");
-  return h("span.name",
-    h("bdi", seat || !who ? seatName(seat) : who.name),
-    bot && h("span.badge", "Bot"),
-    seat?.kind === "ai" && h("span.badge", "Built in"),
-  );
+  const isPlayer = who !== null && "bot" in who;
+  const bot = isPlayer ? who.bot : who?.kind === "bot";
+  // Anyone can call themselves "Hard AI", so the real one has its badge too.
+  const level = !isPlayer && who?.level;
+  const name = isPlayer ? who.name : level ? capital(level) : seatName(who);
+  return h("span.name", h("bdi", name), (bot || level) && [" ", h("span.badge", bot ? "Bot" : "AI")]);
 }
 
 /**

@@ -88,10 +88,12 @@ export function openKing(table, signal) {
           detail: advice.words() || commentary.latest() || firstWords(view),
           phaseMs: view.phase_ms,
         }),
-        drawPlay(view, judgement),
-        stepper || (seated && (full
-          ? h("div.controls", solo?.drawButtons(true))
-          : drawButtons(selection, Boolean(solo) || view.phase !== "draft", send))),
+        h("div.table",
+          drawPlay(view, judgement),
+          stepper || (seated && (full
+            ? h("div.controls", solo?.drawButtons(true))
+            : drawButtons(selection, Boolean(solo) || view.phase !== "draft", send))),
+        ),
         goals.draw(),
         h("div.more",
           aside,

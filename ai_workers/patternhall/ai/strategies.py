@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from patternhall.ai import hidden_patterns
+from patternhall.ai import hidden_patterns, pattern_king
 from patternhall.protocol import jobs
 
 MAX_REASON = 300
@@ -28,6 +28,9 @@ class Strategy(NamedTuple):
 
 STRATEGIES = {
     "hidden-patterns": Strategy(hidden_patterns.LEVELS, hidden_patterns.choose),
+    "pattern-king": Strategy(
+        pattern_king.LEVELS, pattern_king.choose, pattern_king.judge, pattern_king.solve
+    ),
 }
 
 

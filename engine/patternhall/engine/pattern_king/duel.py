@@ -22,6 +22,7 @@ from patternhall.engine.pattern_king.table import (
     Action,
     Phase,
     Table,
+    idle_action,
     play_tile,
     put,
     set_table,
@@ -34,6 +35,8 @@ GOALS = 6
 MAX_TIMEOUTS = 3
 TURN_SECONDS = range(10, 601)
 PUBLIC_TURN_SECONDS = 60
+
+_MOVES = {"draft": take_goal, "place": play_tile}
 
 
 class DuelDeal(decks.Deal):
@@ -92,11 +95,13 @@ class Duel:
         return ("pick_goal", "draw_goal") if state.phase == "draft" else tile_actions(state.table)
 
     def apply(self, state: DuelState, seat: int, action: Action, now_ms: int) -> Step:
-        move = take_goal if state.phase == "draft" else play_tile
-        table, events = move(state.table, seat, action)
+        table, events = _MOVES[state.phase](state.table, seat, action)
         if action["type"] in ("burn", "draw_tile"):
             return Step(state._replace(table=table), events)
         return Step(_next_turn(state, table, 0, now_ms), events)
+
+    def fallback(self, state: DuelState, seat: int) -> Action:
+        return idle_action(state.table, state.phase)
 
     def deadline(self, state: DuelState) -> int | None:
         return None if state.turn_ms is None or state.result else state.since_ms + state.turn_ms
@@ -109,14 +114,11 @@ class Duel:
             state = state._replace(timeouts=put(state.timeouts, seat, in_a_row))
             step = self.forfeit(state, (seat,), "timeout", now_ms)
             return Step(step.state, (*events, *step.events))
-        if state.phase == "draft":
-            table, played = take_goal(table, seat, {"type": "draw_goal"})
-        else:
+        while True:
+            table, played = _MOVES[state.phase](table, seat, idle_action(table, state.phase))
+            events += played
             if table.drawn is None:
-                table, played = play_tile(table, seat, {"type": "draw_tile"})
-                events += played
-            table, played = play_tile(table, seat, {"type": "place", "cell": table.board.index(0)})
-        return Step(_next_turn(state, table, in_a_row, now_ms), (*events, *played))
+                return Step(_next_turn(state, table, in_a_row, now_ms), tuple(events))
 
     def resume(self, state: DuelState, now_ms: int) -> DuelState:
         return state._replace(since_ms=now_ms)

@@ -25,6 +25,7 @@ from patternhall.engine.pattern_king.table import (
     Table,
     as_goal,
     burn_goal,
+    idle_action,
     play_tile,
     set_table,
     take_goal,
@@ -104,6 +105,10 @@ class HighScore:
         full, best = 0 not in table.board, max(state.best, table.scores[0])
         phase = "full" if full else "place"
         return Step(SoloState(table, phase, best, state.restarts, state.par_open or full), events)
+
+    def fallback(self, state: SoloState, seat: int) -> Action:
+        full = state.phase == "full"
+        return {"type": "finish"} if full else idle_action(state.table, state.phase)
 
     def deadline(self, state: SoloState) -> int | None:
         return None

@@ -80,6 +80,20 @@ def tile_actions(table: Table) -> tuple[str, ...]:
     return ("place", "draw_tile") if table.has_burned else ("place", "draw_tile", "burn")
 
 
+def placing(slot: int | None, cell: int) -> Action:
+    """The action that places a face-up tile, or with None the drawn one."""
+    if slot is None:
+        return {"type": "place", "cell": cell}
+    return {"type": "place", "slot": slot, "cell": cell}
+
+
+def idle_action(table: Table, phase: Phase) -> Action:
+    """What is played for a seat that does not choose: face down, on the first empty cell (K14)."""
+    if phase == "draft":
+        return {"type": "draw_goal"}
+    return {"type": "draw_tile"} if table.drawn is None else placing(None, table.board.index(0))
+
+
 def take_goal(table: Table, seat: int, action: Action) -> Played:
     """Play `pick_goal` or `draw_goal`."""
     goal, secret = as_goal(table.deal["goals"][table.next_goal]), table.secret

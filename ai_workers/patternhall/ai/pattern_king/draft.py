@@ -1,0 +1,43 @@
+"""`hard`'s draft: which card does most for the final margin, given the cards already held."""
+
+from patternhall.ai.pattern_king.knowledge import Stake, read_view, unseen_goals
+from patternhall.ai.pattern_king.outlook import Outlook
+from patternhall.engine.pattern_king import duel, high_score
+from patternhall.engine.pattern_king.decks import Card
+from patternhall.engine.pattern_king.table import ROW, Action
+from patternhall.engine.pattern_king.view import View
+
+DENIAL = 0.5
+"""The weight of the best card that a pick leaves to the opponent, who may get it later anyway."""
+
+
+def draft_best(view: View, seat: int, may_burn: bool) -> Action:
+    knowledge, unseen = read_view(view, seat), unseen_goals(view)
+    held = [stake for stake in knowledge.stakes if stake.share == 1]
+    taken = [len(goals) for goals in view["goals"]]
+    unknown = {True: high_score.GOALS - taken[0], False: 0}
+    if not knowledge.solo:
+        unknown[True] = duel.GOALS - taken[seat]
+        unknown[False] = duel.GOALS - taken[1 - seat] + knowledge.secrets
+    places_first = taken[seat] == max(taken)
+
+    def margin(card: Card | None, mine: bool) -> float:
+        """With this card on that side, and every other open place filled face down."""
+        stakes = [*held, Stake(card, mine)] if card else list(held)
+        for side, places in unknown.items():
+            if places := places - (card is not None and side == mine):
+                stakes += [Stake(other, side, True, places / len(unseen)) for other in unseen]
+        outlook = Outlook(knowledge._replace(stakes=stakes, my_turn=places_first))
+        return float(outlook.values(outlook.now)[0, 0, 0])
+
+    # Gains are over a face-down draw, which takes the last place in each list.
+    drawing = margin(None, True)
+    gains = [margin(card, True) - drawing for card in view["goal_row"]] + [0]
+    if may_burn:
+        return {"type": "burn", "slot": min(range(ROW), key=gains.__getitem__)}
+    if not knowledge.solo and taken[1 - seat] < duel.GOALS:
+        theirs = [drawing - margin(card, False) for card in view["goal_row"]]
+        for slot in range(ROW + 1):
+            gains[slot] -= DENIAL * max([0, *theirs[:slot], *theirs[slot + 1 :]])
+    slot = gains.index(max(gains))
+    return {"type": "draw_goal"} if slot == ROW else {"type": "pick_goal", "slot": slot}

@@ -1,0 +1,17 @@
+"""When to stop thinking."""
+
+import math
+import time
+
+USABLE = 0.8
+"""The rest of a budget covers the step that is under way, and the way back to the server."""
+
+
+class Deadline:
+    """With None for a budget it never passes, and only counted work ends a search."""
+
+    def __init__(self, budget_ms: float | None) -> None:
+        self._at = math.inf if budget_ms is None else time.monotonic() + USABLE * budget_ms / 1000
+
+    def passed(self) -> bool:
+        return time.monotonic() >= self._at

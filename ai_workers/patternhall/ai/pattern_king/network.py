@@ -1,0 +1,43 @@
+"""The small network that turns a goal's features into its chance of being completed."""
+
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+import numpy as np
+
+from patternhall.ai.pattern_king.positions import Floats
+
+
+class Network(NamedTuple):
+    """Dense layers with ReLU between them. The last column of each matrix is its bias."""
+
+    layers: list[Floats]
+
+    def activations(self, features: Floats) -> list[Floats]:
+        """From [feature, sample]: the input of each layer, and then the logits."""
+        found = [features]
+        for layer in self.layers:
+            if len(found) > 1:
+                np.maximum(found[-1], np.float32(0), out=found[-1])
+            found.append(layer[:, :-1] @ found[-1])
+            found[-1] += layer[:, -1:]
+        return found
+
+    def chances(self, features: Floats) -> Floats:
+        """From [feature, ...] to [...]."""
+        logits = self.activations(features.reshape(len(features), -1))[-1]
+        return sigmoid(logits).reshape(features.shape[1:])
+
+
+def sigmoid(logits: Floats) -> Floats:
+    half = np.float32(0.5)
+    chances: Floats = np.tanh(logits * half) * half + half
+    return chances
+
+
+@cache
+def trained(solo: bool) -> Network:
+    name = "high-score.npz" if solo else "duel.npz"
+    with files(__package__).joinpath(name).open("rb") as file, np.load(file) as stored:
+        return Network(list(stored.values()))

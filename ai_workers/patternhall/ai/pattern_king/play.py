@@ -1,0 +1,74 @@
+"""The workers' three tasks: a turn at some level, a verdict on a placement, and par."""
+
+from random import Random
+
+from patternhall.ai.pattern_king.baseline import play_baseline
+from patternhall.ai.pattern_king.casual import EASY_NOTICES, play_greedy, play_normal
+from patternhall.ai.pattern_king.draft import draft_best
+from patternhall.ai.pattern_king.effort import Deadline
+from patternhall.ai.pattern_king.knowledge import read_view
+from patternhall.ai.pattern_king.outlook import Outlook
+from patternhall.ai.pattern_king.par import find_par
+from patternhall.ai.pattern_king.search import play_best, rate_placements
+from patternhall.engine.pattern_king.table import Action, placing
+from patternhall.engine.pattern_king.view import View
+from patternhall.protocol import jobs
+
+LEVELS = ("greedy", "easy", "normal", "baseline", "hard")
+"""`greedy` and `baseline` are there to measure with: no room seats them."""
+
+PONDER_MS, FOLLOW_UP_MS = 1_800, 1_000
+"""The usual pause before a turn's first action, and before one that follows a burn or a draw."""
+CLOCK_SHARE = 1 / 3
+"""A turn has up to three actions on one clock."""
+
+
+def choose(turn: jobs.Turn, seed: int, budget_ms: int | None) -> jobs.Choice:
+    rng = Random(seed)
+    usual_ms = FOLLOW_UP_MS if turn.view["has_burned"] or turn.view["has_drawn"] else PONDER_MS
+    delay_ms = int(usual_ms * rng.triangular(0.5, 2, 0.8))
+    if turn.clock_ms is not None:
+        share_ms = int(max(0, turn.clock_ms) * CLOCK_SHARE)
+        delay_ms = min(delay_ms, share_ms)
+        budget_ms = budget_ms and min(budget_ms, share_ms)
+    return jobs.Choice(dict(_action(turn, rng, Deadline(budget_ms))), delay_ms)
+
+
+def judge(task: jobs.Judge, seed: int, budget_ms: int | None) -> jobs.Verdict:
+    """Compares with the other placements open at that moment, so not with a burn or a draw."""
+    deadline = Deadline(budget_ms)
+    played = placing(task.played.get("slot"), task.played["cell"])
+    outlook = Outlook(read_view(task.view, task.seat), Random(seed))
+    rated = rate_placements(outlook, deadline, played)
+    best, most = max(rated, key=lambda placement: placement[1])
+    for action, value in rated:
+        if action == played:
+            lost = round(most - value, 1)
+            return jobs.Verdict(dict(best if lost else played), lost)
+    raise ValueError("that placement was not open in that view")
+
+
+def solve(task: jobs.Solve, seed: int, budget_ms: int | None) -> jobs.Solution:
+    return find_par(task.puzzle, Deadline(budget_ms))
+
+
+def _action(turn: jobs.Turn, rng: Random, deadline: Deadline) -> Action:
+    view, seat, may_burn = turn.view, turn.seat, "burn" in turn.actions
+    if view["phase"] == "full":
+        return _after_an_attempt(view)
+    if turn.level in ("greedy", "easy"):
+        return play_greedy(view, seat, rng, EASY_NOTICES if turn.level == "easy" else 1)
+    if turn.level == "normal":
+        return play_normal(view, seat, may_burn, rng)
+    if turn.level == "baseline":
+        return play_baseline(view, seat, may_burn)
+    if view["phase"] == "draft":
+        return draft_best(view, seat, may_burn)
+    knowledge = read_view(view, seat)
+    return play_best(Outlook(knowledge, rng, to_win=not knowledge.solo), may_burn, deadline)
+
+
+def _after_an_attempt(view: View) -> Action:
+    """A restart cannot lower the result. Advising just one lets a bot that follows hints end."""
+    most = sum(goal["points"] for goal in view["goals"][0] if goal)
+    return {"type": "finish" if view["restarts"] or view["best"] == most else "restart"}

@@ -1,0 +1,171 @@
+"""`hard`'s turn: rate every burn, tile and cell, then play out the next turn after the likeliest.
+
+With one cell left the outlook is no estimate. So the last two turns are searched to the end, and
+with three cells left so is every line that is played out.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from patternhall.ai.pattern_king.effort import Deadline
+from patternhall.ai.pattern_king.outlook import Outlook, best, liking, rule_out
+from patternhall.ai.pattern_king.positions import Bits, Floats, Integers, Positions
+from patternhall.engine.pattern_king.table import ROW, Action, placing
+
+QUOTA = 200_000
+"""The work, as `Outlook.work` counts it, after which no more moves are played out."""
+OWN_CELLS, NEXT_CELLS = 3, 2
+"""How many of a tile's best cells are tried with each burn, in this turn and in the next."""
+TRUST = 0.65
+"""How far playing out the next turn overrules the network, unless that reaches the end."""
+CLOSE_POINTS, CLOSE_WINS = 0.8, 0.12
+"""A move that looks this much worse than the best is a third as urgent to play out."""
+MIN_URGENCY = 0.02
+
+NO_BURN = ROW
+_ANY_BURN, _NO_BURN = np.arange(ROW + 1), np.array([NO_BURN])
+
+
+class Moves(NamedTuple):
+    """The ways to play a turn, as [burn, tile, cell]. The row's tiles come first, then new ones."""
+
+    burns: Integers
+    cells: Integers
+    """[tile, cell]"""
+    impossible: NDArray[np.bool_]
+    """[burn, tile]"""
+    after: Positions
+    values: Floats
+
+
+def play_best(outlook: Outlook, may_burn: bool, deadline: Deadline) -> Action:
+    if outlook.knowledge.drawn:
+        placements = rate_placements(outlook, deadline)
+        return max(placements, key=lambda rated: rated[1])[0]
+    burns = _ANY_BURN if may_burn else _NO_BURN
+    moves = _moves(outlook, outlook.now, outlook.fresh, burns, OWN_CELLS)
+    values = _own_values(outlook, moves)
+    # After a burn there is a second decision, with the new tile in sight and a quota of its own.
+    quota = QUOTA // 2 if may_burn and outlook.now.left > 4 else QUOTA
+    values = _play_out(outlook, moves, values, _urgency(outlook, moves, values), quota, deadline)
+
+    burn = int(_turn_values(outlook, moves, values).argmax())
+    if burns[burn] != NO_BURN:
+        return {"type": "burn", "slot": int(burns[burn])}
+    row, fresh = values[burn, :ROW], values[burn, ROW:]
+    if fresh.max(axis=1) @ outlook.fresh_odds > row.max() + 1e-5:
+        return {"type": "draw_tile"}
+    slot, place = divmod(int(row.argmax()), row.shape[1])
+    return {"type": "place", "slot": slot, "cell": int(moves.cells[slot, place])}
+
+
+def rate_placements(
+    outlook: Outlook, deadline: Deadline, played: Action | None = None
+) -> list[tuple[Action, float]]:
+    """Every placement that is open now, with its value. `played` is the first to be played out."""
+    now, drawn = outlook.now, outlook.knowledge.drawn
+    moves = _moves(outlook, now, np.array([drawn] if drawn else [], np.uint32), _NO_BURN, now.left)
+    values = moves.values[0].mean(axis=0)
+    if drawn:
+        values[:, :ROW] = -1e6
+    actions = {
+        (0, tile, place): placing(None if drawn else tile, cell)
+        for tile in ([ROW] if drawn else range(ROW))
+        for place, cell in enumerate(moves.cells[tile].tolist())
+    }
+    urgency = np.exp((values - values.max()) / _closeness(outlook))
+    for index, action in actions.items():
+        urgency[index] += action == played
+    values = _play_out(outlook, moves, values, urgency, QUOTA, deadline)
+    return [(action, float(values[index])) for index, action in actions.items()]
+
+
+def _moves(outlook: Outlook, at: Positions, fresh: Bits, burns: Integers, width: int) -> Moves:
+    row = at.row[:, 0]
+    tiles = np.concatenate([row, fresh])
+    slots, taken = np.arange(ROW)[:, None], np.arange(len(tiles))
+    rows = at.row * (slots != taken)
+    cells = np.broadcast_to(at.empty_cells(), (len(tiles), at.left))
+    if width < at.left:
+        after = outlook.place(at, tiles[:, None], cells, rows[..., None])
+        liked = liking(outlook.values(after), at.my_turn).reshape(-1, *cells.shape)
+        if not at.my_turn:
+            # The opponent knows which world it is in, so a cell counts for being best in any.
+            liked = np.exp((liked - liked.max(axis=2, keepdims=True)) / _closeness(outlook))
+        cells = np.take_along_axis(cells, np.argsort(-liked.mean(axis=0))[:, :width], axis=1)
+    rows = rows[:, None] * (slots != burns)[..., None]
+    after = outlook.place(at, tiles[:, None], cells, rows[..., None])
+    values = outlook.values(after).reshape(2, -1, len(burns), *cells.shape)
+    impossible = (tiles == 0) | ((burns[:, None] == taken) & (taken < ROW))
+    return Moves(burns, cells, impossible, after, values)
+
+
+def _own_values(outlook: Outlook, moves: Moves) -> Floats:
+    """The seat cannot tell the worlds apart. Of equal tiles it takes the first, to save work."""
+    row = outlook.now.row[:, 0].tolist()
+    skipped = moves.impossible.copy()
+    for index, burn in enumerate(moves.burns):
+        kept = [0 if slot == burn else tile for slot, tile in enumerate(row)]
+        skipped[index, :ROW] |= [tile in kept[:slot] for slot, tile in enumerate(kept)]
+    return rule_out(moves.values[0].mean(axis=0), skipped[..., None], mine=True)
+
+
+def _turn_values(outlook: Outlook, moves: Moves, values: Floats) -> Floats:
+    """[burn], from the seat's own [burn, tile, cell]. A burn for nothing loses a tie."""
+    tiles, burning = values.max(axis=2)[None], moves.burns != NO_BURN
+    turns = outlook.turn_value(tiles[..., :ROW], tiles[..., ROW:], burning.astype(int), mine=True)
+    worth: Floats = turns[0] - burning * np.float32(1e-4)
+    return worth
+
+
+def _urgency(outlook: Outlook, moves: Moves, values: Floats) -> Floats:
+    """Roughly how likely each move is to be the one that gets played."""
+    turns, tiles = _turn_values(outlook, moves, values), values.max(axis=2)
+    drawn = tiles[:, ROW:] @ outlook.fresh_odds
+    stand = np.maximum(tiles[:, :ROW].max(axis=1), drawn)[:, None]
+    reach = tiles.copy()
+    seen = np.where(moves.burns[:, None] == NO_BURN, -np.inf, tiles[:, ROW:])
+    reach[:, ROW:] = np.maximum(seen, drawn[:, None])
+    regret = (turns.max() - turns)[:, None] + np.maximum(stand - reach, 0)
+    odds = np.concatenate([np.ones(ROW, np.float32), outlook.fresh_odds * 2])
+    behind = regret[..., None] + tiles[..., None] - values
+    urgency: Floats = odds[:, None] * np.exp(-behind / _closeness(outlook))
+    return urgency
+
+
+def _play_out(
+    outlook: Outlook, moves: Moves, values: Floats, urgency: Floats, quota: int, deadline: Deadline
+) -> Floats:
+    """The values, with the most urgent ones corrected by the turn that follows."""
+    if moves.after.left <= 1:
+        return values
+    changes = {}
+    for index in np.argsort(-urgency, axis=None, kind="stable").tolist():
+        if urgency.flat[index] < MIN_URGENCY or outlook.work > quota or deadline.passed():
+            break
+        position = moves.after.take(slice(index, index + 1))
+        changes[index] = _next_turn(outlook, position) - values.flat[index]
+    corrected = values.copy()
+    if changes:
+        # What the changes have in common would have hit the other moves too.
+        change = np.array(list(changes.values()))
+        trust = 1 if moves.after.left == 2 else TRUST
+        corrected.flat[list(changes)] += trust * (change - np.median(change))
+    return corrected
+
+
+def _next_turn(outlook: Outlook, position: Positions) -> float:
+    """The value of a position when whoever is on turn makes the most of it."""
+    mine, covered = position.my_turn, position.row[:, 0] == 0
+    burns = _ANY_BURN[np.append(~covered, True)]
+    moves = _moves(outlook, position, outlook.fresh, burns, NEXT_CELLS)
+    tiles = rule_out(best(moves.values, mine), moves.impossible, mine)
+    looks = covered.sum() + (burns != NO_BURN)
+    turns = outlook.turn_value(tiles[..., :ROW], tiles[..., ROW:], looks, mine)
+    return float(best(turns, mine)[0].mean())
+
+
+def _closeness(outlook: Outlook) -> float:
+    return CLOSE_WINS if outlook.to_win else CLOSE_POINTS

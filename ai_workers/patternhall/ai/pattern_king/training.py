@@ -1,0 +1,147 @@
+"""Trains a network by self-play: `python -m patternhall.ai.pattern_king.training MODE FILE`.
+
+Each generation plays some games with the network so far, then fits it to what became of every goal
+in the recent ones, by TD(λ). The drafts are random, so that every card is met, open and secret.
+"""
+
+import argparse
+from collections import defaultdict, deque
+from itertools import pairwise
+from pathlib import Path
+from random import Random
+from typing import NamedTuple, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from patternhall.ai.pattern_king.features import FEATURES
+from patternhall.ai.pattern_king.knowledge import read_view
+from patternhall.ai.pattern_king.network import Network, sigmoid
+from patternhall.ai.pattern_king.outlook import Outlook
+from patternhall.ai.pattern_king.positions import Floats
+from patternhall.ai.pattern_king.quick import play_quickly
+from patternhall.engine.mode import AnyMode, Setup
+from patternhall.engine.pattern_king import MODES
+from patternhall.engine.pattern_king.table import ROW, Action
+from patternhall.engine.pattern_king.view import View
+
+WIDTHS = (FEATURES, 48, 24, 1)
+LAMBDA = 0.6
+BATCH = 512
+MEMORY = 12
+"""How many generations' games are learned from."""
+
+
+class Lessons(NamedTuple):
+    """Each goal's turns while it was open, in order, and then the next goal's."""
+
+    features: Floats
+    """[turn, 2, feature]: as it was, and with the newest face-up tiles not yet turned up."""
+    last: NDArray[np.bool_]
+    completed: NDArray[np.bool_]
+
+
+def train(mode: AnyMode, generations: int, games: int, seed: int) -> Network:
+    rng, numbers = Random(seed), np.random.default_rng(seed)
+    network = Network(
+        [
+            numbers.normal(0, inputs**-0.5, (outputs, inputs + 1)).astype(np.float32)
+            for inputs, outputs in pairwise(WIDTHS)
+        ]
+    )
+    memory: deque[Lessons] = deque(maxlen=MEMORY * games)
+    for generation in range(generations):
+        memory.extend(_play(mode, network, rng) for _ in range(games))
+        lessons = Lessons(*map(np.concatenate, zip(*memory, strict=True)))
+        error = np.mean((network.chances(lessons.features[:, 0].T) - lessons.completed) ** 2)
+        print(f"generation {generation + 1}: squared error {error:.4f}", flush=True)
+        for rate in (0.004, 0.002, 0.0005):
+            _fit(network, lessons, rate * (1 - 0.8 * generation / generations), numbers)
+    return network
+
+
+def _play(mode: AnyMode, network: Network, rng: Random) -> Lessons:
+    seats = mode.facts.seats.start
+    options = {"center": "wild"} if rng.random() < 0.1 else {}
+    state = mode.start(mode.deal(rng, options), Setup(options, (None,) * seats))
+    secrecy = [rng.choice((0, 0, 0.3, 0.8)) for _ in range(seats)]
+    newest_first = list(range(ROW))
+    turns: dict[int, list[Floats]] = defaultdict(list)
+    while state.phase in ("draft", "place"):
+        seat = getattr(state, "turn", 0)
+        action: Action
+        if state.phase == "draft":
+            secret = rng.random() < secrecy[seat]
+            action = {"type": "draw_goal" if secret else "pick_goal", "slot": rng.randrange(ROW)}
+        else:
+            view = cast(View, mode.view(state, seat, 0))
+            outlook = Outlook(read_view(view, seat), network=network)
+            may_burn = "burn" in mode.prompt(state, seat)
+            if may_burn:
+                _note(outlook, newest_first[: rng.choice((1, 1, 2, 3))], turns)
+            action = play_quickly(outlook, may_burn, rng)
+            if (slot := action.get("slot")) is not None:
+                newest_first.sort(key=slot.__ne__)
+        state = mode.apply(state, seat, action, 0).state
+    goals = [goal for held in state.table.goals for goal in held if turns[goal["id"]]]
+    lives = [turns[goal["id"]] for goal in goals]
+    return Lessons(
+        np.array([turn for life in lives for turn in life]),
+        np.array([turn is life[-1] for life in lives for turn in life]),
+        np.repeat([goal["cells"] is not None for goal in goals], [len(life) for life in lives]),
+    )
+
+
+def _note(outlook: Outlook, covered: list[int], turns: dict[int, list[Floats]]) -> None:
+    twice = outlook.now.take(np.zeros(2, int))
+    twice.row[covered, 1] = 0
+    features = outlook.describer.describe(twice).features
+    for stake, both in zip(outlook.describer.stakes, features.transpose(1, 2, 0), strict=True):
+        turns[stake.card["id"]].append(both)
+
+
+def _fit(network: Network, lessons: Lessons, rate: float, numbers: np.random.Generator) -> None:
+    """One pass of Adam over the lessons, on the cross-entropy."""
+    guesses = network.chances(lessons.features[:, 0].T)
+    targets = lessons.completed.astype(np.float32)
+    for _ in range(20):  # no goal is open for more turns
+        later = np.roll((1 - LAMBDA) * guesses + LAMBDA * targets, -1)
+        targets = np.where(lessons.last, targets, later)
+    samples = lessons.features.reshape(-1, FEATURES)
+    order = numbers.permutation(len(samples))
+    means = [np.zeros_like(layer) for layer in network.layers]
+    squares = [np.zeros_like(layer) for layer in network.layers]
+    for step, start in enumerate(range(0, len(order), BATCH), 1):
+        batch = order[start : start + BATCH]
+        slopes = _gradients(network, samples[batch].T, targets[batch // 2])
+        for layer, slope, mean, square in zip(network.layers, slopes, means, squares, strict=True):
+            mean += 0.1 * (slope - mean)
+            square += 0.01 * (slope**2 - square)
+            layer -= rate * mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-6)
+
+
+def _gradients(network: Network, features: Floats, targets: Floats) -> list[Floats]:
+    *inputs, logits = network.activations(features)
+    blame = (sigmoid(logits) - targets) / len(targets)
+    slopes = []
+    for layer, given in zip(network.layers[::-1], inputs[::-1], strict=True):
+        slopes.append(np.hstack([blame @ given.T, blame.sum(axis=1, keepdims=True)]))
+        blame = layer[:, :-1].T @ blame * (given > 0)
+    return slopes[::-1]
+
+
+def main() -> None:
+    modes = {mode.facts.mode: mode for mode in MODES}
+    parser = argparse.ArgumentParser(description="Train Pattern King's AI by self-play.")
+    parser.add_argument("mode", choices=modes)
+    parser.add_argument("file", type=Path, help="where to write the weights, as .npz")
+    parser.add_argument("--generations", type=int, default=24)
+    parser.add_argument("--games", type=int, default=400, help="in each generation")
+    parser.add_argument("--seed", type=int, default=1)
+    given = parser.parse_args()
+    network = train(modes[given.mode], given.generations, given.games, given.seed)
+    np.savez(given.file, *network.layers)
+
+
+if __name__ == "__main__":
+    main()

@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: run test lint format generate
+.PHONY: run bench test lint format generate
 
 run: .venv/.run  ## Start a server on http://127.0.0.1:8080
 	@exec $(BIN)/patternhall serve $(ARGS)
@@ -25,6 +25,9 @@ format: .venv/.dev  ## Rewrite the Python code in the house style
 generate: .venv/.dev  ## Rewrite the protocol's schema and TypeScript types; see docs/protocol-versions.md
 	$(BIN)/python scripts/generate_protocol.py $(ARGS)
 
+bench: .venv/.bench benchmarks/peers/node_modules/.stamp  ## Measure speed; see docs/performance.md
+	$(BIN)/python -m benchmarks $(ARGS)
+
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
@@ -40,3 +43,11 @@ $(BIN)/python:
 node_modules/.stamp: package.json
 	@if command -v npm >/dev/null; then \
 		npm install --silent --ignore-scripts --no-audit --no-fund --no-package-lock && touch $@; fi
+
+.venv/.bench: benchmarks/requirements.txt .venv/.run
+	$(INSTALL) --requirement $<
+	@touch $@
+
+benchmarks/peers/node_modules/.stamp: benchmarks/peers/package.json
+	cd $(<D) && npm install --silent --ignore-scripts --no-audit --no-fund --no-package-lock
+	@touch $@

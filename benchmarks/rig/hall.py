@@ -1,0 +1,77 @@
+"""A real `patternhall serve` for one measurement."""
+
+import asyncio
+import urllib.error
+import urllib.request
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter
+from typing import NamedTuple
+
+from benchmarks.rig import machine
+from benchmarks.rig.load import PATIENCE_SECONDS, Load, Spoiled
+from patternhall.soak.private_server import PrivateServer
+
+SCRATCH = Path(__file__).parents[2] / "build" / "bench"
+"""Not the system's temporary folder, which may be in memory, where a sync is free."""
+FAST_CLOCKS = ("--time-scale", "5")
+"""At saturation. With 4 s reveals, too many of the rooms would have nobody to move."""
+_DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+@contextmanager
+def hall(*flags: str) -> Iterator[PrivateServer]:
+    """On the server's core and an empty data folder, with every default but the rate limits."""
+    SCRATCH.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=SCRATCH) as folder:
+        server = PrivateServer(Path(folder), ["--unlimited", *flags])
+        start(server)
+        try:
+            yield server
+        finally:
+            server.kill()
+
+
+def start(server: PrivateServer, cores: Sequence[int] = (machine.SERVER_CORE,)) -> None:
+    with machine.on_cores(*cores):
+        server.start()
+
+
+async def audit(load: Load, server: PrivateServer) -> None:
+    """End the load, and make sure that the server stored exactly the moves that were counted."""
+    await load.rest()
+    stored = 0.0
+    for _ in range(20):  # The refusal of a stale move may still be on its way.
+        stored = server.metrics()["patternhall_actions_total"]
+        if stored == load.moves - load.counts["stale"]:
+            return
+        await asyncio.sleep(0.1)
+    raise Spoiled(f"counted {load.moves - load.counts['stale']} moves, but {stored:.0f} are stored")
+
+
+class StartUp(NamedTuple):
+    """Seconds from the launch of the process."""
+
+    serving: float
+    """Until it takes connections. A room that is asked for is loaded at once."""
+    ready: float
+    """Until /readyz says that every live room is back in memory."""
+
+
+async def crash_and_restart(server: PrivateServer) -> StartUp:
+    """On all cores, as a host would run it: the generator has nothing to do meanwhile."""
+    server.kill()
+    await asyncio.sleep(0.3)  # For our side of the sockets to close.
+    began = perf_counter()
+    start(server, machine.CORES)
+    serving = perf_counter() - began
+    while perf_counter() < began + PATIENCE_SECONDS:
+        try:
+            with _DIRECT.open(f"{server.http_url}/readyz", timeout=PATIENCE_SECONDS):
+                return StartUp(serving, perf_counter() - began)
+        except urllib.error.HTTPError as not_yet:
+            not_yet.close()
+            await asyncio.sleep(0.02)
+    raise Spoiled("the server did not get ready")

@@ -1,0 +1,173 @@
+"""The load: tables offer their next move, and this decides when each is made and times it."""
+
+import asyncio
+import gc
+from collections import Counter, deque
+from collections.abc import Awaitable, Callable, Iterable
+from random import Random
+from time import perf_counter
+from typing import Protocol, Self, TypeVar
+
+from benchmarks.rig import sockets
+
+AT_ONCE = 32
+"""Tables that open, or moves under way, while setting up. More would only lengthen queues."""
+PATIENCE_SECONDS = 120
+HEAD_START_MOVES = 18
+"""About one round of the show."""
+
+T = TypeVar("T")
+
+
+class Spoiled(Exception):
+    """The run measured nothing that can be trusted."""
+
+
+class Table(Protocol):
+    """A room and its players, in some server's protocol."""
+
+    async def open(self) -> None: ...
+
+    def move(self) -> bool:
+        """Make the move that was offered, or say that the chance has passed."""
+
+
+class Load:
+    """A table calls `offer` when it can move, and `landed` when the opponent has the result."""
+
+    def __init__(self) -> None:
+        self.rng = Random(1)
+        self.moves = 0
+        self.counts: Counter[str] = Counter()
+        """Whatever else the tables saw: reveals, games, stale moves."""
+        self.latencies: list[float] = []
+        self.tables: list[Table] = []
+        self._ready: deque[Table] = deque()
+        self._under_way: dict[Table, float] = {}
+        self._most_under_way = 0
+        self._head_starts: dict[Table, int] = {}
+        self._sockets: list[sockets.Socket] = []
+        self._fault: str | None = None
+
+    def __enter__(self) -> Self:
+        gc.disable()  # Our own pauses would count as the server's latency.
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for socket in self._sockets:
+            socket.close()
+        gc.enable()
+
+    async def connect(
+        self, url: str, receive: Callable[[bytes], None], text: bool = False
+    ) -> Callable[[bytes], None]:
+        def guarded(message: bytes) -> None:
+            try:
+                receive(message)
+            except Exception as problem:
+                self.spoil(f"{type(problem).__name__}: {problem}")
+
+        socket = await sockets.connect(url, guarded, lambda: self.spoil("a socket closed"), text)
+        self._sockets.append(socket)
+        return socket.send
+
+    def spoil(self, why: str) -> None:
+        self._fault = self._fault or why
+
+    def check(self) -> None:
+        if self._fault:
+            raise Spoiled(self._fault)
+
+    async def until(self, condition: Callable[[], object], what: str) -> None:
+        give_up_at = perf_counter() + PATIENCE_SECONDS
+        while not condition():
+            if perf_counter() > give_up_at:
+                self.spoil(f"gave up waiting for {what}")
+            self.check()
+            await asyncio.sleep(0.01)
+        self.check()
+
+    async def each(self, items: Iterable[T], do: Callable[[T], Awaitable[object]]) -> None:
+        """Set many things up, a few at a time."""
+        waiting = iter(items)
+
+        async def lane() -> None:
+            for item in waiting:
+                await do(item)
+
+        lanes = asyncio.gather(*(lane() for _ in range(AT_ONCE)), return_exceptions=True)
+        try:
+            await self.until(lanes.done, "the set-up")
+        finally:
+            lanes.cancel()
+        for problem in lanes.result():
+            if problem:
+                raise problem
+
+    async def seat(self, tables: Iterable[Table]) -> None:
+        """Open the tables, and play each to a random point so that they are out of step."""
+        tables = list(tables)
+        self.tables += tables
+        await self.each(tables, lambda table: table.open())
+        await self.until(lambda: len(self._ready) * 2 > len(self.tables), "the games to begin")
+        self._head_starts = {table: self.rng.randrange(HEAD_START_MOVES) for table in tables}
+        enough = self.moves + sum(self._head_starts.values())
+        self.keep_under_way(AT_ONCE)
+        await self.until(lambda: self.moves >= enough, "the head starts")
+        self._head_starts = {}
+        await self.rest()
+
+    def offer(self, table: Table) -> None:
+        if self._head_starts and self._head_starts.get(table):
+            self._head_starts[table] -= 1
+            self._ready.appendleft(table)
+        else:
+            self._ready.append(table)
+        self._top_up()
+
+    def landed(self, table: Table) -> None:
+        self.latencies.append(perf_counter() - self._under_way.pop(table))
+        self.moves += 1
+        self._top_up()
+
+    def keep_under_way(self, most: int) -> None:
+        """From now on, move whenever fewer than this many moves await their result."""
+        self._most_under_way = most
+        self._top_up()
+
+    async def saturate(self, seconds: float) -> None:
+        """Every table moves as soon as it can, also after this returns."""
+        self.keep_under_way(len(self.tables))
+        await asyncio.sleep(seconds)
+        self.check()
+
+    async def pace(self, rate: float, seconds: float) -> None:
+        """Moves arrive at random at a mean rate, however far behind the server is.
+
+        Each is timed from when it was due, so a late generator cannot hide a slow server. The loop
+        spins because a sleep would bunch the moves on its millisecond ticks.
+        """
+        self.keep_under_way(0)
+        due = perf_counter()
+        end = due + seconds
+        while (now := perf_counter()) < end:
+            while due <= now:
+                self._move(due)
+                due += self.rng.expovariate(rate)
+            await asyncio.sleep(0)
+        self.check()
+
+    async def rest(self) -> None:
+        self.keep_under_way(0)
+        await self.until(lambda: not self._under_way, "the last moves")
+
+    def _top_up(self) -> None:
+        while self._ready and len(self._under_way) < self._most_under_way:
+            self._move(perf_counter())
+
+    def _move(self, due: float) -> None:
+        while self._ready:
+            table = self._ready.popleft()
+            if table.move():
+                self._under_way[table] = due
+                return

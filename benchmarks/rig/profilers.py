@@ -1,0 +1,88 @@
+"""Profiling a server for just the stretch that is measured."""
+
+import asyncio
+import os
+import pstats
+import signal
+import sys
+from collections import Counter
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from pathlib import Path
+from unittest.mock import patch
+
+from benchmarks.rig.hall import SCRATCH
+from benchmarks.rig.load import Load, Spoiled
+
+CALLS = SCRATCH / "server.prof"
+SAMPLES = SCRATCH / "server.stacks"
+SHOWN = 45
+WAITING = "ThreadedStore._run "
+"""py-spy can take a store thread that waits for work for one that runs."""
+
+
+@contextmanager
+def hooked() -> Iterator[None]:
+    """A server that is started meanwhile can have its calls counted."""
+    hook = str(Path(__file__).with_name("hook"))
+    with patch.dict(os.environ, PYTHONPATH=hook, BENCH_PROFILE=str(CALLS)):
+        yield
+
+
+@asynccontextmanager
+async def counting_calls(load: Load, pid: int) -> AsyncIterator[None]:
+    """cProfile on the reactor's thread, saved to CALLS. It slows the server about threefold."""
+    CALLS.unlink(missing_ok=True)
+    os.kill(pid, signal.SIGUSR1)
+    yield
+    os.kill(pid, signal.SIGUSR2)
+    await load.until(CALLS.exists, "the profile")
+
+
+def calls() -> list[tuple[str, int, float, float]]:
+    """Each function's name, calls, own seconds and seconds with its callees."""
+    rows = pstats.Stats(str(CALLS)).stats  # type: ignore[attr-defined]
+    return [
+        (name if path == "~" else f"{name} ({Path(path).name}:{line})", count, own, total)
+        for (path, line, name), (_, count, own, total, _) in rows.items()
+    ]
+
+
+def print_calls(moves: int) -> None:
+    print(f"a move:  calls  own µs  total µs   (saved in {CALLS})")
+    for name, count, own, total in sorted(calls(), key=lambda row: -row[2])[:SHOWN]:
+        print(f"{count / moves:14.2f} {own / moves * 1e6:7.1f} {total / moves * 1e6:9.1f}   {name}")
+
+
+@asynccontextmanager
+async def sampling(load: Load, pid: int) -> AsyncIterator[None]:
+    """py-spy on all running threads, saved to SAMPLES. It needs the right to trace a process."""
+    spy = await asyncio.create_subprocess_exec(
+        Path(sys.executable).with_name("py-spy"),
+        *f"record --pid {pid} --rate 250 --function --format raw --output".split(),
+        SAMPLES,
+        stdout=asyncio.subprocess.DEVNULL,
+    )
+    try:
+        yield
+    finally:
+        if spy.returncode is None:
+            spy.send_signal(signal.SIGINT)
+    if await spy.wait():
+        raise Spoiled("py-spy failed")
+
+
+def print_samples(move_us: float) -> None:
+    own: Counter[str] = Counter()
+    total: Counter[str] = Counter()
+    for line in SAMPLES.read_text().splitlines():
+        stack, _, count = line.rpartition(" ")
+        frames = stack.split(";")
+        if frames[-1].startswith(WAITING):
+            continue
+        own[frames[-1]] += int(count)
+        total.update(dict.fromkeys(frames, int(count)))
+    sample_us = move_us / own.total()
+    print(f"a move: own µs  total µs   ({own.total()} samples, saved in {SAMPLES})")
+    for name, count in own.most_common(SHOWN):
+        print(f"{count * sample_us:14.1f} {total[name] * sample_us:9.1f}   {name}")

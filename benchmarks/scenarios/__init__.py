@@ -1,0 +1,1 @@
+"""One question a module. Its `run` yields figures, and its keyword arguments are the flags."""

@@ -1,0 +1,70 @@
+"""Ways to get a game going, and to its end."""
+
+from patternhall.engine.hidden_patterns import find_matches
+
+KING = "pattern-king"
+
+
+def seated_pair(stage, game="hidden-patterns", mode="show", **fields):
+    first, second = stage.player(name="First"), stage.player(name="Second")
+    room = first.create(game, mode, **fields)
+    second.ok("join", room=room)
+    second.until(room)
+    return room, first, second
+
+
+def on_turn(room, *players):
+    """The players once the countdown is over, with the prompted one first."""
+    players[0].until(room, lambda update: update["view"]["phase"] != "countdown")
+    return sorted(players, key=lambda player: player.updates[room]["prompt"] is None)
+
+
+def quick_pair(stage, game=KING, **hello):
+    pair = stage.player(**hello), stage.player(**hello)
+    return queue_both(stage, *pair, game), *pair
+
+
+def queue_both(stage, first, second, game=KING):
+    for player in (first, second):
+        player.ok("queue", game=game)
+    stage.clock.advance(30)
+    return list(first.updates)[-1]
+
+
+def hidden(view):
+    found = {find if isinstance(find, str) else find["square"] for find in view["found"]}
+    return [square for square in find_matches(view["board"], view["target"]) if square not in found]
+
+
+def run_board(stage, player, room, seconds_a_move=0.0):
+    for _ in range(3):
+        for square in hidden(player.prompted(room)["view"]):
+            stage.clock.advance(seconds_a_move)
+            player.act(room, "answer", square=square)
+        player.act(room, "end")
+    return player.updates[room]
+
+
+def king_move(player, room):
+    update = player.prompted(room)
+    if update["view"]["phase"] == "draft":
+        return player.act(room, "pick_goal", slot=0)
+    return player.act(room, "place", slot=0, cell=update["view"]["board"].index(0))
+
+
+def play_king(player, room):
+    """Until the game is over or the solo board is full."""
+    while player.prompted(room)["view"]["phase"] in ("draft", "place"):
+        king_move(player, room)
+    return player.updates[room]
+
+
+def come_back(stage, player, *rooms):
+    again = stage.player(token=player.token)
+    for room in rooms:
+        again.ok("join", room=room)
+    return again
+
+
+def result(player, room):
+    return player.until(room, lambda update: update["result"])["result"]

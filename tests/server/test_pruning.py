@@ -1,0 +1,44 @@
+from tests.server.play import KING, come_back, king_move
+
+DAY = 86_400
+
+
+def days_later(stage, days):
+    stage.restart(down_for=days * DAY)
+    stage.clock.advance(120)
+
+
+def test_r3_a_saved_game_is_kept_for_ninety_days_after_its_last_move(stage):
+    player = stage.player()
+    idle, touched = player.create(KING, "high-score"), player.create(KING, "high-score")
+    days_later(stage, 89)
+    king_move(come_back(stage, player, touched), touched)
+    days_later(stage, 2)
+    player = come_back(stage, player)
+    assert player.welcome["rooms"] == [touched]
+    assert player.error("join", room=idle) == "no_room"
+    assert stage.metric("pruned_total", kind="saved_game") == 1
+
+
+def test_records_go_after_a_year_and_then_their_unseen_players(make_stage):
+    stage = make_stage(unlimited=True)
+    player = stage.player()
+    for _ in range(60):
+        player.ok("resign", room=player.create(mode="practice"))
+    days_later(stage, 364)
+    assert stage.database.execute("SELECT count(*) FROM rooms").fetchone() == (60,)
+    days_later(stage, 2)
+    for table in ("rooms", "log", "members", "players", "tokens"):
+        assert stage.database.execute(f"SELECT count(*) FROM {table}").fetchone() == (0,)
+
+
+def test_a_guest_goes_after_thirty_days_unseen_unless_connected(stage):
+    unused, regular = stage.player(), stage.player()
+    days_later(stage, 20)
+    come_back(stage, regular)
+    stage.clock.advance(1)
+    days_later(stage, 11)
+    assert stage.connect().error("hello", token=unused.token) == "bad_token"
+    come_back(stage, regular)
+    stage.clock.advance(31 * DAY)
+    assert come_back(stage, regular).id == regular.id

@@ -1,4 +1,6 @@
+import doctest
 from itertools import combinations, permutations, product
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -122,3 +124,9 @@ def test_k3_the_matcher_agrees_with_a_naive_one(board, card, cell):
     if board[cell]:
         emptied = [*board[:cell], 0, *board[cell + 1 :]]
         assert (cell in completing_cells(emptied, hexes, board[cell])) == bool(through)
+
+
+def test_the_manuals_example_runs():
+    manual = Path(__file__).parents[3] / "docs" / "pattern-king.md"
+    failed, attempted = doctest.testfile(str(manual), module_relative=False, encoding="utf-8")
+    assert (failed, attempted > 0) == (0, True)

@@ -8,8 +8,9 @@ from select import select
 import msgspec
 import pytest
 
-from patternhall.ai.strategies import UNKNOWN_ID, work
+from patternhall.ai.strategies import STRATEGIES, UNKNOWN_ID, work
 from patternhall.ai.worker import NICENESS
+from patternhall.engine.catalogue import MODES
 from patternhall.protocol import jobs
 from tests.engine.hidden_patterns.table import Table
 
@@ -112,3 +113,8 @@ def test_a_worker_whose_pipe_is_out_of_step_ends_rather_than_wait_for_gigabytes(
 )
 def test_a_failure_names_its_cause(bad, reason):
     assert reason in work(bad).answer.reason
+
+
+def test_every_level_that_a_mode_seats_has_a_strategy():
+    for (game, _), mode in MODES.items():
+        assert all(level in STRATEGIES[game].levels for level in mode.facts.levels)

@@ -19,9 +19,6 @@ from patternhall.protocol.record import FORMAT, Record, checksum, deal_hash
 MAX_BYTES = 32 << 20
 """Several times the longest game that the rules and the server's rate limits allow."""
 
-History = list[tuple[Match, Step]]
-"""The match and the step that led to it: at the start, and then after each move."""
-
 
 class BadRecord(Exception):
     """The message says why, in one line that is safe to print."""
@@ -57,8 +54,13 @@ def verify(data: bytes, seen_hash: str | None = None) -> Record:
     return record
 
 
+def read_record(data: bytes) -> Record:
+    """The record, checked for its shape alone. Raises BadRecord."""
+    return _as_record(_read_json(data))
+
+
 def replay(record: Record) -> Iterator[tuple[Match, Step]]:
-    """Each item of the record's History. Raises BadRecord."""
+    """The match and the step that led to it: at the start, then after each move."""
     mode = _mode(record)
     with _blaming("no game can start from this deal"):
         deal = msgspec.convert(record.deal, mode.deal_type)

@@ -13,6 +13,7 @@ from importlib.metadata import version
 COMMANDS = {
     "serve": "run the server, with its AI workers, web client and store",
     "admin": "operate a server: status, rooms, players, bans, backups",
+    "soak": "play AI against AI over real sockets, and referee it from outside",
     "arena": "measure the strength of one player against another",
     "verify": "check a game's record and replay it offline",
 }

@@ -1,0 +1,33 @@
+"""Harming the stage, one fault after another. What befalls sockets is in `viewer`."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from random import Random
+
+from patternhall.soak.endurance.world import World
+
+FIRST_PAUSE_S = 1.0
+PAUSE_S = (1.0, 4.0)
+
+
+async def wreak(world: World, ending: Callable[[], bool]) -> None:
+    """Until cancelled. Faults come from a shuffled deck, so that a short run meets every kind.
+
+    Once the run is `ending` there are no more outages, so that the server which is examined for
+    leaks has played some games.
+    """
+    rng = Random(f"chaos {world.settings.seed}")
+    deck = [name for name in world.stage.faults if name in world.settings.faults]
+    await asyncio.sleep(FIRST_PAUSE_S)
+    while deck:
+        rng.shuffle(deck)
+        for name in deck:
+            fault, began = world.stage.faults[name], time.monotonic()
+            if not (fault.outage and ending()):
+                world.findings.faults[name] += 1
+                world.findings.timeline.now().faults[name] += 1
+                await fault.inflict(rng)
+                if fault.outage:
+                    world.lag.note(began, time.monotonic())
+            await asyncio.sleep(rng.uniform(*PAUSE_S))

@@ -1,0 +1,199 @@
+"""`patternhall soak`: AI against AI over real sockets, refereed from outside."""
+
+import argparse
+import asyncio
+import os
+import re
+import secrets
+import signal
+import sys
+import tempfile
+from pathlib import Path
+
+# The bots think between reads of the sockets, and threads would only fight the server for cores.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+from patternhall.cli import Failure
+from patternhall.cli.numbers import positive_integer, positive_number
+from patternhall.soak.endurance.findings import Findings
+from patternhall.soak.endurance.own_stage import OwnStage
+from patternhall.soak.endurance.plans import MIX, MODE_NAMED, Settings, levels_for
+from patternhall.soak.endurance.remote_stage import RemoteStage
+from patternhall.soak.endurance.report import cases, page, summary
+from patternhall.soak.endurance.report.progress import progress
+from patternhall.soak.endurance.run import soak
+from patternhall.soak.endurance.stage import Stage
+from patternhall.soak.endurance.viewer import SOCKET_FAULTS
+from patternhall.soak.endurance.violation import CannotRun
+from patternhall.soak.program import ProgramFailed, parse_command
+
+GAMES = 200
+TIME_SCALE = 100
+CONCURRENCY, GENTLE_CONCURRENCY = 50, 8
+PAGE = "report.html"
+_SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600}
+_LENGTH_FLAGS = ("games", "duration", "first")
+_OTHER_FLAGS = (
+    *("seed", "url", "chaos", "faults", "concurrency", "mix", "levels", "player"),
+    *("time_scale", "patience"),
+)
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "Exit status: 0 if no violation was found, 1 if one was, 130 if stopped early."
+    add, whole, number = parser.add_argument, positive_integer, positive_number
+    mix = ",".join(f"{name}={weight}" for name, weight in MIX.items())
+    add("--games", type=whole, metavar="N", help=f"games to play (default: {GAMES})")
+    add("--duration", metavar="TIME", help="start games for this long: 90s, 30m, 8h")
+    add(
+        "--concurrency",
+        type=whole,
+        metavar="N",
+        help=f"games at once (default: {CONCURRENCY}; {GENTLE_CONCURRENCY} with --url or --player)",
+    )
+    add("--mix", metavar="MODE=WEIGHT,…", help=f"which modes, and how often (default: {mix})")
+    add("--levels", metavar="LEVEL,…", help="default: all but Pattern King's costly hard")
+    add("--seed", type=int, help="picks the games and the faults (default: a random one)")
+    add("--first", type=whole, metavar="N", help="the number of the first game (default: 1)")
+    add("--url", help="play on this server, not on one of the soak's own")
+    add("--chaos", action="store_true", help="inflict every fault; with --url, on own sockets only")
+    add("--faults", metavar="FAULT,…", help="inflict only these")
+    add("--player", metavar="COMMAND", help="seat this program in every game")
+    add("--time-scale", type=number, metavar="X", help=f"own server's (default: {TIME_SCALE})")
+    add(
+        "--patience",
+        type=number,
+        metavar="SECONDS",
+        help=f"until a game that stands still counts as stuck (default: {Settings.patience_s})",
+    )
+    add("--report", type=Path, metavar="DIR", help=f"write {PAGE} and each violation's frames")
+    add("--json", action="store_true", help="print one JSON object")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.seed is None:
+        arguments.seed = secrets.randbelow(1_000_000)
+    try:
+        stage = _stage(arguments)
+        settings = _settings(arguments, stage)
+        if arguments.report:
+            # Better to learn now than after a night's run that the report has nowhere to go.
+            arguments.report.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=arguments.report).close()
+    except (CannotRun, ProgramFailed) as problem:
+        raise Failure(str(problem)) from None
+    except OSError as problem:
+        raise Failure(f"cannot write to {arguments.report}: {problem.strerror}") from None
+    findings = asyncio.run(_soak(settings, stage))
+    _tell(findings, arguments)
+    return 1 if findings.violations else 130 if findings.interrupted else 0
+
+
+def _stage(arguments: argparse.Namespace) -> Stage:
+    if arguments.url is None:
+        return OwnStage(arguments.time_scale or TIME_SCALE)
+    if arguments.time_scale:
+        raise Failure("the server at --url has its own time scale: leave out --time-scale")
+    return RemoteStage(arguments.url)
+
+
+def _settings(arguments: argparse.Namespace, stage: Stage) -> Settings:
+    player = () if arguments.player is None else tuple(parse_command(arguments.player))
+    possible = [*SOCKET_FAULTS, *stage.faults]
+    faults = _names("--faults", arguments.faults, possible) or possible * arguments.chaos
+    mix = _mix(arguments.mix, shared=bool(player))
+    levels = [level for mode in MODE_NAMED.values() for level in mode.facts.levels]
+    asked = tuple(_names("--levels", arguments.levels, list(dict.fromkeys(levels))))
+    for name in mix:
+        if not levels_for(MODE_NAMED[name], asked):
+            raise Failure(f"{name} has none of these --levels: add one, or leave it out with --mix")
+    gentle = arguments.url or player
+    return Settings(
+        games=arguments.games or (None if arguments.duration else GAMES),
+        seconds=None if arguments.duration is None else _seconds(arguments.duration),
+        concurrency=arguments.concurrency or (GENTLE_CONCURRENCY if gentle else CONCURRENCY),
+        seed=arguments.seed,
+        mix=mix,
+        faults=tuple(faults),
+        levels=asked,
+        player=player,
+        first=arguments.first or 1,
+        patience_s=arguments.patience or Settings.patience_s,
+    )
+
+
+def _names(flag: str, text: str | None, known: list[str]) -> list[str]:
+    names = [] if text is None else [name.strip() for name in text.split(",")]
+    for name in names:
+        if name not in known:
+            raise Failure(f"{flag} cannot have {name!r} here: choose from {', '.join(known)}")
+    return names
+
+
+def _mix(text: str | None, shared: bool) -> dict[str, int]:
+    """With `shared`, only modes in which a program can join a room that the soak made."""
+    possible = [name for name in MIX if not shared or MODE_NAMED[name].facts.seats[0] > 1]
+    if text is None:
+        return {name: MIX[name] for name in possible}
+    mix = {}
+    for part in text.split(","):
+        name, given, weight = (word.strip() for word in part.partition("="))
+        _names("--mix", name, possible)
+        if given and not re.fullmatch(r"[0-9]{1,6}", weight):
+            raise Failure(f"the weight in --mix {part!r} must be a whole number, as in show=3")
+        mix[name] = int(weight or 1)
+    if not any(mix.values()):
+        raise Failure("--mix needs a mode with a weight above 0")
+    return {name: weight for name, weight in mix.items() if weight}
+
+
+def _seconds(text: str) -> float:
+    parts = re.fullmatch(r"([0-9]+(?:\.[0-9]+)?) ?([smh]?)", text.strip())
+    if parts is None or not float(parts[1]):
+        raise Failure(f"--duration {text!r} is no length of time: try 90s, 30m or 8h")
+    return float(parts[1]) * _SECONDS[parts[2]]
+
+
+async def _soak(settings: Settings, stage: Stage) -> Findings:
+    stop = asyncio.Event()
+    for how in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        # Under nohup, a hang-up stays ignored.
+        if how != signal.SIGHUP or signal.getsignal(how) != signal.SIG_IGN:
+            asyncio.get_running_loop().add_signal_handler(how, stop.set)
+    try:
+        with progress(settings.games) as show:
+            return await soak(settings, stage, stop, show)
+    except CannotRun as problem:
+        raise Failure(str(problem)) from None
+
+
+def _tell(findings: Findings, arguments: argparse.Namespace) -> None:
+    invocation = cases.Invocation(_flags(arguments, _LENGTH_FLAGS), _flags(arguments, _OTHER_FLAGS))
+    games = [case.game for case in findings.cases if case.game]
+    folder: Path | None = arguments.report
+    try:
+        if games and folder is None:
+            folder = Path(tempfile.mkdtemp(prefix="patternhall-violations-"))
+        if folder:
+            for game in games:
+                cases.save(game, folder)
+            html = page.as_html(findings, invocation)
+            (folder / PAGE).write_text(html, encoding="utf-8", errors="backslashreplace")
+            print(f"report   {folder / PAGE}", file=sys.stderr if arguments.json else sys.stdout)
+    except OSError as problem:
+        raise Failure(f"cannot write the report: {problem}") from None
+    finally:
+        print(
+            (summary.as_json if arguments.json else summary.as_text)(findings, invocation, folder)
+        )
+
+
+def _flags(arguments: argparse.Namespace, names: tuple[str, ...]) -> list[str]:
+    words = []
+    for name in names:
+        flag, value = f"--{name.replace('_', '-')}", getattr(arguments, name)
+        if value is True:
+            words.append(flag)
+        elif value is not None and value is not False:
+            words += [flag, f"{value:g}" if isinstance(value, float) else str(value)]
+    return words

@@ -12,11 +12,11 @@ export const GAMES = { [ARROWS]: "Find Hidden Patterns", [KING]: "Pattern King" 
 
 /** @type {Record<string, { game: string, name: string, about: string, seats: number }>} */
 export const MODES = {
-  show: { game: ARROWS, name: "Show rules", about: "Six rounds, turn by turn", seats: 2 },
+  show: { game: ARROWS, name: "Show rules", about: "Six rounds against the AI", seats: 2 },
   daily: { game: ARROWS, name: "Daily", about: "Today’s board, the same for all", seats: 1 },
   practice: { game: ARROWS, name: "Practice", about: "Three targets against the clock", seats: 1 },
   race: { game: ARROWS, name: "Race", about: "Two to eight, on one board", seats: 8 },
-  duel: { game: KING, name: "Duel", about: "Six goals each, one board", seats: 2 },
+  duel: { game: KING, name: "Duel", about: "Head to head with the AI", seats: 2 },
   "high-score": { game: KING, name: "High Score", about: "Twelve goals, on your own", seats: 1 },
 };
 

@@ -4,7 +4,7 @@
 /** @import { Screen } from "./routes.js" */
 /** @import { Table } from "./wire/table.js" */
 /** @import { IconName } from "./ui/icons.js" */
-import { roomName } from "./catalogue.js";
+import { MODES } from "./catalogue.js";
 import { preferences, setPreference } from "./preferences.js";
 import { here, to } from "./routes.js";
 import { button, iconButton } from "./ui/controls.js";
@@ -100,7 +100,7 @@ function drawReminder({ update }) {
   const urgent = isOurTurn(update);
   const state = urgent ? "Your turn" : update.status === "waiting" ? "Waiting for players" : "Still running";
   return h("a.banner", { key: update.room, href: to("room", update.room), class: { urgent } },
-    h("p", h("strong", `${state}: `), roomName(update)),
+    h("p", h("strong", `${state}: `), MODES[update.mode]?.name ?? update.mode),
     h("span.go", "Return", icon("next")),
   );
 }

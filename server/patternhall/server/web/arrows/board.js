@@ -9,7 +9,7 @@ export const COLUMNS = 10;
 
 const CELL = 40;
 const MARGIN = 20;
-const ARROW = "M0-13 10-1H3.2V13h-6.4V-1H-10z";
+const ARROW = "M0-12 9.5-1H2.7V12h-5.4V-1H-9.5z";
 /** @type {Record<string, string>} */
 const POINTING = { N: "up", E: "right", S: "down", W: "left" };
 

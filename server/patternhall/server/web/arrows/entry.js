@@ -133,7 +133,7 @@ export function openEntry(table, signal) {
     return h("div.controls",
       h("form.answer", { onsubmit: () => answer(draft) },
         h("input", {
-          "aria-label": "Square", placeholder: "C7", maxlength: 6, value: draft, enterkeyhint: "send",
+          "aria-label": "Square", placeholder: "e.g. C7", maxlength: 6, value: draft, enterkeyhint: "send",
           autocomplete: "off", autocapitalize: "characters", spellcheck: "false",
           oninput: (event) => ([draft, hovered] = [event.target.value, ""]),
         }),

@@ -4,7 +4,7 @@
 /** @import { GameView } from "../game/frame.js" */
 /** @import { Table } from "../wire/table.js" */
 /** @import { Frame } from "./board.js" */
-import { seatName, who } from "../catalogue.js";
+import { who } from "../catalogue.js";
 import { openCommentary } from "../game/commentary.js";
 import { drawCountdown, drawPlayers, drawStatus, sideOf, sides, turnWords } from "../game/frame.js";
 import { h } from "../ui/dom.js";
@@ -33,7 +33,7 @@ export function openShow(table, signal) {
         drawPlayers(update, view.scores, view.turn),
         result || drawStatus(table, {
           headline: headline(update, view),
-          detail: commentary.latest() || "Find the target, at any turn.",
+          detail: commentary.latest() || (!table.still && "Find the target, at any turn."),
           phaseMs: counting ? null : view.phase_ms,
         }),
         drawTarget(view.target),
@@ -88,7 +88,7 @@ function drawRounds(update, view) {
       h("th", { scope: "col" }, "Total"),
     )),
     h("tbody", sides(update).map((seat) => h(`tr.${sideOf(update, seat)}`,
-      h("th", { scope: "row" }, h("span.token"), h("bdi", seatName(update.seats[seat]))),
+      h("th", { scope: "row" }, h("span.token"), who(update, seat)),
       range(ROUNDS).map((index) =>
         h("td", { class: now(index) }, view.round_scores[index] && score(view.round_scores[index][seat]))),
       h("td.total", score(view.scores[seat])),

@@ -2,10 +2,12 @@
 
 /** @import * as P from "../protocol.js" */
 /** @import { Table } from "../wire/table.js" */
+import { who } from "../catalogue.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { speak } from "../ui/notices.js";
 import { play } from "../ui/sound.js";
+import { howLost } from "./verdict.js";
 
 /** @typedef {{ text: string, tone?: "good" | "bad", seat?: number }} Remark */
 
@@ -24,7 +26,8 @@ export function openCommentary(table, describe, signal) {
 
   table.watch(() => {
     const { update } = table;
-    const fresh = update.events.flatMap((event) => describe(event, update) ?? []);
+    const fresh = update.events.flatMap((event) =>
+      (event.type === "forfeited" ? forfeit(event, update) : describe(event, update)) ?? []);
     const earlier = table.still ? [] : remarks;
     remarks = [...fresh.map((remark) => ({ ...remark, key: ++count })).reverse(), ...earlier];
     remarks = remarks.slice(0, MAX_REMARKS);
@@ -40,6 +43,11 @@ export function openCommentary(table, describe, signal) {
       h("ol.log", { "aria-label": "Latest moves" },
         remarks.map((remark) => h("li", { key: remark.key }, drawRemark(remark)))),
   };
+}
+
+/** @param {P.Forfeited} event @param {P.Update} update @returns {Remark} */
+function forfeit({ seat, reason }, update) {
+  return { text: `${who(update, seat)} ${howLost(reason)}.` };
 }
 
 /** @param {Remark & { key: number }} remark */

@@ -9,6 +9,9 @@ import { count, listed, score, stopwatch } from "../ui/format.js";
 /** @type {Record<string, string>} */
 const HOW_LOST = { resigned: "resigned", abandoned: "left the game", timeout: "ran out of time" };
 
+/** @param {string} reason */
+export const howLost = (reason) => HOW_LOST[reason] ?? "forfeited";
+
 /** @param {Sitting} game @param {P.Result} result @returns {{ headline: string, detail: string }} */
 export function verdict(game, result) {
   const { winners, scores, reason } = result;
@@ -39,7 +42,7 @@ function duelDetail(game, { winners, scores, reason }) {
   const first = winners[0] ?? 0;
   if (reason === "finished") return `${score(scores[first] ?? 0)} to ${score(scores[1 - first] ?? 0)}.`;
   const loser = winners.length ? name(game, 1 - first) : "Both players";
-  return `${loser} ${HOW_LOST[reason] ?? "forfeited"}.`;
+  return `${loser} ${howLost(reason)}.`;
 }
 
 /** @param {Sitting} game @param {number} seat */

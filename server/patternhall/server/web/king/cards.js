@@ -15,7 +15,7 @@ function slotProps(selection, slot, words, off) {
     "aria-label": `${slot + 1}: ${words}`,
     "aria-pressed": selection.slot === slot,
     "aria-disabled": off || null,
-    onclick: () => selection.chooseSlot(slot),
+    onclick: () => selection.toggleSlot(slot),
   };
 }
 

@@ -43,14 +43,20 @@ export class Selection {
     return this.#view.drawn ?? (this.slot === null ? null : this.#view.tile_row[this.slot]);
   }
 
-  /** Choosing the chosen one again clears it. @param {number} slot */
+  /** @param {number} slot */
   chooseSlot(slot) {
     if (!this.open || this.#view.drawn !== null || !this.#cardAt(slot)) return;
-    this.slot = slot === this.slot ? null : slot;
+    this.slot = slot;
     this.#card = this.#cardAt(slot);
   }
 
-  /** @param {number} cell */
+  /** A tap on the chosen card puts it back. @param {number} slot */
+  toggleSlot(slot) {
+    if (slot === this.slot) this.slot = null;
+    else this.chooseSlot(slot);
+  }
+
+  /** Choosing the chosen hex again clears it. @param {number} cell */
   chooseCell(cell) {
     this.cursor = cell;
     this.cell = cell === this.cell ? null : cell;
@@ -90,10 +96,11 @@ export class Selection {
 
   #dropWhatIsGone() {
     const { board, drawn } = this.#view;
-    const { events } = this.#table.update;
+    const { events, seat } = this.#table.update;
     // The card that takes a slot can look just like the one that left it.
     const replaced = events.some((event) => "slot" in event && event.slot === this.slot);
-    if (!this.open || events.some((event) => event.type === "restarted")) this.clear();
+    const afresh = events.some((event) => event.type === "restarted" || (event.type === "goal_drawn" && event.seat === seat));
+    if (!this.open || afresh) this.clear();
     if (this.slot !== null && (replaced || drawn !== null || this.#cardAt(this.slot) !== this.#card)) this.slot = null;
     if (this.cell !== null && board[this.cell]) this.cell = null;
   }

@@ -101,9 +101,10 @@ function drawFace({ kind, pairs, colours, designs }) {
     }
     case "any-colour":
       return [
-        ground("black", HEX),
-        ground("white", RIGHT_HALF),
-        h("path.design.outlined", { d: WHOLE[designs[0]] }),
+        ground("black", HEX, h("path.design", { d: WHOLE[designs[0]] })),
+        // An inner svg clips, so the same design is dark where it lies on the white half.
+        h("svg", { y: -50, width: 50, height: 100, viewBox: "0 -50 50 100" },
+          ground("white", HEX, h("path.design", { d: WHOLE[designs[0]] }))),
       ];
     case "paired":
       return [

@@ -20,7 +20,7 @@ const PITCHES = {
   [ARROWS]: "Spot a block of four arrows, however it is turned, before your rival does.",
   [KING]: "Draft your goals, then lay tiles to complete them and to spoil your rival’s.",
 };
-const ARROWS_ART = drawBlock(["SWNESWNWES", "ENNSWESSNW", "WENWNSWSEN", "NSEESWNEWS"], "Arrows", [
+const ARROWS_ART = drawBlock(["SWNESWNWES", "ENNSWESWNW", "WENWNWSSEN", "NSEESWNEWS"], "Arrows", [
   { square: "B2", kind: "side-0" },
   { square: "B7", kind: "side-1" },
 ]);
@@ -95,7 +95,7 @@ function drawMode(mode, profile) {
   return h("li",
     h("div",
       h("strong", name, streak ? h("span.streak", icon("flame"), count(streak, "day")) : null),
-      h("small", seats === 2 ? `${about}, against the AI` : about),
+      h("small", about),
     ),
     h("div.starts",
       seats === 1 ? start(verb, verb)

@@ -9,7 +9,6 @@ import { Expected } from "../ui/expected.js";
 import { stopwatch } from "../ui/format.js";
 import { play } from "../ui/sound.js";
 import { listen, request, unsubscribe, whileOnline } from "../wire/connection.js";
-import { tables } from "../wire/tables.js";
 import { drawProblem, openMissing } from "./problem.js";
 
 /** @param {AbortSignal} signal @param {string} [game] @returns {Screen} */
@@ -23,13 +22,12 @@ export function openQueue(signal, game = "") {
 
   whileOnline(enter, signal);
   listen("update", (update) => {
-    // The first update of a room says that it started. Those of our older rooms do not.
-    const fresh = update.events.some(({ type }) => type === "started") && !older.has(update.room.toLowerCase());
-    if (!fresh || update.game !== game) return;
+    // Our other rooms send updates too, but only a new one is both rated and just started.
+    const started = update.events.some(({ type }) => type === "started");
+    if (!started || !update.rated || update.game !== game) return;
     play("turn");
     redirect(to("room", update.room));
   }, signal);
-  const older = new Set(tables.keys());
   signal.addEventListener("abort", () => {
     clearInterval(ticker);
     unsubscribe({ type: "unqueue" });

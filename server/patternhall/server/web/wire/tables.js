@@ -12,10 +12,13 @@ import { Table } from "./table.js";
 
 const RETRY_MS = 1000;
 
+/** The server reads a code in any case, with or without spaces and hyphens. @param {string} room */
+const spelt = (room) => room.replace(/[\s-]/g, "").toUpperCase();
+
 /** @type {Map<string, Table>} */
 export const tables = new Map();
 
-/** The room on the screen, in lower case like the keys of `tables`. */
+/** The room on the screen, spelt like the keys of `tables`. */
 let shown = "";
 
 /**
@@ -26,7 +29,7 @@ let shown = "";
  * @param {AbortSignal} signal
  */
 export async function visit(how, room, signal) {
-  shown = room.toLowerCase();
+  shown = spelt(room);
   signal.addEventListener("abort", () => {
     shown = "";
     // The next screen may show the same room.
@@ -42,7 +45,7 @@ export async function visit(how, room, signal) {
 }
 
 /** @param {string} room */
-export const tableOf = (room) => tables.get(room.toLowerCase());
+export const tableOf = (room) => tables.get(spelt(room));
 
 /** Our unfinished games that are not on the screen. */
 export const tablesElsewhere = () =>
@@ -53,7 +56,7 @@ export const isOurTurn = ({ mode, prompt }) => prompt !== null && (mode === "sho
 
 /** @param {P.Update} update */
 function needsUs(update) {
-  return update.seat !== null && update.status !== "over" && !isSaved(update);
+  return update.seat !== null && update.status !== "over" && update.view?.phase !== "over" && !isSaved(update);
 }
 
 function releaseIdle() {
@@ -73,14 +76,14 @@ async function follow(room) {
     if (error.code === "unavailable" || error.code === "limit") {
       setTimeout(follow, error.retryMs ?? RETRY_MS, room);
     } else {
-      tables.delete(room.toLowerCase());
+      tables.delete(spelt(room));
     }
   }
 }
 
 /** @param {P.Update} update */
 function receive(update) {
-  const room = update.room.toLowerCase();
+  const room = spelt(update.room);
   const table = tables.get(room) ?? new Table(update);
   const before = table.update;
   tables.set(room, table);
@@ -97,7 +100,7 @@ async function rejoin(welcome) {
   if (welcome.rooms.every(tableOf)) return;
   const profile = await request("profile", {}).catch(() => null);
   for (const listing of profile?.rooms ?? []) {
-    const known = tableOf(listing.room) || listing.room.toLowerCase() === shown;
+    const known = tableOf(listing.room) || spelt(listing.room) === shown;
     if (!known && !isSaved(listing)) void follow(listing.room);
   }
 }

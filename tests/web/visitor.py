@@ -1,0 +1,170 @@
+"""A person at a browser, who knows only what the page shows."""
+
+import re
+
+import msgpack
+from playwright.sync_api import expect
+
+from patternhall.engine.hidden_patterns import find_matches
+
+PATIENCE_MS = 60_000
+DESKTOP = {"viewport": {"width": 1280, "height": 720}}
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+LETTERS = {"up": "N", "right": "E", "down": "S", "left": "W"}
+
+# Notes every state that the page passes through, so that a test can ask about a short one later.
+WITNESS = """
+window.witnessed = new Set();
+new MutationObserver(() => {
+  witnessed.add(document.title);
+  for (const each of document.querySelectorAll('.status h2, .remark, .trouble p, .dice'))
+    witnessed.add(each.textContent);
+  for (const each of document.querySelectorAll('.frame'))
+    witnessed.add(`${each.getAttribute('class')} ${each.dataset.block}`);
+  const lit = [...document.querySelectorAll('.light .lit')].map((ring) => +ring.dataset.ring);
+  if (lit.length) witnessed.add(`lit ${lit.sort((a, b) => a - b)}`);
+}).observe(document, { subtree: true, childList: true, characterData: true });
+"""
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+class Visitor:
+    def __init__(self, browser, server, **options):
+        self.server = server
+        self.context = browser.new_context(**{**DESKTOP, "reduced_motion": "reduce", **options})
+        self.context.set_default_timeout(PATIENCE_MS)
+        self.context.add_init_script(WITNESS)
+        self.page = self.context.new_page()
+        self.errors = []
+        self.sent = []
+        self.updates = {}
+        self.page.on("pageerror", lambda error: self.errors.append(error.stack))
+        self.page.on("console", self._note_console)
+        self.page.on("websocket", self._listen)
+
+    def _note_console(self, message):
+        if message.type in ("error", "warning"):
+            self.errors.append(message.text)
+
+    def _listen(self, socket):
+        socket.on("framesent", lambda frame: self._note_sent(msgpack.unpackb(frame)))
+        socket.on("framereceived", lambda frame: self._note_received(msgpack.unpackb(frame)))
+
+    def _note_sent(self, message):
+        if message["type"] != "ping":
+            self.sent.append(message)
+
+    def _note_received(self, message):
+        if message["type"] == "update":
+            self.updates[message["room"]] = message
+
+    def forgive_outage(self):
+        """Chromium itself logs each attempt to reach a server that is down."""
+        self.errors[:] = [text for text in self.errors if "WebSocket connection to" not in text]
+
+    # Anywhere
+
+    def go(self, route=""):
+        self.page.goto(f"{self.server.http_url}/#/{route}")
+        return self
+
+    def find(self, selector):
+        return self.page.locator(selector)
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def link(self, name):
+        return self.page.get_by_role("link", name=name, exact=True)
+
+    def agree(self, name):
+        self.page.get_by_role("dialog").get_by_role("button", name=name, exact=True).click()
+
+    def sees(self, text, selector="body"):
+        expect(self.find(selector)).to_contain_text(text)
+
+    def saw(self, pattern):
+        """Waits until the page has shown something that fits, however briefly."""
+        check = "(source) => [...witnessed].some((text) => new RegExp(source).test(text))"
+        self.page.wait_for_function(check, arg=pattern)
+
+    def rename(self, name):
+        self.go("me").sees("Daily streak")
+        self.page.get_by_label("Your name").fill(name)
+        self.button("Rename").click()
+        self.sees(name, "h1")
+        self.button("Dismiss").click()
+        return self
+
+    @property
+    def room(self):
+        self.page.wait_for_url(re.compile(r"#/(room|watch)/"))
+        return self.page.url.rpartition("/")[2]
+
+    @property
+    def update(self):
+        return self.updates[self.room]
+
+    @property
+    def token(self):
+        return self.page.evaluate("localStorage['patternhall.token']")
+
+    def actions(self):
+        return [message["action"] for message in self.sent if message["type"] == "act"]
+
+    # Find Hidden Patterns
+
+    def square(self, name):
+        return self.find(f'[data-square="{name}"]')
+
+    def matches(self):
+        """Solves the board as a screen reader would read it out."""
+        self.square("H10").wait_for()
+        labels = self.find(".target svg, .square").evaluate_all(
+            "(all) => all.map((each) => each.getAttribute('aria-label'))"
+        )
+        target, *squares = [
+            [LETTERS[word] for word in re.findall("up|right|down|left", label)] for label in labels
+        ]
+        arrows, block = "".join(square[0] for square in squares), "".join(target)
+        board = [arrows[start : start + 10] for start in range(0, 80, 10)]
+        return list(find_matches(board, [block[:2], block[2:]]))
+
+    def miss(self):
+        matches = self.matches()
+        return next(f"D{column}" for column in range(1, 10) if f"D{column}" not in matches)
+
+    def blocks(self, kind):
+        frames = self.find(f".frame.{kind}")
+        return sorted(frames.evaluate_all("(all) => all.map((each) => each.dataset.block)"))
+
+    def clear_target(self, number):
+        self.sees(f"Target {number} of 3", ".status h2")
+        self.page.keyboard.type("".join(f"{square}\n" for square in self.matches()) + ".")
+
+    def finish_run(self, first=1):
+        for number in range(first, 4):
+            self.clear_target(number)
+
+    # Pattern King
+
+    def slot(self, index):
+        return self.find(f'[data-slot="{index}"]')
+
+    def cell(self, index):
+        return self.find(f'[data-cell="{index}"]')
+
+    def draft(self, count):
+        for number in range(1, count + 1):
+            self.sees(f"hoose goal {number}", ".status h2")
+            self.page.keyboard.type("d" if number % 3 == 0 else "1p")
+
+    def place(self):
+        """The first card, on the first empty hex."""
+        self.sees("hoose a tile", ".status h2")
+        cell = self.find('.cell[aria-disabled="false"]').first.get_attribute("data-cell")
+        self.page.keyboard.press("1")
+        self.cell(cell).dispatch_event("click")
+        self.page.keyboard.press("p")
+        self.cell(cell).locator(".placed").wait_for()

@@ -28,7 +28,7 @@ def test_records_go_after_a_year_and_then_their_unseen_players(make_stage):
     days_later(stage, 364)
     assert stage.database.execute("SELECT count(*) FROM rooms").fetchone() == (60,)
     days_later(stage, 2)
-    for table in ("rooms", "log", "members", "players", "tokens"):
+    for table in ("rooms", "log_rows", "members", "players", "tokens"):
         assert stage.database.execute(f"SELECT count(*) FROM {table}").fetchone() == (0,)
 
 

@@ -37,15 +37,15 @@ def test_the_ai_goes_on_after_a_full_disk(stage):
 @pytest.mark.parametrize(
     "damage",
     [
-        "UPDATE log SET body = x'c1' WHERE room = ? AND seq = 2",
-        "UPDATE log SET body = x'80' WHERE room = ? AND seq = 0",
-        "DELETE FROM log WHERE room = ? AND seq = 1",
+        "UPDATE log_rows SET body = x'c1' WHERE room_number = 1 AND seq = 2",
+        "UPDATE log_rows SET body = x'80' WHERE room_number = 1 AND seq = 0",
+        "DELETE FROM log_rows WHERE room_number = 1 AND seq = 1",
     ],
 )
 def test_one_unreadable_room_does_not_stop_the_others(stage, damage):
     broken, victim, _ = seated_pair(stage)
     sound, player, _ = seated_pair(stage)
-    stage.database.execute(damage, (broken,))
+    stage.database.execute(damage)
     stage.restart()
     assert stage.metric("unreadable_rooms_total") == 1
     assert stage.hall.not_ready() is None

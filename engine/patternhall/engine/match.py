@@ -71,19 +71,22 @@ class Match(NamedTuple):
     """Per seat: the number of its open prompt, or else of its next."""
     acted: tuple[int, ...]
     """Per seat: the number of the prompt that its last action answered, or 0."""
+    deadline: int | None
     result: Result | None
 
     @staticmethod
     def start(mode: AnyMode, deal: object, setup: Setup) -> "Match":
         seats = len(setup.levels)
-        return Match(mode, mode.start(deal, setup), 0, 1, (1,) * seats, (0,) * seats, None)
+        state = mode.start(deal, setup)
+        return Match(mode, state, 0, 1, (1,) * seats, (0,) * seats, mode.deadline(state), None)
 
     @staticmethod
     def restore(mode: AnyMode, deal: object, setup: Setup, saved: Checkpoint) -> "Match":
         assert isinstance(mode, Restorable)
         state = mode.restore(deal, setup, saved["state"])
         numbers, acted = tuple(saved["numbers"]), tuple(saved["acted"])
-        return Match(mode, state, saved["at_ms"], saved["seq"], numbers, acted, None)
+        at_ms, seq = saved["at_ms"], saved["seq"]
+        return Match(mode, state, at_ms, seq, numbers, acted, mode.deadline(state), None)
 
     def checkpoint(self, state: Plain) -> Checkpoint:
         return {
@@ -94,10 +97,6 @@ class Match(NamedTuple):
             "acted": list(self.acted),
         }
 
-    @property
-    def deadline(self) -> int | None:
-        return self.mode.deadline(self.state)
-
     def prompt(self, seat: int) -> tuple[str, ...]:
         return self.mode.prompt(self.state, seat)
 
@@ -106,7 +105,7 @@ class Match(NamedTuple):
 
     def fold(self, move: Move) -> tuple["Match", Step]:
         """The match after one more move, and that move's step. Raises Illegal."""
-        mode, state, before_ms, seq, numbers, acted, result = self
+        mode, state, before_ms, seq, numbers, acted, deadline, result = self
         at_ms = move["at_ms"]
         if result is not None:
             raise Illegal("the game is over")
@@ -119,7 +118,6 @@ class Match(NamedTuple):
             acted = add_at(acted, seat, numbers[seat] - acted[seat])
             numbers = add_at(numbers, seat, 1)
         elif move["type"] == "expire":
-            deadline = self.deadline
             if deadline is None or at_ms < deadline:
                 raise Illegal("the clock has not run out")
             step = mode.expire(state, at_ms)
@@ -136,7 +134,8 @@ class Match(NamedTuple):
             if event.only is None:
                 seq += 1
                 break
-        return Match(mode, step.state, at_ms, seq, numbers, acted, result), step
+        deadline = mode.deadline(step.state)
+        return Match(mode, step.state, at_ms, seq, numbers, acted, deadline, result), step
 
     def _act(self, seat: int, action: Plain, at_ms: int) -> Step:
         mode, state = self.mode, self.state
@@ -147,8 +146,7 @@ class Match(NamedTuple):
                 if offered
                 else "this seat has nothing to decide now"
             )
-        deadline = mode.deadline(state)
-        if deadline is not None and at_ms > deadline:
+        if self.deadline is not None and at_ms > self.deadline:
             raise Illegal("the clock has run out")
         return mode.apply(state, seat, action, at_ms)
 

@@ -46,10 +46,11 @@ def quoted(text: object) -> str:
 def decode_request(frame: bytes) -> Request:
     """Raises Refusal, whose error has the request's id if that could be read."""
     fields = _unpack(frame)
-    if not _is_plain(fields, MAX_DEPTH):
+    kind = fields.get("type")
+    # Nearly all traffic is `act`, which has no untyped field to guard.
+    if kind != "act" and not _is_plain(fields, MAX_DEPTH):
         advice = f"send no binary or extension values, and nest at most {MAX_DEPTH} deep"
         raise _refusal(fields, "malformed", advice)
-    kind = fields.get("type")
     if not isinstance(kind, str):
         raise _refusal(fields, "malformed", "a request needs a string `type`")
     shape = _BY_TYPE.get(kind)

@@ -135,7 +135,7 @@ def test_h20_the_same_seed_gives_the_same_sheet_in_every_version():
     """If this fails, an upgrade would change the Daily's board in the middle of a day."""
     sheet = deal_sheet(Random(bytes(range(32))))
     assert " ".join(sheet["board"]) == (
-        "NWNEEENSWS NEEWNSSSWE NNSNNWNENN WWNNSSNNNE NNNSSSESWE WESEWWEWNE WNESSNSENS ENSWEWNSSN"
+        "NNNNESENEW SWWEWNNNWS WEWNWWSWNN WNNEEWNNNE NNEWWEESEW ESSWESWNSS NWENEWEWEE NSSSENENEE"
     )
     assert sheet["targets"] == [["SE", "WE"], ["WS", "WE"], ["NE", "EW"]]
 

@@ -4,7 +4,9 @@ A board is 8 strings of 10 arrows and a target is 2 strings of 2. A *block* is a
 one string in reading order.
 """
 
+import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from patternhall.engine.mode import Illegal
 
@@ -20,6 +22,7 @@ CORNERS = {
 }
 """The squares that are the top left of a block, with their row and column."""
 
+_SQUARE_AT = {r * (COLUMNS + 1) + c: square for square, (r, c) in CORNERS.items()}
 _CLOCKWISE = str.maketrans("NESW", "ESWN")
 
 
@@ -41,8 +44,16 @@ def blocks(board: Sequence[str]) -> dict[str, str]:
 
 def find_matches(board: Sequence[str], target: Sequence[str]) -> tuple[str, ...]:
     """The squares at which the target lies, at any turn, in reading order."""
-    wanted = {top + bottom for top, bottom in turns(target)}
-    return tuple(square for square, block in blocks(board).items() if block in wanted)
+    found = _pattern(target[0], target[1]).finditer("/".join(board))
+    return tuple([_SQUARE_AT[match.start()] for match in found])
+
+
+@lru_cache(maxsize=len(ARROWS) ** 4)
+def _pattern(top: str, bottom: str) -> re.Pattern[str]:
+    """Finds a target in the rows joined by slashes. Looking ahead lets matches overlap."""
+    gap = f".{{{COLUMNS - 1}}}"
+    turned = [re.escape(upper) + gap + re.escape(lower) for upper, lower in turns((top, bottom))]
+    return re.compile(f"(?={'|'.join(turned)})")
 
 
 def read_square(text: str) -> str:

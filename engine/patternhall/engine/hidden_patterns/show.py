@@ -1,5 +1,6 @@
 """The show's rules: two seats take turns over six rounds (H9–H15)."""
 
+from collections.abc import Mapping
 from random import Random
 from typing import Literal, NamedTuple, TypedDict
 
@@ -30,6 +31,14 @@ MAX_TURNS = 100
 RIGHT_END, WRONG_END = 3, -2
 
 Phase = Literal["countdown", "turn", "bonus", "reveal", "over"]
+LENGTHS_MS: Mapping[Phase, int | None] = {
+    "countdown": COUNTDOWN_MS,
+    "turn": TURN_MS,
+    "bonus": BONUS_MS,
+    "reveal": REVEAL_MS,
+    "over": None,
+}
+EASY_LENGTHS_MS: Mapping[Phase, int | None] = {**LENGTHS_MS, "turn": EASY_TURN_MS}
 PROMPTS: dict[Phase, tuple[str, ...]] = {
     "turn": ("answer", "pass", "end"),
     "bonus": ("pass", "end"),
@@ -66,7 +75,7 @@ class Round(NamedTuple):
     """What stays the same through a round."""
 
     deal: ShowDeal
-    turn_ms: int
+    lengths_ms: Mapping[Phase, int | None]
     number: int = 1
     board: list[str] | None = None
     target: list[str] | None = None
@@ -104,8 +113,8 @@ class Show:
         return {"sheets": [deal_sheet(rng) for _ in range(ROUNDS // TARGETS)], "dice": dice}
 
     def start(self, deal: ShowDeal, setup: Setup) -> ShowState:
-        turn_ms = EASY_TURN_MS if "easy" in setup.levels else TURN_MS
-        return ShowState(Round(deal, turn_ms), "countdown", 0)
+        lengths_ms = EASY_LENGTHS_MS if "easy" in setup.levels else LENGTHS_MS
+        return ShowState(Round(deal, lengths_ms), "countdown", 0)
 
     def prompt(self, state: ShowState, seat: int) -> tuple[str, ...]:
         return PROMPTS[state.phase] if seat == state.turn else ()
@@ -121,7 +130,7 @@ class Show:
         return {"type": "pass"}
 
     def deadline(self, state: ShowState) -> int | None:
-        phase_ms = _phase_ms(state)
+        phase_ms = state.round.lengths_ms[state.phase]
         return None if phase_ms is None else state.since_ms + phase_ms
 
     def expire(self, state: ShowState, now_ms: int) -> Step:
@@ -161,7 +170,7 @@ class Show:
             "round_scores": (*current.earlier, state.points),
             "passes": state.passes,
             "turns": state.turns,
-            "phase_ms": _phase_ms(state),
+            "phase_ms": current.lengths_ms[state.phase],
         }
 
     def result(self, state: ShowState) -> Result | None:
@@ -169,11 +178,6 @@ class Show:
 
 
 SHOW = Show()
-_FIXED_MS = {"countdown": COUNTDOWN_MS, "bonus": BONUS_MS, "reveal": REVEAL_MS, "over": None}
-
-
-def _phase_ms(state: ShowState) -> int | None:
-    return state.round.turn_ms if state.phase == "turn" else _FIXED_MS[state.phase]
 
 
 def _begin_round(
@@ -186,17 +190,24 @@ def _begin_round(
     first, second = deal["dice"][-1]
     starter = (int(second > first) + number - 1) % 2
     matches = find_matches(board, target)
-    current = Round(deal, state.round.turn_ms, number, board, target, matches, earlier)
+    current = Round(deal, state.round.lengths_ms, number, board, target, matches, earlier)
     event = Event({"type": "round_started", "round": number, "turn": starter})
     return Step(ShowState(current, "turn", now_ms, state.scores, turn=starter), (event,))
 
 
 def _scored(state: ShowState, seat: int, points: int) -> ShowState:
     """Any answer or End moves the score and breaks a row of passes."""
-    return state._replace(
-        scores=add_at(state.scores, seat, points),
-        points=add_at(state.points, seat, points),
-        passes=0,
+    scores, in_round = add_at(state.scores, seat, points), add_at(state.points, seat, points)
+    return ShowState(
+        state.round,
+        state.phase,
+        state.since_ms,
+        scores,
+        in_round,
+        seat,
+        state.found,
+        0,
+        state.turns,
     )
 
 

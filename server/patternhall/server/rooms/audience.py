@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from math import ceil
 
-from patternhall.engine.match import seen_by
-from patternhall.engine.mode import Event
+from msgspec.structs import replace
+
+from patternhall.engine.match import Match, seen_by
+from patternhall.engine.mode import Event, Plain
 from patternhall.protocol.codec import encode
 from patternhall.protocol.pushes import Update
-from patternhall.protocol.values import Prompt, Seat
+from patternhall.protocol.values import Prompt, Result, Seat
 from patternhall.server.names import DELETED
 from patternhall.server.rooms.calls import Viewer
 from patternhall.server.rooms.entries import Occupant
@@ -100,66 +102,79 @@ class Audience:
 
     def show(self, viewer: Viewer, table: Table, now_ms: int, paused: bool) -> None:
         seat = table.head.seat_of(viewer.player.id)
-        viewer.send(self._update(table, seat, (), now_ms, paused))
+        viewer.send(_fill(self._blank(table, now_ms, paused), table.match, seat, [], now_ms))
 
     def broadcast(
         self, table: Table, events: tuple[Event, ...], everyone: bool, now_ms: int, paused: bool
     ) -> None:
         """Update those who may see one of the events, or else `everyone`. Players come first."""
-        everyone = everyone or (bool(events) and events[-1].only is None)
-        served = 0
+        if not self.size:
+            return
+        blank, served = self._blank(table, now_ms, paused), 0
+        public = seen_by(events, None)
+        all_public = len(public) == len(events)
         for seat, occupant in enumerate(table.head.seats):
-            viewers = self._viewers.get(occupant.id) if occupant else None
-            if viewers:
+            if occupant and (viewers := self._viewers.get(occupant.id)):
                 served += len(viewers)
-                if everyone or seen_by(events, seat):
-                    message = self._update(table, seat, events, now_ms, paused)
+                seen = public if all_public else seen_by(events, seat)
+                if seen or everyone:
+                    message = _fill(blank, table.match, seat, seen, now_ms)
                     for viewer in viewers:
                         viewer.send(message)
-        if served < self.size and (everyone or seen_by(events, None)):
-            message = self._update(table, None, events, now_ms, paused)
+        if served < self.size and (public or everyone):
+            message = _fill(blank, table.match, None, public, now_ms)
             seated = {occupant.id for occupant in table.head.players}
             for player_id, viewers in self._viewers.items():
                 if player_id not in seated:
                     for viewer in viewers:
                         viewer.send(message)
 
-    def _update(
-        self, table: Table, seat: int | None, events: tuple[Event, ...], now_ms: int, paused: bool
-    ) -> bytes:
-        """The only way out of a room. Every field is named here, and the game's by its view."""
+    def _blank(self, table: Table, now_ms: int, paused: bool) -> Update[Plain, Plain]:
+        """The part of an update that is the same for every viewer."""
         head, match, _ = table
         created = head.created
-        seq, view, clock_ms, prompt = 0, None, None, None
-        if match is not None:
-            mode, state = match.mode, match.state
-            seq, view = match.seq, mode.view(state, seat, now_ms)
-            deadline = mode.deadline(mode.resume(state, now_ms) if paused else state)
-            if deadline is not None:
-                clock_ms = ceil(max(0, deadline - now_ms) / self._time_scale)
-            if seat is not None and (actions := mode.prompt(state, seat)):
-                prompt = Prompt(match.numbers[seat], actions)
-        update = Update(
-            room=head.code,
-            game=created.game,
-            mode=created.mode,
-            options=created.options,
-            seq=seq,
-            status=table.status,
-            seat=seat,
-            seats=self.cards,
-            view=view,
-            events=seen_by(events, seat),
-            clock_ms=clock_ms,
-            prompt=prompt,
-            result=table.result,  # type: ignore[arg-type]  # The engine's has the same fields.
-            deal_hash=head.deal_hash,
-            creator=None if match else created.creator,
-            public=created.public,
-            rated=created.rated,
-            assisted=head.assisted,
-            paused=paused,
-            day=created.day,
-            rematch=head.rematch,
+        deadline = match.deadline if match else None
+        if match and paused:
+            deadline = match.mode.deadline(match.mode.resume(match.state, now_ms))
+        clock_ms = None if deadline is None else ceil(max(0, deadline - now_ms) / self._time_scale)
+        result = table.result
+        # By position, in the order of `Update`: matching 21 keywords shows in the profile.
+        return Update(
+            head.code,
+            created.game,
+            created.mode,
+            created.options,
+            match.seq if match else 0,
+            "over" if result else "playing" if match else "waiting",
+            None,
+            self.cards,
+            None,
+            [],
+            clock_ms,
+            None,
+            Result(**result) if result else None,
+            head.deal_hash,
+            None if match else created.creator,
+            created.public,
+            created.rated,
+            head.assisted,
+            paused,
+            created.day,
+            head.rematch,
         )
-        return encode(update)
+
+
+def _fill(
+    blank: Update[Plain, Plain],
+    match: Match | None,
+    seat: int | None,
+    events: list[Plain],
+    now_ms: int,
+) -> bytes:
+    """One viewer's update. With `_blank`, it is the only way out of a room."""
+    view = prompt = None
+    if match is not None:
+        view = match.mode.view(match.state, seat, now_ms)
+        if seat is not None and (actions := match.mode.prompt(match.state, seat)):
+            prompt = Prompt(match.numbers[seat], actions)
+    return encode(replace(blank, seat=seat, view=view, events=events, prompt=prompt))

@@ -22,13 +22,13 @@ from patternhall.server.clock import Alarm
 from patternhall.server.rooms.ai_seats import AiSeats
 from patternhall.server.rooms.audience import Audience
 from patternhall.server.rooms.calls import Call, Viewer
-from patternhall.server.rooms.entries import Checkpointed, Entry, encode_entry
+from patternhall.server.rooms.draft import draft
+from patternhall.server.rooms.entries import Entry
 from patternhall.server.rooms.loading import Loaded, Unreadable, load, unreadable_room
 from patternhall.server.rooms.serving import SERVE
 from patternhall.server.rooms.table import Table
 from patternhall.server.rooms.timekeeper import Timekeeper
-from patternhall.server.store import rooms as stored
-from patternhall.server.store.interface import Change, Sql, Work, unavailable
+from patternhall.server.store.interface import Change, Work, unavailable
 
 if TYPE_CHECKING:
     from patternhall.server.hall import Hall
@@ -145,22 +145,7 @@ class Room:
 
         `also` shares the transaction, and may raise Refusal to call it off.
         """
-        before = table = self.table
-        wall_ms = self.hall.clock.wall_ms()
-        rows = []
-        events: tuple[Event, ...] = ()
-        for entry in entries:
-            rows.append((self.code, table.length, wall_ms, encode_entry(entry)))
-            table, step = table.fold(entry)
-            events += step.events
-            if step.checkpoint is not None and table.match:
-                saved = table.match.checkpoint(step.checkpoint)
-                checkpoint = Checkpointed(saved, table.head.assisted, table.head.par)
-                rows.append((self.code, table.length, wall_ms, encode_entry(checkpoint)))
-                table, _ = table.fold(checkpoint)
-        work = None
-        if table.head is not before.head or table.over:
-            work = partial(_index, also, before, table, wall_ms)
+        table, events, rows, work = draft(self.table, entries, self.hall.clock.wall_ms(), also)
         self._waiting = True
         done = partial(self._committed, table, events, call, then)
         self.hall.store.commit(Change(rows, work, done))
@@ -417,12 +402,6 @@ class Room:
             joinable = self.audience.present(created.creator or "") and not created.reserved
             listed = not table.over and (table.match is not None or joinable)
             self.hall.lobby.publish(self.code, self.listing() if listed else None)
-
-
-def _index(also: Work[None] | None, before: Table, after: Table, wall_ms: int, sql: Sql) -> None:
-    if also:
-        also(sql)
-    stored.update(sql, before, after, wall_ms)
 
 
 def _public_marks(table: Table) -> tuple[object, ...]:

@@ -22,17 +22,9 @@ CREATE INDEX tokens_by_player ON tokens (player);
 -- The subject is a player's id or an address.
 CREATE TABLE bans (subject TEXT PRIMARY KEY, reason TEXT NOT NULL) WITHOUT ROWID;
 
--- The truth about a room. The tables below are written from it, in the same transaction.
-CREATE TABLE log (
-    room TEXT NOT NULL,
-    seq INTEGER NOT NULL,
-    wall_ms INTEGER NOT NULL,
-    body BLOB NOT NULL,
-    PRIMARY KEY (room, seq)
-) WITHOUT ROWID;
-
 CREATE TABLE rooms (
-    code TEXT PRIMARY KEY,
+    number INTEGER PRIMARY KEY,
+    code TEXT NOT NULL UNIQUE,
     creation_key TEXT,
     created_ms INTEGER NOT NULL,
     finished_ms INTEGER,
@@ -47,6 +39,28 @@ CREATE TABLE rooms (
 CREATE UNIQUE INDEX rooms_by_key ON rooms (creation_key) WHERE creation_key IS NOT NULL;
 CREATE INDEX rooms_awake ON rooms (code) WHERE awake = 1;
 CREATE INDEX rooms_by_age ON rooms (finished_ms, created_ms);
+
+-- `log` is the truth about a room. The other tables of rooms and results are written from it, in
+-- the same transaction. Its rows are kept in order of arrival and indexed by the room's number,
+-- because live rooms have neighbouring numbers: a group commit then dirties a few pages, where
+-- random codes would dirty one for every move, at three times the cost.
+CREATE TABLE log_rows (
+    room_number INTEGER NOT NULL,
+    seq INTEGER NOT NULL,
+    wall_ms INTEGER NOT NULL,
+    body BLOB NOT NULL,
+    UNIQUE (room_number, seq)
+);
+CREATE VIEW log AS
+    SELECT code AS room, seq, wall_ms, body FROM rooms JOIN log_rows ON room_number = number;
+CREATE TRIGGER log_insert INSTEAD OF INSERT ON log BEGIN
+    INSERT INTO log_rows
+    VALUES ((SELECT number FROM rooms WHERE code = new.room), new.seq, new.wall_ms, new.body);
+END;
+CREATE TRIGGER log_delete INSTEAD OF DELETE ON log BEGIN
+    DELETE FROM log_rows
+    WHERE room_number = (SELECT number FROM rooms WHERE code = old.room) AND seq = old.seq;
+END;
 
 -- The seat is null for a creator who only watches.
 CREATE TABLE members (

@@ -1,7 +1,8 @@
 """Any command as a player.
 
 The program finds the server's address in PATTERNHALL_URL and a room to `join` in PATTERNHALL_ROOM.
-It plays that room to its end and exits with status 0.
+It plays that room to its end and exits with status 0, or at once with status 3 if it does not play
+that kind of game.
 """
 
 import asyncio

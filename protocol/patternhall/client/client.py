@@ -12,7 +12,7 @@ from patternhall.client.errors import ClientError, Refused
 from patternhall.client.line import Line, log
 from patternhall.client.reading import AnyUpdate, Notice
 from patternhall.client.room import Feed, Room
-from patternhall.client.token_file import read_token, save_token
+from patternhall.client.token_file import TokenFile
 from patternhall.client.wire import Dropped
 from patternhall.protocol import replies, requests
 from patternhall.protocol.pushes import LobbyChanged, Update
@@ -36,15 +36,24 @@ async def connect(
 ) -> AsyncIterator["Client"]:
     """Say hello to the server at `url`, by default $PATTERNHALL_URL or the local one.
 
-    With `token`, or a `token_file` that exists, you are the same player as before. `patience` is
+    With `token`, or a `token_file` used before, you are the same player again. `patience` is
     how many seconds to spend on reconnecting, or on waiting out a limit, before raising.
     """
-    file = None if token_file is None else Path(token_file).expanduser()
-    hello = requests.Hello(name, bot, token or (read_token(file) if file else None))
     url = url or os.environ.get("PATTERNHALL_URL") or DEFAULT_URL
-    client = Client(url, hello, patience, file, on_notice)
+    file = None if token_file is None else TokenFile(Path(token_file).expanduser(), url)
+    saved = file.read() if file else None
+    if not saved and os.environ.get("PATTERNHALL_ROOM"):
+        # Tools that set the room run servers that are thrown away, and their tokens with them.
+        file = None
+    client = Client(url, requests.Hello(name, bot, token or saved), patience, file, on_notice)
     try:
-        await client._line.wire()
+        try:
+            await client._line.wire()
+        except Refused as refusal:
+            if refusal.code == "bad_token" and file and not token:
+                advice = f"the server does not know the token in {file.path}: remove its line"
+                raise Refused(refusal.code, advice) from None
+            raise
         yield client
     finally:
         await client._close()
@@ -63,7 +72,7 @@ class Client:
         url: str,
         hello: requests.Hello,
         patience: float,
-        token_file: Path | None,
+        token_file: TokenFile | None,
         on_notice: Callable[[Notice], object] | None,
     ) -> None:
         self._token_file = token_file
@@ -191,7 +200,7 @@ class Client:
         self.token = token
         self._line.hello = requests.Hello(token=token)
         if self._token_file:
-            save_token(self._token_file, token)
+            self._token_file.save(token)
 
     def _resume(self) -> None:
         for code in self._feeds:

@@ -120,7 +120,7 @@ class Line:
                 give_up_at = time.monotonic() + self._patience
                 if time.monotonic() - began > STEADY_SECONDS:
                     waits = backoff()
-            wait = next(waits)
+            wait = next(waits) + (problem.retry_ms / 1000 if isinstance(problem, Dropped) else 0)
             if time.monotonic() + wait > give_up_at:
                 raise Disconnected(f"gave up on {self.url}: {problem}", code)
             log.info("lost %s (%s); trying again in %.1f s", self.url, problem, wait)

@@ -117,10 +117,20 @@ class Room:
 
     async def start(self) -> None:
         """As its creator, start a race without its open seats."""
-        await self._client.request(Start(self.code))
+        try:
+            await self._client.request(Start(self.code))
+        except Refused as refusal:
+            # Sent again after a lost reply, it finds its own work done.
+            if refusal.code != "illegal" or self.update.status == "waiting":
+                raise
 
     async def resign(self) -> None:
-        await self._client.request(Resign(self.code))
+        """Give up the game, or before its start the seat. With nothing to give up, do nothing."""
+        try:
+            await self._client.request(Resign(self.code))
+        except Refused as refusal:
+            if refusal.code not in ("illegal", "not_seated"):
+                raise
 
     async def rematch(self) -> "Room":
         """Offer or accept the same game again. The new room waits until all have accepted."""

@@ -2,12 +2,16 @@
 
 import asyncio
 import os
+import sys
 from collections.abc import Mapping, Sequence
 
 from patternhall.client.client import connect
 from patternhall.client.errors import ClientError
 from patternhall.client.reading import AnyUpdate
 from patternhall.client.room import Bot, Observer
+
+DECLINED = 3
+"""The exit status of a program that does not play the kind of game in its room."""
 
 
 def run(
@@ -33,10 +37,14 @@ def run(
             else:
                 room = await client.create(game, mode, seats, options=options)
             if room.update.game != game:
-                raise ClientError(f"this bot plays {game}, but {room.code} is {room.update.game}")
+                return room.update
             return await room.play(bot, on_update)
 
     try:
-        return asyncio.run(play())
+        last = asyncio.run(play())
     except ClientError as problem:
         raise SystemExit(f"patternhall: {problem}") from None
+    if last.game != game:
+        print(f"patternhall: this bot plays {game}, not {last.game}", file=sys.stderr)
+        raise SystemExit(DECLINED)
+    return last

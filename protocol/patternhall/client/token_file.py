@@ -1,29 +1,43 @@
-"""A token in a file, so that a bot is the same player each time it runs."""
+"""Tokens in a file, so that a bot is the same player each time it runs."""
 
 import os
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
 from patternhall.client.errors import ClientError
 
 
-def read_token(file: Path) -> str | None:
-    try:
-        return file.read_text(encoding="utf-8-sig").strip() or None
-    except FileNotFoundError:
-        return None
-    except (OSError, ValueError) as problem:
-        raise ClientError(f"cannot read a token from {file}: {problem}") from None
+class TokenFile(NamedTuple):
+    """Each line is a server's address and a token, so that no server is sent another's."""
 
+    path: Path
+    url: str
 
-def save_token(file: Path, token: str) -> None:
-    """Readable by its owner alone, and never half written."""
-    if read_token(file) == token:
-        return
-    try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile("w", dir=file.parent, delete=False) as draft:
-            draft.write(token + "\n")
-        os.replace(draft.name, file)
-    except OSError as problem:
-        raise ClientError(f"cannot save the token in {file}: {problem}") from None
+    def read(self) -> str | None:
+        return self._tokens().get(self.url)
+
+    def save(self, token: str) -> None:
+        """Readable by its owner alone, and never half written."""
+        tokens = self._tokens()
+        if tokens.get(self.url) == token:
+            return
+        tokens[self.url] = token
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            with tempfile.NamedTemporaryFile(dir=self.path.parent, delete=False) as draft:
+                draft.writelines(f"{url} {each}\n".encode() for url, each in tokens.items())
+            os.replace(draft.name, self.path)
+        except OSError as problem:
+            raise ClientError(f"cannot save the token in {self.path}: {problem}") from None
+
+    def _tokens(self) -> dict[str, str]:
+        try:
+            lines = self.path.read_text(encoding="utf-8-sig").splitlines()
+            return dict(line.split() for line in lines if line.strip())
+        except FileNotFoundError:
+            return {}
+        except OSError as problem:
+            raise ClientError(f"cannot read tokens from {self.path}: {problem}") from None
+        except ValueError:
+            raise ClientError(f"each line of {self.path} must be an address and a token") from None

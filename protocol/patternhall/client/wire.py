@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import itertools
+import time
 from collections.abc import Callable
 from typing import Any, Self
 from urllib.parse import urlsplit
@@ -21,6 +22,8 @@ MAX_REQUEST_BYTES = 4096
 MAX_MESSAGE_BYTES = 16 << 20
 PING_SECONDS = 10
 """A dead line is noticed within twice this, well before a game counts as abandoned."""
+RESTED_SECONDS = 1.0
+"""After this long without a request, a connection that was slowed runs free again."""
 
 Listener = Callable[[Ok | AnyUpdate | Notice], None]
 
@@ -28,9 +31,10 @@ Listener = Callable[[Ok | AnyUpdate | Notice], None]
 class Dropped(Exception):
     """The socket closed. Whether a request that was under way took effect is unknown."""
 
-    def __init__(self, socket: ClientConnection) -> None:
+    def __init__(self, socket: ClientConnection, retry_ms: int) -> None:
         super().__init__(f"closed with {socket.close_code} {socket.close_reason!r}")
         self.close_code = socket.close_code
+        self.retry_ms = retry_ms
 
 
 def open_socket(url: str) -> connect:
@@ -47,6 +51,30 @@ def open_socket(url: str) -> connect:
     )
 
 
+class Pace:
+    """Spaces out a connection's requests after it has met the server's rate.
+
+    If each room only waited for itself, their retries together would count as a flood.
+    """
+
+    def __init__(self) -> None:
+        self._gap = 0.0
+        self._next_at = 0.0
+        self._queue = asyncio.Lock()
+
+    def slow_to(self, gap: float) -> None:
+        self._gap, self._next_at = gap, time.monotonic() + gap
+
+    async def turn(self) -> None:
+        async with self._queue:
+            wait = self._next_at - time.monotonic()
+            if wait < -RESTED_SECONDS:
+                self._gap = 0.0
+            elif self._gap and wait > 0:
+                await asyncio.sleep(wait)
+            self._next_at = time.monotonic() + self._gap
+
+
 class Wire:
     """`listener` hears each `ok` and each push in the order of arrival, before any caller does."""
 
@@ -55,6 +83,9 @@ class Wire:
         self._listener = listener
         self._ids = itertools.count(1)
         self._waiting: dict[int, tuple[type[Ok], asyncio.Future[Ok | Exception]]] = {}
+        self._pace = Pace()
+        self._farewell_ms = 0
+        """From the `limit` error that a full server sends before it closes."""
         self.reader = asyncio.create_task(self._read())
         """Ends with the socket, and gives the reason: Dropped, or a ClientError."""
 
@@ -75,6 +106,7 @@ class Wire:
         frame = msgspec.msgpack.encode(msgspec.structs.replace(request, id=number))
         if len(frame) > MAX_REQUEST_BYTES:
             raise ValueError(f"a request holds at most {MAX_REQUEST_BYTES} bytes, not {len(frame)}")
+        await self._pace.turn()
         if not self.open:
             raise self.reader.result()
         reply = asyncio.get_running_loop().create_future()
@@ -92,7 +124,7 @@ class Wire:
             while True:
                 self._receive(msgspec.msgpack.decode(await self._socket.recv(decode=False)))
         except ConnectionClosed:
-            ending = Dropped(self._socket)
+            ending = Dropped(self._socket, self._farewell_ms)
         except (msgspec.DecodeError, KeyError, TypeError) as problem:
             ending = Disconnected(f"the server sent something outside {SUBPROTOCOL}: {problem!r}")
         except ClientError as problem:
@@ -112,6 +144,10 @@ class Wire:
             outcome = msgspec.convert(fields, shape) if ok else read_error(fields)
             if isinstance(outcome, Ok):
                 self._listener(outcome)
+            elif outcome.limit == "messages_per_second":
+                self._pace.slow_to((outcome.retry_ms or 0) / 1000)
             del self._waiting[fields["id"]]
             if not reply.done():
                 reply.set_result(outcome)
+        elif fields["type"] == "error":
+            self._farewell_ms = read_error(fields).retry_ms or 0

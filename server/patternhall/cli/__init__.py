@@ -16,6 +16,8 @@ COMMANDS = {
     "soak": "play AI against AI over real sockets, and referee it from outside",
     "arena": "measure the strength of one player against another",
     "verify": "check a game's record and replay it offline",
+    "certify": "take a third-party client through the protocol's hard cases",
+    "tap": "type requests by hand, or watch a client's traffic, as lines of JSON",
 }
 
 

@@ -14,14 +14,18 @@ from tqdm import tqdm
 from patternhall.ai.strategies import STRATEGIES
 from patternhall.cli import Failure
 from patternhall.cli.numbers import positive_integer
-from patternhall.soak.arena.pairs import Pairing, play_pair
+from patternhall.soak.arena.pairs import Pairing, is_command, play_pair
 from patternhall.soak.arena.schedule import play_pairs
 from patternhall.soak.arena.strength import MAX_ELO, Tally, elo
+from patternhall.soak.program import ProgramFailed, parse_command
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     players = "; ".join(f"{game}: {', '.join(ai.levels)}" for game, ai in STRATEGIES.items())
-    parser.epilog = f"Players, by game. {players}."
+    parser.epilog = (
+        f"Players, by game. {players}. A player with a space or a slash in it is a command, such "
+        'as "node bot.js" or ./bot, which is run once a game: see docs/bots.md.'
+    )
     add = parser.add_argument
     add("a", metavar="A", help="the player whose score is reported")
     add("b", metavar="B", help="its opponent")
@@ -63,15 +67,26 @@ def run(arguments: argparse.Namespace) -> int:
                     break
     except KeyboardInterrupt:
         status = 130
+    except ProgramFailed as problem:
+        raise Failure(f"after {tally.games} games, {problem}") from None
     if tally.games:
         print((_as_json if arguments.json else _as_text)(pairing, tally, sprt))
     return status
 
 
 def _game(arguments: argparse.Namespace) -> str:
+    players = {arguments.a, arguments.b}
+    commands = set(filter(is_command, players))
+    try:
+        for command in commands:
+            parse_command(command)
+    except ProgramFailed as problem:
+        raise Failure(str(problem)) from None
+    if commands and not arguments.game:
+        raise Failure(f"say which game the command plays: --game {' or --game '.join(STRATEGIES)}")
     games = [arguments.game] if arguments.game else list(STRATEGIES)
     for game in games:
-        if {arguments.a, arguments.b} <= set(STRATEGIES[game].levels):
+        if players - commands <= set(STRATEGIES[game].levels):
             return str(game)
     known = "; ".join(f"{game} has {', '.join(STRATEGIES[game].levels)}" for game in games)
     raise Failure(f"{arguments.a!r} cannot play {arguments.b!r}: {known}")

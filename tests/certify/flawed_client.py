@@ -1,0 +1,85 @@
+"""A plain client for duels, with at most one flaw, which its argument names."""
+
+import contextlib
+import os
+import sys
+import time
+
+import msgpack
+from websockets import ConnectionClosed, Opcode, Protocol, WebSocketException
+from websockets.sync.client import connect
+
+FLAW = sys.argv[1]
+ROOM = os.environ["PATTERNHALL_ROOM"]
+SEAT_FIELDS = {"id", "name", "kind", "connected"}
+token, answered, last_update, sockets = None, 0, None, 0
+
+if FLAW == "no-pongs":
+    send_frame = Protocol.send_frame
+    Protocol.send_frame = lambda self, frame: frame.opcode == Opcode.PONG or send_frame(self, frame)
+
+
+def choose(view):
+    if view["phase"] == "draft":
+        return {"type": "draw_goal"}
+    cell = 9 if FLAW == "takes-the-centre" else view["board"].index(0)
+    return {"type": "place", "slot": 0, "cell": cell}
+
+
+def receive(socket):
+    if FLAW == "reads-frames":
+        return msgpack.unpackb(next(iter(socket.recv_streaming())))
+    return msgpack.unpackb(socket.recv())
+
+
+def play(socket):
+    global token, answered, last_update, act
+
+    def send(request):
+        socket.send(str(request) if FLAW == "sends-text" else msgpack.packb(request))
+
+    send({"type": "hello", "id": 1, "token": None if FLAW == "forgets-token" else token})
+    if FLAW != "never-rejoins" or sockets == 1:
+        send({"type": "join", "room": ROOM})
+    if FLAW != "answers-only-once":
+        answered = 0
+    if FLAW == "fears-applied" and sockets > 1:
+        send(act)
+    while True:
+        message = receive(socket)
+        code = message.get("code")
+        if message["type"] == "ok":
+            token = message.get("token", token)
+        elif code == "limit":
+            time.sleep(0 if FLAW == "ignores-retry-ms" else message["retry_ms"] / 1000)
+            send(act)
+        elif code == "unavailable" and FLAW != "drops-unavailable":
+            send(act)
+        elif code == "stale":
+            assert ("fears-applied" if message["applied"] else "fears-stale") != FLAW
+            if FLAW == "insists":
+                send(act)
+        elif message["type"] == "update":
+            assert FLAW != "strict-fields" or set(message["seats"][0]) == SEAT_FIELDS
+            assert FLAW != "fears-repeats" or message != last_update
+            last_update, prompt, result = message, message["prompt"], message["result"]
+            if result and FLAW != "lingers":
+                sys.exit(FLAW == "expects-a-finish" and result["reason"] != "finished")
+            if prompt and prompt["number"] > answered:
+                answered, action = prompt["number"], choose(message["view"])
+                act = {"type": "act", "room": ROOM, "prompt": answered, "action": action}
+                send(act)
+        elif message["type"] != "error":
+            assert FLAW != "strict-types"
+
+
+while True:
+    try:
+        with connect(os.environ["PATTERNHALL_URL"], proxy=None) as opened:
+            sockets += 1
+            with contextlib.suppress(ConnectionClosed):
+                play(opened)
+    except (OSError, WebSocketException):
+        if FLAW == "tries-once":
+            raise
+        time.sleep(0 if FLAW == "hammers" else 0.1)

@@ -98,6 +98,9 @@ class Room:
     async def play(self, bot: Bot, on_update: Observer | None = None) -> AnyUpdate:
         """Let `bot` answer every prompt, and return the update with the result."""
         answered = 0
+        if not self._feed.unread and self.update.prompt:
+            # An earlier reader took this update, but left its prompt open.
+            self._feed.unread.append(self.update)
         # A thread of its own: in the loop's shared pool, slow bots would hold up each other, and
         # the name look-ups of a reconnection too.
         thread = ThreadPoolExecutor(1, f"bot in {self.code}")

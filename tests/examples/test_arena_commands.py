@@ -1,0 +1,67 @@
+import json
+import shlex
+import sys
+
+import pytest
+
+from patternhall.cli import main
+from patternhall.engine.hidden_patterns import show
+from tests.certify.test_certify import CLIENT
+from tests.examples.test_examples import JS_BOT, KING_BOT, QUICKSTART, needs_node
+
+
+def arena(capsys, a, b, game, *flags):
+    players = [each if isinstance(each, str) else shlex.join(each) for each in (a, b)]
+    assert main(["arena", *players, "--game", game, "--games", "2", "--json", *flags]) == 0
+    return json.loads(capsys.readouterr().out)
+
+
+def test_a_command_plays_the_ai_and_the_seed_repeats_the_run(capsys):
+    first = arena(capsys, QUICKSTART, "hard", "hidden-patterns")
+    assert first["wins"] == 2
+    assert first == arena(capsys, QUICKSTART, "hard", "hidden-patterns")
+    assert first != arena(capsys, QUICKSTART, "hard", "hidden-patterns", "--seed", "1")
+
+
+def test_a_command_against_itself_shows_that_deals_are_paired(capsys):
+    command = [*CLIENT, "none"]
+    report = arena(capsys, command, command, "pattern-king", "--games", "4", "--jobs", "2")
+    assert (report["games"], report["score"], report["margin"]) == (4, 0.5, 0)
+
+
+@needs_node
+@pytest.mark.parametrize("command", [JS_BOT, KING_BOT], ids=["js", "python"])
+def test_the_examples_beat_a_bot_that_does_not_look(capsys, command):
+    assert arena(capsys, command, [*CLIENT, "none"], "pattern-king")["margin"] > 0
+
+
+def script(body):
+    start = "import asyncio, os, patternhall.client as c\nasync def main():\n"
+    joined = (
+        " async with c.connect() as me:\n  room = await me.join(os.environ['PATTERNHALL_ROOM'])"
+    )
+    end = "\n  async for _ in room.updates(): pass\nasyncio.run(main())"
+    return [sys.executable, "-c", f"{start}{joined}\n  {body}{end}"]
+
+
+def test_a_command_that_resigns_loses(capsys):
+    assert arena(capsys, script("await room.resign()"), "easy", "hidden-patterns")["losses"] == 2
+
+
+def test_the_turns_of_a_silent_command_lapse(capsys, monkeypatch):
+    monkeypatch.setattr(show, "TURN_MS", 5)
+    report = arena(capsys, script("pass"), "perfect", "hidden-patterns")
+    assert report["games"] == 2 and report["wins"] == 0
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["sh -c 'echo oops; exit 7'", "easy", "--game", "hidden-patterns"], "status 7"),
+        (["./nowhere", "easy", "--game", "hidden-patterns"], "no such program"),
+        (["sh -c true", "easy"], "--game"),
+    ],
+)
+def test_a_failing_command_stops_the_run_with_its_cause(capsys, words, cause):
+    assert main(["arena", *words, "--games", "4", "--jobs", "2"]) == 1
+    assert cause in capsys.readouterr().err

@@ -1,0 +1,117 @@
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+from jsonschema import Draft202012Validator
+from patternhall.server.settings import LIMITS
+
+from patternhall import client
+from patternhall.cli.certify import CASES
+from patternhall.engine.catalogue import MODES
+from patternhall.protocol import codec
+from patternhall.protocol.replies import Close
+from patternhall.protocol.schema import protocol_schema
+from patternhall.protocol.updates import FAMILIES
+from patternhall.soak.private_server import PrivateServer
+from tests.protocol.transcripts import DOCS, PAGES, agrees, frames_in, perform
+
+SHAPES = protocol_schema()["$defs"]
+MAIN, REQUESTS, GAMES = (page.read_text("utf-8") for page in PAGES)
+VALIDATORS = {
+    arrow: Draft202012Validator({"$ref": f"#/$defs/{side}Message", "$defs": SHAPES})
+    for arrow, side in (("→", "Client"), ("←", "Server"))
+}
+
+
+def words(text):
+    """What stands in backticks, outside the examples."""
+    return set(re.findall(r"`([^`]+)`", re.sub(r"```.*?```", "", text, flags=re.DOTALL)))
+
+
+def first_cells(text):
+    return [cell.strip() for cell in re.findall(r"^\|([^|]*)\|", text, re.MULTILINE)]
+
+
+def members(union):
+    return [SHAPES[option["$ref"].rpartition("/")[2]] for option in SHAPES[union]["anyOf"]]
+
+
+def tag(shape):
+    return shape["properties"]["type"]["enum"][0]
+
+
+def fields(shape):
+    return shape.get("properties", {}).keys() - {"type", "id"}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_examples_are_what_a_real_server_says(page, tmp_path):
+    text = page.read_text("utf-8")
+    with PrivateServer(tmp_path, ["--workers", "1", "--time-scale", "4"]) as server:
+        real = perform(text, server.url)
+    frames = [frame for block in (*frames_in(text), *real) for frame in block]
+    assert len(frames) > 10
+    for frame in frames:
+        assert VALIDATORS[frame.arrow].is_valid(frame.message), str(frame)
+
+
+def test_an_example_that_is_wrong_is_noticed():
+    names = {}
+    assert agrees({"room": "A", "turn": 0}, {"room": "B", "turn": 1, "new": 1}, names)
+    for shown in ({"room": "A"}, {"seq": 2}, {"turn": None}, {"gone": 1}, {"seats": []}):
+        assert not agrees(shown, {"room": "C", "seq": 1, "turn": 1, "seats": [1]}, names)
+
+
+@pytest.mark.parametrize("shape", members("ClientMessage"), ids=tag)
+def test_each_request_has_a_section_with_its_fields_and_its_reply(shape):
+    section = REQUESTS.partition(f"\n### {tag(shape)}\n")[2].partition("\n#")[0]
+    assert section
+    assert fields(shape) | fields(SHAPES[shape["x-reply"]]) <= words(section)
+
+
+@pytest.mark.parametrize("family", [family.name for family in FAMILIES])
+def test_each_action_event_and_field_of_a_view_has_a_row(family):
+    for shape in members(f"{family}Action") + members(f"{family}Event"):
+        rows = re.findall(rf"^\| `{tag(shape)}` \|([^|]*)\|", GAMES, re.MULTILINE)
+        assert fields(shape) in map(words, rows), tag(shape)
+    assert fields(SHAPES[f"{family}View"]) <= words(" ".join(first_cells(GAMES)))
+
+
+def test_each_message_error_code_close_code_and_limit_has_a_row():
+    cells = first_cells(MAIN)
+    pushes = [tag(shape) for shape in members("ServerMessage") if "properties" in shape]
+    named = {*pushes, *SHAPES["ErrorCode"]["enum"], *LIMITS, *fields(SHAPES["ShowUpdate"])}
+    assert named - words(" ".join(cells)) == set()
+    assert {str(code.value) for code in Close} <= set(cells)
+    assert f"at most {codec.MAX_ITEMS} items" in MAIN and f"most {codec.MAX_DEPTH} deep" in MAIN
+
+
+def test_every_field_value_mode_and_level_is_named():
+    named = {word for key, mode in MODES.items() for word in (*key, *mode.facts.levels)}
+    for shape in SHAPES.values():
+        for name, field in shape.get("properties", {}).items():
+            named |= {name, *field.get("enum", ())}
+    assert named - words(MAIN + REQUESTS + GAMES) == set()
+
+
+def test_the_guides_list_the_clients_api_and_certifys_cases():
+    guide = set(re.findall(r"\w+", " ".join(words((DOCS / "python-client.md").read_text("utf-8")))))
+    methods = {name for kind in (client.Client, client.Room) for name in vars(kind)}
+    assert {name for name in {*client.__all__, *methods} if name[0] != "_"} - guide == set()
+    assert {f"`{name}`" for name in CASES} <= set(
+        first_cells((DOCS / "bots.md").read_text("utf-8"))
+    )
+
+
+def test_the_python_guides_examples_run(tmp_path):
+    guide = (DOCS / "python-client.md").read_text("utf-8")
+    script = "\n".join(re.findall(r"```python\n(.*?)```", guide, re.DOTALL))
+    with PrivateServer(tmp_path, ["--workers", "0"]) as server:
+        settings = os.environ | {"PATTERNHALL_URL": server.url, "PATTERNHALL_ROOM": ""}
+        printed = subprocess.check_output(
+            [sys.executable, "-c", script], env=settings, cwd=tmp_path, text=True, timeout=120
+        )
+    assert printed.count("reason='finished'") == 5
+    assert "'Ada'" in printed.splitlines()[-1]

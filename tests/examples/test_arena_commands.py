@@ -36,12 +36,17 @@ def test_the_examples_beat_a_bot_that_does_not_look(capsys, command):
 
 
 def script(body):
-    start = "import asyncio, os, patternhall.client as c\nasync def main():\n"
-    joined = (
-        " async with c.connect() as me:\n  room = await me.join(os.environ['PATTERNHALL_ROOM'])"
-    )
-    end = "\n  async for _ in room.updates(): pass\nasyncio.run(main())"
-    return [sys.executable, "-c", f"{start}{joined}\n  {body}{end}"]
+    text = f"""
+import asyncio, os, patternhall.client
+async def main():
+    async with patternhall.client.connect() as client:
+        room = await client.join(os.environ["PATTERNHALL_ROOM"])
+        {body}
+        async for _ in room.updates():
+            pass
+asyncio.run(main())
+"""
+    return [sys.executable, "-c", text]
 
 
 def test_a_command_that_resigns_loses(capsys):

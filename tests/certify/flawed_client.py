@@ -57,8 +57,9 @@ def play(socket):
             send(act)
         elif code == "stale":
             assert ("fears-applied" if message["applied"] else "fears-stale") != FLAW
-            if FLAW == "insists":
-                send(act)
+            while FLAW == "insists":
+                send(act | {"prompt": 1})
+                receive(socket)
         elif message["type"] == "update":
             assert FLAW != "strict-fields" or set(message["seats"][0]) == SEAT_FIELDS
             assert FLAW != "fears-repeats" or message != last_update

@@ -22,6 +22,7 @@ FLAWS = {
     "forgets-token": ("drop-before-ack", "`room_full`"),
     "never-rejoins": ("drop-after-ack", "no action of its counted after the socket dropped"),
     "fears-stale": ("lapsed-prompt", "exited with status 1"),
+    "insists": ("lapsed-prompt", "kept answering prompt 1"),
     "fears-repeats": ("repeated-update", "exited with status 1"),
     "strict-fields": ("unknown-fields", "exited with status 1"),
     "strict-types": ("unknown-messages", "exited with status 1"),
@@ -31,13 +32,14 @@ FLAWS = {
     "no-pongs": ("ping", "did not answer a WebSocket ping"),
     "expects-a-finish": ("resignation", "exited with status 1 after the game ended"),
     "tries-once": ("restart", "exited with status 1"),
+    "hammers": ("restart", "times in an outage"),
 }
 STALLS = {"lingers", "answers-only-once", "never-rejoins", "drops-unavailable", "no-pongs"}
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    flags = ["--unlimited", "--workers", "0", "--time-scale", "4"]
+    flags = ["--unlimited", "--workers", "0", "--time-scale", "5"]
     with PrivateServer(tmp_path_factory.mktemp("certify"), flags) as running:
         yield running
 

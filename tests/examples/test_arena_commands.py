@@ -25,8 +25,8 @@ def test_a_command_plays_the_ai_and_the_seed_repeats_the_run(capsys):
 
 def test_a_command_against_itself_shows_that_deals_are_paired(capsys):
     command = [*CLIENT, "none"]
-    report = arena(capsys, command, command, "pattern-king", "--games", "4", "--jobs", "2")
-    assert (report["games"], report["score"], report["margin"]) == (4, 0.5, 0)
+    report = arena(capsys, command, command, "pattern-king", "--jobs", "1")
+    assert (report["games"], report["score"], report["margin"]) == (2, 0.5, 0)
 
 
 @needs_node

@@ -38,28 +38,25 @@ def test_the_quickstart_plays_the_ai_and_prints_the_game(hall):
     assert "reason='finished'" in printed.splitlines()[-1]
 
 
-def test_the_king_bot_plays_the_ai(hall):
-    assert "reason='finished'" in output(KING_BOT, hall)
-
-
 @needs_node
 def test_the_javascript_bot_opens_a_game_of_its_own(hall):
     assert json.loads(output([*JS_BOT, "practice"], hall))["winners"] == [0]
 
 
 def certify(capsys, command, *flags):
-    status = main(["certify", "--json", "--time-scale", "3", *flags, "--", *command])
+    status = main(["certify", "--json", "--time-scale", "3", "--jobs", "8", *flags, "--", *command])
     cases = json.loads(capsys.readouterr().out)["cases"]
     assert (status, [case for case in cases if case["outcome"] == "fail"]) == (0, [])
     return {(case["case"], case["mode"]) for case in cases if case["outcome"] == "skip"}
 
 
 def test_the_quickstart_is_certified_and_declines_the_other_game(capsys):
-    assert certify(capsys, QUICKSTART, "--jobs", "6") == {("plain", "duel")}
+    assert certify(capsys, QUICKSTART) == {("plain", "duel")}
 
 
-def test_the_king_bot_is_certified(capsys):
-    assert certify(capsys, KING_BOT, "--mode", "duel", "--mode", "high-score") == set()
+def test_the_king_bot_plays_both_modes(capsys):
+    """Its connection is the quickstart's, which takes the hard cases."""
+    assert certify(capsys, KING_BOT, "--mode=duel", "--mode=high-score", "--case=plain") == set()
 
 
 @needs_node

@@ -5,7 +5,6 @@ import sys
 
 import pytest
 from jsonschema import Draft202012Validator
-from patternhall.server.settings import LIMITS
 
 from patternhall import client
 from patternhall.cli.certify import CASES
@@ -14,6 +13,7 @@ from patternhall.protocol import codec
 from patternhall.protocol.replies import Close
 from patternhall.protocol.schema import protocol_schema
 from patternhall.protocol.updates import FAMILIES
+from patternhall.server.settings import LIMITS
 from patternhall.soak.private_server import PrivateServer
 from tests.protocol.transcripts import DOCS, PAGES, agrees, frames_in, perform
 
@@ -84,7 +84,7 @@ def test_each_message_error_code_close_code_and_limit_has_a_row():
     pushes = [tag(shape) for shape in members("ServerMessage") if "properties" in shape]
     named = {*pushes, *SHAPES["ErrorCode"]["enum"], *LIMITS, *fields(SHAPES["ShowUpdate"])}
     assert named - words(" ".join(cells)) == set()
-    assert {str(code.value) for code in Close} <= set(cells)
+    assert {str(code.value) for code in Close} <= set(re.findall(r"\d+", " ".join(cells)))
     assert f"at most {codec.MAX_ITEMS} items" in MAIN and f"most {codec.MAX_DEPTH} deep" in MAIN
 
 

@@ -32,7 +32,6 @@ CHANCE = {
 
 _BLOCK = re.compile(r"(?<=```frames\n).*?(?=```)", re.DOTALL)
 _FRAME = re.compile(r"^(\w+) ([→←]) (.*(?:\n .*)*)", re.MULTILINE)
-_PIECE = re.compile(r'(?:"(?:\\.|[^"\\])*"|\[[-\d, ]*\]|[^,])+,? ?')
 
 
 class Frame(NamedTuple):
@@ -43,11 +42,26 @@ class Frame(NamedTuple):
     def __str__(self):
         start = f"{self.who} {self.arrow} "
         lines = [start]
-        for piece in _PIECE.findall(json.dumps(self.message, ensure_ascii=False)):
-            if len(lines[-1] + piece) > WIDTH or piece.startswith(('"view"', '"events"')):
+        for piece in _pieces("", self.message, ", "):
+            if len(lines[-1] + piece) > WIDTH + 1:
                 lines.append(" " * (len(start) + 1))
             lines[-1] += piece
+        lines[-1] = lines[-1].removesuffix(", ")
         return "".join(line.rstrip() + "\n" for line in lines)
+
+
+def _pieces(before, value, after):
+    """JSON, cut only inside what is too long for a line."""
+    whole = before + json.dumps(value, ensure_ascii=False) + after
+    if len(whole) <= WIDTH - 8 or not isinstance(value, dict | list):
+        yield whole
+        return
+    named = isinstance(value, dict)
+    items = [(f'"{k}": ', v) for k, v in value.items()] if named else [("", v) for v in value]
+    opening, closing = "{}" if named else "[]"
+    for place, (label, item) in enumerate(items, 1):
+        start = before + opening if place == 1 else ""
+        yield from _pieces(start + label, item, closing + after if place == len(items) else ", ")
 
 
 def frames_in(text):

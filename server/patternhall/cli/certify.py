@@ -11,6 +11,7 @@ from pathlib import Path
 
 from patternhall.cli import Failure
 from patternhall.cli.numbers import positive_integer
+from patternhall.client import ClientError
 from patternhall.soak.certify.cases import HARD_CASES, PLAIN
 from patternhall.soak.certify.examiner import FACTS, USUAL_MODES, Examiner, Verdict
 from patternhall.soak.private_server import PrivateServer, ServerFailed
@@ -58,7 +59,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    flags = ["--unlimited", "--workers", "1", "--time-scale", str(arguments.time_scale)]
+    flags = ["--unlimited", "--workers", "0", "--time-scale", str(arguments.time_scale)]
     try:
         command = checked(arguments.command)
         with (
@@ -67,7 +68,7 @@ def run(arguments: argparse.Namespace) -> int:
         ):
             examiner = Examiner(server, command, arguments.mode, arguments.patience)
             verdicts = asyncio.run(_examine(examiner, arguments))
-    except (ProgramFailed, ServerFailed) as problem:
+    except (ClientError, ProgramFailed, ServerFailed) as problem:
         raise Failure(str(problem)) from None
     counts = Counter(verdict.outcome for verdict in verdicts)
     certified = counts["pass"] > 0 and counts["fail"] == 0

@@ -6,13 +6,22 @@ import random
 from collections.abc import AsyncGenerator, Sequence
 from typing import Any, Literal, NamedTuple
 
-import msgspec
-
-from patternhall.ai.strategies import STRATEGIES
-from patternhall.client import Action, Update, connect
+from patternhall.client import (
+    Action,
+    Answer,
+    Burn,
+    DrawGoal,
+    DrawTile,
+    End,
+    Pass,
+    PickGoal,
+    Place,
+    Update,
+    connect,
+)
 from patternhall.client.script import DECLINED
 from patternhall.engine.catalogue import MODES
-from patternhall.protocol.jobs import Turn
+from patternhall.engine.hidden_patterns import find_matches
 from patternhall.soak.certify.cases import PLAIN, TURN_SECONDS, Case, Scene
 from patternhall.soak.certify.trial import Fault, Trial
 from patternhall.soak.private_server import PrivateServer
@@ -102,7 +111,7 @@ class Examiner:
             if solo:
                 trial.token = host.token
             else:
-                stack.callback(asyncio.create_task(room.play(_opponent)).cancel)
+                stack.push_async_callback(_dismiss, asyncio.create_task(room.play(_opponent)))
             listener = await stack.enter_async_context(relay(self.server.url, trial))
             stack.callback(trial.close)
             program = Program(self.command, address(listener), room.code)
@@ -136,11 +145,28 @@ class Examiner:
             await asyncio.gather(playing, exited, return_exceptions=True)
 
 
-def _opponent(update: Update[Any, Any]) -> Action:
-    """The easy AI, without its pauses."""
-    assert update.seat is not None and update.prompt is not None
-    view, actions = msgspec.to_builtins(update.view), update.prompt.actions
-    turn = Turn(update.game, update.mode, "easy", update.seat, view, actions, None)
-    choice = STRATEGIES[update.game].choose(turn, random.getrandbits(53), 50)
-    action: Action = msgspec.convert(choice.action, Action)
-    return action
+async def _dismiss(opponent: asyncio.Task[Any]) -> None:
+    """If our own player failed, that is raised in place of a verdict that blames the client."""
+    if opponent.done():
+        opponent.result()
+    opponent.cancel()
+
+
+async def _opponent(update: Update[Any, Any]) -> Action:
+    """Quick and always legal, and varied enough to show the client most kinds of event."""
+    assert update.prompt is not None and update.view is not None
+    view, actions = update.view, update.prompt.actions
+    choices: list[Action]
+    if "draw_goal" in actions:
+        choices = [DrawGoal(), PickGoal(0)]
+    elif "place" in actions:
+        choices = [Place(view.board.index(0), None if view.has_drawn else 0)]
+        choices += [Burn(0), DrawTile()] if "burn" in actions else []
+    elif update.mode == "race":
+        hidden = set(find_matches(view.board, view.target)) - set(view.found)
+        choices = [Answer(min(hidden)) if hidden else End()]
+    elif "answer" in actions:
+        choices = [Answer(find_matches(view.board, view.target)[0]), End(), *[Pass()] * 4]
+    else:
+        choices = [Pass()]
+    return random.choice(choices)

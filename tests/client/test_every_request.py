@@ -1,0 +1,56 @@
+import asyncio
+
+from jsonschema import Draft202012Validator
+
+from patternhall.client import connect
+from patternhall.protocol import requests as ask
+from patternhall.protocol.exchanges import reply_to
+from patternhall.protocol.schema import protocol_schema
+from patternhall.soak.private_server import PrivateServer
+from tests.client.tools import DUEL, SOLO, in_a_loop, meddling, simple
+
+
+@in_a_loop
+async def test_every_request_gets_the_reply_that_the_schema_promises(tmp_path):
+    with PrivateServer(tmp_path, ["--workers", "1"]) as server:
+        async with meddling(server.url) as line, connect(line.url) as ada, connect(server.url) as bo:
+            solo = await ada.create(*SOLO)
+            hint = await ada.request(ask.Hint(solo.code))
+            assert await solo.act(hint.action, hint.prompt)
+            await solo.play(simple)
+
+            duel = await ada.create(*DUEL)
+            rival = await bo.join(duel.code)
+            while not (duel.update.view and duel.update.view.last):
+                for room in (duel, rival):
+                    if room.update.prompt:
+                        await room.act(simple(room.update))
+                await asyncio.sleep(0.001)
+            await duel.resign()
+
+            race = await ada.create("hidden-patterns", "race", ["me", "open", "open"], public=True)
+            await bo.join(race.code)
+            for request in (
+                *(ask.Start(race.code), ask.Lobby(), ask.LeaveLobby(), ask.Watch(race.code)),
+                *(ask.Join(race.code), ask.Leave(race.code), ask.Rematch(duel.code), ask.Ping()),
+                *(ask.Par(solo.code, line=True), ask.Review(duel.code), ask.Replay(duel.code)),
+                *(ask.Queue("pattern-king"), ask.Unqueue(), ask.Rename("Ada"), ask.Link()),
+                *(ask.Profile(), ask.History(), ask.Leaderboard("pattern-king"), ask.Daily()),
+                *(ask.ReplaceToken(), ask.DeletePlayer()),
+            ):
+                assert type(await ada.request(request)) is reply_to(type(request))
+
+    shapes = protocol_schema()["$defs"]
+    names = {request.__struct_config__.tag: request.__name__ for request in ask.REQUESTS}
+    asked = {message["id"]: names[message["type"]] for message in line.sent}
+    assert set(asked.values()) == set(names.values())
+
+    def check(name, message):
+        Draft202012Validator({"$ref": f"#/$defs/{name}", "$defs": shapes}).validate(message)
+
+    for message in line.sent:
+        check(asked[message["id"]], message)
+    for message in line.received:
+        check("ServerMessage", message)
+        if message["type"] == "ok":
+            check(shapes[asked[message["id"]]]["x-reply"], message)

@@ -13,7 +13,8 @@ from tests.client.tools import DUEL, SOLO, in_a_loop, meddling, simple
 @in_a_loop
 async def test_every_request_gets_the_reply_that_the_schema_promises(tmp_path):
     with PrivateServer(tmp_path, ["--workers", "1"]) as server:
-        async with meddling(server.url) as line, connect(line.url) as ada, connect(server.url) as bo:
+        url = server.url
+        async with meddling(url) as line, connect(line.url) as ada, connect(url) as bo:
             solo = await ada.create(*SOLO)
             hint = await ada.request(ask.Hint(solo.code))
             assert await solo.act(hint.action, hint.prompt)

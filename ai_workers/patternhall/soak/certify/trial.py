@@ -112,6 +112,8 @@ class Trial:
 
     async def tell(self, link: Link, message: Message) -> None:
         """Sends the client a message, without the id that `_from_client` lent to its request."""
+        if link.client.transport.is_closing():
+            return
         if message.get("id") in self._lent:
             if message["type"] == "ok":
                 return

@@ -9,6 +9,11 @@ from patternhall.soak.endurance.world import World
 
 FIRST_PAUSE_S = 1.0
 PAUSE_S = (1.0, 4.0)
+PLAY_PER_OUTAGE = 8
+"""After each deck, play goes on this many times as long as its outages took.
+
+Otherwise a slow machine would spend its night starting servers.
+"""
 
 
 async def wreak(world: World, ending: Callable[[], bool]) -> None:
@@ -22,6 +27,7 @@ async def wreak(world: World, ending: Callable[[], bool]) -> None:
     await asyncio.sleep(FIRST_PAUSE_S)
     while deck:
         rng.shuffle(deck)
+        out_s = 0.0
         for name in deck:
             fault, began = world.stage.faults[name], time.monotonic()
             if not (fault.outage and ending()):
@@ -30,4 +36,6 @@ async def wreak(world: World, ending: Callable[[], bool]) -> None:
                 await fault.inflict(rng)
                 if fault.outage:
                     world.lag.note(began, time.monotonic())
+                    out_s += time.monotonic() - began
             await asyncio.sleep(rng.uniform(*PAUSE_S))
+        await asyncio.sleep(PLAY_PER_OUTAGE * out_s)

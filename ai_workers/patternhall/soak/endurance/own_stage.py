@@ -67,8 +67,9 @@ class OwnStage:
         return self._server.url
 
     async def gauges(self) -> Gauges | None:
-        process = self._server.process
-        if process and not self._changing.locked() and process.poll() is not None:
+        if self._changing.locked():
+            return None
+        if (process := self._server.process) and process.poll() is not None:
             await self._restart(signal.SIGKILL)
         try:
             return read_gauges(await asyncio.to_thread(self._server.metrics))

@@ -52,9 +52,9 @@ def _case(case: Case, invocation: Invocation) -> str:
     if case.game:
         frames = cases.frames(case.game)
         lines = [cases.as_line(frame) for frame in frames[-FRAMES_SHOWN:]]
-        label = f"{len(lines)} of the {len(frames)} frames in {cases.frames_file(case.game)}"
+        label = f"{len(lines)} of {len(frames)} in {cases.frames_file(case.game)}"
         text = escape("\n".join(lines), quote=False)
-        html += f"<details><summary>The last {label}</summary><pre>{text}</pre></details>"
+        html += f"<details><summary>Frames: the last {label}</summary><pre>{text}</pre></details>"
     return html
 
 

@@ -11,7 +11,7 @@ import { howLost } from "./verdict.js";
 
 /** @typedef {{ text: string, tone?: "good" | "bad", seat?: number }} Remark */
 
-const MAX_REMARKS = 8;
+const MAX_REMARKS = 5;
 
 /**
  * @template {P.Update} Update

@@ -58,10 +58,14 @@ export function drawBoard({ board, last, chosen, advised, light, cursor, choose 
     board.map(drawCell),
     h("g.rings", { "aria-hidden": true },
       last && h(`g.last.${last.side}`, { transform: moveTo(CELLS[last.cell]) },
-        h("path.ring", { d: HEX }), h("circle", { cy: -47, r: 9 })),
+        h("path.ring", { d: HEX }), h("circle", { cx: 40, cy: -23, r: 9 })),
       typeof advised === "number" && ring(advised, "advised"),
       chosen && ring(chosen.cell, "chosen"),
-      light && h("g.light", { key: light.key }, light.cells.map((cell) => ring(cell, "lit"))),
+      light && h("g.light", { key: light.key },
+        board.map((_, cell) => !light.cells.includes(cell) && ring(cell, "veil")),
+        light.cells.map((cell) => ring(cell, "halo")),
+        light.cells.map((cell) => ring(cell, "lit")),
+      ),
     ),
   );
 }

@@ -76,7 +76,7 @@ export function openGoals(table, signal) {
       seats.map((seat, side) =>
         h(`section.goals.${sideOf(update, seat)}`, { "aria-label": heading(seat).title, class: { open: side === openSide } },
           h("h2", h("span", heading(seat).title), heading(seat).tally),
-          h("div.hand", range(HAND[update.mode]).map((at) => drawCard(view.goals[seat][at], view.secret[seat].includes(at)))),
+          h("div.hand", range(HAND[update.mode]).map((at) => drawCard(view.goals[seat][at], seats.length > 1 && view.secret[seat].includes(at)))),
         )),
     ];
   }

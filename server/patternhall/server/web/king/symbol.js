@@ -101,10 +101,8 @@ function drawFace({ kind, pairs, colours, designs }) {
     }
     case "any-colour":
       return [
-        ground("black", HEX, h("path.design", { d: WHOLE[designs[0]] })),
-        // An inner svg clips, so the same design is dark where it lies on the white half.
-        h("svg", { y: -50, width: 50, height: 100, viewBox: "0 -50 50 100" },
-          ground("white", HEX, h("path.design", { d: WHOLE[designs[0]] }))),
+        ground("black", HEX),
+        ground("white", dot(0, 0, 36), h("path.design", { d: WHOLE[designs[0]], transform: "scale(.8)" })),
       ];
     case "paired":
       return [

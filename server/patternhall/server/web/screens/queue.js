@@ -9,6 +9,7 @@ import { Expected } from "../ui/expected.js";
 import { stopwatch } from "../ui/format.js";
 import { play } from "../ui/sound.js";
 import { listen, request, unsubscribe, whileOnline } from "../wire/connection.js";
+import { tables } from "../wire/tables.js";
 import { drawProblem, openMissing } from "./problem.js";
 
 /** @param {AbortSignal} signal @param {string} [game] @returns {Screen} */
@@ -16,15 +17,16 @@ export function openQueue(signal, game = "") {
   if (!Object.hasOwn(GAMES, game)) return openMissing();
   const since = performance.now();
   const queued = new Expected();
+  const older = new Set(tables.keys());
   let mixed = false;
   const enter = () => queued.expect(request("queue", { game, mixed }, signal));
   const ticker = setInterval(redraw, 1000);
 
   whileOnline(enter, signal);
   listen("update", (update) => {
-    // Our other rooms send updates too, but only a new one is both rated and just started.
-    const started = update.events.some(({ type }) => type === "started");
-    if (!started || !update.rated || update.game !== game) return;
+    // Our other rooms send updates too, but only a quick match starts without having waited.
+    if (update.status === "waiting") older.add(update.room);
+    if (older.has(update.room) || !update.events.some(({ type }) => type === "started")) return;
     play("turn");
     redirect(to("room", update.room));
   }, signal);

@@ -39,6 +39,16 @@ class Worker(Protocol):
     def kill(self) -> None: ...
 
 
+class Employer(Protocol):
+    """Whom workers report to: the queue, or on another machine the one who lends them to it."""
+
+    def ready(self, worker: Worker) -> None: ...
+
+    def answered(self, worker: Worker, outcome: Outcome) -> None: ...
+
+    def lost(self, worker: Worker) -> None: ...
+
+
 @dataclass(slots=True, eq=False)
 class Ticket:
     task: Task

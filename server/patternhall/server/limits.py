@@ -1,6 +1,7 @@
 """Rates, and the refusal that names a limit."""
 
 from collections import OrderedDict
+from collections.abc import Callable
 from math import ceil
 
 from patternhall.protocol.codec import Refusal
@@ -34,6 +35,8 @@ class Rate:
         self._settings, self._name, self._period, self._clock = settings, name, period, clock
         self._allowance: int = getattr(settings, name)
         self._whole_at: OrderedDict[str, float] = OrderedDict()
+        self.on_charge: Callable[[str, int], None] | None = None
+        """In a cluster, this has the other nodes `deduct` the same."""
 
     def check(self, key: str, cost: int = 1) -> None:
         """Raises Refusal if the key cannot afford this."""
@@ -43,6 +46,11 @@ class Rate:
             raise over_limit(self._settings, self._name, wait=wait)
 
     def charge(self, key: str, cost: int = 1) -> None:
+        self.deduct(key, cost)
+        if self.on_charge:
+            self.on_charge(key, cost)
+
+    def deduct(self, key: str, cost: int) -> None:
         now, whole_at = self._clock.now(), self._whole_at
         whole_at[key] = min(self._after(key, cost, now), now + self._period)
         whole_at.move_to_end(key)

@@ -16,7 +16,7 @@ from patternhall.protocol.jobs import MAX_MESSAGE_BYTES, Job, decode_outcome
 from patternhall.server import logs
 from patternhall.server.adapters.reactor_clock import Reactor
 from patternhall.server.config import PREFIX
-from patternhall.server.jobs import JobQueue
+from patternhall.server.jobs import Employer
 from patternhall.server.metrics import Metrics
 
 COMMAND = (sys.executable, "-P", "-m", "patternhall.ai.worker")
@@ -37,7 +37,7 @@ class WorkerProcess(ProcessProtocol):
 
     transport: Any
 
-    def __init__(self, jobs: JobQueue) -> None:
+    def __init__(self, jobs: Employer) -> None:
         self._jobs = jobs
         self._buffer = b""
         self._killed = False
@@ -91,7 +91,7 @@ class WorkerProcess(ProcessProtocol):
 
 
 class WorkerPool:
-    def __init__(self, reactor: Reactor, jobs: JobQueue, metrics: Metrics) -> None:
+    def __init__(self, reactor: Reactor, jobs: Employer, metrics: Metrics) -> None:
         self._reactor, self._jobs, self._metrics = reactor, jobs, metrics
         self._alive: list[WorkerProcess] = []
         self._stopping = False

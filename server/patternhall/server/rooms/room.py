@@ -86,6 +86,11 @@ class Room:
             self.audience.names[player.id] = player.name
             self._company_changed()
 
+    def interrupt(self) -> None:
+        """Carry on as after an outage, because players were cut off by no fault of theirs."""
+        self._fall_out_of_step()
+        self.run()
+
     def unload(self, refusal: Refusal | None = None) -> None:
         """Leave memory. A commit that is under way is still answered."""
         self._unloaded = True

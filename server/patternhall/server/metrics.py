@@ -1,15 +1,42 @@
 """Every metric, in a registry of our own. The names are part of the public surface."""
 
-from collections.abc import Callable
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from itertools import accumulate
+from math import inf
 from typing import get_args
 
-from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, disable_created_metrics
+from prometheus_client import CollectorRegistry, Counter, Gauge, disable_created_metrics
+from prometheus_client.core import HistogramMetricFamily
+from prometheus_client.registry import Collector
+from prometheus_client.utils import floatToGoString
 
 from patternhall.engine.catalogue import GAMES
 from patternhall.protocol.replies import Code, Error
 from patternhall.server.settings import LIMITS
 
-SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
+SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, inf)
+
+
+class Histogram(Collector):
+    """For the reactor's thread alone, and so without the two locks of the library's own."""
+
+    def __init__(self, name: str, text: str) -> None:
+        self._name, self._text = name, text
+        self._counts = [0] * len(SECONDS)
+        self._sum = 0.0
+
+    def observe(self, seconds: float) -> None:
+        self._counts[bisect_left(SECONDS, seconds)] += 1
+        self._sum += seconds
+
+    def describe(self) -> Iterator[HistogramMetricFamily]:
+        return self.collect()
+
+    def collect(self) -> Iterator[HistogramMetricFamily]:
+        bounds = map(floatToGoString, SECONDS)
+        buckets = list(zip(bounds, accumulate(self._counts), strict=True))
+        yield HistogramMetricFamily(self._name, self._text, buckets, self._sum)
 
 
 class Metrics:
@@ -53,6 +80,6 @@ class Metrics:
             self.limit_hits[error.limit].inc()
 
     def _histogram(self, name: str, text: str) -> Histogram:
-        return Histogram(
-            f"patternhall_{name}_seconds", text, buckets=SECONDS, registry=self.registry
-        )
+        histogram = Histogram(f"patternhall_{name}_seconds", text)
+        self.registry.register(histogram)
+        return histogram

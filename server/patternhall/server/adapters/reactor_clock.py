@@ -4,6 +4,8 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from twisted.python import log
+
 from patternhall.server.clock import Timer
 from patternhall.server.metrics import Metrics
 
@@ -19,7 +21,16 @@ def monotonic_reactor() -> Reactor:
 
     installed: Reactor = reactor
     installed.seconds = time.monotonic
+    log.callWithLogger = _call_plainly
     return installed
+
+
+def _call_plainly(logger: object, func: Callable[..., object], *args: object) -> None:
+    """Twisted builds a logging context around every read. We never use it, and it is not cheap."""
+    try:
+        func(*args)
+    except Exception:
+        log.err()
 
 
 class ReactorClock:

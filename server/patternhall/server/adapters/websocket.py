@@ -28,6 +28,8 @@ SILENT_PINGS = 3
 SLICES = 100
 """Sockets are pinged a slice at a time, so that no turn of the reactor is long."""
 CLOSE_SECONDS = 3
+READ_BYTES = 8192
+"""At a time, so that one flooding client cannot hold the reactor for long."""
 KERNEL_BUFFER_BYTES = 128 * 1024
 """Left alone, Linux lets a client that does not read pin 4 MiB."""
 
@@ -51,6 +53,7 @@ class GameSocket(FastPathProtocol):
         self.transport.getHandle().setsockopt(
             socket.SOL_SOCKET, socket.SO_SNDBUF, KERNEL_BUFFER_BYTES
         )
+        self.transport.bufferSize = READ_BYTES
         self._slice = factory.enrol(self)
         super().connectionMade()
 

@@ -16,7 +16,7 @@ from benchmarks.rig.figures import Figure
 from benchmarks.rig.load import Spoiled
 from benchmarks.scenarios.quick import GAMES, PROFILERS
 
-ALL = ()
+ALL = ("compare", "memory", "capacity", "scale", "spectators", "restart", "workers", "sizing")
 SCENARIOS = {name: import_module(f"benchmarks.scenarios.{name}") for name in (*ALL, "quick")}
 
 

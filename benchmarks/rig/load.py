@@ -157,6 +157,14 @@ class Load:
             await asyncio.sleep(0)
         self.check()
 
+    async def step(self) -> None:
+        """Make one move, as soon as a table can, and wait for it to land."""
+        before = self.moves
+        while self.moves == before:
+            await self.until(lambda: self._ready, "a turn")
+            self._move(perf_counter())
+            await self.rest()
+
     async def rest(self) -> None:
         self.keep_under_way(0)
         await self.until(lambda: not self._under_way, "the last moves")

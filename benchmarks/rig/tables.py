@@ -22,8 +22,8 @@ class HallTable:
         self._guests = Guest(load, self.updated), Guest(load, self.updated)
         self.room = ""
         self.resigns_after: int | None = load.rng.randrange(players.typical_moves)
-        self._seq = 0
-        self._turn: tuple[Guest, Message, bytes] | None = None
+        self.seq = 0
+        self.turn: tuple[Guest, Message, bytes] | None = None
         """Who has a prompt, and the update that gave it."""
         self._offered = False
         self._awaited: tuple[Guest, int] | None = None
@@ -37,9 +37,9 @@ class HallTable:
 
     def move(self) -> bool:
         self._offered = False
-        if self._turn is None:
+        if self.turn is None:
             return False
-        (guest, update, data), self._turn = self._turn, None
+        (guest, update, data), self.turn = self.turn, None
         prompt = update.prompt
         assert prompt is not None
         if self.resigns_after is not None:
@@ -58,16 +58,16 @@ class HallTable:
     def updated(self, guest: Guest, update: Message, data: bytes) -> None:
         if update.room != self.room:
             return
-        if update.seq > self._seq:
-            self._seq, self._turn = update.seq, None
-        if update.prompt and update.seq == self._seq:
-            self._turn = guest, update, data
+        if update.seq > self.seq:
+            self.seq, self.turn = update.seq, None
+        if update.prompt and update.seq == self.seq:
+            self.turn = guest, update, data
         if self._awaited and guest is self._awaited[0] and update.seq > self._awaited[1]:
             self._awaited = None
             self._load.landed(self)
         if update.status == "over":
             self._game_over(guest)
-        elif self._turn and not self._awaited and not self._offered:
+        elif self.turn and not self._awaited and not self._offered:
             self._offered = True
             self._load.offer(self)
 
@@ -84,7 +84,7 @@ class HallTable:
         creator, other = self._guests
         game, mode = self._players.game, self._players.mode
         created = await creator.ask("create", game=game, mode=mode, public=self._public)
-        self.room, self._seq, self._turn = created.room, 0, None
+        self.room, self.seq, self.turn = created.room, 0, None
         self._saw_the_end.clear()
         await other.ask("join", room=self.room)
 

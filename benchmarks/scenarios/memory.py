@@ -1,0 +1,28 @@
+"""Memory for a connection and its half of a live room, beside Colyseus."""
+
+from collections.abc import AsyncIterator
+
+from benchmarks.peers.entrants import COLYSEUS, OURS, Entrant, entrants
+from benchmarks.rig import machine
+from benchmarks.rig.figures import Figure
+from benchmarks.rig.load import Load
+
+
+async def run(rooms: int = 3000) -> AsyncIterator[Figure]:
+    each = {}
+    for name in (OURS, *COLYSEUS):
+        empty_kib, full_kib = await resident(entrants()[name], rooms)
+        each[name] = (full_kib - empty_kib) / (2 * rooms)
+        yield Figure(f"{name}: a connection", each[name], "KiB")
+        yield Figure("    the empty server", empty_kib / 1024, "MiB")
+    ratio = each[OURS] / min(each[name] for name in COLYSEUS)
+    yield Figure("memory a connection ÷ the smaller Colyseus's", ratio, "×", at_most=0.5)
+
+
+async def resident(entrant: Entrant, rooms: int) -> tuple[int, int]:
+    """Before the first connection, and once every room is some moves into its game."""
+    with Load() as load:
+        async with entrant(load) as server:
+            empty_kib = machine.resident_kib(server.pid)
+            await load.seat(server.tables(rooms))
+            return empty_kib, machine.resident_kib(server.pid)

@@ -1,0 +1,29 @@
+"""From kill -9 to ready again, with live rooms at every stage of their games."""
+
+from collections.abc import AsyncIterator
+from statistics import median
+
+from benchmarks.rig.figures import Figure, median_of
+from benchmarks.rig.hall import crash_and_restart, hall
+from benchmarks.rig.load import Spoiled
+from benchmarks.rig.stock import TABLES, fill, played_games
+from benchmarks.scenarios.scale import tenfold
+
+
+async def run(rooms: int = 5000, rounds: int = 3) -> AsyncIterator[Figure]:
+    serving, ready = [], []
+    async with played_games(min(TABLES, rooms // 10)) as stock:
+        for count in (rooms // 10, rooms):
+            with hall() as server:
+                rows = fill(server, stock, live=count)
+                runs = [await crash_and_restart(server) for _ in range(rounds)]
+                if (loaded := server.metrics()["patternhall_rooms"]) != count:
+                    raise Spoiled(f"ready with {loaded:.0f} of {count} rooms")
+            serving.append(median(run.serving for run in runs))
+            ready.append([run.ready for run in runs])
+
+    yield Figure("log rows of a live room, mean", rows)
+    for figure in tenfold("start-up until serving", "s", rooms, "rooms", serving):
+        yield figure
+    yield median_of(f"until all {rooms // 10:,} rooms are loaded", ready[0], "s")
+    yield median_of(f"until all {rooms:,} rooms are loaded", ready[1], "s")._replace(at_most=5)

@@ -1,0 +1,84 @@
+"""One room with a crowd: what a spectator costs, and who is served first."""
+
+from collections import Counter
+from collections.abc import AsyncIterator
+from statistics import median
+from time import perf_counter
+
+from benchmarks.rig import machine, profilers
+from benchmarks.rig.figures import Figure
+from benchmarks.rig.guests import Guest, Message
+from benchmarks.rig.hall import FAST_CLOCKS, audit, hall
+from benchmarks.rig.load import Load, Spoiled
+from benchmarks.rig.tables import HallTable
+
+MOVES = 30
+"""With the others that are made here, well within the shortest game."""
+
+
+class WatchedTable(HallTable):
+    """Notes the order in which the sockets have an update to read."""
+
+    def __init__(self, load: Load, url: str) -> None:
+        super().__init__(load, [url] * 2)
+        self.resigns_after = None
+        self.watchers = 0
+        self.served: Counter[int] = Counter()
+        """By `seq`, the spectators who have it."""
+        self.served_at = 0.0
+        self.overtakers = 0
+
+    def updated(self, guest: Guest, update: Message, data: bytes) -> None:
+        self.overtakers += self.served[update.seq]
+        super().updated(guest, update, data)
+
+    def watched(self, guest: Guest, update: Message, data: bytes) -> None:
+        self.served[update.seq] += 1
+        self.served_at = perf_counter()
+
+    async def step(self) -> float:
+        """Make a move, and give the seconds until the last spectator has it."""
+        await self._load.step()
+        await self._load.until(lambda: self.served[self.seq] >= self.watchers, "the spectators")
+        return self.served_at - self.moved_at
+
+    def move(self) -> bool:
+        self.moved_at = perf_counter()
+        return super().move()
+
+
+async def run(viewers: int = 1000) -> AsyncIterator[Figure]:
+    with Load() as load, profilers.hooked(), hall(*FAST_CLOCKS) as server:
+        table = WatchedTable(load, server.url)
+        crowd = [Guest(load, table.watched) for _ in range(viewers)]
+        await load.each(crowd, lambda guest: guest.arrive(server.url))
+        await table.open()
+
+        async def encodings() -> int:
+            """Of one move. The least of three, since a clock may run out meanwhile."""
+            counts = []
+            for _ in range(3):
+                async with profilers.counting_calls(load, server.pid):
+                    await crowd[0].ask("ping")  # By now it has had the signal.
+                    await table.step()
+                counts.append(sum(n for name, n, *_ in profilers.calls() if "msgpack.Enc" in name))
+            return min(counts)
+
+        if not (alone := await encodings()):
+            raise Spoiled("the profile shows no call of the server's encoder")
+        await load.each(crowd, lambda guest: guest.ask("watch", room=table.room))
+        table.watchers = viewers
+        await load.step()
+        with_crowd = await encodings()
+
+        load.latencies, table.overtakers = [], 0
+        seq, cpu = table.seq, machine.cpu_seconds(server.pid)
+        to_the_last = [await table.step() for _ in range(MOVES)]
+        update_us = (machine.cpu_seconds(server.pid) - cpu) / (table.seq - seq) / viewers * 1e6
+        await audit(load, server)
+
+    yield Figure(f"encodings a move for {viewers:,} spectators", with_crowd - alone, at_most=1)
+    yield Figure("spectators served before a player", table.overtakers, at_most=0)
+    yield Figure("move to opponent, p50", median(load.latencies) * 1000, "ms")
+    yield Figure("move to the last spectator, p50", median(to_the_last) * 1000, "ms")
+    yield Figure("server CPU for one spectator's update", update_us, "µs")

@@ -3,6 +3,7 @@
 import argparse
 import inspect
 import json
+import os
 import platform
 import sys
 import traceback
@@ -66,6 +67,8 @@ def main() -> int:
         parser().error(f"{min(unknown)} is no scenario: choose from {', '.join(SCENARIOS)}")
     if len(machine.CORES) < 2:
         parser().error("the server and the generator need a core each")
+    # An installed server has its bytecode, and compiling it would be most of each start-up.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     machine.allow_many_sockets()
     setting = f"{machine.processor()}, Python {platform.python_version()}"
     print(setting)
@@ -85,7 +88,7 @@ def main() -> int:
         print(f"  ({perf_counter() - began:.0f} s)")
 
     targets = [figure for each in results.values() for figure in each if figure.met is not None]
-    if targets:
+    if targets and len(names) > 1:
         print(f"\n{sum(bool(figure.met) for figure in targets)} of {len(targets)} targets met")
         print(*(figure.row() for figure in targets), sep="\n")
     if failed := [name for name in names if name not in results]:

@@ -39,16 +39,18 @@ def start(server: PrivateServer, cores: Sequence[int] = (machine.SERVER_CORE,)) 
         server.start()
 
 
-async def audit(load: Load, server: PrivateServer) -> None:
+async def audit(load: Load, server: PrivateServer, seconds: float = 10) -> None:
     """End the load, and make sure that the server stored exactly the moves that were counted."""
     await load.rest()
-    stored = 0.0
-    for _ in range(20):  # The refusal of a stale move may still be on its way.
+    give_up_at = perf_counter() + seconds  # The refusal of a stale move may still be on its way.
+    while True:
+        counted = load.moves - load.counts["stale"]
         stored = server.metrics()["patternhall_actions_total"]
-        if stored == load.moves - load.counts["stale"]:
+        if stored == counted:
             return
+        if perf_counter() > give_up_at:
+            raise Spoiled(f"counted {counted} moves, but {stored:.0f} are stored")
         await asyncio.sleep(0.1)
-    raise Spoiled(f"counted {load.moves - load.counts['stale']} moves, but {stored:.0f} are stored")
 
 
 class StartUp(NamedTuple):

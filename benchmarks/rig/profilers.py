@@ -76,12 +76,12 @@ def print_samples(move_us: float) -> None:
     own: Counter[str] = Counter()
     total: Counter[str] = Counter()
     for line in SAMPLES.read_text().splitlines():
-        stack, _, count = line.rpartition(" ")
-        frames = stack.split(";")
+        stack, _, digits = line.rpartition(" ")
+        frames, count = stack.split(";"), int(digits)
         if frames[-1].startswith(WAITING):
             continue
-        own[frames[-1]] += int(count)
-        total.update(dict.fromkeys(frames, int(count)))
+        own[frames[-1]] += count
+        total.update(dict.fromkeys(frames, count))
     sample_us = move_us / own.total()
     print(f"a move: own µs  total µs   ({own.total()} samples, saved in {SAMPLES})")
     for name, count in own.most_common(SHOWN):

@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
-from itertools import cycle
+from itertools import cycle, islice
 from pathlib import Path
 from random import Random
 
@@ -15,9 +15,9 @@ from patternhall.server.codes import new_code
 from patternhall.soak.private_server import PrivateServer
 
 TABLES = 100
-ROOM_COLUMNS = {"rooms": "code", "members": "room", "log": "room"}
-_LIVE = "SELECT code FROM stock.rooms WHERE awake = 1"
-_NEWEST = "SELECT code FROM stock.rooms WHERE finished_ms > 0 ORDER BY finished_ms DESC LIMIT ?"
+_LIVE = "SELECT number, code FROM stock.rooms WHERE awake = 1"
+_NEWEST = "SELECT number, code FROM stock.rooms WHERE awake = 0 ORDER BY finished_ms DESC LIMIT ?"
+_COPIES = "copies (new_number INTEGER PRIMARY KEY, new_code TEXT, old_number INT, old_code TEXT)"
 
 
 @asynccontextmanager
@@ -30,32 +30,38 @@ async def played_games(tables: int = TABLES) -> AsyncIterator[Path]:
             await load.until(lambda: load.counts["games"] >= 2 * tables, "whole games")
             await load.rest()
             server.kill()
-        yield _database(server)
+        yield database(server)
 
 
 def fill(server: PrivateServer, stock: Path, live: int = 0, finished: int = 0) -> float:
     """Stop a server that has stored nothing, and give it games. Returns their mean of log rows."""
     server.kill()
     rng = Random(1)
-    with closing(sqlite3.connect(_database(server))) as sql:
+    with closing(sqlite3.connect(database(server))) as sql:
         sql.execute("ATTACH ? AS stock", [str(stock)])
-        sql.execute("CREATE TEMP TABLE copies (new TEXT PRIMARY KEY, old TEXT) WITHOUT ROWID")
+        sql.execute(f"CREATE TEMP TABLE {_COPIES}")
         playing = sql.execute(_LIVE).fetchall()
         # The newest, since each table's first game was resigned.
         whole = sql.execute(_NEWEST, [len(playing) // 2 + 1]).fetchall()
-        for count, models in ((live, playing), (finished, whole)):
-            pairs = zip((new_code(rng) for _ in range(count)), cycle(models))
-            sql.executemany("INSERT INTO copies VALUES (?, ?)", ((a, b) for a, (b,) in pairs))
+        models = [*islice(cycle(whole), finished), *islice(cycle(playing), live)]
+        copies = [(new_code(rng), *model) for model in models]
+        sql.executemany("INSERT INTO copies VALUES (NULL, ?, ?, ?)", copies)
         sql.execute("INSERT INTO main.players SELECT * FROM stock.players")
-        for table, room in ROOM_COLUMNS.items():
-            names = [name for _, name, *_ in sql.execute(f"PRAGMA main.table_info({table})")]
-            columns = ", ".join("new" if name == room else name for name in names)
-            source = f"copies CROSS JOIN stock.{table} ON {room} = old"
-            sql.execute(f"INSERT INTO main.{table} SELECT {columns} FROM {source}")
+        _copy(sql, "rooms", "number = old_number", number="new_number", code="new_code")
+        _copy(sql, "members", "room = old_code", room="new_code")
+        # Live rooms' rows lie among each other's, as they arrived, and so cost more to load.
+        order = " ORDER BY seq, new_number" if live else ""
+        rows = _copy(sql, "log_rows", "room_number = old_number" + order, room_number="new_number")
         sql.commit()
-        rows: int = sql.execute("SELECT count(*) FROM main.log").fetchone()[0]
-    return rows / (live + finished)
+    return rows / len(models)
 
 
-def _database(server: PrivateServer) -> Path:
+def _copy(sql: sqlite3.Connection, table: str, join: str, **replaced: str) -> int:
+    names = [name for _, name, *_ in sql.execute(f"PRAGMA main.table_info({table})")]
+    columns = ", ".join(replaced.get(name, name) for name in names)
+    source = f"copies CROSS JOIN stock.{table} ON {join}"
+    return sql.execute(f"INSERT INTO main.{table} SELECT {columns} FROM {source}").rowcount
+
+
+def database(server: PrivateServer) -> Path:
     return server.data / FILE_NAME

@@ -75,5 +75,7 @@ def self_play(mode: AnyMode, level: str, rng: Random) -> Thinking:
         if task.clock_ms is not None:
             delay_ms = min(delay_ms, task.clock_ms * DELAY_SHARE)
         at_ms = match.at_ms + int(delay_ms)
-        match, _ = match.fold({"type": "act", "at_ms": at_ms, "seat": seat, "action": choice.action})
+        match, _ = match.fold(
+            {"type": "act", "at_ms": at_ms, "seat": seat, "action": choice.action}
+        )
     return Thinking(decisions, cpu_seconds, match.at_ms / 1000)

@@ -1,0 +1,89 @@
+"""The benchmarks' rig still fits the server. Nothing here is about speed."""
+
+import asyncio
+import inspect
+from contextlib import suppress
+
+import pytest
+import websockets
+
+from benchmarks.__main__ import SCENARIOS, parser
+from benchmarks.rig import hall, sockets, stock
+from benchmarks.rig.figures import Figure
+from benchmarks.rig.load import Load, Spoiled
+from benchmarks.rig.meter import measure
+from benchmarks.rig.players import KING, SHOW
+from benchmarks.rig.tables import hall_tables
+
+
+@pytest.fixture(autouse=True)
+def without_picows(monkeypatch, tmp_path):
+    async def connect(url, receive, lost, text):
+        socket, outgoing = await websockets.connect(url, proxy=None), asyncio.Queue()
+
+        async def read():
+            with suppress(websockets.ConnectionClosed):
+                async for message in socket:
+                    receive(message)
+            lost()
+
+        async def write():
+            with suppress(websockets.ConnectionClosed):
+                while True:
+                    await socket.send(await outgoing.get())
+
+        tasks.extend([asyncio.create_task(read()), asyncio.create_task(write())])
+        return sockets.Socket(outgoing.put_nowait, socket.transport.abort)
+
+    tasks = []
+    monkeypatch.setattr(sockets, "connect", connect)
+    monkeypatch.setattr(hall, "SCRATCH", tmp_path)
+
+
+def test_tables_play_game_after_game_and_copies_of_their_rooms_load():
+    async def play(load, server):
+        for players in (SHOW, KING):
+            await load.seat(hall_tables(load, [server.url], 3, players))
+        load.keep_under_way(6)
+        enough = load.until(lambda: load.counts["games"] >= 12 and load.counts["end"], "games")
+        reading = await measure(load, [server.pid], enough)
+        assert reading.moves > 0
+        assert {"answer", "pass", "end", "pick_goal", "place"} <= set(load.counts)
+        await hall.audit(load, server)
+
+        load.moves += 1
+        with pytest.raises(Spoiled, match="are stored"):
+            await hall.audit(load, server, seconds=0)
+
+    async def main():
+        with hall.hall("--workers", "0", "--time-scale", "20") as played:
+            with Load() as load:
+                await play(load, played)
+                played.kill()
+            with hall.hall("--workers", "0") as server:
+                assert stock.fill(server, stock.database(played), live=7, finished=5) > 2
+                await hall.crash_and_restart(server)
+                metrics = server.metrics()
+        assert metrics["patternhall_rooms"] == 7
+        assert metrics["patternhall_unreadable_rooms_total"] == 0
+
+    asyncio.run(main())
+
+
+def test_every_size_of_every_scenario_is_a_flag():
+    flags = vars(parser().parse_args([]))
+    for scenario in SCENARIOS.values():
+        assert set(inspect.signature(scenario.run).parameters) <= set(flags)
+
+
+@pytest.mark.parametrize(
+    ("figure", "verdict"),
+    [
+        (Figure("cost", 0.76, at_most=0.75), "≤ 0.75: MISSED"),
+        (Figure("late turns", 0, at_most=0), "≤ 0: met"),
+        (Figure("rate", 3.9, at_least=4), "≥ 4: MISSED"),
+        (Figure("sockets", 10_000), "10,000"),
+    ],
+)
+def test_a_figure_is_shown_with_its_verdict(figure, verdict):
+    assert figure.row().endswith(verdict)

@@ -18,6 +18,8 @@ from patternhall.server.rooms.timekeeper import Timekeeper
 THINK_MS = 500
 DELAY_SHARE = 0.9
 """Of the time left, so that no delay from a worker can lose a turn."""
+UNCLOCKED_DELAY_MS = 30_000
+"""Nor hang a game that has no clock."""
 
 
 @dataclass(slots=True)
@@ -25,8 +27,9 @@ class Thought:
     seat: int
     number: int
     asked_at: float
+    ready_at: float
+    """Until a worker answers, the end of the clock: the fallback is played rather than nothing."""
     ticket: Ticket | None = None
-    ready_at: float = inf
     action: Plain | None = None
     """Stays None if no worker gave a well-formed one."""
 
@@ -62,7 +65,9 @@ class AiSeats:
 
     def take(self) -> Thought:
         """The answer that is ready first."""
-        return self._thoughts.pop(min(self._thoughts.values(), key=lambda t: t.ready_at).seat)
+        thought = min(self._thoughts.values(), key=lambda thought: thought.ready_at)
+        self._drop(thought.seat)
+        return thought
 
     def follow(self, table: Table, now: float) -> None:
         """Jobs follow from the state: drop those whose prompt is gone, and ask for the missing."""
@@ -76,7 +81,9 @@ class AiSeats:
                 if thought and thought.number != number:
                     self._drop(seat)
                 if number and seat not in self._thoughts:
-                    self._ask(match, Thought(seat, number, now), level)
+                    deadline = match.deadline
+                    last_at = inf if deadline is None else self._keeper.time_of(deadline)
+                    self._ask(match, Thought(seat, number, now, last_at), level)
         return None
 
     def stop(self) -> None:
@@ -92,14 +99,16 @@ class AiSeats:
         task = turn_task(match, thought.seat, level, self._keeper.game_ms(now, match))
         left = inf if task.clock_ms is None else self._keeper.seconds(task.clock_ms)
         self._thoughts[thought.seat] = thought
-        done = partial(self._answered, thought, left)
+        longest = self._keeper.seconds(UNCLOCKED_DELAY_MS) if left == inf else left * DELAY_SHARE
+        done = partial(self._answered, thought, longest)
         thought.ticket = self._jobs.submit_turn(task, THINK_MS, now + left, done)
 
-    def _answered(self, thought: Thought, left: float, answer: Answer | None) -> None:
-        thought.ticket, thought.ready_at = None, self._jobs.clock.now()
+    def _answered(self, thought: Thought, longest: float, answer: Answer | None) -> None:
+        thought.ticket, ready_at = None, self._jobs.clock.now()
         if isinstance(answer, Choice):
             if action := read_action(answer.action):
                 thought.action = msgspec.to_builtins(action)
-            delay = min(self._keeper.seconds(answer.delay_ms), left * DELAY_SHARE)
-            thought.ready_at = max(thought.ready_at, thought.asked_at + delay)
+            delay = min(self._keeper.seconds(answer.delay_ms), longest)
+            ready_at = max(ready_at, thought.asked_at + delay)
+        thought.ready_at = min(thought.ready_at, ready_at)
         self._wake()

@@ -7,8 +7,12 @@ room goes on in between, and the mark is stored before the player sees anything.
 from functools import partial
 from typing import TYPE_CHECKING
 
-from patternhall.engine.mode import Solvable
+import msgspec
+
+from patternhall.engine.match import Match
+from patternhall.engine.mode import Illegal, Solvable
 from patternhall.protocol import requests as ask
+from patternhall.protocol.actions import Action
 from patternhall.protocol.codec import Refusal
 from patternhall.protocol.jobs import Answer, Choice, Solution, Solve, Task
 from patternhall.protocol.replies import HintGiven, Ok, ParFound
@@ -40,7 +44,7 @@ def hint(room: "Room", call: Call, request: ask.Hint) -> None:
     if call.prompt != number:
         raise Refusal("stale", "the game moved on before the hint was ready: ask again")
     action = read_action(call.answer.action) if isinstance(call.answer, Choice) else None
-    if action is None:
+    if action is None or not _is_legal(match, seat, action):
         raise no_worker()
     return _give(room, call, [], True, HintGiven(id=call.id, prompt=number, action=action))
 
@@ -63,11 +67,20 @@ def par(room: "Room", call: Call, request: ask.Par) -> None:
     return _give(room, call, [] if head.par else [Solved(solution)], request.line, found)
 
 
+def _is_legal(match: Match, seat: int, action: Action) -> bool:
+    fields = msgspec.to_builtins(action)
+    try:
+        match.fold({"type": "act", "at_ms": match.at_ms, "seat": seat, "action": fields})
+    except Illegal:
+        return False
+    return True
+
+
 def _ask(room: "Room", call: Call, task: Task, budget_ms: int) -> None:
     hall = room.hall
 
     def answered(answer: Answer | None) -> None:
-        if answer is None:
+        if answer is None or call.viewer.gone:  # What nobody will see must not mark the game.
             call.refuse(no_worker())
         else:
             hall.rooms.submit(call._replace(answer=answer, arrived=hall.clock.now()))

@@ -55,6 +55,8 @@ def watch(room: "Room", call: Call, request: ask.RoomRequest) -> None:
         check_may_see(head, viewer.player.id, utc_day(room.hall.clock.wall_ms()))
         if room.audience.spectators(room.table) >= settings.spectators_per_room:
             raise over_limit(settings, "spectators_per_room")
+    if seat is not None and not viewer.gone:
+        room.keeper.note_overdue(room.table, room.audience, call.arrived)
     call.reply(Joined(id=call.id, room=room.code, seat=seat))
     room.attach(viewer)
 

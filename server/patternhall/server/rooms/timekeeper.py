@@ -10,6 +10,8 @@ from patternhall.server.rooms.table import Table
 ABANDON_SECONDS = 60
 CREATOR_AWAY_SECONDS = 600
 PAUSE_SECONDS = 15
+DELAY_MS = 250
+"""Of a phase, the most that may pass before its players are told of it."""
 
 
 class Timekeeper:
@@ -37,14 +39,22 @@ class Timekeeper:
     def seconds(self, game_ms: int) -> float:
         return game_ms / self._ms_per_second
 
+    def time_of(self, game_ms: int) -> float:
+        return self._origin + game_ms / self._ms_per_second
+
+    def give_back_delay(self, match: Match, now: float) -> None:
+        """Call as a move is shown. If the store held it up, game time has stood still meanwhile."""
+        late_ms = (now - self._origin) * self._ms_per_second - match.at_ms
+        if late_ms > DELAY_MS and _gives_time_back(match):
+            self.set_time(now, match.at_ms)
+
     def recover(self, table: Table, now: float, since_move_ms: int) -> None:
         """Carry on after an outage, paused if the mode gives lost time back."""
         match = table.match
-        self._paused_until = None
+        self._paused_until, self._overdue = None, ()
         if match is not None:
             self.set_time(now, match.at_ms + max(0, since_move_ms) * self._ms_per_second / 1000)
-            later = match.mode.resume(match.state, match.at_ms + 1)
-            if match.mode.deadline(later) != match.deadline:
+            if _gives_time_back(match):
                 self._paused_until = now + PAUSE_SECONDS
 
     def unpause(self) -> None:
@@ -71,11 +81,11 @@ class Timekeeper:
                 everyone = len(away) == len(match.in_play())
                 self._attendance_at = (max if everyone else min)(away.values()) + ABANDON_SECONDS
 
-    def note_overdue(self, table: Table, audience: Audience, now: float) -> None:
-        """Call just before a player returns: a return that is too late saves nobody's seat."""
+    def note_overdue(self, table: Table, audience: Audience, at: float) -> None:
+        """Call with the time at which a player asked to return: if too late, it saves no seat."""
         if table.match and table.match.deadline is not None and not self.paused:
             away = self._away(table, audience)
-            self._overdue += tuple(s for s, since in away.items() if since + ABANDON_SECONDS <= now)
+            self._overdue += tuple(s for s, since in away.items() if since + ABANDON_SECONDS <= at)
 
     def next_at(self, table: Table, audience: Audience, now: float) -> float:
         """When `due` next has something."""
@@ -93,7 +103,9 @@ class Timekeeper:
             return self.resumption(match, now)
         if not self._overdue and self.expiry_at(table, audience, now) <= self._attendance_at:
             return {"type": "expire", "at_ms": max(at_ms, match.deadline or 0)}
-        self.note_overdue(table, audience, now)
+        if not self._overdue:
+            # Not `now`: a room that was held up may have a timely return waiting in its inbox.
+            self.note_overdue(table, audience, self._attendance_at)
         seats, self._overdue = [seat for seat in match.in_play() if seat in self._overdue], ()
         if not seats:
             return None
@@ -109,7 +121,7 @@ class Timekeeper:
         deadline = match.mode.deadline(match.state)
         if deadline is None:
             return inf
-        at = self._origin + deadline / self._ms_per_second
+        at = self.time_of(deadline)
         if at > now:
             return at  # Grace costs a little to work out, and nearly every turn ends before this.
         prompted = [who for seat, who in enumerate(table.head.seats) if who and match.prompt(seat)]
@@ -124,3 +136,7 @@ class Timekeeper:
             if who and who.kind != "ai" and (since := audience.away_since(who.id)) is not None:
                 away[seat] = since
         return away
+
+
+def _gives_time_back(match: Match) -> bool:
+    return match.mode.deadline(match.mode.resume(match.state, match.at_ms + 1)) != match.deadline

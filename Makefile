@@ -11,6 +11,11 @@ run: .venv/.run  ## Start a server on http://127.0.0.1:8080
 test: .venv/.dev node_modules/.stamp  ## Run the tests; those that lack a system program are skipped
 	$(BIN)/pytest --numprocesses auto --dist loadgroup $(ARGS)
 
+SEEDS ?= 1000
+FROM ?= 0
+simulate: .venv/.dev  ## Run SEEDS seeds of the simulator, starting at FROM; see docs/simulator.md
+	@$(BIN)/python -m tests.simulation --seeds $(SEEDS) --from $(FROM) $(ARGS)
+
 lint: .venv/.dev node_modules/.stamp  ## Run the linters and type checkers
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .

@@ -1,0 +1,52 @@
+"""Run many seeds: `make simulate SEEDS=1000 FROM=0`. See docs/simulator.md."""
+
+import argparse
+import sys
+import time
+import traceback
+from collections import Counter
+
+from tqdm import tqdm
+
+from tests.simulation.checks.violation import Violation
+from tests.simulation.world import simulate
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m tests.simulation", description=__doc__)
+    parser.add_argument("--seeds", type=int, default=1000, help="how many seeds to run")
+    parser.add_argument("--from", type=int, default=0, dest="first", help="the first seed")
+    parser.add_argument("--trace", action="store_true", help="print all that happens")
+    parser.add_argument("--counts", action="store_true", help="list the faults and what was seen")
+    arguments = parser.parse_args()
+
+    faults, seen = Counter(), Counter()
+    done = failed = 0
+    seeds = range(arguments.first, arguments.first + arguments.seeds)
+    try:
+        for seed in tqdm(seeds, unit="seed", leave=False, disable=arguments.trace or None):
+            try:
+                report = simulate(seed, print if arguments.trace else None)
+            except Violation as violation:
+                if not failed and violation.__cause__:
+                    traceback.print_exception(violation.__cause__)
+                tqdm.write("\n".join([f"seed {seed}: {violation}", *violation.__notes__]))
+                failed += 1
+            else:
+                faults += report.faults
+                seen += report.seen
+            done += 1
+    except KeyboardInterrupt:
+        print("interrupted")
+    if arguments.counts:
+        for name, count in [*sorted(faults.items()), *sorted(seen.items())]:
+            print(f"{count:>10,}  {name}")
+    print(
+        f"{done:,} seeds, {failed:,} failed: {seen['rooms']:,} rooms, {seen['moves']:,} moves, "
+        f"{faults.total():,} faults, {time.process_time():.0f} s of CPU"
+    )
+    return int(failed > 0 or done < len(seeds))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -5,7 +5,14 @@ from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 
 from patternhall.cli import Failure
 from patternhall.server import logs
-from patternhall.server.config import DEFAULTS, BadSetting, flag, load_settings, misspelt_variables
+from patternhall.server.config import (
+    CHOICES,
+    DEFAULTS,
+    BadSetting,
+    flag,
+    load_settings,
+    misspelt_variables,
+)
 from patternhall.server.settings import ABOUT, LIMITS
 
 
@@ -25,6 +32,7 @@ def configure(parser: ArgumentParser) -> None:
         if isinstance(default, bool):
             group.add_argument(flag(name), action=BooleanOptionalAction, help=text)
         else:
+            text += f": {', '.join(CHOICES[name])}" if name in CHOICES else ""
             text += "" if default in (None, ()) else f" (default: {default})"
             group.add_argument(flag(name), metavar=_metavar(name), help=text)
 

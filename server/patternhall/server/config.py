@@ -7,7 +7,7 @@ import tomllib
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 import msgspec
 import platformdirs
@@ -18,10 +18,15 @@ PREFIX = "PATTERNHALL_"
 MAX_FILE_BYTES = 1 << 20
 TYPES = {field.name: field.type for field in msgspec.structs.fields(Settings)}
 DEFAULTS = msgspec.structs.asdict(Settings())
+CHOICES = {
+    name: get_args(hint)
+    for name, hint in get_type_hints(Settings).items()
+    if get_origin(hint) is Literal
+}
 
 _WORDS = dict.fromkeys(("1", "true", "yes", "on"), True)
 _WORDS |= dict.fromkeys(("0", "false", "no", "off"), False)
-_ORIGIN = re.compile(r"https?://[^/\s*]+/?")
+_ORIGIN = re.compile(r"(https?)://([a-z0-9._-]+|\[[0-9a-f:]+\])(?::([0-9]{1,5}))?/?")
 
 
 class BadSetting(Exception):
@@ -115,17 +120,33 @@ def _checked(name: str, value: object, source: str) -> object:
             value = value.replace(",", " ").split()
         elif isinstance(DEFAULTS[name], bool):
             value = _WORDS.get(value.lower(), value)
+        elif name == "log_level":
+            value = value.lower()
     try:
         checked = msgspec.convert(value, TYPES[name], strict=False)
+        if isinstance(checked, str) and not (checked and checked.isprintable()):
+            raise ValueError("it is empty, or has a control character")
         if name == "trusted_proxies":
             for network in checked:
                 ipaddress.ip_network(network, strict=False)
-        if name == "allowed_origins" and not all(map(_ORIGIN.fullmatch, checked)):
-            raise ValueError("an origin looks like https://games.example.org")
+        if name == "allowed_origins":
+            checked = tuple(map(_origin, checked))
     except (msgspec.ValidationError, ValueError) as problem:
         # The value may be a URL with a password in it.
         shown = "this" if "@" in str(given) else ascii(given)[:80]
+        cause = f"use one of {', '.join(CHOICES[name])}" if name in CHOICES else str(problem)
+        cause = "it is of the wrong form" if "@" in cause else cause
         raise BadSetting(
-            f"{source} cannot be {shown}: {problem} ({ABOUT[name].description})"
+            f"{source} cannot be {shown}: {cause} ({ABOUT[name].description})"
         ) from None
     return checked
+
+
+def _origin(text: str) -> str:
+    """As a browser writes it: in lower case, and without the scheme's own port."""
+    parts = _ORIGIN.fullmatch(text.lower())
+    if parts is None:
+        raise ValueError("an origin looks like https://games.example.org, in ASCII")
+    scheme, host, port = parts.groups()
+    usual = port in (None, "443" if scheme == "https" else "80")
+    return f"{scheme}://{host}" if usual else f"{scheme}://{host}:{port}"

@@ -9,6 +9,7 @@ from pathlib import Path
 
 SOCKET_NAME = "admin.sock"
 MAX_PATH_BYTES = 100
+MAX_COMMAND_BYTES = 16384
 TIMEOUT_SECONDS = 30
 
 
@@ -32,19 +33,29 @@ def short_path(folder: Path) -> Iterator[str]:
 
 def ask_server(folder: Path, command: dict[str, object]) -> list[dict[str, object]]:
     try:
+        message = json.dumps(command, ensure_ascii=False).encode()
+    except UnicodeEncodeError:
+        raise AdminFailed("an argument is not UTF-8: check the terminal's encoding") from None
+    if len(message) > MAX_COMMAND_BYTES:
+        raise AdminFailed("an argument is too long")
+    try:
         with socket.socket(socket.AF_UNIX) as channel, short_path(folder) as path:
             channel.settimeout(TIMEOUT_SECONDS)
             channel.connect(path)
-            channel.sendall(json.dumps(command).encode() + b"\n")
+            channel.sendall(message + b"\n")
             with channel.makefile("rb") as lines:
                 line = lines.readline()
     except (FileNotFoundError, ConnectionRefusedError):
         raise AdminFailed(
             f"no server is running on {folder}: start it, or give its --data"
         ) from None
+    except PermissionError:
+        raise AdminFailed(f"no access to {folder}: run this as the server's user") from None
     except OSError as problem:
         raise AdminFailed(f"cannot reach the server on {folder}: {problem}") from None
-    answer = json.loads(line or b'{"error": "the server hung up"}')
+    if not line.endswith(b"\n"):
+        raise AdminFailed("the server hung up: see whether the command took effect")
+    answer = json.loads(line)
     if "error" in answer:
         raise AdminFailed(answer["error"])
     rows: list[dict[str, object]] = answer["rows"]

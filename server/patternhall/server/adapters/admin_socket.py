@@ -3,16 +3,16 @@
 A connection carries one command as a line of JSON, and then its answer as another.
 """
 
-import os
-import socket
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 import msgspec
+from twisted.internet.error import CannotListenError
 from twisted.internet.protocol import Factory
 from twisted.protocols.basic import LineOnlyReceiver
 
-from patternhall.server.adapters.admin_client import SOCKET_NAME, short_path
+from patternhall.server.adapters.admin_client import MAX_COMMAND_BYTES, SOCKET_NAME, short_path
 from patternhall.server.adapters.reactor_clock import Reactor
 from patternhall.server.hall import Hall
 from patternhall.server.operating import operate
@@ -20,13 +20,17 @@ from patternhall.server.operating import operate
 
 class _Conversation(LineOnlyReceiver):
     delimiter = b"\n"
+    MAX_LENGTH = MAX_COMMAND_BYTES
     transport: Any
 
     def __init__(self, hall: Hall) -> None:
         self._hall = hall
+        self._asked = False
 
     def lineReceived(self, line: bytes) -> None:
-        self._hall.spawn(self._answer(line))
+        if not self._asked:
+            self._asked = True
+            self._hall.spawn(self._answer(line))
 
     async def _answer(self, line: bytes) -> None:
         answer: dict[str, object]
@@ -43,9 +47,10 @@ def listen_for_admin(reactor: Reactor, hall: Hall, folder: Path) -> None:
     (folder / SOCKET_NAME).unlink(missing_ok=True)
     factory = Factory.forProtocol(lambda: _Conversation(hall))
     factory.noisy = False
-    with socket.socket(socket.AF_UNIX) as listener, short_path(folder) as path:
-        listener.bind(path)
-        os.chmod(path, 0o600)
-        listener.listen()
-        listener.setblocking(False)
-        reactor.adoptStreamPort(listener.fileno(), socket.AF_UNIX, factory)
+    # Twisted uses the path again as it stops, to remove the socket.
+    held = ExitStack()
+    reactor.addSystemEventTrigger("after", "shutdown", held.close)
+    try:
+        reactor.listenUNIX(held.enter_context(short_path(folder)), factory, mode=0o600)
+    except CannotListenError as problem:
+        raise problem.socketError from None

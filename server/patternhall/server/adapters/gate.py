@@ -6,6 +6,7 @@ bounds here lie somewhat above those, and keep all sockets together below the de
 
 import resource
 from collections import Counter
+from http import HTTPStatus
 from typing import Any
 
 from twisted.internet.protocol import connectionDone
@@ -46,18 +47,17 @@ class Gate:
         self._addresses: dict[object, str] = {}
         self._counts: Counter[str] = Counter()
 
-    def enter(self, transport: Any) -> str | None:
-        """The name of the limit that keeps this connection out, if one does."""
+    @property
+    def full(self) -> bool:
+        return len(self._addresses) >= self.settings.connections + HTTP_SOCKETS
+
+    def enter(self, transport: Any) -> bool:
+        """Count a socket until it leaves. False if its address has too many."""
         peer = transport.getPeer().host
-        address = self.proxies.client(peer)
-        if len(self._addresses) >= self.settings.connections + HTTP_SOCKETS:
-            return "connections"
-        most = self.settings.connections_per_address * SOCKETS_PER_CONNECTION + 16
-        if self._counts[address] >= most and not self.proxies.trusts(peer):
-            return "connections_per_address"
-        self._addresses[transport] = address
+        address = self._addresses[transport] = self.proxies.client(peer)
         self._counts[address] += 1
-        return None
+        most = self.settings.connections_per_address * SOCKETS_PER_CONNECTION + 16
+        return self._counts[address] <= most or self.proxies.trusts(peer)
 
     def leave(self, transport: object) -> None:
         if (address := self._addresses.pop(transport, None)) is not None:
@@ -72,15 +72,15 @@ class Channel(http.HTTPChannel):
     site: Any
     transport: Any
     _deadline: Any = None
-    _refused = False
+    _answering = _unread = _refused = False
 
     def connectionMade(self) -> None:
         super().connectionMade()
         self.transport.setTcpNoDelay(True)
-        if limit := self.site.gate.enter(self.transport):
-            self.refuse(429, limit)
-        else:
+        if self.site.gate.enter(self.transport):
             self._start_deadline()
+        else:
+            self.refuse(429, "connections_per_address")
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         self.stop_timers()
@@ -92,14 +92,34 @@ class Channel(http.HTTPChannel):
             self._start_deadline()
             super().dataReceived(data)
 
+    def headerReceived(self, line: bytes) -> bool:
+        try:
+            return bool(super().headerReceived(line))
+        except ValueError:  # A Content-Length with more digits than `int` reads.
+            self.refuse(413, "http_body_bytes")
+            return False
+
     def allContentReceived(self) -> None:
         self.stop_timers()
-        if not self._refused:
+        if self._unread:
+            # Twisted would pile up the answers to a client that keeps asking and never reads.
+            self.refuse(429, "send_buffer_bytes")
+        elif not self._refused:
+            self._answering = True
             super().allContentReceived()
 
     def requestDone(self, request: Any) -> None:
+        self._answering = False
         self.setTimeout(IDLE_SECONDS)
         super().requestDone(request)
+
+    def pauseProducing(self) -> None:
+        self._unread = True
+        super().pauseProducing()
+
+    def resumeProducing(self) -> None:
+        self._unread = False
+        super().resumeProducing()
 
     def stop_timers(self) -> None:
         if self._deadline and self._deadline.active():
@@ -114,15 +134,16 @@ class Channel(http.HTTPChannel):
         gate: Gate = self.site.gate
         gate.metrics.limit_hits[limit].inc()
         body = over_limit(gate.settings, limit).error.message.encode() + b"\n"
+        phrase = HTTPStatus(status).phrase.encode()
         self.transport.write(
             b"HTTP/1.1 %d %s\r\nConnection: close\r\nRetry-After: 5\r\nContent-Type: text/plain\r\n"
-            b"Content-Length: %d\r\n\r\n%s" % (status, http.RESPONSES[status], len(body), body)
+            b"Content-Length: %d\r\n\r\n%s" % (status, phrase, len(body), body)
         )
         self.loseConnection()
         self.site.reactor.callLater(1, self.transport.abortConnection)
 
     def _start_deadline(self) -> None:
-        if self._deadline is None and not self.requests:
+        if self._deadline is None and not self._answering:
             seconds = self.site.gate.settings.handshake_seconds
             self._deadline = self.site.reactor.callLater(
                 seconds, self.refuse, 408, "handshake_seconds"
@@ -153,6 +174,13 @@ class GatedSite(server.Site):
     def __init__(self, reactor: Reactor, root: IResource, gate: Gate) -> None:
         super().__init__(root, requestFactory=BoundedRequest, reactor=reactor, timeout=None)
         self.gate = gate
+
+    def buildProtocol(self, addr: Any) -> Any:
+        """None closes the socket at once. An answer would hold a descriptor until it is sent."""
+        if self.gate.full:
+            self.gate.metrics.limit_hits["connections"].inc()
+            return None
+        return super().buildProtocol(addr)
 
     def log(self, request: object) -> None:
         """An access log would hold room codes, which are secrets."""

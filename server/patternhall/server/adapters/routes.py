@@ -99,6 +99,8 @@ class Routes(Resource):
             hall.metrics.refused(error)
             if error.code == "no_room":
                 hall.rates.wrong_codes.charge(address)
+            if error.code == "bad_token":
+                request.setHeader("WWW-Authenticate", "Bearer")
             if error.retry_ms:
                 request.setHeader("Retry-After", str(ceil(error.retry_ms / 1000)))
             request.setResponseCode(STATUS.get(error.code, 503))

@@ -2,10 +2,13 @@
 
 import gzip
 import hashlib
+import re
 from collections.abc import Iterator
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from typing import Any
+
+from twisted.web.server import NOT_DONE_YET
 
 CONTENT_TYPES = {
     "html": "text/html; charset=utf-8",
@@ -16,6 +19,7 @@ CONTENT_TYPES = {
     "json": "application/json",
     "webmanifest": "application/manifest+json",
 }
+_TAKES_GZIP = re.compile(rb"\bgzip\b(?!\s*;\s*q=0\.?0*\s*(,|$))", re.IGNORECASE)
 
 
 class StaticFile:
@@ -24,15 +28,16 @@ class StaticFile:
         self._zipped = gzip.compress(body, mtime=0)
         self._etag = f'W/"{hashlib.sha256(body).hexdigest()[:16]}"'
 
-    def render(self, request: Any) -> bytes:
+    def render(self, request: Any) -> bytes | int:
         request.setHeader("Content-Type", self._content_type)
         request.setHeader("ETag", self._etag)
         request.setHeader("Cache-Control", "no-cache")
         request.setHeader("Vary", "Accept-Encoding")
         if self._etag.encode() in (request.getHeader(b"If-None-Match") or b""):
             request.setResponseCode(304)
-            return b""
-        if b"gzip" in (request.getHeader(b"Accept-Encoding") or b""):
+            request.finish()  # An empty body would be announced as the file's length.
+            return NOT_DONE_YET
+        if _TAKES_GZIP.search(request.getHeader(b"Accept-Encoding") or b""):
             request.setHeader("Content-Encoding", "gzip")
             return self._zipped
         return self._body

@@ -65,6 +65,9 @@ class Sqlite:
             with closing(self.connect()) as connection:
                 connection.execute("PRAGMA journal_mode = WAL")
                 migrate(connection, self.path)
+                # What the start reads. A check of the whole file would take minutes on a big one.
+                connection.execute("SELECT * FROM meta").fetchall()
+                connection.execute("SELECT code FROM rooms WHERE awake = 1").fetchall()
         except (sqlite3.Error, OSError) as problem:
             raise CannotStart(f"cannot open the database {self.path}: {problem}") from None
 

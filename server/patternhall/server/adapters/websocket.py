@@ -182,7 +182,11 @@ class GameSockets(WebSocketServerFactory):
         self.origins = {origin.lower().rstrip("/") for origin in hall.settings.allowed_origins}
         # The handshake has arrived whole before Autobahn sees it, and closing has our own timer.
         self.setProtocolOptions(
-            webStatus=False, failByDrop=False, openHandshakeTimeout=0, closeHandshakeTimeout=0
+            webStatus=False,
+            failByDrop=False,
+            openHandshakeTimeout=0,
+            closeHandshakeTimeout=0,
+            allowNullOrigin=True,  # A page opened from a file. `onConnect` judges origins.
         )
         self._slices: deque[set[GameSocket]] = deque(set() for _ in range(SLICES))
         self._enrolled = 0

@@ -109,7 +109,6 @@ class Room:
         """Follow the room. Without `announce`, the caller sends the updates."""
         if viewer.gone:
             return
-        self.keeper.note_overdue(self.table, self.audience, self.hall.clock.now())
         self.audience.add(viewer)
         self.audience.names[viewer.player.id] = viewer.player.name
         viewer.follow(self.code, not self.table.over)
@@ -266,6 +265,8 @@ class Room:
         if before.match is None and table.match is not None:
             keeper.set_time(now, 0)
             audience.forgive(now)
+        elif table.match and table.match is not before.match:
+            keeper.give_back_delay(table.match, now)
         paused = keeper.paused
         if then:
             then()
@@ -326,14 +327,28 @@ class Room:
 
     def _recover(self, loaded: Loaded) -> None:
         now, table = self.hall.clock.now(), loaded.table
-        before = (self.table.length, self.keeper.paused) if self.known else None
+        before, shown = (self.table, self._public_state()) if self.known else (None, None)
         self.keeper.recover(table, now, self.hall.clock.wall_ms() - loaded.moved_ms)
         self.audience.forgive(now)
         self._adopt(table, loaded.names)
-        if before and table.head.rematch:
+        if before is None:
+            return
+        if table.head.rematch:
             self.hall.rooms.wake([table.head.rematch])  # Its commit may have seemed to fail.
-        if before and before != (table.length, self.keeper.paused):
+        if self._public_state() != shown:
             self.audience.broadcast(table, (), True, self.now_ms(), self.keeper.paused)
+        elif table.match and before.match:
+            # Even an empty update would tell a racer of a rival's answer (H21).
+            for viewer in self.audience:
+                seat = table.head.seat_of(viewer.player.id)
+                if seat is not None and table.match.numbers[seat] != before.match.numbers[seat]:
+                    self.audience.show(viewer, table, self.now_ms(), self.keeper.paused)
+        if table.over and not before.over:
+            self._finished(now)
+
+    def _public_state(self) -> tuple[object, ...]:
+        seq = self.table.match.seq if self.table.match else 0
+        return seq, self.keeper.paused, self.audience.cards, _public_marks(self.table)
 
     def _not_loaded(self, problem: object) -> None:
         if isinstance(problem, Unreadable):

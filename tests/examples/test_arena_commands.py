@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from patternhall.cli import main
-from patternhall.engine.hidden_patterns import show
+from patternhall.soak.arena.guest import Guest
 from tests.certify.test_certify import CLIENT
 from tests.examples.test_examples import JS_BOT, KING_BOT, QUICKSTART, needs_node
 
@@ -54,9 +54,9 @@ def test_a_command_that_resigns_loses(capsys):
 
 
 def test_the_turns_of_a_silent_command_lapse(capsys, monkeypatch):
-    monkeypatch.setattr(show, "TURN_MS", 5)
+    monkeypatch.setattr(Guest, "_clock_ms", lambda guest: 5)
     report = arena(capsys, script("pass"), "perfect", "hidden-patterns")
-    assert report["games"] == 2 and report["wins"] == 0
+    assert report["losses"] == 2
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from patternhall.cli.admin import TOOLS
 from patternhall.server.config import DEFAULTS, load_settings
 from patternhall.server.settings import LIFTED, LIMITS, Settings
 
@@ -34,3 +35,7 @@ def test_the_sample_file_is_accepted(tmp_path):
     (sample,) = re.findall(r"```toml\n(.*?)```", (DOCS / "settings.md").read_text(), re.DOTALL)
     (tmp_path / "sample.toml").write_text(sample)
     assert load_settings({}, {}, str(tmp_path / "sample.toml")).metrics_port == 9100
+
+
+def test_every_admin_tool_is_listed():
+    assert set(TOOLS) <= {usage.split()[0] for usage in rows("operating.md")}

@@ -12,6 +12,7 @@ from importlib.metadata import version
 
 COMMANDS = {
     "serve": "run the server, with its AI workers, web client and store",
+    "worker": "lend this machine's cores to a cluster's AI",
     "admin": "operate a server: status, rooms, players, bans, backups",
     "soak": "play AI against AI over real sockets, and referee it from outside",
     "arena": "measure the strength of one player against another",

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from patternhall.cli import Failure
 from patternhall.server.adapters.admin_client import AdminFailed, ask_server
+from patternhall.server.adapters.extra import cluster_extra
 from patternhall.server.adapters.sqlite import FILE_NAME, copy_database, lock_folder
 from patternhall.server.adapters.threaded_store import CannotStart
 from patternhall.server.config import BadSetting, data_folder, load_settings
@@ -18,6 +19,7 @@ PLAYER = ("player", "the player's id")
 SUBJECT = ("subject", "a player's id, or an IP address")
 TOOLS: dict[str, tuple[str, list[tuple[str, str]]]] = {
     "status": ("show whether the server is ready, and how busy", []),
+    "nodes": ("show the status of every node of a cluster", []),
     "rooms": ("list the rooms in memory", []),
     "close": ("end a room, with no winner and no change of rating", [("room", "its code")]),
     "players": ("list who is connected, or find players by name", [("name?", "a whole name")]),
@@ -33,6 +35,7 @@ TOOLS: dict[str, tuple[str, list[tuple[str, str]]]] = {
     "drain": ("take no new games and report not ready; running games go on", [UNDO]),
     "backup": ("copy the database, also while the server runs", [("file", "must not exist")]),
     "restore": ("put a backup into a data folder that has no database", [("file", "the backup")]),
+    "migrate": ("copy a stopped server's data folder into an empty PostgreSQL database", []),
 }
 
 
@@ -42,6 +45,8 @@ def configure(parser: ArgumentParser) -> None:
     for name, (summary, parameters) in TOOLS.items():
         tool = tools.add_parser(name, help=summary, description=summary)
         _add_common_flags(tool)
+        if name == "migrate":
+            tool.add_argument("--database", metavar="URL", help="postgresql://…")
         for parameter, text in parameters:
             if parameter.startswith("--"):
                 tool.add_argument(parameter, action="store_true", help=text)
@@ -59,8 +64,13 @@ def _add_common_flags(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     given = vars(arguments)
     try:
-        folder = data_folder(load_settings(given, os.environ, given.get("config")).data)
-        if arguments.tool == "backup":
+        settings = load_settings(given, os.environ, given.get("config"))
+        folder = data_folder(settings.data)
+        if arguments.tool in ("backup", "restore") and settings.database:
+            raise Failure("this server's data is in PostgreSQL: use pg_dump and pg_restore")
+        if arguments.tool == "migrate":
+            rows = _migrate(folder, settings.database)
+        elif arguments.tool == "backup":
             rows = [_backup(folder, Path(arguments.file))]
         elif arguments.tool == "restore":
             rows = [_restore(folder, Path(arguments.file))]
@@ -87,6 +97,17 @@ def _restore(folder: Path, file: Path) -> dict[str, object]:
             raise Failure(f"{folder} has a database already: move the folder aside first")
         _copy(file, folder / FILE_NAME)
     return {"restored": str(folder)}
+
+
+def _migrate(folder: Path, url: str | None) -> list[dict[str, object]]:
+    if not url:
+        raise Failure("say where to: --database postgresql://…")
+    if not (folder / FILE_NAME).exists():
+        raise Failure(f"there is no database in {folder}: give the server's --data")
+    with cluster_extra("migrate"):
+        from patternhall.server.adapters.postgres_import import import_folder
+    with lock_folder(folder):
+        return [{"table": name, "rows": rows} for name, rows in import_folder(folder, url).items()]
 
 
 def _copy(source: Path, target: Path) -> None:

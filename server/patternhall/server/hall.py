@@ -51,8 +51,11 @@ class Hall:
         """Connections may come once this returns. Rooms go on loading behind it."""
         candidate = self.rng.randbytes(32).hex()
         self.daily_secret = await write(self.store, lambda sql: meta.daily_secret(sql, candidate))
-        self.rooms.wake(await self.store.read(rooms.awake))
+        await self.open_rooms()
         self.pruner.start()
+
+    async def open_rooms(self) -> None:
+        self.rooms.wake(await self.store.read(rooms.awake))
 
     def drain(self, draining: bool) -> None:
         """Take no new games, and let the running ones finish."""
@@ -63,6 +66,9 @@ class Hall:
         self.stopping = self.draining = True
         self.rooms.stop()
         self.pruner.alarm.cancel()
+
+    async def leave(self) -> None:
+        """Call when the last commits are done. A node then passes its rooms on."""
 
     def say_goodbye(self) -> None:
         for session in self.connections:
@@ -78,6 +84,10 @@ class Hall:
 
     def tell(self, notice: Notice) -> None:
         self.connections.hear(notice)
+
+    async def ask_nodes(self, command: bytes) -> dict[str, list[dict[str, object]] | None]:
+        """In a cluster, each node's answer to one of the operator's questions."""
+        return {}
 
     def admit_aid(self, player_id: str, cost: int = 1) -> None:
         """Raises Refusal unless a worker may be troubled for this player."""
@@ -108,7 +118,7 @@ class Hall:
         self.report_bug(failure.value)
 
     def _add_gauges(self) -> None:
-        gauge, jobs = self.metrics.gauge, self.jobs
+        gauge = self.metrics.gauge
         gauge("ready", "1 when /readyz says so.", lambda: self.not_ready() is None)
         gauge("connections", "Open WebSocket connections.", lambda: len(self.connections))
         gauge("connections_limit", "The most that are allowed.", lambda: self.settings.connections)
@@ -116,9 +126,9 @@ class Hall:
         gauge("lobby_rooms", "Rooms listed in the lobby.", lambda: len(self.lobby))
         gauge("lobby_viewers", "Connections that follow the lobby.", lambda: self.lobby.viewers)
         gauge("queued_players", "Players waiting for a quick match.", lambda: len(self.matchmaker))
-        gauge("ai_queue_depth", "Jobs waiting for a worker.", lambda: jobs.depth)
-        gauge("ai_jobs_running", "Jobs that a worker has.", lambda: jobs.running)
-        gauge("ai_workers", "Workers that are up.", lambda: jobs.workers)
+        gauge("ai_queue_depth", "Jobs waiting for a worker.", lambda: self.jobs.depth)
+        gauge("ai_jobs_running", "Jobs that a worker has.", lambda: self.jobs.running)
+        gauge("ai_workers", "Workers that are up.", lambda: self.jobs.workers)
         gauge(
             "store_healthy", "0 from a failed commit until a good one.", lambda: self.store.healthy
         )

@@ -65,21 +65,10 @@ class Matchmaker:
     def _sweep(self) -> None:
         now = self._hall.clock.now()
         free = [seeker for seeker in self._seekers.values() if not seeker.pairing]
-        # First within people and within bots; then across, among those who said `mixed`.
-        free.sort(key=lambda seeker: (seeker.game, seeker.viewer.player.bot, seeker.rating))
-        self._pair_neighbours(free, now)
-        mixed = [seeker for seeker in free if seeker.mixed and not seeker.pairing]
-        self._pair_neighbours(sorted(mixed, key=lambda seeker: (seeker.game, seeker.rating)), now)
+        for pair in pair_up(free, now):
+            self._hall.spawn(self._seat(pair))
         if self._seekers:
             self.alarm.ring_by(now + SWEEP_SECONDS)
-
-    def _pair_neighbours(self, seekers: list[Seeker], now: float) -> None:
-        """The closest ratings get the first chance."""
-        pairs = sorted(pairwise(seekers), key=lambda pair: abs(pair[0].rating - pair[1].rating))
-        for one, other in pairs:
-            if not one.pairing and not other.pairing and _suit(one, other, now):
-                one.pairing = other.pairing = True
-                self._hall.spawn(self._seat([one, other]))
 
     async def _seat(self, pair: list[Seeker]) -> None:
         hall = self._hall
@@ -96,6 +85,26 @@ class Matchmaker:
             self._drop(seeker)
         names = {player.id: player.name for player in players}
         hall.rooms.open(founding, names, [seeker.viewer for seeker in pair])
+
+
+def pair_up(free: list[Seeker], now: float) -> list[list[Seeker]]:
+    """Marks those whom it pairs."""
+    # First within people and within bots; then across, among those who said `mixed`.
+    free.sort(key=lambda seeker: (seeker.game, seeker.viewer.player.bot, seeker.rating))
+    pairs = _pair_neighbours(free, now)
+    mixed = [seeker for seeker in free if seeker.mixed and not seeker.pairing]
+    mixed.sort(key=lambda seeker: (seeker.game, seeker.rating))
+    return pairs + _pair_neighbours(mixed, now)
+
+
+def _pair_neighbours(seekers: list[Seeker], now: float) -> list[list[Seeker]]:
+    """The closest ratings get the first chance."""
+    pairs = []
+    for one, other in sorted(pairwise(seekers), key=lambda two: abs(two[0].rating - two[1].rating)):
+        if not one.pairing and not other.pairing and _suit(one, other, now):
+            one.pairing = other.pairing = True
+            pairs.append([one, other])
+    return pairs
 
 
 def _suit(one: Seeker, other: Seeker, now: float) -> bool:

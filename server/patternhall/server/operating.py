@@ -32,6 +32,10 @@ class Status(Tagged, tag="status", frozen=True):
     pass
 
 
+class Nodes(Tagged, tag="nodes", frozen=True):
+    pass
+
+
 class Rooms(Tagged, tag="rooms", frozen=True):
     pass
 
@@ -89,6 +93,14 @@ async def status(hall: Hall, command: Status) -> Rows:
             "ai_queue": hall.jobs.depth,
         }
     ]
+
+
+async def list_nodes(hall: Hall, command: Nodes) -> Rows:
+    answers = await hall.ask_nodes(msgspec.json.encode(Status()))
+    if not answers:
+        raise Refusal("illegal", "this server is no node of a cluster: use `status`")
+    unknown = dict.fromkeys((await status(hall, Status()))[0]) | {"state": "unreachable"}
+    return [{"node": node, **(rows[0] if rows else unknown)} for node, rows in answers.items()]
 
 
 async def list_rooms(hall: Hall, command: Rooms) -> Rows:
@@ -185,6 +197,7 @@ async def _player(hall: Hall, player_id: str) -> Player:
 
 _COMMANDS: dict[type[Tagged], Callable[[Hall, Any], Awaitable[Rows]]] = {
     Status: status,
+    Nodes: list_nodes,
     Rooms: list_rooms,
     CloseRoom: close_room,
     Players: list_players,
@@ -201,11 +214,27 @@ _decode = msgspec.json.Decoder(reduce(or_, _COMMANDS)).decode
 
 async def operate(hall: Hall, message: bytes) -> Rows:
     """Raises Refusal."""
-    try:
-        command = _decode(message)
-    except msgspec.DecodeError as problem:
-        raise Refusal("malformed", str(problem)) from None
+    command = _read(message)
+    in_memory = command in (Rooms(), Players())
+    if in_memory and (answers := await hall.ask_nodes(message)):
+        return [row | {"node": node} for node, rows in answers.items() for row in rows or ()]
     rows = await _COMMANDS[type(command)](hall, command)
-    if not isinstance(command, Status | Rooms | Players | Bans):
+    if not isinstance(command, Status | Nodes | Rooms | Players | Bans):
         logs.info("admin", command=msgspec.to_builtins(command))
     return rows
+
+
+async def look_here(hall: Hall, message: bytes) -> Rows:
+    """One node's part of an answer. Raises Refusal."""
+    command = _read(message)
+    if not isinstance(command, Status | Rooms | Players):
+        raise Refusal("forbidden", "other nodes may only look")
+    return await _COMMANDS[type(command)](hall, command)
+
+
+def _read(message: bytes) -> Tagged:
+    try:
+        command: Tagged = _decode(message)
+    except msgspec.DecodeError as problem:
+        raise Refusal("malformed", str(problem)) from None
+    return command

@@ -9,6 +9,7 @@ from patternhall.protocol.codec import Refusal
 from patternhall.server.clock import DAY_MS, Alarm
 from patternhall.server.store import pruning
 from patternhall.server.store.interface import Sql, write
+from patternhall.server.store.shared import lock
 
 if TYPE_CHECKING:
     from patternhall.server.hall import Hall
@@ -26,32 +27,32 @@ class Pruner:
         self.alarm.ring_by(self._hall.clock.now() + FIRST_SECONDS)
 
     async def _round(self) -> None:
+        self.alarm.ring_by(self._hall.clock.now() + EVERY_SECONDS)
+        with suppress(Refusal):  # The store is down, and the next round catches up.
+            await self._prune_all()
+
+    async def _prune_all(self) -> None:
         hall, settings = self._hall, self._hall.settings
-        self.alarm.ring_by(hall.clock.now() + EVERY_SECONDS)
         rooms = pruning.delete_rooms, hall.rooms.__contains__
         guests = pruning.delete_players, lambda player_id: bool(hall.connections.of(player_id))
-        with suppress(Refusal):  # The store is down, and the next round catches up.
-            await self._prune("record", pruning.old_records, settings.record_days, *rooms)
-            await self._prune(
-                "saved_game", pruning.old_saved_games, settings.saved_game_days, *rooms
-            )
-            await self._prune("guest", pruning.unused_guests, settings.guest_days, *guests)
+        await self._prune("record", pruning.old_records, settings.record_days, *rooms)
+        await self._prune("saved_game", pruning.old_saved_games, settings.saved_game_days, *rooms)
+        await self._prune("guest", pruning.unused_guests, settings.guest_days, *guests)
 
     async def _prune(
         self,
         kind: str,
         find: Callable[[Sql, int], list[str]],
         days: int,
-        delete: Callable[[Sql, Sequence[str]], None],
+        delete: Callable[[Sql, Sequence[str]], int],
         in_use: Callable[[str], bool],
     ) -> None:
         hall = self._hall
         before_ms = hall.clock.wall_ms() - days * DAY_MS
 
         def remove(unused: set[str], sql: Sql) -> int:
-            still_old = [key for key in find(sql, before_ms) if key in unused]
-            delete(sql, still_old)
-            return len(still_old)
+            lock(sql, "pruning")
+            return delete(sql, [key for key in find(sql, before_ms) if key in unused])
 
         while not hall.stopping:
             old = await hall.store.read(lambda sql: find(sql, before_ms))

@@ -33,6 +33,9 @@ class Settings(Struct, frozen=True, kw_only=True):
     redis: Annotated[
         str | None, _about("Redis, as redis://…; with --database, makes this a node of a cluster")
     ] = None
+    lease_seconds: Annotated[
+        float, _about("silence after which a node's rooms go to the other nodes", 1, 60)
+    ] = 5.0
     workers: Annotated[
         Annotated[int, Meta(ge=0, le=1024)] | None,
         _about("AI worker processes; if unset, one per spare core, from 2 to 8"),

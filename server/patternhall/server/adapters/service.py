@@ -3,8 +3,8 @@
 import gc
 import socket
 from contextlib import suppress
-from random import SystemRandom
-from typing import Any
+from pathlib import Path
+from typing import IO, Any
 
 import msgspec
 from prometheus_client import ProcessCollector
@@ -16,19 +16,20 @@ from patternhall.protocol.codec import Refusal
 from patternhall.server import logs
 from patternhall.server.adapters import workers
 from patternhall.server.adapters.admin_socket import listen_for_admin
+from patternhall.server.adapters.assembly import assemble
 from patternhall.server.adapters.gate import Gate, GatedSite, most_connections
-from patternhall.server.adapters.reactor_clock import ReactorClock, monotonic_reactor
+from patternhall.server.adapters.reactor_clock import monotonic_reactor
 from patternhall.server.adapters.routes import MetricsPage, Routes
-from patternhall.server.adapters.sqlite import Sqlite, lock_folder
-from patternhall.server.adapters.threaded_store import CannotStart, ThreadedStore
+from patternhall.server.adapters.sqlite import lock_folder
+from patternhall.server.adapters.threaded_store import CannotStart
 from patternhall.server.adapters.websocket import GameSockets
 from patternhall.server.config import data_folder
-from patternhall.server.hall import Hall
 from patternhall.server.metrics import Metrics
 from patternhall.server.settings import Settings
 
 BACKLOG = 4096
 COMMIT_WAIT_SECONDS = 3.0
+LEAVE_SECONDS = 0.5
 GOODBYE_SECONDS = 1.0
 METRICS_SETTINGS = Settings(connections=1, connections_per_address=8)
 
@@ -38,14 +39,13 @@ class Service:
 
     def __init__(self, settings: Settings) -> None:
         self._folder = data_folder(settings.data)
-        self._lock = lock_folder(self._folder)
+        self._lock = _take_folder(self._folder, settings)
         self._main = _bind(settings.host, settings.port, "--port")
         self._metrics_port = None
         if settings.metrics_port is not None:
             self._metrics_port = _bind(
                 settings.metrics_host, settings.metrics_port, "--metrics-port"
             )
-        database = Sqlite(self._folder)
 
         self._workers = workers.default_count() if settings.workers is None else settings.workers
         connections = most_connections(settings.connections, self._workers)
@@ -53,10 +53,7 @@ class Service:
         self._reactor = reactor = monotonic_reactor()
         metrics = Metrics()
         ProcessCollector(registry=metrics.registry)
-        self._store = ThreadedStore(reactor, database, metrics)
-        self._hall = Hall(
-            settings, ReactorClock(reactor, metrics), self._store, SystemRandom(), metrics
-        )
+        self._hall, self._store, self._where = assemble(settings, reactor, metrics, self._folder)
         self._pool = workers.WorkerPool(reactor, self._hall.jobs, metrics)
         self._sockets = GameSockets(reactor, self._hall, Gate(self._hall.settings, metrics))
         self._port: Any = None
@@ -78,7 +75,7 @@ class Service:
         try:
             await self._start()
         except (Refusal, OSError) as problem:
-            self._failure = CannotStart(f"cannot use the data in {self._folder}: {problem}")
+            self._failure = CannotStart(f"cannot use the data in {self._where}: {problem}")
         except Exception as bug:
             self._failure = bug
         if self._failure and not self._hall.stopping:
@@ -95,7 +92,8 @@ class Service:
         await first_worker
         if hall.stopping:
             return
-        listen_for_admin(self._reactor, hall, self._folder)
+        if self._lock:
+            listen_for_admin(self._reactor, hall, self._folder)
         line = f"Patternhall is ready at {_url(self._main)}"
         self._port = self._listen(self._main, routes, self._sockets.gate)
         if self._metrics_port:
@@ -103,7 +101,7 @@ class Service:
             gate = Gate(METRICS_SETTINGS, hall.metrics)
             self._listen(self._metrics_port, MetricsPage(hall.metrics), gate)
         logs.info(
-            "started", data=self._folder, workers=self._workers, connections=settings.connections
+            "started", data=self._where, workers=self._workers, connections=settings.connections
         )
         with suppress(OSError):
             print(line, flush=True)
@@ -117,6 +115,8 @@ class Service:
         workers_ended = self._pool.stop()
         with suppress(defer.TimeoutError):
             await self._store.quiet().addTimeout(COMMIT_WAIT_SECONDS, self._reactor)
+        with suppress(defer.TimeoutError):
+            await defer.ensureDeferred(self._hall.leave()).addTimeout(LEAVE_SECONDS, self._reactor)
         self._hall.say_goodbye()
         give_up_at = self._reactor.seconds() + GOODBYE_SECONDS
         while self._reactor.seconds() < give_up_at and (
@@ -136,6 +136,19 @@ class Service:
             self._hall.report_bug(failure.value)
         elif event["log_level"] >= LogLevel.error:
             logs.warning("library error", text=formatEvent(event)[:300])
+
+
+def _take_folder(folder: Path, settings: Settings) -> IO[bytes] | None:
+    """A node keeps only its admin socket there, and can do without."""
+    if settings.redis and not settings.database:
+        raise CannotStart("--redis needs --database: nodes share their data in PostgreSQL")
+    try:
+        return lock_folder(folder)
+    except CannotStart:
+        if not settings.database:
+            raise
+        logs.warning("no admin socket: give this node a --data folder of its own", data=folder)
+        return None
 
 
 def _bind(host: str, port: int, flag: str) -> socket.socket:

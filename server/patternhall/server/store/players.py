@@ -5,6 +5,7 @@ from collections.abc import Collection
 from patternhall.protocol.codec import Refusal
 from patternhall.protocol.values import Player
 from patternhall.server.store.interface import Sql
+from patternhall.server.store.shared import has_rivals, lock
 
 MAX_TOKENS = 20
 """For one player. Linking one more device signs the oldest out."""
@@ -33,6 +34,7 @@ def search(sql: Sql, name: str) -> list[Player]:
 
 def by_token(sql: Sql, secret: str) -> tuple[Player, int]:
     """The player, and when they were last seen. Raises Refusal."""
+    _lock_holder(sql, secret)
     row = sql.execute(
         "SELECT id, name, bot, seen_ms FROM tokens JOIN players ON id = player "
         "WHERE hash = ? AND expires_ms IS NULL",
@@ -67,6 +69,7 @@ def add_link(sql: Sql, player_id: str, secret: str, wall_ms: int, expires_ms: in
 
 def trade_link(sql: Sql, link_secret: str, secret: str, wall_ms: int) -> Player:
     """Use up a link for a new token. Raises Refusal."""
+    _lock_holder(sql, link_secret)
     used = sql.execute(
         "DELETE FROM tokens WHERE hash = ? AND expires_ms > ? RETURNING player",
         (link_secret, wall_ms),
@@ -84,12 +87,14 @@ def trade_link(sql: Sql, link_secret: str, secret: str, wall_ms: int) -> Player:
 
 
 def replace_tokens(sql: Sql, player_id: str, secret: str, wall_ms: int) -> None:
+    lock(sql, player_id)
     sql.execute("DELETE FROM tokens WHERE player = ?", (player_id,))
     _add_token(sql, player_id, secret, wall_ms)
 
 
 def delete(sql: Sql, player_id: str) -> None:
     """Logs hold only the id, so the name is gone from every record too."""
+    lock(sql, player_id)
     for table in ("tokens", "ratings", "dailies"):
         sql.execute(f"DELETE FROM {table} WHERE player = ?", (player_id,))
     sql.execute("DELETE FROM players WHERE id = ?", (player_id,))
@@ -117,6 +122,13 @@ def refuse_banned(sql: Sql, player_id: str, address: str) -> None:
     ).fetchone()
     if row:
         raise Refusal("forbidden", f"the host has banned you{': ' + row[0] if row[0] else ''}")
+
+
+def _lock_holder(sql: Sql, secret: str) -> None:
+    """So that a token or link which another node is revoking breeds no other."""
+    if has_rivals(sql):
+        holders = sql.execute("SELECT player FROM tokens WHERE hash = ?", (secret,)).fetchall()
+        lock(sql, *(player_id for (player_id,) in holders))
 
 
 def _add_token(

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from patternhall.server.store import players
+from patternhall.server.store import leases, players
 from patternhall.server.store.interface import Sql
+from patternhall.server.store.shared import has_rivals
 
 BATCH = 50
 """Small enough that live commits barely wait behind one."""
@@ -30,16 +31,21 @@ def unused_guests(sql: Sql, before_ms: int) -> list[str]:
     return _column(sql, query, before_ms, BATCH)
 
 
-def delete_rooms(sql: Sql, codes: Sequence[str]) -> None:
+def delete_rooms(sql: Sql, codes: Sequence[str]) -> int:
+    """Except those that a node has in memory."""
+    if has_rivals(sql):
+        codes = leases.lock_unowned(sql, codes)
     for code in codes:
         sql.execute("DELETE FROM log WHERE room = ?", (code,))
         sql.execute("DELETE FROM members WHERE room = ?", (code,))
         sql.execute("DELETE FROM rooms WHERE code = ?", (code,))
+    return len(codes)
 
 
-def delete_players(sql: Sql, player_ids: Sequence[str]) -> None:
+def delete_players(sql: Sql, player_ids: Sequence[str]) -> int:
     for player_id in player_ids:
         players.delete(sql, player_id)
+    return len(player_ids)
 
 
 def _column(sql: Sql, query: str, *values: int) -> list[str]:

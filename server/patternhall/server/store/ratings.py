@@ -7,6 +7,7 @@ from openskill.models import PlackettLuce, PlackettLuceRating
 from patternhall.protocol.replies import Rating, Standing
 from patternhall.protocol.values import Player
 from patternhall.server.store.interface import Sql
+from patternhall.server.store.shared import lock
 
 START = 1000
 POINTS_PER_MU = 40
@@ -22,6 +23,7 @@ def of_player(sql: Sql, player_id: str) -> list[Rating]:
 
 def rate(sql: Sql, game: str, player_ids: Sequence[str], winners: Sequence[int]) -> list[int]:
     """Apply one result, and give each seat's change."""
+    lock(sql, *player_ids)
     before = [_skill(sql, player_id, game) for player_id in player_ids]
     shown = [_shown(skill) for skill in before]
     ranks = [float(seat not in winners) for seat in range(len(player_ids))]

@@ -14,6 +14,7 @@ from patternhall.server.rooms.table import Table
 from patternhall.server.settings import LIFTED, Settings
 from patternhall.server.store import dailies, players, ratings
 from patternhall.server.store.interface import Sql
+from patternhall.server.store.shared import lock
 
 MAX_LISTED = 1000
 QUOTA_RETRY_SECONDS = 60
@@ -68,6 +69,7 @@ def awake(sql: Sql) -> list[str]:
 
 
 def by_creation_key(sql: Sql, key: str) -> str | None:
+    lock(sql, key)
     row = sql.execute("SELECT code FROM rooms WHERE creation_key = ?", (key,)).fetchone()
     return str(row[0]) if row else None
 
@@ -106,6 +108,7 @@ def check_quota(sql: Sql, settings: Settings, player_id: str, with_ai: bool) -> 
     """Raises Refusal if the player may not have one more room."""
     if settings.rooms_per_player == settings.ai_games_per_player == LIFTED:
         return
+    lock(sql, player_id)
     rooms, ai_games = sql.execute(
         "SELECT count(*), coalesce(sum(has_ai), 0) FROM members JOIN rooms ON code = room "
         "WHERE player = ? AND members.finished_ms IS NULL",

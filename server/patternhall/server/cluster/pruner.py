@@ -1,0 +1,24 @@
+"""Pruning on a node, which cannot see the others' connections."""
+
+from patternhall.server.clock import DAY_MS
+from patternhall.server.pruner import Pruner
+from patternhall.server.store import seekers
+from patternhall.server.store.interface import Sql, write
+
+
+class SharedPruner(Pruner):
+    async def _prune_all(self) -> None:
+        """Whoever is connected here counts as seen, long before any node could think them gone."""
+        hall = self._hall
+        now_ms, connected = hall.clock.wall_ms(), [s.player.id for s in hall.connections]
+
+        def work(sql: Sql) -> None:
+            sql.execute(
+                "UPDATE players SET seen_ms = ? WHERE id = ANY(ARRAY(SELECT id FROM players "
+                "WHERE id = ANY(?) AND seen_ms < ? FOR UPDATE SKIP LOCKED))",
+                (now_ms, connected, now_ms - DAY_MS // 2),
+            )
+            seekers.forget_stranded(sql, now_ms)
+
+        await write(hall.store, work)
+        await super()._prune_all()

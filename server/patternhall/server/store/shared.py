@@ -1,0 +1,25 @@
+"""Taking turns in a database that several nodes write to at once.
+
+SQLite has one writer, so what its transaction has read stays true. In PostgreSQL, work that reads
+and then writes must first lock what it is about.
+"""
+
+from patternhall.server.store.interface import Sql
+
+
+class SharedSql:
+    """Marks a connection to such a database."""
+
+    writing = False
+    """Whether a transaction is open. A plain read locks nothing."""
+
+
+def has_rivals(sql: Sql) -> bool:
+    return isinstance(sql, SharedSql) and sql.writing
+
+
+def lock(sql: Sql, *subjects: str) -> None:
+    """Until the transaction ends. A subject is any name: a player's id, a creation key."""
+    if has_rivals(sql):
+        for subject in sorted(subjects):
+            sql.execute("SELECT pg_advisory_xact_lock(hashtextextended(?, 0))", (subject,))

@@ -1,0 +1,193 @@
+"""Real nodes on a real PostgreSQL, with a fake clock and a bus that does as the test says."""
+
+from random import Random
+
+from twisted.internet.defer import Deferred
+
+from patternhall.server.adapters.postgres import Postgres
+from patternhall.server.cluster.node import Node
+from patternhall.server.metrics import Metrics
+from patternhall.server.settings import Settings
+from patternhall.server.store.interface import settle, unavailable
+from tests.support.fakes import FakeClient, FakeClock, FakeStore, FakeWorker
+
+HOP = 0.001
+FAKE_NOW = """
+    CREATE FUNCTION now() RETURNS timestamptz LANGUAGE sql STABLE
+    AS $$ SELECT to_timestamp(current_setting('fake.now')::float) $$
+"""
+
+
+class OwnClock:
+    """One process's view of the clock: while it is frozen, its timers and its input wait."""
+
+    def __init__(self, clock):
+        self._clock, self.now, self.wall_ms = clock, clock.now, clock.wall_ms
+        self.frozen = False
+        self._missed = []
+
+    def call_at(self, when, call):
+        timer = OwnTimer(call)
+        self._clock.call_at(when, lambda: self._fire(timer))
+        return timer
+
+    def later(self, seconds, call):
+        return self.call_at(self.now() + seconds, call)
+
+    def thaw(self):
+        self.frozen = False
+        missed, self._missed = self._missed, []
+        for timer in missed:
+            self._fire(timer)
+
+    def _fire(self, timer):
+        if self.frozen:
+            self._missed.append(timer)
+        elif call := timer.call:
+            timer.call = None
+            call()
+
+
+class OwnTimer:
+    def __init__(self, call):
+        self.call = call
+
+    def cancel(self):
+        self.call = None
+
+
+class FakeBus:
+    def __init__(self, rig, clock):
+        self._rig, self._clock = rig, clock
+        self.up, self.channels = True, ()
+        rig.buses.append(self)
+
+    async def open(self, channels, listener):
+        self.channels, self._listener = channels, listener
+
+    def publish(self, channel, message):
+        if self.up and not self._rig.loses(message):
+            for bus in self._rig.buses:
+                if bus.up and channel in bus.channels:
+                    bus._clock.later(HOP, lambda bus=bus: bus.up and bus._listener.hear(message))
+
+    def close(self):
+        self.up = False
+
+    def switch(self, up):
+        self.up = up
+        self._listener.bus_changed()
+
+
+class NodeStore(FakeStore):
+    """Also the node's `Register`."""
+
+    def __init__(self, rig, clock):
+        self._rig, self.postgres = rig, Postgres(rig.url)
+        super().__init__(clock, self.postgres.connect(), HOP)
+
+    @property
+    def fenced(self):
+        return self.postgres.fenced
+
+    def act_for(self, node):
+        self.postgres.node, self.postgres.fenced = node, False
+
+    def run(self, work):
+        def at_fake_time(sql):
+            sql.execute("SELECT set_config('fake.now', ?, false)", (str(self.clock.now()),))
+            return work(sql)
+
+        return self.read(at_fake_time)
+
+    def read(self, work):
+        if not self._rig.database_down:
+            return super().read(work)
+        failed = Deferred()
+        self.clock.later(HOP, lambda: settle(failed, unavailable()))
+        return failed
+
+    def write(self, group):
+        try:
+            if not self._rig.database_down:
+                return self.postgres.commit(self.database, group)
+        except Exception as problem:
+            self._rig.failed_commits.append(problem)
+            if not self.postgres.keeps(self.database):
+                self.database = self.postgres.connect()
+        return [unavailable() for _ in group]
+
+
+class Member:
+    """One node, which a FakeClient can connect to."""
+
+    def __init__(self, rig, workers):
+        self._rig, self.clock, self.own_clock = rig, rig.clock, OwnClock(rig.clock)
+        self.store, self.bus = NodeStore(rig, self.own_clock), FakeBus(rig, self.own_clock)
+        rng = Random(rig.rng.random())
+        edges = self.own_clock, self.store, rng, Metrics(), self.store, self.bus
+        self.hall = Node(rig.settings, *edges)
+        self.hall.report_bug = lambda bug, **_: rig.bugs.append(bug)
+        self.workers = [FakeWorker(self.own_clock, self.hall.jobs) for _ in range(workers)]
+        rig.wait(self.hall.start())
+
+    def player(self, address="192.0.2.1", **hello):
+        return FakeClient(self, address).hello(**hello)
+
+    def metric(self, name, **labels):
+        return self.hall.metrics.registry.get_sample_value(f"patternhall_{name}", labels)
+
+    def freeze(self):
+        """Without a thaw, this is `kill -9`."""
+        self.own_clock.frozen = True
+
+    def thaw(self):
+        self.own_clock.thaw()
+
+    def stop(self):
+        self.hall.stop_work()
+        self.clock.advance(10 * HOP)
+        self._rig.wait(self.hall.leave())
+        self.hall.say_goodbye()
+        self.freeze()
+
+
+class Rig:
+    def __init__(self, url, seed=0, **settings):
+        # With PostgreSQL's own functions last in the search path, leases run on the fake clock.
+        self.url, self.settings = url + ",pg_catalog", Settings(**settings)
+        self.clock, self.rng = FakeClock(), Random(seed)
+        self.members, self.buses, self.bugs, self.failed_commits = [], [], [], []
+        self.database_down = False
+        self.loses = lambda message: False
+        self.sql = Postgres(url).connect()
+        self.sql.execute(FAKE_NOW)
+
+    def add(self, count, workers=1):
+        self.members += [Member(self, workers) for _ in range(count)]
+        self.clock.advance(1)
+        return self.members[-count:]
+
+    def wait(self, coroutine):
+        outcomes = []
+        Deferred.fromCoroutine(coroutine).addBoth(outcomes.append)
+        self.until(lambda: outcomes)
+        if hasattr(outcomes[0], "raiseException"):
+            outcomes[0].raiseException()
+        return outcomes[0]
+
+    def until(self, check, seconds=30):
+        """How long it took."""
+        began = self.clock.now()
+        while not check():
+            assert self.clock.step(began + seconds), "it never happened"
+        return self.clock.now() - began
+
+    def owner(self, room):
+        (owner,) = self.sql.execute("SELECT owner FROM rooms WHERE code = ?", (room,)).fetchone()
+        return next((m for m in self.members if m.hall.roster.me == owner), None)
+
+    def close(self):
+        self.sql.close()
+        for member in self.members:
+            member.store.database.close()

@@ -1,13 +1,17 @@
 """Quick match: pair those who wait by rating, less and less strictly as they wait."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING
+
+from twisted.internet.defer import Deferred
 
 from patternhall.protocol.codec import Refusal
 from patternhall.server.clock import Alarm
 from patternhall.server.rooms.calls import Viewer
 from patternhall.server.rooms.founding import quick_match_order
+from patternhall.server.store import rooms
 
 if TYPE_CHECKING:
     from patternhall.server.hall import Hall
@@ -73,18 +77,39 @@ class Matchmaker:
     async def _seat(self, pair: list[Seeker]) -> None:
         hall = self._hall
         players = [seeker.viewer.player for seeker in pair]
+        founding, doubted = None, False
         try:
             founding = hall.rooms.deal(quick_match_order(pair[0].game, players))
             await hall.rooms.store(founding, founding.store)
         except Refusal:
-            return  # They keep their places, and the next sweep tries again.
+            if founding is None or not await self._landed(founding.table.head.code):
+                return  # They keep their places, and the next sweep tries again.
+            doubted = True
         finally:
             for seeker in pair:
                 seeker.pairing = False
+        assert founding is not None
         for seeker in pair:
             self._drop(seeker)
-        names = {player.id: player.name for player in players}
-        hall.rooms.open(founding, names, [seeker.viewer for seeker in pair])
+        viewers = [seeker.viewer for seeker in pair]
+        if doubted:
+            hall.rooms.invite(founding.table.head.code, viewers)
+        else:
+            hall.rooms.open(founding, {player.id: player.name for player in players}, viewers)
+
+    async def _landed(self, code: str) -> bool:
+        """A commit that seemed to fail may have made a rated game, which its players must see."""
+        hall = self._hall
+        while not hall.stopping:
+            with suppress(Refusal):
+                return bool(await hall.store.read(lambda sql: rooms.read_log(sql, code)))
+            await self._pause()
+        return False
+
+    def _pause(self) -> Deferred[None]:
+        clock, over = self._hall.clock, Deferred[None]()
+        clock.call_at(clock.now() + SWEEP_SECONDS, lambda: over.callback(None))
+        return over
 
 
 def pair_up(free: list[Seeker], now: float) -> list[list[Seeker]]:

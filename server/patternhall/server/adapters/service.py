@@ -132,7 +132,7 @@ class Service:
 
     def _twisted_said(self, event: dict[str, Any]) -> None:
         """Twisted's and Autobahn's own lines may quote a client, so only failures get through."""
-        if failure := event.get("log_failure"):
+        if failure := event.get("log_failure") or event.get("failure"):
             self._hall.report_bug(failure.value)
         elif event["log_level"] >= LogLevel.error:
             logs.warning("library error", text=formatEvent(event)[:300])

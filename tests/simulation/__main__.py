@@ -31,6 +31,7 @@ def main():
                 if not failed and violation.__cause__:
                     traceback.print_exception(violation.__cause__)
                 tqdm.write("\n".join([f"seed {seed}: {violation}", *violation.__notes__]))
+                sys.stdout.flush()
                 failed += 1
             else:
                 faults += report.faults

@@ -1,8 +1,11 @@
 """What a seed's players set out to do."""
 
+from contextlib import suppress
 from functools import partial
 
 from patternhall.engine.catalogue import GAMES, MODES
+from patternhall.protocol.codec import Refusal
+from patternhall.server.operating import CloseRoom, close_room
 from tests.simulation.player import Player
 
 _MODES = [mode.facts for mode in MODES.values()]
@@ -21,7 +24,9 @@ def make_plans(world):
             player.later(rng.uniform(0, 40), partial(player.ask, "rename", name="Renamed"))
     if rng.random() < 0.2:
         people[0].later(rng.uniform(0, 20), partial(_second_device, world, people[0]))
-    for number in range(rng.randint(2, 3)):
+    if rng.random() < 0.1:
+        world.clock.later(rng.uniform(5, 40), partial(_host_closes_a_room, world))
+    for number in range(rng.randint(1, 3)):
         company = rng.sample(people, len(people))
         plan = _quick_match if rng.random() < 0.25 else partial(_room, key=str(number))
         company[0].later(rng.uniform(0, 20), partial(plan, world, company))
@@ -34,6 +39,18 @@ def _second_device(world, player):
         twin.device.hello = player.device.hello
         world.players.append(twin)
         twin.device.connect()
+
+
+def _host_closes_a_room(world):
+    hall, codes = world.process.hall, list(world.referee.ledger.stories)
+
+    async def close(code):
+        world.referee.ledger.stories[code].shut = True
+        with suppress(Refusal):
+            await close_room(hall, CloseRoom(code))
+
+    if codes and world.process.listening:
+        hall.spawn(close(world.rng.choice(codes)))
 
 
 def _quick_match(world, company):

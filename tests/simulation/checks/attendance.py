@@ -51,8 +51,9 @@ class Attendance:
             needed = 60 if before.match.deadline is not None else inf
             for seat in entry["seats"]:
                 self._check_away(code, before.head.seats[seat].id, decided_at, needed)
-        elif isinstance(entry, Closed) and not self._replies.find(("resign",), code, creator):
-            self._check_away(code, creator, decided_at, 600)
+        elif isinstance(entry, Closed):
+            asked_for = story.shut or self._replies.find(("resign",), code, creator)
+            self._check_away(code, creator, decided_at, 0 if asked_for else 600)
 
     def _check_away(self, code, player, at, needed):
         knocking = self._replies.find(("join", "watch"), code, player)

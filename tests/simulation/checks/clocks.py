@@ -1,4 +1,4 @@
-"""No clock runs out early, and no outage costs a turn (R4)."""
+"""No clock runs out early or late, and no outage costs a turn (R4)."""
 
 from math import inf
 
@@ -8,6 +8,8 @@ ROUNDING = 0.002
 COMMIT_SECONDS = 0.3
 """Of its turn, what a seat may lose to an ordinary commit."""
 WAIT_SECONDS = 15
+LATE_SECONDS = 0.51
+"""The most grace, and a timer's own lateness."""
 
 
 class Clocks:
@@ -18,7 +20,7 @@ class Clocks:
         self._begun_here = set()
         self._promised = {}
         """By room and deadline: the latest end that a `clock_ms` has given."""
-        self._unreported = {}
+        self._unreported, self._last_report = {}, {}
         self._running = {}
         """By room: when it could first show its phase, and the phase's length in seconds."""
 
@@ -41,6 +43,7 @@ class Clocks:
 
     def reported(self, code, done, now):
         seconds = self._unreported.pop(code, None)
+        self._last_report[code] = now
         if not done:
             self._running.pop(code, None)
         elif seconds is not None:
@@ -57,6 +60,8 @@ class Clocks:
         if code not in self._running:
             raise Violation("outage", f"a clock of {code} ran out, and was not restarted first")
         since, seconds = self._running[code]
+        if (late := at - self._last_report[code] - seconds) > LATE_SECONDS:
+            raise Violation("clock", f"a clock of {code} ran out {late:.3f} s late")
         for seat, occupant in enumerate(head.seats):
             if not match.prompt(seat):
                 continue

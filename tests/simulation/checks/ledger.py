@@ -26,6 +26,8 @@ class Story:
         self.table = Table.open(code, created)
         self.moments = []
         self.moves = []
+        self.shut = False
+        """Whether the host has asked to close it."""
         self.known = 0
         """The latest moment that anyone was shown or told of. The room may never go behind it."""
 

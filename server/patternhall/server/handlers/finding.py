@@ -9,6 +9,7 @@ from patternhall.protocol.replies import Created, LobbyPage, Ok
 from patternhall.server.codes import hashed
 from patternhall.server.handlers.identity import Reply
 from patternhall.server.lobby import Filter
+from patternhall.server.rooms.calls import Call
 from patternhall.server.rooms.founding import check_game, order_from
 from patternhall.server.store import ratings, rooms
 from patternhall.server.store.interface import Sql
@@ -40,8 +41,8 @@ async def create(session: "Session", request: ask.Create, reply: Reply) -> None:
         if code is None:
             reply(Created(founding.table.head.code))
             return hall.rooms.open(founding, {player.id: session.player.name}, [session])
-    reply(Created(code))
-    return hall.rooms.invite(code, [session])
+    # The room answers, so that if it cannot be loaded there is no `ok` with no update to follow.
+    return hall.rooms.submit(Call(session, ask.Watch(code, id=request.id), hall.clock.now()))
 
 
 async def lobby(session: "Session", request: ask.Lobby, reply: Reply) -> None:

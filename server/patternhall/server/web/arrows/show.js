@@ -46,7 +46,7 @@ export function openShow(table, signal) {
           drawRounds(update, view),
           view.passes > 0 && view.turn !== null &&
             h("p.aside", `${view.passes} of ${MAX_PASSES} passes in a row. The last ends the round.`),
-          view.round === 1 && !counting && drawDice(update, view.dice),
+          view.round === 1 && view.turn !== null && drawDice(update, view.dice),
           tools,
         ),
       );

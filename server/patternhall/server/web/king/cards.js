@@ -4,15 +4,14 @@
 /** @import { Selection } from "./selection.js" */
 import { button, iconButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { drawGoalFace, goalWords } from "./goal.js";
-import { drawTile, symbolName } from "./symbol.js";
+import { drawGoalFace } from "./goal.js";
+import { drawTile } from "./symbol.js";
 
-/** @param {Selection} selection @param {number} slot @param {string} words @param {boolean} off */
-function slotProps(selection, slot, words, off) {
+/** @param {Selection} selection @param {number} slot @param {boolean} off */
+function slotProps(selection, slot, off) {
   return {
     type: "button",
     "data-slot": slot,
-    "aria-label": `${slot + 1}: ${words}`,
     "aria-pressed": selection.slot === slot,
     "aria-disabled": off || null,
     onclick: () => selection.toggleSlot(slot),
@@ -23,9 +22,9 @@ function slotProps(selection, slot, words, off) {
 export function drawGoalRow(view, selection) {
   return h("div.offer", { role: "group", "aria-label": "Face-up goals" },
     view.goal_row.map((goal, slot) =>
-      h("button.goal", slotProps(selection, slot, goalWords(goal), !selection.open),
-        h("span.face", { key: goal.id }, drawGoalFace(goal)),
+      h("button.goal", slotProps(selection, slot, !selection.open),
         h("kbd", slot + 1),
+        h("span.face", { key: goal.id }, drawGoalFace(goal)),
       )),
   );
 }
@@ -44,9 +43,9 @@ export function drawTileRow(view, selection, { played, advised }) {
   return h("div.tiles", { role: "group", "aria-label": "Face-up tiles", class: { covered: view.drawn !== null } },
     view.tile_row.map((tile, slot) =>
       h("button.slot",
-        { ...slotProps(selection, slot, symbolName(tile), off), class: { played: slot === played, advised: slot === advised } },
-        h("span.face", { key: tile }, drawTile(tile, false)),
+        { ...slotProps(selection, slot, off), class: { played: slot === played, advised: slot === advised } },
         h("kbd", slot + 1),
+        h("span.face", { key: tile }, drawTile(tile)),
       )),
     view.drawn !== null && h("div.drawn", drawTile(view.drawn), h("span", "Drawn face down")),
   );

@@ -46,7 +46,11 @@ export function drawLayout({ hexes }) {
 
 /** @param {P.Goal} goal */
 export function drawGoalFace(goal) {
-  return [drawLayout(goal), h("span.points", { "aria-hidden": true }, goal.points)];
+  return [
+    drawLayout(goal),
+    h("span.points", { "aria-hidden": true }, goal.points),
+    h("span.unseen", goalWords(goal)),
+  ];
 }
 
 /** @param {P.Goal} goal */

@@ -51,11 +51,11 @@ export function openGoals(table, signal) {
   function drawCard(goal, secret) {
     if (goal === undefined) return h("div.goal.vacant");
     if (goal === null) return h("div.goal.back", { role: "img", "aria-label": "A secret goal" }, icon("lock"));
-    const state = goal.cells ? "Complete, " : secret ? "Secret, " : "";
-    const props = { key: goal.id, type: "button", "aria-label": state + goalWords(goal), "data-goal": goal.id };
+    const state = goal.cells ? "Complete" : secret && "Secret";
+    const props = { key: goal.id, type: "button", "data-goal": goal.id };
     return h("button.goal", { ...props, class: { complete: goal.cells }, onclick: () => tapped(goal) },
+      state && h("span.state", { role: "img", "aria-label": state, title: state }, icon(goal.cells ? "check" : "lock")),
       drawGoalFace(goal),
-      goal.cells ? h("span.state", icon("check")) : secret && h("span.state", { title: "Secret" }, icon("lock")),
     );
   }
 

@@ -33,6 +33,14 @@ const HALF = [
 ];
 const IN_BAND = ["M0-14l15 27h-30z", dot(0, 0, 12.5), "M-13-13h26v6h-26zM-13-3h26v6h-26zM-13 7h26v6h-26z"];
 
+/** Drawn as strokes, so that they look the same in every font. @type {Record<string, string>} */
+const INITIALS = {
+  blue: "M-6 0h6.5a5 5 0 0 0 0-10H-6v20h7.5a5 5 0 0 0 0-10z",
+  green: "M6.5-7.5A9 10 0 1 0 9 1.5H2",
+  yellow: "M-8-10 0 1l8-11M0 1v9",
+  red: "M-6 10v-20h6a5.5 5.5 0 0 1 0 11h-6h5.5l8 9",
+};
+
 /** @param {string[]} colours @param {string[]} designs */
 export function symbolOf(colours, designs) {
   const bits = colours.flatMap((c) => designs.map((d) => 3 * COLOURS.indexOf(c) + DESIGNS.indexOf(d)));
@@ -85,9 +93,9 @@ export function drawSymbol(symbol) {
   return shape;
 }
 
-/** A symbol on its own. Without `labelled` it is decoration. @param {number} symbol */
-export function drawTile(symbol, labelled = true) {
-  const label = labelled ? { role: "img", "aria-label": symbolName(symbol) } : { "aria-hidden": true };
+/** A symbol on its own. @param {number} symbol */
+export function drawTile(symbol) {
+  const label = { role: "img", "aria-label": symbolName(symbol) };
   return h("svg.tile", { viewBox: "-46 -53 92 106", ...label }, drawSymbol(symbol));
 }
 
@@ -109,14 +117,14 @@ function drawFace({ kind, pairs, colours, designs }) {
         pairs.slice(0, 2).map(({ colour, design }, side) => {
           const x = side ? 23 : -23;
           const within = h("g", { transform: `translate(${x})` }, h("path.design.half", { d: HALF[design] }));
-          return ground(colour, side ? RIGHT_HALF : LEFT_HALF, within, mark(colour, x * 0.8, -21));
+          return ground(colour, side ? RIGHT_HALF : LEFT_HALF, within, mark(colour, x * 0.78, -21));
         }),
         h("path.seam", { d: "M0-49v98" }),
       ];
     case "mixed":
       return [
-        ground(colours[0], TOP_HALF, mark(colours[0], 0, -32)),
-        ground(colours[colours.length - 1], BOTTOM_HALF, mark(colours[colours.length - 1], 0, 32)),
+        ground(colours[0], TOP_HALF, mark(colours[0], 0, -31.5)),
+        ground(colours[colours.length - 1], BOTTOM_HALF, mark(colours[colours.length - 1], 0, 31.5)),
         ground("white", "M-18-18a18 18 0 0 0 0 36h36a18 18 0 0 0 0-36z", designs.map((design, at) =>
           h("path.design", { d: IN_BAND[design], transform: `translate(${at ? 15.5 : -15.5}) scale(.92)` }))),
       ];
@@ -132,7 +140,7 @@ function ground(colour, d, ...content) {
 
 /** The colour's initial, which the style sheet shows if the player asked for marks. @param {string} colour @param {number} x @param {number} y */
 function mark(colour, x, y) {
-  return h("text.mark", { x, y }, colour[0].toUpperCase());
+  return h("path.mark", { d: INITIALS[colour], transform: `translate(${x} ${y})` });
 }
 
 /** @param {number} radius @param {number} degrees clockwise from the top */

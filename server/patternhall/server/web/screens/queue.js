@@ -1,5 +1,6 @@
 // Waiting for a quick match.
 
+/** @import * as P from "../protocol.js" */
 /** @import { Screen } from "../routes.js" */
 import { GAMES, KING } from "../catalogue.js";
 import { redirect, to } from "../routes.js";
@@ -9,27 +10,39 @@ import { Expected } from "../ui/expected.js";
 import { stopwatch } from "../ui/format.js";
 import { play } from "../ui/sound.js";
 import { listen, request, unsubscribe, whileOnline } from "../wire/connection.js";
-import { tables } from "../wire/tables.js";
 import { drawProblem, openMissing } from "./problem.js";
 
 /** @param {AbortSignal} signal @param {string} [game] @returns {Screen} */
 export function openQueue(signal, game = "") {
   if (!Object.hasOwn(GAMES, game)) return openMissing();
+  const mode = game === KING ? "duel" : "show";
   const since = performance.now();
   const queued = new Expected();
-  const older = new Set(tables.keys());
+  /** The rooms that we had before. The match is the one that is not among them. @type {Set<string> | null} */
+  let older = null;
   let mixed = false;
-  const enter = () => queued.expect(request("queue", { game, mixed }, signal));
-  const ticker = setInterval(redraw, 1000);
 
-  whileOnline(enter, signal);
-  listen("update", (update) => {
-    // Our other rooms send updates too, but only a quick match starts without having waited.
-    if (update.status === "waiting") older.add(update.room);
-    if (older.has(update.room) || !update.events.some(({ type }) => type === "started")) return;
+  /** @param {P.Listing | P.Update} room */
+  const isMatch = (room) => older !== null && !older.has(room.room) && room.mode === mode && room.status === "playing";
+
+  /** @param {string} room */
+  function matched(room) {
     play("turn");
-    redirect(to("room", update.room));
-  }, signal);
+    redirect(to("room", room));
+  }
+
+  async function enter() {
+    const { rooms } = await request("profile", {}, signal);
+    older ??= new Set(rooms.map(({ room }) => room));
+    // We may have been paired just as the line broke.
+    const match = rooms.find(isMatch);
+    if (match) matched(match.room);
+    else await request("queue", { game, mixed }, signal);
+  }
+
+  whileOnline(() => queued.expect(enter()), signal);
+  listen("update", (update) => isMatch(update) && matched(update.room), signal);
+  const ticker = setInterval(redraw, 1000);
   signal.addEventListener("abort", () => {
     clearInterval(ticker);
     unsubscribe({ type: "unqueue" });
@@ -42,13 +55,13 @@ export function openQueue(signal, game = "") {
       h("h1", "Looking for an opponent"),
       h("p", `${GAMES[game]}, rated. The search starts near your rating, and widens as you wait.`),
       h("p.clock", { role: "timer" }, stopwatch(performance.now() - since)),
-      toggle("Also accept a bot", mixed, (on) => {
+      toggle("Also accept a bot, in an unrated game", mixed, (on) => {
         mixed = on;
-        return enter();
+        return queued.expect(enter());
       }),
       h("div.buttons",
         button("Cancel", () => redirect(to())),
-        button("Play the AI instead", () => redirect(to("play", game === KING ? "duel" : "show", "normal"))),
+        button("Play the AI instead", () => redirect(to("play", mode, "normal"))),
       ),
     ),
   };

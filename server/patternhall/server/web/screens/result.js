@@ -15,6 +15,7 @@ import { save } from "../ui/share.js";
 import { play } from "../ui/sound.js";
 import { request } from "../wire/connection.js";
 import { attemptWords, shareButton } from "./daily.js";
+import { rematches } from "./waiting.js";
 
 /** @param {Table} table @param {AbortSignal} signal */
 export function openResult(table, signal) {
@@ -41,7 +42,10 @@ export function openResult(table, signal) {
   function drawNext() {
     const { room, mode, seat, rematch, view } = table.update;
     const look = ".primary";
-    const again = () => request("rematch", { room }, signal).then((next) => go(to("room", next.room)), report);
+    const again = () => request("rematch", { room }, signal).then((next) => {
+      rematches.add(next.room);
+      go(to("room", next.room));
+    }, report);
     if (seat === null) return rematch && button("Watch the rematch", to("watch", rematch), { look });
     if (mode === "daily") {
       const ranked = daily.reply?.attempt?.room === room && daily.reply;

@@ -11,6 +11,9 @@ import { report } from "../ui/notices.js";
 import { address, share } from "../ui/share.js";
 import { connection, request } from "../wire/connection.js";
 
+/** The rooms that we entered as rematches. Their seats are reserved, so a link would be no use. @type {Set<string>} */
+export const rematches = new Set();
+
 /** @param {P.Update} update @param {AbortSignal} signal */
 export function drawWaiting(update, signal) {
   const { room, seats } = update;
@@ -18,13 +21,15 @@ export function drawWaiting(update, signal) {
   const hosting = update.creator === connection.player?.id;
   const seated = seats.filter(Boolean).length;
   const full = seated === seats.length;
+  const rematch = rematches.has(room);
+  const awaited = full ? "the host" : seats.length > 2 ? "racers" : "an opponent";
   const leave = () => request("resign", { room }, signal).then(() => redirect(to()), report);
   const facts = [roomName(update), ...optionWords(update), update.public ? "public" : "private"];
 
   return h("div.narrow.waiting",
-    h("h1", full ? "Waiting for the host" : seats.length > 2 ? "Waiting for racers" : "Waiting for an opponent"),
+    h("h1", rematch ? "Rematch offered" : `Waiting for ${awaited}`),
     h("p.aside", facts.join(" · ")),
-    h("div.card.invitation",
+    !rematch && !full && h("div.card.invitation",
       h("p", "Send the link, or tell them the code."),
       h("strong.code", room),
       h("span.selectable", link),
@@ -36,7 +41,7 @@ export function drawWaiting(update, signal) {
         at === update.seat && h("small", "You"),
         isAway(update, at) && h("small.away", "Away"),
       )),
-      !full && h("li.open", h("span.spinner"), count(seats.length - seated, "open seat")),
+      !full && h("li.open", h("span.spinner"), count(seats.length - seated, rematch ? "reserved seat" : "open seat")),
     ),
     h("div.buttons",
       update.seat === null && !hosting

@@ -3,6 +3,8 @@
 /** @import * as P from "../protocol.js" */
 import { capital, wait } from "../ui/format.js";
 
+const RETRY_MS = 500;
+
 /** @type {Partial<Record<P.ErrorCode, string>>} */
 const PLAIN = {
   bad_token: "That code is wrong, used or too old. Make a new one on the other device.",
@@ -20,7 +22,9 @@ export class Refusal extends Error {
     super(PLAIN[error.code] ?? sentence(error));
     this.code = error.code;
     this.applied = error.applied ?? false;
-    this.retryMs = error.retry_ms ?? null;
+    /** Whether the same request may well succeed after `retryMs`. */
+    this.passing = error.code === "unavailable" || error.code === "limit";
+    this.retryMs = error.retry_ms ?? RETRY_MS;
   }
 }
 

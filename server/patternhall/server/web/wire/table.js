@@ -7,7 +7,6 @@ import { request } from "./connection.js";
 import { Refusal } from "./refusal.js";
 
 const MAX_WAITING_ACTIONS = 32;
-const RETRY_MS = 500;
 
 /** @template {P.Update} [Update=P.Update] */
 export class Table {
@@ -89,8 +88,8 @@ export class Table {
       await request("act", { room: this.update.room, prompt, action });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      if (error.code === "unavailable" || error.code === "limit") {
-        setTimeout(() => this.#send(prompt, action), error.retryMs ?? RETRY_MS);
+      if (error.passing) {
+        setTimeout(() => this.#send(prompt, action), error.retryMs);
         return;
       }
       if (!error.applied) {

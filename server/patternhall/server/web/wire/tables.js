@@ -5,12 +5,13 @@
 
 /** @import * as P from "../protocol.js" */
 import { isSaved } from "../catalogue.js";
+import { report } from "../ui/notices.js";
 import { play } from "../ui/sound.js";
 import { listen, request, unsubscribe } from "./connection.js";
 import { Refusal } from "./refusal.js";
 import { Table } from "./table.js";
 
-const RETRY_MS = 1000;
+const MAX_WAIT_MS = 10_000;
 
 /** The server reads a code in any case, with or without spaces and hyphens. @param {string} room */
 const spelt = (room) => room.replace(/[\s-]/g, "").toUpperCase();
@@ -36,11 +37,29 @@ export async function visit(how, room, signal) {
     queueMicrotask(releaseIdle);
   });
   try {
-    return (await request(how, { room }, signal)).seat;
+    return await enter(how, room, signal);
   } catch (error) {
     const noSeat = error instanceof Refusal && ["room_full", "forbidden"].includes(error.code);
     if (how === "watch" || !noSeat) throw error;
-    return (await request("watch", { room }, signal)).seat;
+    return enter("watch", room, signal);
+  }
+}
+
+/**
+ * Keeps trying while the server is only unable for the moment, as it is around a restart.
+ * @param {"join" | "watch"} how
+ * @param {string} room
+ * @param {AbortSignal} [signal]
+ */
+async function enter(how, room, signal) {
+  while (true) {
+    try {
+      return (await request(how, { room }, signal)).seat;
+    } catch (error) {
+      const waitMs = error instanceof Refusal && error.passing ? error.retryMs : Infinity;
+      if (waitMs > MAX_WAIT_MS) throw error;
+      await new Promise((resolve) => setTimeout(resolve, waitMs));
+    }
   }
 }
 
@@ -68,17 +87,11 @@ function releaseIdle() {
 }
 
 /** @param {string} room */
-async function follow(room) {
-  try {
-    await request("watch", { room });
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    if (error.code === "unavailable" || error.code === "limit") {
-      setTimeout(follow, error.retryMs ?? RETRY_MS, room);
-    } else {
-      tables.delete(spelt(room));
-    }
-  }
+function follow(room) {
+  return enter("watch", room).catch((error) => {
+    tables.delete(spelt(room));
+    report(error);
+  });
 }
 
 /** @param {P.Update} update */

@@ -2,6 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+PRETTIER := npx --no-install prettier --log-level warn '{server,tests}/**/web/**/*.{js,css}'
 
 .PHONY: run bench test lint format generate
 
@@ -22,10 +23,12 @@ lint: .venv/.dev node_modules/.stamp  ## Run the linters and type checkers
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	npx --no-install tsc
+	$(PRETTIER) --check
 
-format: .venv/.dev  ## Rewrite the Python code in the house style
+format: .venv/.dev node_modules/.stamp  ## Rewrite the code in the house style
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
+	$(PRETTIER) --write
 
 generate: .venv/.dev  ## Rewrite the protocol's schema and TypeScript types; see docs/protocol-versions.md
 	$(BIN)/python scripts/generate_protocol.py $(ARGS)

@@ -24,12 +24,17 @@ export const LEVELS = ["easy", "normal", "hard"];
 
 /** @typedef {Pick<P.Listing, "game" | "mode" | "options" | "status">} Room */
 
-/** A server may have games that this page does not know. @param {Pick<Room, "game" | "mode">} room */
+/**
+ * A server may have games that this page does not know.
+ * @param {Pick<Room, "game" | "mode">} room
+ */
 export const isKnown = ({ game, mode }) => Object.hasOwn(MODES, mode) && MODES[mode].game === game;
 
 /** @param {Pick<Room, "game" | "mode">} room */
 export function roomName(room) {
-  return isKnown(room) ? `${GAMES[room.game]} · ${MODES[room.mode].name}` : `${room.game} · ${room.mode}`;
+  return isKnown(room)
+    ? `${GAMES[room.game]} · ${MODES[room.mode].name}`
+    : `${room.game} · ${room.mode}`;
 }
 
 /** Whether a game waits for as long as its players like (R3). @param {Room} room */
@@ -51,14 +56,21 @@ export function seatName(seat) {
   return seat.level ? `${capital(seat.level)} AI` : seat.name;
 }
 
-/** A name, kept apart from the text around it, with a label if it is a program's. @param {P.Seat | P.Player | null} who */
+/**
+ * A name, kept apart from the text around it, with a label if it is a program's.
+ * @param {P.Seat | P.Player | null} who
+ */
 export function nameTag(who) {
   const isPlayer = who !== null && "bot" in who;
   const bot = isPlayer ? who.bot : who?.kind === "bot";
   // Anyone can call themselves "Hard AI", so the real one has its badge too.
   const level = !isPlayer && who?.level;
   const name = isPlayer ? who.name : level ? capital(level) : seatName(who);
-  return h("span.name", h("bdi", name), (bot || level) && [" ", h("span.badge", bot ? "Bot" : "AI")]);
+  return h(
+    "span.name",
+    h("bdi", name),
+    (bot || level) && [" ", h("span.badge", bot ? "Bot" : "AI")],
+  );
 }
 
 /**

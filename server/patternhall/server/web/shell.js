@@ -38,15 +38,21 @@ export function tabTitle(screen) {
   return [ours && "● Your turn", screen.title(), "Patternhall"].filter(Boolean).join(" · ");
 }
 
-/** @param {Screen} screen @param {number} visit changes with the screen, so that no state of the last stays */
+/**
+ * @param {Screen} screen
+ * @param {number} visit changes with the screen, so that no state of the last stays
+ */
 export function drawShell(screen, visit) {
   return [
-    h("header.masthead",
+    h(
+      "header.masthead",
       h("a.brand", { href: to() }, h("img", { src: "/static/icon.svg", alt: "" }), "Patternhall"),
       drawNavigation(),
       h("div.trouble", { role: "alert" }, drawTrouble()),
     ),
-    h("aside.banners", { "aria-label": "News", "aria-live": "polite" },
+    h(
+      "aside.banners",
+      { "aria-label": "News", "aria-live": "polite" },
       announcement && drawAnnouncement(),
       tablesElsewhere().slice(-MAX_REMINDERS).map(drawReminder),
     ),
@@ -60,36 +66,49 @@ function drawNavigation() {
   const game = tableOf(room)?.update.game;
   /** @param {IconName} name @param {string} label @param {string[]} parts */
   const link = (name, label, ...parts) =>
-    h("a", { href: to(...parts), "aria-current": parts[0] === screen ? "page" : null },
-      icon(name), h("bdi", label));
-  return h("nav", { "aria-label": "Site" },
+    h(
+      "a",
+      { href: to(...parts), "aria-current": parts[0] === screen ? "page" : null },
+      icon(name),
+      h("bdi", label),
+    );
+  return h(
+    "nav",
+    { "aria-label": "Site" },
     link("trophy", "Rankings", "rankings"),
     link("help", "How to play", "help", ...(game ? [game] : [])),
     link("person", connection.player?.name ?? "You", "me"),
     iconButton(preferences.sound ? "sound" : "muted", preferences.sound ? "Mute" : "Unmute", () =>
-      setPreference("sound", !preferences.sound)),
+      setPreference("sound", !preferences.sound),
+    ),
     iconButton("moon", "Switch between light and dark", switchTheme),
   );
 }
 
 function switchTheme() {
   const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
-  const other = (preferences.theme === "auto" ? system : preferences.theme) === "dark" ? "light" : "dark";
+  const other =
+    (preferences.theme === "auto" ? system : preferences.theme) === "dark" ? "light" : "dark";
   setPreference("theme", other === system ? "auto" : other);
 }
 
 function drawTrouble() {
   const { state, reason } = connection;
   const explained = state === "crowded" || state === "banned";
-  return TROUBLE[state] && h("p",
-    !turnedAway() && h("span.spinner"),
-    h("span", TROUBLE[state], explained && ` ${capital(reason)}`),
-    state === "signed out" && button("Continue", connect, { look: ".small" }),
+  return (
+    TROUBLE[state] &&
+    h(
+      "p",
+      !turnedAway() && h("span.spinner"),
+      h("span", TROUBLE[state], explained && ` ${capital(reason)}`),
+      state === "signed out" && button("Continue", connect, { look: ".small" }),
+    )
   );
 }
 
 function drawAnnouncement() {
-  return h("div.banner",
+  return h(
+    "div.banner",
     h("p", h("strong", "From the host: "), h("bdi", announcement)),
     iconButton("cross", "Dismiss the announcement", () => (announcement = "")),
   );
@@ -98,8 +117,14 @@ function drawAnnouncement() {
 /** @param {Table} table */
 function drawReminder({ update }) {
   const urgent = isOurTurn(update);
-  const state = urgent ? "Your turn" : update.status === "waiting" ? "Waiting for players" : "Still running";
-  return h("a.banner", { key: update.room, href: to("room", update.room), class: { urgent } },
+  const state = urgent
+    ? "Your turn"
+    : update.status === "waiting"
+      ? "Waiting for players"
+      : "Still running";
+  return h(
+    "a.banner",
+    { key: update.room, href: to("room", update.room), class: { urgent } },
     h("p", h("strong", `${state}: `), MODES[update.mode]?.name ?? update.mode),
     h("span.go", "Return", icon("next")),
   );

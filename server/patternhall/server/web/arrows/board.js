@@ -52,32 +52,57 @@ export function drawBoard(board, frames, { cursor, handlers }) {
     const square = squareAt(row, column);
     const label = [square, POINTING[arrow], words.get(square)].filter(Boolean).join(", ");
     const props = { role: "gridcell", "aria-label": label, "data-square": square };
-    return h("g.square", { ...props, tabindex: square === cursor ? 0 : -1 },
+    return h(
+      "g.square",
+      { ...props, tabindex: square === cursor ? 0 : -1 },
       h("rect", { x: column * CELL, y: row * CELL, width: CELL, height: CELL, rx: 6 }),
       drawArrow(arrow, row, column),
     );
   }
 
-  return h("svg.arrows", { viewBox: `${-MARGIN} ${-MARGIN} ${width + MARGIN + 2} ${height + MARGIN + 2}` },
-    h("g", { "aria-hidden": true },
+  return h(
+    "svg.arrows",
+    { viewBox: `${-MARGIN} ${-MARGIN} ${width + MARGIN + 2} ${height + MARGIN + 2}` },
+    h(
+      "g",
+      { "aria-hidden": true },
       drawPaper(ROWS.length, COLUMNS),
-      [...ROWS].map((name, row) => drawLabel(name, -MARGIN / 2 - 1, (row + 0.5) * CELL, row === aimRow)),
-      range(COLUMNS).map((c) => drawLabel(c + 1, (c + 0.5) * CELL, -MARGIN / 2 - 1, c === aimColumn)),
+      [...ROWS].map((name, row) =>
+        drawLabel(name, -MARGIN / 2 - 1, (row + 0.5) * CELL, row === aimRow),
+      ),
+      range(COLUMNS).map((c) =>
+        drawLabel(c + 1, (c + 0.5) * CELL, -MARGIN / 2 - 1, c === aimColumn),
+      ),
       frames.map((frame) => drawFrame(frame, ROWS.length, COLUMNS)),
     ),
-    board && h("g.squares", { key: board.join(), role: "grid", "aria-label": "Board", ...handlers },
-      board.map((arrows, row) =>
-        h("g", { role: "row" }, [...arrows].map((arrow, column) => drawSquare(arrow, row, column)))),
-    ),
+    board &&
+      h(
+        "g.squares",
+        { key: board.join(), role: "grid", "aria-label": "Board", ...handlers },
+        board.map((arrows, row) =>
+          h(
+            "g",
+            { role: "row" },
+            [...arrows].map((arrow, column) => drawSquare(arrow, row, column)),
+          ),
+        ),
+      ),
   );
 }
 
-/** A target, or any small picture of arrows. @param {string[]} rows @param {string} name @param {Frame[]} [frames] */
+/**
+ * A target, or any small picture of arrows.
+ * @param {string[]} rows
+ * @param {string} name
+ * @param {Frame[]} [frames]
+ */
 export function drawBlock(rows, name, frames = []) {
   const [height, width] = [rows.length, rows[0].length];
   const label = `${name}: ${rows.map((row) => [...row].map((a) => POINTING[a]).join(", ")).join("; below, ")}`;
   const viewBox = `-2 -2 ${width * CELL + 4} ${height * CELL + 4}`;
-  return h("svg.block", { viewBox, role: "img", "aria-label": label },
+  return h(
+    "svg.block",
+    { viewBox, role: "img", "aria-label": label },
     drawPaper(height, width),
     frames.map((frame) => drawFrame(frame, height, width)),
     rows.map((arrows, row) => [...arrows].map((arrow, column) => drawArrow(arrow, row, column))),
@@ -114,8 +139,20 @@ function drawFrame({ square, kind, key }, rows, columns) {
   const inset = kind === "aim" ? 0.5 : 2 + 2.5 * ((row + column) % 2);
   const [width, height] = [Math.min(2, columns - column), Math.min(2, rows - row)];
   const props = { key: `${square}${key ?? ""}`, "data-block": square };
-  return h(`g.frame.${kind}`, { ...props, transform: `translate(${column * CELL} ${row * CELL})` },
-    h("rect", { x: inset, y: inset, width: width * CELL - 2 * inset, height: height * CELL - 2 * inset, rx: 8 }),
-    MARKS[kind] && h("path", { d: MARKS[kind], transform: `translate(${(width * CELL) / 2} ${(height * CELL) / 2})` }),
+  return h(
+    `g.frame.${kind}`,
+    { ...props, transform: `translate(${column * CELL} ${row * CELL})` },
+    h("rect", {
+      x: inset,
+      y: inset,
+      width: width * CELL - 2 * inset,
+      height: height * CELL - 2 * inset,
+      rx: 8,
+    }),
+    MARKS[kind] &&
+      h("path", {
+        d: MARKS[kind],
+        transform: `translate(${(width * CELL) / 2} ${(height * CELL) / 2})`,
+      }),
   );
 }

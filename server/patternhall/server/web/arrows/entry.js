@@ -26,7 +26,9 @@ export function openEntry(table, signal) {
   let missCount = 0;
 
   const playing = () =>
-    !table.still && table.update.seat !== null && ["turn", "bonus", "search"].includes(table.update.view?.phase ?? "");
+    !table.still &&
+    table.update.seat !== null &&
+    ["turn", "bonus", "search"].includes(table.update.view?.phase ?? "");
 
   table.watch(() => {
     const now = table.update.view?.target?.join();
@@ -97,8 +99,10 @@ export function openEntry(table, signal) {
     else if (/^\d$/.test(letter) && !inBox) type(draft + letter);
     else if (event.key === "Escape") draft = "";
     else if (letter === "P") call("pass", event.repeat);
-    else if (END_KEYS.includes(event.key) && !(inBox && draft && event.key === "End")) call("end", event.repeat);
-    else if (activates(event) && !onControl(event)) answer(onBoard && !event.repeat ? wholeBlock(cursor) : draft);
+    else if (END_KEYS.includes(event.key) && !(inBox && draft && event.key === "End"))
+      call("end", event.repeat);
+    else if (activates(event) && !onControl(event))
+      answer(onBoard && !event.repeat ? wholeBlock(cursor) : draft);
     else return;
     event.preventDefault();
   }
@@ -112,7 +116,9 @@ export function openEntry(table, signal) {
   /** @param {string[] | null} board @param {Frame[]} frames */
   function drawPlayedBoard(board, frames) {
     /** @type {Frame[]} */
-    const pending = table.outbox.flatMap((a) => (a.type === "answer" ? { square: a.square, kind: "pending" } : []));
+    const pending = table.outbox.flatMap((a) =>
+      a.type === "answer" ? { square: a.square, kind: "pending" } : [],
+    );
     /** @type {Frame[]} */
     const aim = playing() ? [{ square: hovered || draft, kind: "aim" }] : [];
     return drawBoard(board, [...frames, ...pending, ...misses, ...aim], {
@@ -130,19 +136,29 @@ export function openEntry(table, signal) {
   function drawControls() {
     const { mode, view } = table.update;
     const ready = table.offers("answer") && draft.trim() !== "";
-    return h("div.controls",
-      h("form.answer", { onsubmit: () => answer(draft) },
+    return h(
+      "div.controls",
+      h(
+        "form.answer",
+        { onsubmit: () => answer(draft) },
         h("input", {
-          "aria-label": "Square", placeholder: "e.g. C7", maxlength: 6, value: draft, enterkeyhint: "send",
-          autocomplete: "off", autocapitalize: "characters", spellcheck: "false",
+          "aria-label": "Square",
+          placeholder: "e.g. C7",
+          maxlength: 6,
+          value: draft,
+          enterkeyhint: "send",
+          autocomplete: "off",
+          autocapitalize: "characters",
+          spellcheck: "false",
           oninput: (event) => ([draft, hovered] = [event.target.value, ""]),
         }),
         h("button.button.primary", { "aria-disabled": !ready }, "Answer"),
       ),
-      mode === "show" && button("Pass", (event) => call("pass", event.detail > 1), {
-        off: !table.offers("pass"),
-        shortcut: "P",
-      }),
+      mode === "show" &&
+        button("Pass", (event) => call("pass", event.detail > 1), {
+          off: !table.offers("pass"),
+          shortcut: "P",
+        }),
       button("End", (event) => call("end", event.detail > 1), {
         off: !table.offers("end"),
         shortcut: ".",

@@ -6,25 +6,35 @@ import { who } from "../catalogue.js";
 import { signed } from "../ui/format.js";
 
 const VERDICTS = { match: "is a match", repeat: "was already found", wrong: "is no match" };
-const ROUND_ENDS = { end: "", passes: "Six passes in a row end the round.", turns: "100 turns end the round." };
+const ROUND_ENDS = {
+  end: "",
+  passes: "Six passes in a row end the round.",
+  turns: "100 turns end the round.",
+};
 
 /** @param {P.ShowEvent} event @param {P.ShowUpdate} update @returns {Remark | null} */
 export function showRemark(event, update) {
   switch (event.type) {
     case "round_started":
-      return { text: `Round ${event.round} has a new ${event.round === 4 ? "board and " : ""}target.` };
+      return {
+        text: `Round ${event.round} has a new ${event.round === 4 ? "board and " : ""}target.`,
+      };
     case "answered": {
-      const text = `${who(update, event.seat)}: ${event.square} ${VERDICTS[event.verdict]}, ${signed(event.points)}.`;
+      const verdict = `${event.square} ${VERDICTS[event.verdict]}`;
+      const text = `${who(update, event.seat)}: ${verdict}, ${signed(event.points)}.`;
       return { text, seat: event.seat, tone: event.points > 0 ? "good" : "bad" };
     }
     case "called_end": {
-      const text = `${who(update, event.seat)} called End ${event.right ? "rightly" : "too soon"}, ${signed(event.points)}.`;
+      const how = event.right ? "rightly" : "too soon";
+      const text = `${who(update, event.seat)} called End ${how}, ${signed(event.points)}.`;
       return { text, seat: event.seat, tone: event.right ? "good" : "bad" };
     }
     case "passed":
       // Leaving a bonus window is no news, and would hide the find before it.
       if (event.bonus) return null;
-      return { text: `${who(update, event.seat)} ${event.timeout ? "ran out of time" : "passed"}.` };
+      return {
+        text: `${who(update, event.seat)} ${event.timeout ? "ran out of time" : "passed"}.`,
+      };
     case "round_over":
       return ROUND_ENDS[event.reason] ? { text: ROUND_ENDS[event.reason] } : null;
     default:
@@ -41,7 +51,9 @@ export function runRemark(event, update) {
     case "called_end":
       return penalised(event.right ? "Target cleared" : "There is more to find", event);
     case "advanced":
-      return rival ? { text: `${who(update, event.seat)} reached target ${event.target_number}.` } : null;
+      return rival
+        ? { text: `${who(update, event.seat)} reached target ${event.target_number}.` }
+        : null;
     case "run_over":
       return rival ? { text: `${who(update, event.seat)} is done.` } : null;
     default:

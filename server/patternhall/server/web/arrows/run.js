@@ -33,24 +33,37 @@ export function openRun(table, signal) {
       const timeMs = view.time_ms + (view.phase === "search" ? table.elapsedMs() : 0);
       /** @type {[number, string][]} */
       const targets = view.matches.map((_, at) => [at, `Target ${at + 1}`]);
-      return h("div.game.arrows-game",
+      return h(
+        "div.game.arrows-game",
         update.mode === "race" && drawRacers(update, view),
-        result || drawStatus(table, {
-          headline: headline(view),
-          detail: commentary.latest() || (over ? "The others are still searching." : "Find every match, then call End."),
-          clock: h("div.stopwatch",
-            h("span.clock", { role: "timer", "aria-label": "Time" }, stopwatch(timeMs, over)),
-            view.penalty_ms > 0 && h("small.penalty", { key: view.penalty_ms }, `with +${view.penalty_ms / 1000} s`),
-          ),
-        }),
+        result ||
+          drawStatus(table, {
+            headline: headline(view),
+            detail:
+              commentary.latest() ||
+              (over ? "The others are still searching." : "Find every match, then call End."),
+            clock: h(
+              "div.stopwatch",
+              h("span.clock", { role: "timer", "aria-label": "Time" }, stopwatch(timeMs, over)),
+              view.penalty_ms > 0 &&
+                h("small.penalty", { key: view.penalty_ms }, `with +${view.penalty_ms / 1000} s`),
+            ),
+          }),
         drawTarget(view.targets[index] ?? view.target),
-        h("div.stage",
+        h(
+          "div.stage",
           entry.drawBoard(view.board, frames(update, view, index)),
-          view.phase === "countdown" && drawCountdown(table, h("p", "Three targets are hidden on one board.")),
+          view.phase === "countdown" &&
+            drawCountdown(table, h("p", "Three targets are hidden on one board.")),
         ),
-        stepper || (over
-          ? targets.length > 0 && h("div.controls", choice("Matches of", targets, index, (at) => (chosen = at)))
-          : update.seat !== null && entry.drawControls()),
+        stepper ||
+          (over
+            ? targets.length > 0 &&
+              h(
+                "div.controls",
+                choice("Matches of", targets, index, (at) => (chosen = at)),
+              )
+            : update.seat !== null && entry.drawControls()),
         h("div.more", aside, !over && commentary.drawLog(), tools),
       );
     },
@@ -70,24 +83,49 @@ function frames(update, view, index) {
   return (view.matches[index] ?? (index === current ? view.found : [])).map((square) =>
     watchingRace || index < current || (index === current && view.found.includes(square))
       ? { square, kind: "side-0", words: watchingRace ? "match" : "found" }
-      : { square, kind: "missed", words: "missed" });
+      : { square, kind: "missed", words: "missed" },
+  );
 }
 
-/** In seat order while the race runs, and then by time. @param {P.RunUpdate} update @param {P.RunView} view */
+/**
+ * In seat order while the race runs, and then by time.
+ * @param {P.RunUpdate} update
+ * @param {P.RunView} view
+ */
 function drawRacers(update, view) {
-  const own = { seat: update.seat ?? -1, target_number: view.target_number, finished: view.phase === "over" };
+  const own = {
+    seat: update.seat ?? -1,
+    target_number: view.target_number,
+    finished: view.phase === "over",
+  };
   const racers = update.seat === null ? [...view.rivals] : [own, ...view.rivals];
   const times = update.result?.scores;
-  if (times) racers.sort((a, b) => (times[a.seat] ?? Number.MAX_VALUE) - (times[b.seat] ?? Number.MAX_VALUE));
-
-  return h("ol.racers", { "aria-label": "Racers" }, racers.map(({ seat, target_number, finished }) => {
-    const time = times?.[seat];
-    const ending = !times ? "Done" : typeof time === "number" ? stopwatch(time, true) : "Gave up";
-    return h("li", { key: seat, class: { own: seat === update.seat } },
-      nameTag(update.seats[seat]),
-      !finished && isAway(update, seat) && h("small.away", "Away"),
-      finished ? h("strong", ending) : h("span.progress", { role: "img", "aria-label": `on target ${target_number}` },
-        range(TARGETS).map((at) => h("i", { class: { done: at + 1 < target_number, now: at + 1 === target_number } }))),
+  if (times)
+    racers.sort(
+      (a, b) => (times[a.seat] ?? Number.MAX_VALUE) - (times[b.seat] ?? Number.MAX_VALUE),
     );
-  }));
+
+  return h(
+    "ol.racers",
+    { "aria-label": "Racers" },
+    racers.map(({ seat, target_number, finished }) => {
+      const time = times?.[seat];
+      const ending = !times ? "Done" : typeof time === "number" ? stopwatch(time, true) : "Gave up";
+      return h(
+        "li",
+        { key: seat, class: { own: seat === update.seat } },
+        nameTag(update.seats[seat]),
+        !finished && isAway(update, seat) && h("small.away", "Away"),
+        finished
+          ? h("strong", ending)
+          : h(
+              "span.progress",
+              { role: "img", "aria-label": `on target ${target_number}` },
+              range(TARGETS).map((at) =>
+                h("i", { class: { done: at + 1 < target_number, now: at + 1 === target_number } }),
+              ),
+            ),
+      );
+    }),
+  );
 }

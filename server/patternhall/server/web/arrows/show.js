@@ -29,23 +29,31 @@ export function openShow(table, signal) {
       const view = /** @type {P.ShowView} */ (update.view);
       const counting = view.phase === "countdown";
       const seated = update.seat !== null && update.status === "playing";
-      return h("div.game.arrows-game",
+      return h(
+        "div.game.arrows-game",
         drawPlayers(update, view.scores, view.turn),
-        result || drawStatus(table, {
-          headline: headline(update, view),
-          detail: commentary.latest() || (!table.still && "Find the target, at any turn."),
-          phaseMs: counting ? null : view.phase_ms,
-        }),
+        result ||
+          drawStatus(table, {
+            headline: headline(update, view),
+            detail: commentary.latest() || (!table.still && "Find the target, at any turn."),
+            phaseMs: counting ? null : view.phase_ms,
+          }),
         drawTarget(view.target),
-        h("div.stage",
+        h(
+          "div.stage",
           entry.drawBoard(view.board, frames(update, view)),
           counting && drawCountdown(table, drawDice(update, view.dice)),
         ),
         stepper || (seated && entry.drawControls()),
-        h("div.more",
+        h(
+          "div.more",
           drawRounds(update, view),
-          view.passes > 0 && view.turn !== null &&
-            h("p.aside", `${view.passes} of ${MAX_PASSES} passes in a row. The last ends the round.`),
+          view.passes > 0 &&
+            view.turn !== null &&
+            h(
+              "p.aside",
+              `${view.passes} of ${MAX_PASSES} passes in a row. The last ends the round.`,
+            ),
           view.round === 1 && view.turn !== null && drawDice(update, view.dice),
           tools,
         ),
@@ -80,18 +88,37 @@ function frames(update, { found, matches }) {
 
 /** @param {P.ShowUpdate} update @param {P.ShowView} view */
 function drawRounds(update, view) {
-  const now = (/** @type {number} */ index) => ({ now: index + 1 === view.round && view.phase !== "over" });
-  return h("table.rounds", { "aria-label": "Score by round" },
-    h("thead", h("tr",
-      h("th", { scope: "col" }, "Round"),
-      range(ROUNDS).map((index) => h("th", { scope: "col", class: now(index) }, index + 1)),
-      h("th", { scope: "col" }, "Total"),
-    )),
-    h("tbody", sides(update).map((seat) => h(`tr.${sideOf(update, seat)}`,
-      h("th", { scope: "row" }, h("span.token"), who(update, seat)),
-      range(ROUNDS).map((index) =>
-        h("td", { class: now(index) }, view.round_scores[index] && score(view.round_scores[index][seat]))),
-      h("td.total", score(view.scores[seat])),
-    ))),
+  const now = (/** @type {number} */ index) => ({
+    now: index + 1 === view.round && view.phase !== "over",
+  });
+  return h(
+    "table.rounds",
+    { "aria-label": "Score by round" },
+    h(
+      "thead",
+      h(
+        "tr",
+        h("th", { scope: "col" }, "Round"),
+        range(ROUNDS).map((index) => h("th", { scope: "col", class: now(index) }, index + 1)),
+        h("th", { scope: "col" }, "Total"),
+      ),
+    ),
+    h(
+      "tbody",
+      sides(update).map((seat) =>
+        h(
+          `tr.${sideOf(update, seat)}`,
+          h("th", { scope: "row" }, h("span.token"), who(update, seat)),
+          range(ROUNDS).map((index) =>
+            h(
+              "td",
+              { class: now(index) },
+              view.round_scores[index] && score(view.round_scores[index][seat]),
+            ),
+          ),
+          h("td.total", score(view.scores[seat])),
+        ),
+      ),
+    ),
   );
 }

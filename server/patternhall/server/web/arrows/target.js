@@ -21,8 +21,14 @@ export function drawTurns(target) {
 
 /** @param {string[] | null} target */
 export function drawTarget(target) {
-  return h("section.targets", { "aria-label": "Target" },
-    h("div.target", { key: target?.join() }, target ? drawBlock(target, "Target") : h("span.unknown", "?")),
+  return h(
+    "section.targets",
+    { "aria-label": "Target" },
+    h(
+      "div.target",
+      { key: target?.join() },
+      target ? drawBlock(target, "Target") : h("span.unknown", "?"),
+    ),
     h("div.turns", { key: target?.join() }, target && preferences.turns && drawTurns(target)),
     preferenceToggle("Show turned targets", "turns"),
   );

@@ -26,8 +26,10 @@ export function openCommentary(table, describe, signal) {
 
   table.watch(() => {
     const { update } = table;
-    const fresh = update.events.flatMap((event) =>
-      (event.type === "forfeited" ? forfeit(event, update) : describe(event, update)) ?? []);
+    const fresh = update.events.flatMap(
+      (event) =>
+        (event.type === "forfeited" ? forfeit(event, update) : describe(event, update)) ?? [],
+    );
     const earlier = table.still ? [] : remarks;
     remarks = [...fresh.map((remark) => ({ ...remark, key: ++count })).reverse(), ...earlier];
     remarks = remarks.slice(0, MAX_REMARKS);
@@ -39,9 +41,13 @@ export function openCommentary(table, describe, signal) {
   return {
     latest: () => remarks.length > 0 && drawRemark(remarks[0]),
     drawLog: () =>
-      remarks.length > 0 && !table.still &&
-      h("ol.log", { "aria-label": "Latest moves" },
-        remarks.map((remark) => h("li", { key: remark.key }, drawRemark(remark)))),
+      remarks.length > 0 &&
+      !table.still &&
+      h(
+        "ol.log",
+        { "aria-label": "Latest moves" },
+        remarks.map((remark) => h("li", { key: remark.key }, drawRemark(remark))),
+      ),
   };
 }
 
@@ -52,6 +58,10 @@ function forfeit({ seat, reason }, update) {
 
 /** @param {Remark & { key: number }} remark */
 function drawRemark({ text, tone, key }) {
-  return h("span.remark", { key, class: { [tone ?? "plain"]: true } },
-    tone && icon(tone === "good" ? "check" : "cross"), text);
+  return h(
+    "span.remark",
+    { key, class: { [tone ?? "plain"]: true } },
+    tone && icon(tone === "good" ? "check" : "cross"),
+    text,
+  );
 }

@@ -34,17 +34,23 @@ export function isAway(update, seat) {
 
 /** @param {P.Update} update @param {number[]} scores @param {number | null} turn */
 export function drawPlayers(update, scores, turn) {
-  return h("div.players", sides(update).map((seat) =>
-    h(`div.player.${sideOf(update, seat)}`, { class: { moving: seat === turn } },
-      h("span.token"),
-      h("span.who",
-        nameTag(update.seats[seat]),
-        seat === update.seat && h("small", "You"),
-        isAway(update, seat) && h("small.away", "Away"),
+  return h(
+    "div.players",
+    sides(update).map((seat) =>
+      h(
+        `div.player.${sideOf(update, seat)}`,
+        { class: { moving: seat === turn } },
+        h("span.token"),
+        h(
+          "span.who",
+          nameTag(update.seats[seat]),
+          seat === update.seat && h("small", "You"),
+          isAway(update, seat) && h("small.away", "Away"),
+        ),
+        h("strong.score", { key: scores[seat] }, score(scores[seat]), h("span.unseen", " points")),
       ),
-      h("strong.score", { key: scores[seat] }, score(scores[seat]), h("span.unseen", " points")),
     ),
-  ));
+  );
 }
 
 /** @param {P.Update} update @param {number} seat */
@@ -61,16 +67,25 @@ export function drawStatus(table, { headline, detail, phaseMs, clock }) {
   const leftMs = phaseMs ? table.clockMs() : null;
   const hurry = leftMs !== null && leftMs < HURRY_MS && update.prompt !== null;
   const stale = connection.state !== "online" && !table.still;
-  return h("div.status", { class: { ours: update.prompt, hurry } },
-    h("div.words",
-      h("h2", { "aria-live": "polite" }, update.paused ? "Waiting for everyone to return" : headline),
+  return h(
+    "div.status",
+    { class: { ours: update.prompt, hurry } },
+    h(
+      "div.words",
+      h(
+        "h2",
+        { "aria-live": "polite" },
+        update.paused ? "Waiting for everyone to return" : headline,
+      ),
       h("p", detail),
     ),
     clock,
-    phaseMs && leftMs !== null && !stale && [
-      h("span.clock", { role: "timer", "aria-label": "Time left" }, clockFace(leftMs)),
-      h("span.fuse", { key: update.seq, vars: { left: Math.min(1, leftMs / phaseMs) } }),
-    ],
+    phaseMs &&
+      leftMs !== null &&
+      !stale && [
+        h("span.clock", { role: "timer", "aria-label": "Time left" }, clockFace(leftMs)),
+        h("span.fuse", { key: update.seq, vars: { left: Math.min(1, leftMs / phaseMs) } }),
+      ],
   );
 }
 

@@ -9,17 +9,43 @@ export function drawTopic(title, ...content) {
   return h("section.topic", { key: title }, h("h2", title), content);
 }
 
-/** @param {Child} picture @param {string} caption @param {boolean} [matches] adds a tick or a cross */
+/**
+ * @param {Child} picture
+ * @param {string} caption
+ * @param {boolean} [matches] adds a tick or a cross
+ */
 export function drawFigure(picture, caption, matches) {
   const verdict = matches !== undefined && [
     icon(matches ? "check" : "cross"),
     h("span.unseen", matches ? "Matches: " : "No match: "),
   ];
-  return h("figure", picture, h("figcaption", { class: { yes: matches, no: matches === false } }, verdict, caption));
+  return h(
+    "figure",
+    picture,
+    h("figcaption", { class: { yes: matches, no: matches === false } }, verdict, caption),
+  );
 }
 
 /** @param {[keys: string[], effect: string][]} rows */
 export function drawKeys(rows) {
-  return drawTopic("Keys", h("table.facts", h("tbody", rows.map(([keys, effect]) =>
-    h("tr", h("th", { scope: "row" }, keys.map((key) => h("kbd", key))), h("td", effect))))));
+  return drawTopic(
+    "Keys",
+    h(
+      "table.facts",
+      h(
+        "tbody",
+        rows.map(([keys, effect]) =>
+          h(
+            "tr",
+            h(
+              "th",
+              { scope: "row" },
+              keys.map((key) => h("kbd", key)),
+            ),
+            h("td", effect),
+          ),
+        ),
+      ),
+    ),
+  );
 }

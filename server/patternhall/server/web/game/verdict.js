@@ -12,7 +12,11 @@ const HOW_LOST = { resigned: "resigned", abandoned: "left the game", timeout: "r
 /** @param {string} reason */
 export const howLost = (reason) => HOW_LOST[reason] ?? "forfeited";
 
-/** @param {Sitting} game @param {P.Result} result @returns {{ headline: string, detail: string }} */
+/**
+ * @param {Sitting} game
+ * @param {P.Result} result
+ * @returns {{ headline: string, detail: string }}
+ */
 export function verdict(game, result) {
   const { winners, scores, reason } = result;
   if (reason === "closed" || !scores.length) {
@@ -23,14 +27,23 @@ export function verdict(game, result) {
   }
   if (MODES[game.mode]?.seats === 1) {
     return scores[0] === null
-      ? { headline: reason === "timeout" ? "Out of time" : "Given up", detail: "The board shows every match." }
-      : { headline: `Solved in ${stopwatch(scores[0], true)}`, detail: "All three targets are cleared." };
+      ? {
+          headline: reason === "timeout" ? "Out of time" : "Given up",
+          detail: "The board shows every match.",
+        }
+      : {
+          headline: `Solved in ${stopwatch(scores[0], true)}`,
+          detail: "All three targets are cleared.",
+        };
   }
   const names = winners.map((seat) => name(game, seat));
   const wins = names.length > 1 || names[0] === "You" ? "win" : "wins";
   const headline = names.length ? `${listed(names)} ${wins}` : "";
   if (game.mode !== "race") {
-    return { headline: headline || (reason === "finished" ? "A draw" : "Nobody wins"), detail: duelDetail(game, result) };
+    return {
+      headline: headline || (reason === "finished" ? "A draw" : "Nobody wins"),
+      detail: duelDetail(game, result),
+    };
   }
   return headline
     ? { headline, detail: `The best time was ${stopwatch(scores[winners[0]] ?? 0, true)}.` }
@@ -40,7 +53,8 @@ export function verdict(game, result) {
 /** @param {Sitting} game @param {P.Result} result */
 function duelDetail(game, { winners, scores, reason }) {
   const first = winners[0] ?? 0;
-  if (reason === "finished") return `${score(scores[first] ?? 0)} to ${score(scores[1 - first] ?? 0)}.`;
+  if (reason === "finished")
+    return `${score(scores[first] ?? 0)} to ${score(scores[1 - first] ?? 0)}.`;
   const loser = winners.length ? name(game, 1 - first) : "Both players";
   return `${loser} ${howLost(reason)}.`;
 }

@@ -19,7 +19,10 @@ export function openAdvice(table, selection, signal) {
   let thinking = false;
   /** @type {P.ParFound | "solving" | "failed" | null} */
   let par = null;
-  /** How many actions of the par line this attempt has followed, or null once it has left it. @type {number | null} */
+  /**
+   * How many actions of the par line this attempt has followed, or null once it has left it.
+   * @type {number | null}
+   */
   let followed = null;
 
   const view = () => /** @type {P.KingView} */ (table.update.view);
@@ -36,7 +39,8 @@ export function openAdvice(table, selection, signal) {
   function followLine() {
     const { prompt } = table.update;
     const action = followed === null ? null : line()?.[followed];
-    if (prompt && action && !current() && !table.outbox.length) advise(prompt.number, action, "Par line");
+    if (prompt && action && !current() && !table.outbox.length)
+      advise(prompt.number, action, "Par line");
   }
 
   /** @param {number} prompt @param {P.Action} action @param {string} source */
@@ -61,10 +65,15 @@ export function openAdvice(table, selection, signal) {
 
   function hintsOffered() {
     const { seat, seats, status } = table.update;
-    return seat !== null && status === "playing" && seats.every((other, at) => at === seat || other?.kind === "ai");
+    return (
+      seat !== null &&
+      status === "playing" &&
+      seats.every((other, at) => at === seat || other?.kind === "ai")
+    );
   }
 
-  const mayHint = () => hintsOffered() && selection.open && table.update.prompt !== null && !thinking;
+  const mayHint = () =>
+    hintsOffered() && selection.open && table.update.prompt !== null && !thinking;
 
   async function hint() {
     if (!mayHint() || !(await mayAssist("Take a hint?", "Show a hint"))) return;
@@ -94,10 +103,24 @@ export function openAdvice(table, selection, signal) {
   function drawLine() {
     const actions = line();
     if (par === "failed") return button("Find par", () => solve(false), { look: ".small" });
-    if (!actions) return par && par !== "solving" && button("Show par’s line", () => solve(true), { look: ".small", icon: "eye" });
-    return h("details.line",
-      h("summary", table.update.status === "over" ? "Par’s line" : "Par’s line: restart to be led through it"),
-      h("ol", actions.map((action, at) => h("li", { class: { now: at === followed } }, capital(actionWords(action))))),
+    if (!actions)
+      return (
+        par &&
+        par !== "solving" &&
+        button("Show par’s line", () => solve(true), { look: ".small", icon: "eye" })
+      );
+    return h(
+      "details.line",
+      h(
+        "summary",
+        table.update.status === "over" ? "Par’s line" : "Par’s line: restart to be led through it",
+      ),
+      h(
+        "ol",
+        actions.map((action, at) =>
+          h("li", { class: { now: at === followed } }, capital(actionWords(action))),
+        ),
+      ),
     );
   }
 
@@ -110,11 +133,16 @@ export function openAdvice(table, selection, signal) {
     drawLine,
     action: () => current()?.action,
     par: () => par,
-    drawButton: () => hintsOffered() && button("Hint", hint, { look: ".small", icon: "bulb", off: !mayHint(), shortcut: "H" }),
+    drawButton: () =>
+      hintsOffered() &&
+      button("Hint", hint, { look: ".small", icon: "bulb", off: !mayHint(), shortcut: "H" }),
     /** Tells the par line what the player chose. @param {P.Action} action */
     played(action) {
       const wanted = followed === null ? null : line()?.[followed];
-      followed = followed !== null && wanted && actionWords(wanted) === actionWords(action) ? followed + 1 : null;
+      followed =
+        followed !== null && wanted && actionWords(wanted) === actionWords(action)
+          ? followed + 1
+          : null;
     },
   };
 }

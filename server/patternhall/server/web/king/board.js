@@ -23,14 +23,24 @@ import { HEX, drawSymbol, symbolName } from "./symbol.js";
 export function drawBoard({ board, last, chosen, advised, light, cursor, choose }) {
   /** @param {number} cell @param {string} kind */
   const ring = (cell, kind) =>
-    h(`path.ring.${kind}`, { key: cell, d: HEX, transform: moveTo(CELLS[cell]), "data-ring": cell });
+    h(`path.ring.${kind}`, {
+      key: cell,
+      d: HEX,
+      transform: moveTo(CELLS[cell]),
+      "data-ring": cell,
+    });
 
   /** @param {number} tile @param {number} cell */
   function drawCell(tile, cell) {
     const selected = chosen?.cell === cell;
-    const words = [CELLS[cell].name, tile ? symbolName(tile) : "empty", last?.cell === cell && "last move"];
+    const words = [
+      CELLS[cell].name,
+      tile ? symbolName(tile) : "empty",
+      last?.cell === cell && "last move",
+    ];
     const open = Boolean(choose) && !tile;
-    return h("g.cell",
+    return h(
+      "g.cell",
       {
         transform: moveTo(CELLS[cell]),
         role: "button",
@@ -47,25 +57,39 @@ export function drawBoard({ board, last, chosen, advised, light, cursor, choose 
         },
       },
       h("path.socket", { d: HEX }),
-      tile ? h("g.placed", drawSymbol(tile))
-      : selected && chosen.tile ? h("g.ghost", drawSymbol(chosen.tile))
-      : h("text.label", CELLS[cell].name),
+      tile
+        ? h("g.placed", drawSymbol(tile))
+        : selected && chosen.tile
+          ? h("g.ghost", drawSymbol(chosen.tile))
+          : h("text.label", CELLS[cell].name),
       h("path.focus", { d: HEX }),
     );
   }
 
-  return h("svg.hexes", { viewBox: "-238 -220 476 440", role: "group", "aria-label": "Board" },
+  return h(
+    "svg.hexes",
+    { viewBox: "-238 -220 476 440", role: "group", "aria-label": "Board" },
     board.map(drawCell),
-    h("g.rings", { "aria-hidden": true },
-      last && h(`g.last.${last.side}`, { transform: moveTo(CELLS[last.cell]) },
-        h("path.ring", { d: HEX }), h("circle", { cx: 40, cy: -23, r: 9 })),
+    h(
+      "g.rings",
+      { "aria-hidden": true },
+      last &&
+        h(
+          `g.last.${last.side}`,
+          { transform: moveTo(CELLS[last.cell]) },
+          h("path.ring", { d: HEX }),
+          h("circle", { cx: 40, cy: -23, r: 9 }),
+        ),
       typeof advised === "number" && ring(advised, "advised"),
       chosen && ring(chosen.cell, "chosen"),
-      light && h("g.light", { key: light.key },
-        board.map((_, cell) => !light.cells.includes(cell) && ring(cell, "veil")),
-        light.cells.map((cell) => ring(cell, "halo")),
-        light.cells.map((cell) => ring(cell, "lit")),
-      ),
+      light &&
+        h(
+          "g.light",
+          { key: light.key },
+          board.map((_, cell) => !light.cells.includes(cell) && ring(cell, "veil")),
+          light.cells.map((cell) => ring(cell, "halo")),
+          light.cells.map((cell) => ring(cell, "lit")),
+        ),
     ),
   );
 }

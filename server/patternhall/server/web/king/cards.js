@@ -20,48 +20,77 @@ function slotProps(selection, slot, off) {
 
 /** @param {P.KingView} view @param {Selection} selection */
 export function drawGoalRow(view, selection) {
-  return h("div.offer", { role: "group", "aria-label": "Face-up goals" },
+  return h(
+    "div.offer",
+    { role: "group", "aria-label": "Face-up goals" },
     view.goal_row.map((goal, slot) =>
-      h("button.goal", slotProps(selection, slot, !selection.open),
+      h(
+        "button.goal",
+        slotProps(selection, slot, !selection.open),
         h("kbd", slot + 1),
         h("span.face", { key: goal.id }, drawGoalFace(goal)),
-      )),
+      ),
+    ),
   );
 }
 
-/** @param {P.KingView} view @param {Selection} selection @param {{ played?: number | null, advised?: number | null }} marks */
+/**
+ * @param {P.KingView} view
+ * @param {Selection} selection
+ * @param {{ played?: number | null, advised?: number | null }} marks
+ */
 export function drawTileRow(view, selection, { played, advised }) {
   if (view.phase === "draft") {
     // The first tiles and the centre are known already, and bear on which goals are worth taking.
     const centre = view.board.find(Boolean);
-    return h("div.tiles.preview",
-      h("span", "Tiles"), view.tile_row.map((tile) => drawTile(tile)),
+    return h(
+      "div.tiles.preview",
+      h("span", "Tiles"),
+      view.tile_row.map((tile) => drawTile(tile)),
       centre ? [h("span", "Centre"), drawTile(centre)] : null,
     );
   }
   const off = !selection.open || view.drawn !== null;
-  return h("div.tiles", { role: "group", "aria-label": "Face-up tiles", class: { covered: view.drawn !== null } },
+  return h(
+    "div.tiles",
+    { role: "group", "aria-label": "Face-up tiles", class: { covered: view.drawn !== null } },
     view.tile_row.map((tile, slot) =>
-      h("button.slot",
-        { ...slotProps(selection, slot, off), class: { played: slot === played, advised: slot === advised } },
+      h(
+        "button.slot",
+        {
+          ...slotProps(selection, slot, off),
+          class: { played: slot === played, advised: slot === advised },
+        },
         h("kbd", slot + 1),
         h("span.face", { key: tile }, drawTile(tile)),
-      )),
+      ),
+    ),
     view.drawn !== null && h("div.drawn", drawTile(view.drawn), h("span", "Drawn face down")),
   );
 }
 
-/** @param {Selection} selection @param {boolean} mayBurn @param {(action: P.KingAction | null) => void} send */
+/**
+ * @param {Selection} selection
+ * @param {boolean} mayBurn
+ * @param {(action: P.KingAction | null) => void} send
+ */
 export function drawButtons(selection, mayBurn, send) {
   const { burn, draw, confirm } = selection.moves();
   const nothingChosen = selection.slot === null && selection.cell === null;
-  return h("div.controls",
+  return h(
+    "div.controls",
     mayBurn && button("Burn", () => send(burn), { icon: "flame", off: !burn, shortcut: "B" }),
     // In a solo draft the next draw is open at once, so a double click would take two goals.
-    button("Draw face down", (event) => send(event.detail > 1 ? null : draw), { off: !draw, shortcut: "D" }),
-    !selection.drafting && iconButton("cross", "Clear the selection", () => selection.clear(), nothingChosen),
+    button("Draw face down", (event) => send(event.detail > 1 ? null : draw), {
+      off: !draw,
+      shortcut: "D",
+    }),
+    !selection.drafting &&
+      iconButton("cross", "Clear the selection", () => selection.clear(), nothingChosen),
     button(selection.drafting ? "Take goal" : "Place tile", () => send(confirm), {
-      look: ".primary", off: !confirm, shortcut: "P",
+      look: ".primary",
+      off: !confirm,
+      shortcut: "P",
     }),
   );
 }
@@ -69,7 +98,8 @@ export function drawButtons(selection, mayBurn, send) {
 /** @param {P.KingView} view */
 export function drawDecks(view) {
   const left = view.phase === "draft" ? `${view.goals_left} goals` : `${view.tiles_left} tiles`;
-  return h("div.decks",
+  return h(
+    "div.decks",
     h("span", `${left} face down`),
     view.burned.length > 0 && [h("span", "· burned:"), view.burned.map((tile) => drawTile(tile))],
   );

@@ -55,21 +55,35 @@ export function openKing(table, signal) {
   /** @param {P.KingView} view @param {P.Judgement} [judgement] */
   function drawPlay(view, judgement) {
     const [played, advised] = [judgement?.played, judgement?.best ?? advice.action()];
-    const [playedSlot, advisedSlot] = [played, advised].map((action) => action && "slot" in action ? action.slot : null);
-    const chosen = played?.type === "place"
-      ? { cell: played.cell, tile: view.tile_row[playedSlot ?? -1] ?? view.drawn }
-      : selection.cell === null ? null : { cell: selection.cell, tile: selection.tile };
+    const [playedSlot, advisedSlot] = [played, advised].map((action) =>
+      action && "slot" in action ? action.slot : null,
+    );
+    const chosen =
+      played?.type === "place"
+        ? { cell: played.cell, tile: view.tile_row[playedSlot ?? -1] ?? view.drawn }
+        : selection.cell === null
+          ? null
+          : { cell: selection.cell, tile: selection.tile };
     return [
-      h("div.stage", view.phase === "draft" ? drawGoalRow(view, selection) : drawBoard({
-        board: view.board,
-        last: view.last && { cell: view.last.cell, side: sideOf(table.update, view.last.seat) },
-        chosen,
-        advised: advised?.type === "place" ? advised.cell : null,
-        light: goals.light(),
-        cursor: selection.cursor,
-        choose: selection.open ? (cell) => selection.chooseCell(cell) : null,
-      })),
-      view.phase !== "over" && view.phase !== "full" &&
+      h(
+        "div.stage",
+        view.phase === "draft"
+          ? drawGoalRow(view, selection)
+          : drawBoard({
+              board: view.board,
+              last: view.last && {
+                cell: view.last.cell,
+                side: sideOf(table.update, view.last.seat),
+              },
+              chosen,
+              advised: advised?.type === "place" ? advised.cell : null,
+              light: goals.light(),
+              cursor: selection.cursor,
+              choose: selection.open ? (cell) => selection.chooseCell(cell) : null,
+            }),
+      ),
+      view.phase !== "over" &&
+        view.phase !== "full" &&
         drawTileRow(view, selection, { played: playedSlot, advised: advisedSlot }),
     ];
   }
@@ -81,24 +95,36 @@ export function openKing(table, signal) {
       const view = /** @type {P.KingView} */ (update.view);
       const seated = update.seat !== null && update.status === "playing";
       const full = view.phase === "full";
-      return h(`div.game.king-game.${update.mode}`, { class: { drafting: view.phase === "draft" } },
+      return h(
+        `div.game.king-game.${update.mode}`,
+        { class: { drafting: view.phase === "draft" } },
         solo ? drawScores(view, advice.par()) : drawPlayers(update, view.scores, view.turn),
-        result || drawStatus(table, {
-          headline: headline(table, view, selection),
-          detail: advice.words() || commentary.latest() || firstWords(view),
-          phaseMs: view.phase_ms,
-        }),
-        h("div.table",
+        result ||
+          drawStatus(table, {
+            headline: headline(table, view, selection),
+            detail: advice.words() || commentary.latest() || firstWords(view),
+            phaseMs: view.phase_ms,
+          }),
+        h(
+          "div.table",
           drawPlay(view, judgement),
-          stepper || (seated && (full
-            ? h("div.controls", solo?.drawButtons(true))
-            : drawButtons(selection, Boolean(solo) || view.phase !== "draft", send))),
+          stepper ||
+            (seated &&
+              (full
+                ? h("div.controls", solo?.drawButtons(true))
+                : drawButtons(selection, Boolean(solo) || view.phase !== "draft", send))),
         ),
         goals.draw(),
-        h("div.more",
+        h(
+          "div.more",
           aside,
-          h("div.tools",
-            !table.still && [!full && advice.drawButton(), seated && !full && solo?.drawButtons(false), advice.drawLine()],
+          h(
+            "div.tools",
+            !table.still && [
+              !full && advice.drawButton(),
+              seated && !full && solo?.drawButtons(false),
+              advice.drawLine(),
+            ],
             tools,
             preferenceToggle("Colour marks", "marks"),
           ),
@@ -116,15 +142,20 @@ function headline({ update }, view, selection) {
   if (view.turn === null) return "Game over";
   if (!update.prompt) return turnWords(update, view.turn);
   const step =
-    view.phase === "draft" ? `choose goal ${view.goals[view.turn].length + 1}`
-    : selection.tile === null ? "choose a tile"
-    : selection.cell === null ? "choose a hex"
-    : "place it";
+    view.phase === "draft"
+      ? `choose goal ${view.goals[view.turn].length + 1}`
+      : selection.tile === null
+        ? "choose a tile"
+        : selection.cell === null
+          ? "choose a hex"
+          : "place it";
   return update.mode === "duel" ? `Your turn: ${step}` : capital(step);
 }
 
 /** What to say before anything has happened on this screen. @param {P.KingView} view */
 function firstWords({ phase }) {
   if (phase === "full") return "Restart to beat your best, or finish.";
-  return phase === "draft" ? "Take a face-up goal, or draw one face down." : "Goals count at any turn, and mirrored.";
+  return phase === "draft"
+    ? "Take a face-up goal, or draw one face down."
+    : "Goals count at any turn, and mirrored.";
 }

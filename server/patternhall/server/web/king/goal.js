@@ -8,12 +8,18 @@ import { drawSymbol, symbolName } from "./symbol.js";
 
 /** @type {Record<string, string>} */
 const BEARINGS = {
-  "1,0": "right of", "-1,0": "left of",
-  "0,1": "below right of", "-1,1": "below left of",
-  "1,-1": "above right of", "0,-1": "above left of",
+  "1,0": "right of",
+  "-1,0": "left of",
+  "0,1": "below right of",
+  "-1,1": "below left of",
+  "1,-1": "above right of",
+  "0,-1": "above left of",
 };
 
-/** Any turn of a goal is the same goal, so a card shows the flattest. @param {P.Goal["hexes"]} hexes */
+/**
+ * Any turn of a goal is the same goal, so a card shows the flattest.
+ * @param {P.Goal["hexes"]} hexes
+ */
 function flattest(hexes) {
   let turned = hexes.map(([q, r, symbol]) => ({ q, r, symbol }));
   const height = (/** @type {typeof turned} */ layout) => spread(layout.map(({ r }) => r)).size;
@@ -40,8 +46,11 @@ export function drawLayout({ hexes }) {
   const width = Math.max(across.size, 2 * PITCH) + 94;
   const height = Math.max(down.size, 0.87 * PITCH) + 106;
   const viewBox = `${across.middle - width / 2} ${down.middle - height / 2} ${width} ${height}`;
-  return h("svg.layout", { viewBox, "aria-hidden": true },
-    layout.map((hex) => h("g", { transform: moveTo(hex) }, drawSymbol(hex.symbol))));
+  return h(
+    "svg.layout",
+    { viewBox, "aria-hidden": true },
+    layout.map((hex) => h("g", { transform: moveTo(hex) }, drawSymbol(hex.symbol))),
+  );
 }
 
 /** @param {P.Goal} goal */
@@ -57,9 +66,14 @@ export function drawGoalFace(goal) {
 export function goalWords({ hexes, points }) {
   const layout = flattest(hexes);
   const parts = layout.map((hex, index) => {
-    const bearings = layout.slice(0, index).map(({ q, r }) => BEARINGS[`${hex.q - q},${hex.r - r}`]);
+    const bearings = layout
+      .slice(0, index)
+      .map(({ q, r }) => BEARINGS[`${hex.q - q},${hex.r - r}`]);
     const anchor = bearings.findLastIndex(Boolean);
-    const where = anchor < 0 ? "" : `, ${bearings[anchor]} ${anchor === index - 1 ? "that" : `hex ${anchor + 1}`}`;
+    const where =
+      anchor < 0
+        ? ""
+        : `, ${bearings[anchor]} ${anchor === index - 1 ? "that" : `hex ${anchor + 1}`}`;
     return symbolName(hex.symbol) + where;
   });
   return `${points} points: ${parts.join("; ")}`;

@@ -25,7 +25,9 @@ export function openGoals(table, signal) {
   let openSide = 0;
 
   table.watch(() => {
-    const cells = table.update.events.flatMap((event) => (event.type === "completed" ? event.cells : []));
+    const cells = table.update.events.flatMap((event) =>
+      event.type === "completed" ? event.cells : [],
+    );
     if (table.still || table.update.events.some(({ type }) => type === "restarted")) light = null;
     if (cells.length) lightUp([...new Set(cells)]);
   }, signal);
@@ -42,19 +44,35 @@ export function openGoals(table, signal) {
 
   /** @param {P.Goal} goal */
   function tapped(goal) {
-    if (!goal.cells) return ask(`A goal for ${goal.points} points`, [drawLayout(goal), `${capital(goalWords(goal))}.`]);
+    if (!goal.cells)
+      return ask(`A goal for ${goal.points} points`, [
+        drawLayout(goal),
+        `${capital(goalWords(goal))}.`,
+      ]);
     lightUp(goal.cells);
     return speak(`Completed on ${listed(goal.cells.map((cell) => CELLS[cell].name))}.`);
   }
 
-  /** @param {P.Goal | null | undefined} goal nil if it is secret, and missing if it is not drafted yet @param {boolean} secret */
+  /**
+   * @param {P.Goal | null | undefined} goal nil if it is secret, and missing if it is not drafted
+   * yet
+   * @param {boolean} secret
+   */
   function drawCard(goal, secret) {
     if (goal === undefined) return h("div.goal.vacant");
-    if (goal === null) return h("div.goal.back", { role: "img", "aria-label": "A secret goal" }, icon("lock"));
+    if (goal === null)
+      return h("div.goal.back", { role: "img", "aria-label": "A secret goal" }, icon("lock"));
     const state = goal.cells ? "Complete" : secret && "Secret";
     const props = { key: goal.id, type: "button", "data-goal": goal.id };
-    return h("button.goal", { ...props, class: { complete: goal.cells }, onclick: () => tapped(goal) },
-      state && h("span.state", { role: "img", "aria-label": state, title: state }, icon(goal.cells ? "check" : "lock")),
+    return h(
+      "button.goal",
+      { ...props, class: { complete: goal.cells }, onclick: () => tapped(goal) },
+      state &&
+        h(
+          "span.state",
+          { role: "img", "aria-label": state, title: state },
+          icon(goal.cells ? "check" : "lock"),
+        ),
       drawGoalFace(goal),
     );
   }
@@ -65,19 +83,45 @@ export function openGoals(table, signal) {
     const seats = update.mode === "duel" ? sides(update) : [0];
     /** @param {number} seat */
     function heading(seat) {
-      const owner = update.seat === null ? `${who(update, seat)}’s` : seat === update.seat ? "My" : "Opponent’s";
+      const owner =
+        update.seat === null
+          ? `${who(update, seat)}’s`
+          : seat === update.seat
+            ? "My"
+            : "Opponent’s";
       const done = view.goals[seat].filter((goal) => goal?.cells).length;
       return { title: `${owner} goals`, tally: h("small", `${done}/${HAND[update.mode]}`) };
     }
     return [
-      seats.length > 1 && h("div.goal-tabs", seats.map((seat, side) =>
-        h(`button.${sideOf(update, seat)}`, { type: "button", "aria-pressed": side === openSide, onclick: () => (openSide = side) },
-          h("span", heading(seat).title), heading(seat).tally))),
+      seats.length > 1 &&
+        h(
+          "div.goal-tabs",
+          seats.map((seat, side) =>
+            h(
+              `button.${sideOf(update, seat)}`,
+              {
+                type: "button",
+                "aria-pressed": side === openSide,
+                onclick: () => (openSide = side),
+              },
+              h("span", heading(seat).title),
+              heading(seat).tally,
+            ),
+          ),
+        ),
       seats.map((seat, side) =>
-        h(`section.goals.${sideOf(update, seat)}`, { "aria-label": heading(seat).title, class: { open: side === openSide } },
+        h(
+          `section.goals.${sideOf(update, seat)}`,
+          { "aria-label": heading(seat).title, class: { open: side === openSide } },
           h("h2", h("span", heading(seat).title), heading(seat).tally),
-          h("div.hand", range(HAND[update.mode]).map((at) => drawCard(view.goals[seat][at], seats.length > 1 && view.secret[seat].includes(at)))),
-        )),
+          h(
+            "div.hand",
+            range(HAND[update.mode]).map((at) =>
+              drawCard(view.goals[seat][at], seats.length > 1 && view.secret[seat].includes(at)),
+            ),
+          ),
+        ),
+      ),
     ];
   }
 

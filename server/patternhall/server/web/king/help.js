@@ -9,13 +9,36 @@ import { COLOURS, DESIGNS, drawTile, plain, symbolOf } from "./symbol.js";
 
 const PAIRS = COLOURS.flatMap((colour) => DESIGNS.map((design) => symbolOf([colour], [design])));
 
-/** Each kind, with the near misses that are worth a look. @type {[string, number, string, string[]][]} */
+/**
+ * Each kind, with the near misses that are worth a look.
+ * @type {[string, number, string, string[]][]}
+ */
 const KINDS = [
   ["Plain", plain("blue triangles"), "One colour with one design.", ["blue dots", "red triangles"]],
-  ["Any colour", symbolOf(COLOURS, ["dots"]), "Black and white: its design, in all four colours.", ["blue stripes", "yellow triangles"]],
-  ["Any design", symbolOf(["red"], DESIGNS), "A small pinwheel: its colour, in all three designs.", ["green dots", "yellow stripes"]],
-  ["Paired", plain("red dots") | plain("blue stripes"), "Cut in two: either half, just as it is. Colours and designs do not swap.", ["red stripes", "blue dots"]],
-  ["Mixed", symbolOf(["red", "blue"], ["dots", "stripes"]), "Designs on a band across both colours: all four combinations.", ["red triangles", "green dots"]],
+  [
+    "Any colour",
+    symbolOf(COLOURS, ["dots"]),
+    "Black and white: its design, in all four colours.",
+    ["blue stripes", "yellow triangles"],
+  ],
+  [
+    "Any design",
+    symbolOf(["red"], DESIGNS),
+    "A small pinwheel: its colour, in all three designs.",
+    ["green dots", "yellow stripes"],
+  ],
+  [
+    "Paired",
+    plain("red dots") | plain("blue stripes"),
+    "Cut in two: either half, just as it is. Colours and designs do not swap.",
+    ["red stripes", "blue dots"],
+  ],
+  [
+    "Mixed",
+    symbolOf(["red", "blue"], ["dots", "stripes"]),
+    "Designs on a band across both colours: all four combinations.",
+    ["red triangles", "green dots"],
+  ],
   ["Wild", symbolOf(COLOURS, DESIGNS), "The full pinwheel: everything.", []],
 ];
 
@@ -24,38 +47,81 @@ export function drawKingHelp() {
   /** @param {[number, number, number][]} hexes */
   const layout = (...hexes) => drawLayout({ hexes });
   return [
-    drawTopic("Build your goals on a shared board",
-      h("p", "A goal is a small layout of hexes. It scores its points, once, as soon as tiles on the board fill that layout. " +
-        "It may lie anywhere, turned or mirrored. Every tile counts, whoever placed it, and goals can share tiles."),
-      h("div.figures.layouts",
+    drawTopic(
+      "Build your goals on a shared board",
+      h(
+        "p",
+        `A goal is a small layout of hexes. It scores its points, once, as soon as tiles on the
+        board fill that layout. It may lie anywhere, turned or mirrored. Every tile counts,
+        whoever placed it, and goals can share tiles.`,
+      ),
+      h(
+        "div.figures.layouts",
         drawFigure(layout([0, 0, a], [1, 0, b], [1, 1, c]), "A goal: a bend, yellow in the middle"),
         drawFigure(layout([1, 1, a], [1, 0, b], [0, 0, c]), "Turned and mirrored", true),
         drawFigure(layout([0, 0, a], [1, 0, b], [2, 0, c]), "Another shape", false),
       ),
     ),
-    drawTopic("Symbols",
-      h("p", "Four colours and three designs make twelve pairs. Tiles and goals use the same symbols, and a tile fills a hex " +
-        "if both allow one same pair. A flexible tile stays flexible: it can be one thing in one goal and another in the next."),
+    drawTopic(
+      "Symbols",
+      h(
+        "p",
+        `Four colours and three designs make twelve pairs. Tiles and goals use the same symbols,
+        and a tile fills a hex if both allow one same pair. A flexible tile stays flexible: it
+        can be one thing in one goal and another in the next.`,
+      ),
       preferenceToggle("Colour marks", "marks"),
       h("div.kinds", KINDS.map(drawKind)),
     ),
-    drawTopic("A turn",
-      h("ol.method",
-        h("li", h("strong", "Burn, if you like."), " One face-up tile leaves the game, and a new one takes its place."),
-        h("li", h("strong", "Choose a tile."), " Take a face-up one, or draw face down. A drawn tile must be placed."),
-        h("li", h("strong", "Choose an empty hex, then Place tile."), " Until then you can change your mind, and nobody sees it."),
+    drawTopic(
+      "A turn",
+      h(
+        "ol.method",
+        h(
+          "li",
+          h("strong", "Burn, if you like."),
+          " One face-up tile leaves the game, and a new one takes its place.",
+        ),
+        h(
+          "li",
+          h("strong", "Choose a tile."),
+          " Take a face-up one, or draw face down. A drawn tile must be placed.",
+        ),
+        h(
+          "li",
+          h("strong", "Choose an empty hex, then Place tile."),
+          " Until then you can change your mind, and nobody sees it.",
+        ),
       ),
       h("p", "Tap a completed goal to light up its tiles, and any other to see it larger."),
     ),
-    drawTopic("Duel",
-      h("p", "You draft six goals each, in turn. One taken face up is public; one drawn face down is your secret until it scores. " +
-        "The centre starts with a tile from the deck, or with the wild if the room says so. When the board is full, the higher score wins."),
-      h("p", "In a room with a clock, a move is made for you when time runs out. The third time in a row loses the game."),
+    drawTopic(
+      "Duel",
+      h(
+        "p",
+        `You draft six goals each, in turn. One taken face up is public; one drawn face down is
+        your secret until it scores. The centre starts with a tile from the deck, or with the
+        wild if the room says so. When the board is full, the higher score wins.`,
+      ),
+      h(
+        "p",
+        `In a room with a clock, a move is made for you when time runs out. The third time in a
+        row loses the game.`,
+      ),
     ),
-    drawTopic("High Score",
-      h("p", "Draft twelve goals, with one burn allowed before each, and fill all 19 hexes yourself. Restart keeps the goals and " +
-        "brings the same tiles in the same order, so you can do better with what you have learnt. Your best attempt counts."),
-      h("p", "Once you have filled the board you see par, the best score that the solver finds. The game is saved, and waits 90 days for you."),
+    drawTopic(
+      "High Score",
+      h(
+        "p",
+        `Draft twelve goals, with one burn allowed before each, and fill all 19 hexes yourself.
+        Restart keeps the goals and brings the same tiles in the same order, so you can do better
+        with what you have learnt. Your best attempt counts.`,
+      ),
+      h(
+        "p",
+        `Once you have filled the board you see par, the best score that the solver finds. The
+        game is saved, and waits 90 days for you.`,
+      ),
     ),
     drawKeys([
       [["1", "…", "6"], "Choose a face-up card"],
@@ -71,11 +137,27 @@ export function drawKingHelp() {
 
 /** @param {(typeof KINDS)[number]} kind */
 function drawKind([name, symbol, meaning, misses]) {
-  return h("section.kind", { "aria-label": name },
+  return h(
+    "section.kind",
+    { "aria-label": name },
     drawTile(symbol),
     h("h3", name),
     h("p", meaning),
-    h("div.examples.yes", h("span", icon("check"), "Matches"), h("div", PAIRS.filter((pair) => pair & symbol).map((pair) => drawTile(pair)))),
-    h("div.examples.no", h("span", icon("cross"), "Not"), h("div", misses.length ? misses.map((miss) => drawTile(plain(miss))) : "Nothing is left out.")),
+    h(
+      "div.examples.yes",
+      h("span", icon("check"), "Matches"),
+      h(
+        "div",
+        PAIRS.filter((pair) => pair & symbol).map((pair) => drawTile(pair)),
+      ),
+    ),
+    h(
+      "div.examples.no",
+      h("span", icon("cross"), "Not"),
+      h(
+        "div",
+        misses.length ? misses.map((miss) => drawTile(plain(miss))) : "Nothing is left out.",
+      ),
+    ),
   );
 }

@@ -10,7 +10,11 @@ export const PITCH = 93;
 export const CELLS = range(2 * RADIUS + 1).flatMap((row) => {
   const r = row - RADIUS;
   const first = Math.max(-RADIUS, -RADIUS - r);
-  return range(2 * RADIUS + 1 - Math.abs(r)).map((at) => ({ q: first + at, r, name: `${"ABCDE"[row]}${at + 1}` }));
+  return range(2 * RADIUS + 1 - Math.abs(r)).map((at) => ({
+    q: first + at,
+    r,
+    name: `${"ABCDE"[row]}${at + 1}`,
+  }));
 });
 
 /** @param {number} q @param {number} r */
@@ -30,6 +34,8 @@ export function moveTo({ q, r }) {
 export function neighbour(cell, [right, down]) {
   const { q, r } = CELLS[cell];
   const columns = down ? [q, q - down] : [q + right];
-  const found = columns.map((column) => CELLS.findIndex((other) => other.q === column && other.r === r + down));
+  const found = columns.map((column) =>
+    CELLS.findIndex((other) => other.q === column && other.r === r + down),
+  );
   return found.find((index) => index >= 0) ?? cell;
 }

@@ -13,16 +13,28 @@ export function kingRemark(event, update) {
   if (!("seat" in event)) return null;
   const name = who(update, event.seat);
   switch (event.type) {
-    case "goal_picked": return { text: `${name} took a goal.` };
-    case "goal_drawn": return { text: `${name} drew a goal face down.` };
-    case "goal_burned": return { text: `${name} burned a goal.` };
-    case "tile_burned": return { text: `${name} burned ${symbolName(event.tile)}.` };
-    case "tile_drawn": return { text: `${name} drew a tile face down.` };
-    case "placed": return { text: `${name} placed ${symbolName(event.tile)} on ${CELLS[event.cell].name}.` };
-    case "completed": return { text: `${name} scored a goal: +${event.points}.`, tone: "good", seat: event.seat };
+    case "goal_picked":
+      return { text: `${name} took a goal.` };
+    case "goal_drawn":
+      return { text: `${name} drew a goal face down.` };
+    case "goal_burned":
+      return { text: `${name} burned a goal.` };
+    case "tile_burned":
+      return { text: `${name} burned ${symbolName(event.tile)}.` };
+    case "tile_drawn":
+      return { text: `${name} drew a tile face down.` };
+    case "placed":
+      return { text: `${name} placed ${symbolName(event.tile)} on ${CELLS[event.cell].name}.` };
+    case "completed":
+      return { text: `${name} scored a goal: +${event.points}.`, tone: "good", seat: event.seat };
     case "timed_out":
-      return { text: `${name} ran out of time (${event.in_a_row} of 3).`, tone: "bad", seat: event.seat };
-    default: return null;
+      return {
+        text: `${name} ran out of time (${event.in_a_row} of 3).`,
+        tone: "bad",
+        seat: event.seat,
+      };
+    default:
+      return null;
   }
 }
 
@@ -38,12 +50,18 @@ export function actionWords(action, view) {
     return view ? `card ${slot + 1} (${symbolName(view.tile_row[slot])})` : `card ${slot + 1}`;
   }
   switch (action.type) {
-    case "pick_goal": return `take ${card(action.slot)}`;
-    case "burn": return `burn ${card(action.slot)}`;
+    case "pick_goal":
+      return `take ${card(action.slot)}`;
+    case "burn":
+      return `burn ${card(action.slot)}`;
     case "draw_goal":
-    case "draw_tile": return "draw face down";
-    case "place":
-      return `place ${typeof action.slot === "number" ? card(action.slot) : "the drawn tile"} on ${CELLS[action.cell].name}`;
-    default: return action.type;
+    case "draw_tile":
+      return "draw face down";
+    case "place": {
+      const tile = typeof action.slot === "number" ? card(action.slot) : "the drawn tile";
+      return `place ${tile} on ${CELLS[action.cell].name}`;
+    }
+    default:
+      return action.type;
   }
 }

@@ -20,10 +20,12 @@ const COSTLY = 2;
  * @param {AbortSignal} signal
  */
 export function openReview(ending, steps, jump, signal) {
-  const review = new Expected(request("review", { room: ending.room }, signal).then((reply) => {
-    jump(reply.placements[0]?.step ?? 0);
-    return reply.placements;
-  }));
+  const review = new Expected(
+    request("review", { room: ending.room }, signal).then((reply) => {
+      jump(reply.placements[0]?.step ?? 0);
+      return reply.placements;
+    }),
+  );
   /** @param {number} step */
   const judgementAt = (step) => review.reply?.find((judgement) => judgement.step === step);
   /** @param {P.Judgement} judgement */
@@ -31,30 +33,49 @@ export function openReview(ending, steps, jump, signal) {
 
   /** @param {number} step */
   function drawVerdict(step) {
-    if (!review.reply) return h("div.status", review.draw(() => null, "The AI is judging each placement…"));
+    if (!review.reply)
+      return h(
+        "div.status",
+        review.draw(() => null, "The AI is judging each placement…"),
+      );
     const judgement = judgementAt(step);
     if (!judgement) return null;
     const { seat, best, points_lost } = judgement;
     const fine = points_lost < SLIGHT;
+    const lost = fine ? "nothing" : `${points_lost.toFixed(1)} points`;
     const view = /** @type {P.KingView} */ (steps[step].view);
-    return h("div.status.judged", h("div.words", { "aria-live": "polite" },
-      h("h2", `${who(ending, seat)} on ${cellOf(judgement)}: ${fine ? "nothing lost" : `${points_lost.toFixed(1)} lost`}`),
-      h("p", fine ? "The AI sees nothing better." : `The AI would ${actionWords(best, view)}.`),
-    ));
+    return h(
+      "div.status.judged",
+      h(
+        "div.words",
+        { "aria-live": "polite" },
+        h("h2", `${who(ending, seat)} on ${cellOf(judgement)}: ${lost} lost`),
+        h("p", fine ? "The AI sees nothing better." : `The AI would ${actionWords(best, view)}.`),
+      ),
+    );
   }
 
   /** @param {number} step */
   function drawList(step) {
-    return review.reply && h("section.review", { "aria-label": "Expected points lost" },
-      h("h2", "Expected points lost"),
-      sides(ending).map((seat) => {
-        const own = (review.reply ?? []).filter((judgement) => judgement.seat === seat);
-        const total = own.reduce((sum, { points_lost }) => sum + points_lost, 0);
-        return h(`div.${sideOf(ending, seat)}`,
-          h("h3", h("span.token"), `${who(ending, seat)}: ${total.toFixed(1)}`),
-          h("div.moves", own.map((judgement) => drawMove(judgement, step))),
-        );
-      }),
+    return (
+      review.reply &&
+      h(
+        "section.review",
+        { "aria-label": "Expected points lost" },
+        h("h2", "Expected points lost"),
+        sides(ending).map((seat) => {
+          const own = (review.reply ?? []).filter((judgement) => judgement.seat === seat);
+          const total = own.reduce((sum, { points_lost }) => sum + points_lost, 0);
+          return h(
+            `div.${sideOf(ending, seat)}`,
+            h("h3", h("span.token"), `${who(ending, seat)}: ${total.toFixed(1)}`),
+            h(
+              "div.moves",
+              own.map((judgement) => drawMove(judgement, step)),
+            ),
+          );
+        }),
+      )
     );
   }
 
@@ -62,8 +83,13 @@ export function openReview(ending, steps, jump, signal) {
   function drawMove(judgement, shown) {
     const { step, points_lost } = judgement;
     const props = { type: "button", "aria-pressed": step === shown, onclick: () => jump(step) };
-    return h("button", { ...props, class: { costly: points_lost >= COSTLY } },
-      h("small", cellOf(judgement)), " ", points_lost < SLIGHT ? "0" : points_lost.toFixed(1));
+    return h(
+      "button",
+      { ...props, class: { costly: points_lost >= COSTLY } },
+      h("small", cellOf(judgement)),
+      " ",
+      points_lost < SLIGHT ? "0" : points_lost.toFixed(1),
+    );
   }
 
   return { judgementAt, drawVerdict, drawList };

@@ -66,7 +66,10 @@ export class Selection {
     this.slot = this.cell = null;
   }
 
-  /** Selects what an action would use, and leaves the decision to the player. @param {P.Action} action */
+  /**
+   * Selects what an action would use, and leaves the decision to the player.
+   * @param {P.Action} action
+   */
   adopt(action) {
     this.clear();
     if ("slot" in action && typeof action.slot === "number") this.chooseSlot(action.slot);
@@ -77,7 +80,8 @@ export class Selection {
   moves() {
     const { slot, cell, drafting } = this;
     /** @param {P.KingAction | false} action */
-    const ifOpen = (action) => (action && this.#table.offers(action.type) && !this.#table.outbox.length ? action : null);
+    const ifOpen = (action) =>
+      action && this.#table.offers(action.type) && !this.#table.outbox.length ? action : null;
     return {
       burn: ifOpen(slot !== null && { type: "burn", slot }),
       draw: ifOpen({ type: drafting ? "draw_goal" : "draw_tile" }),
@@ -99,9 +103,15 @@ export class Selection {
     const { events, seat } = this.#table.update;
     // The card that takes a slot can look just like the one that left it.
     const replaced = events.some((event) => "slot" in event && event.slot === this.slot);
-    const afresh = events.some((event) => event.type === "restarted" || (event.type === "goal_drawn" && event.seat === seat));
+    const afresh = events.some(
+      (event) => event.type === "restarted" || (event.type === "goal_drawn" && event.seat === seat),
+    );
     if (!this.open || afresh) this.clear();
-    if (this.slot !== null && (replaced || drawn !== null || this.#cardAt(this.slot) !== this.#card)) this.slot = null;
+    if (
+      this.slot !== null &&
+      (replaced || drawn !== null || this.#cardAt(this.slot) !== this.#card)
+    )
+      this.slot = null;
     if (this.cell !== null && board[this.cell]) this.cell = null;
   }
 }

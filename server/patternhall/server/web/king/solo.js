@@ -24,7 +24,8 @@ export function openSolo(table, signal) {
   }, signal);
 
   async function restart() {
-    const text = `The board is cleared, and the same cards come in the same order. Your goals stay, and so does your best of ${best()}.`;
+    const text = `The board is cleared, and the same cards come in the same order.
+      Your goals stay, and so does your best of ${best()}.`;
     if (await ask("Restart this deal?", text, "Restart")) table.act({ type: "restart" });
   }
 
@@ -57,7 +58,8 @@ export function drawScores(view, par) {
   /** @param {string} name @param {string | number} value */
   const stat = (name, value) => h("div", h("dt", name), h("dd", { key: value }, value));
   const possible = view.goals[0].reduce((sum, goal) => sum + (goal?.points ?? 0), 0);
-  return h("dl.players.stats",
+  return h(
+    "dl.players.stats",
     stat(`Score of ${possible}`, view.scores[0]),
     stat("Best", view.best ?? 0),
     par && typeof par === "object"

@@ -17,8 +17,10 @@ const BOTTOM_HALF = "M-43.3 0v25L0 50 43.3 25V0z";
 
 const dot = (/** @type {number} */ x, /** @type {number} */ y, r = 11) =>
   `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
-const triangle = (/** @type {number} */ x, /** @type {number} */ y) => `M${x} ${y - 13}l14.5 25h-29z`;
-const stripe = (/** @type {number} */ y, /** @type {number} */ reach) => `M${-reach} ${y - 5}h${2 * reach}v10H${-reach}z`;
+const triangle = (/** @type {number} */ x, /** @type {number} */ y) =>
+  `M${x} ${y - 13}l14.5 25h-29z`;
+const stripe = (/** @type {number} */ y, /** @type {number} */ reach) =>
+  `M${-reach} ${y - 5}h${2 * reach}v10H${-reach}z`;
 
 /** Each design as it fills a whole hex, and as it fits in one half. */
 const WHOLE = [
@@ -31,7 +33,11 @@ const HALF = [
   dot(0, -13.5, 10.5) + dot(0, 13.5, 10.5),
   stripe(-17, 13) + stripe(0, 13) + stripe(17, 13),
 ];
-const IN_BAND = ["M0-14l15 27h-30z", dot(0, 0, 12.5), "M-13-13h26v6h-26zM-13-3h26v6h-26zM-13 7h26v6h-26z"];
+const IN_BAND = [
+  "M0-14l15 27h-30z",
+  dot(0, 0, 12.5),
+  "M-13-13h26v6h-26zM-13-3h26v6h-26zM-13 7h26v6h-26z",
+];
 
 /** Drawn as strokes, so that they look the same in every font. @type {Record<string, string>} */
 const INITIALS = {
@@ -43,7 +49,9 @@ const INITIALS = {
 
 /** @param {string[]} colours @param {string[]} designs */
 export function symbolOf(colours, designs) {
-  const bits = colours.flatMap((c) => designs.map((d) => 3 * COLOURS.indexOf(c) + DESIGNS.indexOf(d)));
+  const bits = colours.flatMap((c) =>
+    designs.map((d) => 3 * COLOURS.indexOf(c) + DESIGNS.indexOf(d)),
+  );
   return bits.reduce((symbol, bit) => symbol | (1 << bit), 0);
 }
 
@@ -57,14 +65,22 @@ function read(symbol) {
     .map((bit) => ({ colour: COLOURS[Math.floor(bit / 3)], design: bit % 3 }));
   const colours = [...new Set(pairs.map((pair) => pair.colour))];
   const designs = [...new Set(pairs.map((pair) => pair.design))].sort();
-  const [anyColour, anyDesign] = [colours.length === COLOURS.length, designs.length === DESIGNS.length];
+  const [anyColour, anyDesign] = [
+    colours.length === COLOURS.length,
+    designs.length === DESIGNS.length,
+  ];
   const kind =
-    pairs.length === 12 ? "wild"
-    : pairs.length === 1 ? "plain"
-    : pairs.length === 2 || pairs.length < colours.length * designs.length ? "paired"
-    : anyColour && designs.length === 1 ? "any-colour"
-    : anyDesign && colours.length === 1 ? "any-design"
-    : "mixed";
+    pairs.length === 12
+      ? "wild"
+      : pairs.length === 1
+        ? "plain"
+        : pairs.length === 2 || pairs.length < colours.length * designs.length
+          ? "paired"
+          : anyColour && designs.length === 1
+            ? "any-colour"
+            : anyDesign && colours.length === 1
+              ? "any-design"
+              : "mixed";
   return { kind, pairs, colours, designs };
 }
 
@@ -110,13 +126,21 @@ function drawFace({ kind, pairs, colours, designs }) {
     case "any-colour":
       return [
         ground("black", HEX),
-        ground("white", dot(0, 0, 36), h("path.design", { d: WHOLE[designs[0]], transform: "scale(.8)" })),
+        ground(
+          "white",
+          dot(0, 0, 36),
+          h("path.design", { d: WHOLE[designs[0]], transform: "scale(.8)" }),
+        ),
       ];
     case "paired":
       return [
         pairs.slice(0, 2).map(({ colour, design }, side) => {
           const x = side ? 23 : -23;
-          const within = h("g", { transform: `translate(${x})` }, h("path.design.half", { d: HALF[design] }));
+          const within = h(
+            "g",
+            { transform: `translate(${x})` },
+            h("path.design.half", { d: HALF[design] }),
+          );
           return ground(colour, side ? RIGHT_HALF : LEFT_HALF, within, mark(colour, x * 0.78, -21));
         }),
         h("path.seam", { d: "M0-49v98" }),
@@ -124,9 +148,21 @@ function drawFace({ kind, pairs, colours, designs }) {
     case "mixed":
       return [
         ground(colours[0], TOP_HALF, mark(colours[0], 0, -31.5)),
-        ground(colours[colours.length - 1], BOTTOM_HALF, mark(colours[colours.length - 1], 0, 31.5)),
-        ground("white", "M-18-18a18 18 0 0 0 0 36h36a18 18 0 0 0 0-36z", designs.map((design, at) =>
-          h("path.design", { d: IN_BAND[design], transform: `translate(${at ? 15.5 : -15.5}) scale(.92)` }))),
+        ground(
+          colours[colours.length - 1],
+          BOTTOM_HALF,
+          mark(colours[colours.length - 1], 0, 31.5),
+        ),
+        ground(
+          "white",
+          "M-18-18a18 18 0 0 0 0 36h36a18 18 0 0 0 0-36z",
+          designs.map((design, at) =>
+            h("path.design", {
+              d: IN_BAND[design],
+              transform: `translate(${at ? 15.5 : -15.5}) scale(.92)`,
+            }),
+          ),
+        ),
       ];
     default:
       return [ground("white", HEX), h("path.blades", { d: wildBlades() })];
@@ -138,7 +174,12 @@ function ground(colour, d, ...content) {
   return h(`g.${colour}`, h("path.ground", { d }), content);
 }
 
-/** The colour's initial, which the style sheet shows if the player asked for marks. @param {string} colour @param {number} x @param {number} y */
+/**
+ * The colour's initial, which the style sheet shows if the player asked for marks.
+ * @param {string} colour
+ * @param {number} x
+ * @param {number} y
+ */
 function mark(colour, x, y) {
   return h("path.mark", { d: INITIALS[colour], transform: `translate(${x} ${y})` });
 }
@@ -151,9 +192,13 @@ function point(radius, degrees) {
 
 /** @param {number} radius */
 function pinwheel(radius) {
-  return range(4).map((at) => `M0 0L${point(radius, 90 * at)}L${point(radius * 0.74, 90 * at + 48)}z`).join("");
+  return range(4)
+    .map((at) => `M0 0L${point(radius, 90 * at)}L${point(radius * 0.74, 90 * at + 48)}z`)
+    .join("");
 }
 
 function wildBlades() {
-  return range(6).map((at) => `M0 0L${point(50, 60 * at)}L${point(43.3, 60 * at + 30)}z`).join("");
+  return range(6)
+    .map((at) => `M0 0L${point(50, 60 * at)}L${point(43.3, 60 * at + 30)}z`)
+    .join("");
 }

@@ -20,7 +20,8 @@ export function openAccount(signal) {
 
   // These two take no signal: their replies must be acted on even if the player has moved on.
   async function replaceToken() {
-    const text = "Every other device is signed out, and unused links stop working. This one stays signed in.";
+    const text =
+      "Every other device is signed out, and unused links stop working. This one stays signed in.";
     if (!(await ask("Replace your token?", text, "Replace"))) return;
     await request("replace_token", {}).then(({ token }) => {
       remember("token", token);
@@ -30,7 +31,8 @@ export function openAccount(signal) {
   }
 
   async function deletePlayer() {
-    const text = "You resign your running games, and your name, ratings and streak are erased. This cannot be undone.";
+    const text =
+      "You resign your running games, and your name, ratings and streak are erased. This cannot be undone.";
     if (!(await ask("Delete this player?", text, "Delete"))) return;
     await request("delete_player", {}).then(() => {
       remember("token", null);
@@ -39,14 +41,33 @@ export function openAccount(signal) {
     }, report);
   }
 
-  return () => card("Account",
-    h("p.aside", "There is no sign-up. This browser holds a secret token that makes you this player."),
-    drawRow("Play on another device", "Get a link that signs it in as you.", button("Get a link", makeLink, { look: ".small" })),
-    code && drawCode(code),
-    drawRow("Replace your token", "If someone else may have it.", button("Replace", replaceToken, { look: ".small" })),
-    drawRow("Delete this player", "Erase your name and rankings.", button("Delete", deletePlayer, { look: ".small.danger" })),
-    textForm({ label: "Have a code from another device?", submit: "Use it" }, (link) => go(to("link", link))),
-  );
+  return () =>
+    card(
+      "Account",
+      h(
+        "p.aside",
+        "There is no sign-up. This browser holds a secret token that makes you this player.",
+      ),
+      drawRow(
+        "Play on another device",
+        "Get a link that signs it in as you.",
+        button("Get a link", makeLink, { look: ".small" }),
+      ),
+      code && drawCode(code),
+      drawRow(
+        "Replace your token",
+        "If someone else may have it.",
+        button("Replace", replaceToken, { look: ".small" }),
+      ),
+      drawRow(
+        "Delete this player",
+        "Erase your name and rankings.",
+        button("Delete", deletePlayer, { look: ".small.danger" }),
+      ),
+      textForm({ label: "Have a code from another device?", submit: "Use it" }, (link) =>
+        go(to("link", link)),
+      ),
+    );
 }
 
 /** @param {string} title @param {string} text @param {Child} action */
@@ -57,7 +78,9 @@ function drawRow(title, text, action) {
 /** @param {P.LinkCode} code */
 function drawCode({ link, expires_ms }) {
   const url = address(to("link", link));
-  return h("div.invitation", { role: "status" },
+  return h(
+    "div.invitation",
+    { role: "status" },
     h("strong.code", link),
     h("span.selectable", url),
     h("p.aside", `It works once, within ${wait(expires_ms)}. Whoever opens it becomes you.`),

@@ -15,20 +15,38 @@ const DAY_MS = 86_400_000;
 
 /** @param {P.DailyPage} page */
 export function attemptWords({ attempt, total, streak }) {
-  const rank = attempt?.rank ? `You are number ${attempt.rank} of ${total}.` : attempt?.time_ms ? "Your time is not listed." : "";
+  const rank = attempt?.rank
+    ? `You are number ${attempt.rank} of ${total}.`
+    : attempt?.time_ms
+      ? "Your time is not listed."
+      : "";
   return [rank, streak > 0 && `Your streak is ${count(streak, "day")}.`].filter(Boolean).join(" ");
 }
 
-/** It names no square, and no number of matches. @param {P.DailyPage} page @param {number | null} penaltyMs */
+/**
+ * It names no square, and no number of matches.
+ * @param {P.DailyPage} page
+ * @param {number | null} penaltyMs
+ */
 export function shareButton({ day, attempt, streak }, penaltyMs) {
-  const penalty = penaltyMs === null ? "" : penaltyMs ? ` (with ${penaltyMs / 1000} s of penalties)` : " (no mistakes)";
+  const penalty =
+    penaltyMs === null
+      ? ""
+      : penaltyMs
+        ? ` (with ${penaltyMs / 1000} s of penalties)`
+        : " (no mistakes)";
   const lines = [
     `Find Hidden Patterns · ${longDay(day)}`,
-    typeof attempt?.time_ms === "number" ? `⏱️ ${stopwatch(attempt.time_ms, true)}${penalty}` : "🏳️ It beat me",
+    typeof attempt?.time_ms === "number"
+      ? `⏱️ ${stopwatch(attempt.time_ms, true)}${penalty}`
+      : "🏳️ It beat me",
     streak > 1 && `🔥 ${streak} days running`,
     address(to("daily")),
   ];
-  return button("Share", () => share(lines.filter(Boolean).join("\n"), "Result"), { look: ".primary", icon: "share" });
+  return button("Share", () => share(lines.filter(Boolean).join("\n"), "Result"), {
+    look: ".primary",
+    icon: "share",
+  });
 }
 
 /** @param {AbortSignal} signal @returns {Screen} */
@@ -48,42 +66,75 @@ export function openDaily(signal) {
   void load({});
 
   /** @param {string} day @param {number} days */
-  const turn = (day, days) => load({ day: new Date(Date.parse(day) + days * DAY_MS).toISOString().slice(0, 10) });
+  const turn = (day, days) =>
+    load({ day: new Date(Date.parse(day) + days * DAY_MS).toISOString().slice(0, 10) });
 
   return {
     title: () => "Daily",
-    draw: () => h("div.narrow",
-      drawRankingTabs("daily"),
-      page.draw((reply) => [
-        reply.day === today && drawToday(reply),
-        h("div.filters",
-          h("div.days",
-            iconButton("back", "The day before", () => turn(reply.day, -1)),
-            h("h2", longDay(reply.day)),
-            iconButton("next", "The day after", () => turn(reply.day, 1), reply.day >= today),
+    draw: () =>
+      h(
+        "div.narrow",
+        drawRankingTabs("daily"),
+        page.draw((reply) => [
+          reply.day === today && drawToday(reply),
+          h(
+            "div.filters",
+            h(
+              "div.days",
+              iconButton("back", "The day before", () => turn(reply.day, -1)),
+              h("h2", longDay(reply.day)),
+              iconButton("next", "The day after", () => turn(reply.day, 1), reply.day >= today),
+            ),
+            choice(
+              "Players",
+              [
+                [false, "People"],
+                [true, "Bots"],
+              ],
+              filter.bots,
+              (bots) => load({ bots }),
+            ),
           ),
-          choice("Players", [[false, "People"], [true, "Bots"]], filter.bots, (bots) => load({ bots })),
+          drawStandings(
+            ["Time"],
+            reply.ranking.map((row) => ({ ...row, cells: [stopwatch(row.time_ms, true)] })),
+            "Nobody has a time yet.",
+          ),
+        ]),
+        h(
+          "p.aside",
+          `This ranking is on honour, because a script can solve a board at once. Bots, and times
+          that no person could make, are kept off the people’s list.`,
         ),
-        drawStandings(["Time"], reply.ranking.map((row) => ({ ...row, cells: [stopwatch(row.time_ms, true)] })), "Nobody has a time yet."),
-      ]),
-      h("p.aside", "This ranking is on honour, because a script can solve a board at once. " +
-        "Bots, and times that no person could make, are kept off the people’s list."),
-    ),
+      ),
   };
 }
 
 /** @param {P.DailyPage} page */
 function drawToday(page) {
   const { attempt, next_ms } = page;
-  const headline = !attempt ? "Today’s board is waiting"
-    : !attempt.over ? "Your run is still going"
-    : attempt.time_ms === null ? "You gave up today"
-    : `Your time: ${stopwatch(attempt.time_ms, true)}`;
-  return h("section.card.today", { "aria-label": "Today" },
-    h("div",
+  const headline = !attempt
+    ? "Today’s board is waiting"
+    : !attempt.over
+      ? "Your run is still going"
+      : attempt.time_ms === null
+        ? "You gave up today"
+        : `Your time: ${stopwatch(attempt.time_ms, true)}`;
+  return h(
+    "section.card.today",
+    { "aria-label": "Today" },
+    h(
+      "div",
       h("h2", headline),
-      h("p", attemptWords(page), attempt ? "" : " Your first attempt is the ranked one.", ` The next board comes in ${wait(next_ms)}.`),
+      h(
+        "p",
+        attemptWords(page),
+        attempt ? "" : " Your first attempt is the ranked one.",
+        ` The next board comes in ${wait(next_ms)}.`,
+      ),
     ),
-    attempt?.over ? shareButton(page, null) : button(attempt ? "Resume" : "Play the Daily", to("play", "daily"), { look: ".primary" }),
+    attempt?.over
+      ? shareButton(page, null)
+      : button(attempt ? "Resume" : "Play the Daily", to("play", "daily"), { look: ".primary" }),
   );
 }

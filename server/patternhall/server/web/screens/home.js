@@ -37,21 +37,30 @@ export function openHome(signal) {
     draw() {
       const own = profile.reply?.rooms ?? [];
       /** @param {string} status @param {string} none */
-      const drawRooms = (status, none) => lobby.page.draw(({ rooms }) =>
-        drawListings(rooms.filter((room) => room.status === status).slice(0, SHOWN_ROOMS), none));
+      const drawRooms = (status, none) =>
+        lobby.page.draw(({ rooms }) =>
+          drawListings(rooms.filter((room) => room.status === status).slice(0, SHOWN_ROOMS), none),
+        );
       return [
         h("h1.unseen", "Patternhall"),
-        h("div.columns",
+        h(
+          "div.columns",
           drawGame(ARROWS, h("div.art", { "aria-hidden": true }, ARROWS_ART), profile.reply),
           drawGame(KING, drawMosaic(), profile.reply),
         ),
         own.length > 0 && card("Your unfinished games", drawListings(own, "")),
-        h("div.columns",
-          card("Open rooms",
+        h(
+          "div.columns",
+          card(
+            "Open rooms",
             drawRooms("waiting", "Nobody is waiting. Create a public room, and it shows here."),
-            textForm({ label: "Have a code?", submit: "Join", placeholder: "Room code or link" }, joinByCode),
+            textForm(
+              { label: "Have a code?", submit: "Join", placeholder: "Room code or link" },
+              joinByCode,
+            ),
           ),
-          card("Games to watch",
+          card(
+            "Games to watch",
             drawRooms("playing", "No public game is on just now."),
             h("p.foot", h("a", { href: to("lobby") }, "See the whole lobby")),
           ),
@@ -69,16 +78,28 @@ function joinByCode(text) {
 /** @param {keyof typeof PITCHES} game @param {Child} art @param {P.ProfilePage | null} profile */
 function drawGame(game, art, profile) {
   const rating = profile?.ratings.find((entry) => entry.game === game && entry.games > 0);
-  return h(`section.card.hall.${game}`, { "aria-label": GAMES[game] },
+  return h(
+    `section.card.hall.${game}`,
+    { "aria-label": GAMES[game] },
     art,
-    h("header",
+    h(
+      "header",
       h("h2", GAMES[game]),
       h("p", PITCHES[game], " ", h("a", { href: to("help", game) }, "How to play")),
     ),
     h("h3.eyebrow", "Quickstart"),
-    h("ul.modes", Object.keys(MODES).filter((mode) => MODES[mode].game === game).map((mode) => drawMode(mode, profile))),
-    h("div.buttons",
-      button(rating ? `Quick match · ${rating.rating}` : "Quick match", to("queue", game), { look: ".primary", icon: "bolt" }),
+    h(
+      "ul.modes",
+      Object.keys(MODES)
+        .filter((mode) => MODES[mode].game === game)
+        .map((mode) => drawMode(mode, profile)),
+    ),
+    h(
+      "div.buttons",
+      button(rating ? `Quick match · ${rating.rating}` : "Quick match", to("queue", game), {
+        look: ".primary",
+        icon: "bolt",
+      }),
       button("Create a room", to("create", game), { icon: "plus" }),
     ),
   );
@@ -90,17 +111,26 @@ function drawMode(mode, profile) {
   const streak = mode === "daily" && profile?.streak;
   /** @param {string} label @param {string} meaning @param {string[]} against */
   const start = (label, meaning, ...against) =>
-    h("a.button.small", { href: to("play", mode, ...against), "aria-label": `${name}: ${meaning}` }, label);
+    h(
+      "a.button.small",
+      { href: to("play", mode, ...against), "aria-label": `${name}: ${meaning}` },
+      label,
+    );
   const verb = profile?.rooms.some((room) => room.mode === mode) ? "Resume" : "Play";
-  return h("li",
-    h("div",
+  return h(
+    "li",
+    h(
+      "div",
       h("strong", name, streak ? h("span.streak", icon("flame"), count(streak, "day")) : null),
       h("small", about),
     ),
-    h("div.starts",
-      seats === 1 ? start(verb, verb)
-      : seats === 2 ? LEVELS.map((level) => start(capital(level), `${level} AI`, level))
-      : [start("AI", "against the AI", "normal"), start("Friends", "with friends")],
+    h(
+      "div.starts",
+      seats === 1
+        ? start(verb, verb)
+        : seats === 2
+          ? LEVELS.map((level) => start(capital(level), `${level} AI`, level))
+          : [start("AI", "against the AI", "normal"), start("Friends", "with friends")],
     ),
   );
 }

@@ -10,22 +10,26 @@ import { connection, redeemLink } from "../wire/connection.js";
 
 /** @param {AbortSignal} _signal @returns {Screen} */
 export function openLink(_signal, code = "") {
-  const signIn = () => redeemLink(code).then((token) => {
-    remember("token", token);
-    redirect(to("me"));
-    location.reload();
-  }, report);
+  const signIn = () =>
+    redeemLink(code).then((token) => {
+      remember("token", token);
+      redirect(to("me"));
+      location.reload();
+    }, report);
 
   return {
     title: () => "Sign in",
-    draw: () => h("div.lone",
-      h("h1", "Sign in on this device?"),
-      h("p",
-        "This device becomes the player who made the link. It stops being ",
-        h("bdi", connection.player?.name ?? "its present guest"),
-        ", and loses that player’s games and ratings.",
+    draw: () =>
+      h(
+        "div.lone",
+        h("h1", "Sign in on this device?"),
+        h(
+          "p",
+          "This device becomes the player who made the link. It stops being ",
+          h("bdi", connection.player?.name ?? "its present guest"),
+          ", and loses that player’s games and ratings.",
+        ),
+        h("div.buttons", button("Cancel", to()), button("Sign in", signIn, { look: ".primary" })),
       ),
-      h("div.buttons", button("Cancel", to()), button("Sign in", signIn, { look: ".primary" })),
-    ),
   };
 }

@@ -12,7 +12,11 @@ import { connection, listen, request, unsubscribe, whileOnline } from "../wire/c
 
 const PAGE_SIZE = 50;
 /** @type {[P.Lobby["status"], string][]} */
-const STATUSES = [[null, "All"], ["waiting", "Open"], ["playing", "Playing"]];
+const STATUSES = [
+  [null, "All"],
+  ["waiting", "Open"],
+  ["playing", "Playing"],
+];
 
 /** @param {() => Omit<P.Lobby, "type">} filter @param {AbortSignal} signal */
 export function followLobby(filter, signal) {
@@ -38,17 +42,26 @@ function drawListing(listing) {
   const ours = seated.some(({ id }) => id === connection.player?.id);
   const [verb, route] = ours ? ["Return", "room"] : open ? ["Join", "room"] : ["Watch", "watch"];
   const facts = [roomName(listing), ...optionWords(listing), open > 0 && count(open, "open seat")];
-  return h("li", { key: listing.room }, h(`a.${listing.game}`, { href: to(route, listing.room) },
-    h("span.emblem"),
-    h("div", drawSitters(seated), h("small", facts.filter(Boolean).join(" · "))),
-    h("span.button.small", verb),
-  ));
+  return h(
+    "li",
+    { key: listing.room },
+    h(
+      `a.${listing.game}`,
+      { href: to(route, listing.room) },
+      h("span.emblem"),
+      h("div", drawSitters(seated), h("small", facts.filter(Boolean).join(" · "))),
+      h("span.button.small", verb),
+    ),
+  );
 }
 
 /** @param {(P.Seat | null)[]} seats */
 export function drawSitters(seats) {
   const between = h("span.versus", seats.length > 2 ? "," : "v");
-  return h("strong.sitters", seats.length ? seats.map((seat, at) => [at > 0 && between, nameTag(seat)]) : "Nobody yet");
+  return h(
+    "strong.sitters",
+    seats.length ? seats.map((seat, at) => [at > 0 && between, nameTag(seat)]) : "Nobody yet",
+  );
 }
 
 /** @param {AbortSignal} signal @returns {Screen} */
@@ -65,19 +78,33 @@ export function openLobby(signal) {
 
   return {
     title: () => "Lobby",
-    draw: () => h("div.narrow",
-      h("h1", "Lobby"),
-      h("div.filters",
-        choice("Game", [[null, "Both"], ...Object.entries(GAMES)], filter.game, (game) => change({ game })),
-        choice("Rooms", STATUSES, filter.status, (status) => change({ status })),
-      ),
-      h("div.card", lobby.page.draw(({ rooms, total }) => [
-        drawListings(rooms, "No public room fits. Create one, and it shows here."),
-        (total > PAGE_SIZE || filter.page > 0) && h("div.buttons",
-          button("Previous", () => change({ page: filter.page - 1 }), { off: filter.page === 0 }),
-          button("Next", () => change({ page: filter.page + 1 }), { off: (filter.page + 1) * PAGE_SIZE >= total }),
+    draw: () =>
+      h(
+        "div.narrow",
+        h("h1", "Lobby"),
+        h(
+          "div.filters",
+          choice("Game", [[null, "Both"], ...Object.entries(GAMES)], filter.game, (game) =>
+            change({ game }),
+          ),
+          choice("Rooms", STATUSES, filter.status, (status) => change({ status })),
         ),
-      ])),
-    ),
+        h(
+          "div.card",
+          lobby.page.draw(({ rooms, total }) => [
+            drawListings(rooms, "No public room fits. Create one, and it shows here."),
+            (total > PAGE_SIZE || filter.page > 0) &&
+              h(
+                "div.buttons",
+                button("Previous", () => change({ page: filter.page - 1 }), {
+                  off: filter.page === 0,
+                }),
+                button("Next", () => change({ page: filter.page + 1 }), {
+                  off: (filter.page + 1) * PAGE_SIZE >= total,
+                }),
+              ),
+          ]),
+        ),
+      ),
   };
 }

@@ -21,11 +21,23 @@ const TILES = {
 };
 
 export function drawMosaic() {
-  const hexes = range(5).flatMap((row) => range(13).map((column) => ({ q: column - 6, r: row - 2 })));
-  return h("div.art", { "aria-hidden": true },
-    h("svg", { viewBox: "-340 -150 680 300", preserveAspectRatio: "xMidYMid slice" }, hexes.map((hex) => {
-      const tile = TILES[`${hex.q},${hex.r}`];
-      return h("g", { transform: moveTo(hex) }, tile ? drawSymbol(tile) : h("path.socket", { d: HEX }));
-    })),
+  const hexes = range(5).flatMap((row) =>
+    range(13).map((column) => ({ q: column - 6, r: row - 2 })),
+  );
+  return h(
+    "div.art",
+    { "aria-hidden": true },
+    h(
+      "svg",
+      { viewBox: "-340 -150 680 300", preserveAspectRatio: "xMidYMid slice" },
+      hexes.map((hex) => {
+        const tile = TILES[`${hex.q},${hex.r}`];
+        return h(
+          "g",
+          { transform: moveTo(hex) },
+          tile ? drawSymbol(tile) : h("path.socket", { d: HEX }),
+        );
+      }),
+    ),
   );
 }

@@ -7,10 +7,18 @@ import { h } from "../ui/dom.js";
 
 /** @param {string} title @param {string} text */
 export function drawProblem(title, text) {
-  return h("div.lone", h("h1", title), h("p", text), button("Back to the hall", to(), { look: ".primary" }));
+  return h(
+    "div.lone",
+    h("h1", title),
+    h("p", text),
+    button("Back to the hall", to(), { look: ".primary" }),
+  );
 }
 
 /** @returns {Screen} */
 export function openMissing() {
-  return { title: () => "Not found", draw: () => drawProblem("Nothing here", "This address leads to no page.") };
+  return {
+    title: () => "Not found",
+    draw: () => drawProblem("Nothing here", "This address leads to no page."),
+  };
 }

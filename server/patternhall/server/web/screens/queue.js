@@ -18,12 +18,16 @@ export function openQueue(signal, game = "") {
   const mode = game === KING ? "duel" : "show";
   const since = performance.now();
   const queued = new Expected();
-  /** The rooms that we had before. The match is the one that is not among them. @type {Set<string> | null} */
+  /**
+   * The rooms that we had before. The match is the one that is not among them.
+   * @type {Set<string> | null}
+   */
   let older = null;
   let mixed = false;
 
   /** @param {P.Listing | P.Update} room */
-  const isMatch = (room) => older !== null && !older.has(room.room) && room.mode === mode && room.status === "playing";
+  const isMatch = (room) =>
+    older !== null && !older.has(room.room) && room.mode === mode && room.status === "playing";
 
   /** @param {string} room */
   function matched(room) {
@@ -50,19 +54,27 @@ export function openQueue(signal, game = "") {
 
   return {
     title: () => "Quick match",
-    draw: () => queued.problem ? drawProblem("No quick match", queued.problem) : h("div.lone",
-      h("span.radar"),
-      h("h1", "Looking for an opponent"),
-      h("p", `${GAMES[game]}, rated. The search starts near your rating, and widens as you wait.`),
-      h("p.clock", { role: "timer" }, stopwatch(performance.now() - since)),
-      toggle("Also accept a bot, in an unrated game", mixed, (on) => {
-        mixed = on;
-        return queued.expect(enter());
-      }),
-      h("div.buttons",
-        button("Cancel", () => redirect(to())),
-        button("Play the AI instead", () => redirect(to("play", mode, "normal"))),
-      ),
-    ),
+    draw: () =>
+      queued.problem
+        ? drawProblem("No quick match", queued.problem)
+        : h(
+            "div.lone",
+            h("span.radar"),
+            h("h1", "Looking for an opponent"),
+            h(
+              "p",
+              `${GAMES[game]}, rated. The search starts near your rating, and widens as you wait.`,
+            ),
+            h("p.clock", { role: "timer" }, stopwatch(performance.now() - since)),
+            toggle("Also accept a bot, in an unrated game", mixed, (on) => {
+              mixed = on;
+              return queued.expect(enter());
+            }),
+            h(
+              "div.buttons",
+              button("Cancel", () => redirect(to())),
+              button("Play the AI instead", () => redirect(to("play", mode, "normal"))),
+            ),
+          ),
   };
 }

@@ -12,10 +12,13 @@ import { drawProblem, openMissing } from "./problem.js";
 /** @param {AbortSignal} signal @param {string} [mode] @param {string} [level] @returns {Screen} */
 export function openQuickstart(signal, mode = "", level = "") {
   if (!Object.hasOwn(MODES, mode)) return openMissing();
-  const started = new Expected(findRoom(mode, level, signal).then((room) => redirect(to("room", room))));
+  const started = new Expected(
+    findRoom(mode, level, signal).then((room) => redirect(to("room", room))),
+  );
   return {
     title: () => MODES[mode].name,
-    draw: () => (started.problem ? drawProblem("The game could not start", started.problem) : busy("Dealing…")),
+    draw: () =>
+      started.problem ? drawProblem("The game could not start", started.problem) : busy("Dealing…"),
   };
 }
 

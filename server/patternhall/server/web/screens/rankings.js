@@ -14,8 +14,18 @@ const LISTED = 50;
 
 /** @param {string} current a game, or `daily` */
 export function drawRankingTabs(current) {
-  const games = Object.entries(GAMES).map(([game, label]) => ({ label, href: to("rankings", game), current: game === current }));
-  return [h("h1", "Rankings"), tabs("Rankings", [...games, { label: "Daily", href: to("daily"), current: current === "daily" }])];
+  const games = Object.entries(GAMES).map(([game, label]) => ({
+    label,
+    href: to("rankings", game),
+    current: game === current,
+  }));
+  return [
+    h("h1", "Rankings"),
+    tabs("Rankings", [
+      ...games,
+      { label: "Daily", href: to("daily"), current: current === "daily" },
+    ]),
+  ];
 }
 
 /**
@@ -24,14 +34,34 @@ export function drawRankingTabs(current) {
  * @param {string} none
  */
 export function drawStandings(headings, rows, none) {
-  return h("div.card", !rows.length ? h("p.empty", none) : h("table.standings",
-    h("thead", h("tr", ["Rank", "Player", ...headings].map((heading) => h("th", { scope: "col" }, heading)))),
-    h("tbody", rows.map(({ rank, player, cells }) => {
-      const own = player.id === connection.player?.id;
-      return h("tr", { class: { own } },
-        h("td", rank), h("th", { scope: "row" }, nameTag(player), own && h("small", " You")), cells.map((cell) => h("td", cell)));
-    })),
-  ));
+  return h(
+    "div.card",
+    !rows.length
+      ? h("p.empty", none)
+      : h(
+          "table.standings",
+          h(
+            "thead",
+            h(
+              "tr",
+              ["Rank", "Player", ...headings].map((heading) => h("th", { scope: "col" }, heading)),
+            ),
+          ),
+          h(
+            "tbody",
+            rows.map(({ rank, player, cells }) => {
+              const own = player.id === connection.player?.id;
+              return h(
+                "tr",
+                { class: { own } },
+                h("td", rank),
+                h("th", { scope: "row" }, nameTag(player), own && h("small", " You")),
+                cells.map((cell) => h("td", cell)),
+              );
+            }),
+          ),
+        ),
+  );
 }
 
 /** @param {AbortSignal} signal @param {string} [game] @returns {Screen} */
@@ -50,18 +80,31 @@ export function openRankings(signal, game = ARROWS) {
 
   return {
     title: () => "Rankings",
-    draw: () => h("div.narrow",
-      drawRankingTabs(game),
-      h("div.filters",
-        button("Quick match", to("queue", game), { look: ".primary", icon: "bolt" }),
-        choice("Players", [[false, "People"], [true, "Bots"]], bots, load),
+    draw: () =>
+      h(
+        "div.narrow",
+        drawRankingTabs(game),
+        h(
+          "div.filters",
+          button("Quick match", to("queue", game), { look: ".primary", icon: "bolt" }),
+          choice(
+            "Players",
+            [
+              [false, "People"],
+              [true, "Bots"],
+            ],
+            bots,
+            load,
+          ),
+        ),
+        page.draw(({ standings }) =>
+          drawStandings(
+            ["Games", "Rating"],
+            standings.map((row) => ({ ...row, cells: [row.games, row.rating] })),
+            "Nobody is rated yet.",
+          ),
+        ),
+        h("p.aside", "Ratings come from quick matches. People and bots are rated apart."),
       ),
-      page.draw(({ standings }) => drawStandings(
-        ["Games", "Rating"],
-        standings.map((row) => ({ ...row, cells: [row.games, row.rating] })),
-        "Nobody is rated yet.",
-      )),
-      h("p.aside", "Ratings come from quick matches. People and bots are rated apart."),
-    ),
   };
 }

@@ -19,16 +19,25 @@ import { drawCaption } from "./room.js";
 
 const AUTOPLAY_MS = 1100;
 
-/** @param {AbortSignal} signal @param {string | undefined} code @param {boolean} reviewing @returns {Screen} */
+/**
+ * @param {AbortSignal} signal
+ * @param {string | undefined} code
+ * @param {boolean} reviewing
+ * @returns {Screen}
+ */
 export function openReplay(signal, code, reviewing) {
   const room = code ?? "";
-  const player = new Expected(load(room, signal).then(({ ending, steps }) => openPlayer(ending, steps, reviewing, signal)));
+  const player = new Expected(
+    load(room, signal).then(({ ending, steps }) => openPlayer(ending, steps, reviewing, signal)),
+  );
   return {
     wide: true,
     title: () => (reviewing ? "Review" : "Replay"),
     key: (event) => player.reply?.key(event),
     draw: () =>
-      player.problem ? drawProblem("There is no replay", player.problem) : player.reply?.draw() ?? busy("Loading the game…"),
+      player.problem
+        ? drawProblem("There is no replay", player.problem)
+        : (player.reply?.draw() ?? busy("Loading the game…")),
   };
 }
 
@@ -37,7 +46,7 @@ async function load(room, signal) {
   const seat = await visit("watch", room, signal);
   /** @type {P.ReplayStep[]} */
   const steps = [];
-  for (let total = 1; steps.length < total; ) {
+  for (let total = 1; steps.length < total;) {
     const page = await request("replay", { room, seat, start: steps.length }, signal);
     steps.push(...page.steps);
     total = page.steps.length ? page.total : 0;
@@ -48,18 +57,29 @@ async function load(room, signal) {
   throw new Refusal({ code: "forbidden", message: "this page cannot show that game" });
 }
 
-/** @param {P.Update} ending @param {P.ReplayStep[]} steps @param {boolean} reviewing @param {AbortSignal} signal */
+/**
+ * @param {P.Update} ending
+ * @param {P.ReplayStep[]} steps
+ * @param {boolean} reviewing
+ * @param {AbortSignal} signal
+ */
 function openPlayer(ending, steps, reviewing, signal) {
   const last = steps.length - 1;
   /** A step, dressed as the update that it once was. @param {number} index */
-  const updateAt = (index) => /** @type {P.Update} */ ({
-    ...ending, ...steps[index], prompt: null, clock_ms: null, result: index === last ? ending.result : null,
-  });
+  const updateAt = (index) =>
+    /** @type {P.Update} */ ({
+      ...ending,
+      ...steps[index],
+      prompt: null,
+      clock_ms: null,
+      result: index === last ? ending.result : null,
+    });
   let at = 0;
   let autoplay = 0;
   const table = Object.assign(new Table(updateAt(at)), { still: true });
   const game = openGameView(table, signal);
-  const review = reviewing && ending.mode === "duel" ? openReview(ending, steps, jump, signal) : null;
+  const review =
+    reviewing && ending.mode === "duel" ? openReview(ending, steps, jump, signal) : null;
 
   /** @param {number} index */
   function show(index) {
@@ -87,15 +107,28 @@ function openPlayer(ending, steps, reviewing, signal) {
 
   signal.addEventListener("abort", stop);
 
-  const drawStepper = () => h("div.controls.stepper", { role: "group", "aria-label": "Replay" },
-    iconButton("first", "First step", () => jump(0), at === 0),
-    iconButton("back", "Previous step", () => jump(at - 1), at === 0),
-    iconButton(autoplay ? "pause" : "play", autoplay ? "Pause" : "Play", autoplay ? stop : playOn),
-    iconButton("next", "Next step", () => jump(at + 1), at === last),
-    iconButton("last", "Last step", () => jump(last), at === last),
-    h("input", { type: "range", max: last, value: `${at}`, "aria-label": "Step", oninput: (e) => jump(Number(e.target.value)) }),
-    h("span.place", `${at}/${last}`),
-  );
+  const drawStepper = () =>
+    h(
+      "div.controls.stepper",
+      { role: "group", "aria-label": "Replay" },
+      iconButton("first", "First step", () => jump(0), at === 0),
+      iconButton("back", "Previous step", () => jump(at - 1), at === 0),
+      iconButton(
+        autoplay ? "pause" : "play",
+        autoplay ? "Pause" : "Play",
+        autoplay ? stop : playOn,
+      ),
+      iconButton("next", "Next step", () => jump(at + 1), at === last),
+      iconButton("last", "Last step", () => jump(last), at === last),
+      h("input", {
+        type: "range",
+        max: last,
+        value: `${at}`,
+        "aria-label": "Step",
+        oninput: (e) => jump(Number(e.target.value)),
+      }),
+      h("span.place", `${at}/${last}`),
+    );
 
   return {
     /** @param {KeyboardEvent} event */
@@ -113,7 +146,11 @@ function openPlayer(ending, steps, reviewing, signal) {
         result: review?.drawVerdict(at),
         judgement: review?.judgementAt(at),
         aside: review?.drawList(at),
-        tools: h("div.tools", button("Result", to("watch", ending.room), { look: ".small", icon: "back" }), recordButton(ending.room)),
+        tools: h(
+          "div.tools",
+          button("Result", to("watch", ending.room), { look: ".small", icon: "back" }),
+          recordButton(ending.room),
+        ),
       }),
       drawCaption(ending),
     ],

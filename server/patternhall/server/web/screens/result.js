@@ -42,11 +42,13 @@ export function openResult(table, signal) {
   function drawNext() {
     const { room, mode, seat, rematch, view } = table.update;
     const look = ".primary";
-    const again = () => request("rematch", { room }, signal).then((next) => {
-      rematches.add(next.room);
-      go(to("room", next.room));
-    }, report);
-    if (seat === null) return rematch && button("Watch the rematch", to("watch", rematch), { look });
+    const again = () =>
+      request("rematch", { room }, signal).then((next) => {
+        rematches.add(next.room);
+        go(to("room", next.room));
+      }, report);
+    if (seat === null)
+      return rematch && button("Watch the rematch", to("watch", rematch), { look });
     if (mode === "daily") {
       const ranked = daily.reply?.attempt?.room === room && daily.reply;
       const penaltyMs = view && "penalty_ms" in view ? view.penalty_ms : 0;
@@ -63,15 +65,25 @@ export function openResult(table, signal) {
     const change = history.reply?.games.find((game) => game.room === room)?.rating_change;
     const notes = [
       detail,
-      daily.reply && (daily.reply.attempt?.room === room ? attemptWords(daily.reply) : "Only your first attempt is ranked."),
+      daily.reply &&
+        (daily.reply.attempt?.room === room
+          ? attemptWords(daily.reply)
+          : "Only your first attempt is ranked."),
       typeof change === "number" && `Rating ${signed(change)}.`,
       assisted && "Assisted.",
       rematch && "A rematch is on offer.",
     ];
     const placed = view && "last" in view && view.last !== null;
-    return h("section.status.result", { "aria-label": "Result", class: { won: seat !== null && result.winners.includes(seat) } },
-      h("div.words", h("h2", headline), h("p", { "aria-live": "polite" }, notes.filter(Boolean).join(" "))),
-      h("div.buttons",
+    return h(
+      "section.status.result",
+      { "aria-label": "Result", class: { won: seat !== null && result.winners.includes(seat) } },
+      h(
+        "div.words",
+        h("h2", headline),
+        h("p", { "aria-live": "polite" }, notes.filter(Boolean).join(" ")),
+      ),
+      h(
+        "div.buttons",
         drawNext(),
         button("Replay", to("replay", room)),
         mode === "duel" && placed && button("Review", to("review", room)),
@@ -84,7 +96,9 @@ export function openResult(table, signal) {
 export function recordButton(room) {
   async function download() {
     const headers = { Authorization: `Bearer ${recall("token")}` };
-    const reply = await fetch(`/records/${encodeURIComponent(room)}`, { headers }).catch(() => null);
+    const reply = await fetch(`/records/${encodeURIComponent(room)}`, { headers }).catch(
+      () => null,
+    );
     if (reply?.ok) save(await reply.blob(), `patternhall-${room}.json`);
     else notify("The record could not be fetched. Try again in a moment.", true);
   }

@@ -29,18 +29,26 @@ export function openRoom(signal, how, room = "") {
   let opened = null;
   let seen = false;
 
-  const ticker = setInterval(() => typeof tableOf(room)?.clockMs() === "number" && redraw(), TICK_MS);
+  const ticker = setInterval(
+    () => typeof tableOf(room)?.clockMs() === "number" && redraw(),
+    TICK_MS,
+  );
   signal.addEventListener("abort", () => clearInterval(ticker));
 
   function draw() {
     const table = tableOf(room);
     if (entered.problem) return drawProblem("This room cannot be opened", entered.problem);
-    if (!table) return seen ? drawProblem("The room is gone", "The server no longer has it.") : busy("Opening the room…");
+    if (!table)
+      return seen
+        ? drawProblem("The room is gone", "The server no longer has it.")
+        : busy("Opening the room…");
     seen = true;
     const { update } = table;
-    if (!isKnown(update)) return drawProblem("Another game", "This page cannot draw the game that is played here.");
+    if (!isKnown(update))
+      return drawProblem("Another game", "This page cannot draw the game that is played here.");
     if (update.status === "waiting") return drawWaiting(update, signal);
-    if (!update.view) return drawProblem("The room is closed", "It was closed before its game began.");
+    if (!update.view)
+      return drawProblem("The room is closed", "It was closed before its game began.");
     if (opened?.table !== table) {
       opened = { table, game: openGameView(table, signal), drawResult: openResult(table, signal) };
     }
@@ -69,20 +77,30 @@ function drawTools(table, signal) {
   const look = ".small";
 
   async function resign() {
-    const text = duel ? "Your opponent wins the game."
-      : mode === "daily" ? "You will see every match. If this is your first attempt today, it is the one that counts."
-      : "Your run ends without a time.";
+    const text = duel
+      ? "Your opponent wins the game."
+      : mode === "daily"
+        ? "You will see every match. If this is your first attempt today, it is the one that counts."
+        : "Your run ends without a time.";
     if (!(await ask(duel ? "Resign?" : "Give up?", text, duel ? "Resign" : "Give up"))) return;
     if (table.offers("give_up")) table.act({ type: "give_up" });
     else await request("resign", { room }, signal).catch(report);
   }
 
-  return h("div.tools",
-    seat !== null && status === "playing" && view?.phase !== "over" && mode !== "high-score" &&
+  return h(
+    "div.tools",
+    seat !== null &&
+      status === "playing" &&
+      view?.phase !== "over" &&
+      mode !== "high-score" &&
       button(duel ? "Resign" : "Give up", resign, { look, icon: "flag" }),
     status === "over" && recordButton(room),
-    status === "playing" && mode !== "daily" &&
-      button("Invite to watch", () => share(address(to("watch", room)), "Link"), { look, icon: "eye" }),
+    status === "playing" &&
+      mode !== "daily" &&
+      button("Invite to watch", () => share(address(to("watch", room)), "Link"), {
+        look,
+        icon: "eye",
+      }),
   );
 }
 

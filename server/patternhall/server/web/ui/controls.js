@@ -70,7 +70,9 @@ export function textForm({ label, submit, value, placeholder }, send) {
   const onsubmit = (event) =>
     send(String(new FormData(/** @type {HTMLFormElement} */ (event.target)).get("text")).trim());
   const props = { name: "text", required: true, autocomplete: "off", spellcheck: "false" };
-  return h("form.text-form", { key: `${label}:${value}`, onsubmit },
+  return h(
+    "form.text-form",
+    { key: `${label}:${value}`, onsubmit },
     h("label", h("span", label), h("input", { ...props, placeholder, initial: value })),
     h("button.button", submit),
   );
@@ -86,8 +88,17 @@ export function busy(text) {
   return h("p.busy", { role: "status" }, h("span.spinner"), text);
 }
 
-/** Links to sister pages. @param {string} name @param {{ label: string, href: string, current: boolean }[]} pages */
+/**
+ * Links to sister pages.
+ * @param {string} name
+ * @param {{ label: string, href: string, current: boolean }[]} pages
+ */
 export function tabs(name, pages) {
-  return h("nav.tabs", { "aria-label": name },
-    pages.map(({ label, href, current }) => h("a", { href, "aria-current": current ? "page" : null }, label)));
+  return h(
+    "nav.tabs",
+    { "aria-label": name },
+    pages.map(({ label, href, current }) =>
+      h("a", { href, "aria-current": current ? "page" : null }, label),
+    ),
+  );
 }

@@ -16,7 +16,8 @@ export function ask(title, text, yes) {
   render(dialog, [
     h("h2", title),
     h("p", text),
-    h("div.buttons",
+    h(
+      "div.buttons",
       button(yes ? "Cancel" : "Close", () => dialog.close()),
       yes && button(yes, () => dialog.close("yes"), { look: ".primary" }),
     ),

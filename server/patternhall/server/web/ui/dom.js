@@ -120,7 +120,11 @@ function patch(element, shape) {
   const { key, class: flags = {}, vars = {}, initial, value, checked, ...rest } = shape.props;
 
   const classes = Object.keys(flags).filter((name) => flags[name]);
-  setAttribute(element, "class", [...shape.selector.split(".").slice(1), ...classes].join(" ") || null);
+  setAttribute(
+    element,
+    "class",
+    [...shape.selector.split(".").slice(1), ...classes].join(" ") || null,
+  );
   for (const [name, to] of Object.entries(vars)) element.style.setProperty(`--${name}`, `${to}`);
   for (const name in before?.props) if (!(name in shape.props)) setAttribute(element, name, null);
   for (const [name, to] of Object.entries(rest)) {

@@ -11,12 +11,17 @@ export const ARROW_KEYS = {
 /** @param {KeyboardEvent} event */
 export const activates = (event) => event.key === "Enter" || event.key === " ";
 
-/** Whether Enter or Space now belongs to a link, button or box that has the focus. @param {Event} event */
+/**
+ * Whether Enter or Space now belongs to a link, button or box that has the focus.
+ * @param {Event} event
+ */
 export function onControl({ target }) {
   return target instanceof Element && target.matches("a, button, summary, input, select");
 }
 
 /** @param {string} selector */
 export function focus(selector) {
-  /** @type {HTMLElement | null} */ (document.querySelector(selector))?.focus({ preventScroll: true });
+  /** @type {HTMLElement | null} */ (document.querySelector(selector))?.focus({
+    preventScroll: true,
+  });
 }

@@ -19,7 +19,10 @@ export function notify(text, problem = false) {
   redraw();
 }
 
-/** Shows why a request was refused. Any other error is a bug, and is thrown on. @param {unknown} error */
+/**
+ * Shows why a request was refused. Any other error is a bug, and is thrown on.
+ * @param {unknown} error
+ */
 export function report(error) {
   if (!(error instanceof Refusal)) throw error;
   notify(error.message, true);
@@ -32,9 +35,13 @@ function dismiss(notice) {
 }
 
 export function drawNotices() {
-  return h("div.notices", { role: "status", "aria-atomic": false },
+  return h(
+    "div.notices",
+    { role: "status", "aria-atomic": false },
     notices.map((notice) =>
-      h("div.notice", { key: notice.text, class: { problem: notice.problem } },
+      h(
+        "div.notice",
+        { key: notice.text, class: { problem: notice.problem } },
         h("span", notice.text),
         iconButton("cross", "Dismiss", () => dismiss(notice)),
       ),

@@ -18,7 +18,11 @@ export async function copy(text, what) {
   }
 }
 
-/** Uses a phone's share sheet, and elsewhere the clipboard. @param {string} text @param {string} what */
+/**
+ * Uses a phone's share sheet, and elsewhere the clipboard.
+ * @param {string} text
+ * @param {string} what
+ */
 export async function share(text, what) {
   if (!navigator.share || !matchMedia("(pointer: coarse)").matches) return copy(text, what);
   return navigator.share({ text }).catch((error) => {

@@ -10,12 +10,19 @@ import { LOST, openSocket } from "./socket.js";
 
 /**
  * @typedef {"connecting" | "online" | "offline" | "restarting" | "crowded" | "signed out" | "banned"} State
- * @typedef {{ update: P.Update, lobby: P.LobbyChanged, announcement: P.Announcement, welcome: P.Welcome }} News
+ * @typedef {{
+ *   update: P.Update, lobby: P.LobbyChanged, announcement: P.Announcement, welcome: P.Welcome
+ * }} News
  * @typedef {{ message: P.ClientMessage, settle(reply: P.Reply | P.Error): void }} Pending
  */
 
 /** @type {Record<number, State>} */
-const STATE_AFTER_CLOSE = { 1012: "restarting", 1013: "crowded", 4001: "signed out", 4003: "banned" };
+const STATE_AFTER_CLOSE = {
+  1012: "restarting",
+  1013: "crowded",
+  4001: "signed out",
+  4003: "banned",
+};
 const HELLO_ID = 1;
 const MAX_PENDING = 100;
 const FIRST_RETRY_MS = 250;
@@ -69,7 +76,10 @@ export function request(type, fields, signal) {
   });
 }
 
-/** Ends a subscription, which a broken line has ended anyway. @param {P.Leave | P.LeaveLobby | P.Unqueue} message */
+/**
+ * Ends a subscription, which a broken line has ended anyway.
+ * @param {P.Leave | P.LeaveLobby | P.Unqueue} message
+ */
 export function unsubscribe(message) {
   if (connection.state === "online") socket?.send(message);
 }
@@ -81,10 +91,16 @@ export function unsubscribe(message) {
  * @param {AbortSignal} [signal]
  */
 export function listen(type, listener, signal) {
-  news.addEventListener(type, (event) => listener(/** @type {CustomEvent} */ (event).detail), { signal });
+  news.addEventListener(type, (event) => listener(/** @type {CustomEvent} */ (event).detail), {
+    signal,
+  });
 }
 
-/** Runs now if the line is up, and whenever it comes up. @param {() => void} subscribe @param {AbortSignal} [signal] */
+/**
+ * Runs now if the line is up, and whenever it comes up.
+ * @param {() => void} subscribe
+ * @param {AbortSignal} [signal]
+ */
 export function whileOnline(subscribe, signal) {
   if (connection.state === "online") subscribe();
   listen("welcome", subscribe, signal);
@@ -96,7 +112,9 @@ export function connect() {
   socket = openSocket({ opened: sayHello, received, closed });
 }
 
-/** Checks a line that may have died while the device slept, and cuts short the wait for a new one. */
+/**
+ * Checks a line that may have died while the device slept, and cuts short the wait for a new one.
+ */
 export function wake() {
   if (connection.state === "online") socket?.probe();
   else if (!turnedAway()) connect();

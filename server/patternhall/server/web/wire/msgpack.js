@@ -117,27 +117,48 @@ export function decode(bytes) {
     if (tag < 0xc0) return text(tag & 0x1f);
     if (tag >= 0xe0) return tag - 0x100;
     switch (tag) {
-      case 0xc0: return null;
-      case 0xc2: return false;
-      case 0xc3: return true;
-      case 0xca: return view.getFloat32(take(4));
-      case 0xcb: return view.getFloat64(take(8));
-      case 0xcc: return u8();
-      case 0xcd: return u16();
-      case 0xce: return u32();
-      case 0xcf: return Number(view.getBigUint64(take(8)));
-      case 0xd0: return view.getInt8(take(1));
-      case 0xd1: return view.getInt16(take(2));
-      case 0xd2: return view.getInt32(take(4));
-      case 0xd3: return Number(view.getBigInt64(take(8)));
-      case 0xd9: return text(u8());
-      case 0xda: return text(u16());
-      case 0xdb: return text(u32());
-      case 0xdc: return array(u16());
-      case 0xdd: return array(u32());
-      case 0xde: return map(u16());
-      case 0xdf: return map(u32());
-      default: throw new RangeError(`msgpack type 0x${tag.toString(16)} is not in the protocol`);
+      case 0xc0:
+        return null;
+      case 0xc2:
+        return false;
+      case 0xc3:
+        return true;
+      case 0xca:
+        return view.getFloat32(take(4));
+      case 0xcb:
+        return view.getFloat64(take(8));
+      case 0xcc:
+        return u8();
+      case 0xcd:
+        return u16();
+      case 0xce:
+        return u32();
+      case 0xcf:
+        return Number(view.getBigUint64(take(8)));
+      case 0xd0:
+        return view.getInt8(take(1));
+      case 0xd1:
+        return view.getInt16(take(2));
+      case 0xd2:
+        return view.getInt32(take(4));
+      case 0xd3:
+        return Number(view.getBigInt64(take(8)));
+      case 0xd9:
+        return text(u8());
+      case 0xda:
+        return text(u16());
+      case 0xdb:
+        return text(u32());
+      case 0xdc:
+        return array(u16());
+      case 0xdd:
+        return array(u32());
+      case 0xde:
+        return map(u16());
+      case 0xdf:
+        return map(u32());
+      default:
+        throw new RangeError(`msgpack type 0x${tag.toString(16)} is not in the protocol`);
     }
   }
 

@@ -68,14 +68,22 @@ export const tableOf = (room) => tables.get(spelt(room));
 
 /** Our unfinished games that are not on the screen. */
 export const tablesElsewhere = () =>
-  [...tables].filter(([room, { update }]) => room !== shown && needsUs(update)).map(([, table]) => table);
+  [...tables]
+    .filter(([room, { update }]) => room !== shown && needsUs(update))
+    .map(([, table]) => table);
 
 /** A run has a prompt all the time, and a solo game waits for nobody. @param {P.Update} update */
-export const isOurTurn = ({ mode, prompt }) => prompt !== null && (mode === "show" || mode === "duel");
+export const isOurTurn = ({ mode, prompt }) =>
+  prompt !== null && (mode === "show" || mode === "duel");
 
 /** @param {P.Update} update */
 function needsUs(update) {
-  return update.seat !== null && update.status !== "over" && update.view?.phase !== "over" && !isSaved(update);
+  return (
+    update.seat !== null &&
+    update.status !== "over" &&
+    update.view?.phase !== "over" &&
+    !isSaved(update)
+  );
 }
 
 function releaseIdle() {

@@ -1,6 +1,7 @@
 """Run many seeds: `make simulate SEEDS=1000 FROM=0`. See docs/simulator.md."""
 
 import argparse
+import gc
 import sys
 import time
 import traceback
@@ -50,4 +51,6 @@ def main():
 
 
 if __name__ == "__main__":
+    gc.freeze()
+    gc.set_threshold(50_000)
     sys.exit(main())

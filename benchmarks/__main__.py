@@ -5,6 +5,7 @@ import inspect
 import json
 import os
 import platform
+import signal
 import sys
 import traceback
 from importlib import import_module
@@ -69,6 +70,7 @@ def main() -> int:
         parser().error("the server and the generator need a core each")
     # An installed server has its bytecode, and compiling it would be most of each start-up.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the servers are stopped.
     machine.allow_many_sockets()
     setting = f"{machine.processor()}, Python {platform.python_version()}"
     print(setting)

@@ -16,6 +16,8 @@ from patternhall.soak.private_server import PrivateServer
 
 SCRATCH = Path(__file__).parents[2] / "build" / "bench"
 """Not the system's temporary folder, which may be in memory, where a sync is free."""
+NO_LIMITS = ("--unlimited", "--store-lag-ms", "1000000", "--ai-lag-ms", "1000000")
+"""An overload must show in the figures, and not turn the load away."""
 FAST_CLOCKS = ("--time-scale", "5")
 """At saturation. With 4 s reveals, too many of the rooms would have nobody to move."""
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -23,10 +25,10 @@ _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 @contextmanager
 def hall(*flags: str) -> Iterator[PrivateServer]:
-    """On the server's core and an empty data folder, with every default but the rate limits."""
+    """On the server's core and an empty data folder, with every default but the limits."""
     SCRATCH.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=SCRATCH) as folder:
-        server = PrivateServer(Path(folder), ["--unlimited", *flags])
+        server = PrivateServer(Path(folder), [*NO_LIMITS, *flags])
         start(server)
         try:
             yield server
@@ -69,7 +71,7 @@ async def crash_and_restart(server: PrivateServer) -> StartUp:
     began = perf_counter()
     start(server, machine.CORES)
     serving = perf_counter() - began
-    while perf_counter() < began + PATIENCE_SECONDS:
+    while perf_counter() < began + serving + PATIENCE_SECONDS:
         try:
             with _DIRECT.open(f"{server.http_url}/readyz", timeout=PATIENCE_SECONDS):
                 return StartUp(serving, perf_counter() - began)

@@ -12,7 +12,8 @@ from benchmarks.rig import sockets
 
 AT_ONCE = 32
 """Tables that open, or moves under way, while setting up. More would only lengthen queues."""
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = 60
+"""For any progress at all."""
 HEAD_START_MOVES = 18
 """About one round of the show."""
 
@@ -47,6 +48,7 @@ class Load:
         self._most_under_way = 0
         self._head_starts: dict[Table, int] = {}
         self._sockets: list[sockets.Socket] = []
+        self._set_up = 0
         self._fault: str | None = None
 
     def __enter__(self) -> Self:
@@ -79,9 +81,11 @@ class Load:
             raise Spoiled(self._fault)
 
     async def until(self, condition: Callable[[], object], what: str) -> None:
-        give_up_at = perf_counter() + PATIENCE_SECONDS
+        progress, since = None, 0.0
         while not condition():
-            if perf_counter() > give_up_at:
+            if progress != (self.moves, self._set_up):
+                progress, since = (self.moves, self._set_up), perf_counter()
+            elif perf_counter() > since + PATIENCE_SECONDS:
                 self.spoil(f"gave up waiting for {what}")
             self.check()
             await asyncio.sleep(0.01)
@@ -94,15 +98,15 @@ class Load:
         async def lane() -> None:
             for item in waiting:
                 await do(item)
+                self._set_up += 1
 
-        lanes = asyncio.gather(*(lane() for _ in range(AT_ONCE)), return_exceptions=True)
+        lanes = [asyncio.create_task(lane()) for _ in range(AT_ONCE)]
         try:
-            await self.until(lanes.done, "the set-up")
+            await self.until(lambda: all(lane.done() for lane in lanes), "the set-up")
+            await asyncio.gather(*lanes)
         finally:
-            lanes.cancel()
-        for problem in lanes.result():
-            if problem:
-                raise problem
+            for each in lanes:
+                each.cancel()
 
     async def seat(self, tables: Iterable[Table]) -> None:
         """Open the tables, and play each to a random point so that they are out of step."""

@@ -7,16 +7,19 @@ from benchmarks.rig import machine
 from benchmarks.rig.figures import Figure
 from benchmarks.rig.load import Load
 
+TUNED = COLYSEUS[1]
+"""It has the same state and fewer timers, and its rooms do not tick while others are set up."""
+
 
 async def run(rooms: int = 3000) -> AsyncIterator[Figure]:
     each = {}
-    for name in (OURS, *COLYSEUS):
+    for name in (OURS, TUNED):
         empty_kib, full_kib = await resident(entrants()[name], rooms)
         each[name] = (full_kib - empty_kib) / (2 * rooms)
         yield Figure(f"{name}: a connection", each[name], "KiB")
         yield Figure("    the empty server", empty_kib / 1024, "MiB")
-    ratio = each[OURS] / min(each[name] for name in COLYSEUS)
-    yield Figure("memory a connection ÷ the smaller Colyseus's", ratio, "×", at_most=0.5)
+    ratio = each[OURS] / each[TUNED]
+    yield Figure("memory a connection ÷ Colyseus's", ratio, "×", at_most=0.5)
 
 
 async def resident(entrant: Entrant, rooms: int) -> tuple[int, int]:

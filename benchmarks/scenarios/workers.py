@@ -19,8 +19,6 @@ WORKERS = 2
 ARROW_GAMES = 50
 KING_GAMES = 200
 SLOWEST = 1.5
-# Else the server would turn the games away that are meant to overload it.
-FLAGS = ("--workers", str(WORKERS), "--ai-lag-ms", "1000000")
 
 
 async def run(rooms: int = 1000, rate: float = 1000, seconds: float = 15) -> AsyncIterator[Figure]:
@@ -37,7 +35,7 @@ async def run(rooms: int = 1000, rate: float = 1000, seconds: float = 15) -> Asy
         for _ in range(games):
             await watcher.ask("create", game=players.game, mode=players.mode, seats=["ai:hard"] * 2)
 
-    with Load() as load, hall(*FLAGS) as server:
+    with Load() as load, hall("--workers", str(WORKERS)) as server:
         worker_pids = server.worker_pids()
         # Without spare cores they share the server's, so the generator's clock stays true.
         for pid in worker_pids:

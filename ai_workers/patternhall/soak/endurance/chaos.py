@@ -8,15 +8,18 @@ from random import Random
 from patternhall.soak.endurance.world import World
 
 FIRST_PAUSE_S = 1.0
+UPDATES_PER_LANE = 8
+"""Before the first fault, which on a slow machine would otherwise find no game to harm."""
 PAUSE_S = (1.0, 4.0)
 PLAY_PER_OUTAGE = 8
 """After each deck, play goes on this many times as long as its outages took.
 
 Otherwise a slow machine would spend its night starting servers.
 """
+LONGEST_REST_S = 90
 
 
-async def wreak(world: World, ending: Callable[[], bool]) -> None:
+async def wreak(world: World, lanes: int, ending: Callable[[], bool]) -> None:
     """Until cancelled. Faults come from a shuffled deck, so that a short run meets every kind.
 
     Once the run is `ending` there are no more outages, so that the server which is examined for
@@ -25,6 +28,8 @@ async def wreak(world: World, ending: Callable[[], bool]) -> None:
     rng = Random(f"chaos {world.settings.seed}")
     deck = [name for name in world.stage.faults if name in world.settings.faults]
     await asyncio.sleep(FIRST_PAUSE_S)
+    while world.findings.timeline.whole().updates < UPDATES_PER_LANE * lanes:
+        await asyncio.sleep(0.1)
     while deck:
         rng.shuffle(deck)
         out_s = 0.0
@@ -38,4 +43,4 @@ async def wreak(world: World, ending: Callable[[], bool]) -> None:
                     world.lag.note(began, time.monotonic())
                     out_s += time.monotonic() - began
             await asyncio.sleep(rng.uniform(*PAUSE_S))
-        await asyncio.sleep(PLAY_PER_OUTAGE * out_s)
+        await asyncio.sleep(min(PLAY_PER_OUTAGE * out_s, LONGEST_REST_S))

@@ -10,6 +10,7 @@ from http.client import HTTPException
 from random import Random
 from urllib.error import HTTPError
 
+from patternhall.client.script import DECLINED
 from patternhall.soak.endurance.findings import Played
 from patternhall.soak.endurance.line import Identity
 from patternhall.soak.endurance.plans import Contender, Plan
@@ -111,8 +112,9 @@ class Game:
         async with Program(settings.player, self._world.stage.url(self._rng), room) as program:
             try:
                 # Its seat's game can end before the room's, so an early exit may be a proper one.
-                if await program.wait() != 0:
-                    await program.finish(0.1)
+                if await program.wait() == DECLINED:
+                    raise program.failure("does not play this mode: leave it out with --mix")
+                await program.finish(1)
                 await self._over.wait()
             except asyncio.CancelledError:
                 if not self._watchdog.expired():

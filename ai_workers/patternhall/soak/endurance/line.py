@@ -1,6 +1,7 @@
 """One raw connection. Unlike the client library it hides nothing, and mends nothing by itself."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
@@ -17,6 +18,8 @@ from patternhall.soak.endurance.violation import Halt
 
 OPEN_SECONDS = 20
 RETRY_MS = 200
+SLOW_HELLO_S = 3
+"""A starved machine can take so long over `hello` that the server is right to hang up."""
 _COME_BACK = {1000, 1001, Close.RESTART, Close.TRY_LATER}
 
 
@@ -33,9 +36,11 @@ class Identity:
 
 
 class Line:
-    def __init__(self, socket: ClientConnection, transcript: Transcript) -> None:
+    def __init__(self, socket: ClientConnection, transcript: Transcript, dialled_at: float) -> None:
         self._socket = socket
         self._transcript = transcript
+        self._dialled_at = dialled_at
+        self._welcomed = False
         self._last_id = 0
         self.awaited: dict[int, Message] = {}
         """The requests that have had no reply yet, by id."""
@@ -44,6 +49,7 @@ class Line:
 
     @classmethod
     async def open(cls, url: str, transcript: Transcript) -> Self:
+        dialled_at = time.monotonic()
         try:
             socket = await connect(
                 url,
@@ -56,11 +62,12 @@ class Line:
         except (OSError, EOFError, WebSocketException) as problem:
             raise Dropped(str(problem) or type(problem).__name__) from None
         transcript.lines += 1
-        return cls(socket, transcript)
+        return cls(socket, transcript, dialled_at)
 
     async def hello(self, identity: Identity) -> None:
         hello = {"type": "hello", "name": "soak", "bot": True, "token": identity.token}
         welcome = await self.ask(hello)
+        self._welcomed = True
         if identity.id not in (None, welcome["player"]["id"]):
             raise Halt("lost", "a token came back as another player")
         identity.token, identity.id = welcome["token"], welcome["player"]["id"]
@@ -129,7 +136,8 @@ class Line:
 
     def _ended(self, closed: ConnectionClosed) -> Exception:
         self._transcript.note(f"closed: {closed}")
-        if closed.rcvd and closed.rcvd.code not in _COME_BACK:
+        too_slow = not self._welcomed and time.monotonic() - self._dialled_at > SLOW_HELLO_S
+        if closed.rcvd and closed.rcvd.code not in _COME_BACK and not too_slow:
             return Halt("refused", f"the server closed a well-behaved connection: {closed.rcvd}")
         return Dropped(str(closed))
 

@@ -85,7 +85,7 @@ async def _play(world: World, show: Callable[[Findings], None]) -> None:
                 cast.clear()
 
     async with asyncio.TaskGroup() as tasks:
-        beside = [wreak(world, ending), world.lag.measure(world.stage), _sample(world, show)]
+        beside = [wreak(world, lanes, ending), world.lag.measure(world.stage), _sample(world, show)]
         chores = [tasks.create_task(chore) for chore in beside]
         await asyncio.wait([tasks.create_task(lane(index)) for index in range(lanes)])
         for chore in chores:

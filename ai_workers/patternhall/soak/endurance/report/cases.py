@@ -1,12 +1,12 @@
 """What it takes to look into a violation: the room's frames, its record, and a way to rerun it."""
 
-import json
 import shlex
 from pathlib import Path
 from typing import NamedTuple
 
 from patternhall.soak.endurance.findings import Case, Played
 from patternhall.soak.endurance.transcript import Message
+from patternhall.soak.traffic import describe, json_line
 
 
 class Invocation(NamedTuple):
@@ -43,14 +43,11 @@ def frames(game: Played) -> list[Message]:
             "ms": round((frame.at - named[0][0].at) * 1000, 1),
             "viewer": name,
             "socket": frame.line,
-            frame.way: {k: "hidden" if k == "token" and v else v for k, v in frame.message.items()},
+            "way": frame.way,
+            **describe(frame.data),
         }
         for frame, name in named
     ]
-
-
-def as_line(frame: Message) -> str:
-    return json.dumps(frame, separators=(",", ":"), default=repr)
 
 
 def frames_file(game: Played) -> str:
@@ -58,6 +55,7 @@ def frames_file(game: Played) -> str:
 
 
 def save(game: Played, folder: Path) -> None:
-    (folder / frames_file(game)).write_text("".join(f"{as_line(f)}\n" for f in frames(game)))
+    lines = "".join(f"{json_line(frame)}\n" for frame in frames(game))
+    (folder / frames_file(game)).write_text(lines, encoding="utf-8")
     if game.record_json is not None:
         (folder / f"game-{game.plan.number}.record.json").write_bytes(game.record_json)

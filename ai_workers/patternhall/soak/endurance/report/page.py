@@ -9,6 +9,7 @@ from patternhall.soak.endurance.report import cases, summary
 from patternhall.soak.endurance.report.cases import Invocation
 from patternhall.soak.endurance.report.plots import fault_glyphs, interval_bar, line_chart
 from patternhall.soak.endurance.timeline import Timeline
+from patternhall.soak.traffic import json_line
 
 FRAMES_SHOWN = 400
 """Of each case, from its end. The file beside the page has them all."""
@@ -51,7 +52,7 @@ def _case(case: Case, invocation: Invocation) -> str:
     html += f"<p>Run it again: <code>{escape(invocation.again(case))}</code></p>"
     if case.game:
         frames = cases.frames(case.game)
-        lines = [cases.as_line(frame) for frame in frames[-FRAMES_SHOWN:]]
+        lines = [json_line(frame) for frame in frames[-FRAMES_SHOWN:]]
         label = f"{len(lines)} of {len(frames)} in {cases.frames_file(case.game)}"
         text = escape("\n".join(lines), quote=False)
         html += f"<details><summary>Frames: the last {label}</summary><pre>{text}</pre></details>"

@@ -42,6 +42,8 @@ class Session:
         self.send = socket.send
         self.player = NOBODY
         self.token_hash = ""
+        self.next_token: str | None = None
+        """From a `replace_token` whose commit may or may not have landed."""
         self.grace = 0.0
         self.gone = False
         self.following: dict[str, bool] = {}

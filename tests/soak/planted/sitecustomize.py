@@ -1,0 +1,102 @@
+"""Bugs for the soak to find. Python runs this at start-up when its folder is on PYTHONPATH.
+
+PLANTED names the bug. It goes into `serve` alone, unless PLANTED_IN_SOAK is set too: a bug in the
+engine would be in the soak's copy of it as well.
+"""
+
+import os
+import sys
+
+
+def wrap(owner, name):
+    def replace(wrapper):
+        original = getattr(owner, name)
+        setattr(owner, name, lambda *arguments, **named: wrapper(original, *arguments, **named))
+
+    return replace
+
+
+def acknowledging_before_the_commit():
+    from patternhall.server.rooms.room import Room
+
+    @wrap(Room, "play")
+    def play(original, room, seat, action, at, call, then):
+        if call is None:
+            return original(room, seat, action, at, call, then)
+        store, held = room.hall.store, []
+        store.commit = held.append
+        try:
+            original(room, seat, action, at, None, None)
+        finally:
+            del store.commit
+        then()
+        # A slow disk, so that a crash is sure to fall between some `ok` and its commit.
+        clock = room.hall.clock
+        return clock.call_at(clock.now() + 0.1, lambda: store.commit(held[0]))
+
+
+def leaked_face_down_card():
+    from patternhall.engine.pattern_king.duel import Duel
+
+    @wrap(Duel, "view")
+    def view(original, mode, state, seat, now_ms):
+        return {**original(mode, state, seat, now_ms), "goals": state.table.goals}
+
+
+def duplicate_applied_twice():
+    from msgspec.structs import replace
+    from patternhall.server.rooms.serving import SERVE
+
+    from patternhall.protocol.requests import Act
+
+    original = SERVE[Act]
+
+    def act(room, call, request):
+        match, seat = room.table.match, room.table.head.seat_of(call.viewer.player.id)
+        if request.prompt == match.acted[seat]:
+            request = replace(request, prompt=match.numbers[seat])
+        original(room, call, request)
+
+    SERVE[Act] = act
+
+
+def wrong_score():
+    from patternhall.engine.hidden_patterns import show
+
+    show.RIGHT_END = 4
+
+
+def leaked_timer():
+    from patternhall.server.rooms.room import Room
+
+    @wrap(Room, "_finished")
+    def finished(original, room, now):
+        original(room, now)
+        room.hall.clock.call_at(now + 3600, room.run)
+
+
+def fast_clock():
+    from patternhall.server.rooms.timekeeper import Timekeeper
+
+    @wrap(Timekeeper, "__init__")
+    def begin(original, keeper, time_scale):
+        original(keeper, time_scale * 1.5)
+
+
+def logged_error():
+    from patternhall.server.rooms.room import Room
+
+    @wrap(Room, "_finished")
+    def finished(original, room, now):
+        original(room, now)
+        room.hall.report_bug(ZeroDivisionError("planted"))
+
+
+def clock_that_never_runs_out():
+    from patternhall.server.rooms.timekeeper import Timekeeper
+
+    Timekeeper.expiry_at = lambda *_: float("inf")
+
+
+if "serve" in sys.orig_argv or ("soak" in sys.orig_argv and os.environ.get("PLANTED_IN_SOAK")):
+    globals()[os.environ["PLANTED"]]()

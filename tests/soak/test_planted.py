@@ -1,0 +1,79 @@
+"""The checks can fail: each bug in planted/ is put into a real server, and the soak reports it."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.soak.running import outcome, start_soak
+
+PLANTED = Path(__file__).with_name("planted")
+
+
+def soak_with(bug, folder, flags, **environment):
+    process = start_soak(folder, flags.split(), PYTHONPATH=str(PLANTED), PLANTED=bug, **environment)
+    status, report = outcome(process)
+    assert status == 1
+    assert report["violations"] == sum(report["violations_by_check"].values()) > 0
+    told = [f"{v['check']}: {v['detail']}" for c in report["cases"] for v in c["violations"]]
+    return report, "\n".join(told)
+
+
+def test_acknowledging_before_the_commit(tmp_path):
+    flags = "--games 6 --mix duel --levels easy --faults sigkill"
+    _, told = soak_with("acknowledging_before_the_commit", tmp_path, flags)
+    assert "lost: " in told
+    assert "was acknowledged" in told
+
+
+def test_a_face_down_card_leaked_by_the_engine_that_the_soak_shares(tmp_path):
+    flags = "--games 8 --mix duel --levels easy"
+    report, told = soak_with("leaked_face_down_card", tmp_path, flags, PLANTED_IN_SOAK="1")
+    assert list(report["violations_by_check"]) == ["secret"]
+    assert "the face-down goal" in told
+
+
+def test_a_duplicate_applied_twice(tmp_path):
+    flags = "--games 10 --mix practice --levels hard --faults resend"
+    report, _ = soak_with("duplicate_applied_twice", tmp_path, flags)
+    assert report["violations_by_check"]["twice"]
+
+
+@pytest.mark.parametrize(("shared", "sign"), [("", "the moves lead to"), ("1", "but we count")])
+def test_a_wrong_score_whether_or_not_the_soaks_engine_agrees(tmp_path, shared, sign):
+    flags = "--games 2 --mix show --levels perfect --time-scale 40"
+    report, told = soak_with("wrong_score", tmp_path, flags, PLANTED_IN_SOAK=shared)
+    assert report["violations_by_check"]["outcome"]
+    assert sign in told
+
+
+def test_a_leaked_timer(tmp_path):
+    flags = "--games 3 --mix practice --levels perfect --patience 9"
+    report, told = soak_with("leaked_timer", tmp_path, flags)
+    assert report["after"]["timers"] == report["before"]["timers"] + 3
+    assert told.startswith("leak: timers")
+
+
+def test_a_clock_that_runs_out_early(tmp_path):
+    flags = "--games 1 --mix practice --levels perfect --time-scale 1.5"
+    _, told = soak_with("fast_clock", tmp_path, flags)
+    assert "clock: move 1: the clock ran out" in told
+
+
+def test_an_error_in_the_servers_log(tmp_path):
+    _, told = soak_with("logged_error", tmp_path, "--games 1 --mix practice --levels perfect")
+    assert "ZeroDivisionError: planted" in told
+
+
+def test_a_game_that_never_ends_comes_with_its_frames_and_a_way_to_run_it_again(tmp_path):
+    flags = "--games 1 --first 7 --mix practice --patience 3"
+    report, told = soak_with("clock_that_never_runs_out", tmp_path, flags)
+    assert "stuck: nothing moved" in told
+    case = next(case for case in report["cases"] if case["game"])
+    assert (
+        case["again"] == "patternhall soak --seed 1 --mix practice --patience 3 --first 7 --games 1"
+    )
+    frames = [json.loads(line) for line in Path(case["frames"]).read_text().splitlines()]
+    got = [frame["message"] for frame in frames if frame["way"] == "got"]
+    assert (got[0]["token"], got[-1]["view"]["phase"]) == ("(hidden)", "countdown")
+    assert case["room"] in Path(case["frames"]).with_name("report.html").read_text()

@@ -1,0 +1,160 @@
+import os
+import shlex
+import signal
+import socket
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+from select import select
+
+import pytest
+
+from patternhall.cli import main
+from patternhall.engine.catalogue import MODES
+from patternhall.soak.endurance.findings import CASES_KEPT, Findings
+from patternhall.soak.endurance.plans import MIX, Settings, plan_game
+from patternhall.soak.endurance.report.cases import Invocation
+from patternhall.soak.endurance.report.page import as_html
+from patternhall.soak.endurance.timeline import MAX_SLICES, Latency, Timeline
+from patternhall.soak.endurance.viewer import SOCKET_FAULTS
+from patternhall.soak.endurance.violation import Violation
+from tests.soak.running import outcome, start_soak
+
+PLAYER = """
+from patternhall.client import GiveUp, run
+run(lambda update: GiveUp(), "hidden-patterns", "race")
+"""
+
+
+def descendants(pid):
+    """Any thread may have started a child."""
+    lists = Path(f"/proc/{pid}/task").glob("*/children")
+    children = [int(child) for listed in lists for child in listed.read_text().split()]
+    return [pid for child in children for pid in (child, *descendants(child))]
+
+
+def test_games_come_through_chaos_and_leave_only_the_report(tmp_path):
+    flags = ["--duration", "5s", "--concurrency", "12", "--chaos", "--levels", "normal,perfect"]
+    status, report = outcome(start_soak(tmp_path, [*flags, "--report", str(tmp_path / "out")]))
+    assert (status, report["cases"], report["violations"]) == (0, [], 0)
+    assert report["moves"] > report["games"] >= 12
+    assert set(report["faults_by_kind"]) > {"resend"}
+    assert report["after"]["rooms"] == report["after"]["connections"] == 0
+    page = (tmp_path / "out" / "report.html").read_text()
+    assert (page.count("<svg viewBox"), "http" in page.replace("http-equiv", "")) == (3, False)
+    assert [path.name for path in tmp_path.iterdir()] == ["out"]
+
+
+def test_on_another_server_it_harms_only_its_own_sockets(fast_server, tmp_path):
+    before = fast_server.pid, fast_server.worker_pids()
+    flags = [
+        "--url",
+        fast_server.http_url,
+        "--games",
+        "8",
+        "--chaos",
+        "--mix",
+        "practice,high-score",
+    ]
+    status, report = outcome(start_soak(tmp_path, [*flags, "--levels", "easy,perfect"]))
+    assert (status, report["games"], report["after"]) == (0, 8, None)
+    assert set() < set(report["faults_by_kind"]) <= set(SOCKET_FAULTS)
+    assert (fast_server.pid, fast_server.worker_pids()) == before
+
+
+@pytest.mark.parametrize(
+    ("code", "status"), [(PLAYER, 0), ("print('oops'); exit(4)", 1)], ids=["good", "failing"]
+)
+def test_any_program_can_be_a_player(fast_server, tmp_path, code, status):
+    flags = ["--url", fast_server.url, "--games", "1", "--mix", "race", "--levels", "perfect"]
+    player = shlex.join([sys.executable, "-c", code])
+    ended, report = outcome(start_soak(tmp_path, [*flags, "--player", player]))
+    assert (ended, report["violations_by_check"]) == (status, {"player": 1} if status else {})
+    for case in report["cases"]:
+        assert case["violations"][0]["detail"].endswith("status 4; its last output:\noops")
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL], ids=lambda how: how.name)
+def test_stopping_it_leaves_no_process_and_ctrl_c_still_gives_the_report(tmp_path, how):
+    soak = start_soak(
+        tmp_path, ["--duration", "1h", "--concurrency", "2", "--report", str(tmp_path)]
+    )
+    # Its server, the server's keeper and a worker.
+    while len(pids := descendants(soak.pid)) < 3:
+        assert soak.poll() is None
+        time.sleep(0.2)
+    processes = [os.pidfd_open(pid) for pid in pids]
+    soak.send_signal(how)
+    if how == signal.SIGINT:
+        status, report = outcome(soak)
+        assert (status, report["interrupted"], report["violations"]) == (130, True, 0)
+        assert "stopped early" in (tmp_path / "report.html").read_text()
+    else:
+        soak.communicate()
+    for process in processes:
+        assert select([process], [], [], 30)[0]
+        os.close(process)
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--mix chess", "choose from show, practice"),
+        ("--mix show=many", "must be a whole number"),
+        ("--mix show=0", "weight above 0"),
+        ("--duration soon", "try 90s"),
+        ("--levels perfect", "duel has none of these"),
+        ("--faults flood", "choose from drop"),
+        ("--url 127.0.0.1", "no server's address"),
+        ("--url {closed} --faults sigkill", "cannot have 'sigkill' here"),
+        ("--url {closed} --time-scale 2", "its own time scale"),
+        ("--url {closed}", "cannot play at"),
+        ("--player no-such-program", "no such program"),
+        ("--report {file}/out", "cannot write to"),
+    ],
+)
+def test_a_mistake_gets_one_line(capsys, flags, cause):
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        closed = f"ws://127.0.0.1:{unheard.getsockname()[1]}/ws"
+        assert main(["soak", *(w.format(closed=closed, file=__file__) for w in flags.split())]) == 1
+    error = capsys.readouterr().err
+    assert cause in error
+    assert error.count("\n") == 1
+
+
+def test_the_default_plans_follow_from_the_seed_and_cover_every_mode_and_kind_of_seat():
+    plans, again, other = (
+        [plan_game(Settings(200, None, 1, seed, MIX), n) for n in range(200)] for seed in (1, 1, 2)
+    )
+    assert plans == again != other
+    assert {plan.mode for plan in plans} == set(MODES.values())
+    duels = {str(seat) for plan in plans if plan.mode.facts.mode == "duel" for seat in plan.seats}
+    assert duels == {"ai:easy", "ai:normal", "bot:easy", "bot:normal"}
+    assert len({(plan.spectator, plan.spare_seat) for plan in plans}) == 4
+
+
+def test_a_night_of_measurements_keeps_its_totals_in_bounded_room():
+    timeline = Timeline()
+    for second in range(0, 12 * 3600, 3):
+        timeline.at(second).updates += 1
+        timeline.at(second).faults["sigkill"] += 1
+    assert MAX_SLICES / 2 <= len(timeline.slices) <= MAX_SLICES
+    assert (timeline.whole().updates, timeline.whole().faults) == (14_400, Counter(sigkill=14_400))
+
+
+def test_percentiles_are_within_three_percent():
+    latency = Latency()
+    for ms in range(1, 1001):
+        latency.add(ms / 1000)
+    assert [latency.percentile_ms(p) for p in (50, 99)] == pytest.approx([500, 990], rel=0.03)
+
+
+def test_every_violation_is_counted_few_are_kept_and_their_text_stays_text():
+    findings = Findings()
+    for check in ["server"] * 500 + ["leak"]:
+        findings.add_case([Violation(check, "<script>")])
+    assert (findings.violations.total(), len(findings.cases)) == (501, CASES_KEPT + 1)
+    page = as_html(findings, Invocation([], ["--player", "<script>"]))
+    assert ("<script" in page, "leak: &lt;script&gt;" in page) == (False, True)

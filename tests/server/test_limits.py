@@ -147,6 +147,16 @@ def test_pending_requests(make_stage):
     assert player.reply(asked[2])["type"] == "ok"
 
 
+def test_a_hello_that_the_store_held_up_is_not_blamed_on_the_client(stage):
+    stage.store.full = True
+    refused, waiting = stage.connect(), stage.connect()
+    assert refused.error("hello") == "unavailable"
+    stage.store.delay = 60
+    waiting.send("hello")
+    stage.clock.advance(10)
+    assert refused.closed[0] == waiting.closed[0] == 1012
+
+
 def test_hello_seconds(stage):
     silent, greeter = stage.connect(), stage.player()
     stage.clock.advance(10)

@@ -53,6 +53,8 @@ class Session:
         self._paid_until = self._heard_until = hall.clock.now()
         self._backlog: list[tuple[ask.Request, float]] = []
         self._serving = False
+        self._put_off = False
+        """Whether its last error was `unavailable`."""
         self._hello_timer: Timer | None = hall.clock.call_at(
             hall.clock.now() + hall.settings.hello_seconds, self._no_hello
         )
@@ -99,6 +101,7 @@ class Session:
     def refuse(self, request_id: int | None, refusal: Refusal) -> None:
         error = refusal.answering(request_id)
         self.hall.metrics.refused(error)
+        self._put_off = error.code == "unavailable"
         if error.code == "no_room":
             self.hall.rates.wrong_codes.charge(self.address)
         self.send(encode(error))
@@ -201,6 +204,9 @@ class Session:
 
     def _no_hello(self) -> None:
         self._hello_timer = None
+        if self._serving or self._put_off:
+            self.close(Close.RESTART, "the store is unavailable: come back")
+            return
         self.hall.metrics.limit_hits["hello_seconds"].inc()
         self.close(Close.POLICY, "over the limit hello_seconds: send hello first")
 

@@ -15,6 +15,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 from patternhall.cli import Failure
 from patternhall.cli.numbers import positive_integer, positive_number
+from patternhall.soak.endurance.cluster_stage import ClusterStage
 from patternhall.soak.endurance.findings import Findings
 from patternhall.soak.endurance.own_stage import OwnStage
 from patternhall.soak.endurance.plans import MIX, MODE_NAMED, Settings, levels_for
@@ -35,7 +36,7 @@ _SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600}
 _LENGTH_FLAGS = ("games", "duration", "first")
 _OTHER_FLAGS = (
     *("seed", "url", "chaos", "faults", "concurrency", "mix", "levels", "player"),
-    *("time_scale", "patience"),
+    *("time_scale", "patience", "nodes"),
 )
 
 
@@ -56,6 +57,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=int, help="picks the games and the faults (default: a random one)")
     add("--first", type=whole, metavar="N", help="the number of the first game (default: 1)")
     add("--url", help="play on this server, not on one of the soak's own")
+    add("--nodes", type=whole, metavar="N", help="play on an own cluster, with its own services")
     add("--chaos", action="store_true", help="inflict every fault; with --url, on own sockets only")
     add("--faults", metavar="FAULT,…", help="inflict only these")
     add("--player", metavar="COMMAND", help="seat this program in every game")
@@ -90,6 +92,10 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _stage(arguments: argparse.Namespace) -> Stage:
+    if arguments.nodes and arguments.url:
+        raise Failure("--nodes starts a cluster of the soak's own: leave out --url")
+    if arguments.nodes:
+        return ClusterStage(arguments.time_scale or TIME_SCALE, arguments.nodes)
     if arguments.url is None:
         return OwnStage(arguments.time_scale or TIME_SCALE)
     if arguments.time_scale:

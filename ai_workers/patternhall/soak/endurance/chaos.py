@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable
+from contextlib import nullcontext
 from random import Random
 
 from patternhall.soak.endurance.world import World
@@ -11,11 +12,6 @@ FIRST_PAUSE_S = 1.0
 UPDATES_PER_LANE = 8
 """Before the first fault, which on a slow machine would otherwise find no game to harm."""
 PAUSE_S = (1.0, 4.0)
-PLAY_PER_OUTAGE = 8
-"""After each deck, play goes on this many times as long as its outages took.
-
-Otherwise a slow machine would spend its night starting servers.
-"""
 LONGEST_REST_S = 90
 
 
@@ -32,15 +28,14 @@ async def wreak(world: World, lanes: int, ending: Callable[[], bool]) -> None:
         await asyncio.sleep(0.1)
     while deck:
         rng.shuffle(deck)
-        out_s = 0.0
+        owed_s = 0.0
         for name in deck:
             fault, began = world.stage.faults[name], time.monotonic()
             if not (fault.outage and ending()):
                 world.findings.faults[name] += 1
                 world.findings.timeline.now().faults[name] += 1
-                await fault.inflict(rng)
-                if fault.outage:
-                    world.lag.note(began, time.monotonic())
-                    out_s += time.monotonic() - began
+                with world.lag.outage() if fault.outage else nullcontext():
+                    await fault.inflict(rng)
+                owed_s += fault.outage * fault.play_after * (time.monotonic() - began)
             await asyncio.sleep(rng.uniform(*PAUSE_S))
-        await asyncio.sleep(min(PLAY_PER_OUTAGE * out_s, LONGEST_REST_S))
+        await asyncio.sleep(min(owed_s, LONGEST_REST_S))

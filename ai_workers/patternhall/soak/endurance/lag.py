@@ -7,6 +7,10 @@ and for no more.
 import asyncio
 import time
 from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain
+from math import inf
 from random import Random
 
 from patternhall.soak.endurance.line import Dropped, Identity, Line
@@ -22,6 +26,7 @@ SPELLS_KEPT = 10_000
 class Lag:
     def __init__(self) -> None:
         self._spells: deque[tuple[float, float]] = deque(maxlen=SPELLS_KEPT)
+        self._outages: deque[tuple[float, float]] = deque(maxlen=SPELLS_KEPT)
         self.heard_at = time.monotonic()
         """When the server last answered a ping."""
 
@@ -30,9 +35,24 @@ class Lag:
         if end - start > NEGLIGIBLE_S:
             self._spells.append((start, end))
 
+    @contextmanager
+    def outage(self) -> Iterator[None]:
+        """Counts while it lasts, too: on a cluster, games end and are judged meanwhile."""
+        start = time.monotonic()
+        self._outages.append((start, inf))
+        try:
+            yield
+        finally:
+            self._outages[-1] = start, time.monotonic()
+
+    def had_outage(self, start: float, end: float) -> bool:
+        return any(a <= end and b >= start for a, b in self._outages)
+
     def worst(self, start: float, end: float) -> float:
         """The longest spell that overlaps a span of time."""
-        return max((b - a for a, b in self._spells if a <= end and b >= start), default=0.0)
+        now = time.monotonic()
+        spells = chain(self._spells, ((a, min(b, now)) for a, b in self._outages))
+        return max((b - a for a, b in spells if a <= end and b >= start), default=0.0)
 
     async def measure(self, stage: Stage) -> None:
         """Ping until cancelled. A beat that takes too long is lag, whether ours or the server's."""

@@ -23,6 +23,9 @@ class Fault(NamedTuple):
     """Does the harm, and returns once it is undone."""
     outage: bool = False
     """Clocks may be late while it lasts, and it may wipe out the traces of a leak."""
+    play_after: float = 8
+    """An outage is owed this many times its length in play, or a slow machine would spend its
+    night starting servers."""
 
 
 class Stage(Protocol):

@@ -30,8 +30,9 @@ def judge(game: Played, time_scale: float, lag: Lag) -> None:
         game.violations += found
         return
     found += _as_planned(game, game.record)
-    for check in (secrecy.check, ledger.check, scores.check, updates.check):
+    for check in (secrecy.check, ledger.check, scores.check):
         found += check(evidence)
+    found += updates.check(evidence, lag)
     found += clocks.check(evidence, time_scale, lag)
     game.late_s = max((late.seconds for late in clocks.lateness(evidence)), default=0)
     first: dict[str, Violation] = {}

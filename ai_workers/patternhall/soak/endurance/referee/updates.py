@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from patternhall.soak.endurance.lag import Lag
 from patternhall.soak.endurance.referee.evidence import (
     WAITING,
     Evidence,
@@ -14,7 +15,7 @@ from patternhall.soak.endurance.transcript import Message
 from patternhall.soak.endurance.violation import Violation
 
 
-def check(evidence: Evidence) -> Iterator[Violation]:
+def check(evidence: Evidence, lag: Lag) -> Iterator[Violation]:
     for witness in evidence.witnesses:
         before: Seen | None = None
         for seen in witness.updates():
@@ -25,7 +26,7 @@ def check(evidence: Evidence) -> Iterator[Violation]:
                 continue
             for check, detail in (
                 *_content(evidence, witness, seen.step, seen.message),
-                *_succession(evidence, witness, before, seen),
+                *_succession(evidence, witness, before, seen, lag),
             ):
                 yield Violation(check, f"{where}: {detail}")
             before = seen
@@ -59,7 +60,7 @@ def _content(
 
 
 def _succession(
-    evidence: Evidence, witness: Witness, before: Seen | None, seen: Seen
+    evidence: Evidence, witness: Witness, before: Seen | None, seen: Seen, lag: Lag
 ) -> Iterator[Violation]:
     assert seen.step is not None
     last = WAITING if before is None or before.step is None else before.step
@@ -69,6 +70,8 @@ def _succession(
     elif before is None or before.frame.line != seen.frame.line:
         if events and events != evidence.events(witness.seat, WAITING, seen.step)[-len(events) :]:
             yield Violation("outcome", f"these are not the latest events: {events}")
+    elif not events and seen.step > last and lag.had_outage(before.frame.at, seen.frame.at):
+        pass  # The socket outlived its room's node, and catches up as after a reconnection.
     elif events != (due := evidence.events(witness.seat, last, seen.step)):
         yield Violation("order", f"its events are {events}, where the record gives {due}")
     elif not events and _timeless(seen.message) == _timeless(before.message):

@@ -19,7 +19,8 @@ from benchmarks.rig.load import Spoiled
 from benchmarks.scenarios.quick import GAMES, PROFILERS
 
 ALL = ("compare", "memory", "capacity", "scale", "spectators", "restart", "workers", "sizing")
-SCENARIOS = {name: import_module(f"benchmarks.scenarios.{name}") for name in (*ALL, "quick")}
+EXTRA = ("cluster", "quick")
+SCENARIOS = {name: import_module(f"benchmarks.scenarios.{name}") for name in (*ALL, *EXTRA)}
 
 
 def parser() -> argparse.ArgumentParser:
@@ -33,7 +34,12 @@ def parser() -> argparse.ArgumentParser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = made.add_argument
-    add("scenarios", nargs="*", metavar="SCENARIO", help="all but quick, if none is named")
+    add(
+        "scenarios",
+        nargs="*",
+        metavar="SCENARIO",
+        help="all but cluster and quick, if none is named",
+    )
     add("--json", type=Path, metavar="FILE", help="also write the figures here")
     add = made.add_argument_group("each in place of the scenario's own size").add_argument
     add("--rooms", type=int, help="live rooms")

@@ -110,10 +110,11 @@ def test_a_drained_node_still_serves_its_connections(rig):
     assert finish(room, first, second)["reason"] == "finished"
 
 
-def test_a_handover_that_changes_nothing_sends_nothing(rig):
+@pytest.mark.parametrize("mode", [("pattern-king", "high-score"), ("hidden-patterns", "practice")])
+def test_a_handover_that_changes_nothing_sends_nothing(rig, mode):
     a, _ = rig.add(2)
     player = a.player()
-    player.create("pattern-king", "high-score")
+    player.prompted(player.create(*mode))
     heard = len(player.heard)
     a.hall.drain(True)
     rig.clock.advance(2)

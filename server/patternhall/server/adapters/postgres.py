@@ -50,6 +50,11 @@ SESSION = {
     "tcp_keepalives_count": "3",
     "jit": "off",
 }
+_SET_UP = (
+    "SELECT CASE current_setting('synchronous_commit') "
+    "WHEN 'off' THEN set_config('synchronous_commit', 'on', false) END"
+    + "".join(f", set_config('{name}', '{value}', false)" for name, value in SESSION.items())
+).encode()
 _OUTAGES = (
     psycopg.OperationalError,
     psycopg.InterfaceError,
@@ -72,19 +77,16 @@ class _TimedConnection(psycopg.Connection[Any]):
 class Connection(SharedSql):
     """An `Sql`."""
 
-    def __init__(self, parameters: dict[str, Any]) -> None:
-        self.driver = _TimedConnection.connect(
-            autocommit=True, cursor_factory=psycopg.RawCursor, prepare_threshold=2, **parameters
-        )
-        self.driver.prepared_max = 4 * ROWS_PER_INSERT
+    def __init__(self, database: "Postgres") -> None:
+        self._database, self._losses = database, database.losses
+        self.driver = database.dial()
         self.node = ""
-        settings = ", ".join(f"set_config('{k}', '{v}', false)" for k, v in SESSION.items())
-        self.execute(
-            f"SELECT {settings}, CASE current_setting('synchronous_commit') "
-            "WHEN 'off' THEN set_config('synchronous_commit', 'on', false) END"
-        )
+        self.holds_lock = False
+        """One that lasts as long as the session, which must then not be replaced unnoticed."""
 
     def execute(self, query: str, values: Sequence[Any] = (), /) -> Rows:
+        if self._losses != self._database.losses and not self.writing and not self.holds_lock:
+            self._dial_again()
         return self.driver.execute(_numbered(query), values)
 
     def act_for(self, node: str) -> None:
@@ -118,6 +120,13 @@ class Connection(SharedSql):
     def close(self) -> None:
         self.driver.close()
 
+    def _dial_again(self) -> None:
+        """Else one that was idle through a restart would fail a request long after it."""
+        self.close()
+        self._losses, node, self.node = self._database.losses, self.node, ""
+        self.driver = self._database.dial()
+        self.act_for(node)
+
 
 class Postgres:
     """A `Database`. The constructor migrates it, and raises CannotStart."""
@@ -133,6 +142,8 @@ class Postgres:
         """The node that commits are made for."""
         self.fenced = False
         """Set when an append was refused because that node does not own the room."""
+        self.losses = 0
+        """Counts the times that the lease's connection was lost. All others are then suspect."""
         self._rest_until = 0.0
         try:
             sql = self.connect()
@@ -144,13 +155,24 @@ class Postgres:
             ) from None
 
     def connect(self) -> Connection:
+        return Connection(self)
+
+    def dial(self) -> _TimedConnection:
         if time.monotonic() < self._rest_until:
             raise psycopg.OperationalError("PostgreSQL could not be reached a moment ago")
         try:
-            return Connection(self._parameters)
+            driver = _TimedConnection.connect(
+                autocommit=True,
+                cursor_factory=psycopg.RawCursor,
+                prepare_threshold=2,
+                **self._parameters,
+            )
+            driver.prepared_max = 4 * ROWS_PER_INSERT
+            driver.execute(_SET_UP)
         except psycopg.OperationalError:
             self._rest_until = time.monotonic() + REST_SECONDS
             raise
+        return driver
 
     def commit(self, sql: Sql, changes: Sequence[Change]) -> list[object]:
         assert isinstance(sql, Connection)

@@ -20,6 +20,7 @@ def connect_as_user(database: Postgres, alone: bool) -> Connection | None:
     The lock lasts as long as the connection.
     """
     sql = database.connect()
+    sql.holds_lock = True
     take = "pg_advisory_lock" if alone else "pg_advisory_lock_shared"
     try:
         sql.execute(f"SELECT {take}(hashtext('patternhall'), hashtext(current_schema()))")
@@ -77,6 +78,7 @@ class PostgresRegister:
                 outcome = unavailable(one_line(problem))
                 if self._sql and not self._database.keeps(self._sql):
                     self._sql = None
+                    self._database.losses += 1
             except Exception as bug:
                 outcome = bug
             self._reactor.callFromThread(settle, done, outcome)

@@ -134,6 +134,7 @@ class SharedMatchmaker(Matchmaker):
             Seeker(Errand(p.player), p.game, p.rating, p.mixed, min(p.since_ms, now_ms) / 1000): p
             for p in places
             if p.ticket not in self._pairing and p.ticket not in self._withdrawn
+            if node.links.reaches(p.node)
         }
         for pair in pair_up(list(by_seeker), now_ms / 1000):
             both = [by_seeker[seeker] for seeker in pair]

@@ -45,11 +45,6 @@ class Relay:
     def ownerless(self) -> int:
         return len(self._routes) - len(self._visits)
 
-    @property
-    def quiet(self) -> bool:
-        """Whether every call that was sent has been answered."""
-        return not any(route.pending for route in self._visits.values())
-
     def submit(self, call: Call) -> None:
         code = call.request.room
         route = self._routes.get(code)

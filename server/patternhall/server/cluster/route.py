@@ -215,4 +215,5 @@ def _show(caller: Caller, update: bytes) -> None:
 
 
 def _gist(update: bytes) -> dict[str, Any]:
-    return _decode(update) | {"events": None, "clock_ms": None}
+    """A view may hold a stopwatch, and changes otherwise only with `seq` or the prompt."""
+    return _decode(update) | {"events": None, "clock_ms": None, "view": None}

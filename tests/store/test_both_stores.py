@@ -1,0 +1,193 @@
+"""Every query, on SQLite and on PostgreSQL, through the real adapters."""
+
+import pytest
+
+from patternhall.protocol.codec import Refusal
+from patternhall.protocol.values import MAX_INTEGER, Player
+from patternhall.server.rooms.archive import read_finished
+from patternhall.server.rooms.loading import load
+from patternhall.server.settings import Settings
+from patternhall.server.store import dailies, leases, meta, players, pruning, ratings, rooms
+from patternhall.server.store.interface import ROWS_PER_INSERT
+from patternhall.server.store.shared import SharedSql
+from tests.store.samples import (
+    ANN,
+    BOB,
+    NOW_MS,
+    TODAY,
+    add_players,
+    change,
+    dealt,
+    drawing,
+    quick_match,
+    resigning,
+    stored,
+)
+
+
+def refusal(call, *arguments):
+    with pytest.raises(Refusal) as raised:
+        call(*arguments)
+    return raised.value.error.code
+
+
+def test_the_first_daily_secret_stays(store):
+    assert store.write(meta.daily_secret, "first") == "first"
+    store.write(meta.probe, NOW_MS)
+    store.write(meta.probe, NOW_MS + 1)
+    assert store.write(meta.daily_secret, "second") == "first"
+
+
+@pytest.mark.parametrize("name", ["Zoë 🀄", "a?b $1 %s", "'); DROP TABLE log; --", "\\N\\"])
+def test_a_name_stays_text(store, name):
+    add_players(store, ANN)
+    store.write(players.rename, ANN.id, name)
+    assert store.read(players.find, ANN.id) == Player(ANN.id, name, False)
+    assert store.read(players.names, [ANN.id, "nobody"]) == {ANN.id: name}
+    assert [player.id for player in store.read(players.search, name)] == [ANN.id]
+
+
+def test_both_sort_by_bytes_and_search_in_any_case(store):
+    add_players(store, Player("a1", "Twin", False), Player("B2", "twin", True))
+    assert [player.id for player in store.read(players.search, "TWIN")] == ["B2", "a1"]
+
+
+def test_tokens_and_links(store):
+    add_players(store)
+    store.write(players.mark_seen, ANN.id, NOW_MS + 5)
+    assert store.read(players.by_token, "token of a1") == (ANN, NOW_MS + 5)
+    store.write(players.add_link, ANN.id, "link", NOW_MS, NOW_MS + 10)
+    assert refusal(store.read, players.by_token, "link") == "bad_token"
+    assert refusal(store.write, players.trade_link, "link", "late", NOW_MS + 10) == "bad_token"
+    assert store.write(players.trade_link, "link", "second", NOW_MS) == ANN
+    assert refusal(store.write, players.trade_link, "link", "third", NOW_MS) == "bad_token"
+    store.write(players.replace_tokens, ANN.id, "fresh", NOW_MS)
+    assert refusal(store.read, players.by_token, "second") == "bad_token"
+    store.write(players.delete, ANN.id)
+    assert refusal(store.read, players.by_token, "fresh") == "bad_token"
+    assert store.read(players.by_token, "token of B2")[0] == BOB
+
+
+def test_bans(store):
+    store.write(players.ban, "192.0.2.1", "")
+    store.write(players.ban, "192.0.2.1", "spam")
+    assert store.read(players.bans) == [("192.0.2.1", "spam")]
+    assert refusal(store.read, players.refuse_banned, ANN.id, "192.0.2.1") == "forbidden"
+    assert [store.write(players.unban, "192.0.2.1") for _ in range(2)] == [True, False]
+
+
+def test_a_log_comes_back_as_it_was_written(store):
+    table = stored(store, dealt())
+    for _ in range(12):
+        drafted = drawing(table)
+        assert store.commit(change(drafted)) == [None]
+        table = drafted.table
+    loaded = store.read(load, table.head.code)
+    assert (loaded.table.length, loaded.moved_ms) == (table.length, NOW_MS)
+    assert loaded.table.match.view(0, 0) == table.match.view(0, 0)
+    assert refusal(store.read, load, "ABCDEFGHJK") == "no_room"
+
+
+def test_a_checkpoint_replaces_the_rows_before_it(store):
+    code = stored(store, dealt()).head.code
+    store.commit(([(code, seq, NOW_MS, bytes([seq, 0, 255])) for seq in range(2, 8)], None))
+    store.write(lambda sql: sql.execute("UPDATE rooms SET skip_after = 1, skip_before = 6"))
+    assert [row.seq for row in store.read(rooms.read_log, code)] == [0, 1, 6, 7]
+    assert store.read(rooms.read_log, code, True)[2] == (2, NOW_MS, b"\x02\x00\xff")
+
+
+def test_failed_work_spoils_only_its_own_change(store):
+    first, second = (drawing(stored(store, dealt())) for _ in range(2))
+
+    def half_done(sql):
+        players.ban(sql, "someone", "")
+        sql.execute("INSERT INTO players (id) VALUES ('no name')")
+
+    failed, done = store.commit((first.rows, half_done), (second.rows, lambda sql: "done"))
+    assert isinstance(failed, Exception)
+    assert done == "done"
+    assert store.read(players.bans) == []
+    lengths = [len(store.read(rooms.read_log, d.table.head.code)) for d in (first, second)]
+    assert lengths == [2, 3]
+
+
+@pytest.mark.parametrize("rows", [3, 2 * ROWS_PER_INSERT + 1])
+def test_a_row_is_taken_once_and_a_group_is_all_or_nothing(store, rows):
+    code = stored(store, dealt()).head.code
+    fresh = [(code, seq, NOW_MS, b"x") for seq in range(2, 2 + rows)]
+    with pytest.raises(Exception, match=r"(?i)unique"):
+        store.commit((fresh, None), ([(code, 1, NOW_MS, b"again")], None))
+    if not store.database.keeps(store.sql):
+        store.sql = store.database.connect()
+    assert len(store.read(rooms.read_log, code)) == 2
+    store.commit((fresh, None))
+    assert len(store.read(rooms.read_log, code)) == 2 + rows
+
+
+def test_creation_keys_quotas_and_the_rooms_to_wake(store):
+    saved, waiting = dealt(), dealt(mode="duel", wall_ms=NOW_MS + 1)
+    store.write(saved.store, "key")
+    store.write(waiting.store)
+    codes = [founding.table.head.code for founding in (waiting, saved)]
+    assert [store.read(rooms.by_creation_key, key) for key in ("key", "other")] == [codes[1], None]
+    assert list(store.read(rooms.unfinished, ANN.id)) == codes
+    assert store.read(rooms.awake) == codes[:1]
+    store.write(rooms.check_quota, Settings(rooms_per_player=3), ANN.id, True)
+    full = Settings(rooms_per_player=2)
+    assert refusal(store.write, rooms.check_quota, full, ANN.id, False) == "limit"
+
+
+def test_a_result_reaches_history_ratings_and_the_record(store):
+    add_players(store)
+    tables = [stored(store, quick_match()) for _ in range(2)]
+    for later, table in enumerate(tables):
+        store.commit(change(resigning(table, 1, NOW_MS + later)))
+    newest, oldest = store.read(rooms.history, ANN.id, (MAX_INTEGER, ""), 10)
+    assert store.read(rooms.history, ANN.id, (newest.finished_ms, newest.room), 10) == [oldest]
+    (rating,) = store.read(ratings.of_player, ANN.id)
+    assert rating.games == 2
+    assert (
+        rating.rating == ratings.START + newest.rating_change + oldest.rating_change > ratings.START
+    )
+    assert store.read(read_finished, oldest.room, None, TODAY).record().result.winners == [0]
+
+    def listed():
+        return [row.player for row in store.read(ratings.leaderboard, "pattern-king", False, 10)]
+
+    assert listed() == [ANN, BOB]
+    assert store.write(ratings.set_listed, ANN.id, "pattern-king", False)
+    store.write(players.ban, BOB.id, "")
+    assert listed() == []
+
+
+def test_h20_only_the_first_daily_attempt_is_ranked(store):
+    add_players(store)
+    first, again, bobs = (
+        stored(store, dealt(player, "hidden-patterns", "daily")).head.code
+        for player in (ANN, ANN, BOB)
+    )
+    for player, room, time_ms in ((ANN, again, 1), (ANN, first, 50_000), (BOB, bobs, 40_000)):
+        store.write(dailies.end, player.id, False, TODAY, room, time_ms, 40_000)
+    ranking = store.read(dailies.ranking, TODAY, False, 10)
+    assert [(row.player, row.time_ms) for row in ranking] == [(BOB, 40_000), (ANN, 50_000)]
+    assert store.read(dailies.attempt, ANN, TODAY).rank == 2
+    assert store.read(dailies.streak, ANN.id, TODAY) == 1
+    assert store.write(dailies.set_listed, BOB.id, TODAY, False)
+    assert store.read(dailies.count, TODAY, False) == 1
+
+
+def test_pruning_finds_and_removes_what_is_old(store):
+    add_players(store)
+    saved, over = (stored(store, dealt()) for _ in range(2))
+    store.commit(change(resigning(over)))
+    finders = pruning.old_saved_games, pruning.old_records, pruning.unused_guests
+    assert [store.read(find, NOW_MS) for find in finders] == [[], [], []]
+    codes = [saved.head.code, over.head.code]
+    assert [store.read(find, NOW_MS + 1) for find in finders] == [codes[:1], codes[1:], [BOB.id]]
+    if isinstance(store.sql, SharedSql):
+        assert store.write(pruning.delete_rooms, codes) == 0
+        store.write(leases.release, "a", codes)
+    assert store.write(pruning.delete_rooms, codes) == 2
+    assert store.write(pruning.delete_players, [ANN.id, BOB.id]) == 2
+    for table in ("log", "rooms", "members", "players", "tokens"):
+        assert store.sql.execute(f"SELECT count(*) FROM {table}").fetchone() == (0,)

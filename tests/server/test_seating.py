@@ -144,3 +144,14 @@ def test_a_rematch_against_the_ai_starts_at_once(stage):
     player.ok("resign", room=room)
     update = player.until(player.ok("rematch", room=room)["room"])
     assert (update["status"], update["seat"], update["seats"][0]["level"]) == ("playing", 1, "easy")
+
+
+@pytest.mark.parametrize("first_to_ask_again", [0, 1])
+def test_a_withdrawn_rematch_can_be_offered_again_by_either(stage, first_to_ask_again):
+    room, *players = seated_pair(stage)
+    players[0].ok("resign", room=room)
+    withdrawn = players[0].ok("rematch", room=room)["room"]
+    players[0].ok("resign", room=withdrawn)
+    again = players[first_to_ask_again].ok("rematch", room=room)["room"]
+    assert players[1 - first_to_ask_again].ok("rematch", room=room)["room"] == again != withdrawn
+    assert players[0].updates[again]["status"] == "playing"

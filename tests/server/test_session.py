@@ -74,3 +74,17 @@ def test_reconnecting_works_while_the_old_socket_is_open(stage):
     assert mover.updates[room] == again.updates[room]
     mover.close()
     assert all(seat["connected"] for seat in other.updates[room]["seats"])
+
+
+@pytest.mark.parametrize(
+    ("frame", "mend"),
+    [
+        (b'{"type": "ping"}', "not JSON"),
+        (msgpack.packb({"type": "rename", "name": b"Ada"}), "str, not bin"),
+        (msgpack.packb({"type": "act", "room": "", "prompt": 1, "action": {"type": "x"}}), "burn"),
+    ],
+)
+def test_a_newcomers_mistake_is_told_its_mend(stage, frame, mend):
+    player = stage.player()
+    player.send_bytes(frame)
+    assert mend in player.heard[-1]["message"]

@@ -6,11 +6,12 @@ of the result, and writes everything.
 
 import re
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, get_args
 
 import msgpack
 import msgspec
 
+from patternhall.protocol.actions import Action
 from patternhall.protocol.replies import Code, Error
 from patternhall.protocol.requests import REQUESTS, Request
 from patternhall.protocol.values import MAX_INTEGER
@@ -23,6 +24,7 @@ MAX_DEPTH = 16
 encode = msgspec.msgpack.Encoder().encode
 
 _BY_TYPE = {request.__struct_config__.tag: request for request in REQUESTS}
+_ACTION_TYPES = ", ".join(action.__struct_config__.tag for action in get_args(Action))
 _SCALARS = frozenset({type(None), bool, int, float, str})
 _PLAIN_WORD = re.compile(r"[\w.-]{1,40}", re.ASCII)
 
@@ -49,7 +51,10 @@ def decode_request(frame: bytes) -> Request:
     kind = fields.get("type")
     # Nearly all traffic is `act`, which has no untyped field to guard.
     if kind != "act" and not _is_plain(fields, MAX_DEPTH):
-        advice = f"send no binary or extension values, and nest at most {MAX_DEPTH} deep"
+        advice = (
+            "send no binary or extension values (pack text as msgpack str, not bin), "
+            f"and nest at most {MAX_DEPTH} deep"
+        )
         raise _refusal(fields, "malformed", advice)
     if not isinstance(kind, str):
         raise _refusal(fields, "malformed", "a request needs a string `type`")
@@ -62,7 +67,10 @@ def decode_request(frame: bytes) -> Request:
     try:
         return msgspec.convert(fields, shape)
     except msgspec.ValidationError as problem:
-        raise _refusal(fields, "malformed", f"bad {kind}: {str(problem)[:200]}") from None
+        cause = str(problem)[:200]
+        if cause.endswith("`$.action.type`"):
+            cause += f": use one of {_ACTION_TYPES}"
+        raise _refusal(fields, "malformed", f"bad {kind}: {cause}") from None
 
 
 def _unpack(frame: bytes) -> dict[str, object]:
@@ -73,7 +81,7 @@ def _unpack(frame: bytes) -> dict[str, object]:
     except (ValueError, TypeError, msgpack.UnpackException):
         raise Refusal(
             "malformed",
-            "send one msgpack map with string keys, no extension types, "
+            "send one msgpack map (not JSON) with string keys, no extension types, "
             f"and at most {MAX_ITEMS} items in any array or map",
         ) from None
     if not isinstance(fields, dict):

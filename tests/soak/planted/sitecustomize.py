@@ -45,9 +45,9 @@ def leaked_face_down_card():
 
 def duplicate_applied_twice():
     from msgspec.structs import replace
-    from patternhall.server.rooms.serving import SERVE
 
     from patternhall.protocol.requests import Act
+    from patternhall.server.rooms.serving import SERVE
 
     original = SERVE[Act]
 

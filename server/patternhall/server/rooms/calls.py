@@ -38,6 +38,10 @@ class Shut(RoomRequest, tag="shut", frozen=True):
     """The operator closes a room. No client can send this."""
 
 
+class TakeUp(RoomRequest, tag="take_up", frozen=True):
+    """A `rematch`, passed on to the room that was offered. No client can send this either."""
+
+
 class Call(NamedTuple):
     viewer: Viewer
     request: RoomRequest

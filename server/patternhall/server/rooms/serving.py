@@ -12,7 +12,7 @@ from patternhall.protocol.replies import Joined, Ok
 from patternhall.server.clock import utc_day
 from patternhall.server.limits import over_limit
 from patternhall.server.rooms import aids
-from patternhall.server.rooms.calls import Call, Shut
+from patternhall.server.rooms.calls import Call, Shut, TakeUp
 from patternhall.server.rooms.entries import (
     Closed,
     Entry,
@@ -61,7 +61,7 @@ def watch(room: "Room", call: Call, request: ask.RoomRequest) -> None:
     room.attach(viewer)
 
 
-def join(room: "Room", call: Call, request: ask.Join) -> None:
+def join(room: "Room", call: Call, request: ask.RoomRequest) -> None:
     table, player = room.table, call.viewer.player
     head, created = table.head, table.head.created
     if head.seat_of(player.id) is not None:
@@ -123,14 +123,14 @@ def shut(room: "Room", call: Call, request: Shut) -> None:
     return _forfeit(room, call, room.table.match.in_play() if room.table.match else [], "closed")
 
 
-def rematch(room: "Room", call: Call, request: ask.Rematch) -> None:
+def rematch(room: "Room", call: Call, request: ask.RoomRequest) -> None:
     hall, head, player = room.hall, room.table.head, call.viewer.player
     if Occupant.of(player) not in head.created.reserved:
         seat_or_refuse(head, player.id)
     if not room.table.over:
         raise Refusal("illegal", "finish this game before asking for a rematch")
     if head.rematch:
-        return hall.rooms.submit(call._replace(request=ask.Join(head.rematch, id=request.id)))
+        return hall.rooms.submit(call._replace(request=TakeUp(head.rematch, id=request.id)))
     order = rematch_order(head, player.id)
     founding = hall.rooms.deal(order)
     code, names = founding.table.head.code, {player.id: player.name}
@@ -144,6 +144,11 @@ def rematch(room: "Room", call: Call, request: ask.Rematch) -> None:
         hall.rooms.open(founding, names, [call.viewer])
 
     return room.commit([RematchOffered(code)], call, offered, store)
+
+
+def take_up(room: "Room", call: Call, request: TakeUp) -> None:
+    """If the offer was withdrawn, asking again makes a new one."""
+    (rematch if room.table.head.closed else join)(room, call, request)
 
 
 def _forfeit(room: "Room", call: Call, seats: list[int], reason: str) -> None:
@@ -171,4 +176,5 @@ SERVE: dict[type[ask.RoomRequest], Callable[["Room", Call, Any], None]] = {
     ask.Hint: aids.hint,
     ask.Par: aids.par,
     Shut: shut,
+    TakeUp: take_up,
 }

@@ -163,7 +163,7 @@ def a_ghost_in_the_lobby(patch):
 @caught_by("liveness")
 def an_ai_that_never_moves_without_a_clock(patch):
     def follow(original, seats, table, now):
-        if table.match and table.match.deadline is not None:
+        if table.over or (table.match and table.match.deadline is not None):
             original(seats, table, now)
 
     wrap(patch, AiSeats, "follow", follow)

@@ -73,6 +73,7 @@ def read_matches(page: Page) -> tuple[str, ...]:
 
 def as_data_url(page: Page) -> str:
     page.mouse.move(0, 0)
+    page.evaluate("document.activeElement.blur(); scrollTo(0, 0)")
     picture = page.screenshot()
     page.close()
     return "data:image/png;base64," + base64.b64encode(picture).decode()
@@ -87,7 +88,7 @@ def main() -> None:
         sync_playwright() as playwright,
         playwright.chromium.launch(executable_path=chromium) as browser,
     ):
-        page = open_page(browser, f"{server.http_url}/#/play/duel/normal", 1200, 740, dark=False)
+        page = open_page(browser, f"{server.http_url}/#/play/duel/normal", 1200, 750, dark=False)
         play_duel(page)
         duel = as_data_url(page)
         page = open_page(browser, f"{server.http_url}/#/play/show/hard", 375, 690, dark=True)

@@ -1,6 +1,7 @@
 """A person at a browser, who knows only what the page shows."""
 
 import re
+from bisect import bisect
 
 import msgpack
 from playwright.sync_api import expect
@@ -8,6 +9,8 @@ from playwright.sync_api import expect
 from patternhall.engine.hidden_patterns import find_matches
 
 PATIENCE_MS = 60_000
+POLL_MS = 25
+ROW_STARTS = (0, 3, 7, 12, 16)
 DESKTOP = {"viewport": {"width": 1280, "height": 720}}
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 LETTERS = {"up": "N", "right": "E", "down": "S", "left": "W"}
@@ -86,8 +89,29 @@ class Visitor:
 
     def saw(self, pattern):
         """Waits until the page has shown something that fits, however briefly."""
-        check = "(source) => [...witnessed].some((text) => new RegExp(source).test(text))"
-        self.page.wait_for_function(check, arg=pattern)
+        self.until(
+            lambda: any(re.search(pattern, text) for text in self.page.evaluate("[...witnessed]"))
+        )
+
+    def until(self, happened):
+        for _ in range(PATIENCE_MS // POLL_MS):
+            if happened():
+                return
+            self.page.wait_for_timeout(POLL_MS)
+        raise AssertionError("it never happened")
+
+    def tab_to(self, control):
+        """Reaches a control with the Tab key alone, and presses Enter on it."""
+        control.wait_for()
+        for _ in range(100):
+            if control.evaluate("(it) => it === document.activeElement"):
+                return self.page.keyboard.press("Enter")
+            self.page.keyboard.press("Tab")
+        raise AssertionError("Tab never gets there")
+
+    def signed_in_as(self, wire):
+        self.context.add_init_script(f"localStorage['patternhall.token'] = '{wire.token}'")
+        return self
 
     def rename(self, name):
         self.go("me").sees("Daily streak")
@@ -99,7 +123,7 @@ class Visitor:
 
     @property
     def room(self):
-        self.page.wait_for_url(re.compile(r"#/(room|watch)/"))
+        expect(self.page).to_have_url(re.compile(r"#/(room|watch)/"))
         return self.page.url.rpartition("/")[2]
 
     @property
@@ -109,6 +133,10 @@ class Visitor:
     @property
     def token(self):
         return self.page.evaluate("localStorage['patternhall.token']")
+
+    @property
+    def prompt(self):
+        return (self.update["prompt"] or {}).get("number")
 
     def actions(self):
         return [message["action"] for message in self.sent if message["type"] == "act"]
@@ -157,13 +185,30 @@ class Visitor:
 
     def draft(self, count):
         for number in range(1, count + 1):
-            self.sees(f"hoose goal {number}", ".status h2")
-            self.page.keyboard.type("d" if number % 3 == 0 else "1p")
+            self.pick(number)
+
+    def pick(self, number):
+        """Every third goal is drawn face down."""
+        self.sees(f"hoose goal {number}", ".status h2")
+        self.page.keyboard.type("d" if number % 3 == 0 else "1p")
+
+    def first_empty_cell(self):
+        return int(self.find('.cell[aria-disabled="false"]').first.get_attribute("data-cell"))
+
+    def walk_to(self, cell):
+        """With the arrow keys: first to its row, then along it."""
+        for _ in range(12):
+            at = self.page.evaluate("+(document.activeElement.dataset.cell ?? -1)")
+            if at == cell:
+                return
+            keys = ("Left", "Right") if bisect(ROW_STARTS, at) == bisect(ROW_STARTS, cell) else None
+            self.page.keyboard.press("Arrow" + (keys or ("Up", "Down"))[at < cell])
+        raise AssertionError("the arrow keys never get there")
 
     def place(self):
         """The first card, on the first empty hex."""
         self.sees("hoose a tile", ".status h2")
-        cell = self.find('.cell[aria-disabled="false"]').first.get_attribute("data-cell")
+        cell = self.first_empty_cell()
         self.page.keyboard.press("1")
         self.cell(cell).dispatch_event("click")
         self.page.keyboard.press("p")

@@ -54,7 +54,7 @@ export function openAdvice(table, selection, signal) {
   function words() {
     const now = current();
     if (thinking) return "Thinking of a hint…";
-    return now ? `${now.source}: ${actionWords(now.action, view())}.` : "";
+    return now ? `${now.source}: ${actionWords(now.action)}.` : "";
   }
 
   /** @param {string} title @param {string} yes */

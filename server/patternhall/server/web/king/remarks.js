@@ -24,7 +24,7 @@ export function kingRemark(event, update) {
     case "tile_drawn":
       return { text: `${name} drew a tile face down.` };
     case "placed":
-      return { text: `${name} placed ${symbolName(event.tile)} on ${CELLS[event.cell].name}.` };
+      return { text: `${name} played ${CELLS[event.cell].name}: ${symbolName(event.tile)}.` };
     case "completed":
       return { text: `${name} scored a goal: +${event.points}.`, tone: "good", seat: event.seat };
     case "timed_out":
@@ -39,26 +39,20 @@ export function kingRemark(event, update) {
 }
 
 /**
- * An action as advice. With the view that it answers, cards are named as well as numbered.
+ * An action as advice. Cards go by the numbers that they show.
  * @param {P.Action} action
- * @param {P.KingView} [view]
  */
-export function actionWords(action, view) {
-  /** @param {number} slot */
-  function card(slot) {
-    if (view?.phase === "draft") return `goal ${slot + 1}`;
-    return view ? `card ${slot + 1} (${symbolName(view.tile_row[slot])})` : `card ${slot + 1}`;
-  }
+export function actionWords(action) {
   switch (action.type) {
     case "pick_goal":
-      return `take ${card(action.slot)}`;
+      return `take card ${action.slot + 1}`;
     case "burn":
-      return `burn ${card(action.slot)}`;
+      return `burn card ${action.slot + 1}`;
     case "draw_goal":
     case "draw_tile":
       return "draw face down";
     case "place": {
-      const tile = typeof action.slot === "number" ? card(action.slot) : "the drawn tile";
+      const tile = typeof action.slot === "number" ? `card ${action.slot + 1}` : "the drawn tile";
       return `place ${tile} on ${CELLS[action.cell].name}`;
     }
     default:

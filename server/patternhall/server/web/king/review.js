@@ -15,11 +15,10 @@ const COSTLY = 2;
 
 /**
  * @param {P.Update} ending
- * @param {P.ReplayStep[]} steps
  * @param {(step: number) => void} jump
  * @param {AbortSignal} signal
  */
-export function openReview(ending, steps, jump, signal) {
+export function openReview(ending, jump, signal) {
   const review = new Expected(
     request("review", { room: ending.room }, signal).then((reply) => {
       jump(reply.placements[0]?.step ?? 0);
@@ -43,14 +42,13 @@ export function openReview(ending, steps, jump, signal) {
     const { seat, best, points_lost } = judgement;
     const fine = points_lost < SLIGHT;
     const lost = fine ? "nothing" : `${points_lost.toFixed(1)} points`;
-    const view = /** @type {P.KingView} */ (steps[step].view);
     return h(
       "div.status.judged",
       h(
         "div.words",
         { "aria-live": "polite" },
         h("h2", `${who(ending, seat)} on ${cellOf(judgement)}: ${lost} lost`),
-        h("p", fine ? "The AI sees nothing better." : `The AI would ${actionWords(best, view)}.`),
+        h("p", fine ? "The AI sees nothing better." : `The AI would ${actionWords(best)}.`),
       ),
     );
   }

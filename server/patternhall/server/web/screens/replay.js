@@ -78,8 +78,7 @@ function openPlayer(ending, steps, reviewing, signal) {
   let autoplay = 0;
   const table = Object.assign(new Table(updateAt(at)), { still: true });
   const game = openGameView(table, signal);
-  const review =
-    reviewing && ending.mode === "duel" ? openReview(ending, steps, jump, signal) : null;
+  const review = reviewing && ending.mode === "duel" ? openReview(ending, jump, signal) : null;
 
   /** @param {number} index */
   function show(index) {

@@ -1,0 +1,101 @@
+"""A reload, a dropped network and a restarted server all lead back to the same game."""
+
+import signal
+
+import msgpack
+import pytest
+from playwright.sync_api import expect
+
+
+def test_a_reload_and_a_dropped_network_return_to_the_game(server, visit):
+    ann = visit(server).go("play/practice")
+    first, second, *_ = ann.matches()
+    ann.square(first).click()
+    ann.sees("1 found")
+    ann.page.reload()
+    ann.sees("1 found")
+
+    ann.context.set_offline(True)
+    ann.saw("The connection is lost")
+    ann.square(second).click()
+    ann.context.set_offline(False)
+    ann.sees("2 found")
+    expect(ann.find(".trouble")).to_be_empty()
+    ann.forgive_outage()
+
+
+def test_quick_answers_count_once_each_although_a_reply_is_lost(server, visit):
+    ann = visit(server)
+    asked, held = [], []
+
+    def relay(page_side):
+        server_side = page_side.connect_to_server()
+
+        def pass_on(frame):
+            if not held and "act" in asked:
+                held.append(page_side)
+            if page_side not in held:
+                page_side.send(frame)
+
+        def note(frame):
+            asked.append(msgpack.unpackb(frame)["type"])
+            server_side.send(frame)
+
+        server_side.on_message(pass_on)
+        page_side.on_message(note)
+
+    ann.page.route_web_socket("**/ws", relay)
+    matches = ann.go("play/practice").matches()
+    ann.clear_target(1)
+    assert ann.blocks("pending") == sorted(matches)
+    ann.until(lambda: held)
+    held[0].close(code=4000)
+
+    ann.sees("Target 2 of 3")
+    assert asked.count("act") == len(matches) + 2, "each answer, End, and one sent again"
+    expect(ann.find(".penalty, .notice")).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    ("how", "words"),
+    [(signal.SIGTERM, "The server is restarting"), (signal.SIGKILL, "The connection is lost")],
+)
+def test_a_game_goes_on_by_itself_after_a_server_restart(own_server, visit, how, words):
+    ann = visit(own_server).go("play/high-score")
+    ann.draft(12)
+    ann.place()
+    own_server.stop(how)
+    ann.sees(words, ".trouble")
+    ann.cell(9).click()
+    ann.page.keyboard.type("1p")
+    own_server.start()
+
+    expect(ann.find(".placed")).to_have_count(2)
+    expect(ann.find(".trouble")).to_be_empty()
+    ann.place()
+    ann.forgive_outage()
+
+
+def test_after_a_restart_a_game_with_a_clock_says_that_it_waits(own_server, visit, dial):
+    bob = dial(own_server)
+    room = bob.create("pattern-king", "duel", options={"turn_seconds": 600})
+    ann = visit(own_server).go(f"room/{room}")
+    ann.find(".offer").wait_for()
+    own_server.stop()
+    ann.sees("restarting", ".trouble")
+    own_server.start()
+    ann.saw("Waiting for everyone to return")
+    dial(own_server, token=bob.token).ok("join", room=room)
+    ann.sees("turn", ".status h2")
+    expect(ann.find(".away")).to_have_count(0)
+    ann.forgive_outage()
+
+
+def test_a_server_that_has_forgotten_us_makes_a_new_guest(server, visit):
+    ann = visit(server).go()
+    ann.until(lambda: ann.token)
+    ann.page.evaluate("localStorage['patternhall.token'] = 'from-another-server'")
+    ann.page.reload()
+    ann.sees("you are a new guest", ".notices")
+    ann.link("Practice: Play").click()
+    ann.sees("Target 1 of 3")

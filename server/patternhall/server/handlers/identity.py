@@ -14,7 +14,7 @@ from patternhall.server.names import DELETED, clean_name, guest_name
 from patternhall.server.notices import NameChanged, SignedOut
 from patternhall.server.rooms.errands import resign_everywhere
 from patternhall.server.store import players, rooms
-from patternhall.server.store.interface import Sql, write
+from patternhall.server.store.interface import Sql, Work, write
 
 if TYPE_CHECKING:
     from patternhall.server.hall import Hall
@@ -48,7 +48,7 @@ async def rename(session: "Session", request: ask.Rename, reply: Reply) -> None:
     hall, player = session.hall, session.player
     renamed = Player(player.id, clean_name(request.name), player.bot)
     hall.rates.queries.spend(player.id, cost=5)
-    await write(hall.store, lambda sql: players.rename(sql, player.id, renamed.name))
+    await _change_account(session, lambda sql: players.rename(sql, player.id, renamed.name))
     reply(Renamed(renamed))
     hall.tell(NameChanged(renamed))
 
@@ -57,13 +57,10 @@ async def link(session: "Session", request: ask.Link, reply: Reply) -> None:
     hall = session.hall
     hall.rates.queries.spend(session.player.id)
     code, now_ms = codes.new_code(hall.rng, codes.LINK_LENGTH), hall.clock.wall_ms()
-    token_hash = session.token_hash
-
-    def work(sql: Sql) -> None:
-        player, _ = players.by_token(sql, token_hash)  # A token just revoked must breed no other.
-        players.add_link(sql, player.id, codes.hashed(code), now_ms, now_ms + LINK_MS)
-
-    await write(hall.store, work)
+    player_id, link_hash = session.player.id, codes.hashed(code)
+    await _change_account(
+        session, lambda sql: players.add_link(sql, player_id, link_hash, now_ms, now_ms + LINK_MS)
+    )
     reply(LinkCode(code, LINK_MS))
 
 
@@ -72,10 +69,12 @@ async def replace_token(session: "Session", request: ask.ReplaceToken, reply: Re
     if session.gone:
         return  # Nobody would learn the new token.
     hall.rates.queries.spend(player_id)
-    token, now_ms = codes.new_token(hall.rng), hall.clock.wall_ms()
-    token_hash = codes.hashed(token)
-    await write(hall.store, lambda sql: players.replace_tokens(sql, player_id, token_hash, now_ms))
-    session.token_hash = token_hash
+    token = session.next_token = session.next_token or codes.new_token(hall.rng)
+    token_hash, now_ms = codes.hashed(token), hall.clock.wall_ms()
+    await _change_account(
+        session, lambda sql: players.replace_tokens(sql, player_id, token_hash, now_ms)
+    )
+    session.token_hash, session.next_token = token_hash, None
     reply(NewToken(token))
     hall.tell(SignedOut(player_id, token_hash))
 
@@ -85,10 +84,35 @@ async def delete_player(session: "Session", request: ask.DeletePlayer, reply: Re
     hall.rates.queries.spend(player.id)
     hall.matchmaker.remove(session, any_connection=True)
     await resign_everywhere(hall, player)
-    await write(hall.store, lambda sql: players.delete(sql, player.id))
+    try:
+        await _change_account(session, lambda sql: players.delete(sql, player.id))
+    except Refusal as refusal:
+        # An earlier try that seemed to fail may have deleted the token along with the player.
+        if refusal.error.code != "bad_token":
+            raise
+        remains = await hall.store.read(lambda sql: players.find(sql, player.id))
+        if remains:
+            raise
     reply(Ok())
     hall.tell(SignedOut(player.id, None))
     hall.tell(NameChanged(Player(player.id, DELETED, player.bot)))
+
+
+async def _change_account(session: "Session", change: Work[None]) -> None:
+    """Check the token in the same transaction: one that was just revoked must change nothing."""
+    old_hash = session.token_hash
+    next_hash = codes.hashed(session.next_token) if session.next_token else None
+
+    def work(sql: Sql) -> None:
+        try:
+            players.by_token(sql, old_hash)
+        except Refusal:
+            if next_hash is None:
+                raise
+            players.by_token(sql, next_hash)
+        change(sql)
+
+    await write(session.hall.store, work)
 
 
 async def _new_guest(session: "Session", request: ask.Hello, token: str) -> Player:

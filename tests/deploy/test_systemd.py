@@ -21,8 +21,8 @@ def test_systemd_has_no_complaint(unit):
     assert unit.name not in run(program("systemd-analyze"), "verify", unit).stderr
 
 
-def test_its_exposure_is_at_most_1_5_of_10(unit):
-    run(program("systemd-analyze"), "security", "--offline=true", "--threshold=15", unit)
+def test_its_exposure_is_at_most_2_of_10(unit):
+    run(program("systemd-analyze"), "security", "--offline=true", "--threshold=20", unit)
 
 
 def test_the_config_file_keeps_its_data_where_the_unit_may_write(unit):

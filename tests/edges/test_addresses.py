@@ -86,6 +86,7 @@ def test_guessing_at_records_is_limited_by_the_clients_address(proxied):
         ("https://games.example.org:8443", 403),
         ("https://games.example.org.example.net", 403),
         ("http://localhost", 403),
+        ("null", 403),
     ],
 )
 def test_allowed_origins(proxied, origin, status):
@@ -93,7 +94,7 @@ def test_allowed_origins(proxied, origin, status):
         assert client.status == status
 
 
-@pytest.mark.parametrize("origin", ["https://example.net", "chrome-extension://abcdef"])
+@pytest.mark.parametrize("origin", ["https://example.net", "null", "chrome-extension://abcdef"])
 def test_any_origin_is_allowed_by_default(server, origin):
     with Raw(server.port, {"Origin": origin}) as client:
         assert client.status == 101

@@ -80,7 +80,9 @@ def test_unlist_from_a_daily_and_from_a_leaderboard(server):
     play(bot, bot.create(mode="daily"))
     for client in (bot, rival):
         client.ok("queue", game="pattern-king")
-    bot.ok("resign", room=rival.receive()["room"] if not rival.updates else min(rival.updates))
+    while not rival.updates:
+        rival.receive()
+    bot.ok("resign", room=min(rival.updates))
     boards = {
         rival.ok("daily")["day"]: {"type": "daily"},
         "pattern-king": {"type": "leaderboard", "game": "pattern-king"},

@@ -1,6 +1,7 @@
 """A disk that is full, or slow."""
 
 import resource
+import time
 
 from tests.support.wire import eventually
 
@@ -50,15 +51,18 @@ def test_a_slow_store_shows_nothing_early_and_turns_new_games_away(serve):
     room = player.create(mode="practice")
     prompt = player.prompted(room)["prompt"]
 
-    def turned_away():
-        return newcomer.ask("create", game="hidden-patterns", mode="practice").get("limit")
+    def acted_slowly():
+        """False if this machine was so slow that the commit gave up first."""
+        with server.store_held():
+            waiting = player.send("act", room=room, prompt=prompt["number"], action=WRONG)
+            player.ok("ping")
+            time.sleep(0.2)
+            refusal = newcomer.ask("create", game="hidden-patterns", mode="practice")
+            player.ok("ping")
+            assert player.replies.get(waiting, {}).get("type") != "ok"
+            assert player.updates[room]["prompt"] == prompt
+        return refusal.get("limit") == "store_lag_ms" and player.reply(waiting)["type"] == "ok"
 
-    with server.store_held(), server.enforcing("store_lag_ms"):
-        waiting = player.send("act", room=room, prompt=prompt["number"], action=WRONG)
-        eventually(lambda: server.metric("store_lag_seconds") > 0.05)
-        assert turned_away() == "store_lag_ms"
-        player.ok("ping")
-        assert waiting not in player.replies
-        assert player.updates[room]["prompt"] == prompt
-    assert player.reply(waiting)["type"] == "ok"
-    assert not turned_away()
+    with server.enforcing("store_lag_ms"):
+        eventually(acted_slowly)
+    newcomer.create(mode="practice")

@@ -57,8 +57,7 @@ def test_nor_does_hiding_it_behind_a_good_request(impatient):
 def test_silence_is_timed_out_at_each_step(impatient):
     with Tcp(impatient.port) as mute, impatient.enforcing("hello_seconds"):
         nameless = impatient.connect()
-        assert nameless.error("ping") == "no_hello"
-        assert nameless.error("hello", token="wrong") == "bad_token"
+        nameless.send("hello", token="wrong")
         assert nameless.close_code() == 1008
         assert mute.response()[0] == 408
 

@@ -52,6 +52,18 @@ def test_a_file_that_is_no_database_is_left_as_it_was(tmp_path):
     assert file.read_text() == "a shopping list\n" * 100
 
 
+def test_a_database_whose_tables_are_damaged(server, tmp_path):
+    file = tmp_path / "patternhall.sqlite3"
+    server.admin("backup", file)
+    with closing(sqlite3.connect(file)) as database:
+        pages = database.execute("SELECT rootpage FROM sqlite_schema WHERE rootpage").fetchall()
+    with file.open("r+b") as damaged:
+        for (page,) in pages:
+            damaged.seek((page - 1) * 4096)
+            damaged.write(b"\xff" * 4096)
+    assert "malformed" in refusal(tmp_path)
+
+
 def test_a_data_folder_that_is_a_file(tmp_path):
     (tmp_path / "file").touch()
     assert "cannot use the data folder" in refusal(tmp_path / "file")

@@ -56,6 +56,12 @@ def fill(server: PrivateServer, stock: Path, live: int = 0, finished: int = 0) -
     return rows / len(models)
 
 
+def live_rooms(server: PrivateServer) -> int:
+    """By the store. Games can end while the server runs."""
+    with closing(sqlite3.connect(database(server))) as sql:
+        return int(sql.execute("SELECT count(*) FROM rooms WHERE awake = 1").fetchone()[0])
+
+
 def _copy(sql: sqlite3.Connection, table: str, join: str, **replaced: str) -> int:
     names = [name for _, name, *_ in sql.execute(f"PRAGMA main.table_info({table})")]
     columns = ", ".join(replaced.get(name, name) for name in names)

@@ -6,7 +6,7 @@ from statistics import median
 from benchmarks.rig.figures import Figure, median_of
 from benchmarks.rig.hall import crash_and_restart, hall
 from benchmarks.rig.load import Spoiled
-from benchmarks.rig.stock import TABLES, fill, played_games
+from benchmarks.rig.stock import TABLES, fill, live_rooms, played_games
 from benchmarks.scenarios.scale import tenfold
 
 
@@ -17,8 +17,9 @@ async def run(rooms: int = 5000, rounds: int = 3) -> AsyncIterator[Figure]:
             with hall() as server:
                 rows = fill(server, stock, live=count)
                 runs = [await crash_and_restart(server) for _ in range(rounds)]
-                if (loaded := server.metrics()["patternhall_rooms"]) != count:
-                    raise Spoiled(f"ready with {loaded:.0f} of {count} rooms")
+                loaded = server.metrics()["patternhall_rooms"]
+                if loaded < (live := live_rooms(server)):
+                    raise Spoiled(f"ready with {loaded:.0f} of {live} rooms")
             serving.append(median(run.serving for run in runs))
             ready.append([run.ready for run in runs])
 

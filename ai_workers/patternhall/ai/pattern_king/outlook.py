@@ -17,7 +17,7 @@ from patternhall.ai.pattern_king.positions import Bits, Floats, Integers, Positi
 
 CHUNK = 3_000
 """Goals × positions in one pass: about what stays in a core's cache."""
-POINT = 0.02
+POINT = 0.008
 """When playing to win, what a point is worth on top of the win (1) or the loss (−1)."""
 
 

@@ -14,8 +14,10 @@ from patternhall.ai.pattern_king.outlook import Outlook, best, liking, rule_out
 from patternhall.ai.pattern_king.positions import Bits, Floats, Integers, Positions
 from patternhall.engine.pattern_king.table import ROW, Action, placing
 
-QUOTA = 200_000
+QUOTA = 120_000
 """The work, as `Outlook.work` counts it, after which no more moves are played out."""
+OPENING = 12
+"""With more cells left after a move than this, playing it out costs much and tells little."""
 OWN_CELLS, NEXT_CELLS = 3, 2
 """How many of a tile's best cells are tried with each burn, in this turn and in the next."""
 TRUST = 0.65
@@ -139,7 +141,7 @@ def _play_out(
     outlook: Outlook, moves: Moves, values: Floats, urgency: Floats, quota: int, deadline: Deadline
 ) -> Floats:
     """The values, with the most urgent ones corrected by the turn that follows."""
-    if moves.after.left <= 1:
+    if not 1 < moves.after.left <= OPENING:
         return values
     changes = {}
     for index in np.argsort(-urgency, axis=None, kind="stable").tolist():

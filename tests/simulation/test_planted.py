@@ -1,5 +1,7 @@
 """The checks can fail: each fault planted in the server is caught, by the check that is for it."""
 
+from math import inf
+
 import pytest
 from msgspec.structs import replace
 
@@ -11,7 +13,6 @@ from patternhall.protocol.requests import Act, Join, Leave, Resign
 from patternhall.server.clock import Alarm
 from patternhall.server.lobby import Lobby
 from patternhall.server.rooms import timekeeper
-from patternhall.server.rooms.ai_seats import AiSeats
 from patternhall.server.rooms.serving import SERVE
 from patternhall.server.store import ratings, rooms
 from tests.simulation.__main__ import main
@@ -161,12 +162,8 @@ def a_ghost_in_the_lobby(patch):
 
 
 @caught_by("liveness")
-def an_ai_that_never_moves_without_a_clock(patch):
-    def follow(original, seats, table, now):
-        if table.over or (table.match and table.match.deadline is not None):
-            original(seats, table, now)
-
-    wrap(patch, AiSeats, "follow", follow)
+def a_clock_that_never_runs_out(patch):
+    patch.setattr(timekeeper.Timekeeper, "expiry_at", lambda *_: inf)
 
 
 @caught_by("internal error")

@@ -217,3 +217,46 @@ tests:
           - exp_labels: { severity: warning }
             exp_annotations:
               summary: A room's stored log cannot be read.
+
+  - interval: 1m
+    input_series:
+      - series: patternhall_bus_healthy
+        values: 1x30 0x30
+    alert_rule_test:
+      - { alertname: PatternhallRedisUnreachable, eval_time: 30m }
+      - alertname: PatternhallRedisUnreachable
+        eval_time: 33m
+        exp_alerts:
+          - exp_labels: { severity: critical }
+            exp_annotations:
+              summary: A node cannot reach Redis, and so no other node.
+
+  - interval: 1m
+    input_series:
+      - series: patternhall_nodes_reached
+        values: 2x9 1 2x19 1x30
+      - series: patternhall_nodes
+        values: 3x60
+      - series: patternhall_bus_healthy
+        values: 1x60
+    alert_rule_test:
+      - { alertname: PatternhallNodesApart, eval_time: 11m }
+      - alertname: PatternhallNodesApart
+        eval_time: 35m
+        exp_alerts:
+          - exp_labels: { severity: critical }
+            exp_annotations:
+              summary: A node does not hear all the others.
+
+  - interval: 1m
+    input_series:
+      - series: patternhall_leases_lost_total
+        values: 0x30 1x30
+    alert_rule_test:
+      - { alertname: PatternhallLeaseLost, eval_time: 30m }
+      - alertname: PatternhallLeaseLost
+        eval_time: 32m
+        exp_alerts:
+          - exp_labels: { severity: warning }
+            exp_annotations:
+              summary: A node lost its lease, and its rooms had to move.

@@ -101,3 +101,26 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: A room's stored log cannot be read.
+
+  # Only the nodes of a cluster have these metrics.
+  - name: patternhall-cluster
+    rules:
+      - alert: PatternhallRedisUnreachable
+        expr: patternhall_bus_healthy == 0
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: A node cannot reach Redis, and so no other node.
+
+      - alert: PatternhallNodesApart
+        expr: patternhall_nodes_reached < patternhall_nodes - 1 and patternhall_bus_healthy == 1
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: A node does not hear all the others.
+
+      - alert: PatternhallLeaseLost
+        expr: increase(patternhall_leases_lost_total[15m]) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: A node lost its lease, and its rooms had to move.

@@ -12,7 +12,8 @@ from tests.support.wire import http_get
 
 pytestmark = pytest.mark.xdist_group("monitoring")
 PROMETHEUS = DEPLOY / "prometheus"
-RULES = yaml.safe_load((PROMETHEUS / "alerts.yml").read_text())["groups"][0]["rules"]
+GROUPS = yaml.safe_load((PROMETHEUS / "alerts.yml").read_text())["groups"]
+RULES, CLUSTER_RULES = (group["rules"] for group in GROUPS)
 PANELS = json.loads((DEPLOY / "grafana/dashboard.json").read_text())["panels"]
 QUERIES = [target["expr"] for panel in PANELS for target in panel["targets"]]
 
@@ -22,11 +23,15 @@ def exported(tmp_path_factory):
     with Server(tmp_path_factory.mktemp("monitored")) as server:
         player = server.guest()
         player.ok("resign", room=player.create(mode="practice"))
-        return http_get(f"http://127.0.0.1:{server.metrics_port}/metrics")[2].decode()
+        return scrape(server)
 
 
-def test_every_metric_and_label_that_is_named_exists(exported):
-    for query in QUERIES + [rule["expr"] for rule in RULES]:
+def scrape(server):
+    return http_get(f"http://127.0.0.1:{server.metrics_port}/metrics")[2].decode()
+
+
+def check_names(queries, exported):
+    for query in queries:
         names = re.findall(r"\b(?:patternhall_\w+|process_\w+|up)\b", query)
         assert names, query
         for name in set(names) - {"up"}:
@@ -36,6 +41,15 @@ def test_every_metric_and_label_that_is_named_exists(exported):
                 assert f'{label}="' in samples, query
             for limits in re.findall(r'limit=~?"(.*?)"', query):
                 assert all(f'limit="{limit}"' in samples for limit in limits.split("|")), query
+
+
+def test_every_metric_and_label_that_is_named_exists(exported):
+    check_names(QUERIES + [rule["expr"] for rule in RULES], exported)
+
+
+def test_so_do_those_of_the_clusters_alerts(postgres, redis, tmp_path):
+    with Server(tmp_path, f"--database {postgres.new_database()} --redis {redis.url()}") as node:
+        check_names([rule["expr"] for rule in CLUSTER_RULES], scrape(node))
 
 
 def test_the_manual_lists_every_metric(exported):
@@ -55,7 +69,7 @@ def test_the_rules_pass_their_tests():
 
 
 def test_each_alert_has_a_test_and_advice():
-    alerts = {rule["alert"] for rule in RULES}
+    alerts = {rule["alert"] for rule in RULES + CLUSTER_RULES}
     tests = (PROMETHEUS / "alerts.test.yml").read_text()
     assert set(re.findall(r"alertname: (\w+)", tests)) == alerts
     advice = (ROOT / "docs/alerts.md").read_text()

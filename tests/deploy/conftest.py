@@ -1,0 +1,1 @@
+from tests.support.services import postgres, redis  # noqa: F401

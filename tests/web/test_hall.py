@@ -113,6 +113,14 @@ def test_back_skips_the_quickstart_and_errors_are_in_plain_words(server, visit):
     ann.sees("use at most", ".notices")
 
 
+def test_quick_changes_of_address_open_only_the_last(server, visit):
+    ann = visit(server).go()
+    ann.until(lambda: ann.token)
+    ann.page.evaluate("for (const to of ['help', 'lobby', 'play/race']) location.hash = `#/${to}`")
+    ann.sees("Waiting for racers")
+    assert [message["type"] for message in ann.sent].count("create") == 1
+
+
 def test_a_player_moves_to_another_device_replaces_the_token_and_is_deleted(server, visit):
     laptop, phone = visit(server).rename("Traveller"), visit(server)
     laptop.button("Get a link").click()

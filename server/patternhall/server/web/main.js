@@ -43,6 +43,7 @@ const SCREENS = {
 
 let visit = new AbortController();
 let visits = 0;
+let opened = "";
 /** @type {Screen} */
 let screen;
 
@@ -50,6 +51,7 @@ function openScreen() {
   visit.abort();
   visit = new AbortController();
   visits += 1;
+  opened = location.hash;
   dismissDialogs();
   const [name, ...parts] = here();
   screen = (Object.hasOwn(SCREENS, name) ? SCREENS[name] : openMissing)(visit.signal, ...parts);
@@ -72,6 +74,8 @@ function pressed(event) {
 }
 
 addEventListener("hashchange", () => {
+  // Quick changes each send an event, all after the last change. One quickstart is one room.
+  if (location.hash === opened) return;
   openScreen();
   scrollTo(0, 0);
   focus("main");

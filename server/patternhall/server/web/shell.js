@@ -2,7 +2,6 @@
 // back to a game that is going on elsewhere.
 
 /** @import { Screen } from "./routes.js" */
-/** @import { Table } from "./wire/table.js" */
 /** @import { IconName } from "./ui/icons.js" */
 import { MODES } from "./catalogue.js";
 import { preferences, setPreference } from "./preferences.js";
@@ -15,7 +14,6 @@ import { drawNotices } from "./ui/notices.js";
 import { connect, connection, listen, turnedAway } from "./wire/connection.js";
 import { isOurTurn, tableOf, tables, tablesElsewhere } from "./wire/tables.js";
 
-const MAX_REMINDERS = 2;
 const TROUBLE = {
   connecting: "",
   online: "",
@@ -54,7 +52,7 @@ export function drawShell(screen, visit) {
       "aside.banners",
       { "aria-label": "News", "aria-live": "polite" },
       announcement && drawAnnouncement(),
-      tablesElsewhere().slice(-MAX_REMINDERS).map(drawReminder),
+      drawReminder(screen),
     ),
     h("main", { key: visit, tabindex: -1, class: { wide: screen.wide } }, screen.draw()),
     drawNotices(),
@@ -114,8 +112,13 @@ function drawAnnouncement() {
   );
 }
 
-/** @param {Table} table */
-function drawReminder({ update }) {
+/** One at most, the most pressing, because it takes room from the board. @param {Screen} screen */
+function drawReminder(screen) {
+  const updates = tablesElsewhere().map((table) => table.update);
+  const update =
+    updates.find(isOurTurn) ??
+    updates.findLast(({ status }) => status === "playing" || !screen.wide);
+  if (!update) return null;
   const urgent = isOurTurn(update);
   const state = urgent
     ? "Your turn"

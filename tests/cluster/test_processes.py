@@ -109,6 +109,9 @@ def test_one_game_outlives_every_fault(start, connect, postgres, redis):
     refused_meanwhile()
     postgres.start()
     a_move_each()
+    eventually(lambda: readiness(b) == readiness(c) == "ready")
+    for _ in range(4):  # No connection that lay idle through the restart fails a request now.
+        assert players[0].ask("profile")["type"] == players[1].ask("profile")["type"] == "ok"
     postgres.daemon.freeze()
     try:
         refused_meanwhile()

@@ -118,6 +118,20 @@ def test_a_secret_is_found_even_in_a_reply(games, mode, secret, name):
     assert f"it holds {name}" in verdict(games[mode], BOT, edit)
 
 
+def test_only_in_an_outage_may_an_update_catch_up_without_its_events(games):
+    def edit(frames):
+        skipped, caught_up = updates(frames)[3:5]
+        update = frames[caught_up].message | {"events": []}
+        frames[caught_up] = frames[caught_up]._replace(data=encode(update))
+        del frames[skipped]
+        return frames
+
+    assert re.search("order: .*its events are", verdict(games["duel"], SPECTATOR, edit))
+    lag = always_behind()
+    lag.had_outage = lambda start, end: True
+    assert verdict(games["duel"], SPECTATOR, edit, lag) == ""
+
+
 def test_a_skipped_update(games):
     def edit(frames):
         del frames[updates(frames)[3]]

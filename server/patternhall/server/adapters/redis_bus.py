@@ -92,8 +92,11 @@ class RedisBus:
             await defer.ensureDeferred(self._dial()).addTimeout(CONNECT_SECONDS, self._reactor)
         except Exception as problem:
             self._drop("")
-            timed_out = isinstance(problem, defer.TimeoutError | defer.CancelledError)
-            return "it does not answer" if timed_out else " ".join(str(problem).split())
+            if isinstance(problem, defer.TimeoutError | defer.CancelledError):
+                return "it does not answer"
+            if isinstance(problem, txredisapi.ConnectionError):
+                return "it hung up: check whether it uses TLS, and that its certificate is trusted"
+            return " ".join(str(problem).split())
         self.up, self._missed = not self._closed, 0
         self._listener.bus_changed()
         return None

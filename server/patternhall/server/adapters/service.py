@@ -9,7 +9,6 @@ from typing import IO, Any
 import msgspec
 from prometheus_client import ProcessCollector
 from twisted.internet import defer, task
-from twisted.logger import LogLevel, formatEvent, globalLogBeginner
 from twisted.web.resource import IResource
 
 from patternhall.protocol.codec import Refusal
@@ -18,6 +17,7 @@ from patternhall.server.adapters import workers
 from patternhall.server.adapters.admin_socket import listen_for_admin
 from patternhall.server.adapters.assembly import assemble
 from patternhall.server.adapters.gate import Gate, GatedSite, most_connections
+from patternhall.server.adapters.library_log import hear_libraries
 from patternhall.server.adapters.reactor_clock import monotonic_reactor
 from patternhall.server.adapters.routes import MetricsPage, Routes
 from patternhall.server.adapters.sqlite import lock_folder
@@ -61,8 +61,7 @@ class Service:
 
     def run(self) -> None:
         """Until SIGTERM or Ctrl-C."""
-        observers: list[Any] = [self._twisted_said]
-        globalLogBeginner.beginLoggingTo(observers, redirectStandardIO=False)
+        hear_libraries(self._hall.report_bug)
         self._reactor.callWhenRunning(lambda: self._hall.spawn(self._start_or_stop()))
         self._reactor.addSystemEventTrigger(
             "before", "shutdown", lambda: defer.ensureDeferred(self._stop())
@@ -129,13 +128,6 @@ class Service:
         with bound:
             site = GatedSite(self._reactor, root, gate)
             return self._reactor.adoptStreamPort(bound.fileno(), bound.family, site)
-
-    def _twisted_said(self, event: dict[str, Any]) -> None:
-        """Twisted's and Autobahn's own lines may quote a client, so only failures get through."""
-        if failure := event.get("log_failure") or event.get("failure"):
-            self._hall.report_bug(failure.value)
-        elif event["log_level"] >= LogLevel.error:
-            logs.warning("library error", text=formatEvent(event)[:300])
 
 
 def _take_folder(folder: Path, settings: Settings) -> IO[bytes] | None:

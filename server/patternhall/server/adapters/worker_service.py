@@ -7,6 +7,7 @@ from twisted.internet import defer
 
 from patternhall.server import logs
 from patternhall.server.adapters.assembly import redis_bus
+from patternhall.server.adapters.library_log import hear_libraries
 from patternhall.server.adapters.reactor_clock import ReactorClock, monotonic_reactor
 from patternhall.server.adapters.workers import WorkerPool
 from patternhall.server.cluster.lending import Lender
@@ -38,6 +39,7 @@ def lend_workers(url: str, count: int) -> None:
         await pool.stop()  # The nodes hear of each job that this ends, and give it to another.
         bus.close()
 
+    hear_libraries(lambda bug: logs.error("internal error", bug))
     reactor.callWhenRunning(lambda: defer.ensureDeferred(start()))
     reactor.addSystemEventTrigger("before", "shutdown", lambda: defer.ensureDeferred(stop()))
     reactor.run()

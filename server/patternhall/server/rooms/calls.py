@@ -41,6 +41,9 @@ class Shut(RoomRequest, tag="shut", frozen=True):
 class TakeUp(RoomRequest, tag="take_up", frozen=True):
     """A `rematch`, passed on to the room that was offered. No client can send this either."""
 
+    withdrawn: int = 0
+    """How many closed offers it has been passed along."""
+
 
 class Call(NamedTuple):
     viewer: Viewer

@@ -29,6 +29,9 @@ from patternhall.server.store.interface import Sql
 if TYPE_CHECKING:
     from patternhall.server.rooms.room import Room
 
+MAX_WITHDRAWN = 20
+"""A `rematch` visits every offer that was withdrawn, at the cost of a load or of stack."""
+
 
 def act(room: "Room", call: Call, request: ask.Act) -> None:
     head, match, _ = room.table
@@ -130,7 +133,11 @@ def rematch(room: "Room", call: Call, request: ask.RoomRequest) -> None:
     if not room.table.over:
         raise Refusal("illegal", "finish this game before asking for a rematch")
     if head.rematch:
-        return hall.rooms.submit(call._replace(request=TakeUp(head.rematch, id=request.id)))
+        withdrawn = request.withdrawn + 1 if isinstance(request, TakeUp) else 0
+        if withdrawn >= MAX_WITHDRAWN:
+            raise Refusal("room_full", "this rematch was withdrawn too often: create a new room")
+        onward = TakeUp(head.rematch, withdrawn, id=request.id)
+        return hall.rooms.submit(call._replace(request=onward))
     order = rematch_order(head, player.id)
     founding = hall.rooms.deal(order)
     code, names = founding.table.head.code, {player.id: player.name}

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
-from patternhall.protocol.codec import MAX_DEPTH, MAX_ITEMS, Refusal, decode_request, encode
+from patternhall.protocol.codec import MAX_DEPTH, Refusal, decode_request, encode
 from patternhall.protocol.requests import REQUESTS, Hello, Ping, Request
 from patternhall.protocol.schema import protocol_schema
 from patternhall.protocol.values import MAX_INTEGER
@@ -98,9 +98,14 @@ def test_nil_is_absent_and_unknown_fields_are_ignored():
 @pytest.mark.parametrize(
     "full", [lambda n: [0] * n, lambda n: dict.fromkeys(map(str, range(n)))], ids=["array", "map"]
 )
-def test_arrays_and_maps_are_bounded(full):
-    assert outcome_of({"type": "ping", "x": full(MAX_ITEMS)}) == Ping()
-    assert str(MAX_ITEMS) in outcome_of({"type": "ping", "x": full(MAX_ITEMS + 1)}).message
+def test_an_unknown_field_is_ignored_however_many_items_it_has(full):
+    assert outcome_of({"type": "ping", "x": full(500)}) == Ping()
+
+
+@pytest.mark.parametrize("value", [{1: 2}, msgpack.ExtType(1, b"x")])
+def test_a_request_that_cannot_be_unpacked_is_still_answered_by_its_id(value):
+    error = outcome_of({"type": "ping", "x": value, "id": 7})
+    assert (error.code, error.id) == ("malformed", 7)
 
 
 @pytest.mark.parametrize("header", [b"\x91", b"\xdc\x00\x40", b"\xdd\xff\xff\xff\xff", b"\x81\xa0"])

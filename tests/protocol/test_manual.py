@@ -85,7 +85,7 @@ def test_each_message_error_code_close_code_and_limit_has_a_row():
     named = {*pushes, *SHAPES["ErrorCode"]["enum"], *LIMITS, *fields(SHAPES["ShowUpdate"])}
     assert named - words(" ".join(cells)) == set()
     assert {str(code.value) for code in Close} <= set(re.findall(r"\d+", " ".join(cells)))
-    assert f"at most {codec.MAX_ITEMS} items" in MAIN and f"most {codec.MAX_DEPTH} deep" in MAIN
+    assert f"most {codec.MAX_DEPTH} deep" in MAIN
 
 
 def test_every_field_value_mode_and_level_is_named():

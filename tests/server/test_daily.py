@@ -77,3 +77,11 @@ def test_a_streak_counts_days_in_a_row_and_waits_for_today(stage):
         streaks.append(player.ok("profile")["streak"])
         stage.clock.advance(DAY)
     assert streaks == [1, 2, 2, 0, 1]
+
+
+def test_h20_answers_seen_in_a_second_attempt_cannot_be_ranked_in_the_first(stage):
+    player = stage.player()
+    first, second = player.create(mode="daily"), player.create(mode="daily")
+    player.act(second, "give_up")
+    assert run_board(stage, player, first, 2)["result"]["winners"] == [0]
+    assert player.ok("daily")["ranking"] == []

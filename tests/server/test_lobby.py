@@ -53,6 +53,9 @@ def test_a_quick_match_is_rated_and_has_a_clock(stage):
     assert update["options"]["turn_seconds"] == 60
     assert {who["id"] for who in update["seats"]} == {first.id, second.id}
     assert len(stage.hall.matchmaker) == 0
+    for player in (first, second):
+        (update,) = (message for message in player.heard if message["type"] == "update")
+        assert all(who["connected"] for who in update["seats"])
 
 
 def test_nobody_is_matched_with_themselves_or_after_leaving_the_queue(stage):

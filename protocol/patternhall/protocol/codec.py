@@ -16,8 +16,8 @@ from patternhall.protocol.replies import Code, Error
 from patternhall.protocol.requests import REQUESTS, Request
 from patternhall.protocol.values import MAX_INTEGER
 
-MAX_ITEMS = 64
-"""In any one array or map of a request."""
+USUAL_ITEMS = 64
+"""In one array or map. A header that claims more is believed only once the items are seen."""
 MAX_DEPTH = 16
 """Of arrays and maps within each other, the request's own map included."""
 
@@ -27,6 +27,14 @@ _BY_TYPE = {request.__struct_config__.tag: request for request in REQUESTS}
 _ACTION_TYPES = ", ".join(action.__struct_config__.tag for action in get_args(Action))
 _SCALARS = frozenset({type(None), bool, int, float, str})
 _PLAIN_WORD = re.compile(r"[\w.-]{1,40}", re.ASCII)
+
+
+class _Skimmed(msgspec.Struct):
+    id: int | None = None
+
+
+_skim = msgspec.msgpack.Decoder(_Skimmed).decode
+_UNREADABLE = (ValueError, TypeError, msgpack.UnpackException)
 
 
 class Refusal(Exception):
@@ -76,17 +84,24 @@ def decode_request(frame: bytes) -> Request:
 def _unpack(frame: bytes) -> dict[str, object]:
     try:
         fields = msgpack.unpackb(
-            frame, max_array_len=MAX_ITEMS, max_map_len=MAX_ITEMS, max_ext_len=0
+            frame, max_array_len=USUAL_ITEMS, max_map_len=USUAL_ITEMS, max_ext_len=0
         )
-    except (ValueError, TypeError, msgpack.UnpackException):
-        raise Refusal(
-            "malformed",
-            "send one msgpack map (not JSON) with string keys, no extension types, "
-            f"and at most {MAX_ITEMS} items in any array or map",
-        ) from None
+    except _UNREADABLE:
+        fields = _unpack_unusual(frame)
     if not isinstance(fields, dict):
         raise Refusal("malformed", "a request is a msgpack map with a `type`")
     return fields
+
+
+def _unpack_unusual(frame: bytes) -> object:
+    """Skimming for the id builds nothing, and proves that no header claims more than is there."""
+    request_id = None
+    try:
+        request_id = _skim(frame).id
+        return msgpack.unpackb(frame, max_ext_len=0)
+    except (*_UNREADABLE, msgspec.DecodeError, RecursionError):
+        advice = "send one msgpack map (not JSON) with string keys and no extension types"
+        raise _refusal({"id": request_id}, "malformed", advice) from None
 
 
 def _is_plain(value: object, depth: int) -> bool:

@@ -60,7 +60,9 @@ class Settings(Struct, frozen=True, kw_only=True):
     messages_per_second: Annotated[
         int, _limit("frames of any kind on one connection; 5 s may come at once", lifted=True)
     ] = 100
-    pending_requests: Annotated[int, _limit("requests waiting on one connection")] = 1024
+    pending_requests: Annotated[int, _limit("requests waiting on one connection", lifted=True)] = (
+        1024
+    )
     send_buffer_bytes: Annotated[
         int, _limit("unread output before a client is cut off", least=65536)
     ] = 1 << 20

@@ -76,6 +76,9 @@ class GameSocket(FastPathProtocol):
         return SUBPROTOCOL if request.protocols else None
 
     def onOpen(self) -> None:
+        # Autobahn would keep the handshake, a few KiB, for as long as the connection lasts.
+        self.http_request_data = self.http_response_data = b""
+        self.http_headers = {}
         self.session = self._hall.connections.open(self, self._address)
         if self.session:
             self.beat()

@@ -98,11 +98,12 @@ class Directory:
         logs.debug("room created", room=head.code, game=head.created.game, mode=head.created.mode)
         if self._hall.stopping:
             return
-        if head.code not in self._rooms:
-            self._add(head.code).begin(founding.table, names)
-        room = self._rooms[head.code]
-        self.invite(head.code, viewers)
-        room.run()
+        if head.code in self._rooms:
+            self.invite(head.code, viewers)
+        else:
+            room = self._add(head.code)
+            room.begin(founding.table, names, viewers)
+            room.run()
 
     def invite(self, code: str, viewers: Sequence[Viewer]) -> None:
         for viewer in viewers:

@@ -62,10 +62,14 @@ class Room:
 
     # What the directory calls.
 
-    def begin(self, table: Table, names: dict[str, str]) -> None:
-        """Start from a log that was just written."""
+    def begin(self, table: Table, names: dict[str, str], viewers: Sequence[Viewer] = ()) -> None:
+        """Start from a log that was just written, with viewers who see each other at once."""
         self.keeper.set_time(self.hall.clock.now(), 0)
+        self.table = table
+        for viewer in viewers:
+            self.attach(viewer, announce=False)
         self._adopt(table, names)
+        self.audience.broadcast(table, (), True, 0, paused=False)
 
     def submit(self, call: Call) -> None:
         if len(self._inbox) >= MAX_INBOX:

@@ -44,6 +44,7 @@ def act(room: "Room", call: Call, request: ask.Act) -> None:
 
     def done() -> None:
         call.reply(Ok(id=call.id))
+        room.audience.heard_from(call.viewer.player.id, call.arrived)
         metrics = room.hall.metrics
         metrics.actions[head.created.game].inc()
         metrics.action_seconds.observe(room.hall.clock.now() - call.arrived)

@@ -28,9 +28,11 @@ def end(
     listed = time_ms is not None and (bot or lasted_ms >= HUMAN_MS)
     sql.execute(
         "UPDATE dailies SET ended = 1, time_ms = ?, listed = ? "
-        "WHERE player = ? AND day = ? AND room = ?",
+        "WHERE player = ? AND day = ? AND room = ? AND ended = 0",
         (time_ms, int(listed), player_id, day, room),
     )
+    # A later attempt that ends first has shown its player the answers.
+    sql.execute("UPDATE dailies SET ended = 1 WHERE player = ? AND day = ?", (player_id, day))
 
 
 def ranking(sql: Sql, day: str, bots: bool, limit: int) -> list[DailyTime]:

@@ -13,9 +13,9 @@ from patternhall.engine.pattern_king.view import View
 
 EASY_NOTICES = 0.8
 """The chance that `easy` thinks of one of its goals in a turn."""
-NORMAL_NOTICES_OWN, NORMAL_NOTICES_RIVAL = 0.9, 0.5
+NORMAL_NOTICES_OWN, NORMAL_NOTICES_RIVAL = 0.95, 0.6
 NORMAL_BURNS = 0.5
-NORMAL_BLUR = 0.4
+NORMAL_BLUR = 0.3
 NORMAL_DRAFT_WHIMS = 0.3
 
 

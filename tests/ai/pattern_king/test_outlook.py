@@ -1,0 +1,107 @@
+from collections import Counter
+from random import Random
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from patternhall.ai.pattern_king import training
+from patternhall.ai.pattern_king.features import FEATURES, Describer
+from patternhall.ai.pattern_king.knowledge import Knowledge, Stake, read_view
+from patternhall.ai.pattern_king.network import Network, sigmoid, trained
+from patternhall.ai.pattern_king.outlook import Outlook
+from patternhall.engine.pattern_king import DECKS, MODES, completing_cells, find_goal, layouts
+from patternhall.engine.pattern_king.duel import DUEL
+from tests.ai.pattern_king.views import played_until
+from tests.engine.pattern_king.games import duel, stacked
+
+tiles = st.one_of(st.sampled_from(DECKS.tiles), st.sampled_from(DECKS.tiles[-8:]), st.just(0))
+hands = st.lists(st.sampled_from(DECKS.goals), min_size=1, max_size=5)
+
+
+@given(st.lists(tiles, min_size=19, max_size=19), hands, st.sampled_from(DECKS.tiles))
+def test_the_bitboards_agree_with_the_engine(board, cards, tile):
+    stakes = [Stake(card, mine=True) for card in cards]
+    describer = Describer(Knowledge(board, [tile] * 6, Counter(DECKS.tiles), stakes, solo=True))
+    position = describer.shapes.position(board, [tile] * 6, True)
+    described, survey = describer.describe(position), describer.shapes.survey(position)
+    for goal, stake in enumerate(describer.stakes):
+        hexes = stake.card["hexes"]
+        lacking = Counter(
+            sum(not board[cell] for cell in layout)
+            for layout in layouts(hexes)
+            if all(not board[c] or board[c] & h[2] for c, h in zip(layout, hexes, strict=True))
+        )
+        counted = np.bitwise_count(survey.lacking[:, goal]).sum(axis=(1, 2))
+        assert counted.tolist() == [lacking[gaps] for gaps in range(4)]
+        assert described.complete[goal, 0] == bool(find_goal(board, hexes))
+        if not described.complete[goal, 0]:
+            finishes = bool(completing_cells(board, hexes, tile))
+            assert bool(described.last_tiles[goal, 0] & tile) == finishes
+
+
+@pytest.mark.parametrize("center", ["deck", "wild"])
+def test_the_unseen_tiles_are_exactly_what_is_left_of_the_deck(center):
+    game = duel(center=center).draft()
+    game.act("burn", slot=2)
+    game.act("place", slot=0, cell=0)
+    game.act("draw_tile")
+    view = game.view(1)
+    assert read_view(view, 1).unseen == Counter(game.deal["tiles"][-view["tiles_left"] :])
+
+
+def test_a_goal_on_the_board_is_no_suspect_and_the_rest_share_the_secrets():
+    game = duel(stacked(range(4, 22), ["blue triangles", "green dots"])).draft()
+    game.act("place", slot=0, cell=10)  # this is goal 0, which nobody holds
+    knowledge = read_view(game.view(1), 1)
+    suspects = {card["id"] for card in knowledge.suspects}
+    assert suspects == {1, 2, 3, *range(10, 22, 2), *range(22, 30)}
+    assert sum(stake.share for stake in knowledge.stakes if not stake.mine) == pytest.approx(6)
+
+
+def test_the_worlds_average_to_the_one_average_world():
+    game = duel().draft()
+    knowledge = read_view(game.view(0), 0)
+    one, many = Outlook(knowledge), Outlook(knowledge, Random(1))
+    margins = many.values(many.now)[0, :, 0]
+    assert np.ptp(margins) > 1
+    assert margins.mean() == pytest.approx(one.values(one.now)[0, 0, 0], abs=1e-3)
+
+
+def test_the_trained_chances_foretell_which_goals_get_completed():
+    errors, outcomes = [], []
+    for seed in range(12):
+        game = played_until(DUEL, seed, empty=8)
+        outlook = Outlook(read_view(game.view(game.turn), game.turn))
+        chances = trained(False).chances(outlook.describer.describe(outlook.now).features)
+        board = played_until(DUEL, seed, empty=0).view()["board"]
+        for stake, chance in zip(outlook.describer.stakes, chances[:, 0], strict=True):
+            outcomes.append(bool(find_goal(board, stake.card["hexes"])))
+            errors.append((chance - outcomes[-1]) ** 2)
+    assert np.mean(errors) < 0.8 * np.var(outcomes)
+
+
+def test_the_gradients_are_the_slopes_of_the_loss():
+    numbers = np.random.default_rng(1)
+    network = Network([numbers.normal(size=(4, 4)), numbers.normal(size=(1, 5))])
+    features, targets = numbers.normal(size=(3, 9)), numbers.random(9)
+
+    def loss():
+        chances = sigmoid(network.activations(features)[-1])
+        return -np.mean(targets * np.log(chances) + (1 - targets) * np.log(1 - chances))
+
+    slopes, before = training._gradients(network, features, targets), loss()
+    for layer, slope in zip(network.layers, slopes, strict=True):
+        for index in np.ndindex(layer.shape):
+            layer[index] += 1e-6
+            assert (loss() - before) / 1e-6 == pytest.approx(slope[index], abs=1e-3)
+            layer[index] -= 1e-6
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_training_makes_a_network_like_the_one_that_ships(mode):
+    network = training.train(mode, generations=1, games=2, seed=1)
+    shipped = trained(mode.facts.mode == "high-score")
+    assert [layer.shape for layer in network.layers] == [layer.shape for layer in shipped.layers]
+    assert 0 < network.chances(np.zeros((FEATURES, 1), np.float32))[0] < 1

@@ -77,7 +77,7 @@ class GameSocket(FastPathProtocol):
 
     def onOpen(self) -> None:
         # Autobahn would keep the handshake, a few KiB, for as long as the connection lasts.
-        self.http_request_data = self.http_response_data = b""
+        self.http_request_data, self.http_response_data = b"", ""
         self.http_headers = {}
         self.session = self._hall.connections.open(self, self._address)
         if self.session:

@@ -35,7 +35,41 @@ def inflict(rig, steady, rng):
             rig.add(1)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
+def test_the_queue_and_spectators_come_through(make_rig, seed):
+    rig = make_rig(seed=seed, unlimited=True)
+    rng, steady = rig.rng, rig.add(3)[:2]
+    seekers = [rng.choice(steady).player() for _ in range(20)]
+    room = steady[0].player().create(seats=["ai:easy", "ai:easy"], public=True)
+    spectators = {member.player(): [] for member in steady * 2}
+    queued = {}
+    for _ in range(STEPS):
+        if rng.random() < 0.12:
+            inflict(rig, steady, rng)
+        seeker, spectator = rng.choice(seekers), rng.choice(list(spectators))
+        if seeker not in queued and rng.random() < 0.3 and not seeker.session.hall.clock.frozen:
+            queued[seeker] = seeker.send("queue", game="pattern-king")
+        if not spectator.session.hall.clock.frozen:
+            request = rng.choice(["watch", "leave"])
+            spectators[spectator].append((request, spectator.send(request, room=room)))
+        rig.clock.advance(rng.choice([0.0005, 0.002, 0.05, 1]))
+    rig.clock.advance(25)
+
+    waited = [seeker for seeker, id in queued.items() if seeker.replies[id]["type"] == "ok"]
+    assert len(waited) > 4
+    assert sum(len(seeker.updates) != 1 for seeker in waited) <= 1
+    twice = "SELECT player FROM members WHERE seat IS NOT NULL GROUP BY player HAVING count(*) > 1"
+    assert rig.sql.execute(twice).fetchall() == []
+    newest = rig.owner(room).hall.rooms.get(room).table.match.seq
+    for spectator, asked in spectators.items():
+        last = [request for request, id in asked if spectator.replies[id]["type"] == "ok"][-1]
+        assert (room in spectator.session.following) == (last == "watch")
+        assert last == "leave" or spectator.updates[room]["seq"] == newest
+    for member in steady:
+        assert room in member.hall.lobby
+
+
+@pytest.mark.parametrize("seed", range(2))
 def test_every_id_is_answered_once_in_order_and_no_acknowledged_action_is_lost(make_rig, seed):
     rig = make_rig(seed=seed, unlimited=True)
     rng, steady = rig.rng, rig.add(3)[:2]

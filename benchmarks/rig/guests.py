@@ -30,6 +30,8 @@ class Message(Struct, gc=False):
 _decode = msgpack.Decoder(Message).decode
 _ASKED = 0
 """The id of the one request at a time that is awaited. Moves have ids from 1."""
+MAY_FAIL = -1
+"""The id of a request whose refusal does no harm."""
 
 
 class Guest:
@@ -67,5 +69,5 @@ class Guest:
             self.lobby_pushes += 1
         elif message.code == "stale":
             self._load.counts["stale"] += 1  # It crossed with the end of its turn.
-        elif message.type == "error":
+        elif message.type == "error" and message.id != MAY_FAIL:
             self._load.spoil(f"refused with {message.code}: {message.message}")

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Iterator, Sequence
 
-from benchmarks.rig.guests import Guest, Message, encode
+from benchmarks.rig.guests import MAY_FAIL, Guest, Message, encode
 from benchmarks.rig.load import Load
 from benchmarks.rig.players import SHOW, Players
 
@@ -45,7 +45,7 @@ class HallTable:
         if self.resigns_after is not None:
             self.resigns_after -= 1
             if self.resigns_after < 0:
-                guest.tell("resign", room=self.room)
+                guest.tell("resign", id=MAY_FAIL, room=self.room)  # The game may be over by then.
                 return False
         action = self._players.choose(data, prompt.actions, self._load.rng)
         self._load.counts[action["type"]] += 1

@@ -10,6 +10,9 @@ from patternhall.soak.private_server import PrivateServer
 from tests.support.wire import Wire
 from tests.web.visitor import Visitor
 
+# The full browser builds a window for each profile, which costs more than most of the tests.
+CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser")
+
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
@@ -25,7 +28,7 @@ def serve(folder, time_scale):
 # Playwright keeps an event loop running, so it must not outlive this package's tests.
 @pytest.fixture(scope="package")
 def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    program = next(filter(None, map(shutil.which, CHROMIUMS)), None)
     if program is None:
         pytest.skip("needs chromium")
     with sync_playwright() as playwright, playwright.chromium.launch(executable_path=program) as it:

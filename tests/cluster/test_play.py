@@ -1,6 +1,14 @@
 """On a sound cluster, a client cannot tell which node it is on."""
 
+from typing import get_args
+
+from patternhall.server.cluster.messages import Relayed
+from patternhall.server.rooms.serving import SERVE
 from tests.cluster.games import duel, finish, move, play
+
+
+def test_every_request_that_a_room_serves_can_cross_a_link():
+    assert set(get_args(Relayed)) == set(SERVE)
 
 
 def test_a_game_across_nodes_with_a_spectator_on_a_third(rig):
@@ -92,6 +100,17 @@ def test_a_hint_for_a_player_on_another_node(rig):
     twin = b.player(token=player.token)
     assert twin.ok("hint", room=room)["prompt"] == 1
     assert player.until(room, lambda update: update.get("assisted"))
+
+
+def test_a_withdrawn_rematch_can_be_offered_again_from_another_node(rig):
+    a, b = rig.add(2)
+    host, guest = a.player(), b.player()
+    room, *_ = duel(host, guest)
+    host.ok("resign", room=room)
+    withdrawn = host.ok("rematch", room=room)["room"]
+    host.ok("resign", room=withdrawn)
+    again = guest.ok("rematch", room=room)["room"]
+    assert host.ok("rematch", room=room)["room"] == again != withdrawn
 
 
 def test_a_rematch_is_joined_from_any_node_wherever_it_has_moved(rig):

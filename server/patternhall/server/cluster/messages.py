@@ -14,7 +14,7 @@ from patternhall.protocol.jobs import Job, Outcome
 from patternhall.protocol.replies import Error
 from patternhall.protocol.values import Listing, Player
 from patternhall.server.notices import Notice
-from patternhall.server.rooms.calls import Shut, TakeUp
+from patternhall.server.rooms.calls import Shut, TakeUp, TakeUp
 
 WORKERS = "workers"
 """The channel on which every worker listens. A node or a worker also has one of its own."""
@@ -30,6 +30,7 @@ Relayed = (
     | ask.Hint
     | ask.Par
     | Shut
+    | TakeUp
     | TakeUp
 )
 
@@ -82,10 +83,10 @@ class Refused(InVisit):
 
 
 class Redirected(InVisit):
-    """The call is answered by joining another room."""
+    """The call is answered by this request, to another room."""
 
     ticket: int
-    room: str
+    request: Relayed
 
 
 class Shown(InVisit):

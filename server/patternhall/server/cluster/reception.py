@@ -1,6 +1,6 @@
 """The owning side: the visits that nodes pay to the rooms here."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from patternhall.server.clock import Alarm
 from patternhall.server.cluster import messages as say
@@ -45,7 +45,7 @@ class Reception:
         if not visit.open:
             return  # The visitor has sent it again by now.
         if code != visit.code:
-            visit.send(say.Redirected(visit.number, call.id, code))
+            visit.send(say.Redirected(visit.number, call.id, cast(say.Relayed, call.request)))
         elif room and not visit.held:
             room.submit(call)
         else:

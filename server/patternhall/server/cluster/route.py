@@ -8,7 +8,7 @@ import msgspec
 
 from patternhall.protocol.codec import Refusal, encode
 from patternhall.protocol.replies import Ok
-from patternhall.protocol.requests import Join, Leave, Watch
+from patternhall.protocol.requests import Leave, Watch
 from patternhall.server.cluster import messages as say
 from patternhall.server.rooms.calls import Call, Viewer
 from patternhall.server.store.interface import unavailable
@@ -145,9 +145,10 @@ class Route:
                 caller = self._numbered[number]
                 caller.known = True
                 self._follow(caller, None if caller.viewer.gone else live)
-            case say.Redirected(_, ticket, room):
+            case say.Redirected(_, ticket, onward):
                 call = self._settle(ticket).call
-                self._node.relay.submit(call._replace(request=Join(room, id=call.request.id)))
+                request = msgspec.structs.replace(onward, id=call.request.id)
+                self._node.relay.submit(call._replace(request=request))
             case say.Invited(_, number, room) if number in self._numbered:
                 self._node.relay.invite(room, self._numbered[number].viewer)
 

@@ -18,6 +18,7 @@ from patternhall.server.hall import Hall
 from patternhall.server.handlers.standings import read_day
 from patternhall.server.names import clean_name
 from patternhall.server.notices import Announced, Banned, NameChanged
+from patternhall.server.rooms import telling
 from patternhall.server.rooms.calls import Shut
 from patternhall.server.rooms.errands import resign_everywhere, run_errand
 from patternhall.server.session import NOBODY
@@ -114,7 +115,7 @@ async def list_rooms(hall: Hall, command: Rooms) -> Rows:
             "seats": ", ".join(f"{s.name} ({s.id})" if s else "open" for s in listing.seats),
         }
         for room in hall.rooms
-        if room.known and (listing := room.listing())
+        if room.known and (listing := telling.listing(room))
     ]
 
 

@@ -16,9 +16,10 @@ from patternhall.engine.match import Move
 from patternhall.engine.mode import Event, Illegal, Plain
 from patternhall.protocol.codec import Refusal
 from patternhall.protocol.requests import Act, Leave
-from patternhall.protocol.values import Listing, Player
+from patternhall.protocol.values import Player
 from patternhall.server import logs
 from patternhall.server.clock import Alarm
+from patternhall.server.rooms import telling
 from patternhall.server.rooms.ai_seats import AiSeats
 from patternhall.server.rooms.audience import Audience
 from patternhall.server.rooms.calls import Call, Viewer
@@ -52,13 +53,14 @@ class Room:
         self._ai: AiSeats | None = None
         self._inbox: list[Call] = []
         self._busy = False
-        """While the store has work of ours, or `run` is on the stack."""
+        """While `run` is on the stack."""
         self._waiting = False
+        """While the store has work of ours."""
         self._in_step = False
         """Whether `table` is sure to be what the log says."""
         self._retry_at = -inf
         self._linger_until = inf
-        self._unloaded = False
+        self.unloaded = False
 
     # What the directory calls.
 
@@ -82,13 +84,13 @@ class Room:
         if viewer in self.audience:
             self.audience.remove(viewer, self.table, self.hall.clock.now())
             viewer.unfollow(self.code)
-            self._company_changed()
+            telling.after_company_changed(self)
             self.run()
 
     def renamed(self, player: Player) -> None:
         if player.id in self.audience.names:
             self.audience.names[player.id] = player.name
-            self._company_changed()
+            telling.after_company_changed(self)
 
     def interrupt(self) -> None:
         """Carry on as after an outage, because players were cut off by no fault of theirs."""
@@ -97,7 +99,7 @@ class Room:
 
     def unload(self, refusal: Refusal | None = None) -> None:
         """Leave memory. A commit that is under way is still answered."""
-        self._unloaded = True
+        self.unloaded = True
         self.hall.rooms.forget(self)
         self.hall.lobby.publish(self.code, None)
         self.alarm.cancel()
@@ -116,7 +118,7 @@ class Room:
         self.audience.add(viewer)
         self.audience.names[viewer.player.id] = viewer.player.name
         viewer.follow(self.code, not self.table.over)
-        if announce and not self._company_changed():
+        if announce and not telling.after_company_changed(self):
             self.audience.show(viewer, self.table, self.now_ms(), self.keeper.paused)
 
     def now_ms(self) -> int:
@@ -165,7 +167,7 @@ class Room:
             return
         self._busy = True
         try:
-            while not self._waiting and not self._unloaded and self._step():
+            while not self._waiting and not self.unloaded and self._step():
                 pass
         except Exception as bug:
             self.hall.report_bug(bug, room=self.code)
@@ -256,7 +258,7 @@ class Room:
                 self._not_committed(call, outcome)
         finally:
             self._waiting = False
-        if self._unloaded:
+        if self.unloaded:
             self._dismiss()
         self.run()
 
@@ -264,29 +266,20 @@ class Room:
         self, table: Table, events: tuple[Event, ...], then: Callable[[], None] | None
     ) -> None:
         before, self.table = self.table, table
-        audience, keeper, now = self.audience, self.keeper, self.hall.clock.now()
+        keeper, now = self.keeper, self.hall.clock.now()
         self._retry_at = -inf
         if before.match is None and table.match is not None:
             keeper.set_time(now, 0)
-            audience.forgive(now)
+            self.audience.forgive(now)
         elif table.match and table.match is not before.match:
             keeper.give_back_delay(table.match, now)
         paused = keeper.paused
         if then:
             then()
-        head, old = table.head, before.head
-        everyone = False
-        if head is not old:
-            everyone = audience.refresh(table) or _public_marks(table) != _public_marks(before)
-        over = table.over
-        if head is not old or over or paused or audience.anyone_away:
-            keeper.take_attendance(table, audience, now)
-        audience.broadcast(table, events, everyone, keeper.game_ms(now, table.match), keeper.paused)
-        if head is not old or over:
-            self._list()
-        if over and not before.over:
+        telling.after_commit(self, before, events, paused, now)
+        if table.over and not before.over:
             self._finished(now)
-        if self._ai and not self._unloaded:
+        if self._ai and not self.unloaded:
             self._ai.follow(table, now)
 
     def _not_committed(self, call: Call | None, problem: object) -> None:
@@ -321,7 +314,7 @@ class Room:
 
     def _loaded(self, outcome: Loaded | Failure) -> None:
         self._waiting = False
-        if self._unloaded:
+        if self.unloaded:
             return self._dismiss()
         if isinstance(outcome, Failure):
             self._not_loaded(outcome.value)
@@ -331,7 +324,7 @@ class Room:
 
     def _recover(self, loaded: Loaded) -> None:
         now, table = self.hall.clock.now(), loaded.table
-        before, shown = (self.table, self._public_state()) if self.known else (None, None)
+        before, shown = (self.table, telling.public_state(self)) if self.known else (None, ())
         self.keeper.recover(table, now, self.hall.clock.wall_ms() - loaded.moved_ms)
         self.audience.forgive(now)
         self._adopt(table, loaded.names)
@@ -339,20 +332,9 @@ class Room:
             return
         if table.head.rematch:
             self.hall.rooms.wake([table.head.rematch])  # Its commit may have seemed to fail.
-        if self._public_state() != shown:
-            self.audience.broadcast(table, (), True, self.now_ms(), self.keeper.paused)
-        elif table.match and before.match:
-            # Even an empty update would tell a racer of a rival's answer (H21).
-            for viewer in self.audience:
-                seat = table.head.seat_of(viewer.player.id)
-                if seat is not None and table.match.numbers[seat] != before.match.numbers[seat]:
-                    self.audience.show(viewer, table, self.now_ms(), self.keeper.paused)
+        telling.after_reload(self, before, shown)
         if table.over and not before.over:
             self._finished(now)
-
-    def _public_state(self) -> tuple[object, ...]:
-        seq = self.table.match.seq if self.table.match else 0
-        return seq, self.keeper.paused, self.audience.cards, _public_marks(self.table)
 
     def _not_loaded(self, problem: object) -> None:
         if isinstance(problem, Unreadable):
@@ -372,7 +354,7 @@ class Room:
         self.audience.names = dict(names)
         self.audience.refresh(table)
         self.keeper.take_attendance(table, self.audience, now)
-        self._list()
+        telling.relist(self)
         self.hall.rooms.loaded(self.code)
         if table.over:
             self._linger_until = now + LINGER_SECONDS
@@ -397,36 +379,3 @@ class Room:
         for viewer in list(self.audience):
             self.audience.remove(viewer, self.table, 0)
             viewer.unfollow(self.code)
-
-    # Keeping others informed.
-
-    def _company_changed(self) -> bool:
-        """After someone came, went or was renamed. Says whether everyone was sent an update."""
-        self.keeper.take_attendance(self.table, self.audience, self.hall.clock.now())
-        changed = self.audience.refresh(self.table)
-        if changed:
-            self.audience.broadcast(self.table, (), True, self.now_ms(), self.keeper.paused)
-        self._list()
-        return changed
-
-    def listing(self) -> Listing:
-        table, created = self.table, self.table.head.created
-        return Listing(
-            self.code,
-            created.game,
-            created.mode,
-            created.options,
-            table.status,
-            self.audience.cards,
-        )
-
-    def _list(self) -> None:
-        table, created = self.table, self.table.head.created
-        if created.public and not self._unloaded:
-            joinable = self.audience.present(created.creator or "") and not created.reserved
-            listed = not table.over and (table.match is not None or joinable)
-            self.hall.lobby.publish(self.code, self.listing() if listed else None)
-
-
-def _public_marks(table: Table) -> tuple[object, ...]:
-    return table.head.closed, table.head.assisted, table.head.rematch

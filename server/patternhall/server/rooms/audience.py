@@ -71,8 +71,8 @@ class Audience:
 
     def heard_from(self, player_id: str, at: float) -> None:
         """One who acts without following the room has not abandoned it."""
-        if player_id not in self._viewers:
-            self._left_at[player_id] = at
+        if (since := self.away_since(player_id)) is not None:
+            self._left_at[player_id] = max(since, at)
 
     def grace(self, player_id: str) -> float:
         return max((viewer.grace for viewer in self._viewers.get(player_id, ())), default=0.0)

@@ -14,7 +14,7 @@ from patternhall.protocol.jobs import Job, Outcome
 from patternhall.protocol.replies import Error
 from patternhall.protocol.values import Listing, Player
 from patternhall.server.notices import Notice
-from patternhall.server.rooms.calls import Shut, TakeUp, TakeUp
+from patternhall.server.rooms.calls import Shut, TakeUp
 
 WORKERS = "workers"
 """The channel on which every worker listens. A node or a worker also has one of its own."""
@@ -30,7 +30,6 @@ Relayed = (
     | ask.Hint
     | ask.Par
     | Shut
-    | TakeUp
     | TakeUp
 )
 

@@ -76,7 +76,9 @@ class PrivateServer:
         )
         output = self.process.stdout
         assert output is not None
-        spoke, _, _ = select.select([output], [], [], START_SECONDS)
+        listening = select.poll()  # `select` fails in a process with a thousand sockets.
+        listening.register(output, select.POLLIN)
+        spoke = listening.poll(START_SECONDS * 1000)
         ready = _READY.search(output.readline()) if spoke else None
         if ready is None:
             self.kill()

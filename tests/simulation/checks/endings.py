@@ -78,11 +78,14 @@ def _check_ratings(ledger, database):
 
 
 def _check_dailies(ledger, database):
-    first = {}
+    first, first_over = {}, {}
+    for story in ledger.finished:
+        first_over.setdefault((story.created.creator, story.created.day), story)
     for story in ledger.stories.values():
         if day := story.created.day:
-            attempt = story.code, *story.table.result["scores"]
-            first.setdefault((story.created.creator, day), attempt)
+            key, (time_ms,) = (story.created.creator, day), story.table.result["scores"]
+            # A later attempt that ends sooner shows the answers, and so voids the first.
+            first.setdefault(key, (story.code, time_ms if first_over[key] is story else None))
     expected = sorted((*key, *attempt) for key, attempt in first.items())
     stored = sorted(database.execute("SELECT player, day, room, time_ms FROM dailies WHERE ended"))
     if stored != expected:

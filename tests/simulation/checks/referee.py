@@ -108,6 +108,8 @@ class Referee:
         if message["type"] == "lobby":
             endings.check_lobby(self.ledger, message, final=False)
             return ()
+        if self.stopping and "id" not in message and message.get("code") == "unavailable":
+            return ()  # For a room that it was about to be shown. Its next `hello` lists that room.
         return self._reply(transcript, message)
 
     def _reply(self, transcript, reply):

@@ -11,7 +11,7 @@ from patternhall.ai.pattern_king.features import FEATURES, Describer
 from patternhall.ai.pattern_king.knowledge import Knowledge, Stake, read_view
 from patternhall.ai.pattern_king.network import Network, sigmoid, trained
 from patternhall.ai.pattern_king.outlook import Outlook
-from patternhall.engine.pattern_king import DECKS, MODES, completing_cells, find_goal, layouts
+from patternhall.engine.pattern_king import DECKS, completing_cells, find_goal, layouts
 from patternhall.engine.pattern_king.duel import DUEL
 from tests.ai.pattern_king.views import played_until
 from tests.engine.pattern_king.games import duel, stacked
@@ -23,7 +23,7 @@ hands = st.lists(st.sampled_from(DECKS.goals), min_size=1, max_size=5)
 @given(st.lists(tiles, min_size=19, max_size=19), hands, st.sampled_from(DECKS.tiles))
 def test_the_bitboards_agree_with_the_engine(board, cards, tile):
     stakes = [Stake(card, mine=True) for card in cards]
-    describer = Describer(Knowledge(board, [tile] * 6, Counter(DECKS.tiles), stakes, solo=True))
+    describer = Describer(Knowledge(board, [tile] * 6, Counter(DECKS.tiles), stakes))
     position = describer.shapes.position(board, [tile] * 6, True)
     described, survey = describer.describe(position), describer.shapes.survey(position)
     for goal, stake in enumerate(describer.stakes):
@@ -74,7 +74,7 @@ def test_the_trained_chances_foretell_which_goals_get_completed():
     for seed in range(12):
         game = played_until(DUEL, seed, empty=8)
         outlook = Outlook(read_view(game.view(game.turn), game.turn))
-        chances = trained(False).chances(outlook.describer.describe(outlook.now).features)
+        chances = trained().chances(outlook.describer.describe(outlook.now).features)
         board = played_until(DUEL, seed, empty=0).view()["board"]
         for stake, chance in zip(outlook.describer.stakes, chances[:, 0], strict=True):
             outcomes.append(bool(find_goal(board, stake.card["hexes"])))
@@ -99,9 +99,8 @@ def test_the_gradients_are_the_slopes_of_the_loss():
             layer[index] -= 1e-6
 
 
-@pytest.mark.parametrize("mode", MODES)
-def test_training_makes_a_network_like_the_one_that_ships(mode):
-    network = training.train(mode, generations=1, games=2, seed=1)
-    shipped = trained(mode.facts.mode == "high-score")
+def test_training_makes_a_network_like_the_one_that_ships():
+    network = training.train(generations=1, games=2, seed=1)
+    shipped = trained()
     assert [layer.shape for layer in network.layers] == [layer.shape for layer in shipped.layers]
     assert 0 < network.chances(np.zeros((FEATURES, 1), np.float32))[0] < 1

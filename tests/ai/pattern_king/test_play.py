@@ -10,12 +10,11 @@ from patternhall.ai.pattern_king.knowledge import empty_cells, read_view, unseen
 from patternhall.ai.pattern_king.outlook import Outlook
 from patternhall.engine.pattern_king import DECKS, MODES, decks, find_goal, read_symbol
 from patternhall.engine.pattern_king.duel import DUEL
-from patternhall.engine.pattern_king.high_score import HIGH_SCORE
 from patternhall.protocol.actions import PatternKingAction
 from patternhall.protocol.jobs import Turn
 from patternhall.soak.arena.pairs import Pairing, play_pair
 from tests.ai.pattern_king.views import arranged, hard_plays, play, played_until, turn_of
-from tests.engine.pattern_king.games import Game, duel
+from tests.engine.pattern_king.games import Game, duel, solo
 
 # Goal 0 is blue triangles beside green dots, and goal 2 yellow dots beside red stripes.
 # Cell 0 touches cells 1, 3 and 4, and cell 18 touches 14, 15 and 17.
@@ -158,8 +157,12 @@ def test_with_two_cells_left_the_values_are_those_of_brute_force(seed):
         assert value == pytest.approx(expected, abs=1e-3)
 
 
+def test_following_the_hints_drafts_dear_goals_and_completes_nearly_all():
+    assert play_out(solo(), "hard")["scores"][0] >= 75
+
+
 def test_a_hint_on_a_full_board_is_one_restart_and_then_finish():
-    game = played_until(HIGH_SCORE, 1, empty=0, level="greedy")
+    game = solo().draft().fill()
     assert choose(turn_of(game, "hard"), 1, 500).action == {"type": "restart"}
     game.act("restart")
     assert choose(turn_of(game.fill(), "hard"), 1, 500).action == {"type": "finish"}

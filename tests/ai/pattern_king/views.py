@@ -26,11 +26,11 @@ def play(game, action):
     game.act(action["type"], **{key: value for key, value in action.items() if key != "type"})
 
 
-def played_until(mode, seed, empty, level="baseline"):
+def played_until(mode, seed, empty):
     """A game at the start of the turn with this many empty cells."""
     game = Game(mode, mode.deal(Random(seed), {}))
     while game.view()["phase"] == "draft" or game.view()["board"].count(0) > empty:
-        play(game, choose(turn_of(game, level), seed + len(game.moves), None).action)
+        play(game, choose(turn_of(game, "baseline"), seed + len(game.moves), None).action)
     return game
 
 

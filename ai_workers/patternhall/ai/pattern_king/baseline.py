@@ -7,16 +7,14 @@ opponent's. It burns its worst tile, and drafts by points times the usual rate o
 import numpy as np
 from numpy.typing import NDArray
 
+from patternhall.ai.pattern_king.counting import rate_tiles
 from patternhall.ai.pattern_king.knowledge import empty_cells, unseen_goals, unseen_tiles
-from patternhall.engine.pattern_king import layouts
 from patternhall.engine.pattern_king.decks import Card
 from patternhall.engine.pattern_king.table import Action
 from patternhall.engine.pattern_king.view import View
 
 COMPLETION_RATES = {3: 0.95, 5: 0.81, 6: 0.67, 8: 0.40, 10: 0.23}
 """By points, between two players of this kind."""
-LOOKS = 2.0
-"""An empty hex is filled if one of this many unseen tiles fits it."""
 
 
 def play_baseline(view: View, seat: int, may_burn: bool) -> Action:
@@ -48,19 +46,10 @@ def _worth(card: Card) -> float:
 
 def _ratings(view: View, seat: int, tiles: list[int]) -> NDArray[np.float64]:
     """[tile, empty cell]"""
-    cells, unseen = empty_cells(view["board"]), np.array(list(unseen_tiles(view).elements()))
-    boards = np.tile(np.array(view["board"])[:, None, None], (1, len(tiles), len(cells)))
-    boards[cells, :, range(len(cells))] = tiles
-    ratings = np.zeros(boards.shape[1:])
-    for owner, goals in enumerate(view["goals"]):
-        for goal in goals:
-            if goal is None or goal["cells"] is not None:
-                continue
-            places = np.array(layouts(goal["hexes"]))
-            chances = np.ones((len(places), *ratings.shape))
-            for index, (_, _, symbol) in enumerate(goal["hexes"]):
-                later = 1 - np.mean(unseen & symbol == 0) ** LOOKS
-                chances *= np.where(boards, boards & symbol != 0, later)[places[:, index]]
-            chance = 1 - np.prod(1 - chances, axis=0)
-            ratings += goal["points"] * chance * (1 if owner == seat else -1)
-    return ratings
+    goals = [
+        (goal["hexes"], goal["points"] if owner == seat else -goal["points"])
+        for owner, held in enumerate(view["goals"])
+        for goal in held
+        if goal and goal["cells"] is None
+    ]
+    return rate_tiles(view["board"], tiles, goals, unseen_tiles(view).elements())

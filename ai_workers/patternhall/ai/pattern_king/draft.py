@@ -2,7 +2,7 @@
 
 from patternhall.ai.pattern_king.knowledge import Stake, read_view, unseen_goals
 from patternhall.ai.pattern_king.outlook import Outlook
-from patternhall.engine.pattern_king import duel, high_score
+from patternhall.engine.pattern_king import duel
 from patternhall.engine.pattern_king.decks import Card
 from patternhall.engine.pattern_king.table import ROW, Action
 from patternhall.engine.pattern_king.view import View
@@ -11,14 +11,14 @@ DENIAL = 0.5
 """The weight of the best card that a pick leaves to the opponent, who may get it later anyway."""
 
 
-def draft_best(view: View, seat: int, may_burn: bool) -> Action:
+def draft_best(view: View, seat: int) -> Action:
     knowledge, unseen = read_view(view, seat), unseen_goals(view)
     held = [stake for stake in knowledge.stakes if stake.share == 1]
     taken = [len(goals) for goals in view["goals"]]
-    unknown = {True: high_score.GOALS - taken[0], False: 0}
-    if not knowledge.solo:
-        unknown[True] = duel.GOALS - taken[seat]
-        unknown[False] = duel.GOALS - taken[1 - seat] + knowledge.secrets
+    unknown = {
+        True: duel.GOALS - taken[seat],
+        False: duel.GOALS - taken[1 - seat] + knowledge.secrets,
+    }
     places_first = taken[seat] == max(taken)
 
     def margin(card: Card | None, mine: bool) -> float:
@@ -33,9 +33,7 @@ def draft_best(view: View, seat: int, may_burn: bool) -> Action:
     # Gains are over a face-down draw, which takes the last place in each list.
     drawing = margin(None, True)
     gains = [margin(card, True) - drawing for card in view["goal_row"]] + [0]
-    if may_burn:
-        return {"type": "burn", "slot": min(range(ROW), key=gains.__getitem__)}
-    if not knowledge.solo and taken[1 - seat] < duel.GOALS:
+    if taken[1 - seat] < duel.GOALS:
         theirs = [drawing - margin(card, False) for card in view["goal_row"]]
         for slot in range(ROW + 1):
             gains[slot] -= DENIAL * max([0, *theirs[:slot], *theirs[slot + 1 :]])

@@ -36,7 +36,6 @@ class Describer:
     def __init__(self, knowledge: Knowledge) -> None:
         self.stakes = stakes = sorted(knowledge.stakes, key=lambda s: -len(s.card["hexes"]))
         self.shapes = Shapes([stake.card for stake in stakes])
-        self._solo = knowledge.solo
         self._odds = _odds(knowledge)
         self._mine = np.array([[stake.mine] for stake in stakes], bool).reshape(-1, 1)
         self._held = np.array([stake.share == 1 for stake in stakes], np.uint32)[:, None]
@@ -104,7 +103,7 @@ class Describer:
             *self._facts,
             (positions.row == 0).sum(axis=0) / 2,
             on_turn,
-            self._solo or on_turn == (left % 2 == 1),
+            on_turn == (left % 2 == 1),
             left / 9 - 1,
             2 / max(left, 1),
             left <= 2,

@@ -26,7 +26,6 @@ class Knowledge(NamedTuple):
     unseen: Counter[int]
     """The tiles that are still in the deck."""
     stakes: list[Stake]
-    solo: bool
     lead: int = 0
     my_turn: bool = True
     drawn: int | None = None
@@ -37,6 +36,7 @@ class Knowledge(NamedTuple):
 
 
 def read_view(view: View, seat: int) -> Knowledge:
+    """For a duel."""
     board, scores = view["board"], view["scores"]
     stakes, secrets = [], 0
     for owner, goals in enumerate(view["goals"]):
@@ -55,8 +55,7 @@ def read_view(view: View, seat: int) -> Knowledge:
         view["tile_row"],
         unseen_tiles(view),
         [stake for stake in stakes if _has_room(board, stake.card)],
-        solo=len(scores) == 1,
-        lead=2 * scores[seat] - sum(scores),
+        lead=scores[seat] - scores[1 - seat],
         drawn=view["drawn"],
         suspects=suspects,
         secrets=secrets,

@@ -37,7 +37,6 @@ def sigmoid(logits: Floats) -> Floats:
 
 
 @cache
-def trained(solo: bool) -> Network:
-    name = "high-score.npz" if solo else "duel.npz"
-    with files(__package__).joinpath(name).open("rb") as file, np.load(file) as stored:
+def trained() -> Network:
+    with files(__package__).joinpath("duel.npz").open("rb") as file, np.load(file) as stored:
         return Network(list(stored.values()))

@@ -37,7 +37,7 @@ class Outlook:
         self.fresh, self.fresh_odds = _kinds(knowledge.unseen, self.describer.shapes.symbols)
         self.work = 0
         """Goals × positions so far: a measure of time that is the same on every machine."""
-        self._network = network or trained(knowledge.solo)
+        self._network = network or trained()
 
         stakes = self.describer.stakes
         points = np.array([s.card["points"] * (1 if s.mine else -1) for s in stakes], np.float32)
@@ -50,8 +50,7 @@ class Outlook:
         self._lead = np.array(leads, np.float32).reshape(2, 1, 1)
 
     def place(self, before: Positions, tiles: Bits, cells: Integers, rows: Bits) -> Positions:
-        my_turn = self.knowledge.solo or not before.my_turn
-        return self.describer.shapes.place(before, tiles, cells, rows, my_turn)
+        return self.describer.shapes.place(before, tiles, cells, rows, not before.my_turn)
 
     def values(self, positions: Positions) -> Floats:
         goals, count = max(1, len(self.describer.stakes)), len(positions.empty)

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from patternhall.ai.pattern_king.counting import rate_tiles
 from patternhall.ai.pattern_king.effort import Deadline
-from patternhall.ai.pattern_king.knowledge import Knowledge, Stake
-from patternhall.ai.pattern_king.outlook import Outlook
+from patternhall.ai.pattern_king.knowledge import empty_cells
 from patternhall.ai.pattern_king.positions import Floats
 from patternhall.engine.pattern_king import CELLS, find_goal
 from patternhall.engine.pattern_king.decks import MIN_TILES
@@ -15,10 +15,14 @@ from patternhall.engine.pattern_king.high_score import Puzzle
 from patternhall.engine.pattern_king.table import ROW, Action, placing, put
 from patternhall.protocol.jobs import Solution
 
-WIDTHS = (1, 3, 8, 24)
+WIDTHS = (1, 4, 12, 32)
 """Most deals fall to a narrow beam, and the first always gets to finish."""
 ROWS_PER_BOARD = 2
 """More would crowd the beam with lines that differ only in a burn."""
+KEEPING = 0.1
+"""How much of a tile's worth counts while it is left in the row."""
+BURNING = 0.3
+"""What a burn is worth, in points, for bringing one more tile within reach."""
 
 
 class Line(NamedTuple):
@@ -43,13 +47,10 @@ def find_par(puzzle: Puzzle, deadline: Deadline) -> Solution:
     """Only a line that completes every goal is proven to be the best."""
     goals, tiles = puzzle["goals"], puzzle["tiles"]
     start = Line((), (0,) * len(CELLS), tuple(tiles[:ROW]), ROW)
-    stakes = [Stake(card, mine=True) for card in goals]
-    reachable = Counter(tiles[ROW:MIN_TILES])
-    outlook = Outlook(Knowledge(start.board, start.row, reachable, stakes, solo=True))
     most = sum(card["points"] for card in goals)
     best_score, best_line = -1, start
     for width in WIDTHS:
-        line = _beam(outlook, tiles, start, width, deadline if width > 1 else Deadline(None))
+        line = _beam(puzzle, start, width, deadline if width > 1 else Deadline(None))
         if line is None:
             break
         score = sum(card["points"] for card in goals if find_goal(line.board, card["hexes"]))
@@ -60,26 +61,34 @@ def find_par(puzzle: Puzzle, deadline: Deadline) -> Solution:
     return Solution(best_score, best_score == most, [dict(a) for a in best_line.actions])
 
 
-def _beam(
-    outlook: Outlook, deck: list[int], start: Line, width: int, deadline: Deadline
-) -> Line | None:
-    lines, positions = [start], outlook.now
-    while positions.left:
-        takes = [_takes(line, deck) for line in lines]
-        tiles = np.array([[take.tile for take in each] for each in takes], np.uint32)
-        rows = np.array([[take.row for take in each] for each in takes], np.uint32)
-        cells = positions.empty_cells()
-        after = outlook.place(
-            positions, tiles[..., None], cells[:, None], np.moveaxis(rows, 2, 0)[..., None]
-        )
-        values = []
-        for chunk in np.arange(len(after.empty)).reshape(len(lines), -1):
+def _beam(puzzle: Puzzle, start: Line, width: int, deadline: Deadline) -> Line | None:
+    lines = [start]
+    for _ in CELLS:
+        takes, values = [_takes(line, puzzle["tiles"]) for line in lines], []
+        for line, choices in zip(lines, takes, strict=True):
             if deadline.passed():
                 return None
-            values.append(outlook.values(after.take(chunk))[0, 0].reshape(-1, positions.left))
-        kept = _fittest(lines, takes, cells.tolist(), np.array(values), width)
-        lines, positions = list(kept.values()), after.take(np.array(list(kept)))
+            values.append(_values(puzzle, line, choices))
+        lines = _fittest(lines, takes, np.array(values), width)
     return lines[0]
+
+
+def _values(puzzle: Puzzle, line: Line, takes: list[Take]) -> Floats:
+    """[take, empty cell]"""
+    deck = puzzle["tiles"]
+    tiles = list({*line.row, *deck[line.top : line.top + 2]})
+    goals = [(card["hexes"], card["points"]) for card in puzzle["goals"]]
+    ratings = rate_tiles(line.board, tiles, goals, [*line.row, *deck[line.top : MIN_TILES]])
+    best = ratings.max(axis=1)
+    worth = dict(zip(tiles, (best - best.min()).tolist(), strict=True))
+    # On the last turn there is no later one to provide for.
+    later = line.board.count(0) > 1
+    extras = [
+        later * (KEEPING * sum(map(worth.__getitem__, row)) + BURNING * (top - line.top))
+        for *_, row, top in takes
+    ]
+    values: Floats = ratings[[tiles.index(take.tile) for take in takes]] + np.c_[extras]
+    return values
 
 
 def _takes(line: Line, deck: list[int]) -> list[Take]:
@@ -94,22 +103,21 @@ def _takes(line: Line, deck: list[int]) -> list[Take]:
     return takes
 
 
-def _fittest(
-    lines: list[Line], takes: list[list[Take]], cells: list[list[int]], values: Floats, width: int
-) -> dict[int, Line]:
-    """The best new lines, by their index in `values`, which is [line, take, cell]."""
-    kept: dict[int, Line] = {}
+def _fittest(lines: list[Line], takes: list[list[Take]], values: Floats, width: int) -> list[Line]:
+    """The best new lines, best first. `values` is [line, take, empty cell]."""
+    kept: list[Line] = []
     boards: Counter[tuple[int, ...]] = Counter()
     # Equal values are nearly always one position, turned or reached in another order.
     _, distinct = np.unique(-values.round(4), return_index=True)
     for index in distinct.tolist():
         parent, choice, place = map(int, np.unravel_index(index, values.shape))
-        line, take, cell = lines[parent], takes[parent][choice], cells[parent][place]
+        line, take = lines[parent], takes[parent][choice]
+        cell = empty_cells(line.board)[place]
         board = put(line.board, cell, take.tile)
         boards[board] += 1
         if boards[board] <= ROWS_PER_BOARD:
             actions = (*line.actions, *take.before, placing(take.slot, cell))
-            kept[index] = Line(actions, board, take.row, take.top)
+            kept.append(Line(actions, board, take.row, take.top))
         if len(kept) == width:
             break
     return kept

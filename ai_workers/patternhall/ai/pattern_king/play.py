@@ -10,8 +10,8 @@ from patternhall.ai.pattern_king.knowledge import read_view
 from patternhall.ai.pattern_king.outlook import Outlook
 from patternhall.ai.pattern_king.par import find_par
 from patternhall.ai.pattern_king.search import play_best, rate_placements
+from patternhall.ai.pattern_king.solo import play_alone
 from patternhall.engine.pattern_king.table import Action, placing
-from patternhall.engine.pattern_king.view import View
 from patternhall.protocol import jobs
 
 LEVELS = ("greedy", "easy", "normal", "baseline", "hard")
@@ -54,8 +54,8 @@ def solve(task: jobs.Solve, seed: int, budget_ms: int | None) -> jobs.Solution:
 
 def _action(turn: jobs.Turn, rng: Random, deadline: Deadline) -> Action:
     view, seat, may_burn = turn.view, turn.seat, "burn" in turn.actions
-    if view["phase"] == "full":
-        return _after_an_attempt(view)
+    if turn.mode == "high-score":
+        return play_alone(view, may_burn)
     if turn.level in ("greedy", "easy"):
         return play_greedy(view, seat, rng, EASY_NOTICES if turn.level == "easy" else 1)
     if turn.level == "normal":
@@ -63,12 +63,5 @@ def _action(turn: jobs.Turn, rng: Random, deadline: Deadline) -> Action:
     if turn.level == "baseline":
         return play_baseline(view, seat, may_burn)
     if view["phase"] == "draft":
-        return draft_best(view, seat, may_burn)
-    knowledge = read_view(view, seat)
-    return play_best(Outlook(knowledge, rng, to_win=not knowledge.solo), may_burn, deadline)
-
-
-def _after_an_attempt(view: View) -> Action:
-    """A restart cannot lower the result. Advising just one lets a bot that follows hints end."""
-    most = sum(goal["points"] for goal in view["goals"][0] if goal)
-    return {"type": "finish" if view["restarts"] or view["best"] == most else "restart"}
+        return draft_best(view, seat)
+    return play_best(Outlook(read_view(view, seat), rng, to_win=True), may_burn, deadline)

@@ -18,7 +18,6 @@ from patternhall.engine.pattern_king.decks import Card
 
 Bits = NDArray[np.uint32]
 Floats = NDArray[np.floating[Any]]
-"""Always float32, which the stubs lose track of in arithmetic."""
 Integers = NDArray[np.integer[Any]]
 
 ORIENTATIONS = 12

@@ -1,4 +1,4 @@
-"""Trains a network by self-play: `python -m patternhall.ai.pattern_king.training MODE FILE`.
+"""Trains the network by self-play: `python -m patternhall.ai.pattern_king.training FILE`.
 
 Each generation plays some games with the network so far, then fits it to what became of every goal
 in the recent ones, by TD(λ). The drafts are random, so that every card is met, open and secret.
@@ -9,7 +9,7 @@ from collections import defaultdict, deque
 from itertools import pairwise
 from pathlib import Path
 from random import Random
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,10 +20,9 @@ from patternhall.ai.pattern_king.network import Network, sigmoid
 from patternhall.ai.pattern_king.outlook import Outlook
 from patternhall.ai.pattern_king.positions import Floats
 from patternhall.ai.pattern_king.quick import play_quickly
-from patternhall.engine.mode import AnyMode, Setup
-from patternhall.engine.pattern_king import MODES
+from patternhall.engine.mode import Setup
+from patternhall.engine.pattern_king.duel import DUEL
 from patternhall.engine.pattern_king.table import ROW, Action
-from patternhall.engine.pattern_king.view import View
 
 WIDTHS = (FEATURES, 48, 24, 1)
 LAMBDA = 0.6
@@ -41,7 +40,7 @@ class Lessons(NamedTuple):
     completed: NDArray[np.bool_]
 
 
-def train(mode: AnyMode, generations: int, games: int, seed: int) -> Network:
+def train(generations: int, games: int, seed: int) -> Network:
     rng, numbers = Random(seed), np.random.default_rng(seed)
     network = Network(
         [
@@ -51,7 +50,7 @@ def train(mode: AnyMode, generations: int, games: int, seed: int) -> Network:
     )
     memory: deque[Lessons] = deque(maxlen=MEMORY * games)
     for generation in range(generations):
-        memory.extend(_play(mode, network, rng) for _ in range(games))
+        memory.extend(_play(network, rng) for _ in range(games))
         lessons = Lessons(*map(np.concatenate, zip(*memory, strict=True)))
         error = np.mean((network.chances(lessons.features[:, 0].T) - lessons.completed) ** 2)
         print(f"generation {generation + 1}: squared error {error:.4f}", flush=True)
@@ -60,29 +59,28 @@ def train(mode: AnyMode, generations: int, games: int, seed: int) -> Network:
     return network
 
 
-def _play(mode: AnyMode, network: Network, rng: Random) -> Lessons:
-    seats = mode.facts.seats.start
+def _play(network: Network, rng: Random) -> Lessons:
     options = {"center": "wild"} if rng.random() < 0.1 else {}
-    state = mode.start(mode.deal(rng, options), Setup(options, (None,) * seats))
-    secrecy = [rng.choice((0, 0, 0.3, 0.8)) for _ in range(seats)]
+    state = DUEL.start(DUEL.deal(rng, options), Setup(options, (None, None)))
+    secrecy = [rng.choice((0, 0, 0.3, 0.8)) for _ in range(2)]
     newest_first = list(range(ROW))
     turns: dict[int, list[Floats]] = defaultdict(list)
-    while state.phase in ("draft", "place"):
-        seat = getattr(state, "turn", 0)
+    while state.result is None:
+        seat = state.turn
         action: Action
         if state.phase == "draft":
             secret = rng.random() < secrecy[seat]
             action = {"type": "draw_goal" if secret else "pick_goal", "slot": rng.randrange(ROW)}
         else:
-            view = cast(View, mode.view(state, seat, 0))
+            view = DUEL.view(state, seat, 0)
             outlook = Outlook(read_view(view, seat), network=network)
-            may_burn = "burn" in mode.prompt(state, seat)
+            may_burn = "burn" in DUEL.prompt(state, seat)
             if may_burn:
                 _note(outlook, newest_first[: rng.choice((1, 1, 2, 3))], turns)
             action = play_quickly(outlook, may_burn, rng)
             if (slot := action.get("slot")) is not None:
                 newest_first.sort(key=slot.__ne__)
-        state = mode.apply(state, seat, action, 0).state
+        state = DUEL.apply(state, seat, action, 0).state
     goals = [goal for held in state.table.goals for goal in held if turns[goal["id"]]]
     lives = [turns[goal["id"]] for goal in goals]
     return Lessons(
@@ -131,15 +129,13 @@ def _gradients(network: Network, features: Floats, targets: Floats) -> list[Floa
 
 
 def main() -> None:
-    modes = {mode.facts.mode: mode for mode in MODES}
     parser = argparse.ArgumentParser(description="Train Pattern King's AI by self-play.")
-    parser.add_argument("mode", choices=modes)
     parser.add_argument("file", type=Path, help="where to write the weights, as .npz")
     parser.add_argument("--generations", type=int, default=24)
-    parser.add_argument("--games", type=int, default=400, help="in each generation")
+    parser.add_argument("--games", type=int, default=250, help="in each generation")
     parser.add_argument("--seed", type=int, default=1)
     given = parser.parse_args()
-    network = train(modes[given.mode], given.generations, given.games, given.seed)
+    network = train(given.generations, given.games, given.seed)
     np.savez(given.file, *network.layers)
 
 

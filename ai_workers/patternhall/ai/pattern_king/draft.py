@@ -1,5 +1,7 @@
 """`hard`'s draft: which card does most for the final margin, given the cards already held."""
 
+from patternhall.ai.pattern_king.baseline import draft_by_rates
+from patternhall.ai.pattern_king.effort import Deadline
 from patternhall.ai.pattern_king.knowledge import Stake, read_view, unseen_goals
 from patternhall.ai.pattern_king.outlook import Outlook
 from patternhall.engine.pattern_king import duel
@@ -11,7 +13,7 @@ DENIAL = 0.5
 """The weight of the best card that a pick leaves to the opponent, who may get it later anyway."""
 
 
-def draft_best(view: View, seat: int) -> Action:
+def draft_best(view: View, seat: int, deadline: Deadline) -> Action:
     knowledge, unseen = read_view(view, seat), unseen_goals(view)
     held = [stake for stake in knowledge.stakes if stake.share == 1]
     taken = [len(goals) for goals in view["goals"]]
@@ -32,8 +34,13 @@ def draft_best(view: View, seat: int) -> Action:
 
     # Gains are over a face-down draw, which takes the last place in each list.
     drawing = margin(None, True)
-    gains = [margin(card, True) - drawing for card in view["goal_row"]] + [0]
-    if taken[1 - seat] < duel.GOALS:
+    gains = []
+    for card in view["goal_row"]:
+        if deadline.passed():
+            return draft_by_rates(view, may_burn=False)
+        gains.append(margin(card, True) - drawing)
+    gains.append(0)
+    if taken[1 - seat] < duel.GOALS and not deadline.passed():
         theirs = [drawing - margin(card, False) for card in view["goal_row"]]
         for slot in range(ROW + 1):
             gains[slot] -= DENIAL * max([0, *theirs[:slot], *theirs[slot + 1 :]])

@@ -63,5 +63,5 @@ def _action(turn: jobs.Turn, rng: Random, deadline: Deadline) -> Action:
     if turn.level == "baseline":
         return play_baseline(view, seat, may_burn)
     if view["phase"] == "draft":
-        return draft_best(view, seat)
+        return draft_best(view, seat, deadline)
     return play_best(Outlook(read_view(view, seat), rng, to_win=True), may_burn, deadline)

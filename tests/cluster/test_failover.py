@@ -99,6 +99,30 @@ def test_a_handover_takes_under_2_s_and_refuses_nothing(rig, how):
     assert finish(room, second, first)["reason"] == "finished"
 
 
+def test_rooms_of_every_kind_move_together_and_arrive_as_they_were(rig, monkeypatch):
+    monkeypatch.setattr("patternhall.server.cluster.loader.AT_ONCE", 3)
+    a, b = rig.add(2)
+    player = a.player()
+    restarted, over, _ = (player.create("pattern-king", "high-score") for _ in range(3))
+    for _ in range(15):
+        play(player, restarted)
+    player.act(restarted, "restart")
+    play(player, restarted)
+    player.ok("resign", room=over)
+    player.create()
+    duel(player, a.player())
+    before = {room.code: room for room in a.hall.rooms}
+    assert before[restarted].table.head.checkpoint_seq
+    a.hall.drain(True)
+    rig.clock.advance(1)
+    assert len(b.hall.rooms) == len(before) == 5
+    for room in b.hall.rooms:
+        old = before[room.code]
+        assert (room.table.length, room.audience.names) == (old.table.length, old.audience.names)
+        if room.table.match:
+            assert room.table.match.view(0, 0) == old.table.match.view(0, 0)
+
+
 def test_a_drained_node_still_serves_its_connections(rig):
     a, b = rig.add(2)
     room, first, second = duel(a.player(), a.player())

@@ -3,11 +3,15 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from twisted.internet.defer import Deferred
+
+from patternhall.server.cluster.loader import Loader
 from patternhall.server.cluster.messages import Invited
 from patternhall.server.cluster.visit import MOVING, Guest, GuestCall
 from patternhall.server.rooms.calls import Call, Viewer
 from patternhall.server.rooms.directory import Directory
 from patternhall.server.rooms.founding import Founding
+from patternhall.server.rooms.loading import Loaded
 from patternhall.server.rooms.room import Room
 from patternhall.server.store.interface import unavailable
 
@@ -21,6 +25,7 @@ class NodeDirectory(Directory):
     def __init__(self, node: "Node") -> None:
         super().__init__(node)
         self._node = node
+        self._loader = Loader(node.clock, node.store)
         self.loading: set[str] = set()
         self.settling = False
         """Whether a room has left memory with a commit that may still be under way."""
@@ -70,6 +75,9 @@ class NodeDirectory(Directory):
         if code not in self:
             self.loading.add(code)
             self._add(code).run()
+
+    def read(self, code: str) -> Deferred[Loaded]:
+        return self._loader.load(code)
 
     def expected(self, code: str) -> bool:
         """No other node will keep the clocks of a room that is ours, so loading never gives up."""

@@ -1,7 +1,10 @@
 """The rooms in memory: finding one, loading it on demand, and opening new ones."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
+
+from twisted.internet.defer import Deferred
 
 from patternhall.protocol.codec import Refusal
 from patternhall.protocol.requests import Watch
@@ -11,7 +14,7 @@ from patternhall.server.codes import is_room_code
 from patternhall.server.limits import over_limit
 from patternhall.server.rooms.calls import Call, Viewer
 from patternhall.server.rooms.founding import Founding, Order, found
-from patternhall.server.rooms.loading import no_room
+from patternhall.server.rooms.loading import Loaded, load, no_room
 from patternhall.server.rooms.room import Room
 from patternhall.server.store.interface import T, Work, unavailable, write
 
@@ -119,6 +122,9 @@ class Directory:
                 self._add(code).run()
             elif not self._rooms[code].known:
                 self._waking.add(code)
+
+    def read(self, code: str) -> Deferred[Loaded]:
+        return self._hall.store.read(partial(load, code=code))
 
     def expected(self, code: str) -> bool:
         return code in self._waking

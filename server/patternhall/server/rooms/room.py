@@ -25,7 +25,7 @@ from patternhall.server.rooms.audience import Audience
 from patternhall.server.rooms.calls import Call, Viewer
 from patternhall.server.rooms.draft import draft
 from patternhall.server.rooms.entries import Entry
-from patternhall.server.rooms.loading import Loaded, Unreadable, load, unreadable_room
+from patternhall.server.rooms.loading import Loaded, Unreadable, unreadable_room
 from patternhall.server.rooms.serving import SERVE
 from patternhall.server.rooms.table import Table
 from patternhall.server.rooms.timekeeper import Timekeeper
@@ -310,7 +310,7 @@ class Room:
 
     def _load(self) -> None:
         self._waiting = True
-        self.hall.store.read(partial(load, code=self.code)).addBoth(self._loaded)
+        self.hall.rooms.read(self.code).addBoth(self._loaded)
 
     def _loaded(self, outcome: Loaded | Failure) -> None:
         self._waiting = False

@@ -113,3 +113,20 @@ def test_a_repeated_create_is_not_acknowledged_while_its_room_cannot_be_read(sta
         assert player.error("create", **wanted) == "unavailable"
     player.updates.clear()
     assert player.create(**wanted) == room
+
+
+def test_a_doubted_quick_match_reaches_its_players_though_its_room_is_slow_to_load(
+    stage, monkeypatch
+):
+    def out_of_reach(*_):
+        raise unavailable()
+
+    pair = stage.player(), stage.player()
+    doubt_next_commit(stage)
+    monkeypatch.setattr("patternhall.server.store.players.names", out_of_reach)
+    for player in pair:
+        player.ok("queue", game=KING)
+    stage.clock.advance(5)
+    monkeypatch.undo()
+    stage.clock.advance(5)
+    assert [len(player.updates) for player in pair] == [1, 1]

@@ -101,8 +101,10 @@ class Matchmaker:
         """A commit that seemed to fail may have made a rated game, which its players must see."""
         hall = self._hall
         while not hall.stopping:
-            with suppress(Refusal):
-                return bool(await hall.store.read(lambda sql: rooms.read_log(sql, code)))
+            # A room that is still trying to load would refuse the invitations.
+            if not hall.rooms.expected(code):
+                with suppress(Refusal):
+                    return bool(await hall.store.read(lambda sql: rooms.read_log(sql, code)))
             await self._pause()
         return False
 

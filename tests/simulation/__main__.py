@@ -2,15 +2,19 @@
 
 import argparse
 import gc
+import signal
 import sys
 import time
 import traceback
 from collections import Counter
+from threading import Event
 
 from tqdm import tqdm
 
 from tests.simulation.checks.violation import Violation
 from tests.simulation.world import simulate
+
+interrupted = Event()
 
 
 def main():
@@ -24,22 +28,22 @@ def main():
     faults, seen = Counter(), Counter()
     done = failed = 0
     seeds = range(arguments.first, arguments.first + arguments.seeds)
-    try:
-        for seed in tqdm(seeds, unit="seed", leave=False, disable=arguments.trace or None):
-            try:
-                report = simulate(seed, print if arguments.trace else None)
-            except Violation as violation:
-                if not failed and violation.__cause__:
-                    traceback.print_exception(violation.__cause__)
-                tqdm.write("\n".join([f"seed {seed}: {violation}", *violation.__notes__]))
-                sys.stdout.flush()
-                failed += 1
-            else:
-                faults += report.faults
-                seen += report.seen
-            done += 1
-    except KeyboardInterrupt:
-        print("interrupted")
+    for seed in tqdm(seeds, unit="seed", leave=False, disable=arguments.trace or None):
+        if interrupted.is_set():
+            print("interrupted")
+            break
+        try:
+            report = simulate(seed, print if arguments.trace else None)
+        except Violation as violation:
+            if not failed and violation.__cause__:
+                traceback.print_exception(violation.__cause__)
+            tqdm.write("\n".join([f"seed {seed}: {violation}", *violation.__notes__]))
+            sys.stdout.flush()
+            failed += 1
+        else:
+            faults += report.faults
+            seen += report.seen
+        done += 1
     if arguments.counts:
         for name, count in [*sorted(faults.items()), *sorted(seen.items())]:
             print(f"{count:>10,}  {name}")
@@ -51,6 +55,8 @@ def main():
 
 
 if __name__ == "__main__":
+    # Inside a seed, Twisted would catch KeyboardInterrupt and report it as the server's bug.
+    signal.signal(signal.SIGINT, lambda *_: interrupted.set())
     gc.freeze()
     gc.set_threshold(50_000)
     sys.exit(main())

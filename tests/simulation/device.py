@@ -84,7 +84,9 @@ class Device:
         link = self._link
 
         def send():
-            if link is self._link and (even_if_answered or wish in self.wishes):
+            # A late second `leave` would undo a return, and that is the client's own fault.
+            again = even_if_answered and wish.request["type"] != "leave"
+            if link is self._link and (again or wish in self.wishes):
                 self._send(wish)
 
         self._world.clock.later(seconds, send)

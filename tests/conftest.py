@@ -1,7 +1,12 @@
 """Settings that hold for every test."""
 
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
+
+# As in a worker: spinning BLAS threads would starve the tests that run beside the AI's.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 settings.register_profile(
     "seeded",

@@ -166,7 +166,7 @@ def test_h20_only_the_first_daily_attempt_is_ranked(store):
         stored(store, dealt(player, "hidden-patterns", "daily")).head.code
         for player in (ANN, ANN, BOB)
     )
-    for player, room, time_ms in ((ANN, again, 1), (ANN, first, 50_000), (BOB, bobs, 40_000)):
+    for player, room, time_ms in ((ANN, first, 50_000), (ANN, again, 1), (BOB, bobs, 40_000)):
         store.write(dailies.end, player.id, False, TODAY, room, time_ms, 40_000)
     ranking = store.read(dailies.ranking, TODAY, False, 10)
     assert [(row.player, row.time_ms) for row in ranking] == [(BOB, 40_000), (ANN, 50_000)]

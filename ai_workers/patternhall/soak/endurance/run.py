@@ -1,6 +1,7 @@
 """A whole soak: lanes of games on a stage, with chaos and measurement beside them."""
 
 import asyncio
+import ctypes
 import itertools
 import os
 import time
@@ -22,6 +23,7 @@ from patternhall.soak.endurance.world import World
 SAMPLE_S = 0.5
 RAMP_S = 1.0
 """Lanes start over this long, so that their games are not all in the same phase."""
+_MALLOC_TRIM = getattr(ctypes.CDLL(None), "malloc_trim", None)
 
 
 async def soak(
@@ -96,6 +98,7 @@ async def _sample(world: World, show: Callable[[Findings], None]) -> None:
     findings = world.findings
     while True:
         gauges = await world.stage.gauges()
+        _give_back_free_pages()
         now = findings.timeline.now()
         now.server_bytes = max(now.server_bytes, gauges.memory_bytes if gauges else 0)
         now.soak_bytes = max(now.soak_bytes, _own_bytes())
@@ -104,6 +107,12 @@ async def _sample(world: World, show: Callable[[Findings], None]) -> None:
         if time.monotonic() - world.lag.heard_at > world.settings.patience_s:
             raise CannotRun(f"the server has not answered for {world.settings.patience_s:g} s")
         await asyncio.sleep(SAMPLE_S)
+
+
+def _give_back_free_pages() -> None:
+    """Games fragment glibc's heap, and it would keep the holes: about 18 KiB for each game."""
+    if _MALLOC_TRIM:
+        _MALLOC_TRIM(ctypes.c_size_t(0))
 
 
 def _own_bytes() -> int:

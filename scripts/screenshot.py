@@ -13,6 +13,8 @@ from patternhall.engine.hidden_patterns import find_matches
 from patternhall.soak.private_server import PrivateServer
 
 PICTURE = Path(__file__).parents[1] / "docs/screenshot.png"
+FADE_MS = 3000
+"""For the light on a completed goal to go out."""
 LETTERS = {"up": "N", "right": "E", "down": "S", "left": "W"}
 PATIENCE_MS = 120_000
 TILES_SHOWN = 13
@@ -74,6 +76,7 @@ def read_matches(page: Page) -> tuple[str, ...]:
 def as_data_url(page: Page) -> str:
     page.mouse.move(0, 0)
     page.evaluate("document.activeElement.blur(); scrollTo(0, 0)")
+    page.wait_for_timeout(FADE_MS)
     picture = page.screenshot()
     page.close()
     return "data:image/png;base64," + base64.b64encode(picture).decode()

@@ -28,10 +28,6 @@ class Reading(NamedTuple):
         return self.server_seconds / self.moves * 1e6
 
     @property
-    def generator_us(self) -> float:
-        return self.generator_seconds / self.moves * 1e6
-
-    @property
     def server_percent(self) -> float:
         return self.server_seconds / self.seconds * 100
 

@@ -8,7 +8,7 @@ from autobahn.twisted.websocket import WebSocketServerFactory, WebSocketServerPr
 from twisted.internet.task import Clock
 from twisted.internet.testing import StringTransport
 
-from patternhall.server.adapters.fastpath import FastPathProtocol, binary_frame
+from patternhall.server.adapters.fastpath import USUAL_HEADERS, FastPathProtocol, binary_header
 
 CONTINUATION, TEXT, BINARY, CLOSE, PING, PONG = 0, 1, 2, 8, 9, 10
 HANDSHAKE = (
@@ -215,4 +215,5 @@ def test_whole_small_frames_of_every_size_never_reach_autobahn(opcode):
 def test_our_frames_are_autobahns_byte_for_byte(size):
     payload, stock = Random(size).randbytes(size), opened(Stock)
     stock.sendMessage(payload, isBinary=True)
-    assert binary_frame(payload) == stock.transport.value()
+    assert binary_header(size) + payload == stock.transport.value()
+    assert size >= len(USUAL_HEADERS) or USUAL_HEADERS[size] == binary_header(size)

@@ -42,7 +42,7 @@ def wrap(patch, owner, name, wrapper):
 def acknowledging_before_the_commit(patch):
     def act(serve, room, call, request):
         silent = replace(request, id=None)
-        serve(room, call._replace(request=silent), silent)
+        serve(room, replace(call, request=silent), silent)
         call.reply(Ok(id=call.id))
 
     wrap(patch, SERVE, Act, act)

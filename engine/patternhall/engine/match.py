@@ -3,7 +3,7 @@
 Live play, recovery, replay and verification all go through `Match.fold`.
 """
 
-from typing import Any, Literal, NamedTuple, TypedDict
+from typing import Any, Literal, TypedDict
 
 from patternhall.engine.mode import (
     AnyMode,
@@ -14,8 +14,8 @@ from patternhall.engine.mode import (
     Result,
     Setup,
     Step,
-    add_at,
 )
+from patternhall.engine.value import value
 
 
 class Acted(TypedDict):
@@ -60,7 +60,8 @@ RESUMED = Event({"type": "resumed"})
 GAME_OVER = Event({"type": "game_over"})
 
 
-class Match(NamedTuple):
+@value
+class Match:
     mode: AnyMode
     state: Any
     at_ms: int
@@ -105,50 +106,43 @@ class Match(NamedTuple):
 
     def fold(self, move: Move) -> tuple["Match", Step]:
         """The match after one more move, and that move's step. Raises Illegal."""
-        mode, state, before_ms, seq, numbers, acted, deadline, result = self
-        at_ms = move["at_ms"]
-        if result is not None:
+        mode, state, at_ms = self.mode, self.state, move["at_ms"]
+        if self.result is not None:
             raise Illegal("the game is over")
-        if at_ms < before_ms:
+        if at_ms < self.at_ms:
             raise Illegal("time runs backwards")
 
+        seq, numbers, acted = self.seq, [*self.numbers], [*self.acted]
         if move["type"] == "act":
-            seat = move["seat"]
-            step = self._act(seat, move["action"], at_ms)
-            acted = add_at(acted, seat, numbers[seat] - acted[seat])
-            numbers = add_at(numbers, seat, 1)
+            seat, action = move["seat"], move["action"]
+            offered = mode.prompt(state, seat) if 0 <= seat < len(numbers) else ()
+            if action["type"] not in offered:
+                raise _not_offered(action, offered)
+            if self.deadline is not None and at_ms > self.deadline:
+                raise Illegal("the clock has run out")
+            step = mode.apply(state, seat, action, at_ms)
+            acted[seat] = numbers[seat]
+            numbers[seat] += 1
         elif move["type"] == "expire":
-            if deadline is None or at_ms < deadline:
+            if self.deadline is None or at_ms < self.deadline:
                 raise Illegal("the clock has not run out")
             step = mode.expire(state, at_ms)
-            numbers = tuple(n + bool(self.prompt(seat)) for seat, n in enumerate(numbers))
+            numbers = [n + bool(self.prompt(seat)) for seat, n in enumerate(numbers)]
         elif move["type"] == "resume":
             step = Step(mode.resume(state, at_ms), (RESUMED,))
         else:
             step = self._forfeit(tuple(move["seats"]), move["reason"], at_ms)
 
-        result = mode.result(step.state)
+        state = step.state
+        result = mode.result(state)
         if result is not None:
-            step = Step(step.state, (*step.events, GAME_OVER))
+            step = Step(state, (*step.events, GAME_OVER))
         for event in step.events:
             if event.only is None:
                 seq += 1
                 break
-        deadline = mode.deadline(step.state)
-        return Match(mode, step.state, at_ms, seq, numbers, acted, deadline, result), step
-
-    def _act(self, seat: int, action: Plain, at_ms: int) -> Step:
-        mode, state = self.mode, self.state
-        offered = mode.prompt(state, seat) if 0 <= seat < len(self.numbers) else ()
-        if action["type"] not in offered:
-            raise Illegal(
-                f"{action['type']} is not open to you now: choose from {', '.join(offered)}"
-                if offered
-                else "this seat has nothing to decide now"
-            )
-        if self.deadline is not None and at_ms > self.deadline:
-            raise Illegal("the clock has run out")
-        return mode.apply(state, seat, action, at_ms)
+        deadline = mode.deadline(state)
+        return Match(mode, state, at_ms, seq, tuple(numbers), tuple(acted), deadline, result), step
 
     def _forfeit(self, seats: tuple[int, ...], reason: str, at_ms: int) -> Step:
         if not seats or not set(seats) <= set(self.in_play()):
@@ -161,4 +155,10 @@ class Match(NamedTuple):
 
 
 def seen_by(events: tuple[Event, ...], seat: int | None) -> list[Plain]:
-    return [body for body, only in events if only is None or only == seat]
+    return [event.body for event in events if event.only is None or event.only == seat]
+
+
+def _not_offered(action: Plain, offered: tuple[str, ...]) -> Illegal:
+    if not offered:
+        return Illegal("this seat has nothing to decide now")
+    return Illegal(f"{action['type']} is not open to you now: choose from {', '.join(offered)}")

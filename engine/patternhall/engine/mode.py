@@ -9,6 +9,8 @@ from collections.abc import Mapping
 from random import Random
 from typing import Any, Literal, NamedTuple, Protocol, TypedDict, TypeVar, runtime_checkable
 
+from patternhall.engine.value import value
+
 Deal = TypeVar("Deal")
 State = TypeVar("State")
 Action_contra = TypeVar("Action_contra", contravariant=True)
@@ -34,7 +36,8 @@ class Setup(NamedTuple):
     """Per seat: the AI's level, or None for anyone else."""
 
 
-class Event(NamedTuple):
+@value
+class Event:
     """Something that happened. A viewer gets an update only when an event is theirs to see."""
 
     body: Plain
@@ -42,7 +45,8 @@ class Event(NamedTuple):
     """The one seat that may see it. None means everyone, spectators too."""
 
 
-class Step(NamedTuple):
+@value
+class Step:
     """A change: the state after it and what happened."""
 
     state: Any
@@ -57,7 +61,8 @@ class Result(TypedDict):
     reason: str
 
 
-class Facts(NamedTuple):
+@value
+class Facts:
     """What a room must know about a mode before there is a game."""
 
     game: str
@@ -69,6 +74,8 @@ class Facts(NamedTuple):
     daily: bool = False
     """One deal for everyone, each day."""
     quick_match: bool = False
+    one_view: bool = False
+    """Every seat sees just what a spectator sees, so one view serves them all."""
     rules: int = 1
     """Stored with each game. Raise it when old moves would replay differently."""
 
@@ -159,6 +166,6 @@ def forfeit_events(seats: tuple[int, ...], reason: str) -> tuple[Event, ...]:
 
 
 def add_at(numbers: tuple[int, ...], index: int, amount: int) -> tuple[int, ...]:
-    changed = list(numbers)
+    changed = [*numbers]
     changed[index] += amount
     return tuple(changed)

@@ -1,7 +1,8 @@
 """Bytes to requests, and messages to bytes.
 
 msgpack reads what strangers send, because it can bound what it allocates. msgspec checks the shape
-of the result, and writes everything.
+of the result, and writes everything. It also reads a well-formed `act` alone, which is nearly all
+traffic: every field of that has a bounded type.
 """
 
 import re
@@ -13,7 +14,7 @@ import msgspec
 
 from patternhall.protocol.actions import Action
 from patternhall.protocol.replies import Code, Error
-from patternhall.protocol.requests import REQUESTS, Request
+from patternhall.protocol.requests import REQUESTS, Act, Leave, Request
 from patternhall.protocol.values import MAX_INTEGER
 
 USUAL_ITEMS = 64
@@ -34,6 +35,7 @@ class _Skimmed(msgspec.Struct):
 
 
 _skim = msgspec.msgpack.Decoder(_Skimmed).decode
+_decode_usual = msgspec.msgpack.Decoder(Act | Leave).decode  # Only a union insists on `type`.
 _UNREADABLE = (ValueError, TypeError, msgpack.UnpackException)
 
 
@@ -55,10 +57,17 @@ def quoted(text: object) -> str:
 
 def decode_request(frame: bytes) -> Request:
     """Raises Refusal, whose error has the request's id if that could be read."""
+    try:
+        usual: Request = _decode_usual(frame)
+    except (ValueError, RecursionError):
+        return _decode_any(frame)
+    return usual if type(usual) is Act else _decode_any(frame)
+
+
+def _decode_any(frame: bytes) -> Request:
     fields = _unpack(frame)
     kind = fields.get("type")
-    # Nearly all traffic is `act`, which has no untyped field to guard.
-    if kind != "act" and not _is_plain(fields, MAX_DEPTH):
+    if not _is_plain(fields, MAX_DEPTH):
         advice = (
             "send no binary or extension values (pack text as msgpack str, not bin), "
             f"and nest at most {MAX_DEPTH} deep"

@@ -7,7 +7,7 @@ from math import inf
 from typing import get_args
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, disable_created_metrics
-from prometheus_client.core import HistogramMetricFamily
+from prometheus_client.core import CounterMetricFamily, HistogramMetricFamily
 from prometheus_client.registry import Collector
 from prometheus_client.utils import floatToGoString
 
@@ -39,14 +39,33 @@ class Histogram(Collector):
         yield HistogramMetricFamily(self._name, self._text, buckets, self._sum)
 
 
+class Actions(Collector):
+    """A counter without a lock, for the same reason."""
+
+    def __init__(self) -> None:
+        self._counts = dict.fromkeys(GAMES, 0)
+
+    def inc(self, game: str) -> None:
+        self._counts[game] += 1
+
+    def describe(self) -> Iterator[CounterMetricFamily]:
+        return self.collect()
+
+    def collect(self) -> Iterator[CounterMetricFamily]:
+        family = CounterMetricFamily("patternhall_actions", "Actions stored.", labels=["game"])
+        for game, count in self._counts.items():
+            family.add_metric([game], count)
+        yield family
+
+
 class Metrics:
     def __init__(self) -> None:
         disable_created_metrics()  # type: ignore[no-untyped-call]
         self.registry = CollectorRegistry()
         count, time = self.counter, self._histogram
 
-        actions = count("actions", "Actions stored.", "game")
-        self.actions = {game: actions.labels(game) for game in GAMES}
+        self.actions = Actions()
+        self.registry.register(self.actions)
         self.games_finished = count("games_finished", "Games that got a result.", "game", "reason")
         errors = count("errors", "Requests refused.", "code")
         self._errors = {code: errors.labels(code) for code in get_args(Code)}

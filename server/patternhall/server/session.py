@@ -37,6 +37,28 @@ class Socket(Protocol):
 class Session:
     """A `Viewer`. Its adapter calls `receive`, `other_frame`, `round_trip` and at last `lost`."""
 
+    __slots__ = (
+        "__weakref__",
+        "_backlog",
+        "_frame_cost",
+        "_heard_until",
+        "_hello_timer",
+        "_paid_until",
+        "_put_off",
+        "_serving",
+        "_socket",
+        "address",
+        "following",
+        "gone",
+        "grace",
+        "hall",
+        "next_token",
+        "own_rooms",
+        "player",
+        "send",
+        "token_hash",
+    )
+
     def __init__(self, hall: "Hall", socket: Socket, address: str) -> None:
         self.hall, self.address, self._socket = hall, address, socket
         self.send = socket.send
@@ -140,12 +162,14 @@ class Session:
 
     def _pay(self, now: float) -> float:
         """Charge one frame. Gives the seconds until the next is welcome, or 0 if this one is."""
-        self._heard_until = max(self._heard_until, now) + self._frame_cost
+        self._heard_until = (
+            self._heard_until if self._heard_until > now else now
+        ) + self._frame_cost
         if self._heard_until > now + FLOOD_SECONDS:
             self.hall.metrics.limit_hits["messages_per_second"].inc()
             self.close(Close.POLICY, "over the limit messages_per_second: slow down")
         # A refused frame is free here, so that a client which waits as told always gets through.
-        paid_until = max(self._paid_until, now) + self._frame_cost
+        paid_until = (self._paid_until if self._paid_until > now else now) + self._frame_cost
         if paid_until > now + BURST_SECONDS:
             return paid_until - now - BURST_SECONDS + self._frame_cost
         self._paid_until = paid_until

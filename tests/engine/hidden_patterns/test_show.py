@@ -1,3 +1,4 @@
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -47,8 +48,8 @@ def test_h6_a_round_goes_on_after_its_last_match(table):
 
 def test_h6_one_match_more_would_look_the_same_until_the_reveal(table):
     other, state = show().expire(), table.match.state
-    longer = state.round._replace(matches=(*state.round.matches, "nowhere"))
-    other.match = other.match._replace(state=state._replace(round=longer))
+    longer = replace(state.round, matches=(*state.round.matches, "nowhere"))
+    other.match = replace(other.match, state=replace(state, round=longer))
     for square in [WRONG, *table.hidden()]:
         assert table.answer(square).events == other.answer(square).events
         assert table.view() == other.view()

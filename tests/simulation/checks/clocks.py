@@ -50,7 +50,8 @@ class Clocks:
             self._running[code] = now, seconds
 
     def _check_expiry(self, landing):
-        story, _, (head, match, _), _, at = landing
+        story, _, table, _, at = landing
+        head, match = table.head, table.match
         code = story.code
         promised = self._promised.get((code, match.deadline), -inf)
         if at < promised - ROUNDING:

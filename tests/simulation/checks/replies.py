@@ -94,7 +94,7 @@ class Replies:
         if code not in self._stories:
             return False
         story = self._stories[code]
-        head, match, _ = story.table
+        head, match = story.table.head, story.table.match
         seat = head.seat_of(player)
         match kind:
             case "act":

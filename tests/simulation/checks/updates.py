@@ -36,7 +36,7 @@ def is_news(before, update):
 
 def check_up_to_date(transcript, story):
     """For each follower, once the room has been told that a commit is done."""
-    update, (head, match, _) = transcript.following[story.code], story.table
+    update, head, match = transcript.following[story.code], story.table.head, story.table.match
     seat = head.seat_of(transcript.player)
     if (update["seq"], update["prompt"], update["status"], update["seat"]) != (
         match.seq if match else 0,
@@ -59,7 +59,7 @@ def _prompt(match, seat):
 
 def _shows(update, moment, player):
     table = moment.table
-    head, match, _ = table
+    head, match = table.head, table.match
     seat = head.seat_of(player)
     if not (
         update["seq"] == (match.seq if match else 0)

@@ -58,7 +58,7 @@ def _pattern(top: str, bottom: str) -> re.Pattern[str]:
 
 def read_square(text: str) -> str:
     """The square that a player means. Raises Illegal if there is none."""
-    square = "".join(text.split()).upper()
+    square = text if text in SQUARES else "".join(text.split()).upper()
     if square not in SQUARES:
         raise Illegal("that names no square: give a row A–H and a column 1–10, such as C7")
     return square

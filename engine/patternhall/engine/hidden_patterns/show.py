@@ -1,8 +1,9 @@
 """The show's rules: two seats take turns over six rounds (H9–H15)."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from random import Random
-from typing import Literal, NamedTuple, TypedDict
+from typing import Literal, TypedDict
 
 from patternhall.engine.hidden_patterns.actions import COUNTDOWN_MS, GAME, LEVELS, Action, judge
 from patternhall.engine.hidden_patterns.board import find_matches, read_square
@@ -20,6 +21,7 @@ from patternhall.engine.mode import (
     no_options,
     two_seat_result,
 )
+from patternhall.engine.value import value
 
 ROUNDS = 6
 TURN_MS = 10_000
@@ -71,7 +73,8 @@ class ShowView(TypedDict):
     phase_ms: int | None
 
 
-class Round(NamedTuple):
+@value
+class Round:
     """What stays the same through a round."""
 
     deal: ShowDeal
@@ -84,7 +87,8 @@ class Round(NamedTuple):
     """Both seats' points in each finished round before this one."""
 
 
-class ShowState(NamedTuple):
+@value
+class ShowState:
     round: Round
     phase: Phase
     since_ms: int
@@ -100,7 +104,7 @@ class ShowState(NamedTuple):
 
 
 class Show:
-    facts = Facts(GAME, "show", seats=range(2, 3), levels=LEVELS, quick_match=True)
+    facts = Facts(GAME, "show", seats=range(2, 3), levels=LEVELS, quick_match=True, one_view=True)
     deal_type = ShowDeal
 
     def options(self, given: Plain, public: bool) -> Options:
@@ -142,17 +146,17 @@ class Show:
         if number < ROUNDS:
             return _begin_round(state, number + 1, (*earlier, state.points), now_ms)
         result = two_seat_result(state.scores, (), "finished")
-        return Step(state._replace(phase="over", result=result), ())
+        return Step(replace(state, phase="over", result=result), ())
 
     def resume(self, state: ShowState, now_ms: int) -> ShowState:
-        return state._replace(since_ms=now_ms)
+        return replace(state, since_ms=now_ms)
 
     def in_play(self, state: ShowState, seat: int) -> bool:
         return state.result is None
 
     def forfeit(self, state: ShowState, seats: tuple[int, ...], reason: str, now_ms: int) -> Step:
         result = two_seat_result(state.scores, seats, reason)
-        over = state._replace(phase="over", turn=None, result=result)
+        over = replace(state, phase="over", turn=None, result=result)
         return Step(over, forfeit_events(seats, reason))
 
     def view(self, state: ShowState, seat: int | None, now_ms: int) -> ShowView:
@@ -195,20 +199,12 @@ def _begin_round(
     return Step(ShowState(current, "turn", now_ms, state.scores, turn=starter), (event,))
 
 
-def _scored(state: ShowState, seat: int, points: int) -> ShowState:
-    """Any answer or End moves the score and breaks a row of passes."""
+def _scored(
+    state: ShowState, seat: int, points: int, found: tuple[Find, ...], now_ms: int
+) -> ShowState:
+    """As in the seat's bonus window. Any answer or End breaks a row of passes."""
     scores, in_round = add_at(state.scores, seat, points), add_at(state.points, seat, points)
-    return ShowState(
-        state.round,
-        state.phase,
-        state.since_ms,
-        scores,
-        in_round,
-        seat,
-        state.found,
-        0,
-        state.turns,
-    )
+    return ShowState(state.round, "bonus", now_ms, scores, in_round, seat, found, 0, state.turns)
 
 
 def _answer(state: ShowState, seat: int, square: str, now_ms: int) -> Step:
@@ -217,20 +213,17 @@ def _answer(state: ShowState, seat: int, square: str, now_ms: int) -> Step:
     event = Event(
         {"type": "answered", "seat": seat, "square": square, "verdict": verdict, "points": points}
     )
-    state = _scored(state, seat, points)
     if verdict != "match":
-        return _hand_over(state, seat, 0, event, now_ms)
+        return _hand_over(_scored(state, seat, points, state.found, now_ms), seat, 0, event, now_ms)
     find: Find = {"square": square, "seat": seat}
-    return Step(
-        state._replace(phase="bonus", since_ms=now_ms, found=(*state.found, find)), (event,)
-    )
+    return Step(_scored(state, seat, points, (*state.found, find), now_ms), (event,))
 
 
 def _call_end(state: ShowState, seat: int, now_ms: int) -> Step:
     right = len(state.found) == len(state.round.matches or ())
     points = RIGHT_END if right else WRONG_END
     event = Event({"type": "called_end", "seat": seat, "right": right, "points": points})
-    state = _scored(state, seat, points)
+    state = _scored(state, seat, points, state.found, now_ms)
     if right:
         return _reveal(state, "end", event, now_ms)
     return _hand_over(state, seat, 0, event, now_ms)
@@ -264,4 +257,4 @@ def _hand_over(state: ShowState, seat: int, passes: int, event: Event, now_ms: i
 
 def _reveal(state: ShowState, reason: str, event: Event, now_ms: int) -> Step:
     over = Event({"type": "round_over", "round": state.round.number, "reason": reason})
-    return Step(state._replace(phase="reveal", since_ms=now_ms, turn=None), (event, over))
+    return Step(replace(state, phase="reveal", since_ms=now_ms, turn=None), (event, over))

@@ -9,36 +9,39 @@ from autobahn.twisted.websocket import WebSocketServerProtocol
 BINARY, PONG = 0x82, 0x8A
 MASKED = 0x80
 HEADER = 6
+OPEN = WebSocketServerProtocol.STATE_OPEN
+_from_bytes = int.from_bytes
 
 
-def binary_frame(payload: bytes) -> bytes:
-    size = len(payload)
+def binary_header(size: int) -> bytes:
     if size < 126:
-        return bytes((BINARY, size)) + payload
+        return bytes((BINARY, size))
     if size < 1 << 16:
-        return b"\x82\x7e" + size.to_bytes(2, "big") + payload
-    return b"\x82\x7f" + size.to_bytes(8, "big") + payload
+        return b"\x82\x7e" + size.to_bytes(2)
+    return b"\x82\x7f" + size.to_bytes(8)
+
+
+USUAL_HEADERS = tuple(map(binary_header, range(4096)))
 
 
 class FastPathProtocol(WebSocketServerProtocol):
+    _between_messages = False
+
     def dataReceived(self, data: bytes) -> None:
         start, total = 0, len(data)
-        if self.state == self.STATE_OPEN and self._between_messages():
-            while total - start >= HEADER and self.state == self.STATE_OPEN:
-                opcode, size = data[start], data[start + 1] - MASKED
-                end = start + HEADER + size
-                if opcode not in (BINARY, PONG) or not 0 <= size < 126 or end > total:
-                    break
-                mask = (data[start + 2 : start + HEADER] * (size // 4 + 1))[:size]
-                masked = int.from_bytes(data[start + HEADER : end])
-                payload = (masked ^ int.from_bytes(mask)).to_bytes(size)
-                start = end
-                if opcode == BINARY:
-                    self.onMessage(payload, True)
-                else:
-                    self.onPong(payload)
+        while total - start >= HEADER and self._between_messages and self.state == OPEN:
+            opcode, size, body = data[start], data[start + 1] - MASKED, start + HEADER
+            if opcode not in (BINARY, PONG) or not 0 <= size < 126 or body + size > total:
+                break
+            start = body + size
+            mask = _from_bytes((data[body - 4 : body] * 32)[:size])
+            payload = (_from_bytes(data[body:start]) ^ mask).to_bytes(size)
+            if opcode == BINARY:
+                self.onMessage(payload, True)
+            else:
+                self.onPong(payload)
         if start < total:
             super().dataReceived(data[start:])
-
-    def _between_messages(self) -> bool:
-        return not self.data and self.current_frame is None and not self.inside_message
+            self._between_messages = self.state == OPEN and not (
+                self.data or self.current_frame is not None or self.inside_message
+            )

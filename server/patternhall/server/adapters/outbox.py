@@ -8,6 +8,7 @@ a pull producer each time that it has emptied.
 from collections.abc import Callable
 from typing import Any
 
+from patternhall.server.adapters.fastpath import USUAL_HEADERS, binary_header
 from patternhall.server.adapters.reactor_clock import Reactor
 
 
@@ -39,19 +40,32 @@ class Outbox:
         "_limit",
         "_overflow",
         "_pieces",
+        "_socket",
         "_transport",
+        "sealed",
     )
 
     def __init__(
         self, transport: Any, flusher: Flusher, limit: int, overflow: Callable[[], None]
     ) -> None:
-        self._transport, self._flusher = transport, flusher
+        self._transport, self._socket, self._flusher = transport, transport.getHandle(), flusher
         self._limit, self._overflow = limit, overflow
         self._pieces: list[bytes] = []
         self._backed_up = False
         self._behind = 0
+        self.sealed = False
+        """No message may follow a close frame."""
         transport.unregisterProducer()  # It was twisted.web's.
         transport.registerProducer(self, False)
+
+    def send(self, message: bytes, /) -> None:
+        """In a binary frame."""
+        if not self.sealed:
+            if not self._pieces:
+                self._flusher.add(self)
+            size = len(message)
+            header = USUAL_HEADERS[size] if size < len(USUAL_HEADERS) else binary_header(size)
+            self._pieces += header, message
 
     def write(self, data: bytes) -> None:
         if not self._pieces:
@@ -59,22 +73,25 @@ class Outbox:
         self._pieces.append(data)
 
     def flush(self) -> None:
-        data, transport = b"".join(self._pieces), self._transport
-        self._pieces.clear()
-        if not data or not transport.connected:
+        data, self._pieces = b"".join(self._pieces), []
+        if not data:
             return
         if not self._backed_up:
-            sent = transport.writeSomeData(data)
+            try:
+                sent = self._socket.send(data)
+            except OSError:
+                sent = 0  # Twisted meets a real error again, and closes the connection.
             if sent == len(data):
                 return
-            # On an error, Twisted meets it again with the rest and closes the connection.
-            data = data[sent:] if isinstance(sent, int) else data
-        elif self._behind > self._limit:
+            data = data[sent:]
+        if not self._transport.connected:
+            return
+        if self._backed_up and self._behind > self._limit:
             self._overflow()
             return
         self._behind += len(data)
         self._backed_up = True
-        transport.write(data)
+        self._transport.write(data)
 
     def resumeProducing(self) -> None:
         self._backed_up, self._behind = False, 0

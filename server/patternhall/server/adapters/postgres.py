@@ -10,6 +10,7 @@ from importlib.resources import files
 from typing import Any
 
 import psycopg
+from msgspec.structs import replace
 from psycopg import errors
 from psycopg.conninfo import conninfo_to_dict
 from psycopg.pq import TransactionStatus
@@ -182,7 +183,7 @@ class Postgres:
             if len(rows) <= ROWS_PER_INSERT and not any(change.work for change in changes):
                 insert_rows(sql, rows)  # One statement is a transaction, and one round trip.
                 return [None] * len(changes)
-            guarded = [c._replace(work=partial(_guard, c.work)) if c.work else c for c in changes]
+            guarded = [replace(c, work=partial(_guard, c.work)) if c.work else c for c in changes]
             with sql.transaction():
                 return run_changes(sql, guarded, self.outages)
         except psycopg.Error as problem:

@@ -15,7 +15,7 @@ from patternhall.protocol.codec import Refusal
 from patternhall.protocol.replies import Close
 from patternhall.protocol.values import SUBPROTOCOL
 from patternhall.server import logs
-from patternhall.server.adapters.fastpath import FastPathProtocol, binary_frame
+from patternhall.server.adapters.fastpath import FastPathProtocol
 from patternhall.server.adapters.gate import Gate
 from patternhall.server.adapters.outbox import Flusher, Outbox
 from patternhall.server.adapters.reactor_clock import Reactor
@@ -50,6 +50,7 @@ class GameSocket(FastPathProtocol):
         self._size = self._fragments = 0
         limit = factory.hall.settings.send_buffer_bytes
         self._outbox = Outbox(self.transport, factory.flusher, limit, self._cut_off)
+        self.send = self._outbox.send
         self.transport.getHandle().setsockopt(
             socket.SOL_SOCKET, socket.SO_SNDBUF, KERNEL_BUFFER_BYTES
         )
@@ -59,6 +60,7 @@ class GameSocket(FastPathProtocol):
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         self._slice.discard(self)
+        self._outbox.sealed = True
         self.factory.gate.leave(self.transport)
         super().connectionLost(reason)
         self._end_session()
@@ -85,15 +87,12 @@ class GameSocket(FastPathProtocol):
 
     def onMessage(self, payload: bytes, isBinary: bool) -> None:
         self._silent_pings = 0
-        if self.session is None:
-            return
-        if isBinary:
-            self.session.receive(payload)
-        else:
-            self.session.other_frame()
-            self.session.refuse(
-                None, Refusal("malformed", "send msgpack in a binary frame, not text")
-            )
+        session = self.session
+        if session and isBinary:
+            session.receive(payload)
+        elif session:
+            session.other_frame()
+            session.refuse(None, Refusal("malformed", "send msgpack in a binary frame, not text"))
 
     def onMessageBegin(self, isBinary: bool) -> None:
         self._size = self._fragments = 0
@@ -139,10 +138,6 @@ class GameSocket(FastPathProtocol):
             self._ping = os.urandom(4), time.monotonic()
             self.sendPing(self._ping[0])
 
-    def send(self, message: bytes, /) -> None:
-        if self.state == self.STATE_OPEN:
-            self._outbox.write(binary_frame(message))
-
     def close(self, code: Close, reason: str) -> None:
         # `sendClose` refuses the codes from 1001 to 1013.
         self.sendCloseFrame(code=int(code), reasonUtf8=reason.encode()[:123])
@@ -154,12 +149,14 @@ class GameSocket(FastPathProtocol):
         self, code: int | None = None, reasonUtf8: bytes | None = None, isReply: bool = False
     ) -> None:
         if self.state == self.STATE_OPEN:
+            self._outbox.sealed = True
             super().sendCloseFrame(code, reasonUtf8, isReply)
             # A peer that never reads is freed by nothing else.
             self.factory.reactor.callLater(CLOSE_SECONDS, self.transport.abortConnection)
             self.factory.reactor.callLater(0, self._end_session)
 
     def dropConnection(self, abort: bool = False) -> None:
+        self._outbox.sealed = True
         self._outbox.flush()
         super().dropConnection(abort and not self.wasClean)
 

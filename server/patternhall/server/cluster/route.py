@@ -5,6 +5,7 @@ from itertools import count
 from typing import TYPE_CHECKING, Any
 
 import msgspec
+from msgspec.structs import replace
 
 from patternhall.protocol.codec import Refusal, encode
 from patternhall.protocol.replies import Ok
@@ -148,7 +149,7 @@ class Route:
             case say.Redirected(_, ticket, onward):
                 call = self._settle(ticket).call
                 request = msgspec.structs.replace(onward, id=call.request.id)
-                self._node.relay.submit(call._replace(request=request))
+                self._node.relay.submit(replace(call, request=request))
             case say.Invited(_, number, room) if number in self._numbered:
                 self._node.relay.invite(room, self._numbered[number].viewer)
 

@@ -54,10 +54,8 @@ class Guest:
             self.visit.send(say.Followed(self.visit.number, self.number, None))
 
 
-class GuestCall(Call):
+class GuestCall(Call, frozen=True):
     """Its id is the visitor's ticket, so it always has one and is always answered."""
-
-    __slots__ = ()
 
     @property
     def visit(self) -> Visit:

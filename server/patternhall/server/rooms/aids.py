@@ -8,6 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 import msgspec
+from msgspec.structs import replace
 
 from patternhall.engine.match import Match
 from patternhall.engine.mode import Illegal, Solvable
@@ -30,7 +31,7 @@ PAR_MS = 2000
 
 
 def hint(room: "Room", call: Call, request: ask.Hint) -> None:
-    head, match, _ = room.table
+    head, match = room.table.head, room.table.match
     seat = seat_or_refuse(head, call.viewer.player.id)
     check_has_aid(head, "hint")
     if len(head.players) > 1:
@@ -40,7 +41,7 @@ def hint(room: "Room", call: Call, request: ask.Hint) -> None:
     number = match.numbers[seat]
     if call.answer is None:
         task = turn_task(match, seat, HINT_LEVEL, room.now_ms())
-        return _ask(room, call._replace(prompt=number), task, THINK_MS)
+        return _ask(room, replace(call, prompt=number), task, THINK_MS)
     if call.prompt != number:
         raise Refusal("stale", "the game moved on before the hint was ready: ask again")
     action = read_action(call.answer.action) if isinstance(call.answer, Choice) else None
@@ -50,7 +51,7 @@ def hint(room: "Room", call: Call, request: ask.Hint) -> None:
 
 
 def par(room: "Room", call: Call, request: ask.Par) -> None:
-    head, match, _ = room.table
+    head, match = room.table.head, room.table.match
     seat_or_refuse(head, call.viewer.player.id)
     check_has_aid(head, "par")
     assert match is not None and isinstance(match.mode, Solvable)
@@ -83,7 +84,7 @@ def _ask(room: "Room", call: Call, task: Task, budget_ms: int) -> None:
         if answer is None or call.viewer.gone:  # What nobody will see must not mark the game.
             call.refuse(no_worker())
         else:
-            hall.rooms.submit(call._replace(answer=answer, arrived=hall.clock.now()))
+            hall.rooms.submit(replace(call, answer=answer, arrived=hall.clock.now()))
 
     hall.admit_aid(call.viewer.player.id)
     hall.jobs.submit_aid(task, budget_ms, answered)

@@ -1,16 +1,12 @@
 """Who follows a room, since when the others have been away, and sending each their update."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from math import ceil
 
-from msgspec.structs import replace
-
-from patternhall.engine.match import Match, seen_by
-from patternhall.engine.mode import Event, Plain
-from patternhall.protocol.codec import encode
-from patternhall.protocol.pushes import Update
-from patternhall.protocol.values import Prompt, Result, Seat
+from patternhall.engine.match import seen_by
+from patternhall.engine.mode import Event
+from patternhall.protocol.values import Seat
 from patternhall.server.names import DELETED
+from patternhall.server.rooms import updates
 from patternhall.server.rooms.calls import Viewer
 from patternhall.server.rooms.entries import Occupant
 from patternhall.server.rooms.table import Table
@@ -31,8 +27,12 @@ def seat_cards(
 
 
 class Audience:
+    """After a change of the table's head, or of who is here, `refresh` before sending anything."""
+
     __slots__ = (
+        "_blank",
         "_left_at",
+        "_seated",
         "_since",
         "_time_scale",
         "_viewers",
@@ -45,6 +45,7 @@ class Audience:
     def __init__(self, now: float, time_scale: float) -> None:
         self._time_scale = time_scale
         self._viewers: dict[str, list[Viewer]] = {}
+        self._seated: list[tuple[int, list[Viewer]]] = []
         self._left_at: dict[str, float] = {}
         self._since = now
         self.size = 0
@@ -103,11 +104,18 @@ class Audience:
         self.names = {id: name for id, name in self.names.items() if id in seated}
         seated.add(table.head.created.creator or "")
         self._left_at = {id: at for id, at in self._left_at.items() if id in seated}
+        self._seated = [
+            (seat, self._viewers[who.id])
+            for seat, who in enumerate(table.head.seats)
+            if who and who.id in self._viewers
+        ]
+        self._blank = updates.blank(table, self.cards)
         return self.cards != before
 
     def show(self, viewer: Viewer, table: Table, now_ms: int, paused: bool) -> None:
         seat = table.head.seat_of(viewer.player.id)
-        viewer.send(_fill(self._blank(table, now_ms, paused), table.match, seat, [], now_ms))
+        shared = updates.shared(self._blank, table.match, now_ms, paused, self._time_scale)
+        viewer.send(updates.personal(shared, table.match, seat, [], now_ms))
 
     def broadcast(
         self, table: Table, events: tuple[Event, ...], everyone: bool, now_ms: int, paused: bool
@@ -115,71 +123,20 @@ class Audience:
         """Update those who may see one of the events, or else `everyone`. Players come first."""
         if not self.size:
             return
-        blank, served = self._blank(table, now_ms, paused), 0
-        public = seen_by(events, None)
+        match, public, served = table.match, seen_by(events, None), 0
+        shared = updates.shared(self._blank, match, now_ms, paused, self._time_scale)
         all_public = len(public) == len(events)
-        for seat, occupant in enumerate(table.head.seats):
-            if occupant and (viewers := self._viewers.get(occupant.id)):
-                served += len(viewers)
-                seen = public if all_public else seen_by(events, seat)
-                if seen or everyone:
-                    message = _fill(blank, table.match, seat, seen, now_ms)
-                    for viewer in viewers:
-                        viewer.send(message)
+        for seat, viewers in self._seated:
+            served += len(viewers)
+            seen = public if all_public else seen_by(events, seat)
+            if seen or everyone:
+                message = updates.personal(shared, match, seat, seen, now_ms)
+                for viewer in viewers:
+                    viewer.send(message)
         if served < self.size and (public or everyone):
-            message = _fill(blank, table.match, None, public, now_ms)
+            message = updates.personal(shared, match, None, public, now_ms)
             seated = {occupant.id for occupant in table.head.players}
             for player_id, viewers in self._viewers.items():
                 if player_id not in seated:
                     for viewer in viewers:
                         viewer.send(message)
-
-    def _blank(self, table: Table, now_ms: int, paused: bool) -> Update[Plain, Plain]:
-        """The part of an update that is the same for every viewer."""
-        head, match, _ = table
-        created = head.created
-        deadline = match.deadline if match else None
-        if match and paused:
-            deadline = match.mode.deadline(match.mode.resume(match.state, now_ms))
-        clock_ms = None if deadline is None else ceil(max(0, deadline - now_ms) / self._time_scale)
-        result = table.result
-        # By position, in the order of `Update`: matching 21 keywords shows in the profile.
-        return Update(
-            head.code,
-            created.game,
-            created.mode,
-            created.options,
-            match.seq if match else 0,
-            "over" if result else "playing" if match else "waiting",
-            None,
-            self.cards,
-            None,
-            [],
-            clock_ms,
-            None,
-            Result(**result) if result else None,
-            head.deal_hash,
-            None if match else created.creator,
-            created.public,
-            created.rated,
-            head.assisted,
-            paused,
-            created.day,
-            head.rematch,
-        )
-
-
-def _fill(
-    blank: Update[Plain, Plain],
-    match: Match | None,
-    seat: int | None,
-    events: list[Plain],
-    now_ms: int,
-) -> bytes:
-    """One viewer's update. With `_blank`, it is the only way out of a room."""
-    view = prompt = None
-    if match is not None:
-        view = match.mode.view(match.state, seat, now_ms)
-        if seat is not None and (actions := match.mode.prompt(match.state, seat)):
-            prompt = Prompt(match.numbers[seat], actions)
-    return encode(replace(blank, seat=seat, view=view, events=events, prompt=prompt))

@@ -1,6 +1,8 @@
 """How the world speaks to a room, and how a room answers."""
 
-from typing import NamedTuple, Protocol
+from typing import Protocol
+
+from msgspec import Struct
 
 from patternhall.protocol.codec import Refusal, encode
 from patternhall.protocol.jobs import Answer
@@ -45,7 +47,7 @@ class TakeUp(RoomRequest, tag="take_up", frozen=True):
     """How many closed offers it has been passed along."""
 
 
-class Call(NamedTuple):
+class Call(Struct, frozen=True):
     viewer: Viewer
     request: RoomRequest
     arrived: float

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from patternhall.engine.mode import Event
 from patternhall.server.rooms.entries import Checkpointed, Entry, encode_entry
@@ -11,7 +12,7 @@ from patternhall.server.store import rooms
 from patternhall.server.store.interface import Row, Sql, Work
 
 
-class Draft(NamedTuple):
+class Draft(Struct, frozen=True):
     table: Table
     events: tuple[Event, ...]
     rows: list[Row]

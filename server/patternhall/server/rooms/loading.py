@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from patternhall.protocol.codec import Refusal
 from patternhall.server.rooms.entries import Checkpointed, Created, decode_entry
 from patternhall.server.rooms.table import Table
@@ -49,7 +51,7 @@ def fold_log(code: str, rows: Sequence[LogRow]) -> tuple[Table, int]:
         for seq, wall_ms, body in rows[1:]:
             entry = decode_entry(body)
             if isinstance(entry, Checkpointed):
-                table = table._replace(length=seq)
+                table = replace(table, length=seq)
             if seq != table.length:
                 raise ValueError(f"row {table.length} is missing")
             match = table.match

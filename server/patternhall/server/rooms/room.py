@@ -23,7 +23,7 @@ from patternhall.server.rooms import telling
 from patternhall.server.rooms.ai_seats import AiSeats
 from patternhall.server.rooms.audience import Audience
 from patternhall.server.rooms.calls import Call, Viewer
-from patternhall.server.rooms.draft import draft
+from patternhall.server.rooms.draft import Draft, draft
 from patternhall.server.rooms.entries import Entry
 from patternhall.server.rooms.loading import Loaded, Unreadable, unreadable_room
 from patternhall.server.rooms.serving import SERVE
@@ -41,6 +41,26 @@ LINGER_SECONDS = 600
 
 
 class Room:
+    __slots__ = (
+        "__weakref__",
+        "_ai",
+        "_busy",
+        "_calm_until",
+        "_in_step",
+        "_inbox",
+        "_linger_until",
+        "_retry_at",
+        "_waiting",
+        "alarm",
+        "audience",
+        "code",
+        "hall",
+        "keeper",
+        "known",
+        "table",
+        "unloaded",
+    )
+
     table: Table
     """As far as it is committed. Unset until the first load."""
 
@@ -58,6 +78,8 @@ class Room:
         """While the store has work of ours."""
         self._in_step = False
         """Whether `table` is sure to be what the log says."""
+        self._calm_until = -inf
+        """While the room has nothing to do: when something next falls due."""
         self._retry_at = -inf
         self._linger_until = inf
         self.unloaded = False
@@ -136,13 +158,12 @@ class Room:
         match = self.table.match
         assert match is not None
         at_ms = self.keeper.game_ms(at, match)
-        moves: list[Entry] = []
-        if self.keeper.paused:
-            moves.append(self.keeper.resumption(match, at))
-        elif (deadline := match.deadline) is not None and at_ms > deadline:
-            at_ms = max(deadline, match.at_ms)  # It came within the seat's grace.
         move: Move = {"type": "act", "at_ms": at_ms, "seat": seat, "action": action}
-        self.commit([*moves, move], call, then)
+        if self.keeper.paused:
+            return self.commit((self.keeper.resumption(match, at), move), call, then)
+        if match.deadline is not None and at_ms > match.deadline:
+            move["at_ms"] = max(match.deadline, match.at_ms)  # It came within the seat's grace.
+        return self.commit((move,), call, then)
 
     def commit(
         self,
@@ -155,10 +176,10 @@ class Room:
 
         `also` shares the transaction, and may raise Refusal to call it off.
         """
-        table, events, rows, work = draft(self.table, entries, self.hall.clock.wall_ms(), also)
+        change = draft(self.table, entries, self.hall.clock.wall_ms(), also)
         self._waiting = True
-        done = partial(self._committed, table, events, call, then)
-        self.hall.store.commit(Change(rows, work, done))
+        done = partial(self._committed, change, call, then)
+        self.hall.store.commit(Change(change.rows, change.work, done))
 
     # The path itself.
 
@@ -180,6 +201,11 @@ class Room:
     def _step(self) -> bool:
         """Do the next thing, or set the alarm and say that there is none."""
         call = self._inbox[0] if self._inbox else None
+        calm_until, self._calm_until = self._calm_until, -inf
+        if call and call.arrived < calm_until and self._in_step:
+            self._serve(self._inbox.pop(0))
+            return True
+
         now = self.hall.clock.now()
         # After a failure the room holds back its own writes for a moment, unless an action waits.
         resting = now < self._retry_at
@@ -193,7 +219,7 @@ class Room:
         at = call.arrived if call else now
         time_at = self.keeper.next_at(self.table, self.audience, now)
         ai_at = self._ai.next_at if self._ai else inf
-        due_at = min(time_at, ai_at)
+        due_at = time_at if time_at < ai_at else ai_at
         if due_at <= at and not (resting and not (call and isinstance(call.request, Act))):
             if ai_at <= time_at:
                 self._play_ai()
@@ -204,7 +230,9 @@ class Room:
         elif self._idle(now):
             self.unload()
         else:
-            self.alarm.ring_by(min(max(due_at, self._retry_at), self._linger_until))
+            self._calm_until = due_at
+            wake_at = due_at if due_at > self._retry_at else self._retry_at
+            self.alarm.ring_by(wake_at if wake_at < self._linger_until else self._linger_until)
             return False
         return True
 
@@ -233,7 +261,7 @@ class Room:
     def _play_ai(self) -> None:
         assert self._ai and self.table.match
         thought, match = self._ai.take(), self.table.match
-        count = self.hall.metrics.actions[match.mode.facts.game].inc
+        count = partial(self.hall.metrics.actions.inc, match.mode.facts.game)
         if thought.action is not None:
             try:
                 return self.play(thought.seat, thought.action, thought.ready_at, None, count)
@@ -244,16 +272,11 @@ class Room:
         return self.play(thought.seat, fallback, thought.ready_at, None, count)
 
     def _committed(
-        self,
-        table: Table,
-        events: tuple[Event, ...],
-        call: Call | None,
-        then: Callable[[], None] | None,
-        outcome: object,
+        self, change: Draft, call: Call | None, then: Callable[[], None] | None, outcome: object
     ) -> None:
         try:
             if outcome is None:
-                self._publish(table, events, then)
+                self._publish(change.table, change.events, then)
             else:
                 self._not_committed(call, outcome)
         finally:
@@ -268,11 +291,12 @@ class Room:
         before, self.table = self.table, table
         keeper, now = self.keeper, self.hall.clock.now()
         self._retry_at = -inf
-        if before.match is None and table.match is not None:
-            keeper.set_time(now, 0)
-            self.audience.forgive(now)
-        elif table.match and table.match is not before.match:
-            keeper.give_back_delay(table.match, now)
+        if table.match is not None and table.match is not before.match:
+            if before.match is None:
+                keeper.set_time(now, 0)
+                self.audience.forgive(now)
+            else:
+                keeper.give_back_delay(table.match, now)
         paused = keeper.paused
         if then:
             then()

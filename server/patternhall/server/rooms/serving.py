@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-import msgspec
+from msgspec import to_builtins
+from msgspec.structs import replace
 
 from patternhall.protocol import requests as ask
 from patternhall.protocol.codec import Refusal
@@ -34,7 +35,7 @@ MAX_WITHDRAWN = 20
 
 
 def act(room: "Room", call: Call, request: ask.Act) -> None:
-    head, match, _ = room.table
+    head, match = room.table.head, room.table.match
     seat = seat_or_refuse(head, call.viewer.player.id)
     number = request.prompt
     if match is None or number != match.numbers[seat] or not match.prompt(seat):
@@ -43,13 +44,14 @@ def act(room: "Room", call: Call, request: ask.Act) -> None:
         raise Refusal("stale", f"prompt {number} {why}: act on the newest update", applied=applied)
 
     def done() -> None:
-        call.reply(Ok(id=call.id))
-        room.audience.heard_from(call.viewer.player.id, call.arrived)
+        call.reply(Ok(id=request.id or 0))
+        if room.audience.anyone_away:
+            room.audience.heard_from(call.viewer.player.id, call.arrived)
         metrics = room.hall.metrics
-        metrics.actions[head.created.game].inc()
+        metrics.actions.inc(head.created.game)
         metrics.action_seconds.observe(room.hall.clock.now() - call.arrived)
 
-    room.play(seat, msgspec.to_builtins(request.action), call.arrived, call, done)
+    room.play(seat, to_builtins(request.action), call.arrived, call, done)
 
 
 def watch(room: "Room", call: Call, request: ask.RoomRequest) -> None:
@@ -138,7 +140,7 @@ def rematch(room: "Room", call: Call, request: ask.RoomRequest) -> None:
         if withdrawn >= MAX_WITHDRAWN:
             raise Refusal("room_full", "this rematch was withdrawn too often: create a new room")
         onward = TakeUp(head.rematch, withdrawn, id=request.id)
-        return hall.rooms.submit(call._replace(request=onward))
+        return hall.rooms.submit(replace(call, request=onward))
     order = rematch_order(head, player.id)
     founding = hall.rooms.deal(order)
     code, names = founding.table.head.code, {player.id: player.name}

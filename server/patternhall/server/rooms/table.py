@@ -1,6 +1,7 @@
 """A room's state, as a pure fold of its log. Live play and recovery share `Table.fold`."""
 
-from typing import NamedTuple
+from msgspec import Struct
+from msgspec.structs import replace
 
 from patternhall.engine.catalogue import MODES
 from patternhall.engine.match import STARTED, Match
@@ -25,7 +26,7 @@ from patternhall.server.rooms.entries import (
 _NOTHING = Step(None, ())
 
 
-class Head(NamedTuple):
+class Head(Struct, frozen=True, gc=False):
     """The part of a room that moves leave alone."""
 
     code: str
@@ -55,16 +56,17 @@ class Head(NamedTuple):
 
     def seat_of(self, player_id: str) -> int | None:
         for seat, occupant in enumerate(self.seats):
-            if occupant and occupant.id == player_id:
+            if occupant is not None and occupant.id == player_id:
                 return seat
         return None
 
 
-class Table(NamedTuple):
+class Table(Struct, frozen=True, gc=False):
     head: Head
     match: Match | None
     length: int
     """The seq of the log's next row."""
+    over: bool = False
 
     @staticmethod
     def open(code: str, created: Created) -> "Table":
@@ -81,10 +83,6 @@ class Table(NamedTuple):
         return self.match.result if self.match else None
 
     @property
-    def over(self) -> bool:
-        return self.match.result is not None if self.match else self.head.closed
-
-    @property
     def status(self) -> Status:
         return "over" if self.over else "playing" if self.match else "waiting"
 
@@ -97,11 +95,11 @@ class Table(NamedTuple):
 
     def fold(self, entry: Entry) -> tuple["Table", Step]:
         """Raises the engine's Illegal."""
-        head, match, length = self
+        match, length = self.match, self.length
         if isinstance(entry, dict):
             assert match is not None
             match, step = match.fold(entry)
-            return Table(head, match, length + 1), step
+            return Table(self.head, match, length + 1, match.result is not None), step
         head = self._head_after(entry)
         step = _NOTHING
         if isinstance(entry, Started):
@@ -109,24 +107,24 @@ class Table(NamedTuple):
             step = Step(match.state, (STARTED,))
         elif isinstance(entry, Checkpointed):
             match = Match.restore(head.mode, head.created.deal, head.setup, entry.match)
-        return Table(head, match, length + 1), step
+        return Table(head, match, length + 1, self.over or head.closed), step
 
     def _head_after(self, entry: RoomEntry) -> Head:
         head = self.head
         match entry:
             case Seated(seat, occupant):
-                return head._replace(seats=(*head.seats[:seat], occupant, *head.seats[seat + 1 :]))
+                return replace(head, seats=(*head.seats[:seat], occupant, *head.seats[seat + 1 :]))
             case Started():
-                return head._replace(seats=tuple(filter(None, head.seats)), started_seq=self.length)
+                return replace(head, seats=tuple(filter(None, head.seats)), started_seq=self.length)
             case Closed():
-                return head._replace(closed=True)
+                return replace(head, closed=True)
             case Assisted():
-                return head._replace(assisted=True)
+                return replace(head, assisted=True)
             case Solved(par):
-                return head._replace(par=par)
+                return replace(head, par=par)
             case RematchOffered(room):
-                return head._replace(rematch=room)
+                return replace(head, rematch=room)
             case Checkpointed(_, assisted, par):
-                return head._replace(assisted=assisted, par=par, checkpoint_seq=self.length)
+                return replace(head, assisted=assisted, par=par, checkpoint_seq=self.length)
             case Created():
                 raise ValueError("it was created twice")

@@ -17,24 +17,31 @@ DELAY_MS = 250
 class Timekeeper:
     """`float` times are the clock's seconds; `_ms` times are game time."""
 
-    __slots__ = ("_attendance_at", "_ms_per_second", "_origin", "_overdue", "_paused_until")
+    __slots__ = (
+        "_attendance_at",
+        "_ms_per_second",
+        "_origin",
+        "_overdue",
+        "_paused_until",
+        "paused",
+    )
 
     def __init__(self, time_scale: float) -> None:
         self._ms_per_second = 1000 * time_scale
         self._origin = 0.0
-        self._paused_until: float | None = None
+        self.paused = False
+        self._paused_until = inf
         self._attendance_at = inf
         self._overdue: tuple[int, ...] = ()
-
-    @property
-    def paused(self) -> bool:
-        return self._paused_until is not None
 
     def set_time(self, now: float, game_ms: float) -> None:
         self._origin = now - game_ms / self._ms_per_second
 
     def game_ms(self, at: float, match: Match | None) -> int:
-        return max(round((at - self._origin) * self._ms_per_second), match.at_ms) if match else 0
+        if match is None:
+            return 0
+        game_ms = round((at - self._origin) * self._ms_per_second)
+        return game_ms if game_ms > match.at_ms else match.at_ms
 
     def seconds(self, game_ms: int) -> float:
         return game_ms / self._ms_per_second
@@ -51,18 +58,18 @@ class Timekeeper:
     def recover(self, table: Table, now: float, since_move_ms: int) -> None:
         """Carry on after an outage, paused if the mode gives lost time back."""
         match = table.match
-        self._paused_until, self._overdue = None, ()
+        self.paused, self._overdue = False, ()
         if match is not None:
             self.set_time(now, match.at_ms + max(0, since_move_ms) * self._ms_per_second / 1000)
             if _gives_time_back(match):
-                self._paused_until = now + PAUSE_SECONDS
+                self.paused, self._paused_until = True, now + PAUSE_SECONDS
 
     def unpause(self) -> None:
-        self._paused_until = None
+        self.paused = False
 
     def take_attendance(self, table: Table, audience: Audience, now: float) -> None:
         """Work out when someone's absence, or return, will matter. Call when either may change."""
-        head, match, _ = table
+        head, match = table.head, table.match
         self._attendance_at = inf
         if table.over:
             self.unpause()
@@ -74,7 +81,7 @@ class Timekeeper:
                 self._attendance_at = now
         elif match.deadline is not None:
             away = self._away(table, audience)
-            if self._paused_until is not None:
+            if self.paused:
                 self._attendance_at = self._paused_until if away else now
             elif away:
                 # With nobody there to win, wait: if no one comes back, all have abandoned it.
@@ -91,11 +98,12 @@ class Timekeeper:
         """When `due` next has something."""
         if self._overdue:
             return -inf
-        return min(self._attendance_at, self.expiry_at(table, audience, now))
+        expiry_at = self.expiry_at(table, audience, now)
+        return expiry_at if expiry_at < self._attendance_at else self._attendance_at
 
     def due(self, table: Table, audience: Audience, now: float) -> Entry | None:
         """What to log now that `next_at` has come."""
-        head, match, _ = table
+        head, match = table.head, table.match
         if match is None:
             return Started() if audience.present(head.created.creator or "") else Closed()
         at_ms = self.game_ms(now, match)
@@ -116,12 +124,9 @@ class Timekeeper:
 
     def expiry_at(self, table: Table, audience: Audience, now: float) -> float:
         match = table.match
-        if match is None or self._paused_until is not None:
+        if match is None or match.deadline is None or self.paused:
             return inf
-        deadline = match.mode.deadline(match.state)
-        if deadline is None:
-            return inf
-        at = self.time_of(deadline)
+        at = self._origin + match.deadline / self._ms_per_second
         if at > now:
             return at  # Grace costs a little to work out, and nearly every turn ends before this.
         prompted = [who for seat, who in enumerate(table.head.seats) if who and match.prompt(seat)]

@@ -1,8 +1,10 @@
 """What the server asks of a store, and the group commit that every store is built on."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, Protocol, TypeVar
+from itertools import chain
+from typing import Any, Protocol, TypeVar
 
+from msgspec import Struct
 from twisted.internet.defer import Deferred
 
 from patternhall.protocol.codec import Refusal
@@ -30,7 +32,7 @@ Row = tuple[str, int, int, bytes]
 """One line of a room's log: room, seq, wall_ms, body."""
 
 
-class Change(NamedTuple):
+class Change(Struct, frozen=True):
     """Rows and work that are stored together or not at all."""
 
     rows: Sequence[Row]
@@ -79,7 +81,7 @@ def insert_rows(sql: Sql, rows: Sequence[Row]) -> None:
     for start in range(0, len(rows), ROWS_PER_INSERT):
         some = rows[start : start + ROWS_PER_INSERT]
         places = ",".join(["(?,?,?,?)"] * len(some))
-        values = [value for row in some for value in row]
+        values = [*chain.from_iterable(some)]
         sql.execute(f"INSERT INTO log (room, seq, wall_ms, body) VALUES {places}", values)
 
 

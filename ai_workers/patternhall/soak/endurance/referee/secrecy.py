@@ -97,7 +97,7 @@ def _king_secrets(evidence: Evidence) -> Callable[[int, int | None], Secrets]:
     # A goal drawn face down is secret until it is first complete: a restart does not hide it again.
     shown_at: dict[object, int] = {}
     for number, (match, step) in enumerate(evidence.history):
-        for event, _ in step.events:
+        for event in (event.body for event in step.events):
             if event["type"] == "goal_drawn":
                 shown_at[match.state.table.goals[event["seat"]][-1]["id"]] = len(evidence.moves)
             elif event["type"] == "completed":

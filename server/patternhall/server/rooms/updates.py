@@ -1,0 +1,73 @@
+"""Building an update, the only way out of a room, in three layers that change at different rates.
+
+`blank` lasts until the room's head or seats change, `shared` is made once for each change, and
+`personal` once for each seat, and once for all spectators.
+"""
+
+from math import ceil
+
+from msgspec import Raw
+from msgspec.structs import replace
+
+from patternhall.engine.match import Match
+from patternhall.engine.mode import Plain
+from patternhall.protocol.codec import encode
+from patternhall.protocol.pushes import Update
+from patternhall.protocol.values import Prompt, Result, Seat
+from patternhall.server.rooms.table import Table
+
+Layer = Update[Plain | Raw, Plain]
+
+
+def blank(table: Table, cards: list[Seat | None]) -> Layer:
+    head, created, result = table.head, table.head.created, table.result
+    update: Layer = Update(
+        room=head.code,
+        game=created.game,
+        mode=created.mode,
+        options=created.options,
+        seq=0,
+        status=table.status,
+        seat=None,
+        seats=cards,
+        view=None,
+        events=[],
+        clock_ms=None,
+        prompt=None,
+        result=Result(**result) if result else None,
+        deal_hash=head.deal_hash,
+        creator=None if table.match else created.creator,
+        public=created.public,
+        rated=created.rated,
+        assisted=head.assisted,
+        day=created.day,
+        rematch=head.rematch,
+    )
+    return replace(update, seats=Raw(encode(cards)))
+
+
+def shared(
+    blank: Layer, match: Match | None, now_ms: int, paused: bool, time_scale: float
+) -> Layer:
+    if match is None:
+        return blank
+    mode, deadline = match.mode, match.deadline
+    if paused:
+        deadline = mode.deadline(mode.resume(match.state, now_ms))
+    clock_ms = None
+    if deadline is not None:
+        clock_ms = ceil((deadline - now_ms) / time_scale) if deadline > now_ms else 0
+    view = Raw(encode(mode.view(match.state, None, now_ms))) if mode.facts.one_view else None
+    return replace(blank, seq=match.seq, view=view, clock_ms=clock_ms, paused=paused)
+
+
+def personal(
+    shared: Layer, match: Match | None, seat: int | None, events: list[Plain], now_ms: int
+) -> bytes:
+    view, prompt = shared.view, None
+    if match is not None:
+        if view is None:
+            view = match.mode.view(match.state, seat, now_ms)
+        if seat is not None and (actions := match.mode.prompt(match.state, seat)):
+            prompt = Prompt(match.numbers[seat], actions)
+    return encode(replace(shared, seat=seat, view=view, events=events, prompt=prompt))

@@ -6,7 +6,7 @@ messages. From the first byte of anything else, the rest of the read is Autobahn
 
 from autobahn.twisted.websocket import WebSocketServerProtocol
 
-BINARY, PONG = 0x82, 0x8A
+BINARY, PING, PONG = 0x82, 0x89, 0x8A
 MASKED = 0x80
 HEADER = 6
 OPEN = WebSocketServerProtocol.STATE_OPEN
@@ -22,6 +22,10 @@ def binary_header(size: int) -> bytes:
 
 
 USUAL_HEADERS = tuple(map(binary_header, range(4096)))
+
+
+def ping_frame(payload: bytes) -> bytes:
+    return bytes((PING, len(payload))) + payload
 
 
 class FastPathProtocol(WebSocketServerProtocol):

@@ -24,7 +24,7 @@ from patternhall.server.store.interface import (
     Sql,
     T,
     Work,
-    insert_rows,
+    insert_alone,
     run_changes,
     unavailable,
 )
@@ -178,10 +178,8 @@ class Postgres:
     def commit(self, sql: Sql, changes: Sequence[Change]) -> list[object]:
         assert isinstance(sql, Connection)
         sql.act_for(self.node)
-        rows = [row for change in changes for row in change.rows]
         try:
-            if len(rows) <= ROWS_PER_INSERT and not any(change.work for change in changes):
-                insert_rows(sql, rows)  # One statement is a transaction, and one round trip.
+            if insert_alone(sql, changes):
                 return [None] * len(changes)
             guarded = [replace(c, work=partial(_guard, c.work)) if c.work else c for c in changes]
             with sql.transaction():

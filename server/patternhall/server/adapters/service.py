@@ -1,6 +1,5 @@
 """The running process: put the hall and its edges together, listen, and stop in order."""
 
-import gc
 import socket
 from contextlib import suppress
 from pathlib import Path
@@ -16,6 +15,7 @@ from patternhall.server import logs
 from patternhall.server.adapters import workers
 from patternhall.server.adapters.admin_socket import listen_for_admin
 from patternhall.server.adapters.assembly import assemble
+from patternhall.server.adapters.garbage import Collector
 from patternhall.server.adapters.gate import Gate, GatedSite, most_connections
 from patternhall.server.adapters.library_log import hear_libraries
 from patternhall.server.adapters.reactor_clock import monotonic_reactor
@@ -84,9 +84,7 @@ class Service:
         hall, settings = self._hall, self._hall.settings
         first_worker = self._pool.start(self._workers)
         routes = Routes(hall, self._sockets)
-        # What exists by now stays for good, and the rest is rarely cyclic: collect it seldom.
-        gc.freeze()
-        gc.set_threshold(20_000, 20, 50)
+        Collector(self._reactor).start()
         await hall.start()
         await first_worker
         if hall.stopping:

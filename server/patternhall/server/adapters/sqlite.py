@@ -9,8 +9,9 @@ from importlib.resources import files
 from pathlib import Path
 from typing import IO
 
+from patternhall.server.adapters.checkpoints import Checkpoints
 from patternhall.server.adapters.threaded_store import CannotStart
-from patternhall.server.store.interface import Change, Sql, run_changes
+from patternhall.server.store.interface import Change, Sql, insert_alone, run_changes
 
 FILE_NAME = "patternhall.sqlite3"
 MIGRATIONS = sorted(
@@ -60,6 +61,7 @@ class Sqlite:
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE_NAME
+        self.checkpoints = Checkpoints(self.connect)
         try:
             self.path.touch(0o600)
             with closing(self.connect()) as connection:
@@ -76,19 +78,23 @@ class Sqlite:
             self.path, timeout=2, isolation_level=None, cached_statements=512
         )
         connection.execute("PRAGMA synchronous = FULL")
+        connection.execute("PRAGMA wal_autocheckpoint = 0")
         connection.execute("PRAGMA temp_store = MEMORY")
         connection.execute("PRAGMA cache_size = -8000")
         return connection
 
     def commit(self, sql: Sql, changes: Sequence[Change]) -> list[object]:
         assert isinstance(sql, sqlite3.Connection)
-        sql.execute("BEGIN IMMEDIATE")
-        try:
-            outcomes = run_changes(sql, changes, self.outages)
-            sql.execute("COMMIT")
-        finally:
-            sql.rollback()  # Does nothing after a commit.
-        return outcomes
+        with self.checkpoints.committing(sql):
+            if insert_alone(sql, changes):
+                return [None] * len(changes)
+            sql.execute("BEGIN IMMEDIATE")
+            try:
+                outcomes = run_changes(sql, changes, self.outages)
+                sql.execute("COMMIT")
+            finally:
+                sql.rollback()  # Does nothing after a commit.
+            return outcomes
 
     def keeps(self, sql: Sql) -> bool:
         # Closing and reopening on a full disk could fail to make the WAL's index, and end reads.

@@ -15,7 +15,7 @@ from patternhall.protocol.codec import Refusal
 from patternhall.protocol.replies import Close
 from patternhall.protocol.values import SUBPROTOCOL
 from patternhall.server import logs
-from patternhall.server.adapters.fastpath import FastPathProtocol
+from patternhall.server.adapters.fastpath import FastPathProtocol, ping_frame
 from patternhall.server.adapters.gate import Gate
 from patternhall.server.adapters.outbox import Flusher, Outbox
 from patternhall.server.adapters.reactor_clock import Reactor
@@ -25,7 +25,7 @@ from patternhall.server.session import Session
 PING_SECONDS = 10.0
 SILENT_PINGS = 3
 """Unanswered in a row, with nothing else heard, before the peer counts as gone."""
-SLICES = 100
+SLICES = 400
 """Sockets are pinged a slice at a time, so that no turn of the reactor is long."""
 CLOSE_SECONDS = 3
 READ_BYTES = 8192
@@ -134,9 +134,9 @@ class GameSocket(FastPathProtocol):
         self._silent_pings += 1
         if self._silent_pings > SILENT_PINGS:
             self.transport.abortConnection()
-        elif self.state == self.STATE_OPEN:
+        elif not self._outbox.sealed:
             self._ping = os.urandom(4), time.monotonic()
-            self.sendPing(self._ping[0])
+            self._outbox.write(ping_frame(self._ping[0]))
 
     def close(self, code: Close, reason: str) -> None:
         # `sendClose` refuses the codes from 1001 to 1013.

@@ -85,6 +85,17 @@ def insert_rows(sql: Sql, rows: Sequence[Row]) -> None:
         sql.execute(f"INSERT INTO log (room, seq, wall_ms, body) VALUES {places}", values)
 
 
+def insert_alone(sql: Sql, changes: Sequence[Change]) -> bool:
+    """Store a few plain moves, if that is all, in one statement: it is its own transaction."""
+    rows: list[Row] = []
+    for change in changes:
+        rows += change.rows
+        if change.work is not None or len(rows) > ROWS_PER_INSERT:
+            return False
+    insert_rows(sql, rows)
+    return True
+
+
 def run_changes(
     sql: Sql, changes: Sequence[Change], outages: tuple[type[Exception], ...]
 ) -> list[object]:

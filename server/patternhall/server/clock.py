@@ -53,6 +53,11 @@ class Alarm:
             self._timer.cancel()
         self._timer, self._when = None, inf
 
+    def close(self) -> None:
+        """For good. It lets go of its owner, who can then be freed without the cycle collector."""
+        self.cancel()
+        self._ring = lambda: None
+
     def _fire(self) -> None:
         self._timer, self._when = None, inf
         self._ring()

@@ -93,6 +93,10 @@ class Outbox:
         self._backed_up = True
         self._transport.write(data)
 
+    def close(self) -> None:
+        """When the connection is lost. Its owner can then be freed without the cycle collector."""
+        self.sealed, self._overflow = True, lambda: None
+
     def resumeProducing(self) -> None:
         self._backed_up, self._behind = False, 0
 

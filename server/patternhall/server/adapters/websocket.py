@@ -60,9 +60,10 @@ class GameSocket(FastPathProtocol):
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         self._slice.discard(self)
-        self._outbox.sealed = True
+        self._outbox.close()
         self.factory.gate.leave(self.transport)
         super().connectionLost(reason)
+        self.is_closed.addBoth(lambda _: None)  # Its result is this socket, which makes a cycle.
         self._end_session()
 
     def onConnect(self, request: ConnectionRequest) -> str | None:

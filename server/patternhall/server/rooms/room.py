@@ -124,9 +124,10 @@ class Room:
         self.unloaded = True
         self.hall.rooms.forget(self)
         self.hall.lobby.publish(self.code, None)
-        self.alarm.cancel()
+        self.alarm.close()
         if self._ai:
             self._ai.stop()
+            self._ai = None
         self._refuse_all(refusal or unavailable("the room is moving"))
         if not self._waiting:
             self._dismiss()
@@ -303,7 +304,7 @@ class Room:
         telling.after_commit(self, before, events, paused, now)
         if table.over and not before.over:
             self._finished(now)
-        if self._ai and not self.unloaded:
+        if self._ai:
             self._ai.follow(table, now)
 
     def _not_committed(self, call: Call | None, problem: object) -> None:

@@ -47,7 +47,10 @@ def fill(server: PrivateServer, stock: Path, live: int = 0, finished: int = 0) -
         copies = [(new_code(rng), *model) for model in models]
         sql.executemany("INSERT INTO copies VALUES (NULL, ?, ?, ?)", copies)
         sql.execute("INSERT INTO main.players SELECT * FROM stock.players")
-        _copy(sql, "rooms", "number = old_number", number="new_number", code="new_code")
+        # As in any store, rooms are numbered in the order of their age.
+        created_ms = "(SELECT min(created_ms) FROM stock.rooms) + new_number"
+        new = {"number": "new_number", "code": "new_code", "created_ms": created_ms}
+        _copy(sql, "rooms", "number = old_number", **new)
         _copy(sql, "members", "room = old_code", room="new_code")
         # Live rooms' rows lie among each other's, as they arrived, and so cost more to load.
         order = " ORDER BY seq, new_number" if live else ""

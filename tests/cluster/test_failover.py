@@ -100,7 +100,7 @@ def test_a_handover_takes_under_2_s_and_refuses_nothing(rig, how):
 
 
 def test_rooms_of_every_kind_move_together_and_arrive_as_they_were(rig, monkeypatch):
-    monkeypatch.setattr("patternhall.server.cluster.loader.AT_ONCE", 3)
+    monkeypatch.setattr("patternhall.server.rooms.loader.AT_ONCE", 3)
     a, b = rig.add(2)
     player = a.player()
     restarted, over, _ = (player.create("pattern-king", "high-score") for _ in range(3))

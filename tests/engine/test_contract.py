@@ -149,6 +149,16 @@ def test_what_a_viewer_sees_changes_only_with_an_event_for_them(games):
                     assert visible(after, viewer, now_ms) == visible(before, viewer, now_ms)
 
 
+def test_a_mode_claims_one_view_only_if_every_seat_has_the_spectators(mode, games):
+    alike = all(
+        match.view(viewer, match.at_ms) == match.view(None, match.at_ms)
+        for game in games
+        for match, _ in game.history()
+        for viewer in game.viewers
+    )
+    assert alike or not mode.facts.one_view
+
+
 def test_a_prompt_number_moves_on_only_when_the_decision_is_made_or_lapses(games):
     for game in games:
         matches = [match for match, _ in game.history()]

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
+from patternhall.protocol import codec
 from patternhall.protocol.codec import MAX_DEPTH, Refusal, decode_request, encode
 from patternhall.protocol.requests import REQUESTS, Hello, Ping, Request
 from patternhall.protocol.schema import protocol_schema
@@ -71,6 +72,34 @@ def test_any_bytes_give_a_request_or_a_refusal(frame):
 @given(near_requests(values(scalars, scalars)))
 def test_any_fields_give_a_request_or_a_refusal(fields):
     outcome_of(fields)
+
+
+@pytest.mark.parametrize(
+    "action", [{"type": "answer", "square": "C7"}, {"type": "place", "cell": 3, "slot": None}]
+)
+def test_the_short_way_for_an_act_agrees_with_the_long_one(action, monkeypatch):
+    def decline(frame):
+        raise ValueError
+
+    good = {"type": "act", "id": 1, "room": "ABCDEFGHJK", "prompt": 2, "action": action}
+    odd = [None, True, 1, -1, 19, 1.0, 2**53 + 1, "1", "x" * 129, b"C7", [], {}, "leave", "pass"]
+    odd += [msgpack.Timestamp(0), msgpack.ExtType(1, b"x"), list(action.values())]
+
+    def varied(fields):
+        for name in fields:
+            yield {key: value for key, value in fields.items() if key != name}
+            yield from ({**fields, name: value} for value in odd)
+        yield {**fields, "unknown": [1, {"a": None}]}
+        yield {**fields, 1: 1}
+        yield dict(reversed(fields.items()))
+
+    requests = [*varied(good), *({**good, "action": each} for each in varied(action))]
+    whole = msgpack.packb(good)
+    frames = [*map(msgpack.packb, requests), whole, whole[:-1], whole + b"\0"]
+    short = list(map(outcome, frames))
+    monkeypatch.setattr(codec, "_decode_usual", decline)
+    assert short == list(map(outcome, frames))
+    assert sum(isinstance(each, Request) for each in short) > 5
 
 
 def test_every_change_of_one_byte_gives_a_request_or_a_refusal():

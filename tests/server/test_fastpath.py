@@ -8,7 +8,12 @@ from autobahn.twisted.websocket import WebSocketServerFactory, WebSocketServerPr
 from twisted.internet.task import Clock
 from twisted.internet.testing import StringTransport
 
-from patternhall.server.adapters.fastpath import USUAL_HEADERS, FastPathProtocol, binary_header
+from patternhall.server.adapters.fastpath import (
+    USUAL_HEADERS,
+    FastPathProtocol,
+    binary_header,
+    ping_frame,
+)
 
 CONTINUATION, TEXT, BINARY, CLOSE, PING, PONG = 0, 1, 2, 8, 9, 10
 HANDSHAKE = (
@@ -217,3 +222,9 @@ def test_our_frames_are_autobahns_byte_for_byte(size):
     stock.sendMessage(payload, isBinary=True)
     assert binary_header(size) + payload == stock.transport.value()
     assert size >= len(USUAL_HEADERS) or USUAL_HEADERS[size] == binary_header(size)
+
+
+def test_our_pings_are_autobahns_byte_for_byte():
+    stock = opened(Stock)
+    stock.sendPing(b"ours")
+    assert ping_frame(b"ours") == stock.transport.value()

@@ -92,7 +92,7 @@ def test_a_checkpoint_replaces_the_rows_before_it(store):
     code = stored(store, dealt()).head.code
     store.commit(([(code, seq, NOW_MS, bytes([seq, 0, 255])) for seq in range(2, 8)], None))
     store.write(lambda sql: sql.execute("UPDATE rooms SET skip_after = 1, skip_before = 6"))
-    assert [row.seq for row in store.read(rooms.read_log, code)] == [0, 1, 6, 7]
+    assert [seq for seq, _, _ in store.read(rooms.read_log, code)] == [0, 1, 6, 7]
     assert store.read(rooms.read_log, code, True)[2] == (2, NOW_MS, b"\x02\x00\xff")
 
 

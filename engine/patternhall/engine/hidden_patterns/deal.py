@@ -1,5 +1,6 @@
 """Dealing a board with its three targets (H4, H5)."""
 
+from functools import cache
 from itertools import islice
 from random import Random
 from typing import TypedDict
@@ -45,12 +46,17 @@ def _arrows(rng: Random, count: int) -> str:
     return rng.randbytes(count).translate(_ARROW_OF_BYTE).decode()
 
 
+@cache
+def _turns_of(block: str) -> list[tuple[str, str]]:
+    return turns((block[:2], block[2:]))
+
+
 def _pick_targets(rng: Random) -> list[list[tuple[str, str]]]:
     """Three targets, each as its four turns, with all twelve different."""
     targets: list[list[tuple[str, str]]] = []
     while len(targets) < TARGETS:
         block = _arrows(rng, 4)
-        turned = turns((block[:2], block[2:]))
+        turned = _turns_of(block)
         if len(set(turned)) == 4 and not any(turned[0] in other for other in targets):
             targets.append(turned)
     return targets

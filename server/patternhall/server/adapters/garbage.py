@@ -1,10 +1,7 @@
-"""When Python's cycle collector runs: often and briefly, and over everything almost never.
+"""When Python's cycle collector runs: only when it is cheap, or there is much for it to find.
 
-By default it runs when containers have grown in number. A move frees as many as it makes, so on a
-full server it would wait until every room's state was new, and then stall them all for 70 ms.
-
-A full collection stalls such a server ten times as long. Rooms and sockets undo their own cycles
-as they end, so one is needed only when the heap has outgrown what the server holds.
+Left to itself it stalls a full server for 70 ms every few seconds, and finds next to nothing. Moves
+make no cycles, and rooms and sockets undo their own as they end: it is errors that leave some.
 """
 
 import gc
@@ -15,34 +12,36 @@ from twisted.internet.task import LoopingCall
 
 from patternhall.server.adapters.reactor_clock import Reactor
 
-YOUNG_SECONDS = 0.05
-CENSUS_SECONDS = 10.0
-GROWTH = 2
+CENSUS_SECONDS = 1.0
+FEW = 200
+"""With no more connections and rooms than this, a collection takes a few milliseconds."""
+FEW_EVERY = 30
+"""Censuses, between the collections of a server that holds few."""
 BLOCKS_EACH = 100
-"""About what a connection or a room takes of Python's heap."""
+"""About what one of them takes of Python's heap."""
+GROWTH = 2
 
 
 class Collector:
-    def __init__(self, reactor: Reactor, held: Callable[[], int]) -> None:
+    def __init__(self, held: Callable[[], int]) -> None:
         """`held` counts the connections and rooms."""
-        self._reactor, self._held = reactor, held
-        self._usual_blocks = self._least_blocks = sys.getallocatedblocks()
-        """Beside those of what is held, when there was no garbage."""
+        self._held = held
+        self._censuses = 0
+        self._usual_blocks = self._first_blocks = sys.getallocatedblocks()
+        """The heap without garbage, and without what is held."""
 
-    def start(self) -> None:
-        """What exists by now stays for good."""
-        gc.freeze()
+    def start(self, reactor: Reactor) -> None:
+        gc.freeze()  # What exists by now stays for good.
         gc.disable()
-        for seconds, call in (YOUNG_SECONDS, self._young), (CENSUS_SECONDS, self._census):
-            loop = LoopingCall(call)
-            loop.clock = self._reactor
-            loop.start(seconds, now=False)
+        loop = LoopingCall(self.census)
+        loop.clock = reactor
+        loop.start(CENSUS_SECONDS, now=False)
 
-    def _young(self) -> None:
-        gc.collect(1)
-
-    def _census(self) -> None:
-        of_held = BLOCKS_EACH * self._held()
-        if sys.getallocatedblocks() > GROWTH * (self._usual_blocks + of_held):
+    def census(self) -> None:
+        held = self._held()
+        of_held = BLOCKS_EACH * held
+        self._censuses += 1
+        cheap = held <= FEW and self._censuses % FEW_EVERY == 0
+        if cheap or sys.getallocatedblocks() > GROWTH * (self._usual_blocks + of_held):
             gc.collect()
-            self._usual_blocks = max(self._least_blocks, sys.getallocatedblocks() - of_held)
+            self._usual_blocks = max(self._first_blocks, sys.getallocatedblocks() - of_held)

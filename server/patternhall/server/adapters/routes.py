@@ -57,6 +57,7 @@ class Routes(Resource):
         path: bytes = request.path
         if path == b"/ws" and request.method == b"GET" and request.getHeader(b"Upgrade"):
             self._upgrade.render(request)
+            request.channel = None  # Both are done with, and would be left as a cycle.
             return NOT_DONE_YET
         for name, value in HEADERS.items():
             request.setHeader(name, value)

@@ -84,7 +84,7 @@ class Service:
         hall, settings = self._hall, self._hall.settings
         first_worker = self._pool.start(self._workers)
         routes = Routes(hall, self._sockets)
-        Collector(self._reactor, lambda: len(hall.connections) + len(hall.rooms)).start()
+        Collector(lambda: len(hall.connections) + len(hall.rooms)).start(self._reactor)
         await hall.start()
         await first_worker
         if hall.stopping:

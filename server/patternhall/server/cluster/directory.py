@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING
 
 from twisted.internet.defer import Deferred
 
-from patternhall.server.cluster.loader import Loader
+from patternhall.server.cluster.loading import load_all
 from patternhall.server.cluster.messages import Invited
 from patternhall.server.cluster.visit import MOVING, Guest, GuestCall
 from patternhall.server.rooms.calls import Call, Viewer
 from patternhall.server.rooms.directory import Directory
 from patternhall.server.rooms.founding import Founding
+from patternhall.server.rooms.loader import Loader
 from patternhall.server.rooms.loading import Loaded
 from patternhall.server.rooms.room import Room
 from patternhall.server.store.interface import unavailable
@@ -25,7 +26,7 @@ class NodeDirectory(Directory):
     def __init__(self, node: "Node") -> None:
         super().__init__(node)
         self._node = node
-        self._loader = Loader(node.clock, node.store)
+        self._loader = Loader(node.clock, node.store, load_all)
         self.loading: set[str] = set()
         self.settling = False
         """Whether a room has left memory with a commit that may still be under way."""

@@ -114,6 +114,7 @@ class Reception:
             del self._by_room[visit.code]
         for guest in visit.guests.values():
             self._dismiss(guest)
+        visit.guests, visit.held = {}, []  # They point back to it.
 
     def _dismiss(self, guest: Guest) -> None:
         guest.gone = True

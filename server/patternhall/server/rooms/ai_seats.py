@@ -91,7 +91,9 @@ class AiSeats:
             self._drop(seat)
 
     def _drop(self, seat: int) -> None:
-        if ticket := self._thoughts.pop(seat).ticket:
+        thought = self._thoughts.pop(seat)
+        ticket, thought.ticket = thought.ticket, None  # It points back to the thought.
+        if ticket:
             self._jobs.cancel(ticket)
 
     def _ask(self, match: Match, thought: Thought, level: str) -> None:

@@ -96,8 +96,8 @@ def read_finished(sql: Sql, code: str, reader_id: str | None, today: str) -> Fin
         raise Refusal("illegal", "this room has no finished game")
     moves: list[Move] = []
     checkpoints = {}
-    for row in rooms.read_log(sql, code, whole=True):
-        entry = decode_entry(row.body)
+    for _, _, body in rooms.read_log(sql, code, whole=True):
+        entry = decode_entry(body)
         if isinstance(entry, dict):
             moves.append(entry)
         elif isinstance(entry, Checkpointed):

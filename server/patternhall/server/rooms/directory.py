@@ -14,7 +14,8 @@ from patternhall.server.codes import is_room_code
 from patternhall.server.limits import over_limit
 from patternhall.server.rooms.calls import Call, Viewer
 from patternhall.server.rooms.founding import Founding, Order, found
-from patternhall.server.rooms.loading import Loaded, load, no_room
+from patternhall.server.rooms.loader import Loader
+from patternhall.server.rooms.loading import Loaded, load, load_each, no_room
 from patternhall.server.rooms.room import Room
 from patternhall.server.store.interface import T, Work, unavailable, write
 
@@ -30,6 +31,7 @@ class Directory:
     def __init__(self, hall: "Hall") -> None:
         self._hall = hall
         self._rooms: dict[str, Room] = {}
+        self._loader = Loader(hall.clock, hall.store, load_each)
         self._to_wake: list[str] = []
         self._waking: set[str] = set()
 
@@ -124,7 +126,11 @@ class Directory:
                 self._waking.add(code)
 
     def read(self, code: str) -> Deferred[Loaded]:
-        return self._hall.store.read(partial(load, code=code))
+        alone = partial(self._hall.store.read, partial(load, code=code))
+        if code not in self._waking:
+            return alone()
+        # Only of a read that fails as a whole does the store see whether it was an outage.
+        return self._loader.load(code).addErrback(lambda _: alone())
 
     def expected(self, code: str) -> bool:
         return code in self._waking

@@ -41,6 +41,16 @@ def load(sql: Sql, code: str) -> Loaded:
     return Loaded(table, players.names(sql, [p.id for p in table.head.players]), moved_ms)
 
 
+def load_each(sql: Sql, codes: Sequence[str]) -> dict[str, Loaded | Exception]:
+    outcomes: dict[str, Loaded | Exception] = {}
+    for code in codes:
+        try:
+            outcomes[code] = load(sql, code)
+        except Exception as problem:
+            outcomes[code] = problem
+    return outcomes
+
+
 def fold_log(code: str, rows: Sequence[LogRow]) -> tuple[Table, int]:
     seq, moved_ms, body = rows[0]
     try:

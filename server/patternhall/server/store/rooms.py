@@ -40,11 +40,8 @@ class Membership(NamedTuple):
     summary: Summary
 
 
-class LogRow(NamedTuple):
-    seq: int
-    wall_ms: int
-    body: bytes
-
+LogRow = tuple[int, int, bytes]
+"""seq, wall_ms, body."""
 
 _decode_summary = msgspec.msgpack.Decoder(Summary).decode
 
@@ -61,11 +58,13 @@ def read_log(sql: Sql, code: str, whole: bool = False) -> list[LogRow]:
     else:
         query = f"{select} AND seq <= ? UNION ALL {select} AND seq >= ? ORDER BY seq"
         rows = sql.execute(query, (code, skip[0], code, skip[1]))
-    return list(map(LogRow._make, rows.fetchall()))
+    return rows.fetchall()
 
 
 def awake(sql: Sql) -> list[str]:
-    return [code for (code,) in sql.execute("SELECT code FROM rooms WHERE awake = 1").fetchall()]
+    """Oldest first: rooms of one age have their rows on the same pages."""
+    rows = sql.execute("SELECT code FROM rooms WHERE awake = 1 ORDER BY created_ms")
+    return [code for (code,) in rows.fetchall()]
 
 
 def by_creation_key(sql: Sql, key: str) -> str | None:

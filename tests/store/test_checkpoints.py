@@ -1,0 +1,78 @@
+"""SQLite's log is copied beside the commits: it stays short, and nothing is lost."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from patternhall.server.adapters import checkpoints
+from patternhall.server.adapters.sqlite import FILE_NAME, Sqlite
+from patternhall.server.store import players
+from tests.store.conftest import Opened
+
+PAGES = 60
+PAGE_BYTES = 4096
+
+
+@pytest.fixture
+def store(tmp_path, monkeypatch):
+    monkeypatch.setattr(checkpoints, "PAGES", PAGES)
+    with closing(Opened(Sqlite(tmp_path))) as opened:
+        yield opened
+        settle(opened)
+
+
+def settle(store):
+    if thread := store.database.checkpoints.thread:
+        thread.join()
+
+
+def log_pages(folder):
+    return (folder / f"{FILE_NAME}-wal").stat().st_size // PAGE_BYTES
+
+
+def test_the_log_is_begun_anew_so_it_stays_short(store, tmp_path):
+    for number in range(10 * PAGES):
+        store.write(players.ban, str(number), "")
+        settle(store)
+    assert log_pages(tmp_path) <= PAGES
+
+
+def test_commits_that_overlap_checkpoints_all_outlive_a_crash(store, tmp_path):
+    threads = set()
+    while len(threads) < 20:
+        store.write(players.ban, str(store.sql.total_changes), "x" * 500)
+        threads.add(store.database.checkpoints.thread)
+    settle(store)
+    (crashed := tmp_path / "crashed").mkdir()
+    for name in FILE_NAME, f"{FILE_NAME}-wal":
+        shutil.copy(tmp_path / name, crashed)
+    with closing(Sqlite(crashed).connect()) as sql:
+        assert sql.execute("PRAGMA integrity_check").fetchone() == ("ok",)
+        assert len(players.bans(sql)) == store.sql.total_changes
+
+
+def test_commits_that_change_nothing_start_no_checkpoint(store):
+    """On a log that is copied to its end, one could meet SQLite's race."""
+    for _ in range(2 * PAGES):
+        store.write(players.bans)
+        assert store.database.checkpoints.thread is None
+
+
+def test_a_checkpoint_that_fails_holds_nothing_up_and_is_tried_again(store, tmp_path):
+    connect, attempts = store.database.connect, []
+
+    def failing_once():
+        attempts.append(True)
+        if len(attempts) == 1:
+            raise sqlite3.OperationalError("disk I/O error")
+        return connect()
+
+    store.database.checkpoints = checkpoints.Checkpoints(failing_once)
+    for number in range(5 * PAGES):
+        store.write(players.ban, str(number), "")
+        settle(store)
+    assert len(attempts) > 2
+    assert log_pages(tmp_path) <= 2 * PAGES
+    assert len(store.read(players.bans)) == 5 * PAGES

@@ -3,7 +3,7 @@
 import asyncio
 import gc
 from collections import Counter, deque
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from random import Random
 from time import perf_counter
 from typing import Protocol, Self, TypeVar
@@ -48,6 +48,7 @@ class Load:
         self._most_under_way = 0
         self._head_starts: dict[Table, int] = {}
         self._sockets: list[sockets.Socket] = []
+        self._tasks: set[asyncio.Task[None]] = set()
         self._set_up = 0
         self._fault: str | None = None
 
@@ -56,6 +57,8 @@ class Load:
         return self
 
     def __exit__(self, *_: object) -> None:
+        for task in self._tasks:
+            task.cancel()
         for socket in self._sockets:
             socket.close()
         gc.enable()
@@ -72,6 +75,12 @@ class Load:
         socket = await sockets.connect(url, guarded, lambda: self.spoil("a socket closed"), text)
         self._sockets.append(socket)
         return socket.send
+
+    def meanwhile(self, work: Coroutine[None, None, None]) -> None:
+        """Runs until it is done, or the load ends."""
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
 
     def spoil(self, why: str) -> None:
         self._fault = self._fault or why

@@ -1,6 +1,5 @@
 """Two guests who play one real game after another on Patternhall."""
 
-import asyncio
 from collections.abc import Iterator, Sequence
 
 from benchmarks.rig.guests import MAY_FAIL, Guest, Message, encode
@@ -78,7 +77,7 @@ class HallTable:
             for each in self._guests:
                 each.tell("leave", room=self.room)
             self.room, self.resigns_after = "", None
-            self._dealing = asyncio.create_task(self._new_game())
+            self._load.meanwhile(self._new_game())
 
     async def _new_game(self) -> None:
         creator, other = self._guests

@@ -2,6 +2,8 @@
 
 import shutil
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
@@ -13,6 +15,12 @@ from tests.store.conftest import Opened
 
 PAGES = 60
 PAGE_BYTES = 4096
+READER = """
+import sqlite3, sys
+connection = sqlite3.connect(sys.argv[1])
+connection.execute("SELECT * FROM bans").fetchall()
+connection.close()
+"""
 
 
 @pytest.fixture
@@ -53,6 +61,14 @@ def test_commits_that_overlap_checkpoints_all_outlive_a_crash(store, tmp_path):
         assert len(players.bans(sql)) == store.sql.total_changes
 
 
+def test_the_database_stays_locked_against_a_reader_that_would_remove_the_log(store, tmp_path):
+    for number in range(2 * PAGES):
+        store.write(players.ban, str(number), "")
+        settle(store)
+    subprocess.run([sys.executable, "-c", READER, store.database.path], check=True)
+    assert log_pages(tmp_path) > 0
+
+
 def test_commits_that_change_nothing_start_no_checkpoint(store):
     """On a log that is copied to its end, one could meet SQLite's race."""
     for _ in range(2 * PAGES):
@@ -69,7 +85,7 @@ def test_a_checkpoint_that_fails_holds_nothing_up_and_is_tried_again(store, tmp_
             raise sqlite3.OperationalError("disk I/O error")
         return connect()
 
-    store.database.checkpoints = checkpoints.Checkpoints(failing_once)
+    store.database.checkpoints = checkpoints.Checkpoints(store.database.path, failing_once)
     for number in range(5 * PAGES):
         store.write(players.ban, str(number), "")
         settle(store)

@@ -61,7 +61,7 @@ class Sqlite:
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE_NAME
-        self.checkpoints = Checkpoints(self.connect)
+        self.checkpoints = Checkpoints(self.path, self.connect)
         try:
             self.path.touch(0o600)
             with closing(self.connect()) as connection:

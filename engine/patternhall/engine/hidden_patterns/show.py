@@ -149,7 +149,19 @@ class Show:
         return Step(replace(state, phase="over", result=result), ())
 
     def resume(self, state: ShowState, now_ms: int) -> ShowState:
-        return replace(state, since_ms=now_ms)
+        # An overloaded server asks this on every move, and `replace` takes ten times as long.
+        return ShowState(
+            state.round,
+            state.phase,
+            now_ms,
+            state.scores,
+            state.points,
+            state.turn,
+            state.found,
+            state.passes,
+            state.turns,
+            state.result,
+        )
 
     def in_play(self, state: ShowState, seat: int) -> bool:
         return state.result is None

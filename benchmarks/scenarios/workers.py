@@ -45,7 +45,7 @@ async def run(rooms: int = 1000, rate: float = 1000, seconds: float = 15) -> Asy
         await watcher.arrive(server.url)
         await load.each([SHOW], lambda players: let_the_ai_play(players, ARROW_GAMES))
         await load.pace(rate, 1)
-        calm = await measure(load, [server.pid], load.pace(rate, seconds / 2))
+        calm = await measure(load, [server.pid], load.pace(rate, seconds))
 
         await load.each([KING], lambda players: let_the_ai_play(players, KING_GAMES))
         await load.pace(rate, 2)

@@ -16,7 +16,8 @@ from patternhall.protocol.jobs import MAX_MESSAGE_BYTES
 
 _LENGTH = struct.Struct(">I")
 NICENESS = 5
-"""Thinking must never starve the server, which every game waits for."""
+"""Thinking must never starve the server, which every game waits for. Nor may it starve itself: in
+the idle class, any busy process would make a worker overrun its budget."""
 _PR_SET_PDEATHSIG = 1
 
 

@@ -149,7 +149,7 @@ class Show:
         return Step(replace(state, phase="over", result=result), ())
 
     def resume(self, state: ShowState, now_ms: int) -> ShowState:
-        # An overloaded server asks this on every move, and `replace` takes ten times as long.
+        # An overloaded server asks this on every move, and `replace` takes 7 times as long.
         return ShowState(
             state.round,
             state.phase,

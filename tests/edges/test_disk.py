@@ -20,7 +20,7 @@ def test_a_full_disk_loses_nothing_and_play_goes_on_when_there_is_room(serve):
     before = player.act(room, **WRONG)
     action = {"room": room, "prompt": before["prompt"]["number"], "action": WRONG}
 
-    limit_files(server, server.database.with_suffix(".sqlite3-wal").stat().st_size)
+    limit_files(server, 4096)  # Enough for the server's log, and for no commit.
     assert player.error("act", **action) == "unavailable"
     assert player.error("create", game="hidden-patterns", mode="practice") == "unavailable"
     assert server.connect().error("hello") == "unavailable"
@@ -43,6 +43,24 @@ def test_a_full_disk_loses_nothing_and_play_goes_on_when_there_is_room(serve):
     player = server.start().guest(token=player.token)
     player.ok("join", room=room)
     assert player.until(room)["view"]["penalty_ms"] == 20_000
+
+
+def test_a_write_ahead_log_that_fills_the_disk_is_emptied(serve):
+    server = serve("--unlimited --time-scale 3")
+    player = server.guest()
+    room = player.create(mode="practice")
+    limit_files(server, 1 << 20)
+
+    def stored():
+        number = player.prompted(room)["prompt"]["number"]
+        reply = player.ask("act", room=room, prompt=number, action=WRONG)
+        if reply["type"] == "ok":
+            player.until(room, lambda update: update["prompt"]["number"] > number)
+        return reply["type"] == "ok"
+
+    assert not all(stored() for _ in range(300))
+    eventually(stored)
+    assert all(stored() for _ in range(20))
 
 
 def test_a_slow_store_shows_nothing_early_and_turns_new_games_away(serve):

@@ -89,7 +89,8 @@ def test_the_short_way_for_an_act_agrees_with_the_long_one(action, monkeypatch):
         for name in fields:
             yield {key: value for key, value in fields.items() if key != name}
             yield from ({**fields, name: value} for value in odd)
-        yield {**fields, "unknown": [1, {"a": None}]}
+        for value in [*odd, {1: 1}, [1, {"a": None}]]:
+            yield {**fields, "unknown": value}
         yield {**fields, 1: 1}
         yield dict(reversed(fields.items()))
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from random import Random
+from unittest.mock import Mock
 
 import pytest
 from autobahn.twisted.websocket import WebSocketServerFactory, WebSocketServerProtocol
@@ -9,11 +10,10 @@ from twisted.internet.task import Clock
 from twisted.internet.testing import StringTransport
 
 from patternhall.server.adapters.fastpath import (
-    USUAL_HEADERS,
     FastPathProtocol,
-    binary_header,
     ping_frame,
 )
+from patternhall.server.adapters.outbox import Flusher, Outbox
 
 CONTINUATION, TEXT, BINARY, CLOSE, PING, PONG = 0, 1, 2, 8, 9, 10
 HANDSHAKE = (
@@ -216,12 +216,16 @@ def test_whole_small_frames_of_every_size_never_reach_autobahn(opcode):
     assert fast.parsed_by_autobahn == 0
 
 
-@pytest.mark.parametrize("size", [0, 1, 125, 126, 127, 65_535, 65_536, 70_000])
+@pytest.mark.parametrize("size", [0, 1, 125, 126, 127, 4095, 4096, 65_535, 65_536, 70_000])
 def test_our_frames_are_autobahns_byte_for_byte(size):
     payload, stock = Random(size).randbytes(size), opened(Stock)
     stock.sendMessage(payload, isBinary=True)
-    assert binary_header(size) + payload == stock.transport.value()
-    assert size >= len(USUAL_HEADERS) or USUAL_HEADERS[size] == binary_header(size)
+    transport = Mock()
+    transport.getHandle().send.side_effect = len
+    outbox = Outbox(transport, Flusher(Mock()), 0, pytest.fail)
+    outbox.send(payload)
+    outbox.flush()
+    transport.getHandle().send.assert_called_once_with(stock.transport.value())
 
 
 def test_our_pings_are_autobahns_byte_for_byte():

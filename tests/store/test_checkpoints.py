@@ -14,6 +14,8 @@ from patternhall.server.store import players
 from tests.store.conftest import Opened
 
 PAGES = 60
+LOOK_EVERY = 5
+SHORT = PAGES + 3 * LOOK_EVERY
 PAGE_BYTES = 4096
 READER = """
 import sqlite3, sys
@@ -25,7 +27,8 @@ connection.close()
 
 @pytest.fixture
 def store(tmp_path, monkeypatch):
-    monkeypatch.setattr(checkpoints, "PAGES", PAGES)
+    monkeypatch.setattr(checkpoints, "LOG_BYTES", PAGES * PAGE_BYTES)
+    monkeypatch.setattr(checkpoints, "LOOK_EVERY", LOOK_EVERY)
     with closing(Opened(Sqlite(tmp_path))) as opened:
         yield opened
         settle(opened)
@@ -40,16 +43,33 @@ def log_pages(folder):
     return (folder / f"{FILE_NAME}-wal").stat().st_size // PAGE_BYTES
 
 
-def test_the_log_is_begun_anew_so_it_stays_short(store, tmp_path):
-    for number in range(10 * PAGES):
-        store.write(players.ban, str(number), "")
+def commit(store, times):
+    for _ in range(times):
+        store.write(players.ban, str(store.sql.total_changes), "")
         settle(store)
-    assert log_pages(tmp_path) <= PAGES
+
+
+def test_the_log_is_begun_anew_so_it_stays_short(store, tmp_path):
+    for _ in range(10 * PAGES):
+        commit(store, 1)
+        assert log_pages(tmp_path) <= SHORT
+
+
+def test_a_log_that_a_reader_kept_long_is_cut_back_as_soon_as_it_lets_go(store, tmp_path):
+    commit(store, 1)
+    with closing(store.database.connect()) as reader:
+        reader.execute("BEGIN")
+        assert len(players.bans(reader)) == 1
+        commit(store, 2 * PAGES)
+        assert log_pages(tmp_path) > 2 * PAGES
+    commit(store, LOOK_EVERY + 1)
+    assert log_pages(tmp_path) == PAGES
 
 
 def test_commits_that_overlap_checkpoints_all_outlive_a_crash(store, tmp_path):
     threads = set()
     while len(threads) < 20:
+        assert store.sql.total_changes < 1000 * PAGES
         store.write(players.ban, str(store.sql.total_changes), "x" * 500)
         threads.add(store.database.checkpoints.thread)
     settle(store)
@@ -62,33 +82,33 @@ def test_commits_that_overlap_checkpoints_all_outlive_a_crash(store, tmp_path):
 
 
 def test_the_database_stays_locked_against_a_reader_that_would_remove_the_log(store, tmp_path):
-    for number in range(2 * PAGES):
-        store.write(players.ban, str(number), "")
-        settle(store)
+    commit(store, 2 * PAGES)
     subprocess.run([sys.executable, "-c", READER, store.database.path], check=True)
     assert log_pages(tmp_path) > 0
 
 
-def test_commits_that_change_nothing_start_no_checkpoint(store):
+def test_commits_that_change_nothing_start_no_checkpoint(store, tmp_path):
     """On a log that is copied to its end, one could meet SQLite's race."""
+    store.write(players.ban, "long", "x" * PAGES * PAGE_BYTES)
+    commit(store, LOOK_EVERY - 1)
+    assert log_pages(tmp_path) > PAGES
     for _ in range(2 * PAGES):
         store.write(players.bans)
         assert store.database.checkpoints.thread is None
 
 
-def test_a_checkpoint_that_fails_holds_nothing_up_and_is_tried_again(store, tmp_path):
+def test_a_checkpoint_that_fails_holds_nothing_up_and_is_tried_again(store, tmp_path, caplog):
     connect, attempts = store.database.connect, []
 
-    def failing_once():
+    def failing_twice():
         attempts.append(True)
-        if len(attempts) == 1:
+        if len(attempts) <= 2:
             raise sqlite3.OperationalError("disk I/O error")
         return connect()
 
-    store.database.checkpoints = checkpoints.Checkpoints(store.database.path, failing_once)
-    for number in range(5 * PAGES):
-        store.write(players.ban, str(number), "")
-        settle(store)
-    assert len(attempts) > 2
-    assert log_pages(tmp_path) <= 2 * PAGES
+    store.database.checkpoints = checkpoints.Checkpoints(store.database.path, failing_twice)
+    commit(store, 5 * PAGES)
+    assert len(attempts) > 3
+    assert caplog.messages == ["cannot copy the write-ahead log"]
+    assert log_pages(tmp_path) <= SHORT
     assert len(store.read(players.bans)) == 5 * PAGES

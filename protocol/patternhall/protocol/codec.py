@@ -61,7 +61,8 @@ def decode_request(frame: bytes) -> Request:
         usual: Request = _decode_usual(frame)
     except (ValueError, RecursionError):
         return _decode_any(frame)
-    return usual if type(usual) is Act else _decode_any(frame)
+    # One that is longer than its fields has unknown ones, which msgspec skips unchecked.
+    return usual if type(usual) is Act and len(encode(usual)) == len(frame) else _decode_any(frame)
 
 
 def _decode_any(frame: bytes) -> Request:

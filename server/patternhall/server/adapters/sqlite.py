@@ -9,7 +9,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import IO
 
-from patternhall.server.adapters.checkpoints import Checkpoints
+from patternhall.server.adapters import checkpoints
 from patternhall.server.adapters.threaded_store import CannotStart
 from patternhall.server.store.interface import Change, Sql, insert_alone, run_changes
 
@@ -61,7 +61,7 @@ class Sqlite:
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE_NAME
-        self.checkpoints = Checkpoints(self.path, self.connect)
+        self.checkpoints = checkpoints.Checkpoints(self.path, self.connect)
         try:
             self.path.touch(0o600)
             with closing(self.connect()) as connection:
@@ -79,6 +79,7 @@ class Sqlite:
         )
         connection.execute("PRAGMA synchronous = FULL")
         connection.execute("PRAGMA wal_autocheckpoint = 0")
+        connection.execute(f"PRAGMA journal_size_limit = {checkpoints.LOG_BYTES}")
         connection.execute("PRAGMA temp_store = MEMORY")
         connection.execute("PRAGMA cache_size = -8000")
         return connection

@@ -9,6 +9,7 @@ from typing import Any
 from autobahn.twisted.websocket import WebSocketServerFactory
 from autobahn.websocket.types import ConnectionDeny, ConnectionRequest
 from twisted.internet.protocol import connectionDone
+from twisted.internet.task import LoopingCall
 from twisted.python.failure import Failure
 
 from patternhall.protocol.codec import Refusal
@@ -191,7 +192,9 @@ class GameSockets(WebSocketServerFactory):
         )
         self._slices: deque[set[GameSocket]] = deque(set() for _ in range(SLICES))
         self._enrolled = 0
-        self._beat()
+        pinging = LoopingCall.withCount(self._beat)
+        pinging.clock = reactor
+        pinging.start(PING_SECONDS / SLICES, now=False)
 
     @property
     def open_sockets(self) -> int:
@@ -204,8 +207,9 @@ class GameSockets(WebSocketServerFactory):
         chosen.add(game_socket)
         return chosen
 
-    def _beat(self) -> None:
-        self.reactor.callLater(PING_SECONDS / SLICES, self._beat)
-        self._slices.rotate(-1)
-        for game_socket in list(self._slices[-1]):
-            game_socket.beat()
+    def _beat(self, slices_due: int) -> None:
+        """However long the server stood still, a socket gets one ping for it."""
+        for _ in range(min(slices_due, SLICES)):
+            self._slices.rotate(-1)
+            for game_socket in list(self._slices[-1]):
+                game_socket.beat()

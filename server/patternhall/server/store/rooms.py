@@ -62,7 +62,7 @@ def read_log(sql: Sql, code: str, whole: bool = False) -> list[LogRow]:
 
 
 def awake(sql: Sql) -> list[str]:
-    """Oldest first: rooms of one age have their rows on the same pages."""
+    """By age, since rooms of one age have their rows on the same pages."""
     rows = sql.execute("SELECT code FROM rooms WHERE awake = 1 ORDER BY created_ms")
     return [code for (code,) in rows.fetchall()]
 

@@ -99,3 +99,13 @@ def play(client, room, enough=lambda update: False):
         assert reply["type"] == "ok" or reply["code"] == "stale", reply
         client.until(room, lambda new, old=number: (new["prompt"] or {}).get("number") != old)
     return update
+
+
+def play_until_alone(server, player, room):
+    """Answer wrongly until the one other connection, which does not read, is cut off."""
+    for _ in range(30):
+        for _ in range(100):
+            player.act(room, "answer", square="H10")
+        if server.metric("connections") == 1:
+            break
+    assert server.logged("cut off a client that does not read")

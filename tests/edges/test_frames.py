@@ -4,6 +4,7 @@ import msgpack
 import pytest
 
 from tests.edges.raw import BINARY, CLOSE, CONTINUATION, PING, PONG, TEXT, Raw, frame
+from tests.edges.server import play_until_alone
 from tests.support.wire import eventually
 
 PING_REQUEST = msgpack.packb({"type": "ping", "id": 99})
@@ -140,10 +141,5 @@ def test_a_client_that_stops_reading_is_cut_off_and_its_room_goes_on(serve):
     room = player.create(mode="practice")
     with Raw(server.port, receive_buffer=2048) as stuck, server.enforcing("send_buffer_bytes"):
         stuck.hello(token=player.token).ok("join", room=room)
-        for _ in range(30):
-            for _ in range(100):
-                player.act(room, "answer", square="H10")
-            if server.metric("connections") == 1:
-                break
-        assert server.logged("cut off a client that does not read")
+        play_until_alone(server, player, room)
     assert player.act(room, "give_up")["result"]

@@ -4,6 +4,7 @@ import os
 import signal
 
 from tests.edges.raw import Raw
+from tests.edges.server import play_until_alone
 from tests.support.wire import eventually
 
 COUNTING = """
@@ -47,12 +48,7 @@ def test_no_way_of_leaving_keeps_a_socket_in_memory(serve, tmp_path, monkeypatch
         player = server.guest()
         room = player.create(mode="practice")
         stuck.hello(token=player.token).ok("join", room=room)
-        for _ in range(30):
-            for _ in range(100):
-                player.act(room, "answer", square="H10")
-            if server.metric("connections") == 1:
-                break
-        assert server.logged("cut off a client that does not read")
+        play_until_alone(server, player, room)
         player.close()
     assert server.get("/")[0] == 200
     eventually(lambda: left() == 0)

@@ -166,6 +166,6 @@ def forfeit_events(seats: tuple[int, ...], reason: str) -> tuple[Event, ...]:
 
 
 def add_at(numbers: tuple[int, ...], index: int, amount: int) -> tuple[int, ...]:
-    changed = [*numbers]
+    changed = list(numbers)
     changed[index] += amount
     return tuple(changed)

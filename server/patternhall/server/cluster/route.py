@@ -148,7 +148,7 @@ class Route:
                 self._follow(caller, None if caller.viewer.gone else live)
             case say.Redirected(_, ticket, onward):
                 call = self._settle(ticket).call
-                request = msgspec.structs.replace(onward, id=call.request.id)
+                request = replace(onward, id=call.request.id)
                 self._node.relay.submit(replace(call, request=request))
             case say.Invited(_, number, room) if number in self._numbered:
                 self._node.relay.invite(room, self._numbered[number].viewer)
@@ -195,7 +195,7 @@ class Route:
     def _ask(self, ticket: int) -> None:
         pending = self.pending[ticket]
         viewer, number = pending.call.viewer, pending.caller.number
-        request: Any = msgspec.structs.replace(pending.call.request, id=ticket)
+        request: Any = replace(pending.call.request, id=ticket)
         self._send(say.Ask(self.visit, number, viewer.player, viewer.grace, viewer.gone, request))
 
     def _settle(self, ticket: int) -> Pending:

@@ -44,7 +44,7 @@ def act(room: "Room", call: Call, request: ask.Act) -> None:
         raise Refusal("stale", f"prompt {number} {why}: act on the newest update", applied=applied)
 
     def done() -> None:
-        call.reply(Ok(id=request.id or 0))
+        call.reply(Ok(id=call.id))
         if room.audience.anyone_away:
             room.audience.heard_from(call.viewer.player.id, call.arrived)
         metrics = room.hall.metrics

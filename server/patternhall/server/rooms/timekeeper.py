@@ -126,7 +126,7 @@ class Timekeeper:
         match = table.match
         if match is None or match.deadline is None or self.paused:
             return inf
-        at = self._origin + match.deadline / self._ms_per_second
+        at = self.time_of(match.deadline)
         if at > now:
             return at  # Grace costs a little to work out, and nearly every turn ends before this.
         prompted = [who for seat, who in enumerate(table.head.seats) if who and match.prompt(seat)]

@@ -10,7 +10,7 @@ from pathlib import Path
 from playwright.sync_api import Browser, Page, expect, sync_playwright
 
 from patternhall.engine.hidden_patterns import find_matches
-from patternhall.soak.private_server import PrivateServer
+from patternhall.tools.harness.private_server import PrivateServer
 
 PICTURE = Path(__file__).parents[1] / "docs/screenshot.png"
 FADE_MS = 3000

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from benchmarks.rig import machine
 from benchmarks.rig.load import PATIENCE_SECONDS, Load, Spoiled
-from patternhall.soak.private_server import PrivateServer
+from patternhall.tools.harness.private_server import PrivateServer
 
 SCRATCH = Path(__file__).parents[2] / "build" / "bench"
 """Not the system's temporary folder, which may be in memory, where a sync is free."""

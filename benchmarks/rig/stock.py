@@ -7,12 +7,12 @@ from itertools import cycle, islice
 from pathlib import Path
 from random import Random
 
-from benchmarks.rig.hall import hall
+from benchmarks.rig.hall import app
 from benchmarks.rig.load import AT_ONCE, Load
 from benchmarks.rig.tables import hall_tables
-from patternhall.server.adapters.sqlite import FILE_NAME
-from patternhall.server.codes import new_code
-from patternhall.soak.private_server import PrivateServer
+from patternhall.server.adapters.db.sqlite import FILE_NAME
+from patternhall.server.base.ids import new_code
+from patternhall.tools.harness.private_server import PrivateServer
 
 TABLES = 100
 _LIVE = "SELECT number, code FROM stock.rooms WHERE awake = 1"
@@ -23,7 +23,7 @@ _COPIES = "copies (new_number INTEGER PRIMARY KEY, new_code TEXT, old_number INT
 @asynccontextmanager
 async def played_games(tables: int = TABLES) -> AsyncIterator[Path]:
     """A database of whole games of the show, and of live ones at every stage."""
-    with hall("--time-scale", "20") as server:
+    with app("--time-scale", "20") as server:
         with Load() as load:
             await load.seat(hall_tables(load, [server.url], tables))
             load.keep_under_way(AT_ONCE)

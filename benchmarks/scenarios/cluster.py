@@ -22,9 +22,9 @@ from benchmarks.rig.load import Load, Spoiled
 from benchmarks.rig.meter import measure
 from benchmarks.rig.players import KING
 from benchmarks.rig.tables import hall_tables
-from patternhall.server.adapters.admin_client import ask_server
-from patternhall.soak.private_server import PrivateServer
-from patternhall.soak.private_services import PrivatePostgres, PrivateRedis
+from patternhall.server.adapters.net.admin_client import ask_server
+from patternhall.tools.harness.private_server import PrivateServer
+from patternhall.tools.harness.private_services import PrivatePostgres, PrivateRedis
 
 RATES = (200, 1500)
 """At the first, nearly every move has its commit and its messages to itself."""
@@ -96,7 +96,7 @@ async def _moves(
         strangers = reading.other_seconds - spent["PostgreSQL"] - spent["Redis"]
         yield Figure("    other processes busy", max(0, strangers) / reading.seconds * 100, "%")
     await load.rest()
-    from patternhall.server.adapters.postgres import Postgres  # The others need no extra.
+    from patternhall.server.adapters.db.postgres import Postgres  # The others need no extra.
 
     sql = Postgres(parts.postgres.url()).connect()
     query = "SELECT pg_total_relation_size('log')::float / count(*) FROM log"

@@ -10,7 +10,7 @@ from benchmarks.rig.load import Load, Spoiled
 from benchmarks.rig.meter import measure
 from benchmarks.rig.stock import fill, played_games
 from benchmarks.rig.tables import hall_tables
-from patternhall.soak.private_server import PrivateServer
+from patternhall.tools.harness.private_server import PrivateServer
 
 SLOWEST = 1.3
 RESTARTS = 3

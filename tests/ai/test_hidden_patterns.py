@@ -10,7 +10,7 @@ from patternhall.engine.catalogue import MODES
 from patternhall.engine.hidden_patterns import turns
 from patternhall.engine.hidden_patterns.board import blocks
 from patternhall.protocol.jobs import Turn
-from patternhall.soak.arena.pairs import Pairing, play_game, play_pair
+from patternhall.tools.arena.pairs import Pairing, play_game, play_pair
 from tests.engine.hidden_patterns.table import Table
 
 HUMAN = ("easy", "normal", "hard")

@@ -4,9 +4,9 @@ from random import Random
 import pytest
 
 from patternhall.cli import main
-from patternhall.soak.arena import pairs
-from patternhall.soak.arena.pairs import Pair, Pairing, play_pair
-from patternhall.soak.arena.strength import MAX_ELO, Tally, elo, expected_score, wilson
+from patternhall.tools.arena import pairs
+from patternhall.tools.arena.pairs import Pair, Pairing, play_pair
+from patternhall.tools.arena.strength import MAX_ELO, Tally, elo, expected_score, wilson
 
 
 def arena(capsys, *words):

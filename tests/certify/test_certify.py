@@ -7,8 +7,8 @@ import pytest
 
 from patternhall.cli import main
 from patternhall.cli.certify import CASES
-from patternhall.soak.certify.examiner import Examiner
-from patternhall.soak.private_server import PrivateServer
+from patternhall.tools.certify.examiner import Examiner
+from patternhall.tools.harness.private_server import PrivateServer
 
 pytestmark = pytest.mark.xdist_group("certify")
 

@@ -7,7 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from patternhall.soak.program import OUTPUT_BYTES, Program, ProgramFailed, parse_command
+from patternhall.tools.harness.bot_process import (
+    OUTPUT_BYTES,
+    Program,
+    ProgramFailed,
+    parse_command,
+)
 
 URL = "ws://127.0.0.1:1/ws"
 
@@ -60,7 +65,7 @@ def test_what_a_program_leaves_running_is_killed():
 def test_the_program_dies_with_a_tool_that_is_killed():
     tool = """
 import asyncio
-from patternhall.soak.program import Program
+from patternhall.tools.harness.bot_process import Program
 async def main():
     async with Program(["sh", "-c", "sleep 600 & echo $$ $!; wait"], "", "") as program:
         while not program.output:

@@ -6,7 +6,7 @@ from patternhall.client import connect
 from patternhall.protocol import requests as ask
 from patternhall.protocol.exchanges import reply_to
 from patternhall.protocol.schema import protocol_schema
-from patternhall.soak.private_server import PrivateServer
+from patternhall.tools.harness.private_server import PrivateServer
 from tests.client.tools import DUEL, SOLO, in_a_loop, meddling, simple
 
 

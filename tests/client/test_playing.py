@@ -16,7 +16,7 @@ from patternhall.client import (
     run,
 )
 from patternhall.client.client import FINISHED_KEPT
-from patternhall.client.reading import read_update
+from patternhall.client.decode import read_update
 from patternhall.client.room import BACKLOG, Feed
 from patternhall.protocol import requests
 from patternhall.protocol.events import GameOver, Started

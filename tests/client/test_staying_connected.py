@@ -5,9 +5,9 @@ import stat
 import pytest
 
 from patternhall.client import ClientError, Disconnected, DrawGoal, Refused, connect
-from patternhall.client.line import LONGEST_WAIT_SECONDS, backoff
+from patternhall.client.reconnect import LONGEST_WAIT_SECONDS, backoff
 from patternhall.protocol import requests
-from patternhall.soak.private_server import PrivateServer
+from patternhall.tools.harness.private_server import PrivateServer
 from tests.client.tools import DUEL, SOLO, in_a_loop, meddling, simple, until
 
 pytestmark = pytest.mark.xdist_group("client")

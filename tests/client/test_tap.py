@@ -10,8 +10,8 @@ import pytest
 import websockets
 
 from patternhall.client import connect
-from patternhall.soak.tap import read_request
-from patternhall.soak.traffic import describe, json_line
+from patternhall.tools.tap import read_request
+from patternhall.tools.traffic import describe, json_line
 from tests.client.tools import in_a_loop
 
 pytestmark = pytest.mark.xdist_group("client")

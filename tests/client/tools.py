@@ -7,7 +7,7 @@ import functools
 import msgpack
 
 from patternhall.client import DrawGoal, Finish, Place
-from patternhall.soak.relay import address, relay
+from patternhall.tools.harness.proxy import address, relay
 
 SOLO = ("pattern-king", "high-score")
 DUEL = ("pattern-king", "duel")

@@ -4,11 +4,12 @@ from random import Random
 
 from twisted.internet.defer import Deferred
 
-from patternhall.server.adapters.postgres import Postgres
+from patternhall.protocol.errors import unavailable
+from patternhall.server.adapters.db.postgres import Postgres
+from patternhall.server.base.metrics import Metrics
 from patternhall.server.cluster.node import Node
-from patternhall.server.metrics import Metrics
-from patternhall.server.settings import Settings
-from patternhall.server.store.interface import settle, unavailable
+from patternhall.server.config.settings import Settings
+from patternhall.server.store.interface import settle
 from tests.support.fakes import FakeClient, FakeClock, FakeStore, FakeWorker
 
 HOP = 0.001
@@ -126,16 +127,16 @@ class Member:
         self.store, self.bus = NodeStore(rig, self.own_clock), FakeBus(rig, self.own_clock)
         rng = Random(rig.rng.random())
         edges = self.own_clock, self.store, rng, Metrics(), self.store, self.bus
-        self.hall = Node(rig.settings, *edges)
-        self.hall.report_bug = lambda bug, **_: rig.bugs.append(bug)
-        self.workers = [FakeWorker(self.own_clock, self.hall.jobs) for _ in range(workers)]
-        rig.wait(self.hall.start())
+        self.app = Node(rig.settings, *edges)
+        self.app.report_bug = lambda bug, **_: rig.bugs.append(bug)
+        self.workers = [FakeWorker(self.own_clock, self.app.jobs) for _ in range(workers)]
+        rig.wait(self.app.start())
 
     def player(self, address="192.0.2.1", **hello):
         return FakeClient(self, address).hello(**hello)
 
     def metric(self, name, **labels):
-        return self.hall.metrics.registry.get_sample_value(f"patternhall_{name}", labels)
+        return self.app.metrics.registry.get_sample_value(f"patternhall_{name}", labels)
 
     def freeze(self):
         """Without a thaw, this is `kill -9`."""
@@ -145,10 +146,10 @@ class Member:
         self.own_clock.thaw()
 
     def stop(self):
-        self.hall.stop_work()
+        self.app.stop_work()
         self.clock.advance(10 * HOP)
-        self._rig.wait(self.hall.leave())
-        self.hall.say_goodbye()
+        self._rig.wait(self.app.leave())
+        self.app.say_goodbye()
         self.freeze()
 
 
@@ -185,7 +186,7 @@ class Rig:
 
     def owner(self, room):
         (owner,) = self.sql.execute("SELECT owner FROM rooms WHERE code = ?", (room,)).fetchone()
-        return next((m for m in self.members if m.hall.roster.me == owner), None)
+        return next((m for m in self.members if m.app.roster.me == owner), None)
 
     def close(self):
         self.sql.close()

@@ -38,9 +38,9 @@ def test_an_action_sent_to_a_dead_owner_is_answered_by_the_next_within_10_s(rig)
 
 def test_an_action_whose_answer_died_with_its_owner_counts_once(rig):
     owner, room, first, _ = remote_duel(rig)
-    act, length = move(first.updates[room]), owner.hall.rooms.get(room).table.length
+    act, length = move(first.updates[room]), owner.app.rooms.get(room).state.length
     asked = first.send("act", **act)
-    rig.until(lambda: owner.hall.rooms.get(room).table.length > length)
+    rig.until(lambda: owner.app.rooms.get(room).state.length > length)
     owner.freeze()
     assert first.reply(asked)["code"] == "unavailable"
     again = first.ask("act", **act)
@@ -53,7 +53,7 @@ def test_a_room_that_nobody_follows_is_adopted(rig):
     watcher = a.player()
     room = watcher.create(seats=["ai:easy", "ai:easy"])
     a.freeze()
-    assert rig.until(lambda: room in b.hall.rooms) < 10
+    assert rig.until(lambda: room in b.app.rooms) < 10
 
 
 def test_a_frozen_owner_that_wakes_tells_nobody_anything_stale(rig):
@@ -92,7 +92,7 @@ def test_a_handover_takes_under_2_s_and_refuses_nothing(rig, how):
     rig.until(lambda: owner.store._since)
     behind = [first.send("watch", room=room), second.send("start", room=room)]
     rig.clock.advance(0.0001)
-    owner.hall.drain(True) if how == "drain" else owner.stop()
+    owner.app.drain(True) if how == "drain" else owner.stop()
     assert rig.until(lambda: rig.owner(room) not in (owner, None)) < 2
     assert first.reply(asked)["type"] == first.reply(behind[0])["type"] == "ok"
     assert second.reply(behind[1])["code"] == "forbidden"
@@ -100,7 +100,7 @@ def test_a_handover_takes_under_2_s_and_refuses_nothing(rig, how):
 
 
 def test_rooms_of_every_kind_move_together_and_arrive_as_they_were(rig, monkeypatch):
-    monkeypatch.setattr("patternhall.server.rooms.loader.AT_ONCE", 3)
+    monkeypatch.setattr("patternhall.server.rooms.batch_loader.AT_ONCE", 3)
     a, b = rig.add(2)
     player = a.player()
     restarted, over, _ = (player.create("pattern-king", "high-score") for _ in range(3))
@@ -111,25 +111,25 @@ def test_rooms_of_every_kind_move_together_and_arrive_as_they_were(rig, monkeypa
     player.ok("resign", room=over)
     player.create()
     duel(player, a.player())
-    before = {room.code: room for room in a.hall.rooms}
-    assert before[restarted].table.head.checkpoint_seq
-    a.hall.drain(True)
+    before = {room.code: room for room in a.app.rooms}
+    assert before[restarted].state.head.checkpoint_seq
+    a.app.drain(True)
     rig.clock.advance(1)
-    assert len(b.hall.rooms) == len(before) == 5
-    for room in b.hall.rooms:
+    assert len(b.app.rooms) == len(before) == 5
+    for room in b.app.rooms:
         old = before[room.code]
-        assert (room.table.length, room.audience.names) == (old.table.length, old.audience.names)
-        if room.table.match:
-            assert room.table.match.view(0, 0) == old.table.match.view(0, 0)
+        assert (room.state.length, room.viewers.names) == (old.state.length, old.viewers.names)
+        if room.state.match:
+            assert room.state.match.view(0, 0) == old.state.match.view(0, 0)
 
 
 def test_a_drained_node_still_serves_its_connections(rig):
     a, b = rig.add(2)
     room, first, second = duel(a.player(), a.player())
     heard = len(first.heard)
-    a.hall.drain(True)
+    a.app.drain(True)
     rig.clock.advance(2)
-    assert (rig.owner(room), a.hall.not_ready()) == (b, "draining")
+    assert (rig.owner(room), a.app.not_ready()) == (b, "draining")
     assert first.heard[-1]["seq"] == first.heard[heard - 1]["seq"]
     assert finish(room, first, second)["reason"] == "finished"
 
@@ -140,15 +140,15 @@ def test_a_handover_that_changes_nothing_sends_nothing(rig, mode):
     player = a.player()
     player.prompted(player.create(*mode))
     heard = len(player.heard)
-    a.hall.drain(True)
+    a.app.drain(True)
     rig.clock.advance(2)
-    assert (len(a.hall.rooms), len(player.heard)) == (0, heard)
+    assert (len(a.app.rooms), len(player.heard)) == (0, heard)
 
 
 def test_the_last_node_keeps_its_rooms_when_drained(rig):
     (a,) = rig.add(1)
     room, first, second = duel(a.player(), a.player())
-    a.hall.drain(True)
+    a.app.drain(True)
     rig.clock.advance(3)
     assert rig.owner(room) is a
     (b,) = rig.add(1)
@@ -176,7 +176,7 @@ def test_nobody_loses_on_time_while_redis_is_away(rig):
     assert first.error("act", **move(first.updates[room])) == "unavailable"
     rig.clock.advance(80)
     assert rig.owner(room) is rig.members[0]
-    assert rig.members[0].hall.not_ready() == "Redis is unavailable"
+    assert rig.members[0].app.not_ready() == "Redis is unavailable"
     for bus in reversed(rig.buses):
         bus.switch(True)
         rig.clock.advance(0.6)
@@ -203,9 +203,9 @@ def test_nobody_loses_on_time_while_postgresql_is_away(rig, seconds):
     assert first.error("act", **move(first.updates[room])) == "unavailable"
     rig.clock.advance(seconds)
     assert first.error("act", **move(first.updates[room])) == "unavailable"
-    assert owner.hall.not_ready() == "the store is unavailable"
+    assert owner.app.not_ready() == "the store is unavailable"
     rig.database_down = False
-    rig.until(lambda: not any(member.hall.not_ready() for member in rig.members))
+    rig.until(lambda: not any(member.app.not_ready() for member in rig.members))
     assert finish(room, first, second)["reason"] == "finished"
     assert timeouts(first, room) == 0
 

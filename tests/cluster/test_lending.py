@@ -1,7 +1,7 @@
 """`patternhall worker`'s processes, shared by the nodes."""
 
-from patternhall.server.cluster.lending import Lender
 from patternhall.server.cluster.messages import WORKERS
+from patternhall.server.cluster.worker_agent import Lender
 from tests.cluster.games import finish
 from tests.cluster.rig import FakeBus, OwnClock
 from tests.support.fakes import FakeWorker
@@ -43,7 +43,7 @@ def test_the_job_of_a_machine_that_dies_goes_to_another(rig):
     add_machine(rig, "heir")
     assert finish(room, player)["reason"] == "finished"
     assert (node.metric("ai_retries_total"), node.metric("ai_fallbacks_total")) == (1, 0)
-    assert (node.metric("ai_workers"), node.hall.jobs.loans) == (1, {})
+    assert (node.metric("ai_workers"), node.app.jobs.loans) == (1, {})
 
 
 def test_a_process_that_hangs_is_killed_by_its_own_machine(rig):

@@ -4,15 +4,15 @@ import json
 
 import pytest
 
-from patternhall.server.clock import DAY_MS
-from patternhall.server.operating import operate
+from patternhall.server.base.clock import DAY_MS
+from patternhall.server.handlers.admin import operate
 from tests.cluster.games import duel
 
 GAME = "pattern-king"
 
 
 def admin(rig, member, type, **fields):
-    return rig.wait(operate(member.hall, json.dumps({"type": type, **fields}).encode()))
+    return rig.wait(operate(member.app, json.dumps({"type": type, **fields}).encode()))
 
 
 def listed(player):
@@ -60,11 +60,11 @@ def test_a_player_has_one_place_and_can_give_it_up_on_any_node(rig):
     for connection in (player, twin):
         connection.ok("queue", game=GAME)
     rig.clock.advance(3)
-    assert len(a.hall.matchmaker) + len(b.hall.matchmaker) == 1
+    assert len(a.app.matchmaker) + len(b.app.matchmaker) == 1
     player.ok("unqueue")
     a.player().ok("queue", game=GAME)
     rig.clock.advance(3)
-    assert (rooms_stored(rig), len(b.hall.matchmaker)) == (0, 0)
+    assert (rooms_stored(rig), len(b.app.matchmaker)) == (0, 0)
 
 
 def test_those_who_left_or_whose_node_died_are_not_paired(rig):
@@ -92,7 +92,7 @@ def test_a_pair_keeps_its_room_when_the_node_that_made_it_dies_unheard(rig):
     rig.until(lambda: rooms_stored(rig))
     b.freeze()
     rig.until(lambda: waiting.updates)
-    assert (rooms_stored(rig), len(a.hall.matchmaker)) == (1, 0)
+    assert (rooms_stored(rig), len(a.app.matchmaker)) == (1, 0)
 
 
 def test_the_queue_outlasts_an_outage_of_postgresql(rig):
@@ -165,7 +165,7 @@ def test_the_operator_sees_and_reaches_every_node(rig):
     player = b.player()
     room = player.create()
     assert [(row["room"], row["node"]) for row in admin(rig, a, "rooms")] == [
-        (room, b.hall.roster.me)
+        (room, b.app.roster.me)
     ]
     assert [row["id"] for row in admin(rig, a, "players")] == [player.id]
     admin(rig, a, "close", room=room)
@@ -182,7 +182,7 @@ def test_pruning_spares_what_another_node_is_using(rig):
     for days in (0.9, 100):  # Each node has a round every hour, so one has come in between.
         rig.clock.wall_offset_ms += int(days * DAY_MS)
         for node in (b, a):
-            rig.wait(node.hall.pruner._round())
+            rig.wait(node.app.pruner._round())
         rig.clock.advance(1)
     assert rig.sql.execute("SELECT code FROM rooms").fetchall() == [(kept,)]
     left = {player_id for (player_id,) in rig.sql.execute("SELECT id FROM players").fetchall()}

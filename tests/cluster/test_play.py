@@ -3,7 +3,7 @@
 from typing import get_args
 
 from patternhall.server.cluster.messages import Relayed
-from patternhall.server.rooms.serving import SERVE
+from patternhall.server.rooms.commands import SERVE
 from tests.cluster.games import duel, finish, move, play
 
 
@@ -19,7 +19,7 @@ def test_a_game_across_nodes_with_a_spectator_on_a_third(rig):
     assert finish(room, first, second)["reason"] == "finished"
     assert spectator.until(room, lambda update: update["result"])["seat"] is None
     assert rig.owner(room) is a
-    assert len(b.hall.rooms) == len(c.hall.rooms) == 0
+    assert len(b.app.rooms) == len(c.app.rooms) == 0
 
 
 def test_replies_keep_their_order_and_ids_and_come_before_their_updates(rig):
@@ -51,7 +51,7 @@ def test_an_unknown_room_leaves_nothing_behind(rig):
     (a,) = rig.add(1)
     assert a.player().error("join", room="ABCDEFGHJK") == "no_room"
     assert a.player().error("join", room="?") == "no_room"
-    assert len(a.hall.relay) == len(a.hall.rooms) == 0
+    assert len(a.app.relay) == len(a.app.rooms) == 0
 
 
 def test_leaving_and_disconnecting_reach_the_owner(rig):
@@ -64,7 +64,7 @@ def test_leaving_and_disconnecting_reach_the_owner(rig):
     host.until(room, lambda update: update["seats"][1]["connected"])
     guest.close()
     host.until(room, lambda update: not update["seats"][1]["connected"])
-    rig.until(lambda: len(b.hall.relay) == 0)
+    rig.until(lambda: len(b.app.relay) == 0)
 
 
 def test_a_saved_game_is_freed_when_idle_and_loaded_where_it_is_wanted(rig):
@@ -122,7 +122,7 @@ def test_a_rematch_is_joined_from_any_node_wherever_it_has_moved(rig):
     host.ok("resign", room=room)
     rematch = host.ok("rematch", room=room)["room"]
     host.until(rematch)
-    a.hall.drain(True)
+    a.app.drain(True)
     rig.until(lambda: rig.owner(rematch) is b)
     assert guest.ok("rematch", room=room)["room"] == rematch
     for player in (host, guest):

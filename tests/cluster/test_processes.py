@@ -9,7 +9,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from patternhall.soak.private_server import PrivateServer, ServerFailed
+from patternhall.tools.harness.private_server import PrivateServer, ServerFailed
 from tests.cluster.games import duel, finish, move, play
 from tests.support.wire import PATIENCE_SECONDS, Wire, eventually, http_get
 

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from patternhall.server.adapters.threaded_store import CannotStart
+from patternhall.server.adapters.db.threaded_store import CannotStart
 
 SECRET = "hunter2"
 
@@ -46,7 +46,7 @@ def closed_port():
     ],
 )
 def test_a_bad_database_url(url, closed_port):
-    adapter = pytest.importorskip("patternhall.server.adapters.postgres")
+    adapter = pytest.importorskip("patternhall.server.adapters.db.postgres")
     with pytest.raises(CannotStart, match=r"must look like|cannot use PostgreSQL at") as refused:
         adapter.Postgres(url.replace("SECRET", SECRET).replace("PORT", str(closed_port)))
     assert SECRET not in str(refused.value)
@@ -57,7 +57,7 @@ def test_a_bad_database_url(url, closed_port):
     "url", ["http://:SECRET@host", "redis://:SECRET/a@host", "redis://:1#SECRET@host", "redis://"]
 )
 def test_a_bad_redis_url(url):
-    adapter = pytest.importorskip("patternhall.server.adapters.redis_bus")
+    adapter = pytest.importorskip("patternhall.server.adapters.net.redis_bus")
     with pytest.raises(CannotStart, match="must look like") as refused:
         adapter.read_url(url.replace("SECRET", SECRET))
     assert SECRET not in str(refused.value)

@@ -10,7 +10,7 @@ STEPS = 250
 
 
 def inflict(rig, steady, rng):
-    others = [m for m in rig.members if m not in steady and not m.hall.stopping]
+    others = [m for m in rig.members if m not in steady and not m.app.stopping]
     anyone = rng.choice([*steady, *others])
     later = lambda call: rig.clock.later(rng.choice([0.002, 0.3, 3, 7]), call)  # noqa: E731
     match rng.randrange(6):
@@ -18,8 +18,8 @@ def inflict(rig, steady, rng):
             anyone.freeze()
             later(anyone.thaw)
         case 1 if not anyone.own_clock.frozen:
-            anyone.hall.drain(True)
-            later(lambda: anyone.own_clock.later(0, lambda: anyone.hall.drain(False)))
+            anyone.app.drain(True)
+            later(lambda: anyone.own_clock.later(0, lambda: anyone.app.drain(False)))
         case 2:
             rig.loses = lambda _: rng.random() < 0.3
             later(lambda: setattr(rig, "loses", lambda _: False))
@@ -47,9 +47,9 @@ def test_the_queue_and_spectators_come_through(make_rig, seed):
         if rng.random() < 0.12:
             inflict(rig, steady, rng)
         seeker, spectator = rng.choice(seekers), rng.choice(list(spectators))
-        if seeker not in queued and rng.random() < 0.3 and not seeker.session.hall.clock.frozen:
+        if seeker not in queued and rng.random() < 0.3 and not seeker.session.app.clock.frozen:
             queued[seeker] = seeker.send("queue", game="pattern-king")
-        if not spectator.session.hall.clock.frozen:
+        if not spectator.session.app.clock.frozen:
             request = rng.choice(["watch", "leave"])
             spectators[spectator].append((request, spectator.send(request, room=room)))
         rig.clock.advance(rng.choice([0.0005, 0.002, 0.05, 1]))
@@ -60,13 +60,13 @@ def test_the_queue_and_spectators_come_through(make_rig, seed):
     assert sum(len(seeker.updates) != 1 for seeker in waited) <= 1
     twice = "SELECT player FROM members WHERE seat IS NOT NULL GROUP BY player HAVING count(*) > 1"
     assert rig.sql.execute(twice).fetchall() == []
-    newest = rig.owner(room).hall.rooms.get(room).table.match.seq
+    newest = rig.owner(room).app.rooms.get(room).state.match.seq
     for spectator, asked in spectators.items():
         last = [request for request, id in asked if spectator.replies[id]["type"] == "ok"][-1]
         assert (room in spectator.session.following) == (last == "watch")
         assert last == "leave" or spectator.updates[room]["seq"] == newest
     for member in steady:
-        assert room in member.hall.lobby
+        assert room in member.app.lobby
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -83,7 +83,7 @@ def test_every_id_is_answered_once_in_order_and_no_acknowledged_action_is_lost(m
         if rng.random() < 0.12:
             inflict(rig, steady, rng)
         for player, room in rng.sample(seats, 3):
-            if player.updates[room]["prompt"] and not player.session.hall.clock.frozen:
+            if player.updates[room]["prompt"] and not player.session.app.clock.frozen:
                 act = move(player.updates[room])
                 asked.append((player, room, act["prompt"], player.send("act", **act)))
         rig.clock.advance(rng.choice([0.0005, 0.002, 0.05, 1]))
@@ -98,7 +98,7 @@ def test_every_id_is_answered_once_in_order_and_no_acknowledged_action_is_lost(m
         own = {number for who, where, _, number in asked if (who, where) == (player, room)}
         answered = [message["id"] for message in player.heard if message.get("id") in own]
         assert answered == sorted(answered)
-        match = rig.owner(room).hall.rooms.get(room).table.match
+        match = rig.owner(room).app.rooms.get(room).state.match
         update = player.updates[room]
         assert update["seq"] == match.seq
         assert all(seat["connected"] for seat in update["seats"])
@@ -108,6 +108,6 @@ def test_every_id_is_answered_once_in_order_and_no_acknowledged_action_is_lost(m
     for player in players:
         player.close()
     rig.clock.advance(2)
-    for hall in (member.hall for member in rig.members if not member.hall.stopping):
-        assert (len(hall.rooms), len(hall.relay), hall.reception._by_room) == (0, 0, {})
+    for app in (member.app for member in rig.members if not member.app.stopping):
+        assert (len(app.rooms), len(app.relay), app.reception._by_room) == (0, 0, {})
     assert rig.sql.execute("SELECT code FROM rooms WHERE owner IS NOT NULL").fetchall() == []

@@ -13,9 +13,9 @@ from pathlib import Path
 import pytest
 import yaml
 
-from patternhall.server.config import DEFAULTS, PREFIX, load_settings
+from patternhall.server.config.load import DEFAULTS, PREFIX, load_settings
 from tests.deploy.files import DEPLOY, ROOT, program, run
-from tests.edges.server import Server
+from tests.integration.server import Server
 
 DOCKERFILE = (DEPLOY / "Dockerfile").read_text()
 IMAGE_VARIABLES = dict(re.findall(r"^ENV (\w+)=(.*)", DOCKERFILE, re.M))

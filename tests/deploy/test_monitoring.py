@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from tests.deploy.files import DEPLOY, ROOT, program, run
-from tests.edges.server import Server
+from tests.integration.server import Server
 from tests.support.wire import http_get
 
 pytestmark = pytest.mark.xdist_group("monitoring")

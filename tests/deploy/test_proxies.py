@@ -12,7 +12,7 @@ from typing import NamedTuple
 import pytest
 
 from tests.deploy.files import DEPLOY, adapted, program, run
-from tests.edges.server import Server, play
+from tests.integration.server import Server, play
 from tests.support.wire import Wire, eventually
 
 pytestmark = pytest.mark.xdist_group("proxies")

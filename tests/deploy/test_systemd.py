@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from patternhall.server.config import load_settings
+from patternhall.server.config.load import load_settings
 from tests.deploy.files import DEPLOY, adapted, program, run
 
 

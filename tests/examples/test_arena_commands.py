@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from patternhall.cli import main
-from patternhall.soak.arena.guest import Guest
+from patternhall.tools.arena.guest import Guest
 from tests.certify.test_certify import CLIENT
 from tests.examples.test_examples import JS_BOT, KING_BOT, QUICKSTART, needs_node
 

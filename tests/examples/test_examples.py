@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from patternhall.cli import main
-from patternhall.soak.private_server import PrivateServer
+from patternhall.tools.harness.private_server import PrivateServer
 
 ROOT = Path(__file__).parents[2]
 QUICKSTART = [sys.executable, str(ROOT / "examples/quickstart.py")]

@@ -13,8 +13,8 @@ from patternhall.protocol import codec
 from patternhall.protocol.replies import Close
 from patternhall.protocol.schema import protocol_schema
 from patternhall.protocol.updates import FAMILIES
-from patternhall.server.settings import LIMITS
-from patternhall.soak.private_server import PrivateServer
+from patternhall.server.config.settings import LIMITS
+from patternhall.tools.harness.private_server import PrivateServer
 from tests.protocol.transcripts import DOCS, PAGES, agrees, frames_in, perform
 
 SHAPES = protocol_schema()["$defs"]

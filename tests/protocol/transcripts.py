@@ -15,7 +15,7 @@ from typing import NamedTuple
 import msgpack
 from websockets.sync.client import connect
 
-from patternhall.soak.private_server import PrivateServer
+from patternhall.tools.harness.private_server import PrivateServer
 
 DOCS = Path(__file__).parents[2] / "docs"
 PAGES = [DOCS / f"protocol{part}.md" for part in ("", "-requests", "-games")]

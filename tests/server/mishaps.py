@@ -1,6 +1,6 @@
 """Things that can go wrong with a stage's next commit."""
 
-from patternhall.server.store.interface import unavailable
+from patternhall.protocol.errors import unavailable
 
 
 def stall_next_commit(stage, seconds):

@@ -23,7 +23,7 @@ def test_ai_seats_move_with_nobody_connected_also_after_a_crash(stage, game, mod
     stage.clock.advance(10)
     stage.restart()
     stage.clock.advance(4 * 3600)
-    assert len(stage.hall.rooms) == 0
+    assert len(stage.app.rooms) == 0
     watcher = come_back(stage, creator)
     watcher.ok("watch", room=room)
     assert watcher.updates[room]["result"]["reason"] == "finished"
@@ -45,13 +45,13 @@ def test_the_server_waits_out_the_delay_while_the_worker_is_free(stage):
     room = watcher.create(seats=["ai:hard", "ai:hard"])
     watcher.until(room, lambda update: update["view"]["phase"] == "turn")
     stage.clock.advance(3.9)
-    assert (stage.hall.jobs.running, watcher.updates[room]["view"]["passes"]) == (0, 0)
+    assert (stage.app.jobs.running, watcher.updates[room]["view"]["passes"]) == (0, 0)
     stage.clock.advance(0.2)
     assert watcher.updates[room]["view"]["passes"] == 1
 
 
 def test_a_hung_workers_job_goes_to_another_in_time_and_its_late_answer_is_dropped(stage):
-    hung = FakeWorker(stage.clock, stage.hall.jobs, delay=8)
+    hung = FakeWorker(stage.clock, stage.app.jobs, delay=8)
     hung.think = answering(Choice({"type": "answer", "square": "H10"}, 0))
     watcher = stage.player()
     room = watcher.create(seats=["ai:perfect", "ai:perfect"])
@@ -67,7 +67,7 @@ def test_a_hung_workers_job_goes_to_another_in_time_and_its_late_answer_is_dropp
 )
 def test_no_game_hangs_whatever_the_workers_do(stage, answer):
     if answer is None:
-        stage.hall.jobs.lost(stage.workers[0])
+        stage.app.jobs.lost(stage.workers[0])
     stage.workers[0].think = answering(answer)
     watcher = stage.player()
     room = watcher.create(KING, "duel", seats=["ai:hard", "ai:hard"])
@@ -76,7 +76,7 @@ def test_no_game_hangs_whatever_the_workers_do(stage, answer):
 
 
 def test_quick_turns_go_before_slow_turns_and_those_before_aids(stage):
-    jobs, worker, order = stage.hall.jobs, stage.workers[0], []
+    jobs, worker, order = stage.app.jobs, stage.workers[0], []
     slow, quick = (Turn(game, "", "hard", 0, None, (), None) for game in (KING, "hidden-patterns"))
     worker.delay = 0.1
     worker.think = lambda job: Outcome(job.id, Choice({}, 0), 400_000 if job.task == slow else 100)
@@ -98,5 +98,5 @@ def test_a_saved_game_stays_in_memory_until_the_ai_has_moved(stage):
     king_move(player, room)
     player.close()
     stage.clock.advance(60)
-    assert len(stage.hall.rooms) == 0
+    assert len(stage.app.rooms) == 0
     assert come_back(stage, player, room).updates[room]["prompt"]

@@ -117,10 +117,10 @@ def test_r3_a_game_without_a_clock_leaves_memory_and_comes_back(stage):
     view = king_move(mover, room)["view"]
     mover.close()
     other.close()
-    assert len(stage.hall.rooms) == 0
+    assert len(stage.app.rooms) == 0
     stage.restart(down_for=89 * DAY)
     stage.clock.advance(3600)
-    assert len(stage.hall.rooms) == 0
+    assert len(stage.app.rooms) == 0
     assert come_back(stage, mover, room).updates[room]["view"] == view
 
 

@@ -9,8 +9,8 @@ from autobahn.twisted.websocket import WebSocketServerFactory, WebSocketServerPr
 from twisted.internet.task import Clock
 from twisted.internet.testing import StringTransport
 
-from patternhall.server.adapters.fastpath import FastPathProtocol, ping_frame
-from patternhall.server.adapters.outbox import Flusher, Outbox
+from patternhall.server.adapters.net.fastpath import FastPathProtocol, ping_frame
+from patternhall.server.adapters.net.outbox import Flusher, Outbox
 
 CONTINUATION, TEXT, BINARY, CLOSE, PING, PONG = 0, 1, 2, 8, 9, 10
 HANDSHAKE = (

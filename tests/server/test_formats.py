@@ -8,9 +8,9 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from patternhall.server.adapters import sqlite
+from patternhall.server.adapters.db import sqlite
 from patternhall.server.rooms.archive import read_finished
-from patternhall.soak.verify import verify
+from patternhall.tools.verify import verify
 
 FIXTURE = Path(__file__).parent / "format-1"
 EXPECTED = json.loads((FIXTURE / "expected.json").read_text())

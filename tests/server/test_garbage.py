@@ -7,8 +7,8 @@ from collections import Counter
 
 import pytest
 
-from patternhall.server.adapters import garbage
-from patternhall.server.adapters.garbage import FEW, FEW_EVERY, Collector
+from patternhall.server.adapters.process import garbage
+from patternhall.server.adapters.process.garbage import FEW, FEW_EVERY, Collector
 from tests.server.play import KING, on_turn, play_king, seated_pair
 
 
@@ -49,8 +49,8 @@ def test_games_leave_no_cycles_however_they_end(stage):
     for player in pair:
         player.close()
     stage.clock.advance(3600)
-    assert len(stage.hall.rooms) == 0
-    assert not {"Room", "Session", "Table", "Thought", "Refusal"} & set(cycles())
+    assert len(stage.app.rooms) == 0
+    assert not {"Room", "Session", "RoomState", "Thought", "Refusal"} & set(cycles())
 
 
 def test_a_server_that_holds_few_is_collected_now_and_then():

@@ -7,10 +7,10 @@ import pytest
 from twisted.internet.defer import Deferred
 
 from patternhall.protocol.jobs import Choice, Outcome
-from patternhall.server.operating import operate
+from patternhall.server.handlers.admin import operate
 from patternhall.server.rooms.archive import read_finished
 from patternhall.server.rooms.room import Room
-from patternhall.server.rooms.table import Table
+from patternhall.server.rooms.state import RoomState
 from tests.server.play import KING, come_back, on_turn, result, run_board, seated_pair
 
 
@@ -56,10 +56,10 @@ def test_a_wrong_token_neither_takes_nor_keeps_a_seat(stage, returns, status):
 def leftovers(stage):
     gc.collect()
     kinds = Counter(type(thing) for thing in gc.get_objects())
-    hall = stage.hall
-    jobs = hall.jobs.depth + hall.jobs.running
-    counts = len(hall.rooms), len(hall.lobby), len(hall.connections), stage.clock.pending, jobs
-    return *counts, kinds[Room], kinds[Table]
+    app = stage.app
+    jobs = app.jobs.depth + app.jobs.running
+    counts = len(app.rooms), len(app.lobby), len(app.connections), stage.clock.pending, jobs
+    return *counts, kinds[Room], kinds[RoomState]
 
 
 def test_a_thousand_rooms_abandoned_in_every_phase_leave_nothing_behind(stage):
@@ -107,7 +107,7 @@ def test_a_join_while_the_room_closes_gets_a_clean_answer_and_leaves_no_ghost(st
     stage.clock.advance(after)
     assert guest.error("join", room=room) == "room_full"
     assert guest.ok("lobby")["rooms"] == []
-    assert len(stage.hall.rooms) == 0
+    assert len(stage.app.rooms) == 0
 
 
 def test_a_join_while_the_room_unloads_finds_the_last_move(stage):
@@ -126,7 +126,7 @@ def test_a_join_while_the_room_unloads_finds_the_last_move(stage):
 
 def close_as_operator(stage, room, *_):
     command = f'{{"type": "close", "room": "{room}"}}'.encode()
-    Deferred.fromCoroutine(operate(stage.hall, command))
+    Deferred.fromCoroutine(operate(stage.app, command))
 
 
 def finish_race(stage, room, first, second):

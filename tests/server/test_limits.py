@@ -1,8 +1,8 @@
 import pytest
 
-from patternhall.protocol.codec import Refusal
-from patternhall.server import limits
-from patternhall.server.settings import Settings
+from patternhall.protocol.errors import Refusal
+from patternhall.server.base import limits
+from patternhall.server.config.settings import Settings
 from tests.server.play import KING, come_back, on_turn, seated_pair
 from tests.support.fakes import FakeClock
 

@@ -52,7 +52,7 @@ def test_a_quick_match_is_rated_and_has_a_clock(stage):
     assert (update["mode"], update["rated"], update["status"]) == ("duel", True, "playing")
     assert update["options"]["turn_seconds"] == 60
     assert {who["id"] for who in update["seats"]} == {first.id, second.id}
-    assert len(stage.hall.matchmaker) == 0
+    assert len(stage.app.matchmaker) == 0
     for player in (first, second):
         (update,) = (message for message in player.heard if message["type"] == "update")
         assert all(who["connected"] for who in update["seats"])
@@ -68,7 +68,7 @@ def test_nobody_is_matched_with_themselves_or_after_leaving_the_queue(stage):
     stage.player(token=player.token).ok("queue", game=KING)
     stage.player().ok("queue", game="hidden-patterns")
     stage.clock.advance(600)
-    assert len(stage.hall.rooms) == 0
+    assert len(stage.app.rooms) == 0
 
 
 def test_people_and_bots_meet_only_if_both_ask_and_then_unrated(stage):

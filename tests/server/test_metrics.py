@@ -1,6 +1,6 @@
 from prometheus_client import CollectorRegistry, Histogram, generate_latest
 
-from patternhall.server.metrics import SECONDS, Metrics
+from patternhall.server.base.metrics import SECONDS, Metrics
 
 
 def test_our_histogram_reports_what_the_librarys_would():

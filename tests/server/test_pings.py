@@ -5,8 +5,8 @@ from types import SimpleNamespace
 import pytest
 from twisted.internet.task import Clock
 
-from patternhall.server.adapters.websocket import PING_SECONDS, GameSockets
-from patternhall.server.settings import Settings
+from patternhall.server.adapters.net.websocket import PING_SECONDS, GameSockets
+from patternhall.server.config.settings import Settings
 
 
 class Pinged:

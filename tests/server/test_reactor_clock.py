@@ -7,9 +7,9 @@ import pytest
 from twisted.internet.task import Clock
 from twisted.python import log
 
-from patternhall.server.adapters import reactor_clock
-from patternhall.server.adapters.reactor_clock import SPARE_TIMERS, ReactorClock
-from patternhall.server.metrics import Metrics
+from patternhall.server.adapters.process import reactor_clock
+from patternhall.server.adapters.process.reactor_clock import SPARE_TIMERS, ReactorClock
+from patternhall.server.base.metrics import Metrics
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ import msgspec
 import pytest
 
 from patternhall.server.rooms.archive import read_finished
-from patternhall.soak.verify import verify
+from patternhall.tools.verify import verify
 from tests.server.play import KING, come_back, on_turn, play_king, result, seated_pair
 
 

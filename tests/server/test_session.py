@@ -63,7 +63,7 @@ def test_an_unknown_code_is_no_room_and_leaves_nothing_behind(stage, code):
     player = stage.player()
     for request in ("join", "watch", "leave", "start", "resign", "rematch", "replay", "review"):
         assert player.error(request, room=code) == "no_room"
-    assert len(stage.hall.rooms) == 0
+    assert len(stage.app.rooms) == 0
 
 
 def test_reconnecting_works_while_the_old_socket_is_open(stage):

@@ -2,8 +2,8 @@
 
 import pytest
 
+from patternhall.protocol.errors import unavailable
 from patternhall.server.store import rooms
-from patternhall.server.store.interface import unavailable
 from tests.server.mishaps import doubt_next_commit, stall_next_commit
 from tests.server.play import KING, hidden, on_turn, result, seated_pair
 

@@ -1,6 +1,6 @@
 import pytest
 
-from patternhall.server.rooms.table import Table
+from patternhall.server.rooms.state import RoomState
 from tests.server.play import KING, come_back, on_turn, play_king, result, seated_pair
 
 PASS = {"type": "pass"}
@@ -12,7 +12,7 @@ def test_a_full_disk_refuses_actions_costs_no_turn_and_play_goes_on(stage):
     stage.store.full = True
     assert mover.error("act", room=room, prompt=1, action=PASS) == "unavailable"
     assert mover.error("create", game=KING, mode="duel") == "unavailable"
-    assert stage.hall.not_ready()
+    assert stage.app.not_ready()
     stage.clock.advance(120)
     mover = come_back(stage, mover, room)
     assert mover.error("act", room=room, prompt=1, action=PASS) == "unavailable"
@@ -48,7 +48,7 @@ def test_one_unreadable_room_does_not_stop_the_others(stage, damage):
     stage.database.execute(damage)
     stage.restart()
     assert stage.metric("unreadable_rooms_total") == 1
-    assert stage.hall.not_ready() is None
+    assert stage.app.not_ready() is None
     assert "cannot be read" in stage.player(token=victim.token).ask("join", room=broken)["message"]
     assert come_back(stage, player, sound).updates[sound]["status"] == "playing"
 
@@ -62,8 +62,8 @@ def test_a_high_score_game_comes_back_without_replaying_its_earlier_attempts(sta
         stage.clock.advance(1)
     before = player.act(room, "draw_tile")
     stage.restart()
-    folded, fold = [], Table.fold
-    monkeypatch.setattr(Table, "fold", lambda *args: folded.append(args) or fold(*args))
+    folded, fold = [], RoomState.fold
+    monkeypatch.setattr(RoomState, "fold", lambda *args: folded.append(args) or fold(*args))
     after = come_back(stage, player, room).updates[room]
     assert len(folded) == 3
     assert {**after, "events": None} == {**before, "events": None}
@@ -76,11 +76,11 @@ def test_stopping_acknowledges_commits_under_way_and_refuses_the_rest(make_stage
     stage.store.delay = 1
     draw = {"prompt": 1, "action": {"type": "draw_goal"}}
     asked = {room: mover.send("act", room=room, **draw) for room, mover in movers.items()}
-    stage.hall.stop_work()
+    stage.app.stop_work()
     for room, mover in movers.items():
         assert mover.error("act", room=room, **draw) == "unavailable"
     stage.clock.advance(3)
-    stage.hall.say_goodbye()
+    stage.app.say_goodbye()
     assert stage.clock.pending == 0
     stage.restart()
     for room, mover in movers.items():

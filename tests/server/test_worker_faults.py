@@ -19,7 +19,7 @@ def test_k14_with_no_worker_the_ai_plays_its_fallback_before_its_clock_ends(
     room = watcher.create(KING, "duel", seats=["ai:easy"] * 2, options={"turn_seconds": 10})
     assert result(watcher, room)["reason"] == "finished"
     assert stage.metric("ai_fallbacks_total") >= 30
-    assert stage.hall.jobs.depth == 0
+    assert stage.app.jobs.depth == 0
 
 
 def test_an_endless_delay_does_not_hang_a_game_without_a_clock(stage):

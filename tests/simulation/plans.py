@@ -4,8 +4,8 @@ from contextlib import suppress
 from functools import partial
 
 from patternhall.engine.catalogue import GAMES, MODES
-from patternhall.protocol.codec import Refusal
-from patternhall.server.operating import CloseRoom, close_room
+from patternhall.protocol.errors import Refusal
+from patternhall.server.handlers.admin import CloseRoom, close_room
 from tests.simulation.player import Player
 
 _MODES = [mode.facts for mode in MODES.values()]
@@ -42,15 +42,15 @@ def _second_device(world, player):
 
 
 def _host_closes_a_room(world):
-    hall, codes = world.process.hall, list(world.referee.ledger.stories)
+    app, codes = world.process.app, list(world.referee.ledger.stories)
 
     async def close(code):
         world.referee.ledger.stories[code].shut = True
         with suppress(Refusal):
-            await close_room(hall, CloseRoom(code))
+            await close_room(app, CloseRoom(code))
 
     if codes and world.process.listening:
-        hall.spawn(close(world.rng.choice(codes)))
+        app.spawn(close(world.rng.choice(codes)))
 
 
 def _quick_match(world, company):

@@ -1,11 +1,11 @@
-"""One life of the server: the real hall, from its start to a crash or a graceful stop."""
+"""One life of the server: the real app, from its start to a crash or a graceful stop."""
 
 from functools import cache
 from random import Random
 
-from patternhall.protocol.codec import Refusal
-from patternhall.server.hall import Hall
-from patternhall.server.metrics import Metrics
+from patternhall.protocol.errors import Refusal
+from patternhall.server.app import App
+from patternhall.server.base.metrics import Metrics
 from tests.simulation.store import FaultyStore
 from tests.simulation.workers import FaultyWorker
 
@@ -23,7 +23,7 @@ class MortalClock:
 
     @property
     def pending(self):
-        """Of the timers that the hall has set."""
+        """Of the timers that the app has set."""
         return sum(timer.call is not None for timer in self._timers)
 
     def call_at(self, when, call):
@@ -53,13 +53,13 @@ class Process:
         self.clock = MortalClock(world.clock, world.rng)
         self.store = FaultyStore(world, self)
         rng = Random(world.rng.getrandbits(64))
-        self.hall = Hall(world.settings, self.clock, self.store, rng, SharedMetrics())
-        self.hall.report_bug = lambda bug, **_: world.referee.bugs.append(bug)
+        self.app = App(world.settings, self.clock, self.store, rng, SharedMetrics())
+        self.app.report_bug = lambda bug, **_: world.referee.bugs.append(bug)
         self.listening = False
         self.links = []
         for _ in range(world.rng.randint(1, 2)):
             FaultyWorker(world, self)
-        self.hall.spawn(self._start())
+        self.app.spawn(self._start())
 
     def crash(self):
         if self.clock.alive:
@@ -73,19 +73,19 @@ class Process:
         if self.listening:
             self.listening = False
             self._world.referee.stopping = True
-            self.hall.stop_work()
+            self.app.stop_work()
             self._leave_when_quiet(self.clock.now() + COMMIT_WAIT_SECONDS)
 
     def _leave_when_quiet(self, latest):
         if self.store.quiet or self.clock.now() >= latest:
-            self.hall.say_goodbye()
+            self.app.say_goodbye()
             self.clock.later(0.05, self.crash)
         else:
             self.clock.later(0.02, lambda: self._leave_when_quiet(latest))
 
     async def _start(self):
         try:
-            await self.hall.start()
+            await self.app.start()
         except Refusal:
             return self.crash()
         self.listening = True

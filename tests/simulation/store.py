@@ -4,7 +4,8 @@ from math import inf
 
 from twisted.internet.defer import Deferred
 
-from patternhall.server.store.interface import run_changes, settle, unavailable
+from patternhall.protocol.errors import unavailable
+from patternhall.server.store.interface import run_changes, settle
 
 
 class FaultyStore:

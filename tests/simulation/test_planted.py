@@ -10,10 +10,10 @@ from patternhall.engine.pattern_king import table
 from patternhall.engine.pattern_king.duel import Duel
 from patternhall.protocol.replies import Ok
 from patternhall.protocol.requests import Act, Join, Leave, Resign
-from patternhall.server.clock import Alarm
-from patternhall.server.lobby import Lobby
-from patternhall.server.rooms import timekeeper
-from patternhall.server.rooms.serving import SERVE
+from patternhall.server.base.clock import Alarm
+from patternhall.server.lobby.lobby import Lobby
+from patternhall.server.rooms import game_clock
+from patternhall.server.rooms.commands import SERVE
 from patternhall.server.store import ratings, rooms
 from tests.simulation.__main__ import main
 from tests.simulation.checks.violation import Violation
@@ -75,7 +75,7 @@ def the_next_board_in_a_new_field(patch):
 @caught_by("once")
 def a_duplicate_applied_twice(patch):
     def act(serve, room, call, request):
-        match, seat = room.table.match, room.table.head.seat_of(call.viewer.player.id)
+        match, seat = room.state.match, room.state.head.seat_of(call.viewer.player.id)
         if request.prompt == match.acted[seat] and request.action.__struct_config__.tag in (
             match.prompt(seat)
         ):
@@ -124,22 +124,22 @@ def an_update_before_its_reply(patch):
 
 @caught_by("clock")
 def a_clock_that_runs_out_early(patch):
-    wrap(patch, timekeeper.Timekeeper, "expiry_at", lambda original, *rest: original(*rest) - 0.7)
+    wrap(patch, game_clock.GameClock, "expiry_at", lambda original, *rest: original(*rest) - 0.7)
 
 
 @caught_by("clock")
 def a_clock_that_runs_out_late(patch):
-    wrap(patch, timekeeper.Timekeeper, "expiry_at", lambda original, *rest: original(*rest) + 0.7)
+    wrap(patch, game_clock.GameClock, "expiry_at", lambda original, *rest: original(*rest) + 0.7)
 
 
 @caught_by("outage")
 def a_restart_that_waits_for_nobody(patch):
-    patch.setattr(timekeeper, "PAUSE_SECONDS", 0)
+    patch.setattr(game_clock, "PAUSE_SECONDS", 0)
 
 
 @caught_by("absence")
 def abandonment_too_soon(patch):
-    patch.setattr(timekeeper, "ABANDON_SECONDS", 55)
+    patch.setattr(game_clock, "ABANDON_SECONDS", 55)
 
 
 @caught_by("rating")
@@ -163,7 +163,7 @@ def a_ghost_in_the_lobby(patch):
 
 @caught_by("liveness")
 def a_clock_that_never_runs_out(patch):
-    patch.setattr(timekeeper.Timekeeper, "expiry_at", lambda *_: inf)
+    patch.setattr(game_clock.GameClock, "expiry_at", lambda *_: inf)
 
 
 @caught_by("internal error")

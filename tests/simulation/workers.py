@@ -9,7 +9,7 @@ class FaultyWorker:
 
     def __init__(self, world, process):
         self._world, self._process = world, process
-        self._jobs, self._later = process.hall.jobs, process.clock.later
+        self._jobs, self._later = process.app.jobs, process.clock.later
         self._alive = True
         self._jobs.ready(self)
 
@@ -32,7 +32,7 @@ class FaultyWorker:
 
     def _ended(self):
         self._jobs.lost(self)
-        if not self._process.hall.stopping:
+        if not self._process.app.stopping:
             backoff = self._world.weather.spell(0.2, 15)
             self._later(backoff, lambda: FaultyWorker(self._world, self._process))
 

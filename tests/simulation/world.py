@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from random import Random
 from typing import NamedTuple
 
-from patternhall.server.settings import Settings
+from patternhall.server.config.settings import Settings
 from tests.simulation.checks import endings
 from tests.simulation.checks.referee import Referee
 from tests.simulation.checks.violation import Violation
@@ -119,8 +119,8 @@ class World:
 
     def _unfinished(self):
         for story in self.referee.ledger.stories.values():
-            if not story.table.over:
-                return f"room {story.code} is still {story.table.status}"
+            if not story.state.over:
+                return f"room {story.code} is still {story.state.status}"
         for player in self.players:
             if not player.idle:
                 return f"{player.device.name} waits for {[*player.rooms, *player.device.wishes]}"

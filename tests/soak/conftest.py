@@ -1,6 +1,6 @@
 import pytest
 
-from patternhall.soak.private_server import PrivateServer
+from patternhall.tools.harness.private_server import PrivateServer
 
 
 @pytest.fixture(scope="package")

@@ -5,10 +5,10 @@ import asyncio
 import pytest
 from websockets.asyncio.server import serve
 
-from patternhall.soak.endurance import line
-from patternhall.soak.endurance.line import Dropped, Identity, Line
-from patternhall.soak.endurance.transcript import Transcript, encode
-from patternhall.soak.endurance.violation import Halt
+from patternhall.tools.soak import line
+from patternhall.tools.soak.line import Dropped, Identity, Line
+from patternhall.tools.soak.transcript import Transcript, encode
+from patternhall.tools.soak.violation import Halt
 
 
 def say_hello_to(answer):

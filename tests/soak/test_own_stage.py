@@ -6,7 +6,7 @@ import signal
 from pathlib import Path
 from random import Random
 
-from patternhall.soak.endurance.own_stage import OwnStage
+from patternhall.tools.soak.targets.server import OwnStage
 
 
 async def until(condition):

@@ -7,15 +7,15 @@ from dataclasses import replace
 
 import pytest
 
-from patternhall.soak.endurance.findings import Findings
-from patternhall.soak.endurance.game import Game
-from patternhall.soak.endurance.lag import Lag
-from patternhall.soak.endurance.line import Identity
-from patternhall.soak.endurance.plans import MIX, MODE_NAMED, Contender, Plan, Settings
-from patternhall.soak.endurance.referee import judge
-from patternhall.soak.endurance.remote_stage import RemoteStage
-from patternhall.soak.endurance.transcript import encode
-from patternhall.soak.endurance.world import World
+from patternhall.tools.soak.checks import judge
+from patternhall.tools.soak.findings import Findings
+from patternhall.tools.soak.game import Game
+from patternhall.tools.soak.lag import Lag
+from patternhall.tools.soak.line import Identity
+from patternhall.tools.soak.plans import MIX, MODE_NAMED, Contender, Plan, Settings
+from patternhall.tools.soak.targets.remote import RemoteStage
+from patternhall.tools.soak.transcript import encode
+from patternhall.tools.soak.world import World
 
 TIME_SCALE = 40
 BOT, SPECTATOR = 0, -1
@@ -34,7 +34,7 @@ def games(fast_server):
         return dict(await asyncio.gather(*(play(*mode) for mode in modes.items())))
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("patternhall.soak.endurance.bot.WHIMS", {})
+        patch.setattr("patternhall.tools.soak.bot.WHIMS", {})
         return asyncio.run(play_all())
 
 

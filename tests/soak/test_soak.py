@@ -12,13 +12,13 @@ import pytest
 
 from patternhall.cli import main
 from patternhall.engine.catalogue import MODES
-from patternhall.soak.endurance.findings import CASES_KEPT, Findings
-from patternhall.soak.endurance.plans import MIX, Settings, plan_game
-from patternhall.soak.endurance.report.cases import Invocation
-from patternhall.soak.endurance.report.page import as_html
-from patternhall.soak.endurance.timeline import MAX_SLICES, Latency, Timeline
-from patternhall.soak.endurance.viewer import SOCKET_FAULTS
-from patternhall.soak.endurance.violation import Violation
+from patternhall.tools.soak.findings import CASES_KEPT, Findings
+from patternhall.tools.soak.plans import MIX, Settings, plan_game
+from patternhall.tools.soak.report.cases import Invocation
+from patternhall.tools.soak.report.page import as_html
+from patternhall.tools.soak.timeline import MAX_SLICES, Latency, Timeline
+from patternhall.tools.soak.viewer import SOCKET_FAULTS
+from patternhall.tools.soak.violation import Violation
 from tests.soak.running import outcome, start_soak
 
 PLAYER = """

@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from patternhall.server.adapters.sqlite import Sqlite
+from patternhall.server.adapters.db.sqlite import Sqlite
 from patternhall.server.store import leases
 from patternhall.server.store.interface import Change
 from tests.support.services import postgres  # noqa: F401
@@ -34,7 +34,7 @@ class Opened:
 @pytest.fixture
 def open_node(postgres):  # noqa: F811
     """Opens this test's PostgreSQL database as one more node."""
-    from patternhall.server.adapters.postgres import Postgres
+    from patternhall.server.adapters.db.postgres import Postgres
 
     url, opened = postgres.new_database(), []
 

@@ -4,8 +4,8 @@ from random import Random
 
 from patternhall.protocol.requests import Create
 from patternhall.protocol.values import Player
-from patternhall.server.rooms.draft import draft
-from patternhall.server.rooms.founding import found, order_from, quick_match_order
+from patternhall.server.rooms.create import deal_room, quick_match_spec, spec_from
+from patternhall.server.rooms.transaction import prepare
 from patternhall.server.store import players
 
 NOW_MS = 1_900_000_000_000
@@ -20,26 +20,26 @@ def add_players(store, *them):
 
 
 def dealt(player=ANN, game="pattern-king", mode="high-score", wall_ms=NOW_MS):
-    return found(order_from(Create(game, mode), player), _rng, "secret", wall_ms)
+    return deal_room(spec_from(Create(game, mode), player), _rng, "secret", wall_ms)
 
 
 def quick_match():
-    return found(quick_match_order("pattern-king", [ANN, BOB]), _rng, "secret", NOW_MS)
+    return deal_room(quick_match_spec("pattern-king", [ANN, BOB]), _rng, "secret", NOW_MS)
 
 
-def stored(store, founding):
-    store.write(founding.store)
-    return founding.table
+def stored(store, new_room):
+    store.write(new_room.store)
+    return new_room.state
 
 
-def drawing(table):
+def drawing(state):
     move = {"type": "act", "at_ms": 0, "seat": 0, "action": {"type": "draw_goal"}}
-    return draft(table, [move], NOW_MS, None)
+    return prepare(state, [move], NOW_MS, None)
 
 
-def resigning(table, seat=0, wall_ms=NOW_MS):
+def resigning(state, seat=0, wall_ms=NOW_MS):
     move = {"type": "forfeit", "at_ms": 0, "seats": [seat], "reason": "resigned"}
-    return draft(table, [move], wall_ms, None)
+    return prepare(state, [move], wall_ms, None)
 
 
 def change(drafted):

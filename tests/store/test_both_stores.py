@@ -2,14 +2,14 @@
 
 import pytest
 
-from patternhall.protocol.codec import Refusal
+from patternhall.protocol.errors import Refusal
 from patternhall.protocol.values import MAX_INTEGER, Player
+from patternhall.server.config.settings import Settings
 from patternhall.server.rooms.archive import read_finished
-from patternhall.server.rooms.loading import load
-from patternhall.server.settings import Settings
+from patternhall.server.rooms.recovery import load
 from patternhall.server.store import dailies, leases, meta, players, pruning, ratings, rooms
 from patternhall.server.store.interface import ROWS_PER_INSERT
-from patternhall.server.store.shared import SharedSql
+from patternhall.server.store.locks import SharedSql
 from tests.store.samples import (
     ANN,
     BOB,
@@ -77,14 +77,14 @@ def test_bans(store):
 
 
 def test_a_log_comes_back_as_it_was_written(store):
-    table = stored(store, dealt())
+    state = stored(store, dealt())
     for _ in range(12):
-        drafted = drawing(table)
+        drafted = drawing(state)
         assert store.commit(change(drafted)) == [None]
-        table = drafted.table
-    loaded = store.read(load, table.head.code)
-    assert (loaded.table.length, loaded.moved_ms) == (table.length, NOW_MS)
-    assert loaded.table.match.view(0, 0) == table.match.view(0, 0)
+        state = drafted.state
+    loaded = store.read(load, state.head.code)
+    assert (loaded.state.length, loaded.moved_ms) == (state.length, NOW_MS)
+    assert loaded.state.match.view(0, 0) == state.match.view(0, 0)
     assert refusal(store.read, load, "ABCDEFGHJK") == "no_room"
 
 
@@ -107,7 +107,7 @@ def test_failed_work_spoils_only_its_own_change(store):
     assert isinstance(failed, Exception)
     assert done == "done"
     assert store.read(players.bans) == []
-    lengths = [len(store.read(rooms.read_log, d.table.head.code)) for d in (first, second)]
+    lengths = [len(store.read(rooms.read_log, d.state.head.code)) for d in (first, second)]
     assert lengths == [2, 3]
 
 
@@ -128,7 +128,7 @@ def test_creation_keys_quotas_and_the_rooms_to_wake(store):
     saved, waiting = dealt(), dealt(mode="duel", wall_ms=NOW_MS + 1)
     store.write(saved.store, "key")
     store.write(waiting.store)
-    codes = [founding.table.head.code for founding in (waiting, saved)]
+    codes = [new_room.state.head.code for new_room in (waiting, saved)]
     assert [store.read(rooms.by_creation_key, key) for key in ("key", "other")] == [codes[1], None]
     assert list(store.read(rooms.unfinished, ANN.id)) == codes
     assert store.read(rooms.awake) == codes[:1]
@@ -140,8 +140,8 @@ def test_creation_keys_quotas_and_the_rooms_to_wake(store):
 def test_a_result_reaches_history_ratings_and_the_record(store):
     add_players(store)
     tables = [stored(store, quick_match()) for _ in range(2)]
-    for later, table in enumerate(tables):
-        store.commit(change(resigning(table, 1, NOW_MS + later)))
+    for later, state in enumerate(tables):
+        store.commit(change(resigning(state, 1, NOW_MS + later)))
     newest, oldest = store.read(rooms.history, ANN.id, (MAX_INTEGER, ""), 10)
     assert store.read(rooms.history, ANN.id, (newest.finished_ms, newest.room), 10) == [oldest]
     (rating,) = store.read(ratings.of_player, ANN.id)
@@ -189,5 +189,5 @@ def test_pruning_finds_and_removes_what_is_old(store):
         store.write(leases.release, "a", codes)
     assert store.write(pruning.delete_rooms, codes) == 2
     assert store.write(pruning.delete_players, [ANN.id, BOB.id]) == 2
-    for table in ("log", "rooms", "members", "players", "tokens"):
-        assert store.sql.execute(f"SELECT count(*) FROM {table}").fetchone() == (0,)
+    for state in ("log", "rooms", "members", "players", "tokens"):
+        assert store.sql.execute(f"SELECT count(*) FROM {state}").fetchone() == (0,)

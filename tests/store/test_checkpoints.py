@@ -8,8 +8,8 @@ from contextlib import closing
 
 import pytest
 
-from patternhall.server.adapters import checkpoints
-from patternhall.server.adapters.sqlite import FILE_NAME, Sqlite
+from patternhall.server.adapters.db import checkpoints
+from patternhall.server.adapters.db.sqlite import FILE_NAME, Sqlite
 from patternhall.server.store import players
 from tests.store.conftest import Opened
 

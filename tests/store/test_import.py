@@ -5,8 +5,8 @@ from contextlib import closing
 import pytest
 
 from patternhall.cli import main
-from patternhall.server.adapters.sqlite import Sqlite, lock_folder
-from patternhall.server.adapters.threaded_store import CannotStart
+from patternhall.server.adapters.db.sqlite import Sqlite, lock_folder
+from patternhall.server.adapters.db.threaded_store import CannotStart
 from patternhall.server.store import meta, players
 from tests.store.conftest import Opened
 from tests.store.samples import ANN, add_players, change, dealt, quick_match, resigning, stored
@@ -65,7 +65,7 @@ def test_a_failure_half_way_copies_nothing(old, migrate, open_node):
 
 
 def test_neither_end_may_be_in_use(old, migrate, open_node, tmp_path):
-    from patternhall.server.adapters.postgres_register import connect_as_user
+    from patternhall.server.adapters.db.postgres_leases import connect_as_user
 
     with lock_folder(tmp_path):
         assert "another server is using the data folder" in migrate()[1]

@@ -5,8 +5,8 @@ from threading import Event
 
 import pytest
 
-from patternhall.protocol.codec import Refusal
-from patternhall.server.settings import Settings
+from patternhall.protocol.errors import Refusal
+from patternhall.server.config.settings import Settings
 from patternhall.server.store import leases, players, ratings, rooms
 from tests.store.samples import ANN, BOB, NOW_MS, add_players, change, dealt, drawing, stored
 from tests.support.wire import eventually
@@ -39,12 +39,12 @@ def overlap(nodes, first, second):
 
 
 def test_one_creation_key_makes_one_room(nodes):
-    foundings = dealt(), dealt()
+    new_rooms = dealt(), dealt()
 
-    def create(founding):
-        return lambda sql: rooms.by_creation_key(sql, "key") or founding.store(sql, "key")
+    def create(new_room):
+        return lambda sql: rooms.by_creation_key(sql, "key") or new_room.store(sql, "key")
 
-    assert overlap(nodes, *map(create, foundings)) == foundings[0].table.head.code
+    assert overlap(nodes, *map(create, new_rooms)) == new_rooms[0].state.head.code
 
 
 def test_a_quota_counts_the_room_that_another_node_is_storing(nodes):
@@ -107,8 +107,8 @@ def test_a_lock_that_is_held_too_long_spoils_one_change_and_not_its_group(nodes)
 @pytest.mark.parametrize("how", ["released", "evicted"])
 def test_the_database_refuses_a_former_owner(nodes, how):
     a, b = nodes
-    table = stored(a, dealt())
-    code = table.head.code
+    state = stored(a, dealt())
+    code = state.head.code
     if how == "released":
         a.write(leases.release, "a", [code])
     else:
@@ -116,18 +116,18 @@ def test_the_database_refuses_a_former_owner(nodes, how):
         assert b.read(leases.evict) == ["a"]
     for _ in ("with no owner", "with a new one"):
         with pytest.raises(Exception, match="only the node that owns a room"):
-            a.commit(change(drawing(table)))
+            a.commit(change(drawing(state)))
         assert b.write(leases.claim, "b", [code]) == [code]
     assert a.database.fenced
-    assert b.commit(change(drawing(table))) == [None]
+    assert b.commit(change(drawing(state))) == [None]
 
 
 def test_a_node_frozen_in_the_middle_of_a_commit_is_evicted_and_its_commit_undone(nodes):
     a, b = nodes
-    founding, appended, evicted = dealt(), Event(), Event()
+    new_room, appended, evicted = dealt(), Event(), Event()
 
     def freeze(sql):
-        founding.store(sql)
+        new_room.store(sql)
         appended.set()
         evicted.wait(60)
 
@@ -139,7 +139,7 @@ def test_a_node_frozen_in_the_middle_of_a_commit_is_evicted_and_its_commit_undon
         assert b.read(leases.evict) == ["a"]
         evicted.set()
         assert "administrator command" in str(frozen.exception())
-    assert b.read(rooms.read_log, founding.table.head.code) == []
+    assert b.read(rooms.read_log, new_room.state.head.code) == []
 
 
 def test_a_lease_that_ran_out_cannot_be_renewed(nodes):

@@ -1,4 +1,4 @@
-"""The real hall on a fake clock, store and network, for tests in which time or order matters."""
+"""The real app on a fake clock, store and network, for tests in which time or order matters."""
 
 import heapq
 import itertools
@@ -9,12 +9,13 @@ from twisted.internet.defer import Deferred
 
 from patternhall.ai.strategies import work
 from patternhall.protocol.codec import encode
+from patternhall.protocol.errors import unavailable
 from patternhall.protocol.jobs import decode_job, decode_outcome
-from patternhall.server.adapters.sqlite import migrate
-from patternhall.server.hall import Hall
-from patternhall.server.metrics import Metrics
-from patternhall.server.settings import Settings
-from patternhall.server.store.interface import run_changes, settle, unavailable
+from patternhall.server.adapters.db.sqlite import migrate
+from patternhall.server.app import App
+from patternhall.server.base.metrics import Metrics
+from patternhall.server.config.settings import Settings
+from patternhall.server.store.interface import run_changes, settle
 from tests.support.wire import Talker
 
 NOON_MS = 1_900_000_000_000 // 86_400_000 * 86_400_000 + 43_200_000
@@ -171,7 +172,7 @@ class FakeClient(Talker):
         super().__init__()
         self._clock = stage.clock
         self.closed = None
-        self.session = stage.hall.connections.open(_Socket(self), address)
+        self.session = stage.app.connections.open(_Socket(self), address)
 
     def send_bytes(self, frame):
         self.session.receive(frame)
@@ -208,13 +209,13 @@ class Stage:
         return self.connect(address).hello(**hello)
 
     def metric(self, name, **labels):
-        return self.hall.metrics.registry.get_sample_value(f"patternhall_{name}", labels)
+        return self.app.metrics.registry.get_sample_value(f"patternhall_{name}", labels)
 
     def _start(self):
         self.store = FakeStore(self.clock, self.database, self._store_delay)
-        self.hall = Hall(self.settings, self.clock, self.store, self.rng, Metrics())
-        self.hall.report_bug = lambda bug, **_: self.bugs.append(bug)
-        self.workers = [FakeWorker(self.clock, self.hall.jobs) for _ in range(self._workers)]
-        started = Deferred.fromCoroutine(self.hall.start())
-        while not started.called or self.hall.rooms.recovering:
+        self.app = App(self.settings, self.clock, self.store, self.rng, Metrics())
+        self.app.report_bug = lambda bug, **_: self.bugs.append(bug)
+        self.workers = [FakeWorker(self.clock, self.app.jobs) for _ in range(self._workers)]
+        started = Deferred.fromCoroutine(self.app.start())
+        while not started.called or self.app.rooms.recovering:
             assert self.clock.step(self.clock.now() + 60)

@@ -4,7 +4,11 @@ import shutil
 
 import pytest
 
-from patternhall.soak.private_services import PrivatePostgres, PrivateRedis, postgres_programs
+from patternhall.tools.harness.private_services import (
+    PrivatePostgres,
+    PrivateRedis,
+    postgres_programs,
+)
 
 
 @pytest.fixture(scope="session")

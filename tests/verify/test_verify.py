@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from patternhall.cli import main
 from patternhall.protocol.record import Record, checksum, deal_hash
-from patternhall.soak.verify import MAX_BYTES, BadRecord, verify
+from patternhall.tools.verify import MAX_BYTES, BadRecord, verify
 
 FILES = sorted(Path(__file__).with_name("format-1").glob("*.json"))
 TEXTS = {file.stem: file.read_text() for file in FILES}

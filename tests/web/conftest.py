@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import sync_playwright
 
-from patternhall.soak.private_server import PrivateServer
+from patternhall.tools.harness.private_server import PrivateServer
 from tests.support.wire import Wire
 from tests.web.visitor import Visitor
 

@@ -1,11 +1,19 @@
-"""Every mode of every game. A new game adds its modes here."""
+"""Every mode of every game, under every version of its rules. A new game adds its modes here."""
 
 from patternhall.engine import hidden_patterns, pattern_king
 from patternhall.engine.mode import AnyMode
 
-MODES: dict[tuple[str, str], AnyMode] = {
-    (mode.facts.game, mode.facts.mode): mode
+VERSIONS: dict[tuple[str, str, int], AnyMode] = {
+    (mode.facts.game, mode.facts.mode, mode.facts.rules): mode
     for modes in (hidden_patterns.MODES, pattern_king.MODES)
     for mode in modes
 }
+"""By game, mode and version of the rules. A stored game replays under the version that it names."""
+
+MODES: dict[tuple[str, str], AnyMode] = {
+    (game, name): VERSIONS[max(key for key in VERSIONS if key[:2] == (game, name))]
+    for game, name, _ in VERSIONS
+}
+"""By game and mode: the newest rules, which new games get."""
+
 GAMES = tuple(dict.fromkeys(game for game, _ in MODES))

@@ -71,6 +71,8 @@ class Facts:
     levels: tuple[str, ...] = ()
     """The AI levels that may take a seat, weakest first."""
     aids: tuple[Aid, ...] = ()
+    reviewed: str | None = None
+    """With the aid `review`: the type of the actions that it judges."""
     daily: bool = False
     """One deal for everyone, each day."""
     quick_match: bool = False

@@ -1,9 +1,9 @@
 """The Python client. Its manual is docs/python-client.md."""
 
+from patternhall.client.blocking import run
 from patternhall.client.client import Client, connect
 from patternhall.client.errors import ClientError, Disconnected, Refused
 from patternhall.client.room import Room
-from patternhall.client.script import run
 from patternhall.protocol.actions import (
     Action,
     Answer,

@@ -8,12 +8,12 @@ from collections.abc import AsyncIterator, Callable, Coroutine, Mapping, Sequenc
 from pathlib import Path
 from typing import Any
 
+from patternhall.client.connection import Dropped
+from patternhall.client.decode import AnyUpdate, Notice
 from patternhall.client.errors import ClientError, Refused
-from patternhall.client.line import Line, log
-from patternhall.client.reading import AnyUpdate, Notice
+from patternhall.client.reconnect import Line, log
 from patternhall.client.room import Feed, Room
 from patternhall.client.token_file import TokenFile
-from patternhall.client.wire import Dropped
 from patternhall.protocol import replies, requests
 from patternhall.protocol.pushes import LobbyChanged, Update
 from patternhall.protocol.values import Player

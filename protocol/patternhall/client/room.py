@@ -7,8 +7,8 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any
 
+from patternhall.client.decode import AnyUpdate
 from patternhall.client.errors import Refused
-from patternhall.client.reading import AnyUpdate
 from patternhall.protocol.actions import Action
 from patternhall.protocol.requests import Act, Leave, Rematch, Resign, Start
 

@@ -5,15 +5,15 @@ of the result, and writes everything. It also reads a well-formed `act` alone, w
 traffic: every field of that has a bounded type.
 """
 
-import re
 from collections.abc import Iterable
-from typing import Any, get_args
+from typing import get_args
 
 import msgpack
 import msgspec
 
 from patternhall.protocol.actions import Action
-from patternhall.protocol.replies import Code, Error
+from patternhall.protocol.errors import Refusal, quoted
+from patternhall.protocol.replies import Code
 from patternhall.protocol.requests import REQUESTS, Act, Leave, Request
 from patternhall.protocol.values import MAX_INTEGER
 
@@ -27,7 +27,6 @@ encode = msgspec.msgpack.Encoder().encode
 _BY_TYPE = {request.__struct_config__.tag: request for request in REQUESTS}
 _ACTION_TYPES = ", ".join(action.__struct_config__.tag for action in get_args(Action))
 _SCALARS = frozenset({type(None), bool, int, float, str})
-_PLAIN_WORD = re.compile(r"[\w.-]{1,40}", re.ASCII)
 
 
 class _Skimmed(msgspec.Struct):
@@ -37,22 +36,6 @@ class _Skimmed(msgspec.Struct):
 _skim = msgspec.msgpack.Decoder(_Skimmed).decode
 _decode_usual = msgspec.msgpack.Decoder(Act | Leave).decode  # Only a union insists on `type`.
 _UNREADABLE = (ValueError, TypeError, msgpack.UnpackException)
-
-
-class Refusal(Exception):
-    """A request that gets an `error`."""
-
-    def __init__(self, code: Code, message: str, **details: Any) -> None:
-        super().__init__(message)
-        self.error = Error(code, message, **details)
-
-    def answering(self, request_id: int | None) -> Error:
-        return msgspec.structs.replace(self.error, id=request_id)
-
-
-def quoted(text: object) -> str:
-    """A client's word, fit to repeat in a message."""
-    return repr(text) if isinstance(text, str) and _PLAIN_WORD.fullmatch(text) else "that"
 
 
 def decode_request(frame: bytes) -> Request:

@@ -8,11 +8,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from patternhall.cli import Failure
-from patternhall.server.adapters.admin_client import AdminFailed, ask_server
+from patternhall.server.adapters.db.sqlite import FILE_NAME, copy_database, lock_folder
+from patternhall.server.adapters.db.threaded_store import CannotStart
 from patternhall.server.adapters.extra import cluster_extra
-from patternhall.server.adapters.sqlite import FILE_NAME, copy_database, lock_folder
-from patternhall.server.adapters.threaded_store import CannotStart
-from patternhall.server.config import BadSetting, data_folder, load_settings
+from patternhall.server.adapters.net.admin_client import AdminFailed, ask_server
+from patternhall.server.config.load import BadSetting, data_folder, load_settings
 
 UNDO = ("--undo", "reverse it")
 PLAYER = ("player", "the player's id")
@@ -105,7 +105,7 @@ def _migrate(folder: Path, url: str | None) -> list[dict[str, object]]:
     if not (folder / FILE_NAME).exists():
         raise Failure(f"there is no database in {folder}: give the server's --data")
     with cluster_extra("migrate"):
-        from patternhall.server.adapters.postgres_import import import_folder
+        from patternhall.server.adapters.db.postgres_import import import_folder
     with lock_folder(folder):
         return [{"table": name, "rows": rows} for name, rows in import_folder(folder, url).items()]
 

@@ -14,10 +14,10 @@ from tqdm import tqdm
 from patternhall.ai.strategies import STRATEGIES
 from patternhall.cli import Failure
 from patternhall.cli.numbers import positive_integer
-from patternhall.soak.arena.pairs import Pairing, is_command, play_pair
-from patternhall.soak.arena.schedule import play_pairs
-from patternhall.soak.arena.strength import MAX_ELO, Tally, elo
-from patternhall.soak.program import ProgramFailed, parse_command
+from patternhall.tools.arena.pairs import Pairing, is_command, play_pair
+from patternhall.tools.arena.schedule import play_pairs
+from patternhall.tools.arena.strength import MAX_ELO, Tally, elo
+from patternhall.tools.harness.bot_process import ProgramFailed, parse_command
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -12,11 +12,11 @@ from pathlib import Path
 from patternhall.cli import Failure
 from patternhall.cli.numbers import positive_integer
 from patternhall.client import ClientError
-from patternhall.soak.certify.cases import HARD_CASES, PLAIN
-from patternhall.soak.certify.examiner import FACTS, USUAL_MODES, Examiner, Verdict
-from patternhall.soak.private_server import PrivateServer, ServerFailed
-from patternhall.soak.program import ProgramFailed, checked
-from patternhall.soak.traffic import Message, json_line
+from patternhall.tools.certify.cases import HARD_CASES, PLAIN
+from patternhall.tools.certify.examiner import FACTS, USUAL_MODES, Examiner, Verdict
+from patternhall.tools.harness.bot_process import ProgramFailed, checked
+from patternhall.tools.harness.private_server import PrivateServer, ServerFailed
+from patternhall.tools.traffic import Message, json_line
 
 CASES = {case.name: case for case in (PLAIN, *HARD_CASES)}
 LINE_WIDTH = 220

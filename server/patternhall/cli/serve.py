@@ -4,8 +4,8 @@ import os
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 
 from patternhall.cli import Failure
-from patternhall.server import logs
-from patternhall.server.config import (
+from patternhall.server.base import logs
+from patternhall.server.config.load import (
     CHOICES,
     DEFAULTS,
     BadSetting,
@@ -13,7 +13,7 @@ from patternhall.server.config import (
     load_settings,
     misspelt_variables,
 )
-from patternhall.server.settings import ABOUT, LIMITS
+from patternhall.server.config.settings import ABOUT, LIMITS
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -39,8 +39,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     # Twisted takes a while to import, and --help should not wait for it.
-    from patternhall.server.adapters.service import Service
-    from patternhall.server.adapters.threaded_store import CannotStart
+    from patternhall.server.adapters.db.threaded_store import CannotStart
+    from patternhall.server.adapters.process.service import Service
 
     try:
         settings = load_settings(vars(arguments), os.environ, arguments.config)

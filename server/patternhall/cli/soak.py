@@ -15,18 +15,18 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 from patternhall.cli import Failure
 from patternhall.cli.numbers import positive_integer, positive_number
-from patternhall.soak.endurance.cluster_stage import ClusterStage
-from patternhall.soak.endurance.findings import Findings
-from patternhall.soak.endurance.own_stage import OwnStage
-from patternhall.soak.endurance.plans import MIX, MODE_NAMED, Settings, levels_for
-from patternhall.soak.endurance.remote_stage import RemoteStage
-from patternhall.soak.endurance.report import cases, page, summary
-from patternhall.soak.endurance.report.progress import progress
-from patternhall.soak.endurance.run import soak
-from patternhall.soak.endurance.stage import Stage
-from patternhall.soak.endurance.viewer import SOCKET_FAULTS
-from patternhall.soak.endurance.violation import CannotRun
-from patternhall.soak.program import ProgramFailed, parse_command
+from patternhall.tools.harness.bot_process import ProgramFailed, parse_command
+from patternhall.tools.soak.findings import Findings
+from patternhall.tools.soak.plans import MIX, MODE_NAMED, Settings, levels_for
+from patternhall.tools.soak.report import cases, page, summary
+from patternhall.tools.soak.report.progress import progress
+from patternhall.tools.soak.run import soak
+from patternhall.tools.soak.targets.cluster import ClusterStage
+from patternhall.tools.soak.targets.remote import RemoteStage
+from patternhall.tools.soak.targets.server import OwnStage
+from patternhall.tools.soak.targets.target import Stage
+from patternhall.tools.soak.viewer import SOCKET_FAULTS
+from patternhall.tools.soak.violation import CannotRun
 
 GAMES = 200
 TIME_SCALE = 100

@@ -12,9 +12,9 @@ from websockets import WebSocketException
 
 from patternhall.cli import Failure
 from patternhall.client.client import DEFAULT_URL
-from patternhall.client.wire import open_socket
-from patternhall.soak.relay import address, relay
-from patternhall.soak.tap import Keyboard, Tap
+from patternhall.client.connection import open_socket
+from patternhall.tools.harness.proxy import address, relay
+from patternhall.tools.tap import Keyboard, Tap
 
 EXAMPLES = """\
 Type a request as JSON, or as its type and name=value pairs. `id` is added, and in the

@@ -6,7 +6,7 @@ import sys
 
 from patternhall.cli import Failure
 from patternhall.protocol.record import Record
-from patternhall.soak.verify import MAX_BYTES, BadRecord, printable, verify
+from patternhall.tools.verify import MAX_BYTES, BadRecord, printable, verify
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -4,8 +4,8 @@ import os
 from argparse import ArgumentParser, Namespace
 
 from patternhall.cli import Failure
-from patternhall.server import logs
-from patternhall.server.config import BadSetting, load_settings
+from patternhall.server.base import logs
+from patternhall.server.config.load import BadSetting, load_settings
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -17,8 +17,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from patternhall.server.adapters.threaded_store import CannotStart
-    from patternhall.server.adapters.worker_service import lend_workers
+    from patternhall.server.adapters.db.threaded_store import CannotStart
+    from patternhall.server.adapters.process.worker_service import lend_workers
 
     try:
         settings = load_settings(vars(arguments), os.environ, arguments.config)

@@ -12,12 +12,11 @@ from math import inf
 from random import Random
 from typing import Protocol
 
-from patternhall.protocol.codec import Refusal
+from patternhall.protocol.errors import Refusal, unavailable
 from patternhall.protocol.jobs import Answer, Failure, Job, Outcome, Task, Turn
-from patternhall.server import logs
-from patternhall.server.clock import Alarm, Clock
-from patternhall.server.metrics import Metrics
-from patternhall.server.store.interface import unavailable
+from patternhall.server.base import logs
+from patternhall.server.base.clock import Alarm, Clock
+from patternhall.server.base.metrics import Metrics
 
 QUICK_TURN, SLOW_TURN, AID = range(3)
 QUICK_SECONDS = 0.05

@@ -12,7 +12,7 @@ from patternhall.engine.pattern_king import DECKS, MODES, decks, find_goal, read
 from patternhall.engine.pattern_king.duel import DUEL
 from patternhall.protocol.actions import PatternKingAction
 from patternhall.protocol.jobs import Turn
-from patternhall.soak.arena.pairs import Pairing, play_pair
+from patternhall.tools.arena.pairs import Pairing, play_pair
 from tests.ai.pattern_king.views import arranged, hard_plays, play, played_until, turn_of
 from tests.engine.pattern_king.games import Game, duel, solo
 

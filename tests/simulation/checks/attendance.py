@@ -2,7 +2,7 @@
 
 from math import inf
 
-from patternhall.server.rooms.entries import Closed
+from patternhall.server.rooms.events import Closed
 from tests.simulation.checks.violation import Violation
 
 ROUNDING = 0.002

@@ -21,7 +21,7 @@ def check_lobby(ledger, page, final):
         story = ledger.stories.get(listing["room"])
         if story is None or not story.created.public:
             raise Violation("lobby", f"{listing} is no public room")
-        statuses = [moment.table.status for moment in story.moments[story.known :]]
+        statuses = [moment.state.status for moment in story.moments[story.known :]]
         if final or listing["status"] == "over" or listing["status"] not in statuses:
             raise Violation("lobby", f"{listing} is listed, and the log says {statuses[-1]}")
 
@@ -29,9 +29,9 @@ def check_lobby(ledger, page, final):
 def check_history(ledger, player, page):
     listed = {game["room"]: (game["seat"], game["result"]) for game in page["games"]}
     played = {
-        story.code: (seat, story.table.result)
+        story.code: (seat, story.state.result)
         for story in ledger.finished
-        if (seat := story.table.head.seat_of(player)) is not None
+        if (seat := story.state.head.seat_of(player)) is not None
     }
     if listed != played:
         raise Violation("result", f"the history has {listed}, and the logs {played}")
@@ -48,14 +48,14 @@ def check_store(ledger, database):
     for story in ledger.finished:
         record = read_finished(database, story.code, story.created.creator, "9999").record()
         moves = msgspec.msgpack.decode(encode(record.moves))
-        if (msgspec.to_builtins(record.result), moves) != (story.table.result, story.moves):
+        if (msgspec.to_builtins(record.result), moves) != (story.state.result, story.moves):
             raise Violation("result", f"the record of {story.code} differs from its log")
     _check_ratings(ledger, database)
     _check_dailies(ledger, database)
 
 
 def check_nothing_left(process):
-    left = {name: process.hall.metrics.gauges[name]() for name in GAUGES}
+    left = {name: process.app.metrics.gauges[name]() for name in GAUGES}
     left["timers"] = process.clock.pending - IDLE_TIMERS
     if left := {name: count for name, count in left.items() if count}:
         raise Violation("leak", f"with everyone gone, the server still has {left}")
@@ -64,9 +64,9 @@ def check_nothing_left(process):
 def _check_ratings(ledger, database):
     model, skills, games = PlackettLuce(), {}, {}
     for story in ledger.finished:
-        result = story.table.result
+        result = story.state.result
         if story.created.rated and (result["winners"] or result["reason"] == "finished"):
-            keys = [(occupant.id, story.created.game) for occupant in story.table.head.seats]
+            keys = [(occupant.id, story.created.game) for occupant in story.state.head.seats]
             teams = [[skills.get(key) or model.rating()] for key in keys]
             ranks = [float(seat not in result["winners"]) for seat in (0, 1)]
             for key, (skill,) in zip(keys, model.rate(teams, ranks=ranks), strict=True):
@@ -83,7 +83,7 @@ def _check_dailies(ledger, database):
         first_over.setdefault((story.created.creator, story.created.day), story)
     for story in ledger.stories.values():
         if day := story.created.day:
-            key, (time_ms,) = (story.created.creator, day), story.table.result["scores"]
+            key, (time_ms,) = (story.created.creator, day), story.state.result["scores"]
             # A later attempt that ends sooner shows the answers, and so voids the first.
             first.setdefault(key, (story.code, time_ms if first_over[key] is story else None))
     expected = sorted((*key, *attempt) for key, attempt in first.items())

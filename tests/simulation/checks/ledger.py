@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from patternhall.engine.mode import Illegal
-from patternhall.server.rooms.entries import Checkpointed, Closed, Entry, Started, decode_entry
-from patternhall.server.rooms.table import Table
+from patternhall.server.rooms.events import Checkpointed, Closed, Entry, Started, decode_entry
+from patternhall.server.rooms.state import RoomState
 from tests.simulation.checks.violation import Violation
 
 _LANDED = """
@@ -16,14 +16,14 @@ WHERE log_rows.rowid > ? ORDER BY log_rows.rowid
 class Moment(NamedTuple):
     """A room after one commit."""
 
-    table: Table
+    state: RoomState
     events: tuple
 
 
 class Story:
     def __init__(self, code, created):
         self.code, self.created = code, created
-        self.table = Table.open(code, created)
+        self.state = RoomState.open(code, created)
         self.moments = []
         self.moves = []
         self.shut = False
@@ -35,8 +35,8 @@ class Story:
 class Landing(NamedTuple):
     story: Story
     entry: Entry
-    before: Table
-    after: Table
+    before: RoomState
+    after: RoomState
     decided_at: float
     """When the room asked for the commit, in the clock's seconds."""
 
@@ -67,16 +67,16 @@ class Ledger:
             if seq == 0:
                 self.stories[code] = Story(code, entry)
             story = self.stories[code]
-            before = story.table
+            before = story.state
             events[code] = events.get(code, ()) + (self._fold(story, seq, entry) if seq else ())
             decided_at = (wall_ms - self._clock.wall_offset_ms) / 1000
-            landings.append(Landing(story, entry, before, story.table, decided_at))
+            landings.append(Landing(story, entry, before, story.state, decided_at))
         for code, happened in events.items():
-            self.stories[code].moments.append(Moment(self.stories[code].table, happened))
+            self.stories[code].moments.append(Moment(self.stories[code].state, happened))
         return landings
 
     def _fold(self, story, seq, entry):
-        before = story.table
+        before = story.state
         if seq != before.length:
             raise Violation("log", f"row {seq} of {story.code} follows row {before.length - 1}")
         if before.over and isinstance(entry, dict | Started | Closed):
@@ -84,13 +84,13 @@ class Ledger:
         if before.match and isinstance(entry, Started | Closed):
             raise Violation("log", f"{story.code} got {entry} after its start")
         try:
-            story.table, step = before.fold(entry)
+            story.state, step = before.fold(entry)
         except Illegal as illegal:
             raise Violation("log", f"{story.code} cannot replay {entry}: {illegal}") from None
-        if isinstance(entry, Checkpointed) and story.table.match != before.match:
+        if isinstance(entry, Checkpointed) and story.state.match != before.match:
             raise Violation("log", f"a checkpoint of {story.code} differs from the moves before")
         if isinstance(entry, dict):
             story.moves.append(entry)
-            if story.table.over:
+            if story.state.over:
                 self.finished.append(story)
         return step.events

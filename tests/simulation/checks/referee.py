@@ -140,7 +140,7 @@ class Referee:
         self._secrets[code].check(update, frame)
         moment = updates.check_against_log(transcript, update, story)
         self.replies.check_reply_came_first(transcript, story, moment)
-        self._clocks.shown(update, story.moments[moment].table, now)
+        self._clocks.shown(update, story.moments[moment].state, now)
         before = transcript.following.get(code)
         if before:
             updates.check_order(before, update)

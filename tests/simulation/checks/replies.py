@@ -1,7 +1,7 @@
 """Requests against replies and the log: one reply each, nothing lost, nothing done twice."""
 
 from patternhall.engine.mode import Illegal
-from patternhall.server.rooms.entries import Created
+from patternhall.server.rooms.events import Created
 from tests.simulation.checks.transcript import Asked
 from tests.simulation.checks.violation import Violation
 
@@ -94,7 +94,7 @@ class Replies:
         if code not in self._stories:
             return False
         story = self._stories[code]
-        head, match = story.table.head, story.table.match
+        head, match = story.state.head, story.state.match
         seat = head.seat_of(player)
         match kind:
             case "act":
@@ -114,7 +114,7 @@ class Replies:
                 return head.assisted
             case "par":
                 return head.par is not None and (
-                    head.assisted or story.table.over or not request.get("line")
+                    head.assisted or story.state.over or not request.get("line")
                 )
         return True
 

@@ -36,12 +36,12 @@ def is_news(before, update):
 
 def check_up_to_date(transcript, story):
     """For each follower, once the room has been told that a commit is done."""
-    update, head, match = transcript.following[story.code], story.table.head, story.table.match
+    update, head, match = transcript.following[story.code], story.state.head, story.state.match
     seat = head.seat_of(transcript.player)
     if (update["seq"], update["prompt"], update["status"], update["seat"]) != (
         match.seq if match else 0,
         _prompt(match, seat),
-        story.table.status,
+        story.state.status,
         seat,
     ):
         raise Violation("update", f"{transcript.name} was not told of a change to {story.code}")
@@ -58,7 +58,7 @@ def _prompt(match, seat):
 
 
 def _shows(update, moment, player):
-    table = moment.table
+    table = moment.state
     head, match = table.head, table.match
     seat = head.seat_of(player)
     if not (

@@ -47,12 +47,12 @@ def duplicate_applied_twice():
     from msgspec.structs import replace
 
     from patternhall.protocol.requests import Act
-    from patternhall.server.rooms.serving import SERVE
+    from patternhall.server.rooms.commands import SERVE
 
     original = SERVE[Act]
 
     def act(room, call, request):
-        match, seat = room.table.match, room.table.head.seat_of(call.viewer.player.id)
+        match, seat = room.state.match, room.state.head.seat_of(call.viewer.player.id)
         if request.prompt == match.acted[seat]:
             request = replace(request, prompt=match.numbers[seat])
         original(room, call, request)
@@ -76,7 +76,7 @@ def leaked_timer():
 
 
 def fast_clock():
-    from patternhall.server.rooms.timekeeper import Timekeeper
+    from patternhall.server.rooms.game_clock import Timekeeper
 
     @wrap(Timekeeper, "__init__")
     def begin(original, keeper, time_scale):
@@ -93,7 +93,7 @@ def logged_error():
 
 
 def clock_that_never_runs_out():
-    from patternhall.server.rooms.timekeeper import Timekeeper
+    from patternhall.server.rooms.game_clock import Timekeeper
 
     Timekeeper.expiry_at = lambda *_: float("inf")
 

@@ -62,6 +62,7 @@ class Duel:
         seats=range(2, 3),
         levels=("easy", "normal", "hard"),
         aids=("hint", "review"),
+        reviewed="place",
         quick_match=True,
     )
     deal_type = DuelDeal

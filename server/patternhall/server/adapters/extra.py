@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from patternhall.server.adapters.threaded_store import CannotStart
+from patternhall.server.adapters.db.threaded_store import CannotStart
 
 
 @contextmanager

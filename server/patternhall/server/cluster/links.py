@@ -10,10 +10,10 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from patternhall.protocol.codec import encode
-from patternhall.server import logs
-from patternhall.server.clock import Alarm
+from patternhall.server.base import logs
+from patternhall.server.base.clock import Alarm
+from patternhall.server.cluster.membership import BEATS_PER_LEASE, process_of
 from patternhall.server.cluster.messages import Batch, Message, Shown
-from patternhall.server.cluster.roster import BEATS_PER_LEASE, process_of
 
 if TYPE_CHECKING:
     from patternhall.server.cluster.node import Node

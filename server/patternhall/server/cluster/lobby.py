@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from patternhall.protocol.values import Listing
 from patternhall.server.cluster.messages import Listed
-from patternhall.server.lobby import Lobby
+from patternhall.server.lobby.lobby import Lobby
 
 if TYPE_CHECKING:
     from patternhall.server.cluster.node import Node

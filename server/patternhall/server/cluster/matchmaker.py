@@ -8,12 +8,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from patternhall.protocol.codec import Refusal
+from patternhall.protocol.errors import Refusal
 from patternhall.server.cluster.messages import Paired
-from patternhall.server.matchmaker import SWEEP_SECONDS, Matchmaker, Seeker, pair_up
+from patternhall.server.lobby.matchmaker import SWEEP_SECONDS, Matchmaker, Seeker, pair_up
 from patternhall.server.rooms.calls import Viewer
-from patternhall.server.rooms.errands import Errand
-from patternhall.server.rooms.founding import quick_match_order
+from patternhall.server.rooms.create import quick_match_spec
+from patternhall.server.rooms.internal_calls import Errand
 from patternhall.server.store import seekers
 from patternhall.server.store.interface import Sql, write
 from patternhall.server.store.seekers import Place
@@ -148,17 +148,17 @@ class SharedMatchmaker(Matchmaker):
         players = [place.player for place in pair]
 
         def store(sql: Sql) -> None:
-            seekers.seat(sql, tickets, founding.table.head.code)
-            founding.store(sql)
+            seekers.seat(sql, tickets, new_room.state.head.code)
+            new_room.store(sql)
 
         self._pairing.update(tickets)
         try:
-            founding = node.rooms.deal(quick_match_order(pair[0].game, players))
-            await node.rooms.store(founding, store)
+            new_room = node.rooms.deal(quick_match_spec(pair[0].game, players))
+            await node.rooms.store(new_room, store)
         except Refusal:
             return  # Whoever still waits is seen by the next round.
         finally:
             self._pairing.difference_update(tickets)
-        node.rooms.open(founding, {player.id: player.name for player in players}, [])
+        node.rooms.open(new_room, {player.id: player.name for player in players}, [])
         for place in pair:
             node.links.send(place.node, Paired())

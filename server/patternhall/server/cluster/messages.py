@@ -13,7 +13,7 @@ from patternhall.protocol import requests as ask
 from patternhall.protocol.jobs import Job, Outcome
 from patternhall.protocol.replies import Error
 from patternhall.protocol.values import Listing, Player
-from patternhall.server.notices import Notice
+from patternhall.server.players.notices import Notice
 from patternhall.server.rooms.calls import Shut, TakeUp
 
 WORKERS = "workers"

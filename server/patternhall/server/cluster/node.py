@@ -1,4 +1,4 @@
-"""A hall that shares its database, and with a bus its players, with any number of equals."""
+"""A app that shares its database, and with a bus its players, with any number of equals."""
 
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
@@ -8,28 +8,28 @@ from typing import Any
 
 import msgspec
 
-from patternhall.protocol.codec import Refusal
-from patternhall.server import logs
-from patternhall.server.clock import Alarm, Clock
+from patternhall.protocol.errors import Refusal
+from patternhall.server.app import App
+from patternhall.server.base import logs
+from patternhall.server.base.clock import Alarm, Clock
+from patternhall.server.base.metrics import Metrics
 from patternhall.server.cluster import messages as say
-from patternhall.server.cluster.borrowing import BorrowingQueue
 from patternhall.server.cluster.bus import Bus
-from patternhall.server.cluster.directory import NodeDirectory
+from patternhall.server.cluster.host import Reception
 from patternhall.server.cluster.links import Links
 from patternhall.server.cluster.lobby import SharedLobby
 from patternhall.server.cluster.matchmaker import SharedMatchmaker
-from patternhall.server.cluster.news import News
+from patternhall.server.cluster.membership import BEATS_PER_LEASE, Register, Roster
+from patternhall.server.cluster.ownership import Tenancy
+from patternhall.server.cluster.proxy import Relay
 from patternhall.server.cluster.pruner import SharedPruner
-from patternhall.server.cluster.reception import Reception
-from patternhall.server.cluster.relay import Relay
-from patternhall.server.cluster.roster import BEATS_PER_LEASE, Register, Roster
+from patternhall.server.cluster.remote_workers import BorrowingQueue
+from patternhall.server.cluster.replication import News
+from patternhall.server.cluster.router import NodeDirectory
 from patternhall.server.cluster.survey import Survey
-from patternhall.server.cluster.tenancy import Tenancy
-from patternhall.server.hall import Hall
-from patternhall.server.metrics import Metrics
-from patternhall.server.notices import Notice
-from patternhall.server.operating import Rows
-from patternhall.server.settings import Settings
+from patternhall.server.config.settings import Settings
+from patternhall.server.handlers.admin import Rows
+from patternhall.server.players.notices import Notice
 from patternhall.server.store.interface import Store
 
 _TO_OWNER = (say.Open, say.Ask, say.Detach, say.Close)
@@ -39,7 +39,7 @@ _TO_VISITOR = (
 )
 
 
-class Node(Hall):
+class Node(App):
     rooms: NodeDirectory
     lobby: SharedLobby
     matchmaker: SharedMatchmaker
@@ -83,7 +83,7 @@ class Node(Hall):
         gauge("bus_healthy", "0 while Redis cannot be reached.", lambda: bus.up)
         gauge("rooms_awaited", "Rooms whose owner is being sought.", lambda: self.relay.ownerless)
 
-    # The hall's own duties.
+    # The app's own duties.
 
     async def open_rooms(self) -> None:
         await self.bus.open([self.roster.process, say.LENDERS], self)

@@ -1,7 +1,7 @@
 """Pruning on a node, which cannot see the others' connections."""
 
-from patternhall.server.clock import DAY_MS
-from patternhall.server.pruner import Pruner
+from patternhall.server.base.clock import DAY_MS
+from patternhall.server.retention import Pruner
 from patternhall.server.store import seekers
 from patternhall.server.store.interface import Sql, write
 
@@ -9,8 +9,8 @@ from patternhall.server.store.interface import Sql, write
 class SharedPruner(Pruner):
     async def _prune_all(self) -> None:
         """Whoever is connected here counts as seen, long before any node could think them gone."""
-        hall = self._hall
-        now_ms, connected = hall.clock.wall_ms(), [s.player.id for s in hall.connections]
+        app = self._app
+        now_ms, connected = app.clock.wall_ms(), [s.player.id for s in app.connections]
 
         def work(sql: Sql) -> None:
             sql.execute(
@@ -20,5 +20,5 @@ class SharedPruner(Pruner):
             )
             seekers.forget_stranded(sql, now_ms)
 
-        await write(hall.store, work)
+        await write(app.store, work)
         await super()._prune_all()

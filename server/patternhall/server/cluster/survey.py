@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from twisted.internet.defer import Deferred
 
-from patternhall.protocol.codec import Refusal
-from patternhall.server import logs
+from patternhall.protocol.errors import Refusal
+from patternhall.server.base import logs
 from patternhall.server.cluster.messages import Answered, Question
-from patternhall.server.operating import Rows, look_here
+from patternhall.server.handlers.admin import Rows, look_here
 
 if TYPE_CHECKING:
     from patternhall.server.cluster.node import Node

@@ -12,8 +12,8 @@ from patternhall.engine.mode import Plain
 from patternhall.protocol.actions import Action
 from patternhall.protocol.jobs import Answer, Choice, Turn
 from patternhall.server.jobs import JobQueue, Ticket
-from patternhall.server.rooms.table import Table
-from patternhall.server.rooms.timekeeper import Timekeeper
+from patternhall.server.rooms.game_clock import GameClock
+from patternhall.server.rooms.state import RoomState
 
 THINK_MS = 500
 DELAY_SHARE = 0.9
@@ -51,8 +51,8 @@ def read_action(fields: object) -> Action | None:
 
 
 class AiSeats:
-    def __init__(self, jobs: JobQueue, keeper: Timekeeper, wake: Callable[[], None]) -> None:
-        self._jobs, self._keeper, self._wake = jobs, keeper, wake
+    def __init__(self, jobs: JobQueue, game_clock: GameClock, wake: Callable[[], None]) -> None:
+        self._jobs, self._game_clock, self._wake = jobs, game_clock, wake
         self._thoughts: dict[int, Thought] = {}
 
     @property
@@ -69,12 +69,12 @@ class AiSeats:
         self._drop(thought.seat)
         return thought
 
-    def follow(self, table: Table, now: float) -> None:
+    def follow(self, state: RoomState, now: float) -> None:
         """Jobs follow from the state: drop those whose prompt is gone, and ask for the missing."""
-        match = table.match
-        if match is None or self._keeper.paused:
+        match = state.match
+        if match is None or self._game_clock.paused:
             return self.stop()
-        for seat, occupant in enumerate(table.head.seats):
+        for seat, occupant in enumerate(state.head.seats):
             if occupant and (level := occupant.level):
                 number = match.numbers[seat] if match.prompt(seat) else None
                 thought = self._thoughts.get(seat)
@@ -82,7 +82,7 @@ class AiSeats:
                     self._drop(seat)
                 if number and seat not in self._thoughts:
                     deadline = match.deadline
-                    last_at = inf if deadline is None else self._keeper.time_of(deadline)
+                    last_at = inf if deadline is None else self._game_clock.time_of(deadline)
                     self._ask(match, Thought(seat, number, now, last_at), level)
         return None
 
@@ -98,10 +98,12 @@ class AiSeats:
 
     def _ask(self, match: Match, thought: Thought, level: str) -> None:
         now = thought.asked_at
-        task = turn_task(match, thought.seat, level, self._keeper.game_ms(now, match))
-        left = inf if task.clock_ms is None else self._keeper.seconds(task.clock_ms)
+        task = turn_task(match, thought.seat, level, self._game_clock.game_ms(now, match))
+        left = inf if task.clock_ms is None else self._game_clock.seconds(task.clock_ms)
         self._thoughts[thought.seat] = thought
-        longest = self._keeper.seconds(UNCLOCKED_DELAY_MS) if left == inf else left * DELAY_SHARE
+        longest = (
+            self._game_clock.seconds(UNCLOCKED_DELAY_MS) if left == inf else left * DELAY_SHARE
+        )
         done = partial(self._answered, thought, longest)
         thought.ticket = self._jobs.submit_turn(task, THINK_MS, now + left, done)
 
@@ -110,7 +112,7 @@ class AiSeats:
         if isinstance(answer, Choice):
             if action := read_action(answer.action):
                 thought.action = msgspec.to_builtins(action)
-            delay = min(self._keeper.seconds(answer.delay_ms), longest)
+            delay = min(self._game_clock.seconds(answer.delay_ms), longest)
             ready_at = max(ready_at, thought.asked_at + delay)
         thought.ready_at = min(thought.ready_at, ready_at)
         self._wake()

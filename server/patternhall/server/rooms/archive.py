@@ -11,16 +11,16 @@ import msgspec
 from patternhall.engine.match import STARTED, Match, Move, seen_by
 from patternhall.engine.mode import Event
 from patternhall.protocol import record
-from patternhall.protocol.codec import Refusal
+from patternhall.protocol.errors import Refusal
 from patternhall.protocol.record import Record, RecordMove, RecordSeat
 from patternhall.protocol.replies import ReplayStep
 from patternhall.protocol.values import Result
-from patternhall.server.clock import iso_time
-from patternhall.server.codes import is_room_code
-from patternhall.server.rooms.audience import seat_cards
-from patternhall.server.rooms.entries import Checkpointed, decode_entry
-from patternhall.server.rooms.loading import Loaded, Unreadable, load, no_room, unreadable_room
-from patternhall.server.rooms.rights import check_may_see
+from patternhall.server.base.clock import iso_time
+from patternhall.server.base.ids import is_room_code
+from patternhall.server.rooms.events import Checkpointed, decode_entry
+from patternhall.server.rooms.permissions import check_may_see
+from patternhall.server.rooms.recovery import Loaded, Unreadable, load, no_room, unreadable_room
+from patternhall.server.rooms.viewers import seat_cards
 from patternhall.server.store import rooms
 from patternhall.server.store.interface import Sql
 
@@ -34,7 +34,7 @@ class Finished(NamedTuple):
 
     def steps(self, start: int = 0) -> Iterator[tuple[int, Match, tuple[Event, ...]]]:
         """Each step's number, match and events, from `start` on."""
-        head = self.loaded.table.head
+        head = self.loaded.state.head
         skip = max((number for number in self.checkpoints if number < start), default=0)
         if skip:
             saved = self.checkpoints[skip].match
@@ -49,7 +49,7 @@ class Finished(NamedTuple):
                 yield number, match, step.events
 
     def replay(self, seat: int | None, start: int, limit: int) -> list[ReplayStep]:
-        if seat is not None and seat >= len(self.loaded.table.head.seats):
+        if seat is not None and seat >= len(self.loaded.state.head.seats):
             raise Refusal("malformed", "this game has no such seat")
         return [
             ReplayStep(match.at_ms, match.view(seat, match.at_ms), seen_by(events, seat))
@@ -57,7 +57,7 @@ class Finished(NamedTuple):
         ]
 
     def record(self) -> Record:
-        table, head = self.loaded.table, self.loaded.table.head
+        state, head = self.loaded.state, self.loaded.state.head
         created = head.created
         cards = filter(None, seat_cards(head.seats, self.loaded.names))
         unsealed = Record(
@@ -76,7 +76,7 @@ class Finished(NamedTuple):
             salt=created.salt,
             deal_hash=head.deal_hash,
             moves=msgspec.convert(self.moves, list[RecordMove]),
-            result=msgspec.convert(table.result, Result),
+            result=msgspec.convert(state.result, Result),
             checksum="",
         )
         return msgspec.structs.replace(unsealed, checksum=record.checksum(unsealed))
@@ -91,8 +91,8 @@ def read_finished(sql: Sql, code: str, reader_id: str | None, today: str) -> Fin
         loaded = load(sql, code)
     except Unreadable:
         raise unreadable_room() from None
-    check_may_see(loaded.table.head, reader_id, today)
-    if finished_ms is None or loaded.table.match is None:
+    check_may_see(loaded.state.head, reader_id, today)
+    if finished_ms is None or loaded.state.match is None:
         raise Refusal("illegal", "this room has no finished game")
     moves: list[Move] = []
     checkpoints = {}

@@ -4,7 +4,8 @@ from typing import Protocol
 
 from msgspec import Struct
 
-from patternhall.protocol.codec import Refusal, encode
+from patternhall.protocol.codec import encode
+from patternhall.protocol.errors import Refusal
 from patternhall.protocol.jobs import Answer
 from patternhall.protocol.replies import Ok
 from patternhall.protocol.requests import RoomRequest

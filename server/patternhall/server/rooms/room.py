@@ -14,25 +14,25 @@ from twisted.python.failure import Failure
 
 from patternhall.engine.match import Move
 from patternhall.engine.mode import Event, Illegal, Plain
-from patternhall.protocol.codec import Refusal
+from patternhall.protocol.errors import Refusal, unavailable
 from patternhall.protocol.requests import Act, Leave
 from patternhall.protocol.values import Player
-from patternhall.server import logs
-from patternhall.server.clock import Alarm
-from patternhall.server.rooms import telling
+from patternhall.server.base import logs
+from patternhall.server.base.clock import Alarm
+from patternhall.server.rooms import publish
 from patternhall.server.rooms.ai_seats import AiSeats
-from patternhall.server.rooms.audience import Audience
 from patternhall.server.rooms.calls import Call, Viewer
-from patternhall.server.rooms.draft import Draft, draft
-from patternhall.server.rooms.entries import Entry
-from patternhall.server.rooms.loading import Loaded, Unreadable, unreadable_room
-from patternhall.server.rooms.serving import SERVE
-from patternhall.server.rooms.table import Table
-from patternhall.server.rooms.timekeeper import Timekeeper
-from patternhall.server.store.interface import Change, Work, unavailable
+from patternhall.server.rooms.commands import SERVE
+from patternhall.server.rooms.events import Entry
+from patternhall.server.rooms.game_clock import GameClock
+from patternhall.server.rooms.recovery import Loaded, Unreadable, unreadable_room
+from patternhall.server.rooms.state import RoomState
+from patternhall.server.rooms.transaction import Transaction, prepare
+from patternhall.server.rooms.viewers import Viewers
+from patternhall.server.store.interface import Change, Work
 
 if TYPE_CHECKING:
-    from patternhall.server.hall import Hall
+    from patternhall.server.app import App
 
 MAX_INBOX = 4096
 RETRY_SECONDS = 1.0
@@ -52,23 +52,23 @@ class Room:
         "_retry_at",
         "_waiting",
         "alarm",
-        "audience",
+        "app",
         "code",
-        "hall",
-        "keeper",
+        "game_clock",
         "known",
-        "table",
+        "state",
         "unloaded",
+        "viewers",
     )
 
-    table: Table
+    state: RoomState
     """As far as it is committed. Unset until the first load."""
 
-    def __init__(self, hall: "Hall", code: str) -> None:
-        self.hall, self.code = hall, code
-        self.audience = Audience(hall.clock.now(), hall.settings.time_scale)
-        self.keeper = Timekeeper(hall.settings.time_scale)
-        self.alarm = Alarm(hall.clock, self.run)
+    def __init__(self, app: "App", code: str) -> None:
+        self.app, self.code = app, code
+        self.viewers = Viewers(app.clock.now(), app.settings.time_scale)
+        self.game_clock = GameClock(app.settings.time_scale)
+        self.alarm = Alarm(app.clock, self.run)
         self.known = False
         self._ai: AiSeats | None = None
         self._inbox: list[Call] = []
@@ -77,7 +77,7 @@ class Room:
         self._waiting = False
         """While the store has work of ours."""
         self._in_step = False
-        """Whether `table` is sure to be what the log says."""
+        """Whether `state` is sure to be what the log says."""
         self._calm_until = -inf
         """While the room has nothing to do: when something next falls due."""
         self._retry_at = -inf
@@ -86,14 +86,16 @@ class Room:
 
     # What the directory calls.
 
-    def begin(self, table: Table, names: dict[str, str], viewers: Sequence[Viewer] = ()) -> None:
+    def begin(
+        self, state: RoomState, names: dict[str, str], viewers: Sequence[Viewer] = ()
+    ) -> None:
         """Start from a log that was just written, with viewers who see each other at once."""
-        self.keeper.set_time(self.hall.clock.now(), 0)
-        self.table = table
+        self.game_clock.set_time(self.app.clock.now(), 0)
+        self.state = state
         for viewer in viewers:
             self.attach(viewer, announce=False)
-        self._adopt(table, names)
-        self.audience.broadcast(table, (), True, 0, paused=False)
+        self._adopt(state, names)
+        self.viewers.broadcast(state, (), True, 0, paused=False)
 
     def submit(self, call: Call) -> None:
         if len(self._inbox) >= MAX_INBOX:
@@ -103,16 +105,16 @@ class Room:
             self.run()
 
     def detach(self, viewer: Viewer) -> None:
-        if viewer in self.audience:
-            self.audience.remove(viewer, self.table, self.hall.clock.now())
+        if viewer in self.viewers:
+            self.viewers.remove(viewer, self.state, self.app.clock.now())
             viewer.unfollow(self.code)
-            telling.after_company_changed(self)
+            publish.after_company_changed(self)
             self.run()
 
     def renamed(self, player: Player) -> None:
-        if player.id in self.audience.names:
-            self.audience.names[player.id] = player.name
-            telling.after_company_changed(self)
+        if player.id in self.viewers.names:
+            self.viewers.names[player.id] = player.name
+            publish.after_company_changed(self)
 
     def interrupt(self) -> None:
         """Carry on as after an outage, because players were cut off by no fault of theirs."""
@@ -122,8 +124,8 @@ class Room:
     def unload(self, refusal: Refusal | None = None) -> None:
         """Leave memory. A commit that is under way is still answered."""
         self.unloaded = True
-        self.hall.rooms.forget(self)
-        self.hall.lobby.publish(self.code, None)
+        self.app.rooms.forget(self)
+        self.app.lobby.publish(self.code, None)
         self.alarm.close()
         if self._ai:
             self._ai.stop()
@@ -138,14 +140,14 @@ class Room:
         """Follow the room. Without `announce`, the caller sends the updates."""
         if viewer.gone:
             return
-        self.audience.add(viewer)
-        self.audience.names[viewer.player.id] = viewer.player.name
-        viewer.follow(self.code, not self.table.over)
-        if announce and not telling.after_company_changed(self):
-            self.audience.show(viewer, self.table, self.now_ms(), self.keeper.paused)
+        self.viewers.add(viewer)
+        self.viewers.names[viewer.player.id] = viewer.player.name
+        viewer.follow(self.code, not self.state.over)
+        if announce and not publish.after_company_changed(self):
+            self.viewers.show(viewer, self.state, self.now_ms(), self.game_clock.paused)
 
     def now_ms(self) -> int:
-        return self.keeper.game_ms(self.hall.clock.now(), self.table.match)
+        return self.game_clock.game_ms(self.app.clock.now(), self.state.match)
 
     def play(
         self,
@@ -156,12 +158,12 @@ class Room:
         then: Callable[[], None] | None,
     ) -> None:
         """Commit an action, from a player or the AI alike. Raises Illegal."""
-        match = self.table.match
+        match = self.state.match
         assert match is not None
-        at_ms = self.keeper.game_ms(at, match)
+        at_ms = self.game_clock.game_ms(at, match)
         move: Move = {"type": "act", "at_ms": at_ms, "seat": seat, "action": action}
-        if self.keeper.paused:
-            return self.commit((self.keeper.resumption(match, at), move), call, then)
+        if self.game_clock.paused:
+            return self.commit((self.game_clock.resumption(match, at), move), call, then)
         if match.deadline is not None and at_ms > match.deadline:
             move["at_ms"] = max(match.deadline, match.at_ms)  # It came within the seat's grace.
         return self.commit((move,), call, then)
@@ -177,10 +179,10 @@ class Room:
 
         `also` shares the transaction, and may raise Refusal to call it off.
         """
-        change = draft(self.table, entries, self.hall.clock.wall_ms(), also)
+        change = prepare(self.state, entries, self.app.clock.wall_ms(), also)
         self._waiting = True
         done = partial(self._committed, change, call, then)
-        self.hall.store.commit(Change(change.rows, change.work, done))
+        self.app.store.commit(Change(change.rows, change.work, done))
 
     # The path itself.
 
@@ -192,7 +194,7 @@ class Room:
             while not self._waiting and not self.unloaded and self._step():
                 pass
         except Exception as bug:
-            self.hall.report_bug(bug, room=self.code)
+            self.app.report_bug(bug, room=self.code)
             self._refuse_all(unavailable("the server made a mistake"))
             self._fall_out_of_step()
             self.alarm.ring_by(self._retry_at)
@@ -207,7 +209,7 @@ class Room:
             self._serve(self._inbox.pop(0))
             return True
 
-        now = self.hall.clock.now()
+        now = self.app.clock.now()
         # After a failure the room holds back its own writes for a moment, unless an action waits.
         resting = now < self._retry_at
         if not self._in_step:
@@ -218,7 +220,7 @@ class Room:
             return True
 
         at = call.arrived if call else now
-        time_at = self.keeper.next_at(self.table, self.audience, now)
+        time_at = self.game_clock.next_at(self.state, self.viewers, now)
         ai_at = self._ai.next_at if self._ai else inf
         due_at = time_at if time_at < ai_at else ai_at
         if due_at <= at and not (resting and not (call and isinstance(call.request, Act))):
@@ -249,35 +251,39 @@ class Room:
             raise
 
     def _keep_time(self, now: float, due_at: float) -> None:
-        entry = self.keeper.due(self.table, self.audience, now)
+        entry = self.game_clock.due(self.state, self.viewers, now)
         if entry is None:
-            self.keeper.take_attendance(self.table, self.audience, now)
-        elif self.keeper.paused:
-            self.commit([entry], then=self.keeper.unpause)
+            self.game_clock.take_attendance(self.state, self.viewers, now)
+        elif self.game_clock.paused:
+            self.commit([entry], then=self.game_clock.unpause)
         else:
             if isinstance(entry, dict) and entry["type"] == "expire":
-                self.hall.metrics.timer_lag_seconds.observe(now - due_at)
+                self.app.metrics.timer_lag_seconds.observe(now - due_at)
             self.commit([entry])
 
     def _play_ai(self) -> None:
-        assert self._ai and self.table.match
-        thought, match = self._ai.take(), self.table.match
-        count = partial(self.hall.metrics.actions.inc, match.mode.facts.game)
+        assert self._ai and self.state.match
+        thought, match = self._ai.take(), self.state.match
+        count = partial(self.app.metrics.actions.inc, match.mode.facts.game)
         if thought.action is not None:
             try:
                 return self.play(thought.seat, thought.action, thought.ready_at, None, count)
             except Illegal as illegal:
                 logs.warning("illegal AI action", room=self.code, cause=str(illegal))
-        self.hall.metrics.ai_fallbacks.inc()
+        self.app.metrics.ai_fallbacks.inc()
         fallback = match.mode.fallback(match.state, thought.seat)
         return self.play(thought.seat, fallback, thought.ready_at, None, count)
 
     def _committed(
-        self, change: Draft, call: Call | None, then: Callable[[], None] | None, outcome: object
+        self,
+        change: Transaction,
+        call: Call | None,
+        then: Callable[[], None] | None,
+        outcome: object,
     ) -> None:
         try:
             if outcome is None:
-                self._publish(change.table, change.events, then)
+                self._publish(change.state, change.events, then)
             else:
                 self._not_committed(call, outcome)
         finally:
@@ -287,28 +293,28 @@ class Room:
         self.run()
 
     def _publish(
-        self, table: Table, events: tuple[Event, ...], then: Callable[[], None] | None
+        self, state: RoomState, events: tuple[Event, ...], then: Callable[[], None] | None
     ) -> None:
-        before, self.table = self.table, table
-        keeper, now = self.keeper, self.hall.clock.now()
+        before, self.state = self.state, state
+        game_clock, now = self.game_clock, self.app.clock.now()
         self._retry_at = -inf
-        if table.match is not None and table.match is not before.match:
+        if state.match is not None and state.match is not before.match:
             if before.match is None:
-                keeper.set_time(now, 0)
-                self.audience.forgive(now)
+                game_clock.set_time(now, 0)
+                self.viewers.forgive(now)
             else:
-                keeper.give_back_delay(table.match, now)
-        paused = keeper.paused
+                game_clock.give_back_delay(state.match, now)
+        paused = game_clock.paused
         if then:
             then()
-        telling.after_commit(self, before, events, paused, now)
-        if table.over and not before.over:
+        publish.after_commit(self, before, events, paused, now)
+        if state.over and not before.over:
             self._finished(now)
         if self._ai:
-            self._ai.follow(table, now)
+            self._ai.follow(state, now)
 
     def _not_committed(self, call: Call | None, problem: object) -> None:
-        refusal = self.hall.as_refusal(problem, room=self.code)
+        refusal = self.app.as_refusal(problem, room=self.code)
         if refusal.error.code == "unavailable":
             self._fall_out_of_step()
             if call is None and self._inbox and isinstance(self._inbox[0].request, Act):
@@ -318,24 +324,24 @@ class Room:
 
     def _fall_out_of_step(self) -> None:
         self._in_step = False
-        self._retry_at = self.hall.clock.now() + RETRY_SECONDS
+        self._retry_at = self.app.clock.now() + RETRY_SECONDS
         if self._ai:
             self._ai.stop()
 
     def _finished(self, now: float) -> None:
-        result, game = self.table.result, self.table.head.created.game
+        result, game = self.state.result, self.state.head.created.game
         assert result is not None
-        self.hall.metrics.games_finished.labels(game, result["reason"]).inc()
+        self.app.metrics.games_finished.labels(game, result["reason"]).inc()
         logs.debug("room over", room=self.code, reason=result["reason"])
         self._linger_until = now + LINGER_SECONDS
-        for viewer in self.audience:
+        for viewer in self.viewers:
             viewer.follow(self.code, False)
 
     # Loading, and leaving memory.
 
     def _load(self) -> None:
         self._waiting = True
-        self.hall.rooms.read(self.code).addBoth(self._loaded)
+        self.app.rooms.read(self.code).addBoth(self._loaded)
 
     def _loaded(self, outcome: Loaded | Failure) -> None:
         self._waiting = False
@@ -348,59 +354,59 @@ class Room:
         return self.run()
 
     def _recover(self, loaded: Loaded) -> None:
-        now, table = self.hall.clock.now(), loaded.table
-        before, shown = (self.table, telling.public_state(self)) if self.known else (None, ())
-        self.keeper.recover(table, now, self.hall.clock.wall_ms() - loaded.moved_ms)
-        self.audience.forgive(now)
-        self._adopt(table, loaded.names)
+        now, state = self.app.clock.now(), loaded.state
+        before, shown = (self.state, publish.public_state(self)) if self.known else (None, ())
+        self.game_clock.recover(state, now, self.app.clock.wall_ms() - loaded.moved_ms)
+        self.viewers.forgive(now)
+        self._adopt(state, loaded.names)
         if before is None:
             return
-        if table.head.rematch:
-            self.hall.rooms.wake([table.head.rematch])  # Its commit may have seemed to fail.
-        telling.after_reload(self, before, shown)
-        if table.over and not before.over:
+        if state.head.rematch:
+            self.app.rooms.wake([state.head.rematch])  # Its commit may have seemed to fail.
+        publish.after_reload(self, before, shown)
+        if state.over and not before.over:
             self._finished(now)
 
     def _not_loaded(self, problem: object) -> None:
         if isinstance(problem, Unreadable):
-            self.hall.metrics.unreadable_rooms.inc()
+            self.app.metrics.unreadable_rooms.inc()
             logs.error("unreadable room", room=self.code, why=str(problem))
             return self.unload(unreadable_room())
-        refusal = self.hall.as_refusal(problem, room=self.code)
-        wanted = self.known or self.hall.rooms.expected(self.code)
+        refusal = self.app.as_refusal(problem, room=self.code)
+        wanted = self.known or self.app.rooms.expected(self.code)
         if refusal.error.code != "unavailable" or not wanted:
             return self.unload(refusal)
         self._fall_out_of_step()
         return self._refuse_all(refusal)
 
-    def _adopt(self, table: Table, names: dict[str, str]) -> None:
-        now = self.hall.clock.now()
-        self.table, self.known, self._in_step = table, True, True
-        self.audience.names = dict(names)
-        self.audience.refresh(table)
-        self.keeper.take_attendance(table, self.audience, now)
-        telling.relist(self)
-        self.hall.rooms.loaded(self.code)
-        if table.over:
+    def _adopt(self, state: RoomState, names: dict[str, str]) -> None:
+        now = self.app.clock.now()
+        self.state, self.known, self._in_step = state, True, True
+        self.viewers.names = dict(names)
+        self.viewers.refresh(state)
+        self.game_clock.take_attendance(state, self.viewers, now)
+        publish.relist(self)
+        self.app.rooms.loaded(self.code)
+        if state.over:
             self._linger_until = now + LINGER_SECONDS
-        if table.head.has_ai:
-            self._ai = self._ai or AiSeats(self.hall.jobs, self.keeper, self.run)
-            self._ai.follow(table, now)
+        if state.head.has_ai:
+            self._ai = self._ai or AiSeats(self.app.jobs, self.game_clock, self.run)
+            self._ai.follow(state, now)
 
     def _idle(self, now: float) -> bool:
-        if self.audience.size:
+        if self.viewers.size:
             return now >= self._linger_until
-        return not self.table.awake and not (self._ai and self._ai.busy)
+        return not self.state.awake and not (self._ai and self._ai.busy)
 
     def _refuse_all(self, refusal: Refusal) -> None:
         calls, self._inbox = self._inbox, []
         for call in calls:
-            if isinstance(call.request, Leave) and call.viewer in self.audience:
+            if isinstance(call.request, Leave) and call.viewer in self.viewers:
                 self._serve(call)
             else:
                 call.refuse(refusal)
 
     def _dismiss(self) -> None:
-        for viewer in list(self.audience):
-            self.audience.remove(viewer, self.table, 0)
+        for viewer in list(self.viewers):
+            self.viewers.remove(viewer, self.state, 0)
             viewer.unfollow(self.code)

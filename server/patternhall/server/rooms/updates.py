@@ -14,20 +14,20 @@ from patternhall.engine.mode import Plain
 from patternhall.protocol.codec import encode
 from patternhall.protocol.pushes import Update
 from patternhall.protocol.values import Prompt, Result, Seat
-from patternhall.server.rooms.table import Table
+from patternhall.server.rooms.state import RoomState
 
 Layer = Update[Plain | Raw, Plain]
 
 
-def blank(table: Table, cards: list[Seat | None]) -> Layer:
-    head, created, result = table.head, table.head.created, table.result
+def blank(state: RoomState, cards: list[Seat | None]) -> Layer:
+    head, created, result = state.head, state.head.created, state.result
     update: Layer = Update(
         room=head.code,
         game=created.game,
         mode=created.mode,
         options=created.options,
         seq=0,
-        status=table.status,
+        status=state.status,
         seat=None,
         seats=cards,
         view=None,
@@ -36,7 +36,7 @@ def blank(table: Table, cards: list[Seat | None]) -> Layer:
         prompt=None,
         result=Result(**result) if result else None,
         deal_hash=head.deal_hash,
-        creator=None if table.match else created.creator,
+        creator=None if state.match else created.creator,
         public=created.public,
         rated=created.rated,
         assisted=head.assisted,

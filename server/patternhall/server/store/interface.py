@@ -7,8 +7,6 @@ from typing import Any, Protocol, TypeVar
 from msgspec import Struct
 from twisted.internet.defer import Deferred
 
-from patternhall.protocol.codec import Refusal
-
 T = TypeVar("T")
 
 
@@ -54,10 +52,6 @@ class Store(Protocol):
     @property
     def healthy(self) -> bool:
         """False from a failed commit until a good one."""
-
-
-def unavailable(cause: str = "the store cannot be reached or is full") -> Refusal:
-    return Refusal("unavailable", f"{cause}: send the same request again shortly", retry_ms=1000)
 
 
 def write(store: Store, work: Work[T]) -> Deferred[T]:

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection
 
-from patternhall.protocol.codec import Refusal
+from patternhall.protocol.errors import Refusal
 from patternhall.protocol.values import Player
 from patternhall.server.store.interface import Sql
-from patternhall.server.store.shared import has_rivals, lock
+from patternhall.server.store.locks import has_rivals, lock
 
 MAX_TOKENS = 20
 """For one player. Linking one more device signs the oldest out."""

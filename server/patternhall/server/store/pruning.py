@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from patternhall.server.store import leases, players
 from patternhall.server.store.interface import Sql
-from patternhall.server.store.shared import has_rivals
+from patternhall.server.store.locks import has_rivals
 
 BATCH = 50
 """Small enough that live commits barely wait behind one."""

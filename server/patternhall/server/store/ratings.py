@@ -7,7 +7,7 @@ from openskill.models import PlackettLuce, PlackettLuceRating
 from patternhall.protocol.replies import Rating, Standing
 from patternhall.protocol.values import Player
 from patternhall.server.store.interface import Sql
-from patternhall.server.store.shared import lock
+from patternhall.server.store.locks import lock
 
 START = 1000
 POINTS_PER_MU = 40

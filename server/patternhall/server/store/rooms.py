@@ -8,13 +8,13 @@ from msgspec import Struct
 
 from patternhall.engine.mode import Result
 from patternhall.protocol.values import Options, Status
-from patternhall.server.limits import over_limit
-from patternhall.server.rooms.entries import Occupant
-from patternhall.server.rooms.table import Table
-from patternhall.server.settings import LIFTED, Settings
+from patternhall.server.base.limits import over_limit
+from patternhall.server.config.settings import LIFTED, Settings
+from patternhall.server.rooms.events import Occupant
+from patternhall.server.rooms.state import RoomState
 from patternhall.server.store import dailies, players, ratings
 from patternhall.server.store.interface import Sql
-from patternhall.server.store.shared import lock
+from patternhall.server.store.locks import lock
 
 MAX_LISTED = 1000
 QUOTA_RETRY_SECONDS = 60
@@ -120,65 +120,65 @@ def check_quota(sql: Sql, settings: Settings, player_id: str, with_ai: bool) -> 
         raise over_limit(settings, "ai_games_per_player", mend, QUOTA_RETRY_SECONDS)
 
 
-def add(sql: Sql, table: Table, creation_key: str | None, wall_ms: int) -> None:
-    head = table.head
+def add(sql: Sql, state: RoomState, creation_key: str | None, wall_ms: int) -> None:
+    head = state.head
     sql.execute(
         "INSERT INTO rooms (code, creation_key, created_ms, awake, has_ai, skip_after, "
         "skip_before, summary) VALUES (?, ?, ?, ?, ?, 0, 0, ?)",
-        (head.code, creation_key, wall_ms, int(table.awake), int(head.has_ai), _summary(table)),
+        (head.code, creation_key, wall_ms, int(state.awake), int(head.has_ai), _summary(state)),
     )
-    _set_members(sql, table, None)
+    _set_members(sql, state, None)
     if head.created.day:
         for player in head.players:
             dailies.begin(sql, player.id, player.kind == "bot", head.created.day, head.code)
 
 
-def update(sql: Sql, before: Table, table: Table, wall_ms: int) -> None:
-    """Bring the index in step with the rows that take a room from `before` to `table`.
+def update(sql: Sql, before: RoomState, state: RoomState, wall_ms: int) -> None:
+    """Bring the index in step with the rows that take a room from `before` to `state`.
 
     It shares their transaction, and the log's key admits each row once: so a result is rated and
     ranked exactly once, whatever crashes.
     """
     if before.over:
         return
-    head = table.head
-    ended_ms = wall_ms if table.over else None
+    head = state.head
+    ended_ms = wall_ms if state.over else None
     sql.execute(
         "UPDATE rooms SET finished_ms = ?, awake = ?, skip_after = ?, skip_before = ?, summary = ? "
         "WHERE code = ?",
         (
             ended_ms,
-            int(table.awake),
+            int(state.awake),
             head.started_seq,
             head.checkpoint_seq,
-            _summary(table),
+            _summary(state),
             head.code,
         ),
     )
-    if table.over or head.seats != before.head.seats:
+    if state.over or head.seats != before.head.seats:
         sql.execute("DELETE FROM members WHERE room = ?", (head.code,))
         if not head.closed:
-            _set_members(sql, table, ended_ms)
-    if table.match and table.match.result:
-        _score(sql, table, table.match.result, table.match.at_ms)
+            _set_members(sql, state, ended_ms)
+    if state.match and state.match.result:
+        _score(sql, state, state.match.result, state.match.at_ms)
 
 
-def _summary(table: Table) -> bytes:
-    head, created = table.head, table.head.created
+def _summary(state: RoomState) -> bytes:
+    head, created = state.head, state.head.created
     summary = Summary(
         created.game,
         created.mode,
         created.options,
-        table.status,
+        state.status,
         head.seats,
         head.assisted,
-        table.result,
+        state.result,
     )
     return msgspec.msgpack.encode(summary)
 
 
-def _set_members(sql: Sql, table: Table, ended_ms: int | None) -> None:
-    head = table.head
+def _set_members(sql: Sql, state: RoomState, ended_ms: int | None) -> None:
+    head = state.head
     members = {player.id: head.seat_of(player.id) for player in head.players}
     if head.created.creator and ended_ms is None:
         members.setdefault(head.created.creator, None)
@@ -189,8 +189,8 @@ def _set_members(sql: Sql, table: Table, ended_ms: int | None) -> None:
         )
 
 
-def _score(sql: Sql, table: Table, result: Result, lasted_ms: int) -> None:
-    head, created = table.head, table.head.created
+def _score(sql: Sql, state: RoomState, result: Result, lasted_ms: int) -> None:
+    head, created = state.head, state.head.created
     if created.day:
         (player,), (time_ms,) = head.players, result["scores"]
         dailies.end(

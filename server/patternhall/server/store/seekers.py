@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from patternhall.protocol.codec import Refusal
+from patternhall.protocol.errors import Refusal
 from patternhall.protocol.values import Player
 from patternhall.server.store.interface import Sql
-from patternhall.server.store.shared import lock
+from patternhall.server.store.locks import lock
 
 UNCOLLECTED_MS = 86_400_000
 

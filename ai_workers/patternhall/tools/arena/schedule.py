@@ -1,0 +1,51 @@
+"""Spreading pairs over processes, and handing them back in order."""
+
+import multiprocessing
+import os
+import signal
+from collections import deque
+from collections.abc import Callable, Generator
+from concurrent.futures import Future, ProcessPoolExecutor
+from multiprocessing.connection import wait
+from threading import Thread
+
+from patternhall.tools.arena.pairs import Pair
+
+AHEAD_PER_JOB = 8
+"""Pairs handed out beyond the one that is awaited, so that one slow pair idles no process."""
+
+
+def play_pairs(play: Callable[[int], Pair], count: int, jobs: int) -> Generator[Pair, None, None]:
+    """Pairs 0 to `count` − 1, in order, so that `jobs` changes no result. Close it to stop."""
+    jobs = min(jobs, count)
+    if jobs == 1:
+        yield from map(play, range(count))
+        return
+    others = set(multiprocessing.active_children())
+    with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _follow_parent) as pool:
+        waiting: deque[Future[Pair]] = deque()
+        try:
+            for number in range(count):
+                waiting.append(pool.submit(play, number))
+                if len(waiting) > jobs * AHEAD_PER_JOB:
+                    yield waiting.popleft().result()
+            while waiting:
+                yield waiting.popleft().result()
+        except BaseException:
+            # Stopped early: the pairs under way could take many seconds, and nobody wants them.
+            for process in set(multiprocessing.active_children()) - others:
+                process.terminate()
+            raise
+
+
+def _follow_parent() -> None:
+    """Leave Ctrl-C to the parent, and end when it does, however it does."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+
+    def end_with_parent() -> None:
+        wait([parent.sentinel])
+        os._exit(1)
+
+    Thread(target=end_with_parent, daemon=True).start()

@@ -1,0 +1,1 @@
+"""Child processes and proxies that the tools and the tests set up."""

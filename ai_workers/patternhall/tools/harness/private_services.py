@@ -1,0 +1,182 @@
+"""A real PostgreSQL and a real Redis in child processes, on loopback, to be broken at will."""
+
+import os
+import pwd
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import Any, Self
+
+from patternhall.tools.harness.private_server import START_SECONDS, ServerFailed
+
+# As with a private server: if we end without stopping the service, the keeper's pipe closes.
+_KEEPER = "import os, sys; os.read(0, 1); pid = int(sys.argv[1]); os.kill(pid, 18); os.kill(pid, 3)"
+
+
+def postgres_programs() -> Path | None:
+    """Debian keeps them off the PATH."""
+    if on_path := shutil.which("initdb"):
+        return Path(on_path).resolve().parent
+    versions = Path("/usr/lib/postgresql").glob("*/bin/initdb")
+    newest = max(versions, key=lambda path: float(path.parts[-3]), default=None)
+    return newest.parent if newest else None
+
+
+class Daemon:
+    """One service's process, which keeps its port across restarts."""
+
+    def __init__(self, log: Path) -> None:
+        self.log, self.port = log, _free_port()
+        self.process: subprocess.Popen[bytes] | None = None
+
+    def pids(self) -> list[int]:
+        """Its own first, then its children's. Needs Linux's /proc."""
+        assert self.process is not None
+        pid = self.process.pid
+        return [pid, *map(int, Path(f"/proc/{pid}/task/{pid}/children").read_text().split())]
+
+    def freeze(self) -> None:
+        assert self.process is not None
+        self.process.send_signal(signal.SIGSTOP)  # First, so that it starts no more children.
+        self._signal_all(signal.SIGSTOP)
+
+    def thaw(self) -> None:
+        self._signal_all(signal.SIGCONT)
+
+    def launch(self, command: Sequence[str], ready: bytes, **options: Any) -> None:
+        """Returns once `ready` is in the log."""
+        self.log.parent.mkdir(parents=True, exist_ok=True)
+        with self.log.open("ab") as log, self.log.open("rb") as said:
+            said.seek(0, os.SEEK_END)
+            self.process = process = subprocess.Popen(
+                command,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+                **options,
+            )
+            self._keeper = subprocess.Popen(
+                [sys.executable, "-ISc", _KEEPER, str(process.pid)],
+                stdin=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                start_new_session=True,
+            )
+            text, give_up_at = b"", time.monotonic() + START_SECONDS
+            while ready not in (text := text + said.read()):
+                if process.poll() is not None or time.monotonic() > give_up_at:
+                    self.end(signal.SIGKILL)
+                    raise ServerFailed(f"{command[0]} did not start: {text[-2000:].decode()}")
+                time.sleep(0.01)
+
+    def end(self, how: signal.Signals) -> None:
+        if self.process is None:
+            return
+        with suppress(OSError):
+            self.thaw()
+        with self._keeper:
+            self._keeper.kill()
+        self.process.send_signal(how)
+        self.process.wait()
+        self.process = None
+
+    def _signal_all(self, how: signal.Signals) -> None:
+        for pid in self.pids():
+            with suppress(ProcessLookupError):
+                os.kill(pid, how)
+
+
+class PrivatePostgres:
+    """With `durable=False` it never syncs the disk, which only a crash of the machine can tell."""
+
+    def __init__(self, folder: Path, durable: bool = True) -> None:
+        programs = postgres_programs()
+        if programs is None:
+            raise ServerFailed("PostgreSQL is not installed: initdb was not found")
+        self._programs, self._durable = programs, durable
+        self.daemon = Daemon(folder / "postgres.log")
+        self._names = count(1)
+        # PostgreSQL refuses to run as root, and its user may not be let into `folder`.
+        self._data = tempfile.TemporaryDirectory(prefix="patternhall-postgres-")
+        self._options: dict[str, Any] = {"cwd": self._data.name, "env": {"LC_ALL": "C"}}
+        if os.geteuid() == 0:
+            user = pwd.getpwnam("nobody")
+            os.chown(self._data.name, user.pw_uid, user.pw_gid)
+            self._options |= {"user": user.pw_uid, "group": user.pw_gid, "extra_groups": []}
+        self._password = os.urandom(12).hex()
+        flags = ["--username=patternhall", "--auth=scram-sha-256", "--pwfile=password"]
+        Path(self._data.name, "password").write_text(self._password)
+        Path(self._data.name, "password").chmod(0o644)
+        self._run("initdb", *flags, "--encoding=UTF8", "--no-sync", "data")
+
+    def url(self) -> str:
+        return f"postgresql://patternhall:{self._password}@127.0.0.1:{self.daemon.port}/postgres"
+
+    def new_database(self) -> str:
+        """The URL of an empty one. It is only a schema, which is far cheaper to make."""
+        name = f"hall{next(self._names)}"
+        self._run("psql", "--no-psqlrc", f"--command=CREATE SCHEMA {name}", self.url())
+        return f"{self.url()}?options=-csearch_path%3D{name}"
+
+    def start(self) -> Self:
+        command = [str(self._programs / "postgres"), "-D", "data", "-p", str(self.daemon.port)]
+        command += ["--listen-addresses=127.0.0.1", "--unix-socket-directories="]
+        command += [] if self._durable else ["--fsync=off"]
+        self.daemon.launch(command, b"ready to accept connections", **self._options)
+        return self
+
+    def kill(self) -> None:
+        """With no checkpoint, so that the next start recovers as from a crash."""
+        self.daemon.end(signal.SIGQUIT)
+
+    def _run(self, program: str, *arguments: str) -> None:
+        command = [str(self._programs / program), *arguments]
+        done = subprocess.run(command, capture_output=True, text=True, **self._options)
+        if done.returncode:
+            raise ServerFailed(f"{program} failed: {done.stderr[-2000:]}")
+
+    def __enter__(self) -> Self:
+        return self.start()
+
+    def __exit__(self, *_: object) -> None:
+        self.kill()
+        self._data.cleanup()
+
+
+class PrivateRedis:
+    def __init__(self, folder: Path) -> None:
+        if shutil.which("redis-server") is None:
+            raise ServerFailed("Redis is not installed: redis-server was not found")
+        self.daemon = Daemon(folder / "redis.log")
+        self._password = os.urandom(12).hex()
+
+    def url(self, number: int = 0) -> str:
+        return f"redis://:{self._password}@127.0.0.1:{self.daemon.port}/{number}"
+
+    def start(self) -> Self:
+        command = ["redis-server", "--bind", "127.0.0.1", "--port", str(self.daemon.port)]
+        command += ["--save", "", "--requirepass", self._password]
+        self.daemon.launch(command, b"Ready to accept connections", cwd=self.daemon.log.parent)
+        return self
+
+    def kill(self) -> None:
+        self.daemon.end(signal.SIGKILL)
+
+    def __enter__(self) -> Self:
+        return self.start()
+
+    def __exit__(self, *_: object) -> None:
+        self.kill()
+
+
+def _free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])

@@ -1,0 +1,154 @@
+"""One raw connection. Unlike the client library it hides nothing, and mends nothing by itself."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Self
+
+import msgspec
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import ConnectionClosed, WebSocketException
+from websockets.typing import Subprotocol
+
+from patternhall.protocol.replies import Close
+from patternhall.protocol.values import SUBPROTOCOL
+from patternhall.tools.soak.transcript import Message, Transcript, decode, encode
+from patternhall.tools.soak.violation import Halt
+
+OPEN_SECONDS = 20
+RETRY_MS = 200
+SLOW_HELLO_S = 3
+"""A starved machine can take so long over `hello` that the server is right to hang up."""
+_COME_BACK = {1000, 1001, Close.RESTART, Close.TRY_LATER}
+
+
+class Dropped(Exception):
+    """The connection is gone or could not be made. Trying again may help."""
+
+
+@dataclass
+class Identity:
+    """A player that lasts from game to game, as a host's limit on new players demands."""
+
+    token: str | None = None
+    id: str | None = None
+
+
+class Line:
+    def __init__(self, socket: ClientConnection, transcript: Transcript, dialled_at: float) -> None:
+        self._socket = socket
+        self._transcript = transcript
+        self._dialled_at = dialled_at
+        self._welcomed = False
+        self._last_id = 0
+        self.awaited: dict[int, Message] = {}
+        """The requests that have had no reply yet, by id."""
+        self.on_acknowledged: Callable[[float], None] = lambda sent_at: None
+        self._acts_sent_at: dict[int, float] = {}
+
+    @classmethod
+    async def open(cls, url: str, transcript: Transcript) -> Self:
+        dialled_at = time.monotonic()
+        try:
+            socket = await connect(
+                url,
+                subprotocols=[Subprotocol(SUBPROTOCOL)],
+                compression=None,
+                proxy=None,
+                ping_interval=None,
+                open_timeout=OPEN_SECONDS,
+            )
+        except (OSError, EOFError, WebSocketException) as problem:
+            raise Dropped(str(problem) or type(problem).__name__) from None
+        transcript.lines += 1
+        return cls(socket, transcript, dialled_at)
+
+    async def hello(self, identity: Identity) -> None:
+        hello = {"type": "hello", "name": "soak", "bot": True, "token": identity.token}
+        welcome = await self.ask(hello)
+        self._welcomed = True
+        if identity.id not in (None, welcome["player"]["id"]):
+            raise Halt("lost", "a token came back as another player")
+        identity.token, identity.id = welcome["token"], welcome["player"]["id"]
+
+    async def ask(self, request: Message) -> Message:
+        """The `ok`, once any limit or outage has been waited out. Raises Halt if it is refused."""
+        while True:
+            request_id = await self.send(request)
+            while (reply := await self.receive()).get("id") != request_id:
+                pass
+            if reply["type"] == "ok":
+                return reply
+            if (wait_s := retry_seconds(reply)) is None:
+                raise refusal(request, reply)
+            await asyncio.sleep(wait_s)
+
+    async def send(self, request: Message) -> int:
+        self._last_id += 1
+        self.awaited[self._last_id] = request
+        data = encode({**request, "id": self._last_id})
+        frame = self._transcript.add("sent", data)
+        if request["type"] == "act":
+            self._acts_sent_at[self._last_id] = frame.at
+        try:
+            await self._socket.send(data)
+        except ConnectionClosed as closed:
+            raise self._ended(closed) from None
+        return self._last_id
+
+    async def receive(self) -> Message:
+        """The next message. A reply gains the field `request`: what it answers."""
+        try:
+            data = await self._socket.recv(decode=False)
+            message = decode(data)
+        except ConnectionClosed as closed:
+            raise self._ended(closed) from None
+        except msgspec.DecodeError:
+            raise Halt("outcome", f"a frame is no msgpack map: {data[:80]!r}") from None
+        self._transcript.add("got", data)
+        if message["type"] in ("ok", "error"):
+            request_id = message.get("id", 0)
+            if request_id not in self.awaited:
+                raise Halt("order", f"a reply that no request was waiting for, id {request_id}")
+            message["request"] = self.awaited.pop(request_id)
+            if (sent_at := self._acts_sent_at.pop(request_id, None)) and message["type"] == "ok":
+                self.on_acknowledged(sent_at)
+        return message
+
+    async def stall(self, seconds: float) -> None:
+        """Read nothing for a while, not even the server's pings."""
+        self._transcript.note("stalled")
+        # What waits for us now says nothing of the server's speed.
+        self._acts_sent_at.clear()
+        self.deafen()
+        await asyncio.sleep(seconds)
+        self._socket.transport.resume_reading()
+
+    def deafen(self) -> None:
+        self._socket.transport.pause_reading()
+
+    def abort(self) -> None:
+        self._socket.transport.abort()
+
+    async def close(self) -> None:
+        await self._socket.close()
+
+    def _ended(self, closed: ConnectionClosed) -> Exception:
+        self._transcript.note(f"closed: {closed}")
+        too_slow = not self._welcomed and time.monotonic() - self._dialled_at > SLOW_HELLO_S
+        if closed.rcvd and closed.rcvd.code not in _COME_BACK and not too_slow:
+            return Halt("refused", f"the server closed a well-behaved connection: {closed.rcvd}")
+        return Dropped(str(closed))
+
+
+def retry_seconds(error: Message) -> float | None:
+    """How long to wait before sending a request again, or None if that would not help."""
+    if error["code"] not in ("limit", "unavailable"):
+        return None
+    return float(error.get("retry_ms") or RETRY_MS) / 1000
+
+
+def refusal(request: Message, error: Message) -> Halt:
+    what = f"act {request['action']}" if request["type"] == "act" else request["type"]
+    return Halt("refused", f"{what} was refused as {error['code']}: {error['message']}")

@@ -1,0 +1,104 @@
+"""The report as one HTML page that needs nothing else."""
+
+from html import escape
+from importlib.resources import files
+from itertools import groupby
+
+from patternhall.tools.soak.findings import Case, Findings
+from patternhall.tools.soak.report import cases, summary
+from patternhall.tools.soak.report.cases import Invocation
+from patternhall.tools.soak.report.plots import fault_glyphs, interval_bar, line_chart
+from patternhall.tools.soak.timeline import Timeline
+from patternhall.tools.traffic import json_line
+
+FRAMES_SHOWN = 400
+"""Of each case, from its end. The file beside the page has them all."""
+
+
+def as_html(findings: Findings, invocation: Invocation) -> str:
+    style = files(__package__).joinpath("page.css").read_text(encoding="utf-8")
+    verdict = summary.verdict(findings)
+    facts = "".join(
+        f"<tr><th>{name}<td>{escape(text)}" for name, text in summary.facts(findings).items()
+    )
+    return f"""<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>Patternhall soak: {verdict}</title>
+<style>{style}</style>
+<h1 class="{"bad" if findings.violations else "good"}">{verdict}</h1>
+<pre>{escape(str(invocation))}</pre>
+<table>{facts}</table>
+{_violations(findings, invocation)}
+{_charts(findings.timeline)}
+{_win_rates(findings)}
+</html>
+"""
+
+
+def _violations(findings: Findings, invocation: Invocation) -> str:
+    if not findings.cases:
+        return ""
+    counts = ", ".join(f"{count:,} {check}" for check, count in findings.violations.most_common())
+    shown = "".join(_case(case, invocation) for case in findings.cases)
+    return f"<h2>Violations</h2><p>In all: {counts}. These are the first cases.</p>{shown}"
+
+
+def _case(case: Case, invocation: Invocation) -> str:
+    told = "\n".join(f"{check}: {detail}" for check, detail in case.violations)
+    html = f"<h3>{escape(cases.title(case))}</h3><pre>{escape(told)}</pre>"
+    html += f"<p>Run it again: <code>{escape(invocation.again(case))}</code></p>"
+    if case.game:
+        frames = cases.frames(case.game)
+        lines = [json_line(frame) for frame in frames[-FRAMES_SHOWN:]]
+        label = f"{len(lines)} of {len(frames)} in {cases.frames_file(case.game)}"
+        text = escape("\n".join(lines), quote=False)
+        html += f"<details><summary>Frames: the last {label}</summary><pre>{text}</pre></details>"
+    return html
+
+
+def _charts(timeline: Timeline) -> str:
+    slices, seconds = timeline.slices, timeline.slice_s
+    # The last slice is only partly over, so a rate from it would dip for no reason.
+    throughput = {
+        "updates received": [part.updates / seconds for part in slices[:-1]],
+        "bots' actions acknowledged": [part.latency.total() / seconds for part in slices[:-1]],
+    }
+    latency = {
+        f"p{percent}": [part.latency.percentile_ms(percent) for part in slices]
+        for percent in summary.PERCENTILES
+    }
+    memory = {
+        "server, without its workers": [part.server_bytes / 2**20 or None for part in slices],
+        "soak": [part.soak_bytes / 2**20 or None for part in slices],
+    }
+    marks = ", ".join(f"{glyph} {escape(name)}" for name, glyph in fault_glyphs(timeline).items())
+    return (
+        f"<h2>Over time</h2><p>Each point covers {seconds:g} s. {marks and f'Faults: {marks}.'}</p>"
+        + line_chart("Throughput, a second", timeline, throughput)
+        + line_chart("Latency from act to ok, ms", timeline, latency)
+        + line_chart("Resident memory, MiB", timeline, memory)
+    )
+
+
+def _win_rates(findings: Findings) -> str:
+    tables = []
+    for mode, rates in groupby(summary.win_rates(findings), lambda rate: rate.mode):
+        rows = "".join(
+            f"<tr><td>{escape(rate.who)}<td>{rate.games:,}<td>{rate.score:.0%}"
+            f"<td>{rate.low:.0%} to {rate.high:.0%}"
+            f"<td>{interval_bar(rate.low, rate.score, rate.high)}"
+            for rate in rates
+        )
+        head = f"<tr><th>{escape(mode)}<th>games<th>score<th>95% interval<th>0 to 100%"
+        tables.append(f'<figure><table class="rates">{head}{rows}</table></figure>')
+    if not tables:
+        return ""
+    return (
+        "<h2>Win rates</h2><p>Two-seat games that were played to their end, with a draw as a half. "
+        "<code>ai:</code> is the server's AI and <code>bot:</code> the same level on a socket. "
+        "Opponents are mixed and faults cost turns, so use <code>patternhall arena</code> to "
+        f"measure strength.</p>{''.join(tables)}"
+    )

@@ -1,0 +1,154 @@
+"""Several nodes of the soak's own, with their PostgreSQL and Redis, and what can befall them."""
+
+import asyncio
+import os
+import signal
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from functools import partial
+from http.client import HTTPException
+from math import ceil
+from pathlib import Path
+from random import Random
+
+from patternhall.tools.harness.private_server import ServerFailed
+from patternhall.tools.harness.private_services import PrivatePostgres, PrivateRedis
+from patternhall.tools.soak.targets.server import OwnStage
+from patternhall.tools.soak.targets.target import Fault, Gauges
+from patternhall.tools.soak.violation import CannotRun, Violation
+
+FREEZE_SECONDS = (1.0, 8.0)
+"""From a hiccup, through a broken link, to well past the end of a lease."""
+AWAY_SECONDS = (0.0, 6.0)
+MEND_SECONDS = 60
+PLAY_AFTER = 0.25
+"""Play goes on through most of these outages, so little of it is owed after them."""
+
+
+class NodeStage(OwnStage):
+    def signal(self, how: signal.Signals) -> None:
+        os.kill(self._server.pid, how)
+
+    def is_whole(self, nodes: int) -> bool:
+        """Whether it is ready, sees exactly its fellows, and knows the owner of all its rooms."""
+        wanted = {"ready": 1, "nodes": nodes, "nodes_reached": nodes - 1, "rooms_awaited": 0}
+        with suppress(OSError, HTTPException):
+            metrics = self._server.metrics()
+            return all(metrics[f"patternhall_{name}"] == value for name, value in wanted.items())
+        return False
+
+
+class ClusterStage:
+    def __init__(self, time_scale: float, nodes: int) -> None:
+        self._time_scale, self._count = time_scale, nodes
+        self._nodes: list[NodeStage] = []
+        self._services: dict[str, PrivatePostgres | PrivateRedis] = {}
+        self._ending = ExitStack()
+        self._violations: list[Violation] = []
+        self._harming = False
+        outage = partial(Fault, outage=True, play_after=PLAY_AFTER)
+        self.faults = {
+            "kill-worker": Fault(partial(self._on_a_node, "kill-worker")),
+            "freeze-worker": Fault(partial(self._on_a_node, "freeze-worker")),
+            "sigterm": outage(partial(self._on_a_node, "sigterm")),
+            "sigkill": outage(partial(self._on_a_node, "sigkill")),
+            "freeze-node": outage(self._freeze_node),
+        }
+        for service in ("postgres", "redis"):
+            self.faults[f"restart-{service}"] = outage(partial(self._restart, service))
+            self.faults[f"freeze-{service}"] = outage(partial(self._freeze, service))
+
+    async def start(self) -> float:
+        await _to_its_end(self._start_services)
+        urls = [service.url() for service in self._services.values()]
+        flags = ["--database", urls[0], "--redis", urls[1]]
+        self._nodes = [NodeStage(self._time_scale, flags) for _ in range(self._count)]
+        for node in self._nodes:
+            await node.start()
+        await self._mended()
+        return self._time_scale
+
+    async def stop(self) -> None:
+        with self._ending:
+            await asyncio.gather(*(node.stop() for node in self._nodes))
+
+    def url(self, rng: Random) -> str:
+        return rng.choice(self._nodes).url(rng)
+
+    async def gauges(self) -> Gauges | None:
+        """Memory and descriptors are those of the average node: their allowance is for one."""
+        if self._harming:
+            return None
+        each = [gauges for node in self._nodes if (gauges := await node.gauges())]
+        if len(each) < self._count:
+            return None
+        total = Gauges(*map(sum, zip(*each, strict=True)))
+        return total._replace(
+            descriptors=ceil(total.descriptors / self._count),
+            memory_bytes=total.memory_bytes // self._count,
+        )
+
+    def violations(self) -> list[Violation]:
+        found, self._violations = self._violations, []
+        return found + [violation for node in self._nodes for violation in node.violations()]
+
+    def _start_services(self) -> None:
+        enter = self._ending.enter_context
+        folder = Path(enter(tempfile.TemporaryDirectory(prefix="patternhall-soak-")))
+        self._services["postgres"] = enter(PrivatePostgres(folder))
+        self._services["redis"] = enter(PrivateRedis(folder))
+
+    async def _on_a_node(self, fault: str, rng: Random) -> None:
+        await rng.choice(self._nodes).faults[fault].inflict(rng)
+        await self._mended()
+
+    async def _freeze_node(self, rng: Random) -> None:
+        node = rng.choice(self._nodes)
+        stop, resume = (partial(node.signal, how) for how in (signal.SIGSTOP, signal.SIGCONT))
+        await self._for_a_while(stop, resume, rng.uniform(*FREEZE_SECONDS))
+
+    async def _freeze(self, name: str, rng: Random) -> None:
+        daemon = self._services[name].daemon
+        await self._for_a_while(daemon.freeze, daemon.thaw, rng.uniform(*FREEZE_SECONDS))
+
+    async def _restart(self, name: str, rng: Random) -> None:
+        service = self._services[name]
+        await self._for_a_while(service.kill, service.start, rng.uniform(*AWAY_SECONDS))
+
+    async def _for_a_while(
+        self, harm: Callable[[], object], mend: Callable[[], object], seconds: float
+    ) -> None:
+        self._harming = True
+        try:
+            await _to_its_end(harm)
+            await asyncio.sleep(seconds)
+        finally:
+            await _to_its_end(mend)
+            self._harming = False
+        await self._mended()
+
+    async def _mended(self) -> None:
+        """A node may notice the harm only after its end, so all must look well twice running."""
+        give_up_at, well = time.monotonic() + MEND_SECONDS, 0
+        while well < 2:
+            if time.monotonic() > give_up_at:
+                detail = f"the cluster was not whole again within {MEND_SECONDS} s"
+                return self._violations.append(Violation("server", detail))
+            await asyncio.sleep(0.6)
+            looks = (asyncio.to_thread(node.is_whole, self._count) for node in self._nodes)
+            well = well + 1 if all(await asyncio.gather(*looks)) else 0
+        return None
+
+
+async def _to_its_end(change: Callable[[], object]) -> None:
+    """Even if cancelled: a thread cannot be called back."""
+    thread = asyncio.ensure_future(asyncio.to_thread(change))
+    try:
+        await asyncio.shield(thread)
+    except asyncio.CancelledError:
+        await asyncio.gather(thread, return_exceptions=True)
+        raise
+    except ServerFailed as problem:
+        raise CannotRun(str(problem)) from None

@@ -1,0 +1,64 @@
+"""Somebody's running server. A soak only plays on it: it has no faults to inflict and no gauges."""
+
+import asyncio
+from collections.abc import Mapping
+from random import Random
+from urllib.parse import urlsplit, urlunsplit
+
+from patternhall.engine.hidden_patterns.run import LIMIT_MS
+from patternhall.tools.soak.line import Dropped, Identity, Line
+from patternhall.tools.soak.targets.target import Fault
+from patternhall.tools.soak.transcript import Transcript
+from patternhall.tools.soak.violation import CannotRun, Halt, Violation
+
+PROBE_SECONDS = 60
+_SCHEMES = {"ws": "ws", "wss": "wss", "http": "ws", "https": "wss"}
+
+
+class RemoteStage:
+    def __init__(self, url: str) -> None:
+        """Takes the socket's address or the web page's. Raises CannotRun."""
+        try:
+            parts = urlsplit(url)
+            usable = parts.scheme in _SCHEMES and parts.hostname and parts.port != 0
+        except ValueError:
+            usable = False
+        if not usable:
+            raise CannotRun(f"{url!r} is no server's address: give one like ws://127.0.0.1:8080/ws")
+        path = parts.path.rstrip("/").removesuffix("/ws") + "/ws"
+        self._url = urlunsplit((_SCHEMES[parts.scheme], parts.netloc, path, "", ""))
+        self.faults: Mapping[str, Fault] = {}
+
+    async def start(self) -> float:
+        try:
+            async with asyncio.timeout(PROBE_SECONDS):
+                line = await Line.open(self._url, Transcript("probe"))
+                try:
+                    return await _time_scale(line)
+                finally:
+                    line.abort()
+        except (Dropped, Halt, TimeoutError) as problem:
+            reason = str(problem) or f"no game began within {PROBE_SECONDS} s"
+            raise CannotRun(f"cannot play at {self._url}: {reason}") from None
+
+    async def stop(self) -> None:
+        pass
+
+    def url(self, rng: Random) -> str:
+        return self._url
+
+    async def gauges(self) -> None:
+        return None
+
+    def violations(self) -> list[Violation]:
+        return []
+
+
+async def _time_scale(line: Line) -> float:
+    """A practice run tells its half hour twice: in game time in its view, and in real time."""
+    await line.hello(Identity())
+    created = await line.ask({"type": "create", "game": "hidden-patterns", "mode": "practice"})
+    while not (update := await line.receive()).get("prompt"):
+        pass
+    await line.ask({"type": "resign", "room": created["room"]})
+    return float(f"{(LIMIT_MS - update['view']['time_ms']) / max(1, update['clock_ms']):.4g}")

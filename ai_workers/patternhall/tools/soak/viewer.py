@@ -1,0 +1,143 @@
+"""A bot or a spectator that follows one room to its end, through whatever befalls its sockets."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass
+from random import Random
+
+from patternhall.tools.soak.bot import NEVER_LEGAL, decide
+from patternhall.tools.soak.line import Dropped, Identity, Line, refusal, retry_seconds
+from patternhall.tools.soak.transcript import Message, Transcript
+from patternhall.tools.soak.world import World
+
+SOCKET_FAULTS = {"drop": 0.006, "orphan": 0.002, "stall": 0.004, "resend": 0.05, "delay": 0.02}
+"""The chance of each: of the first three at an update, and of the others at an action."""
+LONGEST_HARM_S = 1.0
+
+
+@dataclass
+class Viewer:
+    world: World
+    transcript: Transcript
+    identity: Identity
+    level: str | None
+    """The bot's, or None for a spectator."""
+    rng: Random
+    on_progress: Callable[[Message], None]
+    start_with: int | None = None
+    """As the creator: `start` once this many are seated."""
+
+    def __post_init__(self) -> None:
+        self.latest: Message = {}
+        self._entry: Message = {}
+        self._due: float | None = None
+        self._intended: list[Message] = []
+        self._unanswered: list[Message] = []
+        self._last_act: Message | None = None
+        self._prompt: Message | None = None
+
+    async def follow(self, entry: Message) -> None:
+        """Enter by this `create`, `join` or `watch`, and return when the game is over."""
+        self._entry = entry
+        with ExitStack() as sockets:
+            while True:
+                try:
+                    line = await Line.open(self.world.stage.url(self.rng), self.transcript)
+                    sockets.callback(line.abort)
+                    await self._attend(line)
+                    return await line.close()
+                except Dropped:
+                    await asyncio.sleep(self.rng.uniform(0.02, 0.3))
+
+    async def _attend(self, line: Line) -> None:
+        line.on_acknowledged = self.world.acknowledged
+        await line.hello(self.identity)
+        room = (await line.ask(self._entry))["room"]
+        self._entry = {"type": "join" if self.level else "watch", "room": room}
+        if not self._unanswered and self._due is None:
+            # If an acknowledged action was lost, its prompt is open again. Play on to the record.
+            self._prompt = None
+        # As the protocol tells a client to: whatever had no answer is simply sent again.
+        for request in self._unanswered:
+            await line.send(request)
+        while self.latest.get("status") != "over" or line.awaited:
+            try:
+                async with asyncio.timeout_at(self._due):
+                    message = await line.receive()
+            except TimeoutError:
+                await self._act(line)
+                continue
+            if message["type"] == "update":
+                self._see(message)
+                await self._suffer(line)
+            elif "request" in message:
+                self._answered(message["request"], message)
+
+    def _see(self, update: Message) -> None:
+        before, self.latest = self.latest, update
+        self.world.findings.timeline.now().updates += 1
+        if any(update[field] != before.get(field) for field in ("seq", "status", "prompt")):
+            self.on_progress(update)
+        if update["status"] == "waiting":
+            if sum(seat is not None for seat in update["seats"]) == self.start_with:
+                self._intend(0, [{"type": "start", "room": update["room"]}])
+        elif update["prompt"] != self._prompt:
+            self._prompt, self._due = update["prompt"], None
+            if self._prompt and self.level:
+                after_s, requests = decide(update, self.level, self.world.time_scale, self.rng)
+                if requests and self._befalls("delay"):
+                    # About as long as the clock, so that some actions race the deadline.
+                    clock_s = (update["clock_ms"] or 1000) / 1000
+                    after_s = min(clock_s, LONGEST_HARM_S) * self.rng.uniform(0.8, 1.2)
+                self._intend(after_s, requests)
+
+    def _intend(self, after_s: float, requests: list[Message]) -> None:
+        self._due, self._intended = time.monotonic() + after_s, requests
+
+    async def _act(self, line: Line) -> None:
+        requests, self._due = self._intended, None
+        self._unanswered = list(requests)
+        if requests and requests[-1]["type"] == "act":
+            earlier, self._last_act = self._last_act, requests[-1]
+            if self._befalls("resend"):
+                requests = [*requests, self.rng.choice([requests[-1], earlier or requests[-1]])]
+        for request in requests:
+            await line.send(request)
+        if requests and self._befalls("drop"):
+            self._drop(line)
+
+    def _answered(self, request: Message, reply: Message) -> None:
+        if reply["type"] == "error":
+            if (wait_s := retry_seconds(reply)) is not None:
+                if request in self._unanswered and self._due is None:
+                    self._intend(wait_s, self._unanswered)
+                return
+            # A `start` or `resign` may have been overtaken, by its own first sending too.
+            may_be_illegal = request["type"] != "act" or request["action"] in NEVER_LEGAL.values()
+            if reply["code"] != "stale" and not (reply["code"] == "illegal" and may_be_illegal):
+                raise refusal(request, reply)
+        self._unanswered = [other for other in self._unanswered if other != request]
+
+    async def _suffer(self, line: Line) -> None:
+        if self._befalls("drop"):
+            self._drop(line)
+        if self._befalls("orphan"):
+            # The socket stays open and unread until the game ends, as after a change of network.
+            self.transcript.note("orphaned")
+            line.deafen()
+            raise Dropped
+        if self._befalls("stall"):
+            await line.stall(self.rng.uniform(0.1, LONGEST_HARM_S))
+
+    def _drop(self, line: Line) -> None:
+        self.transcript.note("dropped")
+        line.abort()
+        raise Dropped
+
+    def _befalls(self, fault: str) -> bool:
+        befalls = fault in self.world.settings.faults and self.rng.random() < SOCKET_FAULTS[fault]
+        if befalls:
+            self.world.findings.faults[fault] += 1
+        return befalls

@@ -1,0 +1,155 @@
+"""A connection that outlives its sockets: it says hello again, and sends again what is safe."""
+
+import asyncio
+import logging
+import random
+import time
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from websockets import InvalidURI, WebSocketException
+
+from patternhall.client.connection import Dropped, Listener, Wire, open_socket
+from patternhall.client.errors import ClientError, Disconnected, Refused
+from patternhall.protocol.replies import Close, Ok
+from patternhall.protocol.requests import Act, DeletePlayer, Hello, ReplaceToken, Request
+
+FIRST_WAIT_SECONDS = 0.1
+LONGEST_WAIT_SECONDS = 4.0
+"""Short, because a restarted server holds a game's clock for only 15 s."""
+STEADY_SECONDS = 5.0
+"""A socket that lasted this long starts the backoff afresh."""
+
+log = logging.getLogger("patternhall.client")
+
+
+def backoff() -> Iterator[float]:
+    """Doubling waits, spread so that the clients of a restarted server do not return as one."""
+    wait = FIRST_WAIT_SECONDS
+    while True:
+        yield wait * random.uniform(0.5, 1)
+        wait = min(2 * wait, LONGEST_WAIT_SECONDS)
+
+
+class Line:
+    """`on_return` runs after each `hello` but the first, and `on_end` when the line gives up.
+
+    The owner keeps `hello` up to date with its token.
+    """
+
+    def __init__(
+        self,
+        url: str,
+        hello: Hello,
+        patience: float,
+        listener: Listener,
+        on_return: Callable[[], None],
+        on_end: Callable[[Exception], None],
+    ) -> None:
+        self.url = url
+        self.hello = hello
+        self._patience = patience
+        self._listener = listener
+        self._on_return = on_return
+        self._on_end = on_end
+        self._wire: Wire | None = None
+        self._ended: Exception | None = None
+        self._changed = asyncio.Event()
+        self._keeper = asyncio.create_task(self._keep())
+
+    async def close(self) -> None:
+        self._keeper.cancel()
+        await asyncio.wait([self._keeper])
+        self._end(Disconnected("the client is closed"))
+
+    async def wire(self) -> Wire:
+        """The socket that has been welcomed, once there is one."""
+        while self._ended is None:
+            if self._wire and self._wire.open:
+                return self._wire
+            self._changed.clear()
+            await self._changed.wait()
+        raise self._ended
+
+    async def ask(self, request: Request) -> Any:
+        """Sends until there is an answer, on as many sockets as it takes."""
+        while True:
+            try:
+                return await self.ask_on(await self.wire(), request)
+            except Dropped as drop:
+                if isinstance(request, ReplaceToken | DeletePlayer):
+                    raise Disconnected(f"{drop} before the answer", drop.close_code) from None
+
+    async def ask_on(self, wire: Wire, request: Request) -> Any:
+        """Waits out `limit` and `unavailable` for as long as patience lasts. Raises Dropped."""
+        give_up_at = time.monotonic() + self._patience
+        waits = backoff()
+        while True:
+            try:
+                return await wire.ask(request)
+            except Refused as refusal:
+                if isinstance(request, Act) and refusal.code == "stale" and refusal.applied:
+                    return Ok()
+                if refusal.code not in ("limit", "unavailable"):
+                    raise
+                wait = (refusal.retry_ms or 0) / 1000 + next(waits)
+                if time.monotonic() + wait > give_up_at:
+                    raise
+                log.info("%s; trying again in %.1f s", refusal, wait)
+            await asyncio.sleep(wait)
+
+    async def _keep(self) -> None:
+        try:
+            await self._reconnect()
+        except Exception as problem:
+            self._end(problem)
+
+    async def _reconnect(self) -> None:
+        waits = backoff()
+        give_up_at = time.monotonic() + self._patience
+        while True:
+            began, before = time.monotonic(), self._wire
+            problem = await self._one_socket()
+            code = problem.close_code if isinstance(problem, Dropped) else None
+            if code in (Close.SIGNED_OUT, Close.BANNED):
+                raise Disconnected(f"the server sent this player away: {problem}", code)
+            if self._wire is None and code not in (Close.RESTART, Close.TRY_LATER):
+                # A wrong address should fail at once, not after minutes of patience.
+                raise Disconnected(f"no Patternhall server answers at {self.url}: {problem}", code)
+            if self._wire is not before:
+                give_up_at = time.monotonic() + self._patience
+                if time.monotonic() - began > STEADY_SECONDS:
+                    waits = backoff()
+            wait = next(waits) + (problem.retry_ms / 1000 if isinstance(problem, Dropped) else 0)
+            if time.monotonic() + wait > give_up_at:
+                raise Disconnected(f"gave up on {self.url}: {problem}", code)
+            log.info("lost %s (%s); trying again in %.1f s", self.url, problem, wait)
+            await asyncio.sleep(wait)
+
+    async def _one_socket(self) -> Exception:
+        """Returns what ended the socket, unless trying again cannot help."""
+        try:
+            socket = await open_socket(self.url)
+        except (InvalidURI, ValueError):
+            raise Disconnected(f"{self.url!r} is no address like ws://HOST:PORT/ws") from None
+        except (OSError, WebSocketException) as problem:
+            return problem
+        async with Wire(socket, self._listener) as wire:
+            try:
+                await self.ask_on(wire, self.hello)
+            except Dropped as drop:
+                return drop
+            returning, self._wire = self._wire is not None, wire
+            if returning:
+                self._on_return()
+            self._changed.set()
+            ending = await asyncio.shield(wire.reader)
+        if isinstance(ending, ClientError):
+            raise ending
+        return ending
+
+    def _end(self, problem: Exception) -> None:
+        if self._ended is None:
+            self._ended = problem
+            self._changed.set()
+            self._on_end(problem)

@@ -1,0 +1,1 @@
+"""Database drivers, on threads of their own."""

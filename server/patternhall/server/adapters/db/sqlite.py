@@ -1,0 +1,122 @@
+"""SQLite in the data folder: its lock, its settings, its migrations and its backups."""
+
+import fcntl
+import os
+import sqlite3
+from collections.abc import Sequence
+from contextlib import closing
+from importlib.resources import files
+from pathlib import Path
+from typing import IO
+
+from patternhall.server.adapters.db import checkpoints
+from patternhall.server.adapters.db.threaded_store import CannotStart
+from patternhall.server.store.interface import Change, Sql, insert_alone, run_changes
+
+FILE_NAME = "patternhall.sqlite3"
+MIGRATIONS = sorted(
+    files("patternhall.server.store").joinpath("migrations", "sqlite").iterdir(),
+    key=lambda script: script.name,
+)
+
+
+def lock_folder(folder: Path) -> IO[bytes]:
+    """Make the folder and take it. The lock lasts until the file is closed or the process dies."""
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        lock = (folder / "lock").open("ab")
+    except OSError as problem:
+        raise CannotStart(f"cannot use the data folder {folder}: {problem.strerror}") from None
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError:
+        lock.close()
+        raise CannotStart(
+            f"another server is using the data folder {folder}: stop it, or choose another --data"
+        ) from None
+    return lock
+
+
+def check_version(version: int, known: int, where: object) -> None:
+    if version > known:
+        raise CannotStart(
+            f"the database {where} is too new (version {version}; this Patternhall knows "
+            f"up to {known}): upgrade Patternhall"
+        )
+
+
+def migrate(connection: sqlite3.Connection, where: object) -> None:
+    """Each script and its new version number land together or not at all."""
+    (version,) = connection.execute("PRAGMA user_version").fetchone()
+    check_version(version, len(MIGRATIONS), where)
+    for number, script in enumerate(MIGRATIONS[version:], version + 1):
+        text = script.read_text("utf-8")
+        connection.executescript(f"BEGIN;\n{text}\nPRAGMA user_version = {number};\nCOMMIT;")
+
+
+class Sqlite:
+    """A `Database`. The caller holds the folder's lock."""
+
+    outages: tuple[type[Exception], ...] = (sqlite3.OperationalError,)
+
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / FILE_NAME
+        self.checkpoints = checkpoints.Checkpoints(self.path, self.connect)
+        try:
+            self.path.touch(0o600)
+            with closing(self.connect()) as connection:
+                connection.execute("PRAGMA journal_mode = WAL")
+                migrate(connection, self.path)
+                # What the start reads. A check of the whole file would take minutes on a big one.
+                connection.execute("SELECT * FROM meta").fetchall()
+                connection.execute("SELECT code FROM rooms WHERE awake = 1").fetchall()
+        except (sqlite3.Error, OSError) as problem:
+            raise CannotStart(f"cannot open the database {self.path}: {problem}") from None
+
+    def connect(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(
+            self.path, timeout=2, isolation_level=None, cached_statements=512
+        )
+        connection.execute("PRAGMA synchronous = FULL")
+        connection.execute("PRAGMA wal_autocheckpoint = 0")
+        connection.execute(f"PRAGMA journal_size_limit = {checkpoints.LOG_BYTES}")
+        connection.execute("PRAGMA temp_store = MEMORY")
+        connection.execute("PRAGMA cache_size = -8000")
+        return connection
+
+    def commit(self, sql: Sql, changes: Sequence[Change]) -> list[object]:
+        assert isinstance(sql, sqlite3.Connection)
+        with self.checkpoints.committing(sql):
+            if insert_alone(sql, changes):
+                return [None] * len(changes)
+            sql.execute("BEGIN IMMEDIATE")
+            try:
+                outcomes = run_changes(sql, changes, self.outages)
+                sql.execute("COMMIT")
+            finally:
+                sql.rollback()  # Does nothing after a commit.
+            return outcomes
+
+    def keeps(self, sql: Sql) -> bool:
+        # Closing and reopening on a full disk could fail to make the WAL's index, and end reads.
+        return True
+
+
+def copy_database(source: Path, target: Path) -> None:
+    """A consistent, checked copy, also of a database in use. Raises sqlite3.Error or OSError."""
+    unfinished = target.with_name(target.name + ".partial")
+    unfinished.touch(0o600, exist_ok=False)
+    try:
+        with (
+            closing(sqlite3.connect(f"{source.resolve().as_uri()}?mode=ro", uri=True)) as original,
+            closing(sqlite3.connect(unfinished)) as copy,
+        ):
+            original.backup(copy)
+            copy.execute("PRAGMA journal_mode = DELETE")
+            (verdict,) = copy.execute("PRAGMA quick_check").fetchone()
+            if verdict != "ok":
+                raise sqlite3.DatabaseError(f"it is damaged: {verdict}")
+            copy.execute("SELECT count(*) FROM meta, rooms WHERE 0")  # Is it one of ours?
+        os.replace(unfinished, target)
+    finally:
+        unfinished.unlink(missing_ok=True)

@@ -1,0 +1,160 @@
+"""A `Store` on any blocking database driver: one thread writes, and others read.
+
+One commit is under way at a time. What arrives meanwhile forms the next, so the busier the
+server, the more changes share each sync of the disk.
+"""
+
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+from queue import SimpleQueue
+from threading import Thread
+from typing import Any, Protocol
+
+from twisted.internet.defer import Deferred, succeed
+
+from patternhall.protocol.errors import unavailable
+from patternhall.server.adapters.process.reactor_clock import Reactor
+from patternhall.server.base import logs
+from patternhall.server.base.metrics import Metrics
+from patternhall.server.store import meta
+from patternhall.server.store.interface import Change, Sql, T, Work, settle
+
+READERS = 2
+MAX_WAITING = 100_000
+MAX_GROUP = 2000
+PROBE_SECONDS = 1.0
+
+
+class CannotStart(Exception):
+    """A reason not to run, in one line for the host."""
+
+
+class Database(Protocol):
+    @property
+    def outages(self) -> tuple[type[Exception], ...]:
+        """The driver's errors that mean: not now."""
+
+    def connect(self) -> Sql:
+        """A connection for the calling thread, with no transaction open."""
+
+    def commit(self, sql: Sql, changes: Sequence[Change]) -> list[object]:
+        """One transaction around `run_changes`."""
+
+    def keeps(self, sql: Sql) -> bool:
+        """Whether a connection is still good after an outage."""
+
+
+Errand = tuple[Work[Any], Callable[[object], None]]
+
+
+class ThreadedStore:
+    def __init__(self, reactor: Reactor, database: Database, metrics: Metrics) -> None:
+        self._reactor, self._database, self._metrics = reactor, database, metrics
+        self.healthy = True
+        self._pending: list[Change] = []
+        self._pending_since = 0.0
+        self._committing_since: float | None = None
+        self._scheduled = False
+        self._probing = False
+        self._when_quiet: list[Deferred[None]] = []
+        self._writes: SimpleQueue[Errand] = SimpleQueue()
+        self._reads: SimpleQueue[Errand] = SimpleQueue()
+        for errands in (self._writes, *[self._reads] * READERS):
+            Thread(target=self._run, args=(errands,), name="store", daemon=True).start()
+
+    @property
+    def lag(self) -> float:
+        since = self._committing_since
+        return 0.0 if since is None else time.monotonic() - since
+
+    def commit(self, change: Change) -> None:
+        pending = self._pending
+        if not pending:
+            self._pending_since = time.monotonic()
+        elif len(pending) >= MAX_WAITING:
+            self._reactor.callLater(0, change.done, unavailable("the store is too far behind"))
+            return
+        pending.append(change)
+        if not self._scheduled:
+            self._scheduled = True
+            self._reactor.callLater(0, self._send_group)
+
+    def read(self, work: Work[T]) -> Deferred[T]:
+        done: Deferred[T] = Deferred()
+        if self._reads.qsize() >= MAX_WAITING:
+            self._reactor.callLater(0, done.errback, unavailable("the store is too far behind"))
+        else:
+            self._reads.put((work, partial(self._read_done, done)))
+        return done
+
+    def quiet(self) -> Deferred[None]:
+        """Fires when no change is waiting or under way."""
+        if not self._scheduled:
+            return succeed(None)
+        self._when_quiet.append(Deferred())
+        return self._when_quiet[-1]
+
+    def _run(self, errands: SimpleQueue[Errand]) -> None:
+        sql: Sql | None = None
+        while True:
+            work, done = errands.get()
+            try:
+                sql = sql or self._database.connect()
+                outcome = work(sql)
+            except Exception as problem:
+                outcome = problem
+                if sql and not self._database.keeps(sql):
+                    sql = None
+            self._reactor.callFromThread(done, outcome)
+            del work, done, outcome  # An idle thread must not keep the last rooms in memory.
+
+    def _read_done(self, done: Deferred[Any], outcome: object) -> None:
+        if isinstance(outcome, self._database.outages):
+            self._fell_ill(outcome)
+            outcome = unavailable()
+        settle(done, outcome)
+
+    def _send_group(self) -> None:
+        group, self._pending = self._pending[:MAX_GROUP], self._pending[MAX_GROUP:]
+        self._committing_since = self._pending_since
+        work = partial(self._database.commit, changes=group)
+        self._writes.put((work, partial(self._group_done, group, time.monotonic())))
+
+    def _group_done(self, group: list[Change], began: float, outcomes: object) -> None:
+        self._metrics.commit_seconds.observe(time.monotonic() - began)
+        self._committing_since = None
+        if not isinstance(outcomes, list):
+            self._metrics.commit_failures.inc()
+            self._fell_ill(outcomes)
+            outcomes = [unavailable() for _ in group]
+        elif not self.healthy:
+            self.healthy = True
+            logs.info("store is back")
+        for change, outcome in zip(group, outcomes, strict=True):
+            try:
+                change.done(outcome)
+            except Exception as bug:
+                self._metrics.bugs.inc()
+                logs.error("internal error", bug)
+        if self._pending:
+            self._reactor.callLater(0, self._send_group)
+        else:
+            self._scheduled = False
+            while self._when_quiet:
+                self._when_quiet.pop().callback(None)
+
+    def _fell_ill(self, problem: object) -> None:
+        if self.healthy:
+            self.healthy = False
+            logs.warning("store is unavailable", cause=f"{type(problem).__name__}: {problem}")
+        if not self._probing:
+            self._probing = True
+            self._reactor.callLater(PROBE_SECONDS, self._probe)
+
+    def _probe(self) -> None:
+        """A balancer sends nothing to a server that is not ready, so it must find out itself."""
+        self._probing = False
+        if not self.healthy:
+            work = partial(meta.probe, wall_ms=time.time_ns() // 1_000_000)
+            self.commit(Change((), work, lambda _: None))

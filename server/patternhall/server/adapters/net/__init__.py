@@ -1,0 +1,1 @@
+"""Sockets: HTTP, WebSockets, the admin socket and Redis."""

@@ -1,0 +1,47 @@
+"""Choosing the app and its edges from the settings: SQLite, PostgreSQL, or that with Redis."""
+
+from pathlib import Path
+from random import SystemRandom
+from typing import NamedTuple
+
+from patternhall.server.adapters.db.sqlite import Sqlite
+from patternhall.server.adapters.db.threaded_store import ThreadedStore
+from patternhall.server.adapters.extra import cluster_extra
+from patternhall.server.adapters.process.reactor_clock import Reactor, ReactorClock
+from patternhall.server.app import App
+from patternhall.server.base.metrics import Metrics
+from patternhall.server.cluster.bus import Bus, NoBus
+from patternhall.server.config.settings import Settings
+
+
+class Assembly(NamedTuple):
+    app: App
+    store: ThreadedStore
+    where: str
+    """Of the data, fit for a log."""
+
+
+def assemble(settings: Settings, reactor: Reactor, metrics: Metrics, folder: Path) -> Assembly:
+    """Raises CannotStart."""
+    clock = ReactorClock(reactor, metrics)
+    if not settings.database:
+        store = ThreadedStore(reactor, Sqlite(folder), metrics)
+        return Assembly(App(settings, clock, store, SystemRandom(), metrics), store, str(folder))
+
+    with cluster_extra("--database"):
+        from patternhall.server.adapters.db.postgres import Postgres
+        from patternhall.server.adapters.db.postgres_leases import PostgresRegister
+    from patternhall.server.cluster.node import Node
+
+    bus = redis_bus(reactor, settings.redis) if settings.redis else NoBus()
+    database = Postgres(settings.database)
+    register = PostgresRegister(reactor, database, alone=not settings.redis)
+    store = ThreadedStore(reactor, database, metrics)
+    node = Node(settings, clock, store, SystemRandom(), metrics, register, bus)
+    return Assembly(node, store, database.where)
+
+
+def redis_bus(reactor: Reactor, url: str) -> Bus:
+    with cluster_extra("--redis"):
+        from patternhall.server.adapters.net.redis_bus import RedisBus
+    return RedisBus(reactor, url)

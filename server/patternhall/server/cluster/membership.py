@@ -1,0 +1,155 @@
+"""This node's lease, and its knowledge of the others'.
+
+A node has one lease for all its rooms. It counts the lease from before it asked for it, so it gives
+its rooms up before the database lets anyone else have them. It then starts again under a new id,
+and the old id never owns anything again.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from math import inf
+from typing import TYPE_CHECKING, Protocol
+
+from twisted.internet.defer import Deferred
+
+from patternhall.protocol.errors import Refusal
+from patternhall.server.base import logs
+from patternhall.server.store import leases
+from patternhall.server.store.interface import Sql, T, Work
+
+if TYPE_CHECKING:
+    from patternhall.server.cluster.node import Node
+
+BEATS_PER_LEASE = 10
+
+
+class Register(Protocol):
+    """The database, as the game_clock of leases."""
+
+    def run(self, work: Work[T]) -> Deferred[T]:
+        """In order, outside any transaction, and never behind the store's other work."""
+
+    def act_for(self, node: str) -> None:
+        """Make the store's commits in this node's name."""
+
+    @property
+    def fenced(self) -> bool:
+        """Whether one of those has been refused."""
+
+
+def process_of(node_id: str) -> str:
+    """The part of an id that outlasts a lost lease."""
+    return node_id.partition(".")[0]
+
+
+class Roster:
+    def __init__(self, node: "Node", register: Register) -> None:
+        self._node, self._register = node, register
+        self.seconds = node.settings.lease_seconds
+        self.process = node.rng.randbytes(6).hex()
+        self._term = 1
+        self.me = f"{self.process}.1"
+        self.enrolled = False
+        self.since_ms = 0
+        self.failing = False
+        self.others: dict[str, bool] = {}
+        """Every other node, and whether it takes rooms."""
+        self._former: str | None = None
+        self._until = inf
+        self._beating = False
+        self._losses = node.metrics.counter(
+            "leases_lost", "Times that this node gave up its lease."
+        )
+        self._evictions = node.metrics.counter("evictions", "Lapsed leases that this node ended.")
+
+    @property
+    def takers(self) -> list[str]:
+        return [other for other, takes_rooms in self.others.items() if takes_rooms]
+
+    def holds(self) -> bool:
+        """Ask before anything is sent, for the process may have stood still for any time."""
+        if self._node.clock.now() >= self._until:
+            self.renounce("it was not renewed in time")
+        return self.enrolled
+
+    def renounce(self, why: str) -> None:
+        """Give up every room at once: the safe answer to any doubt about which are ours."""
+        if not self.enrolled:
+            return
+        logs.warning("lease lost", node=self.me, why=why)
+        self._losses.inc()
+        self.enrolled, self._until = False, inf
+        self._node.lease_ended()
+        self._term += 1
+        self._former, self.me = self.me, f"{self.process}.{self._term}"
+
+    async def beat(self) -> None:
+        """Raises Refusal."""
+        if self._beating:
+            return
+        self._beating = True
+        try:
+            await self._renew()
+        finally:
+            self._beating = False
+
+    async def leave(self) -> None:
+        """If this fails, the lease runs out instead."""
+        with suppress(Refusal):
+            await self._register.run(partial(_resign, node=self.me))
+
+    async def _renew(self) -> None:
+        node, register = self._node, self._register
+        if register.fenced:
+            self.renounce("the database refused an append")
+        write = leases.renew if self.holds() else partial(_enrol, self._former)
+        me, asked_at = self.me, node.clock.now()
+        try:
+            census = await register.run(partial(_beat, write, me, self.seconds, node.takes_rooms))
+        except Refusal as refusal:
+            if not self.failing:
+                logs.warning("cannot renew the lease", cause=refusal.error.message)
+            self.failing = True
+            raise
+        self.failing = False
+        self.holds()
+        if me != self.me or node.stopping:
+            return
+        if census.takes_rooms.pop(me, None) is None:
+            self.renounce("the database has ended it")
+            return
+        gone, self.others = self.others.keys() - census.takes_rooms, census.takes_rooms
+        self._until = asked_at + self.seconds
+        if not self.enrolled:
+            self.enrolled, self.since_ms = True, node.clock.wall_ms()
+            register.act_for(me)
+            logs.info("lease taken", node=me, others=len(self.others))
+            node.lease_began()
+        node.census_taken(gone, census.any_orphans)
+        if census.any_expired and (evicted := await register.run(leases.evict)):
+            logs.warning("nodes evicted", nodes=evicted)
+            self._evictions.inc(len(evicted))
+            node.census_taken(set(), True)
+
+
+def _beat(
+    write: Callable[[Sql, str, float, bool], None],
+    node: str,
+    seconds: float,
+    takes_rooms: bool,
+    sql: Sql,
+) -> leases.Census:
+    write(sql, node, seconds, takes_rooms)
+    return leases.census(sql)
+
+
+def _enrol(former: str | None, sql: Sql, node: str, seconds: float, takes_rooms: bool) -> None:
+    if former:
+        leases.expire(sql, former)
+    leases.enrol(sql, node, seconds, takes_rooms)
+
+
+def _resign(sql: Sql, node: str) -> None:
+    leases.expire(sql, node)
+    leases.evict(sql)

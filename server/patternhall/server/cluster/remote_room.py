@@ -1,0 +1,221 @@
+"""One room as a node's own viewers use it: who follows it, and which calls are unanswered."""
+
+from dataclasses import dataclass
+from itertools import count
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+from msgspec.structs import replace
+
+from patternhall.protocol.codec import encode
+from patternhall.protocol.errors import Refusal, unavailable
+from patternhall.protocol.replies import Ok
+from patternhall.protocol.requests import Leave, Watch
+from patternhall.server.cluster import messages as say
+from patternhall.server.rooms.calls import Call, Viewer
+
+if TYPE_CHECKING:
+    from patternhall.server.cluster.node import Node
+
+_numbers = count(1)
+"""For visits, viewers and tickets. None comes twice, so a late message finds nobody."""
+_decode = msgspec.msgpack.Decoder(dict[str, Any]).decode
+
+
+@dataclass(slots=True, eq=False)
+class Caller:
+    viewer: Viewer
+    number: int
+    following: bool = False
+    known: bool = False
+    """Whether the present owner has been asked to let it follow."""
+    calls: int = 0
+    shown: bytes = b""
+    """Its last update."""
+    rejoined: bool = False
+    """Its next update comes only because the room has a new owner, and may hold no news."""
+
+
+@dataclass(slots=True)
+class Pending:
+    call: Call
+    caller: Caller
+    rejoin: bool = False
+    """Made by us and not by the client, who hears nothing of it but the update."""
+    doubted: bool = False
+    """An earlier owner may have carried it out."""
+
+
+class Route:
+    def __init__(self, node: "Node", code: str) -> None:
+        self._node, self.code = node, code
+        self.owner: str | None = None
+        self.visit = 0
+        self.bounces = 0
+        """Owners tried since one last answered."""
+        self.pending: dict[int, Pending] = {}
+        self._callers: dict[Viewer, Caller] = {}
+        self._numbered: dict[int, Caller] = {}
+        self._maybe_idle: list[Caller] = []
+
+    # From this node's viewers.
+
+    def submit(self, call: Call, rejoin: bool = False) -> None:
+        caller, ticket = self._caller(call.viewer), next(_numbers)
+        caller.calls += 1
+        self.pending[ticket] = Pending(call, caller, rejoin)
+        self._ask(ticket)
+
+    def invite(self, viewer: Viewer) -> None:
+        """Unlike a client's `watch`, this is tried until it works."""
+        caller = self._caller(viewer)
+        caller.known, caller.shown = False, b""
+        self._follow(caller, True)
+        self.rejoin()
+
+    def detach(self, viewer: Viewer) -> None:
+        if caller := self._callers.get(viewer):
+            self._follow(caller, None)
+            self._send(say.Detach(self.visit, caller.number))
+
+    # Finding and losing the owner.
+
+    def bind(self, owner: str) -> None:
+        self.owner, self.visit = owner, next(_numbers)
+        self.bounces += 1
+        self._send(say.Open(self.visit, self.code))
+        for ticket in self.pending:
+            self._ask(ticket)
+        self.rejoin()
+
+    def unbind(self, unserved: list[int]) -> None:
+        self.owner, untouched = None, set(unserved)
+        for ticket, pending in list(self.pending.items()):
+            pending.doubted |= ticket not in untouched
+            if pending.rejoin:
+                self._settle(ticket)
+        for caller in self._callers.values():
+            caller.known = False
+
+    def rejoin(self) -> None:
+        """After the clients' own calls, so that no update overtakes the reply before it."""
+        if self.owner is None:
+            return
+        leaving = {p.caller for p in self.pending.values() if type(p.call.request) is Leave}
+        for caller in list(self._callers.values()):
+            if caller.following and not caller.known and caller not in leaving:
+                caller.known = True
+                self.submit(Call(caller.viewer, Watch(self.code), 0.0), rejoin=True)
+
+    def give_up(self, refusal: Refusal, arrived_by: float) -> None:
+        """While there is no owner. Followers stay, unless the room does not exist."""
+        for ticket, pending in list(self.pending.items()):
+            if pending.call.arrived <= arrived_by:
+                self._refused(self._settle(ticket), refusal)
+        if refusal.error.code == "no_room":
+            for caller in list(self._callers.values()):
+                self._follow(caller, None)
+
+    def tidy(self) -> bool:
+        """Forget those who neither follow nor wait, and say whether anyone is left."""
+        while self._maybe_idle:
+            caller = self._maybe_idle.pop()
+            if not caller.following and not caller.calls and caller.number in self._numbered:
+                del self._numbered[caller.number], self._callers[caller.viewer]
+                self._send(say.Detach(self.visit, caller.number))
+        if not self._callers:
+            self._send(say.Close(self.visit))
+        return bool(self._callers)
+
+    # From the owner.
+
+    def hear(self, message: say.InVisit) -> None:
+        self.bounces = 0
+        match message:
+            case say.Shown(_, numbers, update):
+                for number in numbers:
+                    if (caller := self._numbered.get(number)) and caller.following:
+                        _show(caller, update)
+            case say.Replied(_, ticket, ok):
+                self._replied(self._settle(ticket), ok)
+            case say.Refused(_, ticket, error):
+                refusal = Refusal(error.code, error.message)
+                refusal.error = error
+                self._refused(self._settle(ticket), refusal)
+            case say.Followed(_, number, live) if number in self._numbered:
+                caller = self._numbered[number]
+                caller.known = True
+                self._follow(caller, None if caller.viewer.gone else live)
+            case say.Redirected(_, ticket, onward):
+                call = self._settle(ticket).call
+                request = replace(onward, id=call.request.id)
+                self._node.relay.submit(replace(call, request=request))
+            case say.Invited(_, number, room) if number in self._numbered:
+                self._node.relay.invite(room, self._numbered[number].viewer)
+
+    def _replied(self, pending: Pending, ok: bytes) -> None:
+        call = pending.call
+        if call.request.id is not None:
+            call.viewer.send(encode(_decode(ok) | {"id": call.request.id}))
+        pending.caller.rejoined = pending.rejoin
+        if type(call.request) is Leave:
+            self._follow(pending.caller, None)
+
+    def _refused(self, pending: Pending, refusal: Refusal) -> None:
+        call, caller, code = pending.call, pending.caller, refusal.error.code
+        if pending.rejoin and code == "unavailable":
+            caller.known = False
+            self._node.relay.rejoin_later(self)
+        elif pending.rejoin:
+            self._follow(caller, None)
+        elif type(call.request) is Leave and code == "unavailable":
+            call.reply(Ok(id=call.id))
+            self.detach(call.viewer)
+        elif pending.doubted and code in ("stale", "illegal", "not_seated"):
+            # It may be refused just because it took effect, and an error must change nothing.
+            call.refuse(unavailable("the room moved to another node meanwhile"))
+        else:
+            call.refuse(refusal)
+
+    def _caller(self, viewer: Viewer) -> Caller:
+        caller = self._callers.get(viewer)
+        if caller is None:
+            caller = self._callers[viewer] = Caller(viewer, next(_numbers))
+            self._numbered[caller.number] = caller
+        return caller
+
+    def _follow(self, caller: Caller, live: bool | None) -> None:
+        caller.following = live is not None
+        if live is None:
+            caller.viewer.unfollow(self.code)
+            self._maybe_idle.append(caller)
+        else:
+            caller.viewer.follow(self.code, live)
+
+    def _ask(self, ticket: int) -> None:
+        pending = self.pending[ticket]
+        viewer, number = pending.call.viewer, pending.caller.number
+        request: Any = replace(pending.call.request, id=ticket)
+        self._send(say.Ask(self.visit, number, viewer.player, viewer.grace, viewer.gone, request))
+
+    def _settle(self, ticket: int) -> Pending:
+        pending = self.pending.pop(ticket)
+        pending.caller.calls -= 1
+        if not pending.caller.following:
+            self._maybe_idle.append(pending.caller)
+        return pending
+
+    def _send(self, message: say.InVisit) -> None:
+        if self.owner:
+            self._node.links.send(self.owner, message)
+
+
+def _show(caller: Caller, update: bytes) -> None:
+    if not (caller.rejoined and caller.shown and _gist(update) == _gist(caller.shown)):
+        caller.viewer.send(update)
+    caller.shown, caller.rejoined = update, False
+
+
+def _gist(update: bytes) -> dict[str, Any]:
+    """A view may hold a stopwatch, and changes otherwise only with `seq` or the prompt."""
+    return _decode(update) | {"events": None, "clock_ms": None, "view": None}

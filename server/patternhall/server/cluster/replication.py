@@ -1,0 +1,56 @@
+"""What every node must hear: notices, and what has been spent of the rates."""
+
+from collections import deque
+from functools import partial
+from typing import TYPE_CHECKING
+
+from patternhall.server.base.limits import Rate
+from patternhall.server.cluster.membership import process_of
+from patternhall.server.cluster.messages import Charged, Told
+from patternhall.server.players.notices import Notice
+
+if TYPE_CHECKING:
+    from patternhall.server.cluster.node import Node
+
+KEPT = 1000
+"""Notices to repeat over a link that was broken, and nodes whose last notice is remembered."""
+SHARED_RATES = ("new_players", "new_rooms", "wrong_codes", "aids")
+"""Not `queries`: they are many, and cost mostly the node that serves them."""
+
+
+class News:
+    def __init__(self, node: "Node") -> None:
+        self._node = node
+        self._born = node.clock.now()
+        self._told: deque[tuple[int, float, Notice]] = deque(maxlen=KEPT)
+        self._heard: dict[str, int] = {}
+        self._rates: dict[str, Rate] = {name: getattr(node.rates, name) for name in SHARED_RATES}
+        if not node.settings.unlimited:
+            for name, rate in self._rates.items():
+                rate.on_charge = partial(self._charged, name)
+
+    def tell(self, notice: Notice) -> None:
+        number = self._told[-1][0] + 1 if self._told else 1
+        self._told.append((number, self._node.clock.now(), notice))
+        self._node.links.send_to_all(Told(number, 0.0, notice))
+
+    def met(self, peer: str) -> None:
+        now = self._node.clock.now()
+        for number, told_at, notice in self._told:
+            self._node.links.send(peer, Told(number, now - told_at, notice))
+
+    def hear(self, peer: str, told: Told) -> None:
+        process = process_of(peer)
+        last = self._heard.pop(process, 0)
+        self._heard[process] = max(last, told.number)
+        if len(self._heard) > KEPT:
+            del self._heard[next(iter(self._heard))]
+        if told.number > last and told.age <= self._node.clock.now() - self._born:
+            self._node.connections.hear(told.notice)
+
+    def charge(self, peer: str, charged: Charged) -> None:
+        if rate := self._rates.get(charged.rate):
+            rate.deduct(charged.key, charged.cost)
+
+    def _charged(self, name: str, key: str, cost: int) -> None:
+        self._node.links.send_to_all(Charged(name, key, cost))

@@ -1,0 +1,152 @@
+"""Reading settings from flags, `PATTERNHALL_*` variables and a TOML file, in that order of rank."""
+
+import codecs
+import ipaddress
+import re
+import tomllib
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, Literal, get_args, get_origin, get_type_hints
+
+import msgspec
+import platformdirs
+
+from patternhall.server.config.settings import ABOUT, Settings
+
+PREFIX = "PATTERNHALL_"
+MAX_FILE_BYTES = 1 << 20
+TYPES = {field.name: field.type for field in msgspec.structs.fields(Settings)}
+DEFAULTS = msgspec.structs.asdict(Settings())
+CHOICES = {
+    name: get_args(hint)
+    for name, hint in get_type_hints(Settings).items()
+    if get_origin(hint) is Literal
+}
+
+_WORDS = dict.fromkeys(("1", "true", "yes", "on"), True)
+_WORDS |= dict.fromkeys(("0", "false", "no", "off"), False)
+_ORIGIN = re.compile(r"(https?)://([a-z0-9._-]+|\[[0-9a-f:]+\])(?::([0-9]{1,5}))?/?")
+
+
+class BadSetting(Exception):
+    pass
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def data_folder(given: str | None) -> Path:
+    return Path(given).expanduser() if given else platformdirs.user_data_path("patternhall")
+
+
+def load_settings(
+    flags: Mapping[str, object], environment: Mapping[str, str], file: str | None
+) -> Settings:
+    values: dict[str, Any] = {}
+    if file := file or environment.get(PREFIX + "CONFIG"):
+        values = _read_file(Path(file))
+    for name in ABOUT:
+        variable = PREFIX + name.upper()
+        if environment.get(variable):
+            values[name] = _checked(name, environment[variable], variable)
+        if flags.get(name) is not None:
+            values[name] = _checked(name, flags[name], flag(name))
+    return Settings(**values)
+
+
+def misspelt_variables(environment: Iterable[str]) -> dict[str, str]:
+    """Variables that look meant for a setting, with its name.
+
+    These earn a warning and no refusal, because other programs set some too: Kubernetes makes
+    several for a service called patternhall.
+    """
+    known = [PREFIX + name.upper() for name in (*ABOUT, "config")]
+    return {
+        variable: near[0]
+        for variable in environment
+        if variable.startswith(PREFIX) and variable not in known
+        if (near := get_close_matches(variable, known, 1, 0.92))
+    }
+
+
+def _read_file(path: Path) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for key, value in _parse(path).items():
+        name = key.lower().replace("-", "_")
+        if isinstance(value, dict):
+            raise BadSetting(f"{path}: settings go at the top level: remove the header [{key!a}]")
+        if name not in ABOUT:
+            nearest = get_close_matches(name, ABOUT, 1, 0)[0]
+            raise BadSetting(f"{path}: unknown setting {key!a}; the nearest is {nearest!r}")
+        if name in values:
+            raise BadSetting(f"{path}: {name} is set twice")
+        values[name] = _checked(name, value, f"{path}: {name}")
+    if values.get("data"):
+        values["data"] = str(path.parent / Path(values["data"]).expanduser())
+    return values
+
+
+def _parse(path: Path) -> dict[str, Any]:
+    try:
+        with path.open("rb") as file:
+            raw = file.read(MAX_FILE_BYTES + 1)
+    except OSError as problem:
+        raise BadSetting(f"cannot read {path}: {problem.strerror}") from None
+    if len(raw) > MAX_FILE_BYTES:
+        raise BadSetting(f"{path} is too large to be a config file")
+    wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = raw.decode("utf-16" if wide else "utf-8-sig")
+    except UnicodeDecodeError as problem:
+        line = raw.count(b"\n", 0, problem.start) + 1
+        raise BadSetting(f"{path}: line {line} is not UTF-8: save the file as UTF-8") from None
+    # Old Macs end lines with CR, DOS editors end files with Ctrl-Z, and web pages paste NBSP.
+    text = re.sub(r"\r+\n?", "\n", text).rstrip("\x1a").replace("\N{NO-BREAK SPACE}", " ")
+    try:
+        return tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as problem:
+        curly = re.search("[\u2018\u2019\u201c\u201d]", text)
+        mend = "use straight quotes" if curly else 'write name = 123 or name = "text"'
+        raise BadSetting(f"{path} is not TOML: {problem}; {mend}") from None
+
+
+def _checked(name: str, value: object, source: str) -> object:
+    given = value
+    if isinstance(value, str):
+        value = value.strip()
+        if isinstance(DEFAULTS[name], tuple):
+            value = value.replace(",", " ").split()
+        elif isinstance(DEFAULTS[name], bool):
+            value = _WORDS.get(value.lower(), value)
+        elif name == "log_level":
+            value = value.lower()
+    try:
+        checked = msgspec.convert(value, TYPES[name], strict=False)
+        if isinstance(checked, str) and not (checked and checked.isprintable()):
+            raise ValueError("it is empty, or has a control character")
+        if name == "trusted_proxies":
+            for network in checked:
+                ipaddress.ip_network(network, strict=False)
+        if name == "allowed_origins":
+            checked = tuple(map(_origin, checked))
+    except (msgspec.ValidationError, ValueError) as problem:
+        # The value may be a URL with a password in it.
+        shown = "this" if "@" in str(given) else ascii(given)[:80]
+        cause = f"use one of {', '.join(CHOICES[name])}" if name in CHOICES else str(problem)
+        cause = "it is of the wrong form" if "@" in cause else cause
+        raise BadSetting(
+            f"{source} cannot be {shown}: {cause} ({ABOUT[name].description})"
+        ) from None
+    return checked
+
+
+def _origin(text: str) -> str:
+    """As a browser writes it: in lower case, and without the scheme's own port."""
+    parts = _ORIGIN.fullmatch(text.lower())
+    if parts is None:
+        raise ValueError("an origin looks like https://games.example.org, in ASCII")
+    scheme, host, port = parts.groups()
+    usual = port in (None, "443" if scheme == "https" else "80")
+    return f"{scheme}://{host}" if usual else f"{scheme}://{host}:{port}"

@@ -1,0 +1,1 @@
+"""How players find a game: the list of public rooms, and quick match."""

@@ -1,0 +1,93 @@
+"""The list of public rooms, and the pages of it that connections follow.
+
+Changes only mark the list. Every so often each distinct page is built and encoded once, and sent
+if it differs, so a busy lobby costs pages + viewers, never viewers × changes.
+"""
+
+from typing import NamedTuple
+
+from patternhall.protocol.codec import encode
+from patternhall.protocol.pushes import LobbyChanged
+from patternhall.protocol.values import Listing
+from patternhall.server.base.clock import Alarm, Clock
+from patternhall.server.rooms.calls import Viewer
+
+PAGE_SIZE = 50
+PUSH_SECONDS = 0.25
+PUSHES_PER_SECOND = 500
+"""With more viewers than this allows, each hears less often."""
+
+
+class Filter(NamedTuple):
+    game: str | None
+    mode: str | None
+    status: str | None
+
+
+class Lobby:
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self._listings: dict[str, Listing] = {}
+        self._selections: dict[Filter, list[Listing]] = {}
+        self._following: dict[Viewer, tuple[Filter, int, LobbyChanged]] = {}
+        """Each viewer's filter and page number, and what it was last told."""
+        self.alarm = Alarm(clock, self._push)
+
+    def __len__(self) -> int:
+        return len(self._listings)
+
+    def __contains__(self, code: str) -> bool:
+        return code in self._listings
+
+    @property
+    def viewers(self) -> int:
+        return len(self._following)
+
+    def publish(self, code: str, listing: Listing | None) -> None:
+        if self._listings.get(code) == listing:
+            return
+        if listing is None:
+            del self._listings[code]
+        else:
+            self._listings[code] = listing
+        self._selections.clear()
+        if self._following:
+            wait = max(PUSH_SECONDS, len(self._following) / PUSHES_PER_SECOND)
+            self.alarm.ring_by(self._clock.now() + wait)
+
+    def follow(self, viewer: Viewer, wanted: Filter, number: int) -> LobbyChanged:
+        page = self._page(wanted, number)
+        if not viewer.gone:
+            self._following[viewer] = wanted, number, page
+        return page
+
+    def unfollow(self, viewer: Viewer) -> None:
+        self._following.pop(viewer, None)
+        if not self._following:
+            self.alarm.cancel()
+
+    def _page(self, wanted: Filter, number: int) -> LobbyChanged:
+        selection = self._selections.get(wanted)
+        if selection is None:
+            game, mode, status = wanted
+            selection = self._selections[wanted] = [
+                listing
+                for listing in reversed(self._listings.values())
+                if game in (None, listing.game)
+                and mode in (None, listing.mode)
+                and status in (None, listing.status)
+            ]
+            selection.sort(key=lambda listing: listing.status != "waiting")
+        start = number * PAGE_SIZE
+        return LobbyChanged(selection[start : start + PAGE_SIZE], len(selection))
+
+    def _push(self) -> None:
+        pages: dict[tuple[Filter, int], tuple[LobbyChanged, bytes]] = {}
+        for viewer, (wanted, number, told) in self._following.items():
+            if (wanted, number) not in pages:
+                page = self._page(wanted, number)
+                pages[wanted, number] = page, encode(page)
+            page, message = pages[wanted, number]
+            if page != told:
+                self._following[viewer] = wanted, number, page
+                viewer.send(message)

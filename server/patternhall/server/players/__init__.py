@@ -1,0 +1,1 @@
+"""Players as others see them: their names, and notices about them."""

@@ -1,0 +1,135 @@
+"""Making a new room: checking what was asked for, dealing, and its first rows."""
+
+import hmac
+from random import Random
+from typing import NamedTuple
+
+from patternhall.engine.catalogue import GAMES, MODES
+from patternhall.engine.mode import AnyMode, BadOptions, Plain
+from patternhall.protocol.errors import Refusal, quoted
+from patternhall.protocol.requests import Create
+from patternhall.protocol.values import Options, Player
+from patternhall.server.base.clock import utc_day
+from patternhall.server.base.ids import new_code
+from patternhall.server.rooms.events import (
+    AI_PREFIX,
+    Created,
+    Entry,
+    Occupant,
+    Started,
+    encode_entry,
+)
+from patternhall.server.rooms.state import Head, RoomState
+from patternhall.server.store import rooms
+from patternhall.server.store.interface import Sql, insert_rows
+
+
+class RoomSpec(NamedTuple):
+    """A room that someone wants."""
+
+    mode: AnyMode
+    options: Options
+    seats: tuple[Occupant | None, ...]
+    creator: str | None
+    public: bool
+    rated: bool = False
+    reserved: tuple[Occupant | None, ...] = ()
+
+    @property
+    def has_ai(self) -> bool:
+        return any(seat and seat.level for seat in self.seats)
+
+
+class NewRoom(NamedTuple):
+    """A room that is dealt but not yet stored."""
+
+    state: RoomState
+    entries: list[Entry]
+    wall_ms: int
+
+    def store(self, sql: Sql, creation_key: str | None = None) -> None:
+        code = self.state.head.code
+        rooms.add(sql, self.state, creation_key, self.wall_ms)
+        bodies = map(encode_entry, self.entries)
+        insert_rows(sql, [(code, seq, self.wall_ms, body) for seq, body in enumerate(bodies)])
+
+
+def check_game(game: str) -> None:
+    if game not in GAMES:
+        raise Refusal("malformed", f"{quoted(game)} is no game: use {' or '.join(GAMES)}")
+
+
+def spec_from(request: Create, player: Player) -> RoomSpec:
+    """Raises Refusal."""
+    check_game(request.game)
+    mode = MODES.get((request.game, request.mode))
+    if mode is None:
+        known = ", ".join(name for game, name in MODES if game == request.game)
+        raise Refusal("malformed", f"{quoted(request.mode)} is no mode of this game: use {known}")
+    public = request.public and not mode.facts.daily
+    given = {name: value for name, value in (request.options or {}).items() if value is not None}
+    seats = _seats(mode, request.seats, Occupant.of(player))
+    return RoomSpec(mode, _options(mode, given, public), seats, player.id, public)
+
+
+def quick_match_spec(game: str, players: list[Player]) -> RoomSpec:
+    mode = next(m for m in MODES.values() if m.facts.game == game and m.facts.quick_match)
+    seats = tuple(map(Occupant.of, players))
+    rated = len({player.bot for player in players}) == 1
+    return RoomSpec(mode, _options(mode, {}, True), seats, None, True, rated)
+
+
+def rematch_spec(head: Head, asker: str) -> RoomSpec:
+    """The asker and the AI sit down at once. The other seats wait for those who had them."""
+    created = head.created
+    reserved = created.reserved if head.closed and created.reserved else head.seats
+    seats = tuple(who if who and (who.level or who.id == asker) else None for who in reserved)
+    return RoomSpec(head.mode, created.options, seats, asker, created.public, reserved=reserved)
+
+
+def deal_room(spec: RoomSpec, rng: Random, daily_secret: str, wall_ms: int) -> NewRoom:
+    facts = spec.mode.facts
+    day = utc_day(wall_ms) if facts.daily else None
+    dealer = Random(hmac.digest(daily_secret.encode(), day.encode(), "sha256")) if day else rng
+    created = Created(
+        game=facts.game,
+        mode=facts.mode,
+        rules=facts.rules,
+        options=spec.options,
+        deal=spec.mode.deal(dealer, spec.options),
+        salt=rng.randbytes(16).hex(),
+        seats=spec.seats,
+        creator=spec.creator,
+        public=spec.public,
+        rated=spec.rated,
+        day=day,
+        reserved=spec.reserved,
+    )
+    state = RoomState.open(new_code(rng), created)
+    if not all(spec.seats):
+        return NewRoom(state, [created], wall_ms)
+    return NewRoom(state.fold(Started())[0], [created, Started()], wall_ms)
+
+
+def _options(mode: AnyMode, given: Plain, public: bool) -> Options:
+    try:
+        return dict(mode.options(given, public))
+    except BadOptions as problem:
+        raise Refusal("malformed", f"bad options: {problem}") from None
+
+
+def _seats(mode: AnyMode, words: list[str] | None, me: Occupant) -> tuple[Occupant | None, ...]:
+    allowed = mode.facts.seats
+    if allowed[-1] == 1:
+        if words not in (None, ["me"]):
+            raise Refusal("malformed", 'this mode is for one player: use seats ["me"]')
+        return (me,)
+    words = ["me", "open"] if words is None else words
+    if len(words) not in allowed:
+        count = f"{allowed[0]} to {allowed[-1]}" if len(allowed) > 1 else allowed[0]
+        raise Refusal("malformed", f"this mode needs {count} seats")
+    choices: dict[str, Occupant | None] = {"me": me, "open": None}
+    choices |= {AI_PREFIX + level: Occupant(AI_PREFIX + level, "ai") for level in mode.facts.levels}
+    if words.count("me") > 1 or not set(words) <= set(choices):
+        raise Refusal("malformed", f"each seat is one of {', '.join(choices)}; `me` at most once")
+    return tuple(choices[word] for word in words)

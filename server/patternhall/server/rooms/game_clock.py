@@ -1,0 +1,147 @@
+"""A room's game time, and what the passing of time does to it (R2, R4)."""
+
+from math import inf
+
+from patternhall.engine.match import Match, Move
+from patternhall.server.rooms.events import Closed, Entry, Started
+from patternhall.server.rooms.state import RoomState
+from patternhall.server.rooms.viewers import Viewers
+
+ABANDON_SECONDS = 60
+CREATOR_AWAY_SECONDS = 600
+PAUSE_SECONDS = 15
+DELAY_MS = 250
+"""Of a phase, the most that may pass before its players are told of it."""
+
+
+class GameClock:
+    """`float` times are the clock's seconds; `_ms` times are game time."""
+
+    __slots__ = (
+        "_attendance_at",
+        "_ms_per_second",
+        "_origin",
+        "_overdue",
+        "_paused_until",
+        "paused",
+    )
+
+    def __init__(self, time_scale: float) -> None:
+        self._ms_per_second = 1000 * time_scale
+        self._origin = 0.0
+        self.paused = False
+        self._paused_until = inf
+        self._attendance_at = inf
+        self._overdue: tuple[int, ...] = ()
+
+    def set_time(self, now: float, game_ms: float) -> None:
+        self._origin = now - game_ms / self._ms_per_second
+
+    def game_ms(self, at: float, match: Match | None) -> int:
+        if match is None:
+            return 0
+        game_ms = round((at - self._origin) * self._ms_per_second)
+        return game_ms if game_ms > match.at_ms else match.at_ms
+
+    def seconds(self, game_ms: int) -> float:
+        return game_ms / self._ms_per_second
+
+    def time_of(self, game_ms: int) -> float:
+        return self._origin + game_ms / self._ms_per_second
+
+    def give_back_delay(self, match: Match, now: float) -> None:
+        """Call as a move is shown. If the store held it up, game time has stood still meanwhile."""
+        late_ms = (now - self._origin) * self._ms_per_second - match.at_ms
+        if late_ms > DELAY_MS and _gives_time_back(match):
+            self.set_time(now, match.at_ms)
+
+    def recover(self, state: RoomState, now: float, since_move_ms: int) -> None:
+        """Carry on after an outage, paused if the mode gives lost time back."""
+        match = state.match
+        self.paused, self._overdue = False, ()
+        if match is not None:
+            self.set_time(now, match.at_ms + max(0, since_move_ms) * self._ms_per_second / 1000)
+            if _gives_time_back(match):
+                self.paused, self._paused_until = True, now + PAUSE_SECONDS
+
+    def unpause(self) -> None:
+        self.paused = False
+
+    def take_attendance(self, state: RoomState, viewers: Viewers, now: float) -> None:
+        """Work out when someone's absence, or return, will matter. Call when either may change."""
+        head, match = state.head, state.match
+        self._attendance_at = inf
+        if state.over:
+            self.unpause()
+        elif match is None:
+            since = viewers.away_since(head.created.creator or "")
+            if since is not None:
+                self._attendance_at = since + CREATOR_AWAY_SECONDS
+            elif all(head.seats):
+                self._attendance_at = now
+        elif match.deadline is not None:
+            away = self._away(state, viewers)
+            if self.paused:
+                self._attendance_at = self._paused_until if away else now
+            elif away:
+                # With nobody there to win, wait: if no one comes back, all have abandoned it.
+                everyone = len(away) == len(match.in_play())
+                self._attendance_at = (max if everyone else min)(away.values()) + ABANDON_SECONDS
+
+    def note_overdue(self, state: RoomState, viewers: Viewers, at: float) -> None:
+        """Call with the time at which a player asked to return: if too late, it saves no seat."""
+        if state.match and state.match.deadline is not None and not self.paused:
+            away = self._away(state, viewers)
+            self._overdue += tuple(s for s, since in away.items() if since + ABANDON_SECONDS <= at)
+
+    def next_at(self, state: RoomState, viewers: Viewers, now: float) -> float:
+        """When `due` next has something."""
+        if self._overdue:
+            return -inf
+        expiry_at = self.expiry_at(state, viewers, now)
+        return expiry_at if expiry_at < self._attendance_at else self._attendance_at
+
+    def due(self, state: RoomState, viewers: Viewers, now: float) -> Entry | None:
+        """What to log now that `next_at` has come."""
+        head, match = state.head, state.match
+        if match is None:
+            return Started() if viewers.present(head.created.creator or "") else Closed()
+        at_ms = self.game_ms(now, match)
+        if self.paused:
+            return self.resumption(match, now)
+        if not self._overdue and self.expiry_at(state, viewers, now) <= self._attendance_at:
+            return {"type": "expire", "at_ms": max(at_ms, match.deadline or 0)}
+        if not self._overdue:
+            # Not `now`: a room that was held up may have a timely return waiting in its inbox.
+            self.note_overdue(state, viewers, self._attendance_at)
+        seats, self._overdue = [seat for seat in match.in_play() if seat in self._overdue], ()
+        if not seats:
+            return None
+        return {"type": "forfeit", "at_ms": at_ms, "seats": seats, "reason": "abandoned"}
+
+    def resumption(self, match: Match, now: float) -> Move:
+        return {"type": "resume", "at_ms": self.game_ms(now, match)}
+
+    def expiry_at(self, state: RoomState, viewers: Viewers, now: float) -> float:
+        match = state.match
+        if match is None or match.deadline is None or self.paused:
+            return inf
+        at = self.time_of(match.deadline)
+        if at > now:
+            return at  # Grace costs a little to work out, and nearly every turn ends before this.
+        prompted = [who for seat, who in enumerate(state.head.seats) if who and match.prompt(seat)]
+        return at + max((viewers.grace(who.id) for who in prompted), default=0.0)
+
+    def _away(self, state: RoomState, viewers: Viewers) -> dict[int, float]:
+        """The seats in play whose players are not here, and since when."""
+        assert state.match is not None
+        away = {}
+        for seat in state.match.in_play():
+            who = state.head.seats[seat]
+            if who and who.kind != "ai" and (since := viewers.away_since(who.id)) is not None:
+                away[seat] = since
+        return away
+
+
+def _gives_time_back(match: Match) -> bool:
+    return match.mode.deadline(match.mode.resume(match.state, match.at_ms + 1)) != match.deadline

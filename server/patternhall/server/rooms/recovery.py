@@ -1,0 +1,73 @@
+"""From a stored log back to a state: the one recovery path, for stops and crashes alike."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from patternhall.protocol.errors import Refusal
+from patternhall.server.rooms.events import Checkpointed, Created, decode_entry
+from patternhall.server.rooms.state import RoomState
+from patternhall.server.store import players, rooms
+from patternhall.server.store.interface import Sql
+from patternhall.server.store.rooms import LogRow
+
+
+class Unreadable(Exception):
+    """A room's log is damaged, or from rules that this version does not have."""
+
+
+class Loaded(NamedTuple):
+    state: RoomState
+    names: dict[str, str]
+    moved_ms: int
+    """The wall time of the last move, from which game time carries on."""
+
+
+def no_room() -> Refusal:
+    return Refusal("no_room", "no room has this code: check it, or create a room")
+
+
+def unreadable_room() -> Refusal:
+    return Refusal("no_room", "this room's stored log cannot be read: tell the host")
+
+
+def load(sql: Sql, code: str) -> Loaded:
+    """Raises Refusal or Unreadable."""
+    rows = rooms.read_log(sql, code)
+    if not rows:
+        raise no_room()
+    state, moved_ms = fold_log(code, rows)
+    return Loaded(state, players.names(sql, [p.id for p in state.head.players]), moved_ms)
+
+
+def load_each(sql: Sql, codes: Sequence[str]) -> dict[str, Loaded | Exception]:
+    outcomes: dict[str, Loaded | Exception] = {}
+    for code in codes:
+        try:
+            outcomes[code] = load(sql, code)
+        except Exception as problem:
+            outcomes[code] = problem
+    return outcomes
+
+
+def fold_log(code: str, rows: Sequence[LogRow]) -> tuple[RoomState, int]:
+    seq, moved_ms, body = rows[0]
+    try:
+        created = decode_entry(body)
+        if seq != 0 or not isinstance(created, Created):
+            raise ValueError("its first row is missing")
+        state = RoomState.open(code, created)
+        for seq, wall_ms, body in rows[1:]:
+            entry = decode_entry(body)
+            if isinstance(entry, Checkpointed):
+                state = replace(state, length=seq)
+            if seq != state.length:
+                raise ValueError(f"row {state.length} is missing")
+            match = state.match
+            state, _ = state.fold(entry)
+            if state.match is not match:
+                moved_ms = wall_ms
+    except Exception as problem:
+        raise Unreadable(f"row {seq}: {type(problem).__name__}: {problem}") from None
+    return state, moved_ms

@@ -1,0 +1,130 @@
+"""A room's state, as a pure fold of its log. Live play and recovery share `RoomState.fold`."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from patternhall.engine.catalogue import MODES
+from patternhall.engine.match import STARTED, Match
+from patternhall.engine.mode import AnyMode, Result, Setup, Step
+from patternhall.protocol.jobs import Solution
+from patternhall.protocol.record import deal_hash
+from patternhall.protocol.values import Status
+from patternhall.server.rooms.events import (
+    Assisted,
+    Checkpointed,
+    Closed,
+    Created,
+    Entry,
+    Occupant,
+    RematchOffered,
+    RoomEntry,
+    Seated,
+    Solved,
+    Started,
+)
+
+_NOTHING = Step(None, ())
+
+
+class Head(Struct, frozen=True, gc=False):
+    """The part of a room that moves leave alone."""
+
+    code: str
+    created: Created
+    mode: AnyMode
+    deal_hash: str
+    seats: tuple[Occupant | None, ...]
+    closed: bool = False
+    assisted: bool = False
+    par: Solution | None = None
+    rematch: str | None = None
+    started_seq: int = 0
+    checkpoint_seq: int = 0
+
+    @property
+    def players(self) -> list[Occupant]:
+        """Those seated, except the AI."""
+        return [seat for seat in self.seats if seat and seat.kind != "ai"]
+
+    @property
+    def has_ai(self) -> bool:
+        return any(seat and seat.kind == "ai" for seat in self.seats)
+
+    @property
+    def setup(self) -> Setup:
+        return Setup(self.created.options, tuple(seat.level for seat in self.seats if seat))
+
+    def seat_of(self, player_id: str) -> int | None:
+        for seat, occupant in enumerate(self.seats):
+            if occupant is not None and occupant.id == player_id:
+                return seat
+        return None
+
+
+class RoomState(Struct, frozen=True, gc=False):
+    head: Head
+    match: Match | None
+    length: int
+    """The seq of the log's next row."""
+    over: bool = False
+
+    @staticmethod
+    def open(code: str, created: Created) -> "RoomState":
+        mode = MODES[created.game, created.mode]
+        if created.rules != mode.facts.rules:
+            raise ValueError(f"it was played under rules version {created.rules}")
+        head = Head(code, created, mode, deal_hash(created.deal, created.salt), created.seats)
+        return RoomState(head, None, 1)
+
+    @property
+    def result(self) -> Result | None:
+        if self.head.closed:
+            return {"winners": [], "scores": [None] * len(self.head.seats), "reason": "closed"}
+        return self.match.result if self.match else None
+
+    @property
+    def status(self) -> Status:
+        return "over" if self.over else "playing" if self.match else "waiting"
+
+    @property
+    def awake(self) -> bool:
+        """Whether it has things to do with nobody connected. The rest are saved games (R3)."""
+        if self.match is None:
+            return not self.head.closed
+        return not self.over and (self.match.deadline is not None or not self.head.players)
+
+    def fold(self, entry: Entry) -> tuple["RoomState", Step]:
+        """Raises the engine's Illegal."""
+        match, length = self.match, self.length
+        if isinstance(entry, dict):
+            assert match is not None
+            match, step = match.fold(entry)
+            return RoomState(self.head, match, length + 1, match.result is not None), step
+        head = self._head_after(entry)
+        step = _NOTHING
+        if isinstance(entry, Started):
+            match = Match.start(head.mode, head.created.deal, head.setup)
+            step = Step(match.state, (STARTED,))
+        elif isinstance(entry, Checkpointed):
+            match = Match.restore(head.mode, head.created.deal, head.setup, entry.match)
+        return RoomState(head, match, length + 1, self.over or head.closed), step
+
+    def _head_after(self, entry: RoomEntry) -> Head:
+        head = self.head
+        match entry:
+            case Seated(seat, occupant):
+                return replace(head, seats=(*head.seats[:seat], occupant, *head.seats[seat + 1 :]))
+            case Started():
+                return replace(head, seats=tuple(filter(None, head.seats)), started_seq=self.length)
+            case Closed():
+                return replace(head, closed=True)
+            case Assisted():
+                return replace(head, assisted=True)
+            case Solved(par):
+                return replace(head, par=par)
+            case RematchOffered(room):
+                return replace(head, rematch=room)
+            case Checkpointed(_, assisted, par):
+                return replace(head, assisted=assisted, par=par, checkpoint_seq=self.length)
+            case Created():
+                raise ValueError("it was created twice")

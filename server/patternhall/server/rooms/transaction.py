@@ -1,0 +1,49 @@
+"""A change that is folded but not yet stored: the state after it, its rows and its events."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from msgspec import Struct
+
+from patternhall.engine.mode import Event
+from patternhall.server.rooms.events import Checkpointed, Entry, encode_entry
+from patternhall.server.rooms.state import RoomState
+from patternhall.server.store import rooms
+from patternhall.server.store.interface import Row, Sql, Work
+
+
+class Transaction(Struct, frozen=True):
+    state: RoomState
+    events: tuple[Event, ...]
+    rows: list[Row]
+    work: Work[None] | None
+    """What must share the rows' transaction. A plain move has none."""
+
+
+def prepare(
+    before: RoomState, entries: Sequence[Entry], wall_ms: int, also: Work[None] | None
+) -> Transaction:
+    """Raises the engine's Illegal."""
+    state, code = before, before.head.code
+    rows = []
+    events: tuple[Event, ...] = ()
+    for entry in entries:
+        rows.append((code, state.length, wall_ms, encode_entry(entry)))
+        state, step = state.fold(entry)
+        events += step.events
+        if step.checkpoint is not None and state.match:
+            saved = state.match.checkpoint(step.checkpoint)
+            checkpoint = Checkpointed(saved, state.head.assisted, state.head.par)
+            rows.append((code, state.length, wall_ms, encode_entry(checkpoint)))
+            state, _ = state.fold(checkpoint)
+    if state.head is before.head and not state.over:
+        return Transaction(state, events, rows, None)
+    return Transaction(state, events, rows, partial(_index, also, before, state, wall_ms))
+
+
+def _index(
+    also: Work[None] | None, before: RoomState, after: RoomState, wall_ms: int, sql: Sql
+) -> None:
+    if also:
+        also(sql)
+    rooms.update(sql, before, after, wall_ms)

@@ -1,0 +1,142 @@
+"""Who follows a room, since when the others have been away, and sending each their update."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from patternhall.engine.match import seen_by
+from patternhall.engine.mode import Event
+from patternhall.protocol.values import Seat
+from patternhall.server.players.names import DELETED
+from patternhall.server.rooms import updates
+from patternhall.server.rooms.calls import Viewer
+from patternhall.server.rooms.events import Occupant
+from patternhall.server.rooms.state import RoomState
+
+
+def seat_cards(
+    seats: Sequence[Occupant | None],
+    names: Mapping[str, str],
+    connected: Callable[[str], bool] = lambda _: False,
+) -> list[Seat | None]:
+    def card(occupant: Occupant) -> Seat:
+        if level := occupant.level:
+            return Seat(occupant.id, f"{level.capitalize()} AI", "ai", True, level)
+        name = names.get(occupant.id, DELETED)
+        return Seat(occupant.id, name, occupant.kind, connected(occupant.id))
+
+    return [card(occupant) if occupant else None for occupant in seats]
+
+
+class Viewers:
+    """After a change of the state's head, or of who is here, `refresh` before sending anything."""
+
+    __slots__ = (
+        "_blank",
+        "_left_at",
+        "_seated",
+        "_since",
+        "_time_scale",
+        "_viewers",
+        "anyone_away",
+        "cards",
+        "names",
+        "size",
+    )
+
+    def __init__(self, now: float, time_scale: float) -> None:
+        self._time_scale = time_scale
+        self._viewers: dict[str, list[Viewer]] = {}
+        self._seated: list[tuple[int, list[Viewer]]] = []
+        self._left_at: dict[str, float] = {}
+        self._since = now
+        self.size = 0
+        self.anyone_away = False
+        self.names: dict[str, str] = {}
+        self.cards: list[Seat | None] = []
+
+    def __iter__(self) -> Iterator[Viewer]:
+        return (viewer for viewers in self._viewers.values() for viewer in viewers)
+
+    def __contains__(self, viewer: Viewer) -> bool:
+        return viewer in self._viewers.get(viewer.player.id, ())
+
+    def present(self, player_id: str) -> bool:
+        return player_id in self._viewers
+
+    def away_since(self, player_id: str) -> float | None:
+        return None if player_id in self._viewers else self._left_at.get(player_id, self._since)
+
+    def forgive(self, now: float) -> None:
+        """Count every absence from now."""
+        self._left_at.clear()
+        self._since = now
+
+    def heard_from(self, player_id: str, at: float) -> None:
+        """One who acts without following the room has not abandoned it."""
+        if (since := self.away_since(player_id)) is not None:
+            self._left_at[player_id] = max(since, at)
+
+    def grace(self, player_id: str) -> float:
+        return max((viewer.grace for viewer in self._viewers.get(player_id, ())), default=0.0)
+
+    def spectators(self, state: RoomState) -> int:
+        return self.size - sum(len(self._viewers.get(p.id, ())) for p in state.head.players)
+
+    def add(self, viewer: Viewer) -> None:
+        if viewer not in self:
+            self._viewers.setdefault(viewer.player.id, []).append(viewer)
+            self.size += 1
+
+    def remove(self, viewer: Viewer, state: RoomState, now: float) -> None:
+        player_id, head = viewer.player.id, state.head
+        self._viewers[player_id].remove(viewer)
+        self.size -= 1
+        if not self._viewers[player_id]:
+            del self._viewers[player_id]
+            if player_id == head.created.creator or head.seat_of(player_id) is not None:
+                self._left_at[player_id] = now
+
+    def refresh(self, state: RoomState) -> bool:
+        """Redraw the seats, and say whether they look different."""
+        before = self.cards
+        self.cards = seat_cards(state.head.seats, self.names, self.present)
+        seated = {occupant.id for occupant in state.head.players}
+        self.anyone_away = not all(map(self.present, seated))
+        self.names = {id: name for id, name in self.names.items() if id in seated}
+        seated.add(state.head.created.creator or "")
+        self._left_at = {id: at for id, at in self._left_at.items() if id in seated}
+        self._seated = [
+            (seat, self._viewers[who.id])
+            for seat, who in enumerate(state.head.seats)
+            if who and who.id in self._viewers
+        ]
+        self._blank = updates.blank(state, self.cards)
+        return self.cards != before
+
+    def show(self, viewer: Viewer, state: RoomState, now_ms: int, paused: bool) -> None:
+        seat = state.head.seat_of(viewer.player.id)
+        shared = updates.shared(self._blank, state.match, now_ms, paused, self._time_scale)
+        viewer.send(updates.personal(shared, state.match, seat, [], now_ms))
+
+    def broadcast(
+        self, state: RoomState, events: tuple[Event, ...], everyone: bool, now_ms: int, paused: bool
+    ) -> None:
+        """Update those who may see one of the events, or else `everyone`. Players come first."""
+        if not self.size:
+            return
+        match, public, served = state.match, seen_by(events, None), 0
+        shared = updates.shared(self._blank, match, now_ms, paused, self._time_scale)
+        all_public = len(public) == len(events)
+        for seat, viewers in self._seated:
+            served += len(viewers)
+            seen = public if all_public else seen_by(events, seat)
+            if seen or everyone:
+                message = updates.personal(shared, match, seat, seen, now_ms)
+                for viewer in viewers:
+                    viewer.send(message)
+        if served < self.size and (public or everyone):
+            message = updates.personal(shared, match, None, public, now_ms)
+            seated = {occupant.id for occupant in state.head.players}
+            for player_id, viewers in self._viewers.items():
+                if player_id not in seated:
+                    for viewer in viewers:
+                        viewer.send(message)

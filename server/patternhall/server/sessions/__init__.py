@@ -1,0 +1,1 @@
+"""Open connections, without their sockets."""

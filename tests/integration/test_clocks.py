@@ -1,0 +1,67 @@
+"""Game clocks follow neither the wall clock nor a client's tricks."""
+
+import time
+from pathlib import Path
+
+import pytest
+
+from tests.integration.raw import PING, PONG, Raw, frame
+
+PASS = {"type": "pass"}
+
+
+def test_a_stepped_wall_clock_moves_no_timer(serve, tmp_path, monkeypatch):
+    library = next(Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1"), None)
+    if library is None:
+        pytest.skip("needs libfaketime")
+    offset = tmp_path / "offset"
+
+    def step(to):
+        offset.with_suffix(".new").write_text(to)
+        offset.with_suffix(".new").replace(offset)
+
+    step("+0")
+    with monkeypatch.context() as patch:
+        patch.setenv("LD_PRELOAD", str(library))
+        patch.setenv("FAKETIME_TIMESTAMP_FILE", str(offset))
+        patch.setenv("FAKETIME_NO_CACHE", "1")
+        patch.setenv("FAKETIME_DONT_FAKE_MONOTONIC", "1")
+        server = serve("--time-scale 3")
+    player = server.guest()
+
+    forward = player.create(mode="practice")
+    player.prompted(forward)
+    step("+400d")
+    server.admin("announce", "later")
+    started, announced = (line["time"] for line in server.logged())
+    assert announced[:4] > started[:4]
+    update = player.act(forward, "answer", square="H10")
+    assert update["status"] == "playing"
+    assert update["view"]["time_ms"] < 1_000_000
+
+    counting_down = player.create(mode="practice")
+    step("-400d")
+    assert player.prompted(counting_down)["view"]["phase"] == "search"
+
+
+def test_delayed_pongs_earn_grace_up_to_the_cap_and_no_more(server):
+    """A turn takes 1 s here. Both bounds are such that a slow machine cannot break them."""
+    with Raw(server.port) as cheat:
+        ping = cheat.next_frame(PING)
+        cheat.hello()
+        time.sleep(2)
+        cheat.write(frame(PONG, ping))
+        rival = server.guest()
+        room = cheat.create()
+        began = time.monotonic()
+        rival.ok("join", room=room)
+        opens = cheat.until(room, lambda update: (update["view"] or {}).get("turn") is not None)
+        first = cheat.prompted(room)["prompt"]["number"]
+        cheat.until(room, lambda update: not update["prompt"])
+        turns = 1 if opens["view"]["turn"] == 0 else 2
+        assert time.monotonic() - began >= 0.3 + turns + 0.45
+
+        assert cheat.prompted(room)["prompt"]["number"] == first + 1
+        time.sleep(1 + 0.5 + 0.1)
+        assert cheat.error("act", room=room, prompt=first + 1, action=PASS) == "stale"
+        rival.ok("resign", room=room)

@@ -13,20 +13,10 @@ from patternhall.engine.hidden_patterns import find_matches, turns
 from patternhall.engine.hidden_patterns.board import SQUARES, read_square
 from patternhall.engine.hidden_patterns.deal import deal_sheet
 from patternhall.engine.mode import Illegal
+from patternhall.tools.harness.naive import arrow_matches
 
 SHEETS = [deal_sheet(Random(seed)) for seed in range(300)]
 TARGETS = [(a + b, c + d) for a, b, c, d in product("NESW", repeat=4)]
-
-
-def naive_matches(board, target):
-    """By matrices and quarter turns as numbers: nothing in common with the engine's way."""
-    grid, block = (np.array([["NESW".index(a) for a in row] for row in x]) for x in (board, target))
-    turned = [((np.rot90(block, -k) + k) % 4).tolist() for k in range(4)]
-    return tuple(
-        f"{'ABCDEFGH'[r]}{c + 1}"
-        for r, c in product(range(7), range(9))
-        if grid[r : r + 2, c : c + 2].tolist() in turned
-    )
 
 
 def mirror(target):
@@ -78,12 +68,12 @@ def test_h3_the_solver_agrees_with_a_naive_one(data):
     corners = st.sampled_from([f"{row}{column}" for row in "ABCDEFG" for column in range(1, 10)])
     blocks = st.sampled_from(turns(target) + turns(mirror(target)))
     board = board_with(data.draw(st.lists(st.tuples(corners, blocks), max_size=25)), noise)
-    assert find_matches(board, target) == naive_matches(board, target)
+    assert find_matches(board, target) == arrow_matches(board, target)
 
 
 def test_h3_the_solver_agrees_with_a_naive_one_on_every_target():
     board = SHEETS[0]["board"]
-    assert all(find_matches(board, target) == naive_matches(board, target) for target in TARGETS)
+    assert all(find_matches(board, target) == arrow_matches(board, target) for target in TARGETS)
 
 
 def test_h4_three_targets_have_twelve_different_turns():
@@ -93,7 +83,7 @@ def test_h4_three_targets_have_twelve_different_turns():
 
 
 def test_h5_every_target_has_three_to_eight_matches_and_no_count_is_a_safe_guess():
-    counts = Counter(len(naive_matches(s["board"], t)) for s in SHEETS for t in s["targets"])
+    counts = Counter(len(arrow_matches(s["board"], t)) for s in SHEETS for t in s["targets"])
     assert sorted(counts) == [3, 4, 5, 6, 7, 8]
     assert max(counts.values()) < counts.total() / 3
 

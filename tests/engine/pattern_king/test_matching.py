@@ -1,5 +1,5 @@
 import doctest
-from itertools import combinations, permutations, product
+from itertools import permutations, product
 from pathlib import Path
 
 import pytest
@@ -16,6 +16,7 @@ from patternhall.engine.pattern_king import (
     read_symbol,
 )
 from patternhall.engine.pattern_king.board import find_through
+from patternhall.tools.harness.naive import goal_matches
 
 COLOURS = ["blue", "green", "yellow", "red"]
 DESIGNS = ["triangles", "dots", "stripes"]
@@ -28,25 +29,6 @@ def board_of(tiles):
 
 def goal_of(*hexes):
     return [[q, r, read_symbol(name)] for q, r, name in hexes]
-
-
-def squared_distance(a, b):
-    q, r = a[0] - b[0], a[1] - b[1]
-    return q * q + q * r + r * r
-
-
-def naive_matches(board, hexes):
-    """Knows nothing of turning: cells form the goal when all their distances are the goal's."""
-    choices = [[cell for cell in range(19) if board[cell] & symbol] for _, _, symbol in hexes]
-    return {
-        cells
-        for cells in product(*choices)
-        if all(
-            squared_distance(CELLS[cells[i]], CELLS[cells[j]])
-            == squared_distance(hexes[i], hexes[j])
-            for i, j in combinations(range(len(hexes)), 2)
-        )
-    }
 
 
 def test_k1_a_plain_symbol_is_the_bit_of_its_colour_and_design():
@@ -117,7 +99,7 @@ tiles = st.one_of(st.sampled_from(DECKS.tiles), st.sampled_from(DECKS.tiles[-8:]
 @given(st.lists(tiles, min_size=19, max_size=19), st.sampled_from(DECKS.goals), st.integers(0, 18))
 def test_k3_the_matcher_agrees_with_a_naive_one(board, card, cell):
     hexes = card["hexes"]
-    matches = naive_matches(board, hexes)
+    matches = set(goal_matches(board, hexes))
     assert find_goal(board, hexes) in (matches or {None})
     through = {cells for cells in matches if cell in cells}
     assert find_through(board, hexes, cell) in (through or {None})

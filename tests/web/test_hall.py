@@ -44,7 +44,7 @@ def test_the_live_lobby_labels_bots_and_shows_markup_in_a_name_as_text(slow_serv
 
 def test_a_quick_match_changes_the_rating_and_the_leaderboard(slow_server, visit, dial):
     ann, bob = visit(slow_server).rename("Ann Quick").go(), dial(slow_server)
-    ann.find(".hall.pattern-king").get_by_role("link", name="Quick match").click()
+    ann.find(".game-card.pattern-king").get_by_role("link", name="Quick match").click()
     ann.sees("Looking for an opponent")
     bob.ok("queue", game="pattern-king")
     room = ann.room

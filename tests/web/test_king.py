@@ -125,7 +125,7 @@ def test_a_whole_duel_by_keyboard_with_a_hint_and_a_review(server, visit):
 
 def test_two_browsers_duel_before_a_spectator_and_agree_a_rematch(server, visit):
     ann, bob, eve = visit(server).go(), visit(server, **PHONE).go(), visit(server)
-    ann.find(".hall.pattern-king").get_by_role("link", name="Create a room").click()
+    ann.find(".game-card.pattern-king").get_by_role("link", name="Create a room").click()
     ann.page.get_by_label("Wild").check()
     ann.button("Create and get a link").click()
     room = ann.room

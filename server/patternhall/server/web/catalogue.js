@@ -1,83 +1,97 @@
-// The games and modes as the pages name them, and the people in their seats.
+// What the shell knows of a game, and the games that it has. `games.js` lists them.
 
 /** @import * as P from "./protocol.js" */
-import { h } from "./ui/dom.js";
-import { capital } from "./ui/format.js";
+/** @import { GameView } from "./game/frame.js" */
+/** @import { Child } from "./ui/dom.js" */
+/** @import { Room } from "./wire/room.js" */
 
-export const ARROWS = "hidden-patterns";
-export const KING = "pattern-king";
+/**
+ * @typedef {object} Game
+ * @property {string} id as in the protocol; also a CSS class of its card and of its rows in lists
+ * @property {string} name
+ * @property {string} pitch a sentence for the home page
+ * @property {Record<string, Omit<Mode, "game">>} modes by id, which no other game may use
+ * @property {string} matchMode the mode of a quick match
+ * @property {() => Child} drawArt the picture on the home page
+ * @property {() => Child} drawHelp
+ * @property {{ label: string, href: string }} firstGame where its help sends a beginner
+ * @property {(room: Room<any>, signal: AbortSignal) => GameView} openView for play and replays
+ * @property {(options: P.Listing["options"]) => string[]} [optionWords]
+ * @property {(options: P.Listing["options"]) => boolean} [isUntimed] it waits for its players
+ * @property {{ label: string, screen: string }[]} [rankings] tabs beside the leaderboards
+ * @property {(profile: P.ProfilePage) => Child} [drawStats] beside the ratings on your page
+ * @property {() => Child} [drawSettings]
+ */
 
-/** @type {Record<string, string>} */
-export const GAMES = { [ARROWS]: "Find Hidden Patterns", [KING]: "Pattern King" };
+/**
+ * @typedef {object} Mode
+ * @property {string} game
+ * @property {string} name
+ * @property {string} about
+ * @property {number} seats the most that it has
+ * @property {boolean} [takesTurns] a prompt means that an opponent is waiting
+ * @property {boolean} [noSpectators]
+ * @property {string} [givingUp] what giving up means; without it there is no such button
+ * @property {(game: Seating, result: P.Result) => Verdict} [verdict] unless it is a duel's
+ * @property {(profile: P.ProfilePage) => Child} [drawBadge] beside its name on the home page
+ * @property {() => OptionsForm} [openOptions] its part of the form for a room
+ * @property {(ending: P.Update, signal: AbortSignal) => ResultPart} [openResult] for a player
+ * @property {(ending: P.Update) => boolean} [hasReview]
+ * @property {(ending: P.Update, jump: (step: number) => void, signal: AbortSignal) => Review} [openReview]
+ */
 
-/** @type {Record<string, { game: string, name: string, about: string, seats: number }>} */
-export const MODES = {
-  show: { game: ARROWS, name: "Show rules", about: "Six rounds against the AI", seats: 2 },
-  daily: { game: ARROWS, name: "Daily", about: "Today’s board, the same for all", seats: 1 },
-  practice: { game: ARROWS, name: "Practice", about: "Three targets against the clock", seats: 1 },
-  race: { game: ARROWS, name: "Race", about: "Two to eight, on one board", seats: 8 },
-  duel: { game: KING, name: "Duel", about: "Head to head with the AI", seats: 2 },
-  "high-score": { game: KING, name: "High Score", about: "Twelve goals, on your own", seats: 1 },
-};
+/**
+ * @typedef {{ mode: string, seat: number | null, seats: (P.Seat | null)[] }} Seating
+ * @typedef {{ headline: string, detail: string }} Verdict
+ * @typedef {{ draw(listed: boolean): Child, options(listed: boolean): P.Create["options"] }} OptionsForm
+ * @typedef {{ note(): string, drawButtons(): Child }} ResultPart
+ * @typedef {{
+ *   drawVerdict(step: number): Child,
+ *   drawList(step: number): Child,
+ *   judgementAt(step: number): P.Judgement | undefined,
+ * }} Review
+ * @typedef {Pick<P.Listing, "game" | "mode" | "options" | "status">} Summary
+ */
+
+/** By id, in the order of `games.js`. @type {Record<string, Game>} */
+export const GAMES = Object.create(null);
+
+/** By id. @type {Record<string, Mode>} */
+export const MODES = Object.create(null);
 
 export const LEVELS = ["easy", "normal", "hard"];
 
-/** @typedef {Pick<P.Listing, "game" | "mode" | "options" | "status">} Room */
+/** @param {Game} game */
+export function addGame(game) {
+  GAMES[game.id] = game;
+  for (const [id, mode] of Object.entries(game.modes)) {
+    if (id in MODES) throw new Error(`${MODES[id].game} already has a mode called ${id}`);
+    MODES[id] = { ...mode, game: game.id };
+  }
+}
+
+export const allGames = () => Object.values(GAMES);
+
+/** Each game's id and name, for a `choice`. @returns {[string, string][]} */
+export const gameChoices = () => allGames().map(({ id, name }) => [id, name]);
 
 /**
  * A server may have games that this page does not know.
- * @param {Pick<Room, "game" | "mode">} room
+ * @param {Pick<Summary, "game" | "mode">} room
  */
-export const isKnown = ({ game, mode }) => Object.hasOwn(MODES, mode) && MODES[mode].game === game;
+export const isKnown = ({ game, mode }) => MODES[mode]?.game === game;
 
-/** @param {Pick<Room, "game" | "mode">} room */
+/** @param {Pick<Summary, "game" | "mode">} room */
 export function roomName(room) {
   return isKnown(room)
-    ? `${GAMES[room.game]} · ${MODES[room.mode].name}`
+    ? `${GAMES[room.game].name} · ${MODES[room.mode].name}`
     : `${room.game} · ${room.mode}`;
 }
 
-/** Whether a game waits for as long as its players like (R3). @param {Room} room */
+/** Whether a game waits for as long as its players like (R3). @param {Summary} room */
 export function isSaved({ game, options, status }) {
-  return status === "playing" && game === KING && !options.turn_seconds;
+  return status === "playing" && (GAMES[game]?.isUntimed?.(options) ?? false);
 }
 
-/** @param {Pick<Room, "options">} room */
-export function optionWords({ options }) {
-  return [
-    options.turn_seconds ? `${options.turn_seconds} s a turn` : "",
-    options.center === "wild" ? "wild centre" : "",
-  ].filter(Boolean);
-}
-
-/** @param {P.Seat | null} seat */
-export function seatName(seat) {
-  if (!seat) return "Open seat";
-  return seat.level ? `${capital(seat.level)} AI` : seat.name;
-}
-
-/**
- * A name, kept apart from the text around it, with a label if it is a program's.
- * @param {P.Seat | P.Player | null} who
- */
-export function nameTag(who) {
-  const isPlayer = who !== null && "bot" in who;
-  const bot = isPlayer ? who.bot : who?.kind === "bot";
-  // Anyone can call themselves "Hard AI", so the real one has its badge too.
-  const level = !isPlayer && who?.level;
-  const name = isPlayer ? who.name : level ? capital(level) : seatName(who);
-  return h(
-    "span.name",
-    h("bdi", name),
-    (bot || level) && [" ", h("span.badge", bot ? "Bot" : "AI")],
-  );
-}
-
-/**
- * "You", or the name between marks that keep its script's direction from leaking into a sentence.
- * @param {P.Update} update
- * @param {number} seat
- */
-export function who(update, seat) {
-  return seat === update.seat ? "You" : `\u2068${seatName(update.seats[seat])}\u2069`;
-}
+/** @param {Pick<Summary, "game" | "options">} room */
+export const optionWords = ({ game, options }) => GAMES[game]?.optionWords?.(options) ?? [];

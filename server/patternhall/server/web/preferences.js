@@ -25,10 +25,6 @@ export function remember(name, value) {
 export const preferences = {
   theme: recall("theme") ?? "auto",
   sound: recall("sound") !== "false",
-  /** Show turned targets (H22). */
-  turns: recall("turns") !== "false",
-  /** A letter on each of Pattern King's colours. */
-  marks: recall("marks") === "true",
   /** Single keys play the game. People who dictate may need them off. */
   shortcuts: recall("shortcuts") !== "false",
 };
@@ -48,6 +44,20 @@ export function setPreference(name, value) {
 export function applyPreferences() {
   const root = document.documentElement;
   root.dataset.theme = preferences.theme;
-  root.classList.toggle("marks", preferences.marks);
   root.classList.toggle("no-shortcuts", !preferences.shortcuts);
+}
+
+/**
+ * A game's own setting, on or off. Stylesheets see it as `:root[data-NAME="true"]`.
+ * @param {string} name
+ * @param {boolean} initial
+ */
+export function gameSetting(name, initial) {
+  const { dataset } = document.documentElement;
+  dataset[name] = recall(name) ?? String(initial);
+  return {
+    isOn: () => dataset[name] === "true",
+    /** @param {boolean} on */
+    set: (on) => remember(name, (dataset[name] = String(on))),
+  };
 }

@@ -8,6 +8,20 @@
  * @typedef {{ title(): string, draw(): Child, key?(event: KeyboardEvent): void, wide?: boolean }} Screen
  */
 
+/** @typedef {(signal: AbortSignal, ...parts: string[]) => Screen} OpenScreen */
+
+/** By the first part of the address. @type {Map<string, OpenScreen>} */
+const screens = new Map();
+
+/** Serves `#/NAME` and all below it. @param {string} name @param {OpenScreen} open */
+export function addScreen(name, open) {
+  if (screens.has(name)) throw new Error(`two screens have the address #/${name}`);
+  screens.set(name, open);
+}
+
+/** @param {string} name */
+export const screenNamed = (name) => screens.get(name);
+
 /** `to("room", code)` is `#/room/CODE`. @param {...string} parts */
 export const to = (...parts) => `#/${parts.map(encodeURIComponent).join("/")}`;
 

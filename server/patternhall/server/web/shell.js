@@ -1,18 +1,19 @@
-// What surrounds every screen: the header, the state of the line, the host's word, and the way
-// back to a game that is going on elsewhere.
+// What surrounds every screen: the header, the state of the connection, banners, and the
+// way back to a game that is going on elsewhere.
 
 /** @import { Screen } from "./routes.js" */
 /** @import { IconName } from "./ui/icons.js" */
 import { MODES } from "./catalogue.js";
 import { preferences, setPreference } from "./preferences.js";
 import { here, to } from "./routes.js";
+import { drawAdded } from "./sections.js";
 import { button, iconButton } from "./ui/controls.js";
 import { h } from "./ui/dom.js";
 import { capital } from "./ui/format.js";
 import { icon } from "./ui/icons.js";
 import { drawNotices } from "./ui/notices.js";
-import { connect, connection, listen, turnedAway } from "./wire/connection.js";
-import { isOurTurn, tableOf, tables, tablesElsewhere } from "./wire/tables.js";
+import { connect, connection, turnedAway } from "./wire/connection.js";
+import { isOurTurn, roomOf, rooms, roomsElsewhere } from "./wire/rooms.js";
 
 const TROUBLE = {
   connecting: "",
@@ -24,15 +25,9 @@ const TROUBLE = {
   banned: "The host has banned this player.",
 };
 
-let announcement = "";
-
-export function hearAnnouncements() {
-  listen("announcement", ({ text }) => (announcement = text));
-}
-
 /** @param {Screen} screen */
 export function tabTitle(screen) {
-  const ours = [...tables.values()].some(({ update }) => isOurTurn(update));
+  const ours = [...rooms.values()].some(({ update }) => isOurTurn(update));
   return [ours && "● Your turn", screen.title(), "Patternhall"].filter(Boolean).join(" · ");
 }
 
@@ -41,6 +36,7 @@ export function tabTitle(screen) {
  * @param {number} visit changes with the screen, so that no state of the last stays
  */
 export function drawShell(screen, visit) {
+  const footer = drawAdded("footer");
   return [
     h(
       "header.masthead",
@@ -51,36 +47,36 @@ export function drawShell(screen, visit) {
     h(
       "aside.banners",
       { "aria-label": "News", "aria-live": "polite" },
-      announcement && drawAnnouncement(),
+      drawAdded("banners"),
       drawReminder(screen),
     ),
     h("main", { key: visit, tabindex: -1, class: { wide: screen.wide } }, screen.draw()),
+    footer.some(Boolean) && h("footer.site-footer", footer),
     drawNotices(),
   ];
 }
 
 function drawNavigation() {
-  const [screen, room = ""] = here();
-  const game = tableOf(room)?.update.game;
-  /** @param {IconName} name @param {string} label @param {string[]} parts */
-  const link = (name, label, ...parts) =>
-    h(
-      "a",
-      { href: to(...parts), "aria-current": parts[0] === screen ? "page" : null },
-      icon(name),
-      h("bdi", label),
-    );
+  const [, code = ""] = here();
+  const game = roomOf(code)?.update.game;
   return h(
     "nav",
     { "aria-label": "Site" },
-    link("trophy", "Rankings", "rankings"),
-    link("help", "How to play", "help", ...(game ? [game] : [])),
-    link("person", connection.player?.name ?? "You", "me"),
+    drawAdded("nav"),
+    navLink("trophy", "Rankings", "rankings"),
+    navLink("help", "How to play", "help", ...(game ? [game] : [])),
+    navLink("person", connection.player?.name ?? "You", "me"),
     iconButton(preferences.sound ? "sound" : "muted", preferences.sound ? "Mute" : "Unmute", () =>
       setPreference("sound", !preferences.sound),
     ),
     iconButton("moon", "Switch between light and dark", switchTheme),
   );
+}
+
+/** @param {IconName} name @param {string} label @param {string[]} parts of its address */
+export function navLink(name, label, ...parts) {
+  const current = parts[0] === here()[0] ? "page" : null;
+  return h("a", { href: to(...parts), "aria-current": current }, icon(name), h("bdi", label));
 }
 
 function switchTheme() {
@@ -104,17 +100,9 @@ function drawTrouble() {
   );
 }
 
-function drawAnnouncement() {
-  return h(
-    "div.banner",
-    h("p", h("strong", "From the host: "), h("bdi", announcement)),
-    iconButton("cross", "Dismiss the announcement", () => (announcement = "")),
-  );
-}
-
 /** One at most, the most pressing, because it takes room from the board. @param {Screen} screen */
 function drawReminder(screen) {
-  const updates = tablesElsewhere().map((table) => table.update);
+  const updates = roomsElsewhere().map((room) => room.update);
   const update =
     updates.find(isOurTurn) ??
     updates.findLast(({ status }) => status === "playing" || !screen.wide);

@@ -1,7 +1,7 @@
 // The dice that decide who starts (H9).
 
 /** @import * as P from "../protocol.js" */
-import { who } from "../catalogue.js";
+import { who } from "../names.js";
 import { sideOf, sides } from "../game/frame.js";
 import { h } from "../ui/dom.js";
 

@@ -1,7 +1,7 @@
 // Giving an answer: by mouse, by touch, by typing its square, or with the arrow keys.
 
 /** @import * as P from "../protocol.js" */
-/** @import { Table } from "../wire/table.js" */
+/** @import { Room } from "../wire/room.js" */
 /** @import { Frame } from "./board.js" */
 import { button } from "../ui/controls.js";
 import { h, redraw } from "../ui/dom.js";
@@ -12,29 +12,29 @@ const MISS_SHOWN_MS = 1400;
 // End costs points when it is wrong, so its key is far from the letters of the rows.
 const END_KEYS = [".", "End"];
 
-/** @param {Table<P.ShowUpdate> | Table<P.RunUpdate>} table @param {AbortSignal} signal */
-export function openEntry(table, signal) {
+/** @param {Room<P.ShowUpdate> | Room<P.RunUpdate>} room @param {AbortSignal} signal */
+export function openEntry(room, signal) {
   /** The text in the answer box. A touch and the arrow keys write there too. */
   let draft = "";
   let hovered = "";
   let cursor = "A1";
   let touching = false;
   let lastClicked = "";
-  let target = table.update.view?.target?.join();
+  let target = room.update.view?.target?.join();
   /** @type {Frame[]} */
   let misses = [];
   let missCount = 0;
 
   const playing = () =>
-    !table.still &&
-    table.update.seat !== null &&
-    ["turn", "bonus", "search"].includes(table.update.view?.phase ?? "");
+    !room.replaying &&
+    room.update.seat !== null &&
+    ["turn", "bonus", "search"].includes(room.update.view?.phase ?? "");
 
-  table.watch(() => {
-    const now = table.update.view?.target?.join();
+  room.watch(() => {
+    const now = room.update.view?.target?.join();
     if (now !== target) [target, draft, misses] = [now, "", []];
-    if (table.still) misses = [];
-    for (const event of table.update.events) {
+    if (room.replaying) misses = [];
+    for (const event of room.update.events) {
       if (event.type === "answered" && event.verdict !== "match") showMiss(event.square);
     }
   }, signal);
@@ -53,15 +53,15 @@ export function openEntry(table, signal) {
   /** Out of turn the answer stays aimed, ready for the turn. @param {string} square */
   function answer(square) {
     draft = square;
-    if (!square.trim() || !table.offers("answer")) return;
-    table.act({ type: "answer", square });
+    if (!square.trim() || !room.offers("answer")) return;
+    room.act({ type: "answer", square });
     draft = hovered = "";
   }
 
   /** @param {"pass" | "end"} type @param {boolean} repeated a double click, or a held key */
   function call(type, repeated) {
     // A second End would be played on the next target, unseen.
-    if (!repeated && table.outbox.every((action) => action.type === "answer")) table.act({ type });
+    if (!repeated && room.outbox.every((action) => action.type === "answer")) room.act({ type });
   }
 
   /** @param {MouseEvent} event */
@@ -116,7 +116,7 @@ export function openEntry(table, signal) {
   /** @param {string[] | null} board @param {Frame[]} frames */
   function drawPlayedBoard(board, frames) {
     /** @type {Frame[]} */
-    const pending = table.outbox.flatMap((a) =>
+    const pending = room.outbox.flatMap((a) =>
       a.type === "answer" ? { square: a.square, kind: "pending" } : [],
     );
     /** @type {Frame[]} */
@@ -134,8 +134,8 @@ export function openEntry(table, signal) {
   }
 
   function drawControls() {
-    const { mode, view } = table.update;
-    const ready = table.offers("answer") && draft.trim() !== "";
+    const { mode, view } = room.update;
+    const ready = room.offers("answer") && draft.trim() !== "";
     return h(
       "div.controls",
       h(
@@ -156,11 +156,11 @@ export function openEntry(table, signal) {
       ),
       mode === "show" &&
         button("Pass", (event) => call("pass", event.detail > 1), {
-          off: !table.offers("pass"),
+          off: !room.offers("pass"),
           shortcut: "P",
         }),
       button("End", (event) => call("end", event.detail > 1), {
-        off: !table.offers("end"),
+        off: !room.offers("end"),
         shortcut: ".",
         look: view?.phase === "bonus" ? ".end.bonus" : ".end",
       }),

@@ -1,6 +1,6 @@
 // How to play Find Hidden Patterns, and how to play it well (H23).
 
-import { drawFigure, drawKeys, drawTopic } from "../game/manual.js";
+import { drawFigure, drawKeys, drawTopic } from "../game/help.js";
 import { h } from "../ui/dom.js";
 import { drawBlock } from "./board.js";
 import { drawTurns } from "./target.js";

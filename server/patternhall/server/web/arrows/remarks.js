@@ -2,7 +2,7 @@
 
 /** @import * as P from "../protocol.js" */
 /** @import { Remark } from "../game/commentary.js" */
-import { who } from "../catalogue.js";
+import { who } from "../names.js";
 import { signed } from "../ui/format.js";
 
 const VERDICTS = { match: "is a match", repeat: "was already found", wrong: "is no match" };

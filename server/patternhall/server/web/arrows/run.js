@@ -2,9 +2,9 @@
 
 /** @import * as P from "../protocol.js" */
 /** @import { GameView } from "../game/frame.js" */
-/** @import { Table } from "../wire/table.js" */
+/** @import { Room } from "../wire/room.js" */
 /** @import { Frame } from "./board.js" */
-import { nameTag } from "../catalogue.js";
+import { nameTag } from "../names.js";
 import { openCommentary } from "../game/commentary.js";
 import { drawCountdown, drawStatus, isAway } from "../game/frame.js";
 import { choice } from "../ui/controls.js";
@@ -16,28 +16,28 @@ import { drawTarget } from "./target.js";
 
 const TARGETS = 3;
 
-/** @param {Table<P.RunUpdate>} table @param {AbortSignal} signal @returns {GameView} */
-export function openRun(table, signal) {
-  const entry = openEntry(table, signal);
-  const commentary = openCommentary(table, runRemark, signal);
+/** @param {Room<P.RunUpdate>} room @param {AbortSignal} signal @returns {GameView} */
+export function openRun(room, signal) {
+  const entry = openEntry(room, signal);
+  const commentary = openCommentary(room, runRemark, signal);
   /** The target to look back at, once the run is over. @type {number | null} */
   let chosen = null;
 
   return {
     key: entry.key,
     draw({ result, stepper, aside, tools }) {
-      const { update } = table;
+      const { update } = room;
       const view = /** @type {P.RunView} */ (update.view);
       const over = view.phase === "over";
       const index = (over ? chosen : null) ?? view.target_number - 1;
-      const timeMs = view.time_ms + (view.phase === "search" ? table.elapsedMs() : 0);
+      const timeMs = view.time_ms + (view.phase === "search" ? room.elapsedMs() : 0);
       /** @type {[number, string][]} */
       const targets = view.matches.map((_, at) => [at, `Target ${at + 1}`]);
       return h(
         "div.game.arrows-game",
         update.mode === "race" && drawRacers(update, view),
         result ||
-          drawStatus(table, {
+          drawStatus(room, {
             headline: headline(view),
             detail:
               commentary.latest() ||
@@ -54,7 +54,7 @@ export function openRun(table, signal) {
           "div.stage",
           entry.drawBoard(view.board, frames(update, view, index)),
           view.phase === "countdown" &&
-            drawCountdown(table, h("p", "Three targets are hidden on one board.")),
+            drawCountdown(room, h("p", "Three targets are hidden on one board.")),
         ),
         stepper ||
           (over

@@ -2,9 +2,9 @@
 
 /** @import * as P from "../protocol.js" */
 /** @import { GameView } from "../game/frame.js" */
-/** @import { Table } from "../wire/table.js" */
+/** @import { Room } from "../wire/room.js" */
 /** @import { Frame } from "./board.js" */
-import { who } from "../catalogue.js";
+import { who } from "../names.js";
 import { openCommentary } from "../game/commentary.js";
 import { drawCountdown, drawPlayers, drawStatus, sideOf, sides, turnWords } from "../game/frame.js";
 import { h } from "../ui/dom.js";
@@ -17,15 +17,15 @@ import { drawTarget } from "./target.js";
 const ROUNDS = 6;
 const MAX_PASSES = 6;
 
-/** @param {Table<P.ShowUpdate>} table @param {AbortSignal} signal @returns {GameView} */
-export function openShow(table, signal) {
-  const entry = openEntry(table, signal);
-  const commentary = openCommentary(table, showRemark, signal);
+/** @param {Room<P.ShowUpdate>} room @param {AbortSignal} signal @returns {GameView} */
+export function openShow(room, signal) {
+  const entry = openEntry(room, signal);
+  const commentary = openCommentary(room, showRemark, signal);
 
   return {
     key: entry.key,
     draw({ result, stepper, tools }) {
-      const { update } = table;
+      const { update } = room;
       const view = /** @type {P.ShowView} */ (update.view);
       const counting = view.phase === "countdown";
       const seated = update.seat !== null && update.status === "playing";
@@ -33,16 +33,16 @@ export function openShow(table, signal) {
         "div.game.arrows-game",
         drawPlayers(update, view.scores, view.turn),
         result ||
-          drawStatus(table, {
+          drawStatus(room, {
             headline: headline(update, view),
-            detail: commentary.latest() || (!table.still && "Find the target, at any turn."),
+            detail: commentary.latest() || (!room.replaying && "Find the target, at any turn."),
             phaseMs: counting ? null : view.phase_ms,
           }),
         drawTarget(view.target),
         h(
           "div.stage",
           entry.drawBoard(view.board, frames(update, view)),
-          counting && drawCountdown(table, drawDice(update, view.dice)),
+          counting && drawCountdown(room, drawDice(update, view.dice)),
         ),
         stepper || (seated && entry.drawControls()),
         h(

@@ -1,9 +1,8 @@
 // The target, and beside it its other three turns (H2, H22).
 
-import { preferences } from "../preferences.js";
-import { preferenceToggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { drawBlock } from "./board.js";
+import { turnedTargets, turnedTargetsToggle } from "./settings.js";
 
 const TURN_NAMES = ["A quarter turn", "A half turn", "Three quarters of a turn"];
 
@@ -29,7 +28,7 @@ export function drawTarget(target) {
       { key: target?.join() },
       target ? drawBlock(target, "Target") : h("span.unknown", "?"),
     ),
-    h("div.turns", { key: target?.join() }, target && preferences.turns && drawTurns(target)),
-    preferenceToggle("Show turned targets", "turns"),
+    h("div.turns", { key: target?.join() }, target && turnedTargets.isOn() && drawTurns(target)),
+    turnedTargetsToggle(),
   );
 }

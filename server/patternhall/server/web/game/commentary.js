@@ -1,8 +1,8 @@
 // A game's events in words: shown, read out, sounded, and kept for a while.
 
 /** @import * as P from "../protocol.js" */
-/** @import { Table } from "../wire/table.js" */
-import { who } from "../catalogue.js";
+/** @import { Room } from "../wire/room.js" */
+import { who } from "../names.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { speak } from "../ui/notices.js";
@@ -15,34 +15,34 @@ const MAX_REMARKS = 5;
 
 /**
  * @template {P.Update} Update
- * @param {Table<Update>} table
+ * @param {Room<Update>} room
  * @param {(event: Update["events"][number], update: Update) => Remark | null} describe
  * @param {AbortSignal} signal
  */
-export function openCommentary(table, describe, signal) {
+export function openCommentary(room, describe, signal) {
   /** Newest first. @type {(Remark & { key: number })[]} */
   let remarks = [];
   let count = 0;
 
-  table.watch(() => {
-    const { update } = table;
+  room.watch(() => {
+    const { update } = room;
     const fresh = update.events.flatMap(
       (event) =>
         (event.type === "forfeited" ? forfeit(event, update) : describe(event, update)) ?? [],
     );
-    const earlier = table.still ? [] : remarks;
+    const earlier = room.replaying ? [] : remarks;
     remarks = [...fresh.map((remark) => ({ ...remark, key: ++count })).reverse(), ...earlier];
     remarks = remarks.slice(0, MAX_REMARKS);
     speak(fresh.map(({ text }) => text).join(" "));
     const ours = fresh.find(({ tone, seat }) => tone && seat === update.seat);
-    if (ours?.tone && !table.still) play(ours.tone);
+    if (ours?.tone && !room.replaying) play(ours.tone);
   }, signal);
 
   return {
     latest: () => remarks.length > 0 && drawRemark(remarks[0]),
     drawLog: () =>
       remarks.length > 0 &&
-      !table.still &&
+      !room.replaying &&
       h(
         "ol.log",
         { "aria-label": "Latest moves" },

@@ -2,8 +2,8 @@
 
 /** @import * as P from "../protocol.js" */
 /** @import { Child } from "../ui/dom.js" */
-/** @import { Table } from "../wire/table.js" */
-import { nameTag, who } from "../catalogue.js";
+/** @import { Room } from "../wire/room.js" */
+import { nameTag, who } from "../names.js";
 import { h } from "../ui/dom.js";
 import { score, stopwatch } from "../ui/format.js";
 import { connection } from "../wire/connection.js";
@@ -28,8 +28,10 @@ export const sideOf = (update, seat) => (sides(update)[0] === seat ? "side-0" : 
 
 /** @param {P.Update} update @param {number} seat */
 export function isAway(update, seat) {
-  const sitter = update.seats[seat];
-  return update.status !== "over" && sitter !== null && sitter.kind !== "ai" && !sitter.connected;
+  const occupant = update.seats[seat];
+  return (
+    update.status !== "over" && occupant !== null && occupant.kind !== "ai" && !occupant.connected
+  );
 }
 
 /** @param {P.Update} update @param {number[]} scores @param {number | null} turn */
@@ -58,15 +60,15 @@ export const turnWords = (update, seat) =>
   seat === update.seat ? "Your turn" : `${who(update, seat)}’s turn`;
 
 /**
- * @param {Table} table
+ * @param {Room} room
  * @param {{ headline: string, detail: Child, phaseMs?: number | null, clock?: Child }} parts
  *   `phaseMs` is the full length of a phase that counts down
  */
-export function drawStatus(table, { headline, detail, phaseMs, clock }) {
-  const { update } = table;
-  const leftMs = phaseMs ? table.clockMs() : null;
+export function drawStatus(room, { headline, detail, phaseMs, clock }) {
+  const { update } = room;
+  const leftMs = phaseMs ? room.clockMs() : null;
   const hurry = leftMs !== null && leftMs < HURRY_MS && update.prompt !== null;
-  const stale = connection.state !== "online" && !table.still;
+  const stale = connection.state !== "online" && !room.replaying;
   return h(
     "div.status",
     { class: { ours: update.prompt, hurry } },
@@ -89,10 +91,14 @@ export function drawStatus(table, { headline, detail, phaseMs, clock }) {
   );
 }
 
-/** Covers the empty board before a game. @param {Table} table @param {Child} content */
-export function drawCountdown(table, content) {
-  const seconds = Math.max(1, Math.ceil((table.clockMs() ?? 0) / 1000));
-  return h("div.countdown", !table.still && h("strong.count", { key: seconds }, seconds), content);
+/** Covers the empty board before a game. @param {Room} room @param {Child} content */
+export function drawCountdown(room, content) {
+  const seconds = Math.max(1, Math.ceil((room.clockMs() ?? 0) / 1000));
+  return h(
+    "div.countdown",
+    !room.replaying && h("strong.count", { key: seconds }, seconds),
+    content,
+  );
 }
 
 /** @param {number} ms */

@@ -1,10 +1,10 @@
 // A result in words, for a game that has just ended and for the history.
 
+/** @import { Seating, Verdict } from "../catalogue.js" */
 /** @import * as P from "../protocol.js" */
-import { MODES, seatName } from "../catalogue.js";
-import { count, listed, score, stopwatch } from "../ui/format.js";
-
-/** @typedef {{ mode: string, seat: number | null, seats: (P.Seat | null)[] }} Sitting */
+import { MODES } from "../catalogue.js";
+import { seatName } from "../names.js";
+import { listed, score } from "../ui/format.js";
 
 /** @type {Record<string, string>} */
 const HOW_LOST = { resigned: "resigned", abandoned: "left the game", timeout: "ran out of time" };
@@ -13,44 +13,34 @@ const HOW_LOST = { resigned: "resigned", abandoned: "left the game", timeout: "r
 export const howLost = (reason) => HOW_LOST[reason] ?? "forfeited";
 
 /**
- * @param {Sitting} game
+ * @param {Seating} game
  * @param {P.Result} result
- * @returns {{ headline: string, detail: string }}
+ * @returns {Verdict}
  */
 export function verdict(game, result) {
   const { winners, scores, reason } = result;
   if (reason === "closed" || !scores.length) {
     return { headline: "Closed", detail: "The room was closed before the game could finish." };
   }
-  if (game.mode === "high-score") {
-    return { headline: count(scores[0] ?? 0, "point"), detail: "The best attempt at this deal." };
-  }
-  if (MODES[game.mode]?.seats === 1) {
-    return scores[0] === null
-      ? {
-          headline: reason === "timeout" ? "Out of time" : "Given up",
-          detail: "The board shows every match.",
-        }
-      : {
-          headline: `Solved in ${stopwatch(scores[0], true)}`,
-          detail: "All three targets are cleared.",
-        };
-  }
-  const names = winners.map((seat) => name(game, seat));
-  const wins = names.length > 1 || names[0] === "You" ? "win" : "wins";
-  const headline = names.length ? `${listed(names)} ${wins}` : "";
-  if (game.mode !== "race") {
-    return {
-      headline: headline || (reason === "finished" ? "A draw" : "Nobody wins"),
+  return (
+    MODES[game.mode]?.verdict?.(game, result) ?? {
+      headline: winners.length
+        ? whoWins(game, winners)
+        : reason === "finished"
+          ? "A draw"
+          : "Nobody wins",
       detail: duelDetail(game, result),
-    };
-  }
-  return headline
-    ? { headline, detail: `The best time was ${stopwatch(scores[winners[0]] ?? 0, true)}.` }
-    : { headline: "Nobody finished", detail: "The board shows every match." };
+    }
+  );
 }
 
-/** @param {Sitting} game @param {P.Result} result */
+/** @param {Seating} game @param {number[]} winners at least one */
+export function whoWins(game, winners) {
+  const names = winners.map((seat) => name(game, seat));
+  return `${listed(names)} ${names.length > 1 || names[0] === "You" ? "win" : "wins"}`;
+}
+
+/** @param {Seating} game @param {P.Result} result */
 function duelDetail(game, { winners, scores, reason }) {
   const first = winners[0] ?? 0;
   if (reason === "finished")
@@ -59,7 +49,7 @@ function duelDetail(game, { winners, scores, reason }) {
   return `${loser} ${howLost(reason)}.`;
 }
 
-/** @param {Sitting} game @param {number} seat */
+/** @param {Seating} game @param {number} seat */
 function name(game, seat) {
   return seat === game.seat ? "You" : `\u2068${seatName(game.seats[seat])}\u2069`;
 }

@@ -1,7 +1,7 @@
 // Help from the AI in a running game: a hint, and High Score's par with its line of play.
 
 /** @import * as P from "../protocol.js" */
-/** @import { Table } from "../wire/table.js" */
+/** @import { Room } from "../wire/room.js" */
 /** @import { Selection } from "./selection.js" */
 import { button } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
@@ -11,9 +11,9 @@ import { report, speak } from "../ui/notices.js";
 import { request } from "../wire/connection.js";
 import { actionWords } from "./remarks.js";
 
-/** @param {Table<P.KingUpdate>} table @param {Selection} selection @param {AbortSignal} signal */
-export function openAdvice(table, selection, signal) {
-  const { room } = table.update;
+/** @param {Room<P.KingUpdate>} room @param {Selection} selection @param {AbortSignal} signal */
+export function openAdvice(room, selection, signal) {
+  const { room: code } = room.update;
   /** @type {{ prompt: number, action: P.Action, source: string } | null} */
   let advice = null;
   let thinking = false;
@@ -25,21 +25,21 @@ export function openAdvice(table, selection, signal) {
    */
   let followed = null;
 
-  const view = () => /** @type {P.KingView} */ (table.update.view);
+  const view = () => /** @type {P.KingView} */ (room.update.view);
   const line = () => (typeof par === "object" && par?.line) || null;
-  const current = () => (advice?.prompt === table.update.prompt?.number ? advice : null);
+  const current = () => (advice?.prompt === room.update.prompt?.number ? advice : null);
 
   function changed() {
-    const { seat, events } = table.update;
-    if (view().par_open && !par && seat !== null && !table.still) void solve(false);
+    const { seat, events } = room.update;
+    if (view().par_open && !par && seat !== null && !room.replaying) void solve(false);
     if (events.some(({ type }) => type === "restarted")) followed = 0;
     followLine();
   }
 
   function followLine() {
-    const { prompt } = table.update;
+    const { prompt } = room.update;
     const action = followed === null ? null : line()?.[followed];
-    if (prompt && action && !current() && !table.outbox.length)
+    if (prompt && action && !current() && !room.outbox.length)
       advise(prompt.number, action, "Par line");
   }
 
@@ -59,12 +59,12 @@ export function openAdvice(table, selection, signal) {
 
   /** @param {string} title @param {string} yes */
   async function mayAssist(title, yes) {
-    const { assisted, status } = table.update;
+    const { assisted, status } = room.update;
     return assisted || status === "over" || ask(title, "The game will be marked as assisted.", yes);
   }
 
   function hintsOffered() {
-    const { seat, seats, status } = table.update;
+    const { seat, seats, status } = room.update;
     return (
       seat !== null &&
       status === "playing" &&
@@ -73,13 +73,13 @@ export function openAdvice(table, selection, signal) {
   }
 
   const mayHint = () =>
-    hintsOffered() && selection.open && table.update.prompt !== null && !thinking;
+    hintsOffered() && selection.open && room.update.prompt !== null && !thinking;
 
   async function hint() {
     if (!mayHint() || !(await mayAssist("Take a hint?", "Show a hint"))) return;
     thinking = true;
     redraw();
-    await request("hint", { room }, signal).then(({ prompt, action }) => {
+    await request("hint", { room: code }, signal).then(({ prompt, action }) => {
       thinking = false;
       advise(prompt, action, "Hint");
     }, report);
@@ -92,7 +92,7 @@ export function openAdvice(table, selection, signal) {
     const before = par;
     if (!withLine) par = "solving";
     try {
-      par = await request("par", { room, line: withLine }, signal);
+      par = await request("par", { room: code, line: withLine }, signal);
       followLine();
     } catch (error) {
       par = withLine ? before : "failed";
@@ -113,7 +113,7 @@ export function openAdvice(table, selection, signal) {
       "details.line",
       h(
         "summary",
-        table.update.status === "over" ? "Par’s line" : "Par’s line: restart to be led through it",
+        room.update.status === "over" ? "Par’s line" : "Par’s line: restart to be led through it",
       ),
       h(
         "ol",
@@ -124,7 +124,7 @@ export function openAdvice(table, selection, signal) {
     );
   }
 
-  table.watch(changed, signal);
+  room.watch(changed, signal);
   changed();
 
   return {

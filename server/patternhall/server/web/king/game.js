@@ -2,10 +2,9 @@
 
 /** @import * as P from "../protocol.js" */
 /** @import { GameView } from "../game/frame.js" */
-/** @import { Table } from "../wire/table.js" */
+/** @import { Room } from "../wire/room.js" */
 import { openCommentary } from "../game/commentary.js";
 import { drawPlayers, drawStatus, sideOf, turnWords } from "../game/frame.js";
-import { preferenceToggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { capital } from "../ui/format.js";
 import { ARROW_KEYS, focus } from "../ui/keys.js";
@@ -16,21 +15,22 @@ import { openGoals } from "./goals.js";
 import { neighbour } from "./hexes.js";
 import { kingRemark } from "./remarks.js";
 import { Selection } from "./selection.js";
+import { marksToggle } from "./settings.js";
 import { drawScores, openSolo } from "./solo.js";
 
-/** @param {Table<P.KingUpdate>} table @param {AbortSignal} signal @returns {GameView} */
-export function openKing(table, signal) {
-  const selection = new Selection(table, signal);
-  const commentary = openCommentary(table, kingRemark, signal);
-  const goals = openGoals(table, signal);
-  const advice = openAdvice(table, selection, signal);
-  const solo = table.update.mode === "high-score" ? openSolo(table, signal) : null;
+/** @param {Room<P.KingUpdate>} room @param {AbortSignal} signal @returns {GameView} */
+export function openKing(room, signal) {
+  const selection = new Selection(room, signal);
+  const commentary = openCommentary(room, kingRemark, signal);
+  const goals = openGoals(room, signal);
+  const advice = openAdvice(room, selection, signal);
+  const solo = room.update.mode === "high-score" ? openSolo(room, signal) : null;
 
   /** @param {P.KingAction | null} action */
   function send(action) {
     if (!action) return;
     advice.played(action);
-    table.act(action);
+    room.act(action);
   }
 
   /** @param {KeyboardEvent} event */
@@ -73,7 +73,7 @@ export function openKing(table, signal) {
               board: view.board,
               last: view.last && {
                 cell: view.last.cell,
-                side: sideOf(table.update, view.last.seat),
+                side: sideOf(room.update, view.last.seat),
               },
               chosen,
               advised: advised?.type === "place" ? advised.cell : null,
@@ -91,7 +91,7 @@ export function openKing(table, signal) {
   return {
     key,
     draw({ result, stepper, aside, tools, judgement }) {
-      const { update } = table;
+      const { update } = room;
       const view = /** @type {P.KingView} */ (update.view);
       const seated = update.seat !== null && update.status === "playing";
       const full = view.phase === "full";
@@ -100,8 +100,8 @@ export function openKing(table, signal) {
         { class: { drafting: view.phase === "draft" } },
         solo ? drawScores(view, advice.par()) : drawPlayers(update, view.scores, view.turn),
         result ||
-          drawStatus(table, {
-            headline: headline(table, view, selection),
+          drawStatus(room, {
+            headline: headline(room, view, selection),
             detail: advice.words() || commentary.latest() || firstWords(view),
             phaseMs: view.phase_ms,
           }),
@@ -120,13 +120,13 @@ export function openKing(table, signal) {
           aside,
           h(
             "div.tools",
-            !table.still && [
+            !room.replaying && [
               !full && advice.drawButton(),
               seated && !full && solo?.drawButtons(false),
               advice.drawLine(),
             ],
             tools,
-            preferenceToggle("Colour marks", "marks"),
+            marksToggle(),
           ),
           view.phase !== "over" && drawDecks(view),
           commentary.drawLog(),
@@ -136,7 +136,7 @@ export function openKing(table, signal) {
   };
 }
 
-/** @param {Table<P.KingUpdate>} table @param {P.KingView} view @param {Selection} selection */
+/** @param {Room<P.KingUpdate>} room @param {P.KingView} view @param {Selection} selection */
 function headline({ update }, view, selection) {
   if (view.phase === "full") return "The board is full";
   if (view.turn === null) return "Game over";

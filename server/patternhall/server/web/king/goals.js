@@ -1,8 +1,8 @@
 // Each seat's goals, and the light that shows where one was completed (K20).
 
 /** @import * as P from "../protocol.js" */
-/** @import { Table } from "../wire/table.js" */
-import { who } from "../catalogue.js";
+/** @import { Room } from "../wire/room.js" */
+import { who } from "../names.js";
 import { sideOf, sides } from "../game/frame.js";
 import { ask } from "../ui/dialog.js";
 import { h, redraw } from "../ui/dom.js";
@@ -16,19 +16,19 @@ import { CELLS } from "./hexes.js";
 const LIGHT_MS = 3000;
 const HAND = { duel: 6, "high-score": 12 };
 
-/** @param {Table<P.KingUpdate>} table @param {AbortSignal} signal */
-export function openGoals(table, signal) {
+/** @param {Room<P.KingUpdate>} room @param {AbortSignal} signal */
+export function openGoals(room, signal) {
   /** @type {{ cells: number[], key: number } | null} */
   let light = null;
   let lightings = 0;
   /** A narrow screen has room for one side's goals. */
   let openSide = 0;
 
-  table.watch(() => {
-    const cells = table.update.events.flatMap((event) =>
+  room.watch(() => {
+    const cells = room.update.events.flatMap((event) =>
       event.type === "completed" ? event.cells : [],
     );
-    if (table.still || table.update.events.some(({ type }) => type === "restarted")) light = null;
+    if (room.replaying || room.update.events.some(({ type }) => type === "restarted")) light = null;
     if (cells.length) lightUp([...new Set(cells)]);
   }, signal);
 
@@ -78,7 +78,7 @@ export function openGoals(table, signal) {
   }
 
   function draw() {
-    const { update } = table;
+    const { update } = room;
     const view = /** @type {P.KingView} */ (update.view);
     const seats = update.mode === "duel" ? sides(update) : [0];
     /** @param {number} seat */

@@ -1,10 +1,10 @@
 // How to play Pattern King, with every kind of symbol and what it matches (K22).
 
-import { drawFigure, drawKeys, drawTopic } from "../game/manual.js";
-import { preferenceToggle } from "../ui/controls.js";
+import { drawFigure, drawKeys, drawTopic } from "../game/help.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { drawLayout } from "./goal.js";
+import { marksToggle } from "./settings.js";
 import { COLOURS, DESIGNS, drawTile, plain, symbolOf } from "./symbol.js";
 
 const PAIRS = COLOURS.flatMap((colour) => DESIGNS.map((design) => symbolOf([colour], [design])));
@@ -70,7 +70,7 @@ export function drawKingHelp() {
         and a tile fills a hex if both allow one same pair. A flexible tile stays flexible: it
         can be one thing in one goal and another in the next.`,
       ),
-      preferenceToggle("Colour marks", "marks"),
+      marksToggle(),
       h("div.kinds", KINDS.map(drawKind)),
     ),
     drawTopic(

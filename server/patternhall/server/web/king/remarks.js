@@ -2,7 +2,7 @@
 
 /** @import * as P from "../protocol.js" */
 /** @import { Remark } from "../game/commentary.js" */
-import { who } from "../catalogue.js";
+import { who } from "../names.js";
 import { count } from "../ui/format.js";
 import { CELLS } from "./hexes.js";
 import { symbolName } from "./symbol.js";

@@ -1,7 +1,7 @@
 // The AI's judgement of each placement in a finished duel.
 
 /** @import * as P from "../protocol.js" */
-import { who } from "../catalogue.js";
+import { who } from "../names.js";
 import { sideOf, sides } from "../game/frame.js";
 import { h } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";

@@ -1,7 +1,7 @@
 // The card and the hex that a player has in mind (K19). Nothing is sent until it is confirmed.
 
 /** @import * as P from "../protocol.js" */
-/** @import { Table } from "../wire/table.js" */
+/** @import { Room } from "../wire/room.js" */
 
 const CENTRE = 9;
 
@@ -13,18 +13,18 @@ export class Selection {
   /** The cell that the keyboard is on. */
   cursor = CENTRE;
 
-  #table;
+  #room;
   /** The card that was in the slot when it was chosen. */
   #card = "";
 
-  /** @param {Table<P.KingUpdate>} table @param {AbortSignal} signal */
-  constructor(table, signal) {
-    this.#table = table;
-    table.watch(() => this.#dropWhatIsGone(), signal);
+  /** @param {Room<P.KingUpdate>} room @param {AbortSignal} signal */
+  constructor(room, signal) {
+    this.#room = room;
+    room.watch(() => this.#dropWhatIsGone(), signal);
   }
 
   get #view() {
-    return /** @type {P.KingView} */ (this.#table.update.view);
+    return /** @type {P.KingView} */ (this.#room.update.view);
   }
 
   get drafting() {
@@ -33,8 +33,8 @@ export class Selection {
 
   /** A player may plan during the opponent's turn too. */
   get open() {
-    const { update, still } = this.#table;
-    return !still && update.seat !== null && (this.drafting || this.#view.phase === "place");
+    const { update, replaying } = this.#room;
+    return !replaying && update.seat !== null && (this.drafting || this.#view.phase === "place");
   }
 
   /** The tile that would be placed. */
@@ -81,7 +81,7 @@ export class Selection {
     const { slot, cell, drafting } = this;
     /** @param {P.KingAction | false} action */
     const ifOpen = (action) =>
-      action && this.#table.offers(action.type) && !this.#table.outbox.length ? action : null;
+      action && this.#room.offers(action.type) && !this.#room.outbox.length ? action : null;
     return {
       burn: ifOpen(slot !== null && { type: "burn", slot }),
       draw: ifOpen({ type: drafting ? "draw_goal" : "draw_tile" }),
@@ -100,7 +100,7 @@ export class Selection {
 
   #dropWhatIsGone() {
     const { board, drawn } = this.#view;
-    const { events, seat } = this.#table.update;
+    const { events, seat } = this.#room.update;
     // The card that takes a slot can look just like the one that left it.
     const replaced = events.some((event) => "slot" in event && event.slot === this.slot);
     const afresh = events.some(

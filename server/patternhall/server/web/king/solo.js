@@ -1,7 +1,7 @@
 // What only High Score has: its scores, Restart, Finish and New game (K17, K18, K21).
 
 /** @import * as P from "../protocol.js" */
-/** @import { Table } from "../wire/table.js" */
+/** @import { Room } from "../wire/room.js" */
 /** @import { openAdvice } from "./advice.js" */
 import { go, to } from "../routes.js";
 import { button } from "../ui/controls.js";
@@ -9,15 +9,15 @@ import { ask } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { count } from "../ui/format.js";
 import { report } from "../ui/notices.js";
-import { createRoom } from "../wire/tables.js";
+import { createRoom } from "../wire/rooms.js";
 
-/** @param {Table<P.KingUpdate>} table @param {AbortSignal} signal */
-export function openSolo(table, signal) {
+/** @param {Room<P.KingUpdate>} room @param {AbortSignal} signal */
+export function openSolo(room, signal) {
   let wantsNewGame = false;
-  const best = () => count(table.update.view?.best ?? 0, "point");
+  const best = () => count(room.update.view?.best ?? 0, "point");
 
-  table.watch(() => {
-    const { status, game, mode } = table.update;
+  room.watch(() => {
+    const { status, game, mode } = room.update;
     if (!wantsNewGame || status !== "over") return;
     wantsNewGame = false;
     createRoom({ game, mode }, signal).then((room) => go(to("room", room)), report);
@@ -26,27 +26,27 @@ export function openSolo(table, signal) {
   async function restart() {
     const text = `The board is cleared, and the same cards come in the same order.
       Your goals stay, and so does your best of ${best()}.`;
-    if (await ask("Restart this deal?", text, "Restart")) table.act({ type: "restart" });
+    if (await ask("Restart this deal?", text, "Restart")) room.act({ type: "restart" });
   }
 
   async function finish() {
     const text = `The game ends with your best attempt, ${best()}.`;
-    if (await ask("Finish this game?", text, "Finish")) table.act({ type: "finish" });
+    if (await ask("Finish this game?", text, "Finish")) room.act({ type: "finish" });
   }
 
   async function newGame() {
     const text = `This game ends with ${best()}, and both decks are shuffled for a new draft.`;
     wantsNewGame = await ask("Start a new game?", text, "New game");
-    if (wantsNewGame) table.act({ type: "finish" });
+    if (wantsNewGame) room.act({ type: "finish" });
   }
 
   /** @param {boolean} large in the place of the buttons for placing, once the board is full */
   function drawButtons(large) {
     const look = large ? "" : ".small";
     return [
-      button("Restart", restart, { look, icon: "again", off: !table.offers("restart") }),
-      button("New game", newGame, { look, off: !table.offers("finish") }),
-      button("Finish", finish, { look: large ? ".primary" : look, off: !table.offers("finish") }),
+      button("Restart", restart, { look, icon: "again", off: !room.offers("restart") }),
+      button("New game", newGame, { look, off: !room.offers("finish") }),
+      button("Finish", finish, { look: large ? ".primary" : look, off: !room.offers("finish") }),
     ];
   }
 

@@ -4,6 +4,7 @@
 /** @import { Child } from "../ui/dom.js" */
 import { remember } from "../preferences.js";
 import { go, redirect, to } from "../routes.js";
+import { addSection } from "../sections.js";
 import { button, card, textForm } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
@@ -13,7 +14,7 @@ import { address, share } from "../ui/share.js";
 import { request } from "../wire/connection.js";
 
 /** @param {AbortSignal} signal */
-export function openAccount(signal) {
+function openAccount(signal) {
   /** @type {P.LinkCode | null} */
   let code = null;
   const makeLink = () => request("link", {}, signal).then((reply) => (code = reply), report);
@@ -87,3 +88,5 @@ function drawCode({ link, expires_ms }) {
     button("Share the link", () => share(url, "Link"), { icon: "share" }),
   );
 }
+
+addSection("profile", 50, openAccount);

@@ -1,45 +1,44 @@
 // The form for a room with its options.
 
+/** @import { OptionsForm } from "../catalogue.js" */
 /** @import { Screen } from "../routes.js" */
-import { ARROWS, GAMES, KING, LEVELS, MODES } from "../catalogue.js";
-import { redirect, to } from "../routes.js";
+import { GAMES, LEVELS, MODES, allGames, gameChoices } from "../catalogue.js";
+import { addScreen, redirect, to } from "../routes.js";
 import { choice, toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { capital, range } from "../ui/format.js";
 import { report } from "../ui/notices.js";
-import { createRoom } from "../wire/tables.js";
+import { createRoom } from "../wire/rooms.js";
 
-const PUBLIC_TURN_SECONDS = 60;
-/** @type {[number, string][]} */
-const CLOCKS = [
-  [0, "None"],
-  [20, "20 s"],
-  [60, "1 min"],
-  [180, "3 min"],
-  [600, "10 min"],
-];
 /** @type {[string, string][]} */
 const AIS = LEVELS.map((level) => [`ai:${level}`, `${capital(level)} AI`]);
 
 /** @param {AbortSignal} signal @param {string} [game] @returns {Screen} */
-export function openCreate(signal, game) {
-  const form = {
-    mode: game === KING ? "duel" : "show",
-    rival: "open",
-    racers: 4,
-    center: "deck",
-    seconds: 0,
-    listed: false,
-  };
+function openCreate(signal, game = "") {
+  const form = { mode: "", rival: "open", seats: 4, listed: false };
+  /** @type {OptionsForm | undefined} */
+  let optionsForm;
   let sending = false;
-  // A stranger must not be able to stall a game for ever (K14).
-  const turnSeconds = () => form.seconds || (form.listed ? PUBLIC_TURN_SECONDS : 0);
+
+  /** @param {string} mode */
+  function chooseMode(mode) {
+    form.mode = mode;
+    optionsForm = MODES[mode].openOptions?.();
+  }
+  chooseMode((GAMES[game] ?? allGames()[0]).matchMode);
+
+  function drawModes() {
+    const modes = Object.entries(GAMES[MODES[form.mode].game].modes);
+    /** @type {[string, string][]} */
+    const shared = modes.filter(([, { seats }]) => seats > 1).map(([id, { name }]) => [id, name]);
+    return shared.length > 1 && choice("Mode", shared, form.mode, chooseMode);
+  }
 
   async function submit() {
     if (sending) return;
-    const { mode, rival, racers, center, listed } = form;
-    const seats = ["me", ...Array(mode === "race" ? racers - 1 : 1).fill(rival)];
-    const options = mode === "duel" ? { center, turn_seconds: turnSeconds() || undefined } : {};
+    const { mode, rival, listed } = form;
+    const seats = ["me", ...Array(Math.min(form.seats, MODES[mode].seats) - 1).fill(rival)];
+    const options = optionsForm?.options(listed) ?? {};
     sending = true;
     await createRoom({ game: MODES[mode].game, mode, seats, options, public: listed }, signal).then(
       (room) => redirect(to("room", room)),
@@ -57,52 +56,24 @@ export function openCreate(signal, game) {
         h(
           "form.card.form",
           { onsubmit: submit },
-          choice(
-            "Game",
-            Object.entries(GAMES),
-            MODES[form.mode].game,
-            (to) => (form.mode = to === KING ? "duel" : "show"),
+          choice("Game", gameChoices(), MODES[form.mode].game, (id) =>
+            chooseMode(GAMES[id].matchMode),
           ),
-          MODES[form.mode].game === ARROWS &&
-            choice(
-              "Mode",
-              [
-                ["show", MODES.show.name],
-                ["race", MODES.race.name],
-              ],
-              form.mode,
-              (mode) => (form.mode = mode),
-            ),
+          drawModes(),
           choice(
             "Against",
             [["open", "People"], ...AIS],
             form.rival,
             (rival) => (form.rival = rival),
           ),
-          form.mode === "race" &&
+          MODES[form.mode].seats > 2 &&
             choice(
               "Seats",
-              range(MODES.race.seats - 1).map((at) => [at + 2, `${at + 2}`]),
-              form.racers,
-              (n) => (form.racers = n),
+              range(MODES[form.mode].seats - 1).map((at) => [at + 2, `${at + 2}`]),
+              form.seats,
+              (n) => (form.seats = n),
             ),
-          form.mode === "duel" && [
-            choice(
-              "Centre tile",
-              [
-                ["deck", "From the deck"],
-                ["wild", "Wild"],
-              ],
-              form.center,
-              (center) => (form.center = center),
-            ),
-            choice(
-              "Time for a turn",
-              CLOCKS.slice(form.listed ? 1 : 0),
-              turnSeconds(),
-              (seconds) => (form.seconds = seconds),
-            ),
-          ],
+          optionsForm?.draw(form.listed),
           toggle(
             "List it in the lobby, for anyone to join or watch",
             form.listed,
@@ -117,3 +88,5 @@ export function openCreate(signal, game) {
       ),
   };
 }
+
+addScreen("create", openCreate);

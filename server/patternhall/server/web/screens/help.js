@@ -1,20 +1,18 @@
 // How to play, a page for each game.
 
 /** @import { Screen } from "../routes.js" */
-import { drawArrowsHelp } from "../arrows/help.js";
-import { ARROWS, GAMES, KING } from "../catalogue.js";
-import { drawKingHelp } from "../king/help.js";
-import { to } from "../routes.js";
+import { GAMES, allGames } from "../catalogue.js";
+import { addScreen, to } from "../routes.js";
 import { button, tabs } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 
-/** @param {AbortSignal} _signal @param {string} [game] @returns {Screen} */
-export function openHelp(_signal, game) {
-  const king = game === KING;
-  const pages = [ARROWS, KING].map((each) => ({
-    label: GAMES[each],
-    href: to("help", each),
-    current: (each === KING) === king,
+/** @param {AbortSignal} _signal @returns {Screen} */
+function openHelp(_signal, id = "") {
+  const game = GAMES[id] ?? allGames()[0];
+  const pages = allGames().map((each) => ({
+    label: each.name,
+    href: to("help", each.id),
+    current: each === game,
   }));
   return {
     title: () => "How to play",
@@ -23,15 +21,10 @@ export function openHelp(_signal, game) {
         "article.narrow.manual",
         h("h1", "How to play"),
         tabs("Games", pages),
-        king ? drawKingHelp() : drawArrowsHelp(),
-        h(
-          "div.buttons",
-          king
-            ? button("Try a duel against the easy AI", to("play", "duel", "easy"), {
-                look: ".primary",
-              })
-            : button("Try a practice board", to("play", "practice"), { look: ".primary" }),
-        ),
+        game.drawHelp(),
+        h("div.buttons", button(game.firstGame.label, game.firstGame.href, { look: ".primary" })),
       ),
   };
 }
+
+addScreen("help", openHelp);

@@ -1,73 +1,63 @@
-// The front page: both games with a way into each mode, your own games, and the lobby.
+// The front page: each game with a way into each mode, your own games, and the lobby.
 
+/** @import { Game } from "../catalogue.js" */
 /** @import * as P from "../protocol.js" */
 /** @import { Screen } from "../routes.js" */
-/** @import { Child } from "../ui/dom.js" */
-import { drawBlock } from "../arrows/board.js";
-import { ARROWS, GAMES, KING, LEVELS, MODES } from "../catalogue.js";
-import { go, to } from "../routes.js";
+/** @import { OpenSection } from "../sections.js" */
+import { LEVELS, MODES, allGames } from "../catalogue.js";
+import { addScreen, go, to } from "../routes.js";
+import { addSection, openSections } from "../sections.js";
 import { button, card, textForm } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
-import { capital, count } from "../ui/format.js";
-import { icon } from "../ui/icons.js";
+import { capital } from "../ui/format.js";
 import { request, whileOnline } from "../wire/connection.js";
-import { drawListings, followLobby } from "./lobby.js";
-import { drawMosaic } from "./mosaic.js";
+import { drawListings, followLobby, openOwnRooms } from "./lobby.js";
 
 const SHOWN_ROOMS = 5;
-const PITCHES = {
-  [ARROWS]: "Spot a block of four arrows, however it is turned, before your rival does.",
-  [KING]: "Draft your goals, then lay tiles to complete them and to spoil your rival’s.",
-};
-const ARROWS_ART = drawBlock(["SWNESWNWES", "ENNSWESWNW", "WENWNWSSEN", "NSEESWNEWS"], "Arrows", [
-  { square: "B2", kind: "side-0" },
-  { square: "B7", kind: "side-1" },
-]);
 
 /** @param {AbortSignal} signal @returns {Screen} */
-export function openHome(signal) {
+function openHome(signal) {
   /** @type {Expected<P.ProfilePage>} */
   const profile = new Expected();
-  const lobby = followLobby(() => ({}), signal);
   whileOnline(() => profile.expect(request("profile", {}, signal)), signal);
+  const drawSections = openSections("home", signal, profile);
+  return { title: () => "", draw: () => [h("h1.unseen", "Patternhall"), drawSections()] };
+}
 
-  return {
-    title: () => "",
-    draw() {
-      const own = profile.reply?.rooms ?? [];
-      /** @param {string} status @param {string} none */
-      const drawRooms = (status, none) =>
-        lobby.page.draw(({ rooms }) =>
-          drawListings(rooms.filter((room) => room.status === status).slice(0, SHOWN_ROOMS), none),
-        );
-      return [
-        h("h1.unseen", "Patternhall"),
-        h(
-          "div.columns",
-          drawGame(ARROWS, h("div.art", { "aria-hidden": true }, ARROWS_ART), profile.reply),
-          drawGame(KING, drawMosaic(), profile.reply),
+/** @type {OpenSection} */
+const openGames = (_signal, profile) => () =>
+  h(
+    "div.columns",
+    allGames().map((game) => drawGame(game, profile.reply)),
+  );
+
+/** @type {OpenSection} */
+function openPublicRooms(signal) {
+  const lobby = followLobby(() => ({}), signal);
+  /** @param {string} status @param {string} none */
+  const drawRooms = (status, none) =>
+    lobby.page.draw(({ rooms }) =>
+      drawListings(rooms.filter((room) => room.status === status).slice(0, SHOWN_ROOMS), none),
+    );
+  return () =>
+    h(
+      "div.columns",
+      { key: "public rooms" },
+      card(
+        "Open rooms",
+        drawRooms("waiting", "Nobody is waiting. Create a public room, and it shows here."),
+        textForm(
+          { label: "Have a code?", submit: "Join", placeholder: "Room code or link" },
+          joinByCode,
         ),
-        own.length > 0 && card("Your unfinished games", drawListings(own, "")),
-        h(
-          "div.columns",
-          card(
-            "Open rooms",
-            drawRooms("waiting", "Nobody is waiting. Create a public room, and it shows here."),
-            textForm(
-              { label: "Have a code?", submit: "Join", placeholder: "Room code or link" },
-              joinByCode,
-            ),
-          ),
-          card(
-            "Games to watch",
-            drawRooms("playing", "No public game is on just now."),
-            h("p.foot", h("a", { href: to("lobby") }, "See the whole lobby")),
-          ),
-        ),
-      ];
-    },
-  };
+      ),
+      card(
+        "Games to watch",
+        drawRooms("playing", "No public game is on just now."),
+        h("p.foot", h("a", { href: to("lobby") }, "See the whole lobby")),
+      ),
+    );
 }
 
 /** @param {string} text a code, or a whole link that ends with one */
@@ -75,40 +65,33 @@ function joinByCode(text) {
   go(to("room", text.split("/").findLast(Boolean)?.replace(/\s/g, "") ?? ""));
 }
 
-/** @param {keyof typeof PITCHES} game @param {Child} art @param {P.ProfilePage | null} profile */
-function drawGame(game, art, profile) {
-  const rating = profile?.ratings.find((entry) => entry.game === game && entry.games > 0);
+/** @param {Game} game @param {P.ProfilePage | null} profile */
+function drawGame({ id, name, pitch, modes, drawArt }, profile) {
+  const rating = profile?.ratings.find((entry) => entry.game === id && entry.games > 0);
   return h(
-    `section.card.hall.${game}`,
-    { "aria-label": GAMES[game] },
-    art,
-    h(
-      "header",
-      h("h2", GAMES[game]),
-      h("p", PITCHES[game], " ", h("a", { href: to("help", game) }, "How to play")),
-    ),
+    `section.card.game-card.${id}`,
+    { "aria-label": name },
+    h("div.art", { "aria-hidden": true }, drawArt()),
+    h("header", h("h2", name), h("p", pitch, " ", h("a", { href: to("help", id) }, "How to play"))),
     h("h3.eyebrow", "Quickstart"),
     h(
       "ul.modes",
-      Object.keys(MODES)
-        .filter((mode) => MODES[mode].game === game)
-        .map((mode) => drawMode(mode, profile)),
+      Object.keys(modes).map((mode) => drawMode(mode, profile)),
     ),
     h(
       "div.buttons",
-      button(rating ? `Quick match · ${rating.rating}` : "Quick match", to("queue", game), {
+      button(rating ? `Quick match · ${rating.rating}` : "Quick match", to("queue", id), {
         look: ".primary",
         icon: "bolt",
       }),
-      button("Create a room", to("create", game), { icon: "plus" }),
+      button("Create a room", to("create", id), { icon: "plus" }),
     ),
   );
 }
 
 /** @param {string} mode @param {P.ProfilePage | null} profile */
 function drawMode(mode, profile) {
-  const { name, about, seats } = MODES[mode];
-  const streak = mode === "daily" && profile?.streak;
+  const { name, about, seats, drawBadge } = MODES[mode];
   /** @param {string} label @param {string} meaning @param {string[]} against */
   const start = (label, meaning, ...against) =>
     h(
@@ -119,11 +102,7 @@ function drawMode(mode, profile) {
   const verb = profile?.rooms.some((room) => room.mode === mode) ? "Resume" : "Play";
   return h(
     "li",
-    h(
-      "div",
-      h("strong", name, streak ? h("span.streak", icon("flame"), count(streak, "day")) : null),
-      h("small", about),
-    ),
+    h("div", h("strong", name, profile && drawBadge?.(profile)), h("small", about)),
     h(
       "div.starts",
       seats === 1
@@ -134,3 +113,8 @@ function drawMode(mode, profile) {
     ),
   );
 }
+
+addScreen("", openHome);
+addSection("home", 10, openGames);
+addSection("home", 20, openOwnRooms);
+addSection("home", 30, openPublicRooms);

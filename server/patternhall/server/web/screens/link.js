@@ -2,14 +2,14 @@
 
 /** @import { Screen } from "../routes.js" */
 import { remember } from "../preferences.js";
-import { redirect, to } from "../routes.js";
+import { addScreen, redirect, to } from "../routes.js";
 import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { report } from "../ui/notices.js";
 import { connection, redeemLink } from "../wire/connection.js";
 
 /** @param {AbortSignal} _signal @returns {Screen} */
-export function openLink(_signal, code = "") {
+function openLink(_signal, code = "") {
   const signIn = () =>
     redeemLink(code).then((token) => {
       remember("token", token);
@@ -33,3 +33,5 @@ export function openLink(_signal, code = "") {
       ),
   };
 }
+
+addScreen("link", openLink);

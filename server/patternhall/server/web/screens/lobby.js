@@ -2,9 +2,11 @@
 
 /** @import * as P from "../protocol.js" */
 /** @import { Screen } from "../routes.js" */
-import { GAMES, isKnown, nameTag, optionWords, roomName } from "../catalogue.js";
-import { to } from "../routes.js";
-import { button, choice } from "../ui/controls.js";
+/** @import { OpenSection } from "../sections.js" */
+import { gameChoices, isKnown, optionWords, roomName } from "../catalogue.js";
+import { nameTag } from "../names.js";
+import { addScreen, to } from "../routes.js";
+import { button, card, choice } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
 import { count } from "../ui/format.js";
@@ -35,6 +37,12 @@ export function drawListings(rooms, none) {
   return known.length ? h("ul.rows", known.map(drawListing)) : h("p.empty", none);
 }
 
+/** @type {OpenSection} */
+export const openOwnRooms = (_signal, profile) => () => {
+  const rooms = profile.reply?.rooms ?? [];
+  return rooms.length > 0 && card("Your unfinished games", drawListings(rooms, ""));
+};
+
 /** @param {P.Listing} listing */
 function drawListing(listing) {
   const seated = listing.seats.filter((seat) => seat !== null);
@@ -49,23 +57,23 @@ function drawListing(listing) {
       `a.${listing.game}`,
       { href: to(route, listing.room) },
       h("span.emblem"),
-      h("div", drawSitters(seated), h("small", facts.filter(Boolean).join(" · "))),
+      h("div", drawSeated(seated), h("small", facts.filter(Boolean).join(" · "))),
       h("span.button.small", verb),
     ),
   );
 }
 
 /** @param {(P.Seat | null)[]} seats */
-export function drawSitters(seats) {
+export function drawSeated(seats) {
   const between = h("span.versus", seats.length > 2 ? "," : "v");
   return h(
-    "strong.sitters",
+    "strong.seated",
     seats.length ? seats.map((seat, at) => [at > 0 && between, nameTag(seat)]) : "Nobody yet",
   );
 }
 
 /** @param {AbortSignal} signal @returns {Screen} */
-export function openLobby(signal) {
+function openLobby(signal) {
   /** @type {{ game: string | null, status: P.Lobby["status"], page: number }} */
   const filter = { game: null, status: null, page: 0 };
   const lobby = followLobby(() => filter, signal);
@@ -84,7 +92,7 @@ export function openLobby(signal) {
         h("h1", "Lobby"),
         h(
           "div.filters",
-          choice("Game", [[null, "Both"], ...Object.entries(GAMES)], filter.game, (game) =>
+          choice("Game", [[null, "All"], ...gameChoices()], filter.game, (game) =>
             change({ game }),
           ),
           choice("Rooms", STATUSES, filter.status, (status) => change({ status })),
@@ -108,3 +116,5 @@ export function openLobby(signal) {
       ),
   };
 }
+
+addScreen("lobby", openLobby);

@@ -1,34 +1,40 @@
-// Your page: name, ratings, past games, settings and account.
+// Your page: ratings and past games, and the sections that other files add.
 
 /** @import * as P from "../protocol.js" */
 /** @import { Screen } from "../routes.js" */
-import { GAMES, MODES, isKnown, nameTag, roomName } from "../catalogue.js";
+/** @import { OpenSection } from "../sections.js" */
+import { MODES, allGames, isKnown, roomName } from "../catalogue.js";
 import { verdict } from "../game/verdict.js";
-import { preferences, setPreference } from "../preferences.js";
-import { to } from "../routes.js";
-import { button, card, choice, preferenceToggle, textForm } from "../ui/controls.js";
+import { nameTag } from "../names.js";
+import { addScreen, to } from "../routes.js";
+import { addSection, openSections } from "../sections.js";
+import { button, card } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
 import { count, localTime, signed } from "../ui/format.js";
-import { notify, report } from "../ui/notices.js";
 import { connection, request } from "../wire/connection.js";
-import { openAccount } from "./account.js";
-import { drawListings, drawSitters } from "./lobby.js";
+import { drawSeated, openOwnRooms } from "./lobby.js";
 
 const PAGE_SIZE = 10;
 
 /** @param {AbortSignal} signal @returns {Screen} */
-export function openProfile(signal) {
+function openProfile(signal) {
   const profile = new Expected(request("profile", {}, signal));
-  const history = new Expected(request("history", { limit: PAGE_SIZE }, signal));
-  const drawAccount = openAccount(signal);
+  const drawSections = openSections("profile", signal, profile);
+  return {
+    title: () => "Your page",
+    draw: () =>
+      h(
+        "div.narrow",
+        h("h1", connection.player ? nameTag(connection.player) : "Your page"),
+        drawSections(),
+      ),
+  };
+}
 
-  /** @param {string} name */
-  const rename = (name) =>
-    request("rename", { name }, signal).then(({ player }) => {
-      connection.player = player;
-      notify("Your name is changed.");
-    }, report);
+/** @type {OpenSection} */
+function openHistory(signal) {
+  const history = new Expected(request("history", { limit: PAGE_SIZE }, signal));
 
   /** @param {P.HistoryPage} page */
   const loadOlder = ({ games, next }) =>
@@ -39,64 +45,28 @@ export function openProfile(signal) {
       })),
     );
 
-  return {
-    title: () => "Your page",
-    draw: () =>
-      h(
-        "div.narrow",
-        h("h1", connection.player ? nameTag(connection.player) : "Your page"),
-        profile.draw((page) => [
-          drawRatings(page),
-          page.rooms.length > 0 && card("Your unfinished games", drawListings(page.rooms, "")),
-        ]),
-        card(
-          "History",
-          history.draw((page) => [
-            page.games.length
-              ? h("ul.rows", page.games.filter(isKnown).map(drawPastGame))
-              : h("p.empty", "Your finished games will be here."),
-            page.next &&
-              h(
-                "div.buttons",
-                button("Show older games", () => loadOlder(page), { look: ".small" }),
-              ),
-          ]),
-        ),
-        card(
-          "Settings",
+  return () =>
+    card(
+      "History",
+      history.draw((page) => [
+        page.games.length
+          ? h("ul.rows", page.games.filter(isKnown).map(drawPastGame))
+          : h("p.empty", "Your finished games will be here."),
+        page.next &&
           h(
-            "div.form",
-            textForm(
-              { label: "Your name", submit: "Rename", value: connection.player?.name },
-              rename,
-            ),
-            choice(
-              "Theme",
-              [
-                ["auto", "As the system"],
-                ["light", "Light"],
-                ["dark", "Dark"],
-              ],
-              preferences.theme,
-              (theme) => setPreference("theme", theme),
-            ),
-            preferenceToggle("Sound", "sound"),
-            preferenceToggle("Show turned targets", "turns"),
-            preferenceToggle("Colour marks: a letter on each of Pattern King’s colours", "marks"),
-            preferenceToggle("Single-key shortcuts", "shortcuts"),
+            "div.buttons",
+            button("Show older games", () => loadOlder(page), { look: ".small" }),
           ),
-        ),
-        drawAccount(),
-      ),
-  };
+      ]),
+    );
 }
 
 /** @param {P.ProfilePage} page */
-function drawRatings({ ratings, streak }) {
+function drawRatings(page) {
   return h(
     "dl.stats",
-    Object.entries(GAMES).map(([game, name]) => {
-      const rated = ratings.find((rating) => rating.game === game && rating.games > 0);
+    allGames().map(({ id, name }) => {
+      const rated = page.ratings.find((rating) => rating.game === id && rating.games > 0);
       return h(
         "div",
         h("dt", name),
@@ -107,7 +77,7 @@ function drawRatings({ ratings, streak }) {
         ),
       );
     }),
-    h("div", h("dt", "Daily streak"), h("dd", streak, h("small", streak === 1 ? "day" : "days"))),
+    allGames().map((game) => game.drawStats?.(page)),
   );
 }
 
@@ -127,7 +97,7 @@ function drawPastGame(game) {
         h(
           "span.summary",
           h("strong", verdict(game, game.result).headline),
-          MODES[game.mode].seats > 1 && ["against", drawSitters(rivals)],
+          MODES[game.mode].seats > 1 && ["against", drawSeated(rivals)],
         ),
         h("small", facts.filter(Boolean).join(" · ")),
       ),
@@ -136,3 +106,8 @@ function drawPastGame(game) {
     ),
   );
 }
+
+addScreen("me", openProfile);
+addSection("profile", 10, (_signal, profile) => () => profile.draw(drawRatings));
+addSection("profile", 20, openOwnRooms);
+addSection("profile", 30, openHistory);

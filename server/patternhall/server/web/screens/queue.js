@@ -2,8 +2,8 @@
 
 /** @import * as P from "../protocol.js" */
 /** @import { Screen } from "../routes.js" */
-import { GAMES, KING } from "../catalogue.js";
-import { redirect, to } from "../routes.js";
+import { GAMES } from "../catalogue.js";
+import { addScreen, redirect, to } from "../routes.js";
 import { button, toggle } from "../ui/controls.js";
 import { h, redraw } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
@@ -13,9 +13,9 @@ import { listen, request, unsubscribe, whileOnline } from "../wire/connection.js
 import { drawProblem, openMissing } from "./problem.js";
 
 /** @param {AbortSignal} signal @param {string} [game] @returns {Screen} */
-export function openQueue(signal, game = "") {
+function openQueue(signal, game = "") {
   if (!Object.hasOwn(GAMES, game)) return openMissing();
-  const mode = game === KING ? "duel" : "show";
+  const mode = GAMES[game].matchMode;
   const since = performance.now();
   const queued = new Expected();
   /**
@@ -38,7 +38,7 @@ export function openQueue(signal, game = "") {
   async function enter() {
     const { rooms } = await request("profile", {}, signal);
     older ??= new Set(rooms.map(({ room }) => room));
-    // We may have been paired just as the line broke.
+    // We may have been paired just as the connection broke.
     const match = rooms.find(isMatch);
     if (match) matched(match.room);
     else await request("queue", { game, mixed }, signal);
@@ -63,7 +63,7 @@ export function openQueue(signal, game = "") {
             h("h1", "Looking for an opponent"),
             h(
               "p",
-              `${GAMES[game]}, rated. The search starts near your rating, and widens as you wait.`,
+              `${GAMES[game].name}, rated. The search starts near your rating, and widens as you wait.`,
             ),
             h("p.clock", { role: "timer" }, stopwatch(performance.now() - since)),
             toggle("Also accept a bot, in an unrated game", mixed, (on) => {
@@ -78,3 +78,5 @@ export function openQueue(signal, game = "") {
           ),
   };
 }
+
+addScreen("queue", openQueue);

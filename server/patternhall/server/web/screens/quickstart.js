@@ -2,15 +2,15 @@
 
 /** @import { Screen } from "../routes.js" */
 import { MODES } from "../catalogue.js";
-import { redirect, to } from "../routes.js";
+import { addScreen, redirect, to } from "../routes.js";
 import { busy } from "../ui/controls.js";
 import { Expected } from "../ui/expected.js";
 import { request } from "../wire/connection.js";
-import { createRoom } from "../wire/tables.js";
+import { createRoom } from "../wire/rooms.js";
 import { drawProblem, openMissing } from "./problem.js";
 
 /** @param {AbortSignal} signal @param {string} [mode] @param {string} [level] @returns {Screen} */
-export function openQuickstart(signal, mode = "", level = "") {
+function openQuickstart(signal, mode = "", level = "") {
   if (!Object.hasOwn(MODES, mode)) return openMissing();
   const started = new Expected(
     findRoom(mode, level, signal).then((room) => redirect(to("room", room))),
@@ -32,3 +32,5 @@ async function findRoom(mode, level, signal) {
   const { rooms } = await request("profile", {}, signal);
   return rooms.find((room) => room.mode === mode)?.room ?? createRoom({ game, mode }, signal);
 }
+
+addScreen("play", openQuickstart);

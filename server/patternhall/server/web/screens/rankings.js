@@ -1,9 +1,10 @@
-// The leaderboards of both games.
+// Each game's leaderboard.
 
 /** @import * as P from "../protocol.js" */
 /** @import { Screen } from "../routes.js" */
-import { ARROWS, GAMES, nameTag } from "../catalogue.js";
-import { to } from "../routes.js";
+import { GAMES, allGames } from "../catalogue.js";
+import { nameTag } from "../names.js";
+import { addScreen, to } from "../routes.js";
 import { button, choice, tabs } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
@@ -12,20 +13,17 @@ import { openMissing } from "./problem.js";
 
 const LISTED = 50;
 
-/** @param {string} current a game, or `daily` */
+/** @param {string} current a game, or the screen of a game's own ranking */
 export function drawRankingTabs(current) {
-  const games = Object.entries(GAMES).map(([game, label]) => ({
-    label,
-    href: to("rankings", game),
-    current: game === current,
+  const leaderboards = allGames().map(({ id, name }) => ({
+    label: name,
+    href: to("rankings", id),
+    current: id === current,
   }));
-  return [
-    h("h1", "Rankings"),
-    tabs("Rankings", [
-      ...games,
-      { label: "Daily", href: to("daily"), current: current === "daily" },
-    ]),
-  ];
+  const others = allGames()
+    .flatMap((game) => game.rankings ?? [])
+    .map(({ label, screen }) => ({ label, href: to(screen), current: screen === current }));
+  return [h("h1", "Rankings"), tabs("Rankings", [...leaderboards, ...others])];
 }
 
 /**
@@ -65,7 +63,7 @@ export function drawStandings(headings, rows, none) {
 }
 
 /** @param {AbortSignal} signal @param {string} [game] @returns {Screen} */
-export function openRankings(signal, game = ARROWS) {
+function openRankings(signal, game = allGames()[0].id) {
   if (!Object.hasOwn(GAMES, game)) return openMissing();
   /** @type {Expected<P.LeaderboardPage>} */
   const page = new Expected();
@@ -108,3 +106,5 @@ export function openRankings(signal, game = ARROWS) {
       ),
   };
 }
+
+addScreen("rankings", openRankings);

@@ -2,17 +2,15 @@
 
 /** @import * as P from "../protocol.js" */
 /** @import { Screen } from "../routes.js" */
-import { isKnown, roomName } from "../catalogue.js";
-import { openGameView } from "../game/views.js";
-import { openReview } from "../king/review.js";
-import { to } from "../routes.js";
+import { GAMES, MODES, isKnown, roomName } from "../catalogue.js";
+import { addScreen, to } from "../routes.js";
 import { busy, button, iconButton } from "../ui/controls.js";
 import { h, redraw } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
 import { request } from "../wire/connection.js";
 import { Refusal } from "../wire/refusal.js";
-import { Table } from "../wire/table.js";
-import { tableOf, visit } from "../wire/tables.js";
+import { Room } from "../wire/room.js";
+import { roomOf, visit } from "../wire/rooms.js";
 import { drawProblem } from "./problem.js";
 import { recordButton } from "./result.js";
 import { drawCaption } from "./room.js";
@@ -21,14 +19,13 @@ const AUTOPLAY_MS = 1100;
 
 /**
  * @param {AbortSignal} signal
- * @param {string | undefined} code
  * @param {boolean} reviewing
+ * @param {string} [code]
  * @returns {Screen}
  */
-export function openReplay(signal, code, reviewing) {
-  const room = code ?? "";
+function openReplay(signal, reviewing, code = "") {
   const player = new Expected(
-    load(room, signal).then(({ ending, steps }) => openPlayer(ending, steps, reviewing, signal)),
+    load(code, signal).then(({ ending, steps }) => openPlayer(ending, steps, reviewing, signal)),
   );
   return {
     wide: true,
@@ -41,18 +38,18 @@ export function openReplay(signal, code, reviewing) {
   };
 }
 
-/** @param {string} room @param {AbortSignal} signal */
-async function load(room, signal) {
-  const seat = await visit("watch", room, signal);
+/** @param {string} code @param {AbortSignal} signal */
+async function load(code, signal) {
+  const seat = await visit("watch", code, signal);
   /** @type {P.ReplayStep[]} */
   const steps = [];
   for (let total = 1; steps.length < total;) {
-    const page = await request("replay", { room, seat, start: steps.length }, signal);
+    const page = await request("replay", { room: code, seat, start: steps.length }, signal);
     steps.push(...page.steps);
     total = page.steps.length ? page.total : 0;
   }
   // The room's update was sent straight after the reply to `watch`, so it is here by now.
-  const ending = tableOf(room)?.update;
+  const ending = roomOf(code)?.update;
   if (ending && isKnown(ending) && steps.length) return { ending, steps };
   throw new Refusal({ code: "forbidden", message: "this page cannot show that game" });
 }
@@ -76,14 +73,14 @@ function openPlayer(ending, steps, reviewing, signal) {
     });
   let at = 0;
   let autoplay = 0;
-  const table = Object.assign(new Table(updateAt(at)), { still: true });
-  const game = openGameView(table, signal);
-  const review = reviewing && ending.mode === "duel" ? openReview(ending, jump, signal) : null;
+  const room = Object.assign(new Room(updateAt(at)), { replaying: true });
+  const game = GAMES[ending.game].openView(room, signal);
+  const review = reviewing ? MODES[ending.mode].openReview?.(ending, jump, signal) : null;
 
   /** @param {number} index */
   function show(index) {
     at = Math.max(0, Math.min(index, last));
-    table.receive(updateAt(at));
+    room.receive(updateAt(at));
     if (at === last) stop();
     redraw();
   }
@@ -133,7 +130,7 @@ function openPlayer(ending, steps, reviewing, signal) {
     /** @param {KeyboardEvent} event */
     key(event) {
       const index = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: last }[event.key];
-      const taken = /** @type {Element} */ (event.target).matches("input, .square, .cell");
+      const taken = /** @type {Element} */ (event.target).matches("input, .stage *");
       if (index === undefined || taken) return game.key(event);
       event.preventDefault();
       return jump(index);
@@ -155,3 +152,6 @@ function openPlayer(ending, steps, reviewing, signal) {
     ],
   };
 }
+
+addScreen("replay", (signal, code) => openReplay(signal, false, code));
+addScreen("review", (signal, code) => openReplay(signal, true, code));

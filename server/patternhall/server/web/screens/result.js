@@ -1,7 +1,8 @@
 // How a game ended, and what can be done next.
 
+/** @import { ResultPart } from "../catalogue.js" */
 /** @import * as P from "../protocol.js" */
-/** @import { Table } from "../wire/table.js" */
+/** @import { Room } from "../wire/room.js" */
 import { MODES } from "../catalogue.js";
 import { verdict } from "../game/verdict.js";
 import { recall } from "../preferences.js";
@@ -14,66 +15,57 @@ import { notify, report, speak } from "../ui/notices.js";
 import { save } from "../ui/share.js";
 import { play } from "../ui/sound.js";
 import { request } from "../wire/connection.js";
-import { attemptWords, shareButton } from "./daily.js";
 import { rematches } from "./waiting.js";
 
-/** @param {Table} table @param {AbortSignal} signal */
-export function openResult(table, signal) {
-  /** @type {Expected<P.DailyPage>} */
-  const daily = new Expected();
+/** @param {Room} room @param {AbortSignal} signal */
+export function openResult(room, signal) {
+  /** What the mode adds. @type {ResultPart | undefined} */
+  let part;
   /** @type {Expected<P.HistoryPage>} */
   const history = new Expected();
   let over = false;
 
   function changed() {
-    const { result, seat, day, rated, events } = table.update;
+    const { result, seat, mode, rated, events } = room.update;
     if (over || !result) return;
     over = true;
-    if (seat !== null && day) void daily.expect(request("daily", { day }, signal));
+    if (seat !== null) part = MODES[mode].openResult?.(room.update, signal);
     if (seat !== null && rated) void history.expect(request("history", {}, signal));
     if (events.some(({ type }) => type === "game_over")) {
-      speak(Object.values(verdict(table.update, result)).join(". "));
+      speak(Object.values(verdict(room.update, result)).join(". "));
       play("over");
     }
   }
-  table.watch(changed, signal);
+  room.watch(changed, signal);
   changed();
 
   function drawNext() {
-    const { room, mode, seat, rematch, view } = table.update;
+    const { room: code, mode, seat, rematch } = room.update;
     const look = ".primary";
     const again = () =>
-      request("rematch", { room }, signal).then((next) => {
+      request("rematch", { room: code }, signal).then((next) => {
         rematches.add(next.room);
         go(to("room", next.room));
       }, report);
     if (seat === null)
       return rematch && button("Watch the rematch", to("watch", rematch), { look });
-    if (mode === "daily") {
-      const ranked = daily.reply?.attempt?.room === room && daily.reply;
-      const penaltyMs = view && "penalty_ms" in view ? view.penalty_ms : 0;
-      return [ranked && shareButton(ranked, penaltyMs), button("Ranking", to("daily"))];
-    }
+    if (part) return part.drawButtons();
     if (MODES[mode].seats === 1) return button("New game", to("play", mode), { look });
     return button(rematch ? "Join the rematch" : "Rematch", again, { look, icon: "again" });
   }
 
   return function drawResult() {
-    const { result, room, mode, seat, assisted, rematch, view } = table.update;
+    const { result, room: code, mode, seat, assisted, rematch } = room.update;
     if (!result) return null;
-    const { headline, detail } = verdict(table.update, result);
-    const change = history.reply?.games.find((game) => game.room === room)?.rating_change;
+    const { headline, detail } = verdict(room.update, result);
+    const change = history.reply?.games.find((game) => game.room === code)?.rating_change;
     const notes = [
       detail,
-      daily.reply &&
-        (daily.reply.attempt?.room === room
-          ? attemptWords(daily.reply)
-          : "Only your first attempt is ranked."),
+      part?.note(),
       typeof change === "number" && `Rating ${signed(change)}.`,
       assisted && "Assisted.",
       rematch && "A rematch is on offer.",
     ];
-    const placed = view && "last" in view && view.last !== null;
     return h(
       "section.status.result",
       { "aria-label": "Result", class: { won: seat !== null && result.winners.includes(seat) } },
@@ -85,21 +77,21 @@ export function openResult(table, signal) {
       h(
         "div.buttons",
         drawNext(),
-        button("Replay", to("replay", room)),
-        mode === "duel" && placed && button("Review", to("review", room)),
+        button("Replay", to("replay", code)),
+        MODES[mode].hasReview?.(room.update) && button("Review", to("review", code)),
       ),
     );
   };
 }
 
-/** A link would not do: a record that is not open to all needs the token. @param {string} room */
-export function recordButton(room) {
+/** A link would not do: a record that is not open to all needs the token. @param {string} code */
+export function recordButton(code) {
   async function download() {
     const headers = { Authorization: `Bearer ${recall("token")}` };
-    const reply = await fetch(`/records/${encodeURIComponent(room)}`, { headers }).catch(
+    const reply = await fetch(`/records/${encodeURIComponent(code)}`, { headers }).catch(
       () => null,
     );
-    if (reply?.ok) save(await reply.blob(), `patternhall-${room}.json`);
+    if (reply?.ok) save(await reply.blob(), `patternhall-${code}.json`);
     else notify("The record could not be fetched. Try again in a moment.", true);
   }
   return button("Download the record", download, { look: ".small", icon: "download" });

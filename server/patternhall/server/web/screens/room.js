@@ -3,10 +3,9 @@
 /** @import * as P from "../protocol.js" */
 /** @import { GameView } from "../game/frame.js" */
 /** @import { Screen } from "../routes.js" */
-/** @import { Table } from "../wire/table.js" */
-import { MODES, isKnown, optionWords, roomName } from "../catalogue.js";
-import { openGameView } from "../game/views.js";
-import { to } from "../routes.js";
+/** @import { Room } from "../wire/room.js" */
+import { GAMES, MODES, isKnown, optionWords, roomName } from "../catalogue.js";
+import { addScreen, to } from "../routes.js";
 import { busy, button } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
 import { h, redraw } from "../ui/dom.js";
@@ -15,7 +14,7 @@ import { longDay } from "../ui/format.js";
 import { report } from "../ui/notices.js";
 import { address, share } from "../ui/share.js";
 import { request } from "../wire/connection.js";
-import { tableOf, visit } from "../wire/tables.js";
+import { roomOf, visit } from "../wire/rooms.js";
 import { drawProblem } from "./problem.js";
 import { openResult, recordButton } from "./result.js";
 import { drawWaiting } from "./waiting.js";
@@ -23,38 +22,42 @@ import { drawWaiting } from "./waiting.js";
 const TICK_MS = 250;
 
 /** @param {AbortSignal} signal @param {"join" | "watch"} how @returns {Screen} */
-export function openRoom(signal, how, room = "") {
-  const entered = new Expected(visit(how, room, signal));
-  /** @type {{ table: Table, game: GameView, drawResult: ReturnType<typeof openResult> } | null} */
+function openRoom(signal, how, code = "") {
+  const entered = new Expected(visit(how, code, signal));
+  /** @type {{ room: Room, game: GameView, drawResult: ReturnType<typeof openResult> } | null} */
   let opened = null;
   let seen = false;
 
   const ticker = setInterval(
-    () => typeof tableOf(room)?.clockMs() === "number" && redraw(),
+    () => typeof roomOf(code)?.clockMs() === "number" && redraw(),
     TICK_MS,
   );
   signal.addEventListener("abort", () => clearInterval(ticker));
 
   function draw() {
-    const table = tableOf(room);
+    const room = roomOf(code);
     if (entered.problem) return drawProblem("This room cannot be opened", entered.problem);
-    if (!table)
+    if (!room)
       return seen
         ? drawProblem("The room is gone", "The server no longer has it.")
         : busy("Opening the room…");
     seen = true;
-    const { update } = table;
+    const { update } = room;
     if (!isKnown(update))
       return drawProblem("Another game", "This page cannot draw the game that is played here.");
     if (update.status === "waiting") return drawWaiting(update, signal);
     if (!update.view)
       return drawProblem("The room is closed", "It was closed before its game began.");
-    if (opened?.table !== table) {
-      opened = { table, game: openGameView(table, signal), drawResult: openResult(table, signal) };
+    if (opened?.room !== room) {
+      opened = {
+        room,
+        game: GAMES[update.game].openView(room, signal),
+        drawResult: openResult(room, signal),
+      };
     }
     return [
       h("h1.unseen", roomName(update)),
-      opened.game.draw({ result: opened.drawResult(), tools: drawTools(table, signal) }),
+      opened.game.draw({ result: opened.drawResult(), tools: drawTools(room, signal) }),
       drawCaption(update),
     ];
   }
@@ -64,27 +67,23 @@ export function openRoom(signal, how, room = "") {
     draw,
     key: (event) => opened?.game.key(event),
     title() {
-      const update = tableOf(room)?.update;
+      const update = roomOf(code)?.update;
       return update && isKnown(update) ? MODES[update.mode].name : "Room";
     },
   };
 }
 
-/** @param {Table} table @param {AbortSignal} signal */
-function drawTools(table, signal) {
-  const { room, mode, seat, status, view } = table.update;
-  const duel = MODES[mode].seats === 2;
+/** @param {Room} room @param {AbortSignal} signal */
+function drawTools(room, signal) {
+  const { room: code, mode, seat, status, view } = room.update;
+  const { seats, givingUp = "", noSpectators } = MODES[mode];
+  const duel = seats === 2;
   const look = ".small";
 
   async function resign() {
-    const text = duel
-      ? "Your opponent wins the game."
-      : mode === "daily"
-        ? "You will see every match. If this is your first attempt today, it is the one that counts."
-        : "Your run ends without a time.";
-    if (!(await ask(duel ? "Resign?" : "Give up?", text, duel ? "Resign" : "Give up"))) return;
-    if (table.offers("give_up")) table.act({ type: "give_up" });
-    else await request("resign", { room }, signal).catch(report);
+    if (!(await ask(duel ? "Resign?" : "Give up?", givingUp, duel ? "Resign" : "Give up"))) return;
+    if (room.offers("give_up")) room.act({ type: "give_up" });
+    else await request("resign", { room: code }, signal).catch(report);
   }
 
   return h(
@@ -92,12 +91,12 @@ function drawTools(table, signal) {
     seat !== null &&
       status === "playing" &&
       view?.phase !== "over" &&
-      mode !== "high-score" &&
+      givingUp &&
       button(duel ? "Resign" : "Give up", resign, { look, icon: "flag" }),
-    status === "over" && recordButton(room),
+    status === "over" && recordButton(code),
     status === "playing" &&
-      mode !== "daily" &&
-      button("Invite to watch", () => share(address(to("watch", room)), "Link"), {
+      !noSpectators &&
+      button("Invite to watch", () => share(address(to("watch", code)), "Link"), {
         look,
         icon: "eye",
       }),
@@ -117,3 +116,6 @@ export function drawCaption(update) {
   ];
   return h("p.caption", facts.filter(Boolean).join(" · "));
 }
+
+addScreen("room", (signal, code) => openRoom(signal, "join", code));
+addScreen("watch", (signal, code) => openRoom(signal, "watch", code));

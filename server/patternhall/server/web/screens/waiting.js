@@ -1,8 +1,9 @@
 // A room before its game starts: the link to share, and who has come.
 
 /** @import * as P from "../protocol.js" */
-import { nameTag, optionWords, roomName } from "../catalogue.js";
+import { optionWords, roomName } from "../catalogue.js";
 import { isAway } from "../game/frame.js";
+import { nameTag } from "../names.js";
 import { redirect, to } from "../routes.js";
 import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";

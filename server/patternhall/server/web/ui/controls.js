@@ -39,7 +39,7 @@ export function toggle(label, checked, set) {
   return h("label.toggle", box, h("span", label));
 }
 
-/** @param {string} label @param {"sound" | "turns" | "marks" | "shortcuts"} name */
+/** @param {string} label @param {"sound" | "shortcuts"} name */
 export function preferenceToggle(label, name) {
   return toggle(label, preferences[name], (on) => setPreference(name, on));
 }

@@ -1,5 +1,5 @@
-// The line to the server: who we are on it, requests and their replies, and coming back after a
-// break. A request waits for the line, and is sent again if the line breaks before its reply.
+// The connection to the server: who we are on it, requests and their replies, and coming back after a
+// break. A request waits for the connection, and is sent again if the connection breaks before its reply.
 
 /** @import * as P from "../protocol.js" */
 import { recall, remember } from "../preferences.js";
@@ -10,9 +10,8 @@ import { LOST, openSocket } from "./socket.js";
 
 /**
  * @typedef {"connecting" | "online" | "offline" | "restarting" | "crowded" | "signed out" | "banned"} State
- * @typedef {{
- *   update: P.Update, lobby: P.LobbyChanged, announcement: P.Announcement, welcome: P.Welcome
- * }} News
+ * @typedef {Exclude<P.ServerMessage, { type: "ok" | "error" }>} Push
+ * @typedef {{ [Each in Push as Each["type"]]: Each } & { welcome: P.Welcome }} News
  * @typedef {{ message: P.ClientMessage, settle(reply: P.Reply | P.Error): void }} Pending
  */
 
@@ -77,7 +76,7 @@ export function request(type, fields, signal) {
 }
 
 /**
- * Ends a subscription, which a broken line has ended anyway.
+ * Ends a subscription, which a broken connection has ended anyway.
  * @param {P.Leave | P.LeaveLobby | P.Unqueue} message
  */
 export function unsubscribe(message) {
@@ -85,6 +84,7 @@ export function unsubscribe(message) {
 }
 
 /**
+ * Hears each push of a type, until `signal` aborts. The page is drawn again after each.
  * @template {keyof News} Type
  * @param {Type} type
  * @param {(message: News[Type]) => void} listener
@@ -97,7 +97,7 @@ export function listen(type, listener, signal) {
 }
 
 /**
- * Runs now if the line is up, and whenever it comes up.
+ * Runs now if the connection is up, and whenever it comes up.
  * @param {() => void} subscribe
  * @param {AbortSignal} [signal]
  */
@@ -113,7 +113,7 @@ export function connect() {
 }
 
 /**
- * Checks a line that may have died while the device slept, and cuts short the wait for a new one.
+ * Checks a connection that may have died while the device slept, and cuts short the wait for a new one.
  */
 export function wake() {
   if (connection.state === "online") socket?.probe();
@@ -193,13 +193,13 @@ function closed(code, reason) {
  */
 export function redeemLink(link) {
   return new Promise((resolve, reject) => {
-    const line = openSocket({
-      opened: () => line.send({ type: "hello", id: HELLO_ID, link }),
+    const own = openSocket({
+      opened: () => own.send({ type: "hello", id: HELLO_ID, link }),
       received(reply) {
         if (reply.type === "error") reject(new Refusal(reply));
         else if ("token" in reply) resolve(reply.token);
         else return;
-        line.drop();
+        own.drop();
       },
       closed: () => reject(new Refusal({ code: "unavailable", message: "" })),
     });

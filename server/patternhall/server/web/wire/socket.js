@@ -1,4 +1,4 @@
-// One WebSocket that speaks msgpack, and notices when the line has gone dead without closing.
+// One WebSocket that speaks msgpack, and notices when the connection has gone dead without closing.
 
 /** @import * as P from "../protocol.js" */
 import { decode, encode } from "./msgpack.js";

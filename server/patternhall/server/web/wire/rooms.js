@@ -4,57 +4,57 @@
 // player reads the help or the lobby. The shell then shows the way back.
 
 /** @import * as P from "../protocol.js" */
-import { isSaved } from "../catalogue.js";
+import { MODES, isSaved } from "../catalogue.js";
 import { report } from "../ui/notices.js";
 import { play } from "../ui/sound.js";
 import { listen, request, unsubscribe } from "./connection.js";
 import { Refusal } from "./refusal.js";
-import { Table } from "./table.js";
+import { Room } from "./room.js";
 
 const MAX_WAIT_MS = 10_000;
 
-/** The server reads a code in any case, with or without spaces and hyphens. @param {string} room */
-const spelt = (room) => room.replace(/[\s-]/g, "").toUpperCase();
+/** The server reads a code in any case, with or without spaces and hyphens. @param {string} code */
+const normalised = (code) => code.replace(/[\s-]/g, "").toUpperCase();
 
-/** @type {Map<string, Table>} */
-export const tables = new Map();
+/** @type {Map<string, Room>} */
+export const rooms = new Map();
 
-/** The room on the screen, spelt like the keys of `tables`. */
+/** The room on the screen, written like the keys of `rooms`. */
 let shown = "";
 
 /**
- * Follows a room for a screen, until `signal` aborts, and gives our seat in it. Its table appears
- * with its first update.
+ * Follows a room for a screen, until `signal` aborts, and gives our seat in it. It is in `rooms`
+ * from its first update on.
  * @param {"join" | "watch"} how a room that has no seat for us is watched either way
- * @param {string} room
+ * @param {string} code
  * @param {AbortSignal} signal
  */
-export async function visit(how, room, signal) {
-  shown = spelt(room);
+export async function visit(how, code, signal) {
+  shown = normalised(code);
   signal.addEventListener("abort", () => {
     shown = "";
     // The next screen may show the same room.
     queueMicrotask(releaseIdle);
   });
   try {
-    return await enter(how, room, signal);
+    return await enter(how, code, signal);
   } catch (error) {
     const noSeat = error instanceof Refusal && ["room_full", "forbidden"].includes(error.code);
     if (how === "watch" || !noSeat) throw error;
-    return enter("watch", room, signal);
+    return enter("watch", code, signal);
   }
 }
 
 /**
  * Keeps trying while the server is only unable for the moment, as it is around a restart.
  * @param {"join" | "watch"} how
- * @param {string} room
+ * @param {string} code
  * @param {AbortSignal} [signal]
  */
-async function enter(how, room, signal) {
+async function enter(how, code, signal) {
   while (true) {
     try {
-      return (await request(how, { room }, signal)).seat;
+      return (await request(how, { room: code }, signal)).seat;
     } catch (error) {
       const waitMs = error instanceof Refusal && error.passing ? error.retryMs : Infinity;
       if (waitMs > MAX_WAIT_MS) throw error;
@@ -63,18 +63,17 @@ async function enter(how, room, signal) {
   }
 }
 
-/** @param {string} room */
-export const tableOf = (room) => tables.get(spelt(room));
+/** @param {string} code */
+export const roomOf = (code) => rooms.get(normalised(code));
 
 /** Our unfinished games that are not on the screen. */
-export const tablesElsewhere = () =>
-  [...tables]
-    .filter(([room, { update }]) => room !== shown && needsUs(update))
-    .map(([, table]) => table);
+export const roomsElsewhere = () =>
+  [...rooms]
+    .filter(([code, { update }]) => code !== shown && needsUs(update))
+    .map(([, room]) => room);
 
-/** A run has a prompt all the time, and a solo game waits for nobody. @param {P.Update} update */
-export const isOurTurn = ({ mode, prompt }) =>
-  prompt !== null && (mode === "show" || mode === "duel");
+/** @param {P.Update} update */
+export const isOurTurn = ({ mode, prompt }) => prompt !== null && !!MODES[mode]?.takesTurns;
 
 /** @param {P.Update} update */
 function needsUs(update) {
@@ -87,28 +86,28 @@ function needsUs(update) {
 }
 
 function releaseIdle() {
-  for (const [room, { update }] of tables) {
-    if (room === shown || needsUs(update)) continue;
-    tables.delete(room);
-    unsubscribe({ type: "leave", room });
+  for (const [code, { update }] of rooms) {
+    if (code === shown || needsUs(update)) continue;
+    rooms.delete(code);
+    unsubscribe({ type: "leave", room: code });
   }
 }
 
-/** @param {string} room */
-function follow(room) {
-  return enter("watch", room).catch((error) => {
-    tables.delete(spelt(room));
+/** @param {string} code */
+function follow(code) {
+  return enter("watch", code).catch((error) => {
+    rooms.delete(normalised(code));
     report(error);
   });
 }
 
 /** @param {P.Update} update */
 function receive(update) {
-  const room = spelt(update.room);
-  const table = tables.get(room) ?? new Table(update);
-  const before = table.update;
-  tables.set(room, table);
-  table.receive(update);
+  const code = normalised(update.room);
+  const room = rooms.get(code) ?? new Room(update);
+  const before = room.update;
+  rooms.set(code, room);
+  room.receive(update);
   const began = before.status === "waiting" && update.status === "playing";
   if (began || (isOurTurn(update) && !isOurTurn(before))) play("turn");
   // A new room's update comes just before the screen that is going to show it.
@@ -117,11 +116,11 @@ function receive(update) {
 
 /** @param {P.Welcome} welcome */
 async function rejoin(welcome) {
-  for (const room of tables.keys()) void follow(room);
-  if (welcome.rooms.every(tableOf)) return;
+  for (const code of rooms.keys()) void follow(code);
+  if (welcome.rooms.every(roomOf)) return;
   const profile = await request("profile", {}).catch(() => null);
   for (const listing of profile?.rooms ?? []) {
-    const known = tableOf(listing.room) || spelt(listing.room) === shown;
+    const known = roomOf(listing.room) || normalised(listing.room) === shown;
     if (!known && !isSaved(listing)) void follow(listing.room);
   }
 }
@@ -132,7 +131,7 @@ export function followRooms() {
 }
 
 /**
- * The key makes it safe for the request to be sent again after a break in the line.
+ * The key makes it safe for the request to be sent again after a break in the connection.
  * @param {Omit<P.Create, "type">} fields
  * @param {AbortSignal} signal
  */

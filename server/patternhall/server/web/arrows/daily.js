@@ -1,20 +1,22 @@
 // The Daily's ranking, your streak, and a result to share that gives nothing away.
 
+/** @import { ResultPart } from "../catalogue.js" */
 /** @import * as P from "../protocol.js" */
 /** @import { Screen } from "../routes.js" */
-import { to } from "../routes.js";
+import { addScreen, to } from "../routes.js";
+import { drawRankingTabs, drawStandings } from "../screens/rankings.js";
 import { button, choice, iconButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
 import { count, longDay, stopwatch, wait } from "../ui/format.js";
+import { icon } from "../ui/icons.js";
 import { address, share } from "../ui/share.js";
 import { request } from "../wire/connection.js";
-import { drawRankingTabs, drawStandings } from "./rankings.js";
 
 const DAY_MS = 86_400_000;
 
 /** @param {P.DailyPage} page */
-export function attemptWords({ attempt, total, streak }) {
+function attemptWords({ attempt, total, streak }) {
   const rank = attempt?.rank
     ? `You are number ${attempt.rank} of ${total}.`
     : attempt?.time_ms
@@ -28,7 +30,7 @@ export function attemptWords({ attempt, total, streak }) {
  * @param {P.DailyPage} page
  * @param {number | null} penaltyMs
  */
-export function shareButton({ day, attempt, streak }, penaltyMs) {
+function shareButton({ day, attempt, streak }, penaltyMs) {
   const penalty =
     penaltyMs === null
       ? ""
@@ -49,8 +51,33 @@ export function shareButton({ day, attempt, streak }, penaltyMs) {
   });
 }
 
+/** @param {P.ProfilePage} profile */
+export const drawStreakBadge = ({ streak }) =>
+  streak > 0 && h("span.streak", icon("flame"), count(streak, "day"));
+
+/** @param {P.ProfilePage} profile */
+export const drawStreakStat = ({ streak }) =>
+  h("div", h("dt", "Daily streak"), h("dd", streak, h("small", streak === 1 ? "day" : "days")));
+
+/** @param {P.Update} ending @param {AbortSignal} signal @returns {ResultPart} */
+export function openDailyResult({ room, day, view }, signal) {
+  const page = new Expected(request("daily", { day }, signal));
+  const penaltyMs = view && "penalty_ms" in view ? view.penalty_ms : 0;
+  const ranked = () => page.reply?.attempt?.room === room;
+  return {
+    note() {
+      if (!page.reply) return "";
+      return ranked() ? attemptWords(page.reply) : "Only your first attempt is ranked.";
+    },
+    drawButtons: () => [
+      page.reply && ranked() && shareButton(page.reply, penaltyMs),
+      button("Ranking", to("daily")),
+    ],
+  };
+}
+
 /** @param {AbortSignal} signal @returns {Screen} */
-export function openDaily(signal) {
+function openDaily(signal) {
   /** @type {Expected<P.DailyPage>} */
   const page = new Expected();
   /** @type {{ day: string | null, bots: boolean }} */
@@ -138,3 +165,5 @@ function drawToday(page) {
       : button(attempt ? "Resume" : "Play the Daily", to("play", "daily"), { look: ".primary" }),
   );
 }
+
+addScreen("daily", openDaily);

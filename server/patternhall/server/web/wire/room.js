@@ -9,11 +9,11 @@ import { Refusal } from "./refusal.js";
 const MAX_WAITING_ACTIONS = 32;
 
 /** @template {P.Update} [Update=P.Update] */
-export class Table {
+export class Room {
   /** Our actions that no update shows yet, oldest first. @type {P.Action[]} */
   outbox = [];
-  /** A table in a replay has no live clock. */
-  still = false;
+  /** A room in a replay has no live clock. */
+  replaying = false;
   /** Called after each update. @type {Set<() => void>} */
   watchers = new Set();
 
@@ -43,7 +43,7 @@ export class Table {
 
   /** How long the clock has run since the update. */
   elapsedMs() {
-    const stopped = this.still || this.update.paused || this.update.status !== "playing";
+    const stopped = this.replaying || this.update.paused || this.update.status !== "playing";
     return stopped ? 0 : performance.now() - this.#receivedAt;
   }
 

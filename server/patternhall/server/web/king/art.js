@@ -1,7 +1,7 @@
-// The picture of Pattern King on the front page, made of its own tiles.
+// The picture of Pattern King on the home page, made of its own tiles.
 
-import { moveTo } from "../king/hexes.js";
-import { COLOURS, DESIGNS, HEX, drawSymbol, plain, symbolOf } from "../king/symbol.js";
+import { moveTo } from "./hexes.js";
+import { COLOURS, DESIGNS, HEX, drawSymbol, plain, symbolOf } from "./symbol.js";
 import { h } from "../ui/dom.js";
 import { range } from "../ui/format.js";
 
@@ -25,19 +25,15 @@ export function drawMosaic() {
     range(13).map((column) => ({ q: column - 6, r: row - 2 })),
   );
   return h(
-    "div.art",
-    { "aria-hidden": true },
-    h(
-      "svg",
-      { viewBox: "-340 -150 680 300", preserveAspectRatio: "xMidYMid slice" },
-      hexes.map((hex) => {
-        const tile = TILES[`${hex.q},${hex.r}`];
-        return h(
-          "g",
-          { transform: moveTo(hex) },
-          tile ? drawSymbol(tile) : h("path.socket", { d: HEX }),
-        );
-      }),
-    ),
+    "svg",
+    { viewBox: "-340 -150 680 300", preserveAspectRatio: "xMidYMid slice" },
+    hexes.map((hex) => {
+      const tile = TILES[`${hex.q},${hex.r}`];
+      return h(
+        "g",
+        { transform: moveTo(hex) },
+        tile ? drawSymbol(tile) : h("path.socket", { d: HEX }),
+      );
+    }),
   );
 }

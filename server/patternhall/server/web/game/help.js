@@ -1,4 +1,4 @@
-// The parts that both games' help pages are made of.
+// The parts that the games' help pages are made of.
 
 /** @import { Child } from "../ui/dom.js" */
 import { h } from "../ui/dom.js";

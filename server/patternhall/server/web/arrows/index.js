@@ -1,0 +1,69 @@
+// Find Hidden Patterns, as the catalogue knows it.
+
+import { addGame } from "../catalogue.js";
+import { to } from "../routes.js";
+import { addStylesheet } from "../ui/stylesheets.js";
+import { drawBlock } from "./board.js";
+import { drawStreakBadge, drawStreakStat, openDailyResult } from "./daily.js";
+import { drawArrowsHelp } from "./help.js";
+import { openRun } from "./run.js";
+import { turnedTargetsToggle } from "./settings.js";
+import { openShow } from "./show.js";
+import { raceVerdict, runVerdict } from "./verdicts.js";
+
+const ART = drawBlock(["SWNESWNWES", "ENNSWESWNW", "WENWNWSSEN", "NSEESWNEWS"], "Arrows", [
+  { square: "B2", kind: "side-0" },
+  { square: "B7", kind: "side-1" },
+]);
+
+addStylesheet(import.meta.resolve("./arrows.css"));
+addStylesheet(import.meta.resolve("./pages.css"));
+
+addGame({
+  id: "hidden-patterns",
+  name: "Find Hidden Patterns",
+  pitch: "Spot a block of four arrows, however it is turned, before your rival does.",
+  modes: {
+    show: {
+      name: "Show rules",
+      about: "Six rounds against the AI",
+      seats: 2,
+      takesTurns: true,
+      givingUp: "Your opponent wins the game.",
+    },
+    daily: {
+      name: "Daily",
+      about: "Today’s board, the same for all",
+      seats: 1,
+      noSpectators: true,
+      givingUp:
+        "You will see every match. If this is your first attempt today, it is the one that counts.",
+      verdict: runVerdict,
+      drawBadge: drawStreakBadge,
+      openResult: openDailyResult,
+    },
+    practice: {
+      name: "Practice",
+      about: "Three targets against the clock",
+      seats: 1,
+      givingUp: "Your run ends without a time.",
+      verdict: runVerdict,
+    },
+    race: {
+      name: "Race",
+      about: "Two to eight, on one board",
+      seats: 8,
+      givingUp: "Your run ends without a time.",
+      verdict: raceVerdict,
+    },
+  },
+  matchMode: "show",
+  drawArt: () => ART,
+  drawHelp: drawArrowsHelp,
+  firstGame: { label: "Try a practice board", href: to("play", "practice") },
+  openView: (room, signal) =>
+    room.update.mode === "show" ? openShow(room, signal) : openRun(room, signal),
+  rankings: [{ label: "Daily", screen: "daily" }],
+  drawStats: drawStreakStat,
+  drawSettings: turnedTargetsToggle,
+});

@@ -40,7 +40,7 @@ def test_ai_seats_play_on_after_a_crash_with_nobody_connected(serve):
 
 
 class Crowd:
-    """100 practice runs, each with 20 actions sent ahead."""
+    """100 practice runs, each with actions sent ahead."""
 
     def __init__(self, server):
         self.server, self.player = server, server.guest()
@@ -48,10 +48,10 @@ class Crowd:
         for room in self.rooms:
             self.player.act(room, **WRONG)
 
-    def send_actions(self):
+    def send_actions(self, each=20):
         self.sent = {
             self.player.send("act", room=room, prompt=number, action=WRONG): room
-            for number in range(2, 22)
+            for number in range(2, 2 + each)
             for room in self.rooms
         }
 
@@ -82,7 +82,8 @@ def test_sigterm_waits_for_a_slow_commit_and_acknowledges_it(serve):
     server = serve("--unlimited --time-scale 3")
     crowd = Crowd(server)
     with server.store_held():
-        crowd.send_actions()
+        # Few, so that the store is let go well before SQLite's two seconds of waiting are up.
+        crowd.send_actions(each=1)
         crowd.player.ok("ping")
         assert not crowd.acknowledged()
         server.process.terminate()
@@ -90,8 +91,7 @@ def test_sigterm_waits_for_a_slow_commit_and_acknowledges_it(serve):
     assert server.process.wait() == 0
     server.stop()
     assert crowd.player.close_code() == 1012
-    assert crowd.stored() == crowd.acknowledged()
-    assert crowd.acknowledged() or server.logged("store is unavailable")
+    assert crowd.stored() == crowd.acknowledged() == Counter(crowd.rooms)
 
 
 def test_sigterm_gives_up_on_a_store_that_never_answers(serve):

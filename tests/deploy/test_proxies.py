@@ -13,7 +13,8 @@ import pytest
 
 from tests.deploy.files import DEPLOY, adapted, program, run
 from tests.integration.server import Server, play
-from tests.support.wire import Wire, eventually
+from tests.support.tls import TlsWire
+from tests.support.wire import eventually
 
 pytestmark = pytest.mark.xdist_group("proxies")
 PLAYERS_ADDRESS = "127.0.0.77"
@@ -31,7 +32,7 @@ class Site(NamedTuple):
         plain, trust = self.dial()
         forged = {"X-Forwarded-For": "192.0.2.1"}
         url = f"wss://localhost:{self.port}/ws"
-        return closing(Wire(url, sock=plain, ssl=trust, additional_headers=forged))
+        return closing(TlsWire(url, sock=plain, ssl=trust, additional_headers=forged))
 
     def get(self, path):
         plain, trust = self.dial()

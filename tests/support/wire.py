@@ -85,6 +85,7 @@ class Talker:
 
 class Wire(Talker):
     def __init__(self, url, **options):
+        assert url.startswith("ws://"), "this client's two threads break TLS: use TlsWire"
         super().__init__()
         self.socket = connect(
             url, proxy=None, max_size=None, max_queue=None, open_timeout=PATIENCE_SECONDS, **options

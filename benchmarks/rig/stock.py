@@ -7,7 +7,7 @@ from itertools import cycle, islice
 from pathlib import Path
 from random import Random
 
-from benchmarks.rig.hall import app
+from benchmarks.rig.hall import hall
 from benchmarks.rig.load import AT_ONCE, Load
 from benchmarks.rig.tables import hall_tables
 from patternhall.server.adapters.db.sqlite import FILE_NAME
@@ -23,7 +23,7 @@ _COPIES = "copies (new_number INTEGER PRIMARY KEY, new_code TEXT, old_number INT
 @asynccontextmanager
 async def played_games(tables: int = TABLES) -> AsyncIterator[Path]:
     """A database of whole games of the show, and of live ones at every stage."""
-    with app("--time-scale", "20") as server:
+    with hall("--time-scale", "20") as server:
         with Load() as load:
             await load.seat(hall_tables(load, [server.url], tables))
             load.keep_under_way(AT_ONCE)

@@ -15,7 +15,7 @@ from types import ModuleType
 
 from benchmarks.rig import machine
 from benchmarks.rig.figures import Figure
-from benchmarks.rig.load import Spoiled
+from benchmarks.rig.load import InvalidRun
 from benchmarks.scenarios.quick import GAMES, PROFILERS
 
 ALL = ("compare", "memory", "capacity", "scale", "spectators", "restart", "workers", "sizing")
@@ -89,7 +89,7 @@ def main() -> int:
         try:
             with machine.on_cores(machine.GENERATOR_CORE):
                 results[name] = uvloop.run(figures_of(SCENARIOS[name], arguments))
-        except Spoiled as why:
+        except InvalidRun as why:
             print(f"  FAILED: {why}")
         except Exception:
             traceback.print_exc()  # And go on: the other scenarios may have taken minutes.

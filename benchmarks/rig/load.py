@@ -1,4 +1,4 @@
-"""The load: tables offer their next move, and this decides when each is made and times it."""
+"""The load: each room's driver offers its next move, and this schedules it and times it."""
 
 import asyncio
 import gc
@@ -11,7 +11,7 @@ from typing import Protocol, Self, TypeVar
 from benchmarks.rig import sockets
 
 AT_ONCE = 32
-"""Tables that open, or moves under way, while setting up. More would only lengthen queues."""
+"""Drivers that open, or moves under way, while setting up. More would only lengthen queues."""
 PATIENCE_SECONDS = 60
 """For any progress at all."""
 HEAD_START_MOVES = 18
@@ -20,11 +20,11 @@ HEAD_START_MOVES = 18
 T = TypeVar("T")
 
 
-class Spoiled(Exception):
+class InvalidRun(Exception):
     """The run measured nothing that can be trusted."""
 
 
-class Table(Protocol):
+class Driver(Protocol):
     """A room and its players, in some server's protocol."""
 
     async def open(self) -> None: ...
@@ -34,19 +34,19 @@ class Table(Protocol):
 
 
 class Load:
-    """A table calls `offer` when it can move, and `landed` when the opponent has the result."""
+    """A driver calls `offer` when it can move, and `landed` when the opponent has the result."""
 
     def __init__(self) -> None:
         self.rng = Random(1)
         self.moves = 0
         self.counts: Counter[str] = Counter()
-        """Whatever else the tables saw: reveals, games, stale moves."""
+        """Whatever else the drivers saw: reveals, games, stale moves."""
         self.latencies: list[float] = []
-        self.tables: list[Table] = []
-        self._ready: deque[Table] = deque()
-        self._under_way: dict[Table, float] = {}
+        self.drivers: list[Driver] = []
+        self._ready: deque[Driver] = deque()
+        self._under_way: dict[Driver, float] = {}
         self._most_under_way = 0
-        self._head_starts: dict[Table, int] = {}
+        self._head_starts: dict[Driver, int] = {}
         self._sockets: list[sockets.Socket] = []
         self._tasks: set[asyncio.Task[None]] = set()
         self._set_up = 0
@@ -70,9 +70,11 @@ class Load:
             try:
                 receive(message)
             except Exception as problem:
-                self.spoil(f"{type(problem).__name__}: {problem}")
+                self.invalidate(f"{type(problem).__name__}: {problem}")
 
-        socket = await sockets.connect(url, guarded, lambda: self.spoil("a socket closed"), text)
+        socket = await sockets.connect(
+            url, guarded, lambda: self.invalidate("a socket closed"), text
+        )
         self._sockets.append(socket)
         return socket.send
 
@@ -82,12 +84,12 @@ class Load:
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
 
-    def spoil(self, why: str) -> None:
+    def invalidate(self, why: str) -> None:
         self._fault = self._fault or why
 
     def check(self) -> None:
         if self._fault:
-            raise Spoiled(self._fault)
+            raise InvalidRun(self._fault)
 
     async def until(self, condition: Callable[[], object], what: str) -> None:
         progress, since = None, 0.0
@@ -95,7 +97,7 @@ class Load:
             if progress != (self.moves, self._set_up):
                 progress, since = (self.moves, self._set_up), perf_counter()
             elif perf_counter() > since + PATIENCE_SECONDS:
-                self.spoil(f"gave up waiting for {what}")
+                self.invalidate(f"gave up waiting for {what}")
             self.check()
             await asyncio.sleep(0.01)
         self.check()
@@ -117,29 +119,29 @@ class Load:
             for each in lanes:
                 each.cancel()
 
-    async def seat(self, tables: Iterable[Table]) -> None:
-        """Open the tables, and play each to a random point so that they are out of step."""
-        tables = list(tables)
-        self.tables += tables
-        await self.each(tables, lambda table: table.open())
-        await self.until(lambda: len(self._ready) * 2 > len(self.tables), "the games to begin")
-        self._head_starts = {table: self.rng.randrange(HEAD_START_MOVES) for table in tables}
+    async def seat(self, drivers: Iterable[Driver]) -> None:
+        """Open the drivers, and play each to a random point so that they are out of step."""
+        drivers = list(drivers)
+        self.drivers += drivers
+        await self.each(drivers, lambda driver: driver.open())
+        await self.until(lambda: len(self._ready) * 2 > len(self.drivers), "the games to begin")
+        self._head_starts = {driver: self.rng.randrange(HEAD_START_MOVES) for driver in drivers}
         enough = self.moves + sum(self._head_starts.values())
         self.keep_under_way(AT_ONCE)
         await self.until(lambda: self.moves >= enough, "the head starts")
         self._head_starts = {}
         await self.rest()
 
-    def offer(self, table: Table) -> None:
-        if self._head_starts and self._head_starts.get(table):
-            self._head_starts[table] -= 1
-            self._ready.appendleft(table)
+    def offer(self, driver: Driver) -> None:
+        if self._head_starts and self._head_starts.get(driver):
+            self._head_starts[driver] -= 1
+            self._ready.appendleft(driver)
         else:
-            self._ready.append(table)
+            self._ready.append(driver)
         self._top_up()
 
-    def landed(self, table: Table) -> None:
-        self.latencies.append(perf_counter() - self._under_way.pop(table))
+    def landed(self, driver: Driver) -> None:
+        self.latencies.append(perf_counter() - self._under_way.pop(driver))
         self.moves += 1
         self._top_up()
 
@@ -149,13 +151,13 @@ class Load:
         self._top_up()
 
     async def saturate(self, seconds: float) -> None:
-        """Every table moves as soon as it can, also after this returns."""
-        self.keep_under_way(len(self.tables))
+        """Every driver moves as soon as it can, also after this returns."""
+        self.keep_under_way(len(self.drivers))
         await asyncio.sleep(seconds)
         self.check()
 
     async def pace(self, rate: float, seconds: float) -> None:
-        """Moves arrive at random at a mean rate, however far behind the server is.
+        """Moves connect at random at a mean rate, however far behind the server is.
 
         Each is timed from when it was due, so a late generator cannot hide a slow server. The loop
         spins because a sleep would bunch the moves on its millisecond ticks.
@@ -171,7 +173,7 @@ class Load:
         self.check()
 
     async def step(self) -> None:
-        """Make one move, as soon as a table can, and wait for it to land."""
+        """Make one move, as soon as a driver can, and wait for it to land."""
         before = self.moves
         while self.moves == before:
             await self.until(lambda: self._ready, "a turn")
@@ -188,7 +190,7 @@ class Load:
 
     def _move(self, due: float) -> None:
         while self._ready:
-            table = self._ready.popleft()
-            if table.move():
-                self._under_way[table] = due
+            driver = self._ready.popleft()
+            if driver.move():
+                self._under_way[driver] = due
                 return

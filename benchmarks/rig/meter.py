@@ -6,7 +6,7 @@ from time import perf_counter, process_time
 from typing import NamedTuple
 
 from benchmarks.rig import machine
-from benchmarks.rig.load import Load, Spoiled
+from benchmarks.rig.load import InvalidRun, Load
 
 
 class Reading(NamedTuple):
@@ -45,7 +45,7 @@ class Reading(NamedTuple):
 
 def percentile(values: Sequence[float], percent: float) -> float:
     if not values:
-        raise Spoiled("there is nothing to take a percentile of: run for longer")
+        raise InvalidRun("there is nothing to take a percentile of: run for longer")
     return sorted(values)[min(int(len(values) * percent / 100), len(values) - 1)]
 
 
@@ -62,5 +62,5 @@ async def measure(load: Load, pids: Sequence[int], stretch: Awaitable[None]) -> 
     latencies, load.latencies, counts = load.latencies, [], load.counts - earlier
     moves = len(latencies) - counts["stale"]
     if moves <= 0:
-        raise Spoiled("no move landed: run for longer")
+        raise InvalidRun("no move landed: run for longer")
     return Reading(seconds, moves, server, generator, busy - server - generator, latencies, counts)

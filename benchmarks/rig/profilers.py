@@ -11,8 +11,8 @@ from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 from unittest.mock import patch
 
-from benchmarks.rig.hall import SCRATCH
-from benchmarks.rig.load import Load, Spoiled
+from benchmarks.rig.load import InvalidRun, Load
+from benchmarks.rig.server import SCRATCH
 
 CALLS = SCRATCH / "server.prof"
 SAMPLES = SCRATCH / "server.stacks"
@@ -69,7 +69,7 @@ async def sampling(load: Load, pid: int) -> AsyncIterator[None]:
         if spy.returncode is None:
             spy.send_signal(signal.SIGINT)
     if await spy.wait():
-        raise Spoiled("py-spy failed")
+        raise InvalidRun("py-spy failed")
 
 
 def print_samples(move_us: float) -> None:

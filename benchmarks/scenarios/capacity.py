@@ -4,19 +4,19 @@ from collections.abc import AsyncIterator
 from time import perf_counter
 
 from benchmarks.rig import machine
+from benchmarks.rig.client import Client, Message
+from benchmarks.rig.drivers import PatternhallDriver
 from benchmarks.rig.figures import Figure
-from benchmarks.rig.guests import Guest, Message
-from benchmarks.rig.hall import audit, hall
 from benchmarks.rig.load import Load
 from benchmarks.rig.meter import measure, percentile
-from benchmarks.rig.tables import HallTable
+from benchmarks.rig.server import audit, running_server
 from patternhall.engine.hidden_patterns.show import TURN_MS
 
 LEFT_TO_RUN_OUT = 0.03
 SETTLE_SECONDS = 3
 
 
-class SleepyTable(HallTable):
+class SleepyDriver(PatternhallDriver):
     """Leaves a few turns to run out.
 
     Such a turn began when the move before it was sent, at the earliest. So its lateness here
@@ -38,21 +38,21 @@ class SleepyTable(HallTable):
             self._moved = self.seq + 1, perf_counter()
         return super().move()
 
-    def updated(self, guest: Guest, update: Message, data: bytes) -> None:
+    def updated(self, client: Client, update: Message, data: bytes) -> None:
         if self._sleeping and update.seq > self.seq and self.lateness is not None:
             self._sleeping = False
             self.lateness.append(perf_counter() - self._moved[1] - TURN_MS / 1000)
-        super().updated(guest, update, data)
+        super().updated(client, update, data)
 
 
 async def run(rooms: int = 5000, rate: float = 2000, seconds: float = 60) -> AsyncIterator[Figure]:
     lateness: list[float] = []
-    with Load() as load, hall() as server:
-        tables = [SleepyTable(load, [server.url] * 2) for _ in range(rooms)]
-        await load.seat(tables)
+    with Load() as load, running_server() as server:
+        drivers = [SleepyDriver(load, [server.url] * 2) for _ in range(rooms)]
+        await load.seat(drivers)
         await load.pace(rate, SETTLE_SECONDS)
-        for table in tables:
-            table.lateness = lateness
+        for driver in drivers:
+            driver.lateness = lateness
         reading = await measure(load, [server.pid], load.pace(rate, seconds))
         sockets = server.metrics()["patternhall_connections"]
         resident_kib = machine.resident_kib(server.pid)

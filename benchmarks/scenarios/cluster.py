@@ -16,12 +16,12 @@ from time import perf_counter
 from typing import NamedTuple
 
 from benchmarks.rig import machine
+from benchmarks.rig.drivers import patternhall_drivers
 from benchmarks.rig.figures import Figure
-from benchmarks.rig.hall import SCRATCH
-from benchmarks.rig.load import Load, Spoiled
+from benchmarks.rig.load import InvalidRun, Load
 from benchmarks.rig.meter import measure
 from benchmarks.rig.players import KING
-from benchmarks.rig.tables import hall_tables
+from benchmarks.rig.server import SCRATCH
 from patternhall.server.adapters.net.admin_client import ask_server
 from patternhall.tools.harness.private_server import PrivateServer
 from patternhall.tools.harness.private_services import PrivatePostgres, PrivateRedis
@@ -79,7 +79,7 @@ async def _moves(
     parts: Cluster, load: Load, rooms: int, seconds: float, rates: tuple[float, ...]
 ) -> AsyncIterator[Figure]:
     """The show. One seat is on the room's own node and the other is not, as in most games."""
-    await load.seat(hall_tables(load, [node.url for node in parts.nodes], rooms))
+    await load.seat(patternhall_drivers(load, [node.url for node in parts.nodes], rooms))
     stretches: dict[str, Callable[[float], Awaitable[None]]] = {
         f"{rate:,.0f} moves a second": partial(load.pace, rate) for rate in rates
     }
@@ -116,10 +116,10 @@ def _start_afresh(parts: Cluster) -> None:
 async def _handovers(parts: Cluster, load: Load, rooms: int) -> AsyncIterator[Figure]:
     """Duels. All players are on the heir, and all rooms on the node that is about to lose them."""
     heir, owner = parts.nodes
-    tables = list(hall_tables(load, [heir.url], rooms, KING))
-    for table in tables:
-        table.resigns_after = None
-    await load.seat(tables)
+    drivers = list(patternhall_drivers(load, [heir.url], rooms, KING))
+    for driver in drivers:
+        driver.resigns_after = None
+    await load.seat(drivers)
     events: dict[str, tuple[Callable[[], object], float]] = {
         "admin drain": (lambda: _drain(owner, True), 2),
         "SIGTERM": (lambda: os.kill(owner.pid, signal.SIGTERM), 2),
@@ -137,7 +137,7 @@ async def _handovers(parts: Cluster, load: Load, rooms: int) -> AsyncIterator[Fi
         load.keep_under_way(rooms)
         await load.rest()
         if load.moves - before != rooms:
-            raise Spoiled(f"{load.moves - before} of {rooms} rooms moved after {name}")
+            raise InvalidRun(f"{load.moves - before} of {rooms} rooms moved after {name}")
         label = f"{name}: until all {rooms:,} rooms have had a move elsewhere"
         yield Figure(label, perf_counter() - began, "s", at_most=target)
         owner.kill()

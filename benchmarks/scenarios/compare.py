@@ -6,9 +6,9 @@ from statistics import median
 
 from benchmarks.peers.entrants import AUTOBAHN, BOARDGAME, COLYSEUS, OURS, Entrant, entrants
 from benchmarks.rig.figures import Figure, median_of
-from benchmarks.rig.hall import FAST_CLOCKS
 from benchmarks.rig.load import Load
 from benchmarks.rig.meter import Reading, measure
+from benchmarks.rig.server import FAST_CLOCKS
 
 WARM_UP_SECONDS = 1.0
 """After the head starts, which give a compiler thousands of moves to learn from."""
@@ -44,6 +44,6 @@ async def run(rooms: int = 1000, seconds: float = 3, rounds: int = 3) -> AsyncIt
 async def saturated(entrant: Entrant, rooms: int, seconds: float) -> Reading:
     with Load() as load:
         async with entrant(load) as server:
-            await load.seat(server.tables(rooms))
+            await load.seat(server.drivers(rooms))
             await load.saturate(min(WARM_UP_SECONDS, seconds))
             return await measure(load, [server.pid], load.saturate(seconds))

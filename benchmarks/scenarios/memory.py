@@ -27,5 +27,5 @@ async def resident(entrant: Entrant, rooms: int) -> tuple[int, int]:
     with Load() as load:
         async with entrant(load) as server:
             empty_kib = machine.resident_kib(server.pid)
-            await load.seat(server.tables(rooms))
+            await load.seat(server.drivers(rooms))
             return empty_kib, machine.resident_kib(server.pid)

@@ -4,12 +4,12 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack
 
 from benchmarks.rig import profilers
+from benchmarks.rig.drivers import patternhall_drivers
 from benchmarks.rig.figures import Figure
-from benchmarks.rig.hall import FAST_CLOCKS, audit, hall
-from benchmarks.rig.load import Load, Spoiled
+from benchmarks.rig.load import InvalidRun, Load
 from benchmarks.rig.meter import measure
 from benchmarks.rig.players import KING, SHOW
-from benchmarks.rig.tables import hall_tables
+from benchmarks.rig.server import FAST_CLOCKS, audit, running_server
 
 PROFILERS = {"cprofile": profilers.counting_calls, "py-spy": profilers.sampling}
 GAMES = {players.game: players for players in (SHOW, KING)}
@@ -25,14 +25,14 @@ async def run(
     pid: Sequence[int] = (),
 ) -> AsyncIterator[Figure]:
     if profile and url:
-        raise Spoiled("only the rig's own server can be profiled: leave out --url")
+        raise InvalidRun("only the rig's own server can be profiled: leave out --url")
     async with AsyncExitStack() as stack:
         server, load = None, stack.enter_context(Load())
         if not url:
             with profilers.hooked():
-                server = stack.enter_context(hall(*(() if rate else FAST_CLOCKS)))
+                server = stack.enter_context(running_server(*(() if rate else FAST_CLOCKS)))
             url, pid = [server.url], [server.pid]
-        await load.seat(hall_tables(load, url, rooms, GAMES[game]))
+        await load.seat(patternhall_drivers(load, url, rooms, GAMES[game]))
         await (load.pace(rate, 1) if rate else load.saturate(1))
         async with AsyncExitStack() as profiling:
             if profile:

@@ -3,23 +3,23 @@
 from collections.abc import AsyncIterator
 from statistics import median
 
+from benchmarks.rig.big_store import ROOMS_PLAYED, fill, live_rooms, played_games
 from benchmarks.rig.figures import Figure, median_of
-from benchmarks.rig.hall import crash_and_restart, hall
-from benchmarks.rig.load import Spoiled
-from benchmarks.rig.stock import TABLES, fill, live_rooms, played_games
+from benchmarks.rig.load import InvalidRun
+from benchmarks.rig.server import crash_and_restart, running_server
 from benchmarks.scenarios.scale import tenfold
 
 
 async def run(rooms: int = 5000, rounds: int = 3) -> AsyncIterator[Figure]:
     serving, ready = [], []
-    async with played_games(min(TABLES, rooms // 10)) as stock:
+    async with played_games(min(ROOMS_PLAYED, rooms // 10)) as stock:
         for count in (rooms // 10, rooms):
-            with hall() as server:
+            with running_server() as server:
                 rows = fill(server, stock, live=count)
                 runs = [await crash_and_restart(server) for _ in range(rounds)]
                 loaded = server.metrics()["patternhall_rooms"]
                 if loaded < (live := live_rooms(server)):
-                    raise Spoiled(f"ready with {loaded:.0f} of {live} rooms")
+                    raise InvalidRun(f"ready with {loaded:.0f} of {live} rooms")
             serving.append(median(run.serving for run in runs))
             ready.append([run.ready for run in runs])
 

@@ -3,13 +3,13 @@
 from collections.abc import AsyncIterator, Iterator
 from statistics import median
 
+from benchmarks.rig.big_store import fill, played_games
+from benchmarks.rig.client import Client
+from benchmarks.rig.drivers import patternhall_drivers
 from benchmarks.rig.figures import Figure
-from benchmarks.rig.guests import Guest
-from benchmarks.rig.hall import audit, crash_and_restart, hall, start
-from benchmarks.rig.load import Load, Spoiled
+from benchmarks.rig.load import InvalidRun, Load
 from benchmarks.rig.meter import measure
-from benchmarks.rig.stock import fill, played_games
-from benchmarks.rig.tables import hall_tables
+from benchmarks.rig.server import audit, crash_and_restart, running_server, start
 from patternhall.tools.harness.private_server import PrivateServer
 
 SLOWEST = 1.3
@@ -30,29 +30,29 @@ async def run(
         return (await measure(load, [server.pid], load.pace(rate, seconds))).move_us
 
     costs = []
-    with Load() as load, hall() as server:
+    with Load() as load, running_server() as server:
         for count in (rooms // 10, rooms):
-            await load.seat(hall_tables(load, [server.url], count - len(load.tables)))
+            await load.seat(patternhall_drivers(load, [server.url], count - len(load.drivers)))
             costs.append(await move_us(load, server))
         await audit(load, server)
     for figure in tenfold("CPU a move", "µs", rooms, "rooms", costs):
         yield figure
 
-    costs, guests = [], list[Guest]()
-    with Load() as load, hall() as server:
+    costs, clients = [], list[Client]()
+    with Load() as load, running_server() as server:
 
-        async def browse(guest: Guest) -> None:
-            await guest.arrive(server.url)
-            await guest.ask("lobby")
+        async def browse(client: Client) -> None:
+            await client.connect(server.url)
+            await client.ask("lobby")
 
-        await load.seat(hall_tables(load, [server.url], rooms // 5, public=True))
+        await load.seat(patternhall_drivers(load, [server.url], rooms // 5, public=True))
         for count in (viewers // 10, viewers):
-            newcomers = [Guest(load) for _ in range(count - len(guests))]
-            guests += newcomers
+            newcomers = [Client(load) for _ in range(count - len(clients))]
+            clients += newcomers
             await load.each(newcomers, browse)
             costs.append(await move_us(load, server))
-        if not any(guest.lobby_pushes for guest in guests):
-            raise Spoiled("the lobby never changed: run for longer")
+        if not any(client.lobby_pushes for client in clients):
+            raise InvalidRun("the lobby never changed: run for longer")
         await audit(load, server)
     for figure in tenfold("CPU a move", "µs", viewers, "lobby viewers", costs):
         yield figure
@@ -60,14 +60,14 @@ async def run(
     costs, start_ups = [], []
     async with played_games() as stock:
         for count in (stored // 10, stored):
-            with Load() as load, hall() as server:
+            with Load() as load, running_server() as server:
                 fill(server, stock, finished=count)
                 game_kib = sum(file.stat().st_size for file in server.data.iterdir()) / count / 1024
                 runs = [await crash_and_restart(server) for _ in range(RESTARTS)]
                 start_ups.append(median(run.ready for run in runs))
                 server.kill()
                 start(server)
-                await load.seat(hall_tables(load, [server.url], rooms // 10))
+                await load.seat(patternhall_drivers(load, [server.url], rooms // 10))
                 costs.append(await move_us(load, server))
                 await audit(load, server)
     for figure in (

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from msgspec import msgpack
 
+from benchmarks.rig.drivers import patternhall_drivers
 from benchmarks.rig.figures import Figure
-from benchmarks.rig.hall import audit, hall
-from benchmarks.rig.load import Load, Spoiled
+from benchmarks.rig.load import InvalidRun, Load
 from benchmarks.rig.meter import measure
 from benchmarks.rig.players import KING, SHOW
-from benchmarks.rig.tables import hall_tables
+from benchmarks.rig.server import audit, running_server
 from patternhall.ai.strategies import work_encoded
 from patternhall.engine.catalogue import MODES
 from patternhall.engine.match import Match
@@ -30,8 +30,8 @@ class Thinking(NamedTuple):
 
 
 async def run(rooms: int = 1000, seconds: float = 3) -> AsyncIterator[Figure]:
-    with Load() as load, hall() as server:
-        await load.seat(hall_tables(load, [server.url], rooms, KING))
+    with Load() as load, running_server() as server:
+        await load.seat(patternhall_drivers(load, [server.url], rooms, KING))
         await load.saturate(min(1, seconds))
         reading = await measure(load, [server.pid], load.saturate(seconds))
         await audit(load, server)
@@ -70,7 +70,7 @@ def self_play(mode: AnyMode, level: str, rng: Random) -> Thinking:
         decisions, cpu_seconds = decisions + 1, cpu_seconds + spent
         choice = jobs.decode_outcome(outcome).answer
         if not isinstance(choice, jobs.Choice):
-            raise Spoiled(f"the AI failed: {choice}")
+            raise InvalidRun(f"the AI failed: {choice}")
         delay_ms = max(choice.delay_ms, spent * 1000)
         if task.clock_ms is not None:
             delay_ms = min(delay_ms, task.clock_ms * DELAY_SHARE)

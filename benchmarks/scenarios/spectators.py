@@ -6,17 +6,17 @@ from statistics import median
 from time import perf_counter
 
 from benchmarks.rig import machine, profilers
+from benchmarks.rig.client import Client, Message
+from benchmarks.rig.drivers import PatternhallDriver
 from benchmarks.rig.figures import Figure, median_of
-from benchmarks.rig.guests import Guest, Message
-from benchmarks.rig.hall import FAST_CLOCKS, audit, hall
-from benchmarks.rig.load import Load, Spoiled
-from benchmarks.rig.tables import HallTable
+from benchmarks.rig.load import InvalidRun, Load
+from benchmarks.rig.server import FAST_CLOCKS, audit, running_server
 
 MOVES = 30
 """With the others that are made here, well within the shortest game."""
 
 
-class WatchedTable(HallTable):
+class WatchedDriver(PatternhallDriver):
     """Notes the order in which the sockets have an update to read."""
 
     def __init__(self, load: Load, url: str) -> None:
@@ -29,11 +29,11 @@ class WatchedTable(HallTable):
         self.overtakers: dict[int, int] = {}
         """By `seq`, those who had it before the later player."""
 
-    def updated(self, guest: Guest, update: Message, data: bytes) -> None:
+    def updated(self, client: Client, update: Message, data: bytes) -> None:
         self.overtakers[update.seq] = self.served[update.seq]
-        super().updated(guest, update, data)
+        super().updated(client, update, data)
 
-    def watched(self, guest: Guest, update: Message, data: bytes) -> None:
+    def watched(self, client: Client, update: Message, data: bytes) -> None:
         self.served[update.seq] += 1
         self.served_at = perf_counter()
 
@@ -49,11 +49,11 @@ class WatchedTable(HallTable):
 
 
 async def run(viewers: int = 1000) -> AsyncIterator[Figure]:
-    with Load() as load, profilers.hooked(), hall(*FAST_CLOCKS) as server:
-        table = WatchedTable(load, server.url)
-        crowd = [Guest(load, table.watched) for _ in range(viewers)]
-        await load.each(crowd, lambda guest: guest.arrive(server.url))
-        await table.open()
+    with Load() as load, profilers.hooked(), running_server(*FAST_CLOCKS) as server:
+        driver = WatchedDriver(load, server.url)
+        crowd = [Client(load, driver.watched) for _ in range(viewers)]
+        await load.each(crowd, lambda client: client.connect(server.url))
+        await driver.open()
 
         async def encodings() -> int:
             """Of one move. The least of three, since a clock may run out meanwhile."""
@@ -61,26 +61,26 @@ async def run(viewers: int = 1000) -> AsyncIterator[Figure]:
             for _ in range(3):
                 async with profilers.counting_calls(load, server.pid):
                     await crowd[0].ask("ping")  # By now it has had the signal.
-                    await table.step()
+                    await driver.step()
                 counts.append(sum(n for name, n, *_ in profilers.calls() if "msgpack.Enc" in name))
             return min(counts)
 
         if not (alone := await encodings()):
-            raise Spoiled("the profile shows no call of the server's encoder")
-        await load.each(crowd, lambda guest: guest.ask("watch", room=table.room))
-        table.watchers = viewers
+            raise InvalidRun("the profile shows no call of the server's encoder")
+        await load.each(crowd, lambda client: client.ask("watch", room=driver.room))
+        driver.watchers = viewers
         await load.step()
         with_crowd = await encodings()
 
-        load.latencies, table.overtakers = [], {}
-        seq, cpu = table.seq, machine.cpu_seconds(server.pid)
-        to_the_last = [await table.step() for _ in range(MOVES)]
-        update_us = (machine.cpu_seconds(server.pid) - cpu) / (table.seq - seq) / viewers * 1e6
+        load.latencies, driver.overtakers = [], {}
+        seq, cpu = driver.seq, machine.cpu_seconds(server.pid)
+        to_the_last = [await driver.step() for _ in range(MOVES)]
+        update_us = (machine.cpu_seconds(server.pid) - cpu) / (driver.seq - seq) / viewers * 1e6
         await audit(load, server)
 
     yield Figure(f"encodings a move for {viewers:,} spectators", with_crowd - alone, at_most=1)
     # The median, since a socket that has just been pinged is read out of turn.
-    overtakers = median_of("spectators served before a player", list(table.overtakers.values()))
+    overtakers = median_of("spectators served before a player", list(driver.overtakers.values()))
     yield overtakers._replace(at_most=0)
     yield Figure("move to opponent, p50", median(load.latencies) * 1000, "ms")
     yield Figure("move to the last spectator, p50", median(to_the_last) * 1000, "ms")

@@ -7,13 +7,13 @@ from collections.abc import AsyncIterator
 from msgspec import msgpack
 
 from benchmarks.rig import machine
+from benchmarks.rig.client import Client, Message
+from benchmarks.rig.drivers import patternhall_drivers
 from benchmarks.rig.figures import Figure
-from benchmarks.rig.guests import Guest, Message
-from benchmarks.rig.hall import hall
-from benchmarks.rig.load import Load, Spoiled
+from benchmarks.rig.load import InvalidRun, Load
 from benchmarks.rig.meter import measure
 from benchmarks.rig.players import KING, SHOW, Players
-from benchmarks.rig.tables import hall_tables
+from benchmarks.rig.server import running_server
 
 WORKERS = 2
 ARROW_GAMES = 50
@@ -25,7 +25,7 @@ async def run(rooms: int = 1000, rate: float = 1000, seconds: float = 15) -> Asy
     arrow_turns: Counter[bool] = Counter()
     """By whether the clock ran out."""
 
-    def watched(_: Guest, __: Message, data: bytes) -> None:
+    def watched(_: Client, __: Message, data: bytes) -> None:
         update = msgpack.decode(data)
         for event in update["events"] if update["game"] == SHOW.game else ():
             if event["type"] in ("answered", "passed", "called_end"):
@@ -35,14 +35,14 @@ async def run(rooms: int = 1000, rate: float = 1000, seconds: float = 15) -> Asy
         for _ in range(games):
             await watcher.ask("create", game=players.game, mode=players.mode, seats=["ai:hard"] * 2)
 
-    with Load() as load, hall("--workers", str(WORKERS)) as server:
+    with Load() as load, running_server("--workers", str(WORKERS)) as server:
         worker_pids = server.worker_pids()
         # Without spare cores they share the server's, so the generator's clock stays true.
         for pid in worker_pids:
             os.sched_setaffinity(pid, machine.CORES[1:-1] or [machine.SERVER_CORE])
-        await load.seat(hall_tables(load, [server.url], rooms))
-        watcher = Guest(load, watched)
-        await watcher.arrive(server.url)
+        await load.seat(patternhall_drivers(load, [server.url], rooms))
+        watcher = Client(load, watched)
+        await watcher.connect(server.url)
         await load.each([SHOW], lambda players: let_the_ai_play(players, ARROW_GAMES))
         await load.pace(rate, 1)
         calm = await measure(load, [server.pid], load.pace(rate, seconds))
@@ -56,7 +56,7 @@ async def run(rooms: int = 1000, rate: float = 1000, seconds: float = 15) -> Asy
 
     queued = min(metrics["patternhall_ai_queue_depth"] for metrics in (before, after))
     if queued < WORKERS:
-        raise Spoiled("the workers were not saturated")
+        raise InvalidRun("the workers were not saturated")
     yield Figure("jobs waiting for a worker, at least", queued)
     yield Figure("workers busy, together", thought / busy.seconds * 100, "%")
     yield Figure("other processes busy", max(0, busy.other_seconds - thought) / seconds * 100, "%")

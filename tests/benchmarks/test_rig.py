@@ -8,12 +8,13 @@ import pytest
 import websockets
 
 from benchmarks.__main__ import SCENARIOS, parser
-from benchmarks.rig import hall, sockets, stock
+from benchmarks.rig import big_store, sockets
+from benchmarks.rig.drivers import patternhall_drivers
 from benchmarks.rig.figures import Figure
-from benchmarks.rig.load import Load, Spoiled
+from benchmarks.rig.load import InvalidRun, Load
 from benchmarks.rig.meter import measure
 from benchmarks.rig.players import KING, SHOW
-from benchmarks.rig.tables import hall_tables
+from benchmarks.rig.server import audit, crash_and_restart, running_server
 
 
 @pytest.fixture(autouse=True)
@@ -37,32 +38,32 @@ def without_picows(monkeypatch, tmp_path):
 
     tasks = []
     monkeypatch.setattr(sockets, "connect", connect)
-    monkeypatch.setattr(hall, "SCRATCH", tmp_path)
+    monkeypatch.setattr("benchmarks.rig.server.SCRATCH", tmp_path)
 
 
-def test_tables_play_game_after_game_and_copies_of_their_rooms_load():
+def test_drivers_play_game_after_game_and_copies_of_their_rooms_load():
     async def play(load, server):
         for players in (SHOW, KING):
-            await load.seat(hall_tables(load, [server.url], 3, players))
+            await load.seat(patternhall_drivers(load, [server.url], 3, players))
         load.keep_under_way(6)
         enough = load.until(lambda: load.counts["games"] >= 12 and load.counts["end"], "games")
         reading = await measure(load, [server.pid], enough)
         assert reading.moves > 0
         assert {"answer", "pass", "end", "pick_goal", "place"} <= set(load.counts)
-        await hall.audit(load, server)
+        await audit(load, server)
 
         load.moves += 1
-        with pytest.raises(Spoiled, match="are stored"):
-            await hall.audit(load, server, seconds=0)
+        with pytest.raises(InvalidRun, match="are stored"):
+            await audit(load, server, seconds=0)
 
     async def main():
-        with hall.hall("--workers", "0", "--time-scale", "20") as played:
+        with running_server("--workers", "0", "--time-scale", "20") as played:
             with Load() as load:
                 await play(load, played)
                 played.kill()
-            with hall.hall("--workers", "0") as server:
-                assert stock.fill(server, stock.database(played), live=7, finished=5) > 2
-                await hall.crash_and_restart(server)
+            with running_server("--workers", "0") as server:
+                assert big_store.fill(server, big_store.database(played), live=7, finished=5) > 2
+                await crash_and_restart(server)
                 metrics = server.metrics()
         assert metrics["patternhall_rooms"] == 7
         assert metrics["patternhall_unreadable_rooms_total"] == 0

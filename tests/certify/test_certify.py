@@ -7,7 +7,7 @@ import pytest
 
 from patternhall.cli import main
 from patternhall.cli.certify import CASES
-from patternhall.tools.certify.examiner import Examiner
+from patternhall.tools.certify.runner import Runner
 from patternhall.tools.harness.private_server import PrivateServer
 
 pytestmark = pytest.mark.xdist_group("certify")
@@ -45,11 +45,11 @@ def server(tmp_path_factory):
 
 
 def verdicts(server, flaw, names, patience=30):
-    async def examine():
-        examiner = Examiner(server, [*CLIENT, flaw], ["duel"], patience)
-        return [each async for each in examiner.examine([CASES[name] for name in names], 4)]
+    async def run_cases():
+        runner = Runner(server, [*CLIENT, flaw], ["duel"], patience)
+        return [each async for each in runner.run_cases([CASES[name] for name in names], 4)]
 
-    return asyncio.run(examine())
+    return asyncio.run(run_cases())
 
 
 def test_without_a_flaw_the_client_passes_every_case(server):
@@ -99,8 +99,8 @@ def test_a_program_that_declines_everything_is_not_certified(capsys):
 
 
 def test_a_claimed_mode_cannot_be_declined(server):
-    examiner = Examiner(server, ["sh", "-c", "exit 3"], ["duel"])
-    assert asyncio.run(examiner.judge(CASES["plain"], ["duel"])).outcome == "fail"
+    runner = Runner(server, ["sh", "-c", "exit 3"], ["duel"])
+    assert asyncio.run(runner.judge(CASES["plain"], ["duel"])).outcome == "fail"
 
 
 def test_a_missing_program_gets_one_line(capsys):

@@ -10,6 +10,7 @@ import pytest
 import websockets
 
 from patternhall.client import connect
+from patternhall.tools.harness.launcher import Child
 from patternhall.tools.tap import read_request
 from patternhall.tools.traffic import describe, json_line
 from tests.client.tools import in_a_loop
@@ -45,13 +46,8 @@ def test_tokens_are_shown_on_request(hall):
 @contextlib.contextmanager
 def listening(url):
     command = [*TAP, "--url", url, "--listen", "0"]
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
-    ) as tap:
-        try:
-            yield tap, tap.stderr.readline().split()[1]
-        finally:
-            tap.terminate()
+    with Child(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as tap:
+        yield tap, tap.stderr.readline().split()[1]
 
 
 @in_a_loop

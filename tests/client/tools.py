@@ -7,7 +7,7 @@ import functools
 import msgpack
 
 from patternhall.client import DrawGoal, Finish, Place
-from patternhall.tools.harness.proxy import address, relay
+from patternhall.tools.harness.proxy import address, serve_proxy
 
 SOLO = ("pattern-king", "high-score")
 DUEL = ("pattern-king", "duel")
@@ -54,7 +54,7 @@ class Meddler:
     def count(self, kind):
         return sum(message["type"] == kind for message in self.sent)
 
-    async def knock(self, socket, request):
+    async def handshake(self, socket, request):
         return socket.respond(503, "") if self.down else None
 
     async def frame(self, link, sender, data):
@@ -75,6 +75,6 @@ class Meddler:
 @contextlib.asynccontextmanager
 async def meddling(url):
     meddler = Meddler()
-    async with relay(url, meddler) as listener:
+    async with serve_proxy(url, meddler) as listener:
         meddler.url = address(listener)
         yield meddler

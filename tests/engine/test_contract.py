@@ -11,7 +11,7 @@ import pytest
 from patternhall.engine.catalogue import MODES
 from patternhall.engine.match import Match, seen_by
 from patternhall.engine.mode import BadOptions, Illegal, Restorable
-from patternhall.protocol.actions import Action
+from patternhall.protocol.catalogue import Action
 from patternhall.protocol.record import RecordMove
 from patternhall.protocol.values import Result
 from tests.engine.games import MAX_MOVES, play_randomly, support, updates, visible

@@ -10,9 +10,9 @@ from patternhall import client
 from patternhall.cli.certify import CASES
 from patternhall.engine.catalogue import MODES
 from patternhall.protocol import codec
+from patternhall.protocol.catalogue import FAMILIES
 from patternhall.protocol.replies import Close
 from patternhall.protocol.schema import protocol_schema
-from patternhall.protocol.updates import FAMILIES
 from patternhall.server.config.settings import LIMITS
 from patternhall.tools.harness.private_server import PrivateServer
 from tests.protocol.transcripts import DOCS, PAGES, agrees, frames_in, perform

@@ -5,12 +5,14 @@ import os
 import subprocess
 import sys
 
+from patternhall.tools.harness.launcher import Child
+
 SOAK = [sys.executable, "-m", "patternhall.cli", "soak"]
 
 
 def start_soak(folder, flags, **environment):
     """Its temporary files go under `folder`."""
-    return subprocess.Popen(
+    return Child(
         [*SOAK, "--json", "--seed", "1", *flags],
         env=os.environ | {"TMPDIR": str(folder)} | environment,
         stdout=subprocess.PIPE,
@@ -22,10 +24,7 @@ def start_soak(folder, flags, **environment):
 def outcome(process):
     """The exit status and the report."""
     with process:
-        try:
-            output, errors = process.communicate()
-        finally:
-            process.kill()
+        output, errors = process.communicate()
     assert "Traceback (most recent call last):" not in errors.splitlines(), errors
     assert output, errors
     return process.returncode, json.loads(output)

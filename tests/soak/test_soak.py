@@ -13,11 +13,11 @@ import pytest
 from patternhall.cli import main
 from patternhall.engine.catalogue import MODES
 from patternhall.tools.soak.findings import CASES_KEPT, Findings
+from patternhall.tools.soak.participant import SOCKET_FAULTS
 from patternhall.tools.soak.plans import MIX, Settings, plan_game
 from patternhall.tools.soak.report.cases import Invocation
 from patternhall.tools.soak.report.page import as_html
 from patternhall.tools.soak.timeline import MAX_SLICES, Latency, Timeline
-from patternhall.tools.soak.viewer import SOCKET_FAULTS
 from patternhall.tools.soak.violation import Violation
 from tests.soak.running import outcome, start_soak
 

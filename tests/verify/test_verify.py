@@ -3,6 +3,7 @@
 import codecs
 import io
 import json
+from dataclasses import replace
 from functools import reduce
 from operator import getitem
 from pathlib import Path
@@ -13,6 +14,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from patternhall.cli import main
+from patternhall.engine.catalogue import MODES, VERSIONS
+from patternhall.engine.hidden_patterns.show import Show
 from patternhall.protocol.record import Record, checksum, deal_hash
 from patternhall.tools.verify import MAX_BYTES, BadRecord, verify
 
@@ -106,6 +109,20 @@ def test_a_record_can_come_on_stdin(monkeypatch):
 def test_a_changed_record_fails_with_the_most_telling_reason(name, path, value, reason):
     with pytest.raises(BadRecord, match=reason):
         verify(changed(name, path, value))
+
+
+def test_a_record_replays_under_the_rules_that_it_names(monkeypatch):
+    class NobodyWins(Show):
+        facts = replace(Show.facts, rules=2)
+
+        def result(self, state):
+            return state.result and {**state.result, "winners": [], "reason": "rules 2"}
+
+    monkeypatch.setitem(VERSIONS, ("hidden-patterns", "show", 2), NobodyWins())
+    monkeypatch.setitem(MODES, ("hidden-patterns", "show"), NobodyWins())
+    assert verify(TEXTS["show"].encode()).rules == 1
+    with pytest.raises(BadRecord, match=r"the moves lead to .*rules 2"):
+        verify(changed("show", ("rules",), 2, reseal=True))
 
 
 def test_only_the_hash_seen_in_play_exposes_a_resealed_deal(command):

@@ -1,4 +1,4 @@
-"""Seeing the protocol: a relay that prints what passes, and a socket to type requests into."""
+"""Seeing the protocol: a proxy that prints what passes, and a socket to type requests into."""
 
 import asyncio
 import contextlib
@@ -16,7 +16,7 @@ from websockets import ClientConnection, ConnectionClosed, Headers, Request, Res
 from websockets.asyncio.server import ServerConnection
 
 from patternhall.protocol.requests import REQUESTS, RoomRequest
-from patternhall.tools.harness.proxy import Link, Side
+from patternhall.tools.harness.proxy import Side, Tunnel
 from patternhall.tools.traffic import Message, describe, json_line, read_frame
 
 MAX_PAGE_BYTES = 16 << 20
@@ -26,7 +26,7 @@ _ROOM_REQUESTS = {r.__struct_config__.tag for r in REQUESTS if issubclass(r, Roo
 
 
 class Tap:
-    """The relay's Middle. It passes pages on too, so that a browser can be watched."""
+    """The proxy's handler. It passes pages on too, so that a browser can be watched."""
 
     def __init__(self, url: str, secrets: bool, write: Callable[[str], None]) -> None:
         self.url = url
@@ -40,11 +40,11 @@ class Tap:
     def note(self, connection: int, text: str) -> None:
         self._line(connection, {"note": text})
 
-    async def frame(self, link: Link, sender: Side, data: bytes | str) -> None:
-        self.show(link.number, sender, data)
-        await link.forward(sender, data)
+    async def frame(self, tunnel: Tunnel, sender: Side, data: bytes | str) -> None:
+        self.show(tunnel.number, sender, data)
+        await tunnel.forward(sender, data)
 
-    async def knock(self, socket: ServerConnection, request: Request) -> Response | None:
+    async def handshake(self, socket: ServerConnection, request: Request) -> Response | None:
         # The server cannot see who is behind us, so no other site's page may use the tap.
         own = [f"http://{host}:{socket.local_address[1]}" for host in ("127.0.0.1", "localhost")]
         if any(origin not in own for origin in request.headers.get_all("Origin")):

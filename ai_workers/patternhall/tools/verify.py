@@ -11,7 +11,7 @@ from typing import Any
 
 import msgspec
 
-from patternhall.engine.catalogue import MODES
+from patternhall.engine.catalogue import MODES, VERSIONS
 from patternhall.engine.match import STARTED, Match, Move
 from patternhall.engine.mode import AnyMode, BadOptions, Illegal, Setup, Step
 from patternhall.protocol.record import FORMAT, Record, checksum, deal_hash
@@ -102,11 +102,11 @@ def _as_record(fields: object) -> Record:
 
 
 def _mode(record: Record) -> AnyMode:
-    mode = MODES.get((record.game, record.mode))
-    if mode is None:
+    if (record.game, record.mode) not in MODES:
         raise BadRecord(f"this version has no game {record.game!r} with a mode {record.mode!r}")
-    if record.rules != mode.facts.rules:
-        raise BadRecord(f"it was played by rules {record.rules}, and these are {mode.facts.rules}")
+    mode = VERSIONS.get((record.game, record.mode, record.rules))
+    if mode is None:
+        raise BadRecord(f"it was played by rules {record.rules}, which this version does not have")
     if len(record.seats) not in mode.facts.seats:
         raise BadRecord(f"{record.mode} is not played with {len(record.seats)} seats")
     with _blaming("its options are wrong"):

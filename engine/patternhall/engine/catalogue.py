@@ -1,4 +1,10 @@
-"""Every mode of every game, under every version of its rules. A new game adds its modes here."""
+"""Every mode of every game, under every version of its rules. A new game adds its modes here.
+
+When a change would make stored moves replay differently, leave the mode as it is and add another,
+often a subclass, whose `Facts.rules` is one higher. List both in the game's `MODES`. New games get
+the newer one, while stored games, finished or not, keep the one that they began under. A version
+that was ever released is never changed or removed.
+"""
 
 from patternhall.engine import hidden_patterns, pattern_king
 from patternhall.engine.mode import AnyMode

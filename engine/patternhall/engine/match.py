@@ -137,10 +137,8 @@ class Match:
         result = mode.result(state)
         if result is not None:
             step = Step(state, (*step.events, GAME_OVER))
-        for event in step.events:
-            if event.only is None:
-                seq += 1
-                break
+        if any(event.only is None for event in step.events):
+            seq += 1
         deadline = mode.deadline(state)
         return Match(mode, state, at_ms, seq, tuple(numbers), tuple(acted), deadline, result), step
 

@@ -79,7 +79,8 @@ class Facts:
     one_view: bool = False
     """Every seat sees just what a spectator sees, so one view serves them all."""
     rules: int = 1
-    """Stored with each game. Raise it when old moves would replay differently."""
+    """Stored with each game. Raise it when old moves would replay differently, and keep the
+    old mode: `catalogue.py` says how."""
 
 
 class Mode(Protocol[Deal, State, Action_contra]):

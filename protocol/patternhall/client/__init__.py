@@ -4,22 +4,19 @@ from patternhall.client.blocking import run
 from patternhall.client.client import Client, connect
 from patternhall.client.errors import ClientError, Disconnected, Refused
 from patternhall.client.room import Room
-from patternhall.protocol.actions import (
-    Action,
-    Answer,
+from patternhall.protocol.catalogue import Action
+from patternhall.protocol.hidden_patterns import Answer, End, GiveUp, Pass, RunUpdate, ShowUpdate
+from patternhall.protocol.pattern_king import (
     Burn,
     DrawGoal,
     DrawTile,
-    End,
     Finish,
-    GiveUp,
-    Pass,
+    KingUpdate,
     PickGoal,
     Place,
     Restart,
 )
 from patternhall.protocol.pushes import Update
-from patternhall.protocol.updates import KingUpdate, RunUpdate, ShowUpdate
 
 __all__ = [
     "Action",

@@ -11,7 +11,7 @@ from typing import Any
 from patternhall.client.connection import Dropped
 from patternhall.client.decode import AnyUpdate, Notice
 from patternhall.client.errors import ClientError, Refused
-from patternhall.client.reconnect import Line, log
+from patternhall.client.reconnect import Reconnector, log
 from patternhall.client.room import Feed, Room
 from patternhall.client.token_file import TokenFile
 from patternhall.protocol import replies, requests
@@ -48,7 +48,7 @@ async def connect(
     client = Client(url, requests.Hello(name, bot, token or saved), patience, file, on_notice)
     try:
         try:
-            await client._line.wire()
+            await client._reconnector.connection()
         except Refused as refusal:
             if refusal.code == "bad_token" and file and not token:
                 advice = f"the server does not know the token in {file.path}: remove its line"
@@ -81,23 +81,25 @@ class Client:
         self._lobby: requests.Lobby | None = None
         self._queueing = asyncio.Lock()
         self._matched: asyncio.Future[str] | None = None
-        self._chores: set[asyncio.Task[None]] = set()
-        self._line = Line(url, hello, patience, self._hear, self._resume, self._end)
+        self._background: set[asyncio.Task[None]] = set()
+        self._reconnector = Reconnector(
+            url, hello, patience, self._receive, self._resume, self._end
+        )
 
     async def request(self, request: requests.Request) -> Any:
         """Send any request and return its typed `ok`. Raises Refused or Disconnected."""
         match request:
             case requests.Lobby():
-                page = await self._line.ask(request)
+                page = await self._reconnector.ask(request)
                 self._lobby = request
                 return page
             case requests.LeaveLobby():
                 self._lobby = None
             case requests.Leave(room=code):
-                ok = await self._line.ask(request)
+                ok = await self._reconnector.ask(request)
                 self._forget(code, ClientError(f"you have left room {code}"))
                 return ok
-        return await self._line.ask(request)
+        return await self._reconnector.ask(request)
 
     async def create(
         self,
@@ -132,19 +134,19 @@ class Client:
                     if code := await self._matched_while_away(game, before):
                         return await self.join(code)
             except asyncio.CancelledError:
-                self._chore(self.request(requests.Unqueue()))
+                self._in_background(self.request(requests.Unqueue()))
                 raise
             finally:
                 self._matched = None
-        return Room(self, code, self._feeds[code])
+        return Room(code, self._feeds[code], self.request, self._enter)
 
     async def _queue(self, request: requests.Queue) -> str | None:
         """The matched room, or None if the socket closed, which ends a wait in the queue."""
         self._matched = matched = asyncio.get_running_loop().create_future()
-        wire = await self._line.wire()
+        connection = await self._reconnector.connection()
         with contextlib.suppress(Dropped):
-            await self._line.ask_on(wire, request)
-            await asyncio.wait([matched, wire.reader], return_when=asyncio.FIRST_COMPLETED)
+            await self._reconnector.ask_on(connection, request)
+            await asyncio.wait([matched, connection.reader], return_when=asyncio.FIRST_COMPLETED)
         return matched.result() if matched.done() else None
 
     async def _matched_while_away(self, game: str, before: set[str]) -> str | None:
@@ -160,9 +162,9 @@ class Client:
         code: str = (await self.request(request)).room
         feed = self._feeds[code]
         await feed.until(lambda: feed.current)
-        return Room(self, code, feed)
+        return Room(code, feed, self.request, self._enter)
 
-    def _hear(self, message: replies.Ok | AnyUpdate | Notice) -> None:
+    def _receive(self, message: replies.Ok | AnyUpdate | Notice) -> None:
         match message:
             case Update():
                 self._updated(message)
@@ -194,45 +196,49 @@ class Client:
         if ends:
             self._feeds[update.room] = self._feeds.pop(update.room)
             for code in [code for code, each in self._feeds.items() if each.over][:-FINISHED_KEPT]:
-                self._chore(self.request(requests.Leave(code)))
+                self._in_background(self.request(requests.Leave(code)))
 
     def _keep_token(self, token: str) -> None:
         self.token = token
-        self._line.hello = requests.Hello(token=token)
+        self._reconnector.hello = requests.Hello(token=token)
         if self._token_file:
             self._token_file.save(token)
 
     def _resume(self) -> None:
         for code in self._feeds:
-            self._chore(self._follow_again(code))
+            self._in_background(self._follow_again(code))
         if self._lobby:
-            self._chore(self._list_again(self._lobby))
+            self._in_background(self._list_again(self._lobby))
 
     async def _follow_again(self, code: str) -> None:
         # Unlike `join`, `watch` returns to a seat without ever taking a new one.
         try:
-            await self._line.ask_on(await self._line.wire(), requests.Watch(code))
+            await self._reconnector.ask_on(
+                await self._reconnector.connection(), requests.Watch(code)
+            )
         except Refused as refusal:
             self._forget(code, refusal)
 
     async def _list_again(self, request: requests.Lobby) -> None:
-        page: replies.LobbyPage = await self._line.ask_on(await self._line.wire(), request)
-        self._hear(LobbyChanged(page.rooms, page.total))
+        page: replies.LobbyPage = await self._reconnector.ask_on(
+            await self._reconnector.connection(), request
+        )
+        self._receive(LobbyChanged(page.rooms, page.total))
 
     def _forget(self, code: str, reason: Exception) -> None:
         if feed := self._feeds.pop(code, None):
             feed.end(reason)
 
-    def _chore(self, work: Coroutine[Any, Any, Any]) -> None:
-        """Runs what nobody waits for. If the line fails, those who do wait will hear of it."""
+    def _in_background(self, work: Coroutine[Any, Any, Any]) -> None:
+        """Runs what nobody waits for. Those who do wait will hear of a lost connection."""
 
         def done(task: asyncio.Task[None]) -> None:
-            self._chores.discard(task)
+            self._background.discard(task)
             if not task.cancelled() and (problem := task.exception()):
                 log.info("%s", problem)
 
         task = asyncio.create_task(work)
-        self._chores.add(task)
+        self._background.add(task)
         task.add_done_callback(done)
 
     def _end(self, problem: Exception) -> None:
@@ -240,6 +246,6 @@ class Client:
             feed.end(problem)
 
     async def _close(self) -> None:
-        for chore in self._chores:
-            chore.cancel()
-        await self._line.close()
+        for task in self._background:
+            task.cancel()
+        await self._reconnector.close()

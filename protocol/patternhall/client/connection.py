@@ -21,7 +21,7 @@ from patternhall.protocol.values import SUBPROTOCOL
 MAX_REQUEST_BYTES = 4096
 MAX_MESSAGE_BYTES = 16 << 20
 PING_SECONDS = 10
-"""A dead line is noticed within twice this, well before a game counts as abandoned."""
+"""A dead connection is noticed within twice this, well before a game counts as abandoned."""
 RESTED_SECONDS = 1.0
 """After this long without a request, a connection that was slowed runs free again."""
 
@@ -75,7 +75,7 @@ class Pace:
             self._next_at = time.monotonic() + self._gap
 
 
-class Wire:
+class Connection:
     """`listener` hears each `ok` and each push in the order of arrival, before any caller does."""
 
     def __init__(self, socket: ClientConnection, listener: Listener) -> None:
@@ -84,7 +84,7 @@ class Wire:
         self._ids = itertools.count(1)
         self._waiting: dict[int, tuple[type[Ok], asyncio.Future[Ok | Exception]]] = {}
         self._pace = Pace()
-        self._farewell_ms = 0
+        self._retry_ms = 0
         """From the `limit` error that a full server sends before it closes."""
         self.reader = asyncio.create_task(self._read())
         """Ends with the socket, and gives the reason: Dropped, or a ClientError."""
@@ -124,7 +124,7 @@ class Wire:
             while True:
                 self._receive(msgspec.msgpack.decode(await self._socket.recv(decode=False)))
         except ConnectionClosed:
-            ending = Dropped(self._socket, self._farewell_ms)
+            ending = Dropped(self._socket, self._retry_ms)
         except (msgspec.DecodeError, KeyError, TypeError) as problem:
             ending = Disconnected(f"the server sent something outside {SUBPROTOCOL}: {problem!r}")
         except ClientError as problem:
@@ -150,4 +150,4 @@ class Wire:
             if not reply.done():
                 reply.set_result(outcome)
         elif fields["type"] == "error":
-            self._farewell_ms = read_error(fields).retry_ms or 0
+            self._retry_ms = read_error(fields).retry_ms or 0

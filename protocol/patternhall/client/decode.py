@@ -5,8 +5,8 @@ from typing import Any, get_args
 import msgspec
 
 from patternhall.client.errors import Refused
+from patternhall.protocol.catalogue import FAMILIES
 from patternhall.protocol.pushes import Announcement, LobbyChanged, Update
-from patternhall.protocol.updates import FAMILIES
 
 Fields = dict[str, Any]
 AnyUpdate = Update[Any, Any]

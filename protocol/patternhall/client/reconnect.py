@@ -1,4 +1,4 @@
-"""A connection that outlives its sockets: it says hello again, and sends again what is safe."""
+"""Reconnection: opens a new connection when one drops, says hello, and resends what is safe."""
 
 import asyncio
 import logging
@@ -9,7 +9,7 @@ from typing import Any
 
 from websockets import InvalidURI, WebSocketException
 
-from patternhall.client.connection import Dropped, Listener, Wire, open_socket
+from patternhall.client.connection import Connection, Dropped, Listener, open_socket
 from patternhall.client.errors import ClientError, Disconnected, Refused
 from patternhall.protocol.replies import Close, Ok
 from patternhall.protocol.requests import Act, DeletePlayer, Hello, ReplaceToken, Request
@@ -31,8 +31,8 @@ def backoff() -> Iterator[float]:
         wait = min(2 * wait, LONGEST_WAIT_SECONDS)
 
 
-class Line:
-    """`on_return` runs after each `hello` but the first, and `on_end` when the line gives up.
+class Reconnector:
+    """`on_return` runs after each `hello` but the first, and `on_end` when it gives up.
 
     The owner keeps `hello` up to date with its token.
     """
@@ -52,21 +52,21 @@ class Line:
         self._listener = listener
         self._on_return = on_return
         self._on_end = on_end
-        self._wire: Wire | None = None
+        self._connection: Connection | None = None
         self._ended: Exception | None = None
         self._changed = asyncio.Event()
-        self._keeper = asyncio.create_task(self._keep())
+        self._task = asyncio.create_task(self._run())
 
     async def close(self) -> None:
-        self._keeper.cancel()
-        await asyncio.wait([self._keeper])
+        self._task.cancel()
+        await asyncio.wait([self._task])
         self._end(Disconnected("the client is closed"))
 
-    async def wire(self) -> Wire:
+    async def connection(self) -> Connection:
         """The socket that has been welcomed, once there is one."""
         while self._ended is None:
-            if self._wire and self._wire.open:
-                return self._wire
+            if self._connection and self._connection.open:
+                return self._connection
             self._changed.clear()
             await self._changed.wait()
         raise self._ended
@@ -75,18 +75,18 @@ class Line:
         """Sends until there is an answer, on as many sockets as it takes."""
         while True:
             try:
-                return await self.ask_on(await self.wire(), request)
+                return await self.ask_on(await self.connection(), request)
             except Dropped as drop:
                 if isinstance(request, ReplaceToken | DeletePlayer):
                     raise Disconnected(f"{drop} before the answer", drop.close_code) from None
 
-    async def ask_on(self, wire: Wire, request: Request) -> Any:
+    async def ask_on(self, connection: Connection, request: Request) -> Any:
         """Waits out `limit` and `unavailable` for as long as patience lasts. Raises Dropped."""
         give_up_at = time.monotonic() + self._patience
         waits = backoff()
         while True:
             try:
-                return await wire.ask(request)
+                return await connection.ask(request)
             except Refused as refusal:
                 if isinstance(request, Act) and refusal.code == "stale" and refusal.applied:
                     return Ok()
@@ -98,7 +98,7 @@ class Line:
                 log.info("%s; trying again in %.1f s", refusal, wait)
             await asyncio.sleep(wait)
 
-    async def _keep(self) -> None:
+    async def _run(self) -> None:
         try:
             await self._reconnect()
         except Exception as problem:
@@ -108,15 +108,15 @@ class Line:
         waits = backoff()
         give_up_at = time.monotonic() + self._patience
         while True:
-            began, before = time.monotonic(), self._wire
+            began, before = time.monotonic(), self._connection
             problem = await self._one_socket()
             code = problem.close_code if isinstance(problem, Dropped) else None
             if code in (Close.SIGNED_OUT, Close.BANNED):
                 raise Disconnected(f"the server sent this player away: {problem}", code)
-            if self._wire is None and code not in (Close.RESTART, Close.TRY_LATER):
+            if self._connection is None and code not in (Close.RESTART, Close.TRY_LATER):
                 # A wrong address should fail at once, not after minutes of patience.
                 raise Disconnected(f"no Patternhall server answers at {self.url}: {problem}", code)
-            if self._wire is not before:
+            if self._connection is not before:
                 give_up_at = time.monotonic() + self._patience
                 if time.monotonic() - began > STEADY_SECONDS:
                     waits = backoff()
@@ -134,16 +134,16 @@ class Line:
             raise Disconnected(f"{self.url!r} is no address like ws://HOST:PORT/ws") from None
         except (OSError, WebSocketException) as problem:
             return problem
-        async with Wire(socket, self._listener) as wire:
+        async with Connection(socket, self._listener) as connection:
             try:
-                await self.ask_on(wire, self.hello)
+                await self.ask_on(connection, self.hello)
             except Dropped as drop:
                 return drop
-            returning, self._wire = self._wire is not None, wire
+            returning, self._connection = self._connection is not None, connection
             if returning:
                 self._on_return()
             self._changed.set()
-            ending = await asyncio.shield(wire.reader)
+            ending = await asyncio.shield(connection.reader)
         if isinstance(ending, ClientError):
             raise ending
         return ending

@@ -5,15 +5,12 @@ import inspect
 from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from patternhall.client.decode import AnyUpdate
 from patternhall.client.errors import Refused
-from patternhall.protocol.actions import Action
-from patternhall.protocol.requests import Act, Leave, Rematch, Resign, Start
-
-if TYPE_CHECKING:
-    from patternhall.client.client import Client
+from patternhall.protocol.catalogue import Action
+from patternhall.protocol.requests import Act, Leave, Rematch, Request, Resign, Start
 
 BACKLOG = 256
 """Unread updates kept for each room. The oldest go first: the newest says all there is to know."""
@@ -58,10 +55,17 @@ class Feed:
 class Room:
     """Made by `Client.create`, `join`, `watch` and `quick_match`."""
 
-    def __init__(self, client: "Client", code: str, feed: Feed) -> None:
+    def __init__(
+        self,
+        code: str,
+        feed: Feed,
+        request: Callable[[Request], Awaitable[Any]],
+        enter: Callable[[Request], Awaitable["Room"]],
+    ) -> None:
         self.code = code
-        self._client = client
         self._feed = feed
+        self._request = request
+        self._enter = enter
 
     def __repr__(self) -> str:
         return f"<Room {self.code}: {self.update.game} {self.update.mode}, {self.update.status}>"
@@ -88,7 +92,7 @@ class Room:
                 return False
             prompt = self.update.prompt.number
         try:
-            await self._client.request(Act(self.code, prompt, action))
+            await self._request(Act(self.code, prompt, action))
         except Refused as refusal:
             if refusal.code != "stale":
                 raise
@@ -121,7 +125,7 @@ class Room:
     async def start(self) -> None:
         """As its creator, start a race without its open seats."""
         try:
-            await self._client.request(Start(self.code))
+            await self._request(Start(self.code))
         except Refused as refusal:
             # Sent again after a lost reply, it finds its own work done.
             if refusal.code != "illegal" or self.update.status == "waiting":
@@ -130,18 +134,18 @@ class Room:
     async def resign(self) -> None:
         """Give up the game, or before its start the seat. With nothing to give up, do nothing."""
         try:
-            await self._client.request(Resign(self.code))
+            await self._request(Resign(self.code))
         except Refused as refusal:
             if refusal.code not in ("illegal", "not_seated"):
                 raise
 
     async def rematch(self) -> "Room":
         """Offer or accept the same game again. The new room waits until all have accepted."""
-        return await self._client._enter(Rematch(self.code))
+        return await self._enter(Rematch(self.code))
 
     async def leave(self) -> None:
         """Stop the updates, and keep the seat."""
-        await self._client.request(Leave(self.code))
+        await self._request(Leave(self.code))
 
 
 async def _decide(bot: Bot, update: AnyUpdate, thread: ThreadPoolExecutor) -> Action:

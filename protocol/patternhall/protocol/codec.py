@@ -11,7 +11,7 @@ from typing import get_args
 import msgpack
 import msgspec
 
-from patternhall.protocol.actions import Action
+from patternhall.protocol.catalogue import Action
 from patternhall.protocol.errors import Refusal, quoted
 from patternhall.protocol.replies import Code
 from patternhall.protocol.requests import REQUESTS, Act, Leave, Request

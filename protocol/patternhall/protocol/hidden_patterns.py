@@ -1,13 +1,36 @@
-"""The views and events of Find Hidden Patterns."""
+"""The actions, views, events and updates of Find Hidden Patterns."""
 
 from typing import Literal
 
 from msgspec import Struct
 
 from patternhall.protocol.events import RoomEvent
-from patternhall.protocol.values import Tagged
+from patternhall.protocol.family import Family
+from patternhall.protocol.pushes import Update
+from patternhall.protocol.values import Tagged, Word
 
 Verdict = Literal["match", "repeat", "wrong"]
+
+
+class Answer(Tagged, tag="answer", frozen=True):
+    """Name a match by its top-left square, such as `C7`."""
+
+    square: Word
+
+
+class Pass(Tagged, tag="pass", frozen=True):
+    """Hand the turn over, or leave the bonus window."""
+
+
+class End(Tagged, tag="end", frozen=True):
+    """Claim that every match has been found."""
+
+
+class GiveUp(Tagged, tag="give_up", frozen=True):
+    """Stop a run against the clock."""
+
+
+HiddenPatternsAction = Answer | Pass | End | GiveUp
 
 
 class Find(Struct, frozen=True):
@@ -121,3 +144,23 @@ class RunOver(Tagged, tag="run_over", frozen=True):
 
 
 RunEvent = RoomEvent | SearchStarted | RunAnswered | RunCalledEnd | Advanced | RunOver
+
+
+class ShowUpdate(Update[ShowView, ShowEvent], frozen=True):
+    """Find Hidden Patterns by the show's rules."""
+
+    game: Literal["hidden-patterns"]
+    mode: Literal["show"]
+
+
+class RunUpdate(Update[RunView, RunEvent], frozen=True):
+    """Find Hidden Patterns against the clock."""
+
+    game: Literal["hidden-patterns"]
+    mode: Literal["practice", "daily", "race"]
+
+
+FAMILIES = (
+    Family("Show", ShowUpdate, (Answer, Pass, End)),
+    Family("Run", RunUpdate, (Answer, End, GiveUp)),
+)

@@ -1,15 +1,58 @@
-"""The views and events of Pattern King.
+"""The actions, views, events and updates of Pattern King.
 
 A symbol is a 12-bit set of pairs: bit `3 × colour + design`, with the colours blue, green, yellow
 and red, and the designs triangles, dots and stripes. Cells 0–18 run in reading order.
 """
 
-from typing import Literal
+from typing import Annotated, Literal, get_args
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from patternhall.protocol.events import RoomEvent
+from patternhall.protocol.family import Family
+from patternhall.protocol.pushes import Update
 from patternhall.protocol.values import Tagged
+
+Slot = Annotated[int, Meta(ge=0, le=5)]
+Cell = Annotated[int, Meta(ge=0, le=18)]
+
+
+class PickGoal(Tagged, tag="pick_goal", frozen=True):
+    """Take a face-up goal."""
+
+    slot: Slot
+
+
+class DrawGoal(Tagged, tag="draw_goal", frozen=True):
+    """Take a goal face down."""
+
+
+class Burn(Tagged, tag="burn", frozen=True):
+    """Replace a face-up card: a goal in the solo draft, else a tile."""
+
+    slot: Slot
+
+
+class DrawTile(Tagged, tag="draw_tile", frozen=True):
+    """Take a tile face down. It must then be placed."""
+
+
+class Place(Tagged, tag="place", frozen=True, omit_defaults=True):
+    """Put a face-up tile on an empty cell, or without `slot` the drawn one."""
+
+    cell: Cell
+    slot: Slot | None = None
+
+
+class Restart(Tagged, tag="restart", frozen=True):
+    """High Score: clear the board and play the same cards again."""
+
+
+class Finish(Tagged, tag="finish", frozen=True):
+    """High Score: end the game with the best score so far."""
+
+
+PatternKingAction = PickGoal | DrawGoal | Burn | DrawTile | Place | Restart | Finish
 
 
 class Goal(Struct, frozen=True):
@@ -143,3 +186,13 @@ KingEvent = (
     | TimedOut
     | Restarted
 )
+
+
+class KingUpdate(Update[KingView, KingEvent], frozen=True):
+    """Pattern King, for two or alone."""
+
+    game: Literal["pattern-king"]
+    mode: Literal["duel", "high-score"]
+
+
+FAMILIES = (Family("King", KingUpdate, get_args(PatternKingAction)),)

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from patternhall.protocol.actions import Action
+from patternhall.protocol.catalogue import Action
 from patternhall.protocol.values import Count, Kind, Options, Result, Tagged
 
 FORMAT = 1

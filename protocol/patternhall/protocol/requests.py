@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
-from patternhall.protocol.actions import Action
+from patternhall.protocol.catalogue import Action
 from patternhall.protocol.values import Count, Integer, Tagged, Word
 
 PageSize = Annotated[int, Meta(ge=1, le=100)]

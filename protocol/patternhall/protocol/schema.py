@@ -9,9 +9,10 @@ from typing import Any
 import msgspec
 
 from patternhall.protocol import pushes, replies
+from patternhall.protocol.catalogue import FAMILIES
 from patternhall.protocol.exchanges import reply_to
+from patternhall.protocol.family import Family
 from patternhall.protocol.requests import REQUESTS
-from patternhall.protocol.updates import FAMILIES, Family
 from patternhall.protocol.values import SUBPROTOCOL
 
 Schema = dict[str, Any]

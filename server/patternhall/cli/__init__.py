@@ -14,7 +14,7 @@ COMMANDS = {
     "serve": "run the server, with its AI workers, web client and store",
     "worker": "lend this machine's cores to a cluster's AI",
     "admin": "operate a server: status, rooms, players, bans, backups",
-    "soak": "play AI against AI over real sockets, and referee it from outside",
+    "soak": "play AI against AI over real sockets, and check it from outside",
     "arena": "measure the strength of one player against another",
     "verify": "check a game's record and replay it offline",
     "certify": "take a third-party client through the protocol's hard cases",
@@ -30,7 +30,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     parser = argparse.ArgumentParser(
         prog="patternhall",
-        description="A multiplayer server for Find Hidden Patterns and Pattern King.",
+        description="A multiplayer server for pattern games.",
         epilog="Run 'patternhall COMMAND --help' for a command's flags.",
     )
     parser.add_argument("--version", action="version", version=version("patternhall"))

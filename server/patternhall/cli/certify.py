@@ -13,7 +13,7 @@ from patternhall.cli import Failure
 from patternhall.cli.numbers import positive_integer
 from patternhall.client import ClientError
 from patternhall.tools.certify.cases import HARD_CASES, PLAIN
-from patternhall.tools.certify.examiner import FACTS, USUAL_MODES, Examiner, Verdict
+from patternhall.tools.certify.runner import FACTS, USUAL_MODES, Runner, Verdict
 from patternhall.tools.harness.bot_process import ProgramFailed, checked
 from patternhall.tools.harness.private_server import PrivateServer, ServerFailed
 from patternhall.tools.traffic import Message, json_line
@@ -66,8 +66,8 @@ def run(arguments: argparse.Namespace) -> int:
             tempfile.TemporaryDirectory(prefix="patternhall-certify-") as folder,
             PrivateServer(Path(folder), flags) as server,
         ):
-            examiner = Examiner(server, command, arguments.mode, arguments.patience)
-            verdicts = asyncio.run(_examine(examiner, arguments))
+            runner = Runner(server, command, arguments.mode, arguments.patience)
+            verdicts = asyncio.run(_run_cases(runner, arguments))
     except (ClientError, ProgramFailed, ServerFailed) as problem:
         raise Failure(str(problem)) from None
     counts = Counter(verdict.outcome for verdict in verdicts)
@@ -79,10 +79,10 @@ def run(arguments: argparse.Namespace) -> int:
     return 0 if certified else 1
 
 
-async def _examine(examiner: Examiner, arguments: argparse.Namespace) -> list[Verdict]:
+async def _run_cases(runner: Runner, arguments: argparse.Namespace) -> list[Verdict]:
     cases = [case for name, case in CASES.items() if name in (arguments.case or CASES)]
     verdicts = []
-    async with aclosing(examiner.examine(cases, arguments.jobs)) as coming:
+    async with aclosing(runner.run_cases(cases, arguments.jobs)) as coming:
         async for verdict in coming:
             verdicts.append(verdict)
             if not arguments.json:

@@ -1,4 +1,4 @@
-"""`patternhall soak`: AI against AI over real sockets, refereed from outside."""
+"""`patternhall soak`: AI against AI over real sockets, checked from outside."""
 
 import argparse
 import asyncio
@@ -15,17 +15,18 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 from patternhall.cli import Failure
 from patternhall.cli.numbers import positive_integer, positive_number
+from patternhall.tools.games.catalogue import KITS
 from patternhall.tools.harness.bot_process import ProgramFailed, parse_command
 from patternhall.tools.soak.findings import Findings
+from patternhall.tools.soak.participant import SOCKET_FAULTS
 from patternhall.tools.soak.plans import MIX, MODE_NAMED, Settings, levels_for
 from patternhall.tools.soak.report import cases, page, summary
 from patternhall.tools.soak.report.progress import progress
 from patternhall.tools.soak.run import soak
-from patternhall.tools.soak.targets.cluster import ClusterStage
-from patternhall.tools.soak.targets.remote import RemoteStage
-from patternhall.tools.soak.targets.server import OwnStage
-from patternhall.tools.soak.targets.target import Stage
-from patternhall.tools.soak.viewer import SOCKET_FAULTS
+from patternhall.tools.soak.targets.cluster import ClusterTarget
+from patternhall.tools.soak.targets.remote import RemoteTarget
+from patternhall.tools.soak.targets.server import ServerTarget
+from patternhall.tools.soak.targets.target import Target
 from patternhall.tools.soak.violation import CannotRun
 
 GAMES = 200
@@ -44,6 +45,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "Exit status: 0 if no violation was found, 1 if one was, 130 if stopped early."
     add, whole, number = parser.add_argument, positive_integer, positive_number
     mix = ",".join(f"{name}={weight}" for name, weight in MIX.items())
+    costly = ", ".join(f"{g} {level}" for g, kit in KITS.items() for level in kit.costly_levels)
     add("--games", type=whole, metavar="N", help=f"games to play (default: {GAMES})")
     add("--duration", metavar="TIME", help="start games for this long: 90s, 30m, 8h")
     add(
@@ -53,7 +55,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help=f"games at once (default: {CONCURRENCY}; {GENTLE_CONCURRENCY} with --url or --player)",
     )
     add("--mix", metavar="MODE=WEIGHT,…", help=f"which modes, and how often (default: {mix})")
-    add("--levels", metavar="LEVEL,…", help="default: all but Pattern King's costly hard")
+    add("--levels", metavar="LEVEL,…", help=f"default: all but the costly ones ({costly})")
     add("--seed", type=int, help="picks the games and the faults (default: a random one)")
     add("--first", type=whole, metavar="N", help="the number of the first game (default: 1)")
     add("--url", help="play on this server, not on one of the soak's own")
@@ -76,8 +78,8 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.seed is None:
         arguments.seed = secrets.randbelow(1_000_000)
     try:
-        stage = _stage(arguments)
-        settings = _settings(arguments, stage)
+        target = _target(arguments)
+        settings = _settings(arguments, target)
         if arguments.report:
             # Better to learn now than after a night's run that the report has nowhere to go.
             arguments.report.mkdir(parents=True, exist_ok=True)
@@ -86,26 +88,26 @@ def run(arguments: argparse.Namespace) -> int:
         raise Failure(str(problem)) from None
     except OSError as problem:
         raise Failure(f"cannot write to {arguments.report}: {problem.strerror}") from None
-    findings = asyncio.run(_soak(settings, stage))
+    findings = asyncio.run(_soak(settings, target))
     _tell(findings, arguments)
     return 1 if findings.violations else 130 if findings.interrupted else 0
 
 
-def _stage(arguments: argparse.Namespace) -> Stage:
+def _target(arguments: argparse.Namespace) -> Target:
     if arguments.nodes and arguments.url:
         raise Failure("--nodes starts a cluster of the soak's own: leave out --url")
     if arguments.nodes:
-        return ClusterStage(arguments.time_scale or TIME_SCALE, arguments.nodes)
+        return ClusterTarget(arguments.time_scale or TIME_SCALE, arguments.nodes)
     if arguments.url is None:
-        return OwnStage(arguments.time_scale or TIME_SCALE)
+        return ServerTarget(arguments.time_scale or TIME_SCALE)
     if arguments.time_scale:
         raise Failure("the server at --url has its own time scale: leave out --time-scale")
-    return RemoteStage(arguments.url)
+    return RemoteTarget(arguments.url)
 
 
-def _settings(arguments: argparse.Namespace, stage: Stage) -> Settings:
+def _settings(arguments: argparse.Namespace, target: Target) -> Settings:
     player = () if arguments.player is None else tuple(parse_command(arguments.player))
-    possible = [*SOCKET_FAULTS, *stage.faults]
+    possible = [*SOCKET_FAULTS, *target.faults]
     faults = _names("--faults", arguments.faults, possible) or possible * arguments.chaos
     mix = _mix(arguments.mix, shared=bool(player))
     levels = [level for mode in MODE_NAMED.values() for level in mode.facts.levels]
@@ -146,7 +148,7 @@ def _mix(text: str | None, shared: bool) -> dict[str, int]:
         name, given, weight = (word.strip() for word in part.partition("="))
         _names("--mix", name, possible)
         if given and not re.fullmatch(r"[0-9]{1,6}", weight):
-            raise Failure(f"the weight in --mix {part!r} must be a whole number, as in show=3")
+            raise Failure(f"the weight in --mix {part!r} must be a whole number, as in {name}=3")
         mix[name] = int(weight or 1)
     if not any(mix.values()):
         raise Failure("--mix needs a mode with a weight above 0")
@@ -160,7 +162,7 @@ def _seconds(text: str) -> float:
     return float(parts[1]) * _SECONDS[parts[2]]
 
 
-async def _soak(settings: Settings, stage: Stage) -> Findings:
+async def _soak(settings: Settings, target: Target) -> Findings:
     stop = asyncio.Event()
     for how in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         # Under nohup, a hang-up stays ignored.
@@ -168,7 +170,7 @@ async def _soak(settings: Settings, stage: Stage) -> Findings:
             asyncio.get_running_loop().add_signal_handler(how, stop.set)
     try:
         with progress(settings.games) as show:
-            return await soak(settings, stage, stop, show)
+            return await soak(settings, target, stop, show)
     except CannotRun as problem:
         raise Failure(str(problem)) from None
 

@@ -13,7 +13,7 @@ from websockets import WebSocketException
 from patternhall.cli import Failure
 from patternhall.client.client import DEFAULT_URL
 from patternhall.client.connection import open_socket
-from patternhall.tools.harness.proxy import address, relay
+from patternhall.tools.harness.proxy import address, serve_proxy
 from patternhall.tools.tap import Keyboard, Tap
 
 EXAMPLES = """\
@@ -59,7 +59,7 @@ def _print(line: str) -> None:
 
 async def _listen(tap: Tap, port: int) -> int:
     try:
-        listener = await relay(tap.url, tap, port)
+        listener = await serve_proxy(tap.url, tap, port)
     except (OSError, OverflowError) as problem:
         raise Failure(f"cannot listen on port {port}: {problem}") from None
     print(f"relaying {address(listener)} to {tap.url}", file=sys.stderr, flush=True)

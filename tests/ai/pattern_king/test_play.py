@@ -5,13 +5,13 @@ from types import SimpleNamespace
 import msgspec
 import pytest
 
-from patternhall.ai.pattern_king import LEVELS, choose, effort, search
-from patternhall.ai.pattern_king.knowledge import empty_cells, read_view, unseen_tiles
-from patternhall.ai.pattern_king.outlook import Outlook
+from patternhall.ai.pattern_king import LEVELS, choose, deadline, search
+from patternhall.ai.pattern_king.evaluator import Evaluator
+from patternhall.ai.pattern_king.information_set import empty_cells, read_view, unseen_tiles
 from patternhall.engine.pattern_king import DECKS, MODES, decks, find_goal, read_symbol
 from patternhall.engine.pattern_king.duel import DUEL
-from patternhall.protocol.actions import PatternKingAction
 from patternhall.protocol.jobs import Turn
+from patternhall.protocol.pattern_king import PatternKingAction
 from patternhall.tools.arena.pairs import Pairing, play_pair
 from tests.ai.pattern_king.views import arranged, hard_plays, play, played_until, turn_of
 from tests.engine.pattern_king.games import Game, duel, solo
@@ -71,7 +71,7 @@ def test_delays_are_human_and_fit_the_clock():
 
 def test_a_short_budget_or_clock_cuts_the_search_short(monkeypatch):
     ticks, played_out = count(), []
-    monkeypatch.setattr(effort, "time", SimpleNamespace(monotonic=lambda: next(ticks) / 10))
+    monkeypatch.setattr(deadline, "time", SimpleNamespace(monotonic=lambda: next(ticks) / 10))
     monkeypatch.setattr(search, "_next_turn", lambda *_: played_out.append(1) or 0)
     game = played_until(DUEL, 2, empty=12)
 
@@ -139,8 +139,8 @@ def test_with_two_cells_left_the_values_are_those_of_brute_force(seed):
     view = {**game.view(game.turn), "goals": open_goals, "secret": [[], []]}
     unseen = unseen_tiles(view)
     odds = {tile: copies / unseen.total() for tile, copies in unseen.items()}
-    outlook = Outlook(read_view(view, game.turn))
-    for action, value in search.rate_placements(outlook, effort.Deadline(None)):
+    evaluator = Evaluator(read_view(view, game.turn))
+    for action, value in search.rate_placements(evaluator, deadline.Deadline(None)):
         board, row = list(view["board"]), list(view["tile_row"])
         board[action["cell"]] = row.pop(action["slot"])
         (last,) = empty_cells(board)

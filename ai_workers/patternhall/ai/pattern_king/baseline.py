@@ -7,8 +7,8 @@ opponent's. It burns its worst tile, and drafts by points times the usual rate o
 import numpy as np
 from numpy.typing import NDArray
 
-from patternhall.ai.pattern_king.counting import rate_tiles
-from patternhall.ai.pattern_king.knowledge import empty_cells, unseen_goals, unseen_tiles
+from patternhall.ai.pattern_king.heuristic import rate_tiles
+from patternhall.ai.pattern_king.information_set import empty_cells, unseen_goals, unseen_tiles
 from patternhall.engine.pattern_king.decks import Card
 from patternhall.engine.pattern_king.table import Action
 from patternhall.engine.pattern_king.view import View

@@ -1,9 +1,9 @@
 """`hard`'s draft: which card does most for the final margin, given the cards already held."""
 
 from patternhall.ai.pattern_king.baseline import draft_by_rates
-from patternhall.ai.pattern_king.effort import Deadline
-from patternhall.ai.pattern_king.knowledge import Stake, read_view, unseen_goals
-from patternhall.ai.pattern_king.outlook import Outlook
+from patternhall.ai.pattern_king.deadline import Deadline
+from patternhall.ai.pattern_king.evaluator import Evaluator
+from patternhall.ai.pattern_king.information_set import Stake, read_view, unseen_goals
 from patternhall.engine.pattern_king import duel
 from patternhall.engine.pattern_king.decks import Card
 from patternhall.engine.pattern_king.table import ROW, Action
@@ -14,12 +14,12 @@ DENIAL = 0.5
 
 
 def draft_best(view: View, seat: int, deadline: Deadline) -> Action:
-    knowledge, unseen = read_view(view, seat), unseen_goals(view)
-    held = [stake for stake in knowledge.stakes if stake.share == 1]
+    info, unseen = read_view(view, seat), unseen_goals(view)
+    held = [stake for stake in info.stakes if stake.share == 1]
     taken = [len(goals) for goals in view["goals"]]
     unknown = {
         True: duel.GOALS - taken[seat],
-        False: duel.GOALS - taken[1 - seat] + knowledge.secrets,
+        False: duel.GOALS - taken[1 - seat] + info.secrets,
     }
     places_first = taken[seat] == max(taken)
 
@@ -29,8 +29,8 @@ def draft_best(view: View, seat: int, deadline: Deadline) -> Action:
         for side, places in unknown.items():
             if places := places - (card is not None and side == mine):
                 stakes += [Stake(other, side, True, places / len(unseen)) for other in unseen]
-        outlook = Outlook(knowledge._replace(stakes=stakes, my_turn=places_first))
-        return float(outlook.values(outlook.now)[0, 0, 0])
+        evaluator = Evaluator(info._replace(stakes=stakes, my_turn=places_first))
+        return float(evaluator.values(evaluator.now)[0, 0, 0])
 
     # Gains are over a face-down draw, which takes the last place in each list.
     drawing = margin(None, True)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from patternhall.ai.pattern_king.knowledge import Knowledge
+from patternhall.ai.pattern_king.information_set import InformationSet
 from patternhall.ai.pattern_king.positions import Bits, Floats, Positions, Shapes
 from patternhall.engine.pattern_king.decks import Card
 from patternhall.engine.pattern_king.symbols import WILD
@@ -33,10 +33,10 @@ class Description(NamedTuple):
 class Describer:
     """Holds what all the positions of one search share."""
 
-    def __init__(self, knowledge: Knowledge) -> None:
-        self.stakes = stakes = sorted(knowledge.stakes, key=lambda s: -len(s.card["hexes"]))
+    def __init__(self, info: InformationSet) -> None:
+        self.stakes = stakes = sorted(info.stakes, key=lambda s: -len(s.card["hexes"]))
         self.shapes = Shapes([stake.card for stake in stakes])
-        self._odds = _odds(knowledge)
+        self._odds = _odds(info)
         self._mine = np.array([[stake.mine] for stake in stakes], bool).reshape(-1, 1)
         self._held = np.array([stake.share == 1 for stake in stakes], np.uint32)[:, None]
         facts = [(s.card["points"] / 5, len(s.card["hexes"]) - 3, s.secret) for s in stakes]
@@ -49,24 +49,24 @@ class Describer:
         self._kin = (sides * _kinship([stake.card for stake in stakes]) / 2).astype(np.float32)
 
     def describe(self, positions: Positions) -> Description:
-        survey = self.shapes.survey(positions)
-        symbols, lacking, in_row = self.shapes.symbols, survey.lacking, survey.in_row
+        coverage = self.shapes.coverage(positions)
+        symbols, lacking, in_row = self.shapes.symbols, coverage.lacking, coverage.in_row
         complete = _union(lacking[0], axis=1) != 0
-        room = _count_layouts(survey.unblocked)
+        room = _count_layouts(coverage.unblocked)
         is_open = (room > 0) & ~complete
         supplied = in_row > 0
 
-        last = survey.last_cells * is_open
+        last = coverage.last_cells * is_open
         last_tiles = _union(symbols * (last != 0))
         last_cells = _union(last)
         spots, ready_spots = np.bitwise_count(last_cells), np.bitwise_count(_union(last * supplied))
         ready_tiles = _count_tiles(positions.row, last_tiles)
         uncontested = np.bitwise_count(last_cells & ~_shared(last_cells * self._held))
 
-        next_tiles = _union(symbols * (survey.next_cells != 0))
+        next_tiles = _union(symbols * (coverage.next_cells != 0))
         far = _count_layouts(lacking[2:])
-        far_supplied = _count_layouts(lacking[2:] & ~survey.unsupplied)
-        next_spots = np.bitwise_count(survey.next_cells)
+        far_supplied = _count_layouts(lacking[2:] & ~coverage.unsupplied)
+        next_spots = np.bitwise_count(coverage.next_cells)
 
         # The scarcest hex: by the deck, by the row and by the board.
         supply = self._odds[symbols] * 3 + np.minimum(in_row, 2) * np.float32(0.4)
@@ -88,8 +88,8 @@ class Describer:
             *_root(far_supplied) / 3,
             far[0] > 0,
             _root(room) / 6,
-            _root(np.bitwise_count(_union(survey.next_cells))) / 2,
-            _root(np.bitwise_count(_union(survey.next_cells * supplied))) / 2,
+            _root(np.bitwise_count(_union(coverage.next_cells))) / 2,
+            _root(np.bitwise_count(_union(coverage.next_cells * supplied))) / 2,
             _root(next_spots.sum(axis=0, dtype=np.uint8)) / 3,
             _root(_count_tiles(positions.row, next_tiles)),
             self._odds[next_tiles] * 2,
@@ -115,10 +115,10 @@ class Describer:
         return Description(features, complete, is_open, last_tiles)
 
 
-def _odds(knowledge: Knowledge) -> Floats:
+def _odds(info: InformationSet) -> Floats:
     """For each of the 4,096 symbols, the chance that the deck's next tile fills it."""
-    tiles = np.array(list(knowledge.unseen), np.uint16)[:, None]
-    copies = np.array(list(knowledge.unseen.values()), np.float32)
+    tiles = np.array(list(info.unseen), np.uint16)[:, None]
+    copies = np.array(list(info.unseen.values()), np.float32)
     fits = (tiles & np.arange(WILD + 1, dtype=np.uint16)) != 0
     odds: Floats = copies / copies.sum() @ fits.astype(np.float32)
     return odds

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from patternhall.ai.pattern_king.counting import rate_tiles
-from patternhall.ai.pattern_king.effort import Deadline
-from patternhall.ai.pattern_king.knowledge import empty_cells
+from patternhall.ai.pattern_king.deadline import Deadline
+from patternhall.ai.pattern_king.heuristic import rate_tiles
+from patternhall.ai.pattern_king.information_set import empty_cells
 from patternhall.ai.pattern_king.positions import Floats
 from patternhall.engine.pattern_king import CELLS, find_goal
 from patternhall.engine.pattern_king.decks import MIN_TILES
@@ -25,7 +25,7 @@ BURNING = 0.3
 """What a burn is worth, in points, for bringing one more tile within reach."""
 
 
-class Line(NamedTuple):
+class Variation(NamedTuple):
     actions: tuple[Action, ...]
     board: tuple[int, ...]
     row: tuple[int, ...]
@@ -46,7 +46,7 @@ class Take(NamedTuple):
 def find_par(puzzle: Puzzle, deadline: Deadline) -> Solution:
     """Only a line that completes every goal is proven to be the best."""
     goals, tiles = puzzle["goals"], puzzle["tiles"]
-    start = Line((), (0,) * len(CELLS), tuple(tiles[:ROW]), ROW)
+    start = Variation((), (0,) * len(CELLS), tuple(tiles[:ROW]), ROW)
     most = sum(card["points"] for card in goals)
     best_score, best_line = -1, start
     for width in WIDTHS:
@@ -61,7 +61,7 @@ def find_par(puzzle: Puzzle, deadline: Deadline) -> Solution:
     return Solution(best_score, best_score == most, [dict(a) for a in best_line.actions])
 
 
-def _beam(puzzle: Puzzle, start: Line, width: int, deadline: Deadline) -> Line | None:
+def _beam(puzzle: Puzzle, start: Variation, width: int, deadline: Deadline) -> Variation | None:
     lines = [start]
     for _ in CELLS:
         takes, values = [_takes(line, puzzle["tiles"]) for line in lines], []
@@ -73,7 +73,7 @@ def _beam(puzzle: Puzzle, start: Line, width: int, deadline: Deadline) -> Line |
     return lines[0]
 
 
-def _values(puzzle: Puzzle, line: Line, takes: list[Take]) -> Floats:
+def _values(puzzle: Puzzle, line: Variation, takes: list[Take]) -> Floats:
     """[take, empty cell]"""
     deck = puzzle["tiles"]
     tiles = list({*line.row, *deck[line.top : line.top + 2]})
@@ -91,7 +91,7 @@ def _values(puzzle: Puzzle, line: Line, takes: list[Take]) -> Floats:
     return values
 
 
-def _takes(line: Line, deck: list[int]) -> list[Take]:
+def _takes(line: Variation, deck: list[int]) -> list[Take]:
     takes = []
     for burn in (None, *range(ROW)):
         row, top = line.row, line.top
@@ -103,9 +103,11 @@ def _takes(line: Line, deck: list[int]) -> list[Take]:
     return takes
 
 
-def _fittest(lines: list[Line], takes: list[list[Take]], values: Floats, width: int) -> list[Line]:
+def _fittest(
+    lines: list[Variation], takes: list[list[Take]], values: Floats, width: int
+) -> list[Variation]:
     """The best new lines, best first. `values` is [line, take, empty cell]."""
-    kept: list[Line] = []
+    kept: list[Variation] = []
     boards: Counter[tuple[int, ...]] = Counter()
     # Equal values are nearly always one position, turned or reached in another order.
     _, distinct = np.unique(-values.round(4), return_index=True)
@@ -117,7 +119,7 @@ def _fittest(lines: list[Line], takes: list[list[Take]], values: Floats, width: 
         boards[board] += 1
         if boards[board] <= ROWS_PER_BOARD:
             actions = (*line.actions, *take.before, placing(take.slot, cell))
-            kept.append(Line(actions, board, take.row, take.top))
+            kept.append(Variation(actions, board, take.row, take.top))
         if len(kept) == width:
             break
     return kept

@@ -3,14 +3,14 @@
 from random import Random
 
 from patternhall.ai.pattern_king.baseline import play_baseline
-from patternhall.ai.pattern_king.casual import EASY_NOTICES, play_greedy, play_normal
+from patternhall.ai.pattern_king.deadline import Deadline
 from patternhall.ai.pattern_king.draft import draft_best
-from patternhall.ai.pattern_king.effort import Deadline
-from patternhall.ai.pattern_king.knowledge import read_view
-from patternhall.ai.pattern_king.outlook import Outlook
+from patternhall.ai.pattern_king.evaluator import Evaluator
+from patternhall.ai.pattern_king.information_set import read_view
 from patternhall.ai.pattern_king.par import find_par
 from patternhall.ai.pattern_king.search import play_best, rate_placements
 from patternhall.ai.pattern_king.solo import play_alone
+from patternhall.ai.pattern_king.weak_levels import EASY_NOTICES, play_greedy, play_normal
 from patternhall.engine.pattern_king.table import Action, placing
 from patternhall.protocol import jobs
 
@@ -38,8 +38,8 @@ def judge(task: jobs.Judge, seed: int, budget_ms: int | None) -> jobs.Verdict:
     """Compares with the other placements open at that moment, so not with a burn or a draw."""
     deadline = Deadline(budget_ms)
     played = placing(task.played.get("slot"), task.played["cell"])
-    outlook = Outlook(read_view(task.view, task.seat), Random(seed))
-    rated = rate_placements(outlook, deadline, played)
+    evaluator = Evaluator(read_view(task.view, task.seat), Random(seed))
+    rated = rate_placements(evaluator, deadline, played)
     best, most = max(rated, key=lambda placement: placement[1])
     for action, value in rated:
         if action == played:
@@ -64,4 +64,4 @@ def _action(turn: jobs.Turn, rng: Random, deadline: Deadline) -> Action:
         return play_baseline(view, seat, may_burn)
     if view["phase"] == "draft":
         return draft_best(view, seat, deadline)
-    return play_best(Outlook(read_view(view, seat), rng, to_win=True), may_burn, deadline)
+    return play_best(Evaluator(read_view(view, seat), rng, to_win=True), may_burn, deadline)

@@ -48,7 +48,7 @@ class Positions(NamedTuple):
         return np.nonzero(self.empty[:, None] & CELL_BITS)[1].reshape(-1, self.left)
 
 
-class Survey(NamedTuple):
+class Coverage(NamedTuple):
     """Sets of layouts, as [goal, orientation, position], and of cells, as [hex, goal, position]."""
 
     lacking: Bits
@@ -107,7 +107,7 @@ class Shapes:
             my_turn,
         )
 
-    def survey(self, positions: Positions) -> Survey:
+    def coverage(self, positions: Positions) -> Coverage:
         shape = (*self._starts.shape[:2], len(positions.empty))
         lacking, unsupplied = np.zeros((FARTHEST + 1, *shape), np.uint32), np.zeros(shape, "u4")
         lacking[0] = self._starts
@@ -128,7 +128,7 @@ class Shapes:
         for index, (goals, gap) in enumerate(zip(self.having, gaps, strict=True)):
             wanted = (lacking[1:3, :goals] & gap) << self._shifts[index, :goals]
             cells[:, index, :goals] = np.bitwise_or.reduce(wanted, axis=2)
-        return Survey(lacking, unblocked, unsupplied, cells[0], cells[1], in_row)
+        return Coverage(lacking, unblocked, unsupplied, cells[0], cells[1], in_row)
 
 
 @lru_cache(maxsize=256)

@@ -1,6 +1,6 @@
 """`hard`'s turn: rate every burn, tile and cell, then play out the next turn after the likeliest.
 
-With one cell left the outlook is no estimate. So the last two turns are searched to the end, and
+With one cell left the evaluator is no estimate. So the last two turns are searched to the end, and
 with three cells left so is every line that is played out.
 """
 
@@ -9,13 +9,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from patternhall.ai.pattern_king.effort import Deadline
-from patternhall.ai.pattern_king.outlook import Outlook, best, liking, rule_out
+from patternhall.ai.pattern_king.deadline import Deadline
+from patternhall.ai.pattern_king.evaluator import Evaluator, best, preference, rule_out
 from patternhall.ai.pattern_king.positions import Bits, Floats, Integers, Positions
 from patternhall.engine.pattern_king.table import ROW, Action, placing
 
 QUOTA = 120_000
-"""The work, as `Outlook.work` counts it, after which no more moves are played out."""
+"""The work, as `Evaluator.work` counts it, after which no more moves are played out."""
 OPENING = 12
 """With more cells left after a move than this, playing it out costs much and tells little."""
 OWN_CELLS, NEXT_CELLS = 3, 2
@@ -42,33 +42,37 @@ class Moves(NamedTuple):
     values: Floats
 
 
-def play_best(outlook: Outlook, may_burn: bool, deadline: Deadline) -> Action:
-    if outlook.knowledge.drawn:
-        placements = rate_placements(outlook, deadline)
+def play_best(evaluator: Evaluator, may_burn: bool, deadline: Deadline) -> Action:
+    if evaluator.info.drawn:
+        placements = rate_placements(evaluator, deadline)
         return max(placements, key=lambda rated: rated[1])[0]
     burns = _ANY_BURN if may_burn else _NO_BURN
-    moves = _moves(outlook, outlook.now, outlook.fresh, burns, OWN_CELLS)
-    values = _own_values(outlook, moves)
+    moves = _moves(evaluator, evaluator.now, evaluator.fresh, burns, OWN_CELLS)
+    values = _own_values(evaluator, moves)
     # After a burn there is a second decision, with the new tile in sight and a quota of its own.
-    quota = QUOTA // 2 if may_burn and outlook.now.left > 4 else QUOTA
-    values = _play_out(outlook, moves, values, _urgency(outlook, moves, values), quota, deadline)
+    quota = QUOTA // 2 if may_burn and evaluator.now.left > 4 else QUOTA
+    values = _play_out(
+        evaluator, moves, values, _urgency(evaluator, moves, values), quota, deadline
+    )
 
-    burn = int(_turn_values(outlook, moves, values).argmax())
+    burn = int(_turn_values(evaluator, moves, values).argmax())
     if burns[burn] != NO_BURN:
         return {"type": "burn", "slot": int(burns[burn])}
     row, fresh = values[burn, :ROW], values[burn, ROW:]
-    if fresh.max(axis=1) @ outlook.fresh_odds > row.max() + 1e-5:
+    if fresh.max(axis=1) @ evaluator.fresh_odds > row.max() + 1e-5:
         return {"type": "draw_tile"}
     slot, place = divmod(int(row.argmax()), row.shape[1])
     return {"type": "place", "slot": slot, "cell": int(moves.cells[slot, place])}
 
 
 def rate_placements(
-    outlook: Outlook, deadline: Deadline, played: Action | None = None
+    evaluator: Evaluator, deadline: Deadline, played: Action | None = None
 ) -> list[tuple[Action, float]]:
     """Every placement that is open now, with its value. `played` is the first to be played out."""
-    now, drawn = outlook.now, outlook.knowledge.drawn
-    moves = _moves(outlook, now, np.array([drawn] if drawn else [], np.uint32), _NO_BURN, now.left)
+    now, drawn = evaluator.now, evaluator.info.drawn
+    moves = _moves(
+        evaluator, now, np.array([drawn] if drawn else [], np.uint32), _NO_BURN, now.left
+    )
     values = moves.values[0].mean(axis=0)
     if drawn:
         values[:, :ROW] = -1e6
@@ -77,36 +81,36 @@ def rate_placements(
         for tile in ([ROW] if drawn else range(ROW))
         for place, cell in enumerate(moves.cells[tile].tolist())
     }
-    urgency = np.exp((values - values.max()) / _closeness(outlook))
+    urgency = np.exp((values - values.max()) / _closeness(evaluator))
     for index, action in actions.items():
         urgency[index] += action == played
-    values = _play_out(outlook, moves, values, urgency, QUOTA, deadline)
+    values = _play_out(evaluator, moves, values, urgency, QUOTA, deadline)
     return [(action, float(values[index])) for index, action in actions.items()]
 
 
-def _moves(outlook: Outlook, at: Positions, fresh: Bits, burns: Integers, width: int) -> Moves:
+def _moves(evaluator: Evaluator, at: Positions, fresh: Bits, burns: Integers, width: int) -> Moves:
     row = at.row[:, 0]
     tiles = np.concatenate([row, fresh])
     slots, taken = np.arange(ROW)[:, None], np.arange(len(tiles))
     rows = at.row * (slots != taken)
     cells = np.broadcast_to(at.empty_cells(), (len(tiles), at.left))
     if width < at.left:
-        after = outlook.place(at, tiles[:, None], cells, rows[..., None])
-        liked = liking(outlook.values(after), at.my_turn).reshape(-1, *cells.shape)
+        after = evaluator.place(at, tiles[:, None], cells, rows[..., None])
+        liked = preference(evaluator.values(after), at.my_turn).reshape(-1, *cells.shape)
         if not at.my_turn:
             # The opponent knows which world it is in, so a cell counts for being best in any.
-            liked = np.exp((liked - liked.max(axis=2, keepdims=True)) / _closeness(outlook))
+            liked = np.exp((liked - liked.max(axis=2, keepdims=True)) / _closeness(evaluator))
         cells = np.take_along_axis(cells, np.argsort(-liked.mean(axis=0))[:, :width], axis=1)
     rows = rows[:, None] * (slots != burns)[..., None]
-    after = outlook.place(at, tiles[:, None], cells, rows[..., None])
-    values = outlook.values(after).reshape(2, -1, len(burns), *cells.shape)
+    after = evaluator.place(at, tiles[:, None], cells, rows[..., None])
+    values = evaluator.values(after).reshape(2, -1, len(burns), *cells.shape)
     impossible = (tiles == 0) | ((burns[:, None] == taken) & (taken < ROW))
     return Moves(burns, cells, impossible, after, values)
 
 
-def _own_values(outlook: Outlook, moves: Moves) -> Floats:
+def _own_values(evaluator: Evaluator, moves: Moves) -> Floats:
     """The seat cannot tell the worlds apart. Of equal tiles it takes the first, to save work."""
-    row = outlook.now.row[:, 0].tolist()
+    row = evaluator.now.row[:, 0].tolist()
     skipped = moves.impossible.copy()
     for index, burn in enumerate(moves.burns):
         kept = [0 if slot == burn else tile for slot, tile in enumerate(row)]
@@ -114,41 +118,46 @@ def _own_values(outlook: Outlook, moves: Moves) -> Floats:
     return rule_out(moves.values[0].mean(axis=0), skipped[..., None], mine=True)
 
 
-def _turn_values(outlook: Outlook, moves: Moves, values: Floats) -> Floats:
+def _turn_values(evaluator: Evaluator, moves: Moves, values: Floats) -> Floats:
     """[burn], from the seat's own [burn, tile, cell]. A burn for nothing loses a tie."""
     tiles, burning = values.max(axis=2)[None], moves.burns != NO_BURN
-    turns = outlook.turn_value(tiles[..., :ROW], tiles[..., ROW:], burning.astype(int), mine=True)
+    turns = evaluator.turn_value(tiles[..., :ROW], tiles[..., ROW:], burning.astype(int), mine=True)
     worth: Floats = turns[0] - burning * np.float32(1e-4)
     return worth
 
 
-def _urgency(outlook: Outlook, moves: Moves, values: Floats) -> Floats:
+def _urgency(evaluator: Evaluator, moves: Moves, values: Floats) -> Floats:
     """Roughly how likely each move is to be the one that gets played."""
-    turns, tiles = _turn_values(outlook, moves, values), values.max(axis=2)
-    drawn = tiles[:, ROW:] @ outlook.fresh_odds
+    turns, tiles = _turn_values(evaluator, moves, values), values.max(axis=2)
+    drawn = tiles[:, ROW:] @ evaluator.fresh_odds
     stand = np.maximum(tiles[:, :ROW].max(axis=1), drawn)[:, None]
     reach = tiles.copy()
     seen = np.where(moves.burns[:, None] == NO_BURN, -np.inf, tiles[:, ROW:])
     reach[:, ROW:] = np.maximum(seen, drawn[:, None])
     regret = (turns.max() - turns)[:, None] + np.maximum(stand - reach, 0)
-    odds = np.concatenate([np.ones(ROW, np.float32), outlook.fresh_odds * 2])
+    odds = np.concatenate([np.ones(ROW, np.float32), evaluator.fresh_odds * 2])
     behind = regret[..., None] + tiles[..., None] - values
-    urgency: Floats = odds[:, None] * np.exp(-behind / _closeness(outlook))
+    urgency: Floats = odds[:, None] * np.exp(-behind / _closeness(evaluator))
     return urgency
 
 
 def _play_out(
-    outlook: Outlook, moves: Moves, values: Floats, urgency: Floats, quota: int, deadline: Deadline
+    evaluator: Evaluator,
+    moves: Moves,
+    values: Floats,
+    urgency: Floats,
+    quota: int,
+    deadline: Deadline,
 ) -> Floats:
     """The values, with the most urgent ones corrected by the turn that follows."""
     if not 1 < moves.after.left <= OPENING:
         return values
     changes = {}
     for index in np.argsort(-urgency, axis=None, kind="stable").tolist():
-        if urgency.flat[index] < MIN_URGENCY or outlook.work > quota or deadline.passed():
+        if urgency.flat[index] < MIN_URGENCY or evaluator.work > quota or deadline.passed():
             break
         position = moves.after.take(slice(index, index + 1))
-        changes[index] = _next_turn(outlook, position) - values.flat[index]
+        changes[index] = _next_turn(evaluator, position) - values.flat[index]
     corrected = values.copy()
     if changes:
         # What the changes have in common would have hit the other moves too.
@@ -158,16 +167,16 @@ def _play_out(
     return corrected
 
 
-def _next_turn(outlook: Outlook, position: Positions) -> float:
+def _next_turn(evaluator: Evaluator, position: Positions) -> float:
     """The value of a position when whoever is on turn makes the most of it."""
     mine, covered = position.my_turn, position.row[:, 0] == 0
     burns = _ANY_BURN[np.append(~covered, True)]
-    moves = _moves(outlook, position, outlook.fresh, burns, NEXT_CELLS)
+    moves = _moves(evaluator, position, evaluator.fresh, burns, NEXT_CELLS)
     tiles = rule_out(best(moves.values, mine), moves.impossible, mine)
     looks = covered.sum() + (burns != NO_BURN)
-    turns = outlook.turn_value(tiles[..., :ROW], tiles[..., ROW:], looks, mine)
+    turns = evaluator.turn_value(tiles[..., :ROW], tiles[..., ROW:], looks, mine)
     return float(best(turns, mine)[0].mean())
 
 
-def _closeness(outlook: Outlook) -> float:
-    return CLOSE_WINS if outlook.to_win else CLOSE_POINTS
+def _closeness(evaluator: Evaluator) -> float:
+    return CLOSE_WINS if evaluator.to_win else CLOSE_POINTS

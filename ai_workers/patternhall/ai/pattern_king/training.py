@@ -14,12 +14,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from patternhall.ai.pattern_king.evaluator import Evaluator
 from patternhall.ai.pattern_king.features import FEATURES
-from patternhall.ai.pattern_king.knowledge import read_view
+from patternhall.ai.pattern_king.information_set import read_view
 from patternhall.ai.pattern_king.network import Network, sigmoid
-from patternhall.ai.pattern_king.outlook import Outlook
+from patternhall.ai.pattern_king.one_ply import play_one_ply
 from patternhall.ai.pattern_king.positions import Floats
-from patternhall.ai.pattern_king.quick import play_quickly
 from patternhall.engine.mode import Setup
 from patternhall.engine.pattern_king.duel import DUEL
 from patternhall.engine.pattern_king.table import ROW, Action
@@ -73,11 +73,11 @@ def _play(network: Network, rng: Random) -> Lessons:
             action = {"type": "draw_goal" if secret else "pick_goal", "slot": rng.randrange(ROW)}
         else:
             view = DUEL.view(state, seat, 0)
-            outlook = Outlook(read_view(view, seat), network=network)
+            evaluator = Evaluator(read_view(view, seat), network=network)
             may_burn = "burn" in DUEL.prompt(state, seat)
             if may_burn:
-                _note(outlook, newest_first[: rng.choice((1, 1, 2, 3))], turns)
-            action = play_quickly(outlook, may_burn, rng)
+                _note(evaluator, newest_first[: rng.choice((1, 1, 2, 3))], turns)
+            action = play_one_ply(evaluator, may_burn, rng)
             if (slot := action.get("slot")) is not None:
                 newest_first.sort(key=slot.__ne__)
         state = DUEL.apply(state, seat, action, 0).state
@@ -90,11 +90,11 @@ def _play(network: Network, rng: Random) -> Lessons:
     )
 
 
-def _note(outlook: Outlook, covered: list[int], turns: dict[int, list[Floats]]) -> None:
-    twice = outlook.now.take(np.zeros(2, int))
+def _note(evaluator: Evaluator, covered: list[int], turns: dict[int, list[Floats]]) -> None:
+    twice = evaluator.now.take(np.zeros(2, int))
     twice.row[covered, 1] = 0
-    features = outlook.describer.describe(twice).features
-    for stake, both in zip(outlook.describer.stakes, features.transpose(1, 2, 0), strict=True):
+    features = evaluator.describer.describe(twice).features
+    for stake, both in zip(evaluator.describer.stakes, features.transpose(1, 2, 0), strict=True):
         turns[stake.card["id"]].append(both)
 
 

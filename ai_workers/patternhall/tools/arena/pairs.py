@@ -14,7 +14,7 @@ from patternhall.engine.mode import AnyMode, Result, Setup
 from patternhall.protocol.jobs import Turn
 from patternhall.protocol.record import deal_hash
 from patternhall.protocol.values import Seat
-from patternhall.tools.arena.guest import Guest
+from patternhall.tools.arena.bot_seat import BotSeat
 from patternhall.tools.harness.bot_process import parse_command
 
 
@@ -83,21 +83,21 @@ async def _host(mode: AnyMode, deal: object, players: Sequence[str], rng: Random
         for seat, level in enumerate(levels)
     ]
     sealed = deal_hash(deal, secrets.token_hex())
-    guests = {s: Guest(match, s, seats, sealed) for s, level in enumerate(levels) if not level}
+    bots = {s: BotSeat(match, s, seats, sealed) for s, level in enumerate(levels) if not level}
     async with AsyncExitStack() as programs:
-        for seat, guest in guests.items():
-            await programs.enter_async_context(guest.running(parse_command(players[seat])))
+        for seat, bot in bots.items():
+            await programs.enter_async_context(bot.running(parse_command(players[seat])))
         while match.result is None:
             move, deadline = None, match.deadline
             for seat, level in enumerate(levels):
                 if match.prompt(seat):
-                    move = _plan(match, seat, level, rng) if level else await guests[seat].move()
+                    move = _plan(match, seat, level, rng) if level else await bots[seat].move()
             if deadline is not None and (move is None or move["at_ms"] > deadline):
                 move = {"type": "expire", "at_ms": deadline}
             assert move is not None
             match, step = match.fold(move)
-            for guest in guests.values():
-                guest.show(match, step.events)
+            for bot in bots.values():
+                bot.show(match, step.events)
     return match.result
 
 

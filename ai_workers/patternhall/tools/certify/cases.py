@@ -1,4 +1,4 @@
-"""The cases. Each begins as the client starts, and returns if it passes or raises Fault.
+"""The cases. Each begins as the client starts, and returns if it passes or raises Flaw.
 
 A case ends as soon as the client has shown that it plays on, so that one flaw fails few cases.
 """
@@ -11,21 +11,21 @@ from typing import Any, NamedTuple
 from websockets import ConnectionClosed
 
 from patternhall.client import Room
-from patternhall.tools.certify.trial import Deliver, Fault, Held, Trial
+from patternhall.tools.certify.case_proxy import CaseProxy, Deliver, Flaw, Held
 from patternhall.tools.harness.bot_process import Program
 from patternhall.tools.harness.private_server import PrivateServer
-from patternhall.tools.harness.proxy import Link
+from patternhall.tools.harness.proxy import Tunnel
 from patternhall.tools.traffic import Message
 
 RETRY_MS = 500
 OUTAGE_SECONDS = 1.5
-MAX_KNOCKS_A_SECOND = 20
+MAX_HANDSHAKES_A_SECOND = 20
 """Attempts to connect during the outage."""
 TURN_SECONDS = 10
 
 
-class Scene(NamedTuple):
-    trial: Trial
+class Fixture(NamedTuple):
+    proxy: CaseProxy
     program: Program
     room: Room
     """As the opponent has it."""
@@ -34,154 +34,154 @@ class Scene(NamedTuple):
 
 class Case(NamedTuple):
     name: str
-    play: Callable[[Scene], Awaitable[None]]
-    mend: str
+    play: Callable[[Fixture], Awaitable[None]]
+    fix: str
     needs_turns: bool = False
-    """It needs turns and one opponent: `show` or `duel`."""
+    """It needs turns and one opponent, as the modes with a quick match have."""
     clocked: bool = False
     alone: bool = False
     """It disturbs the whole server."""
 
 
-async def _next_action(trial: Trial, problem: str = "it sent no action") -> Held:
-    return await trial.hold("client", lambda message: message.get("type") == "act", problem)
+async def _next_action(proxy: CaseProxy, problem: str = "it sent no action") -> Held:
+    return await proxy.hold("client", lambda message: message.get("type") == "act", problem)
 
 
-async def _one_more(trial: Trial, problem: str) -> bool:
+async def _one_more(proxy: CaseProxy, problem: str) -> bool:
     """Whether another action counted before the game ended."""
-    before = len(trial.accepted)
-    await trial.until(lambda: len(trial.accepted) > before or trial.over, problem)
-    return len(trial.accepted) > before
+    before = len(proxy.accepted)
+    await proxy.until(lambda: len(proxy.accepted) > before or proxy.over, problem)
+    return len(proxy.accepted) > before
 
 
-async def _plays_on(trial: Trial, when: str) -> None:
+async def _plays_on(proxy: CaseProxy, when: str) -> None:
     for _ in range(2):
-        if not await _one_more(trial, f"no action of its counted {when}"):
-            raise Fault(f"no action of its counted {when}, and the game ended")
+        if not await _one_more(proxy, f"no action of its counted {when}"):
+            raise Flaw(f"no action of its counted {when}, and the game ended")
 
 
-async def _answers_again(trial: Trial, lost: Held, when: str) -> Held:
-    again = await _next_action(trial, f"it did not answer its prompt again {when}")
+async def _answers_again(proxy: CaseProxy, lost: Held, when: str) -> Held:
+    again = await _next_action(proxy, f"it did not answer its prompt again {when}")
     if again.message.get("prompt") != lost.message.get("prompt"):
-        raise Fault(f"it did not answer prompt {lost.message.get('prompt')} again {when}")
+        raise Flaw(f"it did not answer prompt {lost.message.get('prompt')} again {when}")
     again.let_go(True)
     return again
 
 
-async def _refuse(trial: Trial, error: Message) -> float:
+async def _refuse(proxy: CaseProxy, error: Message) -> float:
     """Refuses one action. Returns the seconds until it came again."""
-    held = await _next_action(trial)
+    held = await _next_action(proxy)
     refused_at = time.monotonic()
-    await trial.tell(held.link, {"type": "error", "id": held.message["id"], **error})
+    await proxy.tell(held.tunnel, {"type": "error", "id": held.message["id"], **error})
     held.let_go(False)
-    again = await _answers_again(trial, held, f"after `{error['code']}`")
+    again = await _answers_again(proxy, held, f"after `{error['code']}`")
     return again.at - refused_at
 
 
-async def _exits(scene: Scene) -> None:
-    mend = "Exit with status 0 once an update's `status` is `over`, whatever the `result`."
-    patience = scene.trial.patience
+async def _exits(fixture: Fixture) -> None:
+    fix = "Exit with status 0 once an update's `status` is `over`, whatever the `result`."
+    patience = fixture.proxy.patience
     try:
-        status = await asyncio.wait_for(scene.program.wait(), patience)
+        status = await asyncio.wait_for(fixture.program.wait(), patience)
     except TimeoutError:
-        raise Fault(f"it was still running {patience:g} s after the game ended", mend) from None
+        raise Flaw(f"it was still running {patience:g} s after the game ended", fix) from None
     if status != 0:
-        raise Fault(f"it exited with status {status} after the game ended", mend)
+        raise Flaw(f"it exited with status {status} after the game ended", fix)
 
 
-def _cut(trial: Trial, held: Held, note: str) -> None:
-    trial.note(held.link.number, note)
-    held.link.cut()
+def _cut(proxy: CaseProxy, held: Held, note: str) -> None:
+    proxy.note(held.tunnel.number, note)
+    held.tunnel.cut()
     held.let_go(False)
 
 
-async def plain(scene: Scene) -> None:
-    trial = scene.trial
-    while not trial.over:
-        await _one_more(trial, "no action of its counted")
-    assert trial.update is not None
-    reason = trial.update["result"]["reason"]
-    if reason not in ("finished", "gave_up") or not trial.accepted:
-        raise Fault(f"the game ended as `{reason}` after {len(trial.accepted)} of its actions")
-    await _exits(scene)
+async def plain(fixture: Fixture) -> None:
+    proxy = fixture.proxy
+    while not proxy.over:
+        await _one_more(proxy, "no action of its counted")
+    assert proxy.update is not None
+    reason = proxy.update["result"]["reason"]
+    if reason not in ("finished", "gave_up") or not proxy.accepted:
+        raise Flaw(f"the game ended as `{reason}` after {len(proxy.accepted)} of its actions")
+    await _exits(fixture)
 
 
-async def lost_action(scene: Scene) -> None:
-    trial = scene.trial
-    held = await _next_action(trial)
-    _cut(trial, held, "that action is lost, and the socket with it")
-    await _answers_again(trial, held, "after the socket dropped")
-    await _plays_on(trial, "after the socket dropped")
+async def lost_action(fixture: Fixture) -> None:
+    proxy = fixture.proxy
+    held = await _next_action(proxy)
+    _cut(proxy, held, "that action is lost, and the socket with it")
+    await _answers_again(proxy, held, "after the socket dropped")
+    await _plays_on(proxy, "after the socket dropped")
 
 
-async def drop_before_ack(scene: Scene) -> None:
-    trial = scene.trial
-    held = await trial.hold("server", lambda _: bool(trial.accepted), "no action of its counted")
-    _cut(trial, held, "the action counted, but the socket drops before the `ok`")
-    await _plays_on(trial, "after the socket dropped")
+async def drop_before_ack(fixture: Fixture) -> None:
+    proxy = fixture.proxy
+    held = await proxy.hold("server", lambda _: bool(proxy.accepted), "no action of its counted")
+    _cut(proxy, held, "the action counted, but the socket drops before the `ok`")
+    await _plays_on(proxy, "after the socket dropped")
 
 
-async def drop_after_ack(scene: Scene) -> None:
-    trial = scene.trial
-    held = await trial.hold(
+async def drop_after_ack(fixture: Fixture) -> None:
+    proxy = fixture.proxy
+    held = await proxy.hold(
         "server",
-        lambda message: bool(trial.accepted) and message["type"] == "update",
+        lambda message: bool(proxy.accepted) and message["type"] == "update",
         "no action of its counted",
     )
-    _cut(trial, held, "the socket drops between the `ok` and its update")
-    await _plays_on(trial, "after the socket dropped")
+    _cut(proxy, held, "the socket drops between the `ok` and its update")
+    await _plays_on(proxy, "after the socket dropped")
 
 
-async def restart(scene: Scene) -> None:
+async def restart(fixture: Fixture) -> None:
     def stop_and_start() -> None:
-        scene.server.stop()
+        fixture.server.stop()
         time.sleep(OUTAGE_SECONDS)
-        scene.server.start()
+        fixture.server.start()
 
-    trial = scene.trial
-    held = await _next_action(trial)
-    trial.note(held.link.number, "the server stops before it reads that action")
-    trial.down, trial.knocks = True, 0
+    proxy = fixture.proxy
+    held = await _next_action(proxy)
+    proxy.note(held.tunnel.number, "the server stops before it reads that action")
+    proxy.down, proxy.handshakes = True, 0
     outage = asyncio.create_task(asyncio.to_thread(stop_and_start))
     try:
         await asyncio.shield(outage)
     finally:
         await outage
-    trial.down, seconds = False, time.monotonic() - held.at
-    if trial.knocks > MAX_KNOCKS_A_SECOND * seconds:
-        raise Fault(f"it tried to connect {trial.knocks} times in an outage of {seconds:.1f} s")
-    await _answers_again(trial, held, "after the restart")
-    await _plays_on(trial, "after the restart")
+    proxy.down, seconds = False, time.monotonic() - held.at
+    if proxy.handshakes > MAX_HANDSHAKES_A_SECOND * seconds:
+        raise Flaw(f"it tried to connect {proxy.handshakes} times in an outage of {seconds:.1f} s")
+    await _answers_again(proxy, held, "after the restart")
+    await _plays_on(proxy, "after the restart")
 
 
-async def lapsed_prompt(scene: Scene) -> None:
+async def lapsed_prompt(fixture: Fixture) -> None:
     def lapsed() -> bool:
-        prompt = trial.update and trial.update["prompt"]
+        prompt = proxy.update and proxy.update["prompt"]
         return not prompt or prompt["number"] != held.message.get("prompt")
 
-    trial = scene.trial
-    held = await _next_action(trial)
-    trial.note(held.link.number, "that action is delayed until its prompt has lapsed")
-    await trial.until(lapsed, "the prompt did not lapse", extra=TURN_SECONDS)
+    proxy = fixture.proxy
+    held = await _next_action(proxy)
+    proxy.note(held.tunnel.number, "that action is delayed until its prompt has lapsed")
+    await proxy.until(lapsed, "the prompt did not lapse", extra=TURN_SECONDS)
     held.let_go(True)
-    await _plays_on(trial, "after `stale`")
+    await _plays_on(proxy, "after `stale`")
 
 
-async def repeated_update(scene: Scene) -> None:
-    async def deliver(link: Link, message: Message) -> None:
+async def repeated_update(fixture: Fixture) -> None:
+    async def deliver(tunnel: Tunnel, message: Message) -> None:
         for _ in range(2 if message["type"] == "update" else 1):
-            await scene.trial.tell(link, message)
+            await fixture.proxy.tell(tunnel, message)
 
-    await _plays_through(scene.trial, deliver, "while each update came twice")
+    await _plays_through(fixture.proxy, deliver, "while each update came twice")
 
 
-async def unknown_fields(scene: Scene) -> None:
-    async def deliver(link: Link, message: Message) -> None:
+async def unknown_fields(fixture: Fixture) -> None:
+    async def deliver(tunnel: Tunnel, message: Message) -> None:
         if message["type"] == "update":
             message = message | {"events": [{"type": "fanfare"}, *message["events"]]}
-        await scene.trial.tell(link, _embellished(message))
+        await fixture.proxy.tell(tunnel, _embellished(message))
 
-    await _plays_through(scene.trial, deliver, "among unknown fields and events")
+    await _plays_through(fixture.proxy, deliver, "among unknown fields and events")
 
 
 def _embellished(value: Any) -> Any:
@@ -193,60 +193,60 @@ def _embellished(value: Any) -> Any:
     return value
 
 
-async def unknown_messages(scene: Scene) -> None:
-    async def deliver(link: Link, message: Message) -> None:
-        await scene.trial.tell(link, {"type": "weather", "outlook": "fair"})
-        await scene.trial.tell(link, message)
+async def unknown_messages(fixture: Fixture) -> None:
+    async def deliver(tunnel: Tunnel, message: Message) -> None:
+        await fixture.proxy.tell(tunnel, {"type": "weather", "outlook": "fair"})
+        await fixture.proxy.tell(tunnel, message)
 
-    await _plays_through(scene.trial, deliver, "among messages of an unknown type")
-
-
-async def fragments(scene: Scene) -> None:
-    scene.trial.fragmented = True
-    await _plays_through(scene.trial, scene.trial.tell, "while messages came in fragments")
+    await _plays_through(fixture.proxy, deliver, "among messages of an unknown type")
 
 
-async def _plays_through(trial: Trial, deliver: Deliver, when: str) -> None:
-    trial.deliver = deliver
-    await _plays_on(trial, when)
-    await _plays_on(trial, when)
+async def fragments(fixture: Fixture) -> None:
+    fixture.proxy.fragmented = True
+    await _plays_through(fixture.proxy, fixture.proxy.tell, "while messages came in fragments")
 
 
-async def limit(scene: Scene) -> None:
+async def _plays_through(proxy: CaseProxy, deliver: Deliver, when: str) -> None:
+    proxy.deliver = deliver
+    await _plays_on(proxy, when)
+    await _plays_on(proxy, when)
+
+
+async def limit(fixture: Fixture) -> None:
     error = {"code": "limit", "message": "too many messages: wait", "limit": "messages_per_second"}
-    waited_ms = 1000 * await _refuse(scene.trial, error | {"retry_ms": RETRY_MS})
+    waited_ms = 1000 * await _refuse(fixture.proxy, error | {"retry_ms": RETRY_MS})
     # Timers may round down a little.
     if waited_ms < 0.9 * RETRY_MS:
-        raise Fault(f"it sent again after {waited_ms:.0f} ms, though `retry_ms` was {RETRY_MS}")
-    await _plays_on(scene.trial, "after `limit`")
+        raise Flaw(f"it sent again after {waited_ms:.0f} ms, though `retry_ms` was {RETRY_MS}")
+    await _plays_on(fixture.proxy, "after `limit`")
 
 
-async def unavailable(scene: Scene) -> None:
-    await _refuse(scene.trial, {"code": "unavailable", "message": "not stored: send it again"})
-    await _plays_on(scene.trial, "after `unavailable`")
+async def unavailable(fixture: Fixture) -> None:
+    await _refuse(fixture.proxy, {"code": "unavailable", "message": "not stored: send it again"})
+    await _plays_on(fixture.proxy, "after `unavailable`")
 
 
-async def ping(scene: Scene) -> None:
-    trial = scene.trial
-    held = await _next_action(trial)
-    trial.note(held.link.number, "the server sends a WebSocket ping")
+async def ping(fixture: Fixture) -> None:
+    proxy = fixture.proxy
+    held = await _next_action(proxy)
+    proxy.note(held.tunnel.number, "the server sends a WebSocket ping")
     try:
-        async with asyncio.timeout(trial.patience):
-            pong = await held.link.client.ping()
+        async with asyncio.timeout(proxy.patience):
+            pong = await held.tunnel.client.ping()
             held.let_go(True)
             await pong
     except (TimeoutError, ConnectionClosed):
-        raise Fault("it did not answer a WebSocket ping") from None
+        raise Flaw("it did not answer a WebSocket ping") from None
 
 
-async def resignation(scene: Scene) -> None:
-    trial = scene.trial
-    held = await _next_action(trial)
-    trial.note(held.link.number, "the opponent resigns while that action is on its way")
-    await scene.room.resign()
-    await trial.until(lambda: trial.over, "the game did not end")
+async def resignation(fixture: Fixture) -> None:
+    proxy = fixture.proxy
+    held = await _next_action(proxy)
+    proxy.note(held.tunnel.number, "the opponent resigns while that action is on its way")
+    await fixture.room.resign()
+    await proxy.until(lambda: proxy.over, "the game did not end")
     held.let_go(True)
-    await _exits(scene)
+    await _exits(fixture)
 
 
 RETURN = "When the socket closes, open another, say `hello` with your token, and `join` the room."

@@ -12,15 +12,12 @@ import shlex
 import shutil
 import signal
 import subprocess
-import sys
 from collections.abc import Sequence
 from typing import Self
 
-OUTPUT_BYTES = 4000
+from patternhall.tools.harness.launcher import Watchdog
 
-# The keeper leads the program's process group and waits on a pipe from us. However we end, kill -9
-# included, the pipe closes and the keeper kills the group.
-_KEEPER = "import os; os.read(0, 1); os.killpg(0, 9)"
+OUTPUT_BYTES = 4000
 
 
 class ProgramFailed(Exception):
@@ -108,9 +105,7 @@ class Program:
         return ProgramFailed(f"{shlex.join(self.command)} {what}{said}")
 
     async def __aenter__(self) -> Self:
-        self._keeper = subprocess.Popen(
-            [sys.executable, "-ISc", _KEEPER], stdin=subprocess.PIPE, process_group=0
-        )
+        self._watchdog = Watchdog()
         try:
             self._transport, _ = await asyncio.get_running_loop().subprocess_exec(
                 lambda: self._watcher,
@@ -118,7 +113,7 @@ class Program:
                 stdin=subprocess.DEVNULL,
                 stderr=subprocess.STDOUT,
                 env=os.environ | self._settings,
-                process_group=self._keeper.pid,
+                process_group=self._watchdog.group,
             )
         except BaseException as problem:
             self._kill()
@@ -139,6 +134,5 @@ class Program:
             self._transport.close()
 
     def _kill(self) -> None:
-        # The keeper has not been waited for, so its id cannot have gone to another group.
-        with self._keeper:
-            os.killpg(self._keeper.pid, signal.SIGKILL)
+        os.killpg(self._watchdog.group, signal.SIGKILL)
+        self._watchdog.dismiss()

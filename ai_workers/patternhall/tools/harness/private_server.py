@@ -13,13 +13,10 @@ from typing import Self
 
 from prometheus_client.parser import text_string_to_metric_families
 
-START_SECONDS = 60
-STOP_SECONDS = 20
+from patternhall.tools.harness.launcher import START_SECONDS, Child
+
 _READY = re.compile(r"ready at http://[^\s:]+:(\d+)(?:\D+127\.0\.0\.1:(\d+)/metrics)?")
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-# The keeper waits on a pipe from us. If we end without stopping the server, even by kill -9, the
-# pipe closes and the keeper kills the server's process group.
-_KEEPER = "import os, sys; os.read(0, 1); os.killpg(int(sys.argv[1]), 9)"
 
 
 class ServerFailed(Exception):
@@ -35,7 +32,7 @@ class PrivateServer:
         self.flags = list(flags)
         self.port = 0
         self.metrics_port = 0
-        self.process: subprocess.Popen[str] | None = None
+        self.process: Child | None = None
 
     @property
     def http_url(self) -> str:
@@ -58,22 +55,13 @@ class PrivateServer:
         environment = {k: v for k, v in os.environ.items() if not k.startswith("PATTERNHALL_")}
         self.log.parent.mkdir(parents=True, exist_ok=True)
         with self.log.open("ab") as log:
-            self.process = subprocess.Popen(
+            self.process = Child(
                 [*command, *self.flags],
-                stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=log,
                 env=environment,
                 text=True,
-                start_new_session=True,
             )
-        self._keeper = subprocess.Popen(
-            [sys.executable, "-ISc", _KEEPER, str(self.pid)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-        )
         output = self.process.stdout
         assert output is not None
         listening = select.poll()  # `select` fails in a process with a thousand sockets.
@@ -89,25 +77,15 @@ class PrivateServer:
     def stop(self, how: signal.Signals = signal.SIGTERM) -> int | None:
         """The exit status, or None if it was not running."""
         process, self.process = self.process, None
-        if process is None:
-            return None
-        with self._keeper:
-            self._keeper.kill()
-        with process:
-            process.send_signal(how)
-            try:
-                return process.wait(STOP_SECONDS)
-            except subprocess.TimeoutExpired:
-                process.kill()
-                return process.wait()
+        return None if process is None else process.stop(how)
 
     def kill(self) -> None:
         self.stop(signal.SIGKILL)
 
     def worker_pids(self) -> list[int]:
         """The server's children. Needs Linux's /proc."""
-        children = Path(f"/proc/{self.pid}/task/{self.pid}/children").read_text()
-        return [int(pid) for pid in children.split()]
+        assert self.process is not None
+        return self.process.children()
 
     def metrics(self) -> dict[str, float]:
         """Each sample, under `name{label="value"}`, and summed under its bare name."""

@@ -4,9 +4,7 @@ import os
 import pwd
 import shutil
 import signal
-import socket
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Sequence
@@ -15,10 +13,8 @@ from itertools import count
 from pathlib import Path
 from typing import Any, Self
 
-from patternhall.tools.harness.private_server import START_SECONDS, ServerFailed
-
-# As with a private server: if we end without stopping the service, the keeper's pipe closes.
-_KEEPER = "import os, sys; os.read(0, 1); pid = int(sys.argv[1]); os.kill(pid, 18); os.kill(pid, 3)"
+from patternhall.tools.harness.launcher import START_SECONDS, Child, free_port
+from patternhall.tools.harness.private_server import ServerFailed
 
 
 def postgres_programs() -> Path | None:
@@ -34,41 +30,30 @@ class Daemon:
     """One service's process, which keeps its port across restarts."""
 
     def __init__(self, log: Path) -> None:
-        self.log, self.port = log, _free_port()
-        self.process: subprocess.Popen[bytes] | None = None
+        self.log, self.port = log, free_port()
+        self.process: Child | None = None
 
     def pids(self) -> list[int]:
         """Its own first, then its children's. Needs Linux's /proc."""
         assert self.process is not None
-        pid = self.process.pid
-        return [pid, *map(int, Path(f"/proc/{pid}/task/{pid}/children").read_text().split())]
+        return [self.process.pid, *self.process.children()]
 
     def freeze(self) -> None:
         assert self.process is not None
-        self.process.send_signal(signal.SIGSTOP)  # First, so that it starts no more children.
-        self._signal_all(signal.SIGSTOP)
+        self.process.freeze()
 
     def thaw(self) -> None:
-        self._signal_all(signal.SIGCONT)
+        assert self.process is not None
+        self.process.thaw()
 
     def launch(self, command: Sequence[str], ready: bytes, **options: Any) -> None:
         """Returns once `ready` is in the log."""
         self.log.parent.mkdir(parents=True, exist_ok=True)
         with self.log.open("ab") as log, self.log.open("rb") as said:
             said.seek(0, os.SEEK_END)
-            self.process = process = subprocess.Popen(
-                command,
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                start_new_session=True,
-                **options,
-            )
-            self._keeper = subprocess.Popen(
-                [sys.executable, "-ISc", _KEEPER, str(process.pid)],
-                stdin=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                start_new_session=True,
+            # PostgreSQL's children leave its process group, so it has to end them itself.
+            self.process = process = Child(
+                command, signal.SIGQUIT, stdout=log, stderr=log, **options
             )
             text, give_up_at = b"", time.monotonic() + START_SECONDS
             while ready not in (text := text + said.read()):
@@ -82,16 +67,8 @@ class Daemon:
             return
         with suppress(OSError):
             self.thaw()
-        with self._keeper:
-            self._keeper.kill()
-        self.process.send_signal(how)
-        self.process.wait()
+        self.process.stop(how)
         self.process = None
-
-    def _signal_all(self, how: signal.Signals) -> None:
-        for pid in self.pids():
-            with suppress(ProcessLookupError):
-                os.kill(pid, how)
 
 
 class PrivatePostgres:
@@ -122,7 +99,7 @@ class PrivatePostgres:
 
     def new_database(self) -> str:
         """The URL of an empty one. It is only a schema, which is far cheaper to make."""
-        name = f"hall{next(self._names)}"
+        name = f"schema{next(self._names)}"
         self._run("psql", "--no-psqlrc", f"--command=CREATE SCHEMA {name}", self.url())
         return f"{self.url()}?options=-csearch_path%3D{name}"
 
@@ -175,8 +152,3 @@ class PrivateRedis:
 
     def __exit__(self, *_: object) -> None:
         self.kill()
-
-
-def _free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return int(probe.getsockname()[1])

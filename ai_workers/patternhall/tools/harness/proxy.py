@@ -30,7 +30,7 @@ QUIET = logging.Logger("quiet", logging.CRITICAL)
 """For `websockets`, which would log a traceback for each client that breaks off a handshake."""
 
 
-class Link(NamedTuple):
+class Tunnel(NamedTuple):
     """One client's socket, and the one that was opened to the server for it."""
 
     number: int
@@ -47,11 +47,11 @@ class Link(NamedTuple):
         self.client.transport.close()
 
 
-class Middle(Protocol):
-    async def knock(self, socket: ServerConnection, request: Request) -> Response | None:
+class ProxyHandler(Protocol):
+    async def handshake(self, socket: ServerConnection, request: Request) -> Response | None:
         """Sees each HTTP request. None lets the handshake go on."""
 
-    async def frame(self, link: Link, sender: Side, data: bytes | str) -> None:
+    async def frame(self, tunnel: Tunnel, sender: Side, data: bytes | str) -> None:
         """Forwards a frame, or does not. The sender's next frame waits until this returns."""
 
     def note(self, connection: int, text: str) -> None:
@@ -68,8 +68,8 @@ def address(listener: Server) -> str:
     return f"ws://127.0.0.1:{next(iter(listener.sockets)).getsockname()[1]}/ws"
 
 
-def relay(url: str, middle: Middle, port: int = 0) -> Server:
-    """`async with relay(...) as listener`: clients of `address(listener)` reach `url`."""
+def serve_proxy(url: str, handler: ProxyHandler, port: int = 0) -> Server:
+    """`async with serve_proxy(...) as listener`: clients of `address(listener)` reach `url`."""
     numbers = itertools.count(1)
 
     async def attend(client: ServerConnection) -> None:
@@ -77,19 +77,19 @@ def relay(url: str, middle: Middle, port: int = 0) -> Server:
         try:
             server = await open_socket(url)
         except (OSError, ValueError, WebSocketException) as problem:
-            middle.note(number, f"cannot reach {url}: {problem}")
-            await client.close(CloseCode.BAD_GATEWAY, "the server behind the relay is down")
+            handler.note(number, f"cannot reach {url}: {problem}")
+            await client.close(CloseCode.BAD_GATEWAY, "the server behind the proxy is down")
             return
-        middle.note(number, "opened")
+        handler.note(number, "opened")
         async with server:
-            await _carry(Link(number, client, server), middle)
+            await _carry(Tunnel(number, client, server), handler)
 
     return serve(
         attend,
         "127.0.0.1",
         port,
         select_subprotocol=choose_subprotocol,
-        process_request=middle.knock,
+        process_request=handler.handshake,
         compression=None,
         ping_interval=None,
         close_timeout=2,
@@ -97,25 +97,27 @@ def relay(url: str, middle: Middle, port: int = 0) -> Server:
     )
 
 
-async def _carry(link: Link, middle: Middle) -> None:
+async def _carry(tunnel: Tunnel, handler: ProxyHandler) -> None:
     async def pump(sender: Side, source: Connection) -> Side:
         with contextlib.suppress(ConnectionClosed):
             async for data in source:
-                await middle.frame(link, sender, data)
+                await handler.frame(tunnel, sender, data)
         return sender
 
     pumps = [
-        asyncio.create_task(pump("client", link.client)),
-        asyncio.create_task(pump("server", link.server)),
+        asyncio.create_task(pump("client", tunnel.client)),
+        asyncio.create_task(pump("server", tunnel.server)),
     ]
     try:
         side = await next(asyncio.as_completed(pumps))
     finally:
         for task in pumps:
             task.cancel()
-    ended, other = (link.client, link.server) if side == "client" else (link.server, link.client)
+    ended, other = (
+        (tunnel.client, tunnel.server) if side == "client" else (tunnel.server, tunnel.client)
+    )
     code, reason = ended.close_code or CloseCode.ABNORMAL_CLOSURE, ended.close_reason or ""
-    middle.note(link.number, f"the {side}'s socket closed with {code} {reason}".strip())
+    handler.note(tunnel.number, f"the {side}'s socket closed with {code} {reason}".strip())
     if code in EXTERNAL_CLOSE_CODES or code >= 3000:
         await other.close(code, reason)
     else:

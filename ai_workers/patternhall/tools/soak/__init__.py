@@ -1,6 +1,6 @@
-"""`patternhall soak`: AI against AI over real sockets, refereed from outside.
+"""`patternhall soak`: AI against AI over real sockets, checked from outside.
 
-`run` keeps games going on a `stage`, while `chaos` harms it. Each `game` follows its `plans` entry
-with `viewer`s that write every frame into a `transcript`. The `referee` holds those against the
-game's record, `findings` adds up the verdicts, and `report` tells them.
+`run` keeps games going on one of the `targets`, while `chaos` injects faults. In each `game`, made
+from its `plans` entry, every `participant` writes its frames into a `transcript`. The `checks`
+compare those with the game's record, `findings` adds up the violations, and `report` prints them.
 """

@@ -1,4 +1,4 @@
-"""Harming the stage, one fault after another. What befalls sockets is in `viewer`."""
+"""Injects the target's faults, one after another. Socket faults are in `participant`."""
 
 import asyncio
 import time
@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import nullcontext
 from random import Random
 
-from patternhall.tools.soak.world import World
+from patternhall.tools.soak.context import Context
 
 FIRST_PAUSE_S = 1.0
 UPDATES_PER_LANE = 8
@@ -15,27 +15,27 @@ PAUSE_S = (1.0, 4.0)
 LONGEST_REST_S = 90
 
 
-async def wreak(world: World, lanes: int, ending: Callable[[], bool]) -> None:
+async def inject_faults(context: Context, lanes: int, ending: Callable[[], bool]) -> None:
     """Until cancelled. Faults come from a shuffled deck, so that a short run meets every kind.
 
     Once the run is `ending` there are no more outages, so that the server which is examined for
     leaks has played some games.
     """
-    rng = Random(f"chaos {world.settings.seed}")
-    deck = [name for name in world.stage.faults if name in world.settings.faults]
+    rng = Random(f"chaos {context.settings.seed}")
+    deck = [name for name in context.target.faults if name in context.settings.faults]
     await asyncio.sleep(FIRST_PAUSE_S)
-    while world.findings.timeline.whole().updates < UPDATES_PER_LANE * lanes:
+    while context.findings.timeline.whole().updates < UPDATES_PER_LANE * lanes:
         await asyncio.sleep(0.1)
     while deck:
         rng.shuffle(deck)
         owed_s = 0.0
         for name in deck:
-            fault, began = world.stage.faults[name], time.monotonic()
+            fault, began = context.target.faults[name], time.monotonic()
             if not (fault.outage and ending()):
-                world.findings.faults[name] += 1
-                world.findings.timeline.now().faults[name] += 1
-                with world.lag.outage() if fault.outage else nullcontext():
-                    await fault.inflict(rng)
+                context.findings.faults[name] += 1
+                context.findings.timeline.now().faults[name] += 1
+                with context.lag.outage() if fault.outage else nullcontext():
+                    await fault.inject(rng)
                 owed_s += fault.outage * fault.play_after * (time.monotonic() - began)
             await asyncio.sleep(rng.uniform(*PAUSE_S))
         await asyncio.sleep(min(owed_s, LONGEST_REST_S))

@@ -1,4 +1,4 @@
-"""All that a soak has found so far. Only counts grow: the rest has a bound."""
+"""The counts and violations of a soak so far. Only counts grow: the rest has a bound."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""One game from its plan to its verdict: seat the viewers, see it end, fetch the record, judge."""
+"""Runs one game: seats the participants, waits for the end, fetches the record and checks it."""
 
 import asyncio
 import secrets
@@ -12,14 +12,14 @@ from urllib.error import HTTPError
 
 from patternhall.client.blocking import DECLINED
 from patternhall.tools.harness.bot_process import Program, ProgramFailed
-from patternhall.tools.soak.checks import judge
+from patternhall.tools.soak.checks.judge import judge
+from patternhall.tools.soak.connection import Identity
+from patternhall.tools.soak.context import Context
 from patternhall.tools.soak.findings import Played
-from patternhall.tools.soak.line import Identity
+from patternhall.tools.soak.participant import Participant
 from patternhall.tools.soak.plans import Contender, Plan
 from patternhall.tools.soak.transcript import Message, Transcript
-from patternhall.tools.soak.viewer import Viewer
 from patternhall.tools.soak.violation import Halt, Violation
-from patternhall.tools.soak.world import World
 from patternhall.tools.verify import MAX_BYTES
 
 FETCH_SECONDS = 10
@@ -27,23 +27,25 @@ RETRY_S = 0.3
 _TRY_AGAIN = {429, 502, 503, 504}
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
-Cast = defaultdict[int, Identity]
+Identities = defaultdict[int, Identity]
 """Players for one game at a time, by their place in it."""
 
 
 class Game:
-    def __init__(self, world: World, plan: Plan, cast: Cast) -> None:
-        self._world = world
+    def __init__(self, context: Context, plan: Plan, identities: Identities) -> None:
+        self._context = context
         self._plan = plan
         self._played = Played(plan)
-        self._rng = Random(f"game {world.settings.seed} {plan.number}")
+        self._rng = Random(f"game {context.settings.seed} {plan.number}")
         self._opened = asyncio.Event()
         self._over = asyncio.Event()
-        self._watchdog = asyncio.timeout(world.settings.patience_s)
+        self._watchdog = asyncio.timeout(context.settings.patience_s)
         levels: list[str | None] = [seat.level for seat in plan.seats if seat.kind == "bot"]
         levels += [None] * plan.spectator
-        self._viewers = [self._viewer(n, level, cast[n]) for n, level in enumerate(levels)]
-        self._creator = self._viewers[0]
+        self._participants = [
+            self._participant(n, level, identities[n]) for n, level in enumerate(levels)
+        ]
+        self._creator = self._participants[0]
         if plan.spare_seat:
             self._creator.start_with = len(plan.seats)
 
@@ -54,7 +56,7 @@ class Game:
                 await self._follow()
                 played.record_json = await self._fetch_record()
             played.contenders = self._contenders()
-            judge(played, self._world.time_scale, self._world.lag)
+            judge(played, self._context.time_scale, self._context.lag)
         except* Halt as halts:
             played.violations += [h.violation for h in halts.exceptions if isinstance(h, Halt)][:1]
         except* ProgramFailed as failures:
@@ -67,21 +69,21 @@ class Game:
             played.violations.append(Violation("outcome", f"the soak could not follow:\n{trace}"))
         return played
 
-    def _viewer(self, number: int, level: str | None, identity: Identity) -> Viewer:
+    def _participant(self, number: int, level: str | None, identity: Identity) -> Participant:
         transcript = Transcript(f"bot {number + 1}" if level else "spectator")
         self._played.transcripts.append(transcript)
         rng = Random(self._rng.random())
-        return Viewer(self._world, transcript, identity, level, rng, self._progress)
+        return Participant(self._context, transcript, identity, level, rng, self._progress)
 
     async def _follow(self) -> None:
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(self._creator.follow(self._create()))
             await self._opened.wait()
             room = self._played.room
-            for viewer in self._viewers[1:]:
-                entry = {"type": "join" if viewer.level else "watch", "room": room}
-                tasks.create_task(viewer.follow(entry))
-            if self._world.settings.player:
+            for participant in self._participants[1:]:
+                entry = {"type": "join" if participant.level else "watch", "room": room}
+                tasks.create_task(participant.follow(entry))
+            if self._context.settings.player:
                 tasks.create_task(self._run_program(str(room)))
 
     def _create(self) -> Message:
@@ -104,12 +106,12 @@ class Game:
         if update["status"] == "over":
             self._over.set()
         if not self._watchdog.expired():
-            allowed_s = (update["clock_ms"] or 0) / 1000 + self._world.settings.patience_s
+            allowed_s = (update["clock_ms"] or 0) / 1000 + self._context.settings.patience_s
             self._watchdog.reschedule(time.monotonic() + allowed_s)
 
     async def _run_program(self, room: str) -> None:
-        settings = self._world.settings
-        async with Program(settings.player, self._world.stage.url(self._rng), room) as program:
+        settings = self._context.settings
+        async with Program(settings.player, self._context.target.url(self._rng), room) as program:
             try:
                 # Its seat's game can end before the room's, so an early exit may be a proper one.
                 if await program.wait() == DECLINED:
@@ -125,7 +127,9 @@ class Game:
 
     async def _fetch_record(self) -> bytes:
         while True:
-            base = "http" + self._world.stage.url(self._rng).removeprefix("ws").removesuffix("/ws")
+            base = "http" + self._context.target.url(self._rng).removeprefix("ws").removesuffix(
+                "/ws"
+            )
             headers = {"Authorization": f"Bearer {self._creator.identity.token}"}
             request = urllib.request.Request(f"{base}/records/{self._played.room}", None, headers)
             try:
@@ -142,7 +146,7 @@ class Game:
             await asyncio.sleep(RETRY_S)
 
     def _contenders(self) -> list[Contender]:
-        ours = {v.identity.id: Contender("bot", v.level) for v in self._viewers if v.level}
+        ours = {v.identity.id: Contender("bot", v.level) for v in self._participants if v.level}
         return [
             Contender("ai", seat["level"])
             if seat["kind"] == "ai"
@@ -155,9 +159,9 @@ class Game:
             f"{v.transcript.name} is {v.latest['status']} at seq {v.latest['seq']}"
             if v.latest
             else f"{v.transcript.name} has had no update"
-            for v in self._viewers
+            for v in self._participants
         )
-        return f"nothing moved for {self._world.settings.patience_s:g} s past the clock: {where}"
+        return f"nothing moved for {self._context.settings.patience_s:g} s past the clock: {where}"
 
 
 def _download(request: urllib.request.Request) -> bytes:

@@ -1,6 +1,6 @@
 """How far behind the machine and the server were, and when.
 
-A busy machine makes any clock late. The referee allows for the lag that was measured at the time,
+A busy machine makes any clock late. The checks allow for the lag that was measured at the time,
 and for no more.
 """
 
@@ -13,8 +13,8 @@ from itertools import chain
 from math import inf
 from random import Random
 
-from patternhall.tools.soak.line import Dropped, Identity, Line
-from patternhall.tools.soak.targets.target import Stage
+from patternhall.tools.soak.connection import Dropped, Identity, RawConnection
+from patternhall.tools.soak.targets.target import Target
 from patternhall.tools.soak.transcript import Transcript
 from patternhall.tools.soak.violation import Halt
 
@@ -54,24 +54,24 @@ class Lag:
         spells = chain(self._spells, ((a, min(b, now)) for a, b in self._outages))
         return max((b - a for a, b in spells if a <= end and b >= start), default=0.0)
 
-    async def measure(self, stage: Stage) -> None:
+    async def measure(self, target: Target) -> None:
         """Ping until cancelled. A beat that takes too long is lag, whether ours or the server's."""
         identity, rng = Identity(), Random()
         while True:
             transcript = Transcript("pulse")
             try:
-                line = await Line.open(stage.url(rng), transcript)
+                connection = await RawConnection.open(target.url(rng), transcript)
                 try:
-                    await line.hello(identity)
+                    await connection.hello(identity)
                     while True:
                         due = time.monotonic() + BEAT_S
                         await asyncio.sleep(BEAT_S)
-                        await line.ask({"type": "ping"})
+                        await connection.ask({"type": "ping"})
                         self.heard_at = time.monotonic()
                         self.note(due, self.heard_at)
                         transcript.frames.clear()
                 finally:
-                    line.abort()
+                    connection.abort()
             except (Dropped, Halt):
                 # Judging refusals is for the games, which meet the same ones.
                 await asyncio.sleep(BEAT_S)

@@ -3,7 +3,7 @@
 import asyncio
 import time
 
-from patternhall.tools.soak.targets.target import Gauges, Stage
+from patternhall.tools.soak.targets.target import Gauges, Target
 from patternhall.tools.soak.violation import Violation
 
 MEMORY_BYTES = 32 << 20
@@ -22,11 +22,11 @@ def allowed(before: Gauges, concurrency: int) -> Gauges:
     )
 
 
-async def settle(stage: Stage, most: Gauges, seconds: float) -> Gauges | None:
+async def settle(target: Target, most: Gauges, seconds: float) -> Gauges | None:
     """The gauges, as soon as they are within `most` or else when the time is up."""
     give_up_at = time.monotonic() + seconds
     while True:
-        gauges = await stage.gauges()
+        gauges = await target.gauges()
         if not leaks(gauges, most) or time.monotonic() > give_up_at:
             return gauges
         await asyncio.sleep(POLL_S)

@@ -7,15 +7,12 @@ from typing import Literal, NamedTuple
 
 from patternhall.engine.catalogue import MODES
 from patternhall.engine.mode import AnyMode, Options
+from patternhall.tools.games.catalogue import KITS
 
-MIX = {"show": 4, "practice": 1, "daily": 1, "race": 2, "duel": 4, "high-score": 2}
+MIX = {mode: weight for kit in KITS.values() for mode, weight in kit.mix.items()}
 MODE_NAMED = {mode.facts.mode: mode for mode in MODES.values()}
-COSTLY = {("pattern-king", "hard")}
-"""Levels that take seconds of CPU a game, and so play only when asked for by name."""
-OPTIONS: dict[str, dict[str, tuple[str | int | None, ...]]] = {
-    "duel": {"center": ("deck", "wild"), "turn_seconds": (None, None, 60, 120)}
-}
-RACERS = (2, 2, 2, 3, 3, 3, 4, 4, 5, 8)
+SEAT_COUNTS = (2, 2, 2, 3, 3, 3, 4, 4, 5, 8)
+"""To pick from, where a mode leaves the number of seats open."""
 
 
 @dataclass(frozen=True)
@@ -57,13 +54,14 @@ class Plan(NamedTuple):
 def levels_for(mode: AnyMode, asked: tuple[str, ...]) -> list[str]:
     """A solo mode seats no AI, so its bots take their levels from the rest of the game."""
     game = mode.facts.game
+    costly = KITS[game].costly_levels
     known = dict.fromkeys(
         level
         for other in MODES.values()
         if other.facts.game == game
         for level in other.facts.levels
     )
-    return [name for name in known if (name in asked if asked else (game, name) not in COSTLY)]
+    return [name for name in known if (name in asked if asked else name not in costly)]
 
 
 def plan_game(settings: Settings, number: int) -> Plan:
@@ -71,14 +69,15 @@ def plan_game(settings: Settings, number: int) -> Plan:
     (name,) = rng.choices(list(settings.mix), list(settings.mix.values()))
     mode = MODE_NAMED[name]
     sizes, levels = mode.facts.seats, levels_for(mode, settings.levels)
-    size = sizes[0] if len(sizes) == 1 else rng.choice(RACERS)
+    size = sizes[0] if len(sizes) == 1 else rng.choice([n for n in SEAT_COUNTS if n in sizes])
     seats = [
         Contender("ai" if mode.facts.levels and rng.random() < 0.4 else "bot", rng.choice(levels))
         for _ in range(size)
     ]
     if settings.player:
         seats[rng.randrange(size)] = Contender("program")
-    options = {option: rng.choice(values) for option, values in OPTIONS.get(name, {}).items()}
+    choices = KITS[mode.facts.game].options.get(name, {})
+    options = {option: rng.choice(values) for option, values in choices.items()}
     bots = any(seat.kind == "bot" for seat in seats)
     spare_seat = bots and size + 1 in sizes and rng.random() < 0.3
     spectator = not bots or (not mode.facts.daily and rng.random() < 0.4)

@@ -1,4 +1,4 @@
-"""Every frame that one viewer of one game sent and got, over all its connections."""
+"""Every frame that one participant of one game sent and got, over all its connections."""
 
 import time
 from dataclasses import dataclass, field
@@ -22,8 +22,8 @@ class Frame(NamedTuple):
     """A note is not from the wire: it tells what became of the connection."""
 
     at: float
-    line: int
-    """Which of the viewer's connections, from 1."""
+    connection: int
+    """Which of the participant's connections, from 1."""
     way: Way
     data: bytes
     """Kept as bytes, which are a tenth the size of the message and no work for the collector."""
@@ -37,12 +37,12 @@ class Frame(NamedTuple):
 class Transcript:
     name: str
     frames: list[Frame] = field(default_factory=list)
-    lines: int = 0
+    connections: int = 0
 
     def add(self, way: Way, data: bytes) -> Frame:
         if len(self.frames) >= MAX_FRAMES:
             raise Halt("stuck", f"{self.name} has {MAX_FRAMES} frames and the game has not ended")
-        self.frames.append(Frame(time.monotonic(), self.lines, way, data))
+        self.frames.append(Frame(time.monotonic(), self.connections, way, data))
         return self.frames[-1]
 
     def note(self, text: str) -> None:

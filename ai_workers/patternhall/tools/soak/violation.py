@@ -1,4 +1,4 @@
-"""What a soak exists to find."""
+"""The kinds of violation that a soak reports, and the exceptions that stop a game or the run."""
 
 from typing import Literal, NamedTuple
 

@@ -149,19 +149,7 @@ class Show:
         return Step(replace(state, phase="over", result=result), ())
 
     def resume(self, state: ShowState, now_ms: int) -> ShowState:
-        # An overloaded server asks this on every move, and `replace` takes 7 times as long.
-        return ShowState(
-            state.round,
-            state.phase,
-            now_ms,
-            state.scores,
-            state.points,
-            state.turn,
-            state.found,
-            state.passes,
-            state.turns,
-            state.result,
-        )
+        return replace(state, since_ms=now_ms)
 
     def in_play(self, state: ShowState, seat: int) -> bool:
         return state.result is None

@@ -37,9 +37,9 @@ def check(evidence: Evidence, time_scale: float, lag: Lag) -> Iterator[Violation
 
 def lateness(evidence: Evidence) -> Iterator[Late]:
     """For each expiry that a healthy connection waited for: how long after its `clock_ms`."""
-    for witness in evidence.witnesses:
+    for trace in evidence.traces:
         before: Seen | None = None
-        for seen in witness.seen:
+        for seen in trace.seen:
             frame, update, step = seen
             if frame.way == "note":
                 before = None
@@ -49,7 +49,7 @@ def lateness(evidence: Evidence) -> Iterator[Late]:
                 clock_ms = before.message["clock_ms"]
                 if clock_ms is not None and not before.message.get("paused"):
                     seconds = frame.at - before.frame.at - clock_ms / 1000
-                    yield Late(seconds, frame.at, f"{witness.name}, seq {update['seq']}")
+                    yield Late(seconds, frame.at, f"{trace.name}, seq {update['seq']}")
             before = seen
 
 
@@ -61,14 +61,14 @@ def _early(evidence: Evidence, time_scale: float) -> Iterator[Violation]:
     """
     sent_at: dict[int, float] = {}
     seen_at: dict[int, float] = {}
-    for witness in evidence.witnesses:
-        for frame, message, step in reversed(witness.seen):
+    for trace in evidence.traces:
+        for frame, message, step in reversed(trace.seen):
             if step is not None:
                 seen_at[step] = min(frame.at, seen_at.get(step, math.inf))
             elif message["type"] == "create":
                 sent_at[0] = frame.at
             elif message["type"] == "act":
-                sent_at[evidence.acts.get((witness.seat, message["prompt"]), -1)] = frame.at
+                sent_at[evidence.acts.get((trace.seat, message["prompt"]), -1)] = frame.at
     origin = sent_at.get(0, -math.inf)
     for step, move in enumerate(evidence.moves, 1):
         elapsed_s = move["at_ms"] / 1000 / time_scale / DRIFT
@@ -84,8 +84,8 @@ def _early(evidence: Evidence, time_scale: float) -> Iterator[Violation]:
 
 
 def _overstated(evidence: Evidence, time_scale: float) -> Iterator[Violation]:
-    for witness in evidence.witnesses:
-        for _, update, step in witness.updates():
+    for trace in evidence.traces:
+        for _, update, step in trace.updates():
             if step is None or step < 0 or update.get("paused"):
                 continue
             match, clock_ms = evidence.matches[step], update["clock_ms"]
@@ -96,7 +96,7 @@ def _overstated(evidence: Evidence, time_scale: float) -> Iterator[Violation]:
                 wrong = not 0 <= clock_ms <= left_ms / time_scale * DRIFT + 1
             if wrong:
                 detail = f"clock_ms is {clock_ms}, with {left_ms} ms of game time left"
-                yield Violation("clock", f"{witness.name}, seq {update['seq']}: {detail}")
+                yield Violation("clock", f"{trace.name}, seq {update['seq']}: {detail}")
 
 
 def _is_expiry(evidence: Evidence, step: int) -> bool:

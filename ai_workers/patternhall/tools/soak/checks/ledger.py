@@ -1,10 +1,10 @@
-"""What the bots sent and were told, against what the record says they did."""
+"""Checks the bots' requests and their replies against the moves in the record."""
 
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from patternhall.tools.soak.checks.evidence import Evidence, Witness
+from patternhall.tools.soak.checks.evidence import Evidence, Trace
 from patternhall.tools.soak.transcript import Message
 from patternhall.tools.soak.violation import Violation
 
@@ -18,27 +18,29 @@ class Exchange(NamedTuple):
 
 
 def check(evidence: Evidence) -> Iterator[Violation]:
-    for witness in evidence.witnesses:
-        if witness.seat is not None:
-            exchanges = _exchanges(witness)
+    for trace in evidence.traces:
+        if trace.seat is not None:
+            exchanges = _exchanges(trace)
             for check, detail in (
-                *_answers_hold(evidence, witness.seat, exchanges),
-                *_nothing_made_up(evidence, witness.seat, exchanges),
+                *_answers_hold(evidence, trace.seat, exchanges),
+                *_nothing_made_up(evidence, trace.seat, exchanges),
             ):
-                yield Violation(check, f"{witness.name} in seat {witness.seat}: {detail}")
+                yield Violation(check, f"{trace.name} in seat {trace.seat}: {detail}")
 
 
-def _exchanges(witness: Witness) -> list[Exchange]:
+def _exchanges(trace: Trace) -> list[Exchange]:
     exchanges: dict[tuple[int, int], Exchange] = {}
     shown: dict[int, int] = {}
-    for frame, message, step in witness.seen:
+    for frame, message, step in trace.seen:
         if step is not None:
-            shown[frame.line] = step
+            shown[frame.connection] = step
         elif frame.way == "sent":
-            exchanges[frame.line, message["id"]] = Exchange(message, {}, 0)
+            exchanges[frame.connection, message["id"]] = Exchange(message, {}, 0)
         elif message["type"] in ("ok", "error"):
-            key = frame.line, message["id"]
-            exchanges[key] = Exchange(exchanges[key].request, message, shown.get(frame.line, 0))
+            key = frame.connection, message["id"]
+            exchanges[key] = Exchange(
+                exchanges[key].request, message, shown.get(frame.connection, 0)
+            )
     return list(exchanges.values())
 
 

@@ -33,7 +33,7 @@ def title(case: Case) -> str:
 
 
 def frames(game: Played) -> list[Message]:
-    """All viewers' frames in one order, with their times from the first, and without tokens."""
+    """All frames in one order, with their times from the first, and without tokens."""
     named = [
         (frame, transcript.name) for transcript in game.transcripts for frame in transcript.frames
     ]
@@ -42,7 +42,7 @@ def frames(game: Played) -> list[Message]:
         {
             "ms": round((frame.at - named[0][0].at) * 1000, 1),
             "viewer": name,
-            "socket": frame.line,
+            "socket": frame.connection,
             "way": frame.way,
             **describe(frame.data),
         }

@@ -1,4 +1,4 @@
-"""Several nodes of the soak's own, with their PostgreSQL and Redis, and what can befall them."""
+"""A cluster of the soak's own, with PostgreSQL and Redis, and the faults to inject in it."""
 
 import asyncio
 import os
@@ -15,19 +15,19 @@ from random import Random
 
 from patternhall.tools.harness.private_server import ServerFailed
 from patternhall.tools.harness.private_services import PrivatePostgres, PrivateRedis
-from patternhall.tools.soak.targets.server import OwnStage
+from patternhall.tools.soak.targets.server import ServerTarget
 from patternhall.tools.soak.targets.target import Fault, Gauges
 from patternhall.tools.soak.violation import CannotRun, Violation
 
 FREEZE_SECONDS = (1.0, 8.0)
 """From a hiccup, through a broken link, to well past the end of a lease."""
 AWAY_SECONDS = (0.0, 6.0)
-MEND_SECONDS = 60
+RECOVERY_SECONDS = 60
 PLAY_AFTER = 0.25
 """Play goes on through most of these outages, so little of it is owed after them."""
 
 
-class NodeStage(OwnStage):
+class NodeTarget(ServerTarget):
     def signal(self, how: signal.Signals) -> None:
         os.kill(self._server.pid, how)
 
@@ -40,10 +40,10 @@ class NodeStage(OwnStage):
         return False
 
 
-class ClusterStage:
+class ClusterTarget:
     def __init__(self, time_scale: float, nodes: int) -> None:
         self._time_scale, self._count = time_scale, nodes
-        self._nodes: list[NodeStage] = []
+        self._nodes: list[NodeTarget] = []
         self._services: dict[str, PrivatePostgres | PrivateRedis] = {}
         self._ending = ExitStack()
         self._violations: list[Violation] = []
@@ -61,13 +61,13 @@ class ClusterStage:
             self.faults[f"freeze-{service}"] = outage(partial(self._freeze, service))
 
     async def start(self) -> float:
-        await _to_its_end(self._start_services)
+        await _uncancellable(self._start_services)
         urls = [service.url() for service in self._services.values()]
         flags = ["--database", urls[0], "--redis", urls[1]]
-        self._nodes = [NodeStage(self._time_scale, flags) for _ in range(self._count)]
+        self._nodes = [NodeTarget(self._time_scale, flags) for _ in range(self._count)]
         for node in self._nodes:
             await node.start()
-        await self._mended()
+        await self._recovered()
         return self._time_scale
 
     async def stop(self) -> None:
@@ -101,8 +101,8 @@ class ClusterStage:
         self._services["redis"] = enter(PrivateRedis(folder))
 
     async def _on_a_node(self, fault: str, rng: Random) -> None:
-        await rng.choice(self._nodes).faults[fault].inflict(rng)
-        await self._mended()
+        await rng.choice(self._nodes).faults[fault].inject(rng)
+        await self._recovered()
 
     async def _freeze_node(self, rng: Random) -> None:
         node = rng.choice(self._nodes)
@@ -118,23 +118,23 @@ class ClusterStage:
         await self._for_a_while(service.kill, service.start, rng.uniform(*AWAY_SECONDS))
 
     async def _for_a_while(
-        self, harm: Callable[[], object], mend: Callable[[], object], seconds: float
+        self, harm: Callable[[], object], undo: Callable[[], object], seconds: float
     ) -> None:
         self._harming = True
         try:
-            await _to_its_end(harm)
+            await _uncancellable(harm)
             await asyncio.sleep(seconds)
         finally:
-            await _to_its_end(mend)
+            await _uncancellable(undo)
             self._harming = False
-        await self._mended()
+        await self._recovered()
 
-    async def _mended(self) -> None:
+    async def _recovered(self) -> None:
         """A node may notice the harm only after its end, so all must look well twice running."""
-        give_up_at, well = time.monotonic() + MEND_SECONDS, 0
+        give_up_at, well = time.monotonic() + RECOVERY_SECONDS, 0
         while well < 2:
             if time.monotonic() > give_up_at:
-                detail = f"the cluster was not whole again within {MEND_SECONDS} s"
+                detail = f"the cluster was not whole again within {RECOVERY_SECONDS} s"
                 return self._violations.append(Violation("server", detail))
             await asyncio.sleep(0.6)
             looks = (asyncio.to_thread(node.is_whole, self._count) for node in self._nodes)
@@ -142,7 +142,7 @@ class ClusterStage:
         return None
 
 
-async def _to_its_end(change: Callable[[], object]) -> None:
+async def _uncancellable(change: Callable[[], object]) -> None:
     """Even if cancelled: a thread cannot be called back."""
     thread = asyncio.ensure_future(asyncio.to_thread(change))
     try:

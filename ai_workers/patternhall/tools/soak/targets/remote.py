@@ -1,12 +1,12 @@
-"""Somebody's running server. A soak only plays on it: it has no faults to inflict and no gauges."""
+"""Somebody's running server. A soak only plays on it: it has no faults to inject and no gauges."""
 
 import asyncio
 from collections.abc import Mapping
 from random import Random
 from urllib.parse import urlsplit, urlunsplit
 
-from patternhall.engine.hidden_patterns.run import LIMIT_MS
-from patternhall.tools.soak.line import Dropped, Identity, Line
+from patternhall.tools.games.catalogue import KITS
+from patternhall.tools.soak.connection import Dropped, Identity, RawConnection
 from patternhall.tools.soak.targets.target import Fault
 from patternhall.tools.soak.transcript import Transcript
 from patternhall.tools.soak.violation import CannotRun, Halt, Violation
@@ -15,7 +15,7 @@ PROBE_SECONDS = 60
 _SCHEMES = {"ws": "ws", "wss": "wss", "http": "ws", "https": "wss"}
 
 
-class RemoteStage:
+class RemoteTarget:
     def __init__(self, url: str) -> None:
         """Takes the socket's address or the web page's. Raises CannotRun."""
         try:
@@ -32,11 +32,11 @@ class RemoteStage:
     async def start(self) -> float:
         try:
             async with asyncio.timeout(PROBE_SECONDS):
-                line = await Line.open(self._url, Transcript("probe"))
+                connection = await RawConnection.open(self._url, Transcript("probe"))
                 try:
-                    return await _time_scale(line)
+                    return await _time_scale(connection)
                 finally:
-                    line.abort()
+                    connection.abort()
         except (Dropped, Halt, TimeoutError) as problem:
             reason = str(problem) or f"no game began within {PROBE_SECONDS} s"
             raise CannotRun(f"cannot play at {self._url}: {reason}") from None
@@ -54,11 +54,12 @@ class RemoteStage:
         return []
 
 
-async def _time_scale(line: Line) -> float:
-    """A practice run tells its half hour twice: in game time in its view, and in real time."""
-    await line.hello(Identity())
-    created = await line.ask({"type": "create", "game": "hidden-patterns", "mode": "practice"})
-    while not (update := await line.receive()).get("prompt"):
+async def _time_scale(connection: RawConnection) -> float:
+    """The probed mode tells its time left twice: in game time in its view, and in real time."""
+    game, probe = next((game, kit.clock_probe) for game, kit in KITS.items() if kit.clock_probe)
+    await connection.hello(Identity())
+    created = await connection.ask({"type": "create", "game": game, "mode": probe.mode})
+    while not (update := await connection.receive()).get("prompt"):
         pass
-    await line.ask({"type": "resign", "room": created["room"]})
-    return float(f"{(LIMIT_MS - update['view']['time_ms']) / max(1, update['clock_ms']):.4g}")
+    await connection.ask({"type": "resign", "room": created["room"]})
+    return float(f"{probe.game_ms_left(update['view']) / max(1, update['clock_ms']):.4g}")

@@ -16,7 +16,8 @@ from random import Random
 from select import select
 from typing import TypeVar
 
-from patternhall.tools.harness.private_server import STOP_SECONDS, PrivateServer, ServerFailed
+from patternhall.tools.harness.launcher import STOP_SECONDS
+from patternhall.tools.harness.private_server import PrivateServer, ServerFailed
 from patternhall.tools.soak.server_log import ServerLog
 from patternhall.tools.soak.targets.target import Fault, Gauges
 from patternhall.tools.soak.violation import CannotRun, Violation
@@ -35,7 +36,7 @@ FREEZE_SECONDS = (0.5, 4.0)
 Value = TypeVar("Value")
 
 
-class OwnStage:
+class ServerTarget:
     def __init__(self, time_scale: float, flags: Sequence[str] = ()) -> None:
         self.faults = {
             "kill-worker": Fault(self._kill_worker),

@@ -19,7 +19,7 @@ class Gauges(NamedTuple):
 
 
 class Fault(NamedTuple):
-    inflict: Callable[[Random], Awaitable[None]]
+    inject: Callable[[Random], Awaitable[None]]
     """Does the harm, and returns once it is undone."""
     outage: bool = False
     """Clocks may be late while it lasts, and it may wipe out the traces of a leak."""
@@ -28,7 +28,7 @@ class Fault(NamedTuple):
     night starting servers."""
 
 
-class Stage(Protocol):
+class Target(Protocol):
     @property
     def faults(self) -> Mapping[str, Fault]: ...
 
@@ -45,4 +45,4 @@ class Stage(Protocol):
         """None if they cannot be read just now, or ever."""
 
     def violations(self) -> list[Violation]:
-        """What the stage itself has seen since the last call, such as a crash or a logged error."""
+        """What the target has seen since the last call, such as a crash or a logged error."""

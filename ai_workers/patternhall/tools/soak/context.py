@@ -6,12 +6,12 @@ from typing import NamedTuple
 from patternhall.tools.soak.findings import Findings
 from patternhall.tools.soak.lag import Lag
 from patternhall.tools.soak.plans import Settings
-from patternhall.tools.soak.targets.target import Stage
+from patternhall.tools.soak.targets.target import Target
 
 
-class World(NamedTuple):
+class Context(NamedTuple):
     settings: Settings
-    stage: Stage
+    target: Target
     time_scale: float
     findings: Findings
     lag: Lag

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 from msgspec import msgpack
 
-from benchmarks.rig.load import Load, Spoiled
+from benchmarks.rig.load import InvalidRun, Load
 
 SQUARES = 80
 Send = Callable[[bytes], None]
@@ -31,8 +31,8 @@ class Dialect(Protocol):
         """How many moves the message says have been made, if it says."""
 
 
-class ToyTable:
-    """A `Table`. A move has landed when the opponent is told the right count of moves."""
+class ToyDriver:
+    """A `Driver`. A move has landed when the opponent is told the right count of moves."""
 
     def __init__(self, load: Load, port: int, dialect: Dialect) -> None:
         self._load, self._port, self._dialect = load, port, dialect
@@ -119,7 +119,7 @@ class Colyseus:
             return None
         if message[0] == self.STATE:
             return 0
-        raise Spoiled(f"Colyseus said {message[:80]!r}")
+        raise InvalidRun(f"Colyseus said {message[:80]!r}")
 
 
 class Boardgame:

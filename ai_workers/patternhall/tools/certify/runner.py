@@ -1,4 +1,4 @@
-"""Sets the scene for each case, with a room, an opponent and a relay, and gives the verdict."""
+"""Runs each case, with a room, an opponent and a proxy, and gives its verdict."""
 
 import asyncio
 import contextlib
@@ -8,29 +8,22 @@ from typing import Any, Literal, NamedTuple
 
 from patternhall.client import (
     Action,
-    Answer,
-    Burn,
-    DrawGoal,
-    DrawTile,
-    End,
-    Pass,
-    PickGoal,
-    Place,
     Update,
     connect,
 )
 from patternhall.client.blocking import DECLINED
 from patternhall.engine.catalogue import MODES
-from patternhall.engine.hidden_patterns import find_matches
-from patternhall.tools.certify.cases import PLAIN, TURN_SECONDS, Case, Scene
-from patternhall.tools.certify.trial import Fault, Trial
+from patternhall.tools.certify.case_proxy import CaseProxy, Flaw
+from patternhall.tools.certify.cases import PLAIN, TURN_SECONDS, Case, Fixture
+from patternhall.tools.games.catalogue import KITS
 from patternhall.tools.harness.bot_process import Program
 from patternhall.tools.harness.private_server import PrivateServer
-from patternhall.tools.harness.proxy import address, relay
+from patternhall.tools.harness.proxy import address, serve_proxy
 from patternhall.tools.traffic import Message
 
 FACTS = {mode.facts.mode: mode.facts for mode in MODES.values()}
 USUAL_MODES = tuple(name for name, facts in FACTS.items() if facts.quick_match)
+CLOCK_OPTION = {mode: name for kit in KITS.values() for mode, name in kit.clock_option.items()}
 
 
 class Verdict(NamedTuple):
@@ -39,6 +32,7 @@ class Verdict(NamedTuple):
     outcome: Literal["pass", "fail", "skip"]
     problem: str | None = None
     mend: str | None = None
+    """How to fix it, under the name that `--json` gives it."""
     frames: Sequence[Message] = ()
     output: str = ""
 
@@ -47,7 +41,7 @@ class Declined(Exception):
     pass
 
 
-class Examiner:
+class Runner:
     """Unless the modes are `claimed`, a program may decline one by its exit status."""
 
     def __init__(
@@ -64,7 +58,7 @@ class Examiner:
         self.patience = patience
         self._declined: set[str] = set()
 
-    async def examine(self, cases: Sequence[Case], jobs: int) -> AsyncGenerator[Verdict]:
+    async def run_cases(self, cases: Sequence[Case], jobs: int) -> AsyncGenerator[Verdict]:
         """The plain case runs in every mode, and each other one in a single mode."""
         room_for_more = asyncio.Semaphore(jobs)
 
@@ -72,8 +66,10 @@ class Examiner:
             async with room_for_more:
                 return await self.judge(case, modes)
 
-        # A duel has no countdown to sit through, and no clock to hurry a slow client.
-        modes = sorted(self.modes, key=lambda mode: (mode != "duel", mode not in USUAL_MODES))
+        # Modes without a clock come first: they do not hurry a slow client.
+        modes = sorted(
+            self.modes, key=lambda mode: (mode not in CLOCK_OPTION, mode not in USUAL_MODES)
+        )
         runs = [(PLAIN, [mode]) for mode in self.modes if PLAIN in cases]
         runs += [(case, modes) for case in cases if case is not PLAIN and not case.alone]
         tasks = [asyncio.create_task(in_turn(*run)) for run in runs]
@@ -93,52 +89,54 @@ class Examiner:
         for mode in modes:
             if mode not in self._declined and (mode in USUAL_MODES or not case.needs_turns):
                 try:
-                    return await self._stage(case, mode)
+                    return await self._run_case(case, mode)
                 except Declined:
                     self._declined.add(mode)
         if case is PLAIN:
             return Verdict(case.name, modes[0], "skip", "it declines this mode")
         return Verdict(case.name, None, "skip", "it plays no mode that suits this case")
 
-    async def _stage(self, case: Case, mode: str) -> Verdict:
-        facts, trial = FACTS[mode], Trial(self.patience)
+    async def _run_case(self, case: Case, mode: str) -> Verdict:
+        facts, proxy = FACTS[mode], CaseProxy(self.patience)
         solo = facts.seats[0] == 1
-        options = {"turn_seconds": TURN_SECONDS} if case.clocked and mode == "duel" else {}
+        options = (
+            {CLOCK_OPTION[mode]: TURN_SECONDS} if case.clocked and mode in CLOCK_OPTION else {}
+        )
         async with contextlib.AsyncExitStack() as stack:
             host = await stack.enter_async_context(connect(self.server.url, name="Examiner"))
             seats = ["me"] if solo else ["me", "open"]
             room = await host.create(facts.game, mode, seats, options=options)
             if solo:
-                trial.token = host.token
+                proxy.token = host.token
             else:
                 stack.push_async_callback(_dismiss, asyncio.create_task(room.play(_opponent)))
-            listener = await stack.enter_async_context(relay(self.server.url, trial))
-            stack.callback(trial.close)
+            listener = await stack.enter_async_context(serve_proxy(self.server.url, proxy))
+            stack.callback(proxy.close)
             program = Program(self.command, address(listener), room.code)
             await stack.enter_async_context(program)
             try:
-                await self._play(case, Scene(trial, program, room, self.server))
-            except Fault as fault:
-                mend, frames = fault.mend or case.mend, list(trial.frames)
-                return Verdict(case.name, mode, "fail", str(fault), mend, frames, program.output)
+                await self._play(case, Fixture(proxy, program, room, self.server))
+            except Flaw as flaw:
+                fix, frames = flaw.fix or case.fix, list(proxy.frames)
+                return Verdict(case.name, mode, "fail", str(flaw), fix, frames, program.output)
         return Verdict(case.name, mode, "pass")
 
-    async def _play(self, case: Case, scene: Scene) -> None:
-        trial = scene.trial
-        playing = asyncio.ensure_future(case.play(scene))
-        exited = asyncio.create_task(scene.program.wait())
-        endings: list[asyncio.Future[Any]] = [playing, trial.fault]
+    async def _play(self, case: Case, fixture: Fixture) -> None:
+        proxy = fixture.proxy
+        playing = asyncio.ensure_future(case.play(fixture))
+        exited = asyncio.create_task(fixture.program.wait())
+        endings: list[asyncio.Future[Any]] = [playing, proxy.flaw]
         try:
             await asyncio.wait([*endings, exited], return_when=asyncio.FIRST_COMPLETED)
-            if trial.over:
+            if proxy.over:
                 await asyncio.wait(endings, return_when=asyncio.FIRST_COMPLETED)
-            if trial.fault.done():
-                raise trial.fault.result()
+            if proxy.flaw.done():
+                raise proxy.flaw.result()
             if playing.done():
                 return playing.result()
-            if exited.result() == DECLINED and not trial.acted and not self.claimed:
+            if exited.result() == DECLINED and not proxy.acted and not self.claimed:
                 raise Declined
-            raise Fault(f"it exited with status {exited.result()} before the game was over")
+            raise Flaw(f"it exited with status {exited.result()} before the game was over")
         finally:
             playing.cancel()
             exited.cancel()
@@ -153,20 +151,4 @@ async def _dismiss(opponent: asyncio.Task[Any]) -> None:
 
 
 async def _opponent(update: Update[Any, Any]) -> Action:
-    """Quick and always legal, and varied enough to show the client most kinds of event."""
-    assert update.prompt is not None and update.view is not None
-    view, actions = update.view, update.prompt.actions
-    choices: list[Action]
-    if "draw_goal" in actions:
-        choices = [DrawGoal(), PickGoal(0)]
-    elif "place" in actions:
-        choices = [Place(view.board.index(0), None if view.has_drawn else 0)]
-        choices += [Burn(0), DrawTile()] if "burn" in actions else []
-    elif update.mode == "race":
-        hidden = set(find_matches(view.board, view.target)) - set(view.found)
-        choices = [Answer(min(hidden)) if hidden else End()]
-    elif "answer" in actions:
-        choices = [Answer(find_matches(view.board, view.target)[0]), End(), *[Pass()] * 4]
-    else:
-        choices = [Pass()]
-    return random.choice(choices)
+    return random.choice(KITS[update.game].quick_actions(update))

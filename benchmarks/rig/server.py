@@ -11,7 +11,7 @@ from time import perf_counter
 from typing import NamedTuple
 
 from benchmarks.rig import machine
-from benchmarks.rig.load import PATIENCE_SECONDS, Load, Spoiled
+from benchmarks.rig.load import PATIENCE_SECONDS, InvalidRun, Load
 from patternhall.tools.harness.private_server import PrivateServer
 
 SCRATCH = Path(__file__).parents[2] / "build" / "bench"
@@ -24,7 +24,7 @@ _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
 @contextmanager
-def hall(*flags: str) -> Iterator[PrivateServer]:
+def running_server(*flags: str) -> Iterator[PrivateServer]:
     """On the server's core and an empty data folder, with every default but the limits."""
     SCRATCH.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=SCRATCH) as folder:
@@ -51,7 +51,7 @@ async def audit(load: Load, server: PrivateServer, seconds: float = 10) -> None:
         if stored == counted:
             return
         if perf_counter() > give_up_at:
-            raise Spoiled(f"counted {counted} moves, but {stored:.0f} are stored")
+            raise InvalidRun(f"counted {counted} moves, but {stored:.0f} are stored")
         await asyncio.sleep(0.1)
 
 
@@ -78,4 +78,4 @@ async def crash_and_restart(server: PrivateServer) -> StartUp:
         except urllib.error.HTTPError as not_yet:
             not_yet.close()
             await asyncio.sleep(0.02)
-    raise Spoiled("the server did not get ready")
+    raise InvalidRun("the server did not get ready")

@@ -1,4 +1,4 @@
-"""The referee passes real games, and objects when any one thing in their frames is changed."""
+"""The checks pass real games, and object when any one thing in their frames is changed."""
 
 import asyncio
 import re
@@ -7,15 +7,15 @@ from dataclasses import replace
 
 import pytest
 
-from patternhall.tools.soak.checks import judge
+from patternhall.tools.soak.checks.judge import judge
+from patternhall.tools.soak.connection import Identity
+from patternhall.tools.soak.context import Context
 from patternhall.tools.soak.findings import Findings
 from patternhall.tools.soak.game import Game
 from patternhall.tools.soak.lag import Lag
-from patternhall.tools.soak.line import Identity
 from patternhall.tools.soak.plans import MIX, MODE_NAMED, Contender, Plan, Settings
-from patternhall.tools.soak.targets.remote import RemoteStage
+from patternhall.tools.soak.targets.remote import RemoteTarget
 from patternhall.tools.soak.transcript import encode
-from patternhall.tools.soak.world import World
 
 TIME_SCALE = 40
 BOT, SPECTATOR = 0, -1
@@ -25,24 +25,24 @@ BOT, SPECTATOR = 0, -1
 def games(fast_server):
     async def play(name, level):
         settings = Settings(1, None, 1, 1, MIX)
-        world = World(settings, RemoteStage(fast_server.url), TIME_SCALE, Findings(), Lag())
+        context = Context(settings, RemoteTarget(fast_server.url), TIME_SCALE, Findings(), Lag())
         plan = Plan(1, MODE_NAMED[name], {}, (Contender("bot", level),) * 2, False, True)
-        return name, await Game(world, plan, defaultdict(Identity)).play()
+        return name, await Game(context, plan, defaultdict(Identity)).play()
 
     async def play_all():
         modes = {"show": "perfect", "race": "perfect", "duel": "easy"}
         return dict(await asyncio.gather(*(play(*mode) for mode in modes.items())))
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("patternhall.tools.soak.bot.WHIMS", {})
+        patch.setattr("patternhall.tools.soak.bot.ODD_MOVES", {})
         return asyncio.run(play_all())
 
 
-def verdict(game, viewer=BOT, edit=lambda frames: frames, lag=None):
-    """What the referee says once one viewer's frames have been through `edit`."""
+def verdict(game, participant=BOT, edit=lambda frames: frames, lag=None):
+    """What the checks say once one participant's frames have been through `edit`."""
     transcripts = list(game.transcripts)
-    transcripts[viewer] = replace(
-        transcripts[viewer], frames=edit(list(transcripts[viewer].frames))
+    transcripts[participant] = replace(
+        transcripts[participant], frames=edit(list(transcripts[participant].frames))
     )
     doctored = replace(game, transcripts=transcripts, violations=[])
     judge(doctored, TIME_SCALE, lag or always_behind())

@@ -1,4 +1,4 @@
-"""What a seat can work out from its view: which cards are unseen, and which goals are at stake."""
+"""A seat's information set: the cards that it has not seen, and the goals still at stake."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -20,7 +20,7 @@ class Stake(NamedTuple):
     """The chance that this side holds it at all."""
 
 
-class Knowledge(NamedTuple):
+class InformationSet(NamedTuple):
     board: Board
     row: Board
     unseen: Counter[int]
@@ -35,7 +35,7 @@ class Knowledge(NamedTuple):
     """How many of the suspects the opponent holds."""
 
 
-def read_view(view: View, seat: int) -> Knowledge:
+def read_view(view: View, seat: int) -> InformationSet:
     """For a duel."""
     board, scores = view["board"], view["scores"]
     stakes, secrets = [], 0
@@ -50,7 +50,7 @@ def read_view(view: View, seat: int) -> Knowledge:
     suspects = tuple(card for card in unseen if not find_goal(board, card["hexes"]))
     secrets = min(secrets, len(suspects))
     stakes += [Stake(card, False, True, secrets / len(suspects)) for card in suspects]
-    return Knowledge(
+    return InformationSet(
         board,
         view["tile_row"],
         unseen_tiles(view),

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from patternhall.ai.pattern_king.knowledge import empty_cells
+from patternhall.ai.pattern_king.information_set import empty_cells
 from patternhall.engine.pattern_king import layouts
 from patternhall.engine.pattern_king.board import Board, Hexes
 

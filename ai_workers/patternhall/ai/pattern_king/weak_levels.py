@@ -1,12 +1,12 @@
-"""The players that a person can beat: `greedy`, `easy` and `normal`."""
+"""The levels that a person can beat: `greedy`, `easy` and `normal`."""
 
 from collections import Counter
 from random import Random
 
 from patternhall.ai.pattern_king.baseline import draft_by_rates
-from patternhall.ai.pattern_king.knowledge import empty_cells, read_view
-from patternhall.ai.pattern_king.outlook import Outlook
-from patternhall.ai.pattern_king.quick import play_quickly
+from patternhall.ai.pattern_king.evaluator import Evaluator
+from patternhall.ai.pattern_king.information_set import empty_cells, read_view
+from patternhall.ai.pattern_king.one_ply import play_one_ply
 from patternhall.engine.pattern_king import completing_cells
 from patternhall.engine.pattern_king.table import ROW, Action, placing
 from patternhall.engine.pattern_king.view import View
@@ -41,17 +41,17 @@ def play_normal(view: View, seat: int, may_burn: bool, rng: Random) -> Action:
     if view["phase"] == "draft":
         whim = rng.random() < NORMAL_DRAFT_WHIMS
         return _any_goal(rng) if whim else draft_by_rates(view, may_burn)
-    knowledge = read_view(view, seat)
+    info = read_view(view, seat)
     # It overlooks the same goals through a whole turn, so that a burn and its placement fit.
     attention = Random(repr([seat, *view["board"]]))
     stakes = [
         stake
-        for stake in knowledge.stakes
+        for stake in info.stakes
         if (stake.mine or not stake.secret)
         and attention.random() < (NORMAL_NOTICES_OWN if stake.mine else NORMAL_NOTICES_RIVAL)
     ]
-    outlook = Outlook(knowledge._replace(stakes=stakes))
-    return play_quickly(outlook, may_burn and rng.random() < NORMAL_BURNS, rng, NORMAL_BLUR)
+    evaluator = Evaluator(info._replace(stakes=stakes))
+    return play_one_ply(evaluator, may_burn and rng.random() < NORMAL_BURNS, rng, NORMAL_BLUR)
 
 
 def _any_goal(rng: Random) -> Action:

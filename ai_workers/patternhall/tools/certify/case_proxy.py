@@ -1,4 +1,4 @@
-"""One run of a client behind a relay: what it sent and was sent, and the means to interfere."""
+"""The proxy in front of the client for one case: it logs frames, and holds or changes them."""
 
 import asyncio
 import itertools
@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 import msgpack
 from websockets import Request, Response, ServerConnection
 
-from patternhall.tools.harness.proxy import Link, Side
+from patternhall.tools.harness.proxy import Side, Tunnel
 from patternhall.tools.traffic import Message, describe, read_frame
 
 FRAMES_KEPT = 12
@@ -18,7 +18,7 @@ MAX_FRAMES = 20_000
 MAX_STALE = 5
 """For one prompt. A few are harmless, from a client that answers a repeated update again."""
 
-MENDS = {
+FIXES = {
     "malformed": "Send each request as the protocol manual gives it. The error names the field.",
     "unknown_type": "Send only the requests that the protocol manual lists.",
     "no_hello": "Begin every new socket with `hello`.",
@@ -30,22 +30,22 @@ MENDS = {
 }
 """For the errors that only a mistake can earn."""
 
-Deliver = Callable[[Link, Message], Awaitable[None]]
+Deliver = Callable[[Tunnel, Message], Awaitable[None]]
 
 
-class Fault(Exception):
-    """What the client did wrong. Without a `mend`, the case's own is given."""
+class Flaw(Exception):
+    """What the client did wrong. Without a `fix`, the case's own is given."""
 
-    def __init__(self, problem: str, mend: str | None = None) -> None:
+    def __init__(self, problem: str, fix: str | None = None) -> None:
         super().__init__(problem)
-        self.mend = mend
+        self.fix = fix
 
 
 @dataclass
 class Held:
-    """A frame in the relay's hands. Nothing else from its sender moves until it is let go."""
+    """A frame in the proxy's hands. Nothing else from its sender moves until it is let go."""
 
-    link: Link
+    tunnel: Tunnel
     message: Message
     at: float = field(default_factory=time.monotonic)
     verdict: asyncio.Future[bool] = field(default_factory=asyncio.Future)
@@ -55,19 +55,19 @@ class Held:
             self.verdict.set_result(forward)
 
 
-class Trial:
-    """The relay's Middle. A case reads its counts, and holds frames or replaces `deliver`."""
+class CaseProxy:
+    """The proxy's handler. A case reads its counts, and holds frames or replaces `deliver`."""
 
     def __init__(self, patience: float) -> None:
         self.patience = patience
         self.frames: deque[Message] = deque(maxlen=FRAMES_KEPT)
-        self.fault: asyncio.Future[Fault] = asyncio.Future()
+        self.flaw: asyncio.Future[Flaw] = asyncio.Future()
         self.update: Message | None = None
         """The newest that the server has sent."""
         self.accepted: list[int] = []
         """The prompts that the client has answered in time."""
         self.acted = False
-        self.knocks = 0
+        self.handshakes = 0
         self.down = False
         self.token: str | None = None
         """If set, a new guest becomes this player: nobody can join a game for one."""
@@ -94,7 +94,7 @@ class Trial:
                     self._changed.clear()
                     await self._changed.wait()
         except TimeoutError:
-            raise Fault(f"{problem} within {self.patience + extra:g} s") from None
+            raise Flaw(f"{problem} within {self.patience + extra:g} s") from None
 
     async def hold(self, sender: Side, wanted: Callable[[Message], bool], problem: str) -> Held:
         """Catches the next frame that is wanted."""
@@ -103,24 +103,24 @@ class Trial:
         try:
             return await asyncio.wait_for(caught, self.patience)
         except TimeoutError:
-            raise Fault(f"{problem} within {self.patience:g} s") from None
+            raise Flaw(f"{problem} within {self.patience:g} s") from None
 
     def close(self) -> None:
-        """Lets go of any frame that a case still holds, so that the relay can stop."""
+        """Lets go of any frame that a case still holds, so that the proxy can stop."""
         for held in self._held:
             held.let_go(False)
 
-    async def tell(self, link: Link, message: Message) -> None:
+    async def tell(self, tunnel: Tunnel, message: Message) -> None:
         """Sends the client a message, without the id that `_from_client` lent to its request."""
-        if link.client.transport.is_closing():
+        if tunnel.client.transport.is_closing():
             return
         if message.get("id") in self._lent:
             if message["type"] == "ok":
                 return
             message = {name: value for name, value in message.items() if name != "id"}
         data = msgpack.packb(message)
-        self.record(link.number, {"from": "server", **describe(data)})
-        await link.forward("server", [data[:1], data[1:9], data[9:]] if self.fragmented else data)
+        self.record(tunnel.number, {"from": "server", **describe(data)})
+        await tunnel.forward("server", [data[:1], data[1:9], data[9:]] if self.fragmented else data)
 
     def record(self, connection: int, fields: Message) -> None:
         at_ms = round((time.monotonic() - self._began) * 1000)
@@ -132,37 +132,37 @@ class Trial:
     def note(self, connection: int, text: str) -> None:
         self.record(connection, {"note": text})
 
-    async def knock(self, socket: ServerConnection, request: Request) -> Response | None:
-        self.knocks += 1
+    async def handshake(self, socket: ServerConnection, request: Request) -> Response | None:
+        self.handshakes += 1
         if self.down:
             socket.transport.abort()
         elif request.path.partition("?")[0] != "/ws":
             self._fail("it asked for a path other than /ws", "Open PATTERNHALL_URL as it is.")
         return None
 
-    async def frame(self, link: Link, sender: Side, data: bytes | str) -> None:
+    async def frame(self, tunnel: Tunnel, sender: Side, data: bytes | str) -> None:
         message = read_frame(data)
         if sender == "client":
-            self.record(link.number, {"from": "client", **describe(data)})
+            self.record(tunnel.number, {"from": "client", **describe(data)})
         if message is None:
             self._fail("it sent an unreadable frame", "Send each request as binary msgpack.")
             return
         original = dict(message)
-        (self._from_client if sender == "client" else self._from_server)(link, message)
+        (self._from_client if sender == "client" else self._from_server)(tunnel, message)
         self._changed.set()
         if self._trap and self._trap[0] == sender and self._trap[1](message):
             caught, self._trap = self._trap[2], None
             if not caught.done():
-                caught.set_result(held := Held(link, message))
+                caught.set_result(held := Held(tunnel, message))
                 self._held.append(held)
                 if not await held.verdict:
                     return
         if sender == "server":
-            await self.deliver(link, message)
+            await self.deliver(tunnel, message)
         else:
-            await link.forward(sender, data if message == original else msgpack.packb(message))
+            await tunnel.forward(sender, data if message == original else msgpack.packb(message))
 
-    def _from_client(self, link: Link, message: Message) -> None:
+    def _from_client(self, tunnel: Tunnel, message: Message) -> None:
         if message.get("type") == "hello" and self.token and not message.get("token"):
             message["token"], self.token = self.token, None
         if message.get("type") == "act":
@@ -172,17 +172,17 @@ class Trial:
                 message["id"] = next(self._own_ids)
                 self._lent.add(message["id"])
             if isinstance(message["id"], int) and isinstance(message.get("prompt"), int):
-                self._acts[link.number, message["id"]] = message["prompt"]
+                self._acts[tunnel.number, message["id"]] = message["prompt"]
 
-    def _from_server(self, link: Link, message: Message) -> None:
-        prompt = self._acts.pop((link.number, message.get("id")), None)
+    def _from_server(self, tunnel: Tunnel, message: Message) -> None:
+        prompt = self._acts.pop((tunnel.number, message.get("id")), None)
         if message["type"] == "update":
             self.update = message
         elif message["type"] == "ok" and prompt is not None:
             self.accepted.append(prompt)
-        elif message["type"] == "error" and message["code"] in MENDS:
+        elif message["type"] == "error" and message["code"] in FIXES:
             self._fail(
-                f"it earned `{message['code']}`: {message['message']}", MENDS[message["code"]]
+                f"it earned `{message['code']}`: {message['message']}", FIXES[message["code"]]
             )
         elif message.get("code") == "stale" and prompt is not None:
             self._stale[prompt] += 1
@@ -192,6 +192,6 @@ class Trial:
                     "After `stale`, drop the action and wait for the next prompt.",
                 )
 
-    def _fail(self, problem: str, mend: str) -> None:
-        if not self.fault.done():
-            self.fault.set_result(Fault(problem, mend))
+    def _fail(self, problem: str, fix: str) -> None:
+        if not self.flaw.done():
+            self.flaw.set_result(Flaw(problem, fix))

@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from patternhall.ai.pattern_king import training
+from patternhall.ai.pattern_king.evaluator import Evaluator
 from patternhall.ai.pattern_king.features import FEATURES, Describer
-from patternhall.ai.pattern_king.knowledge import Knowledge, Stake, read_view
+from patternhall.ai.pattern_king.information_set import InformationSet, Stake, read_view
 from patternhall.ai.pattern_king.network import Network, sigmoid, trained
-from patternhall.ai.pattern_king.outlook import Outlook
 from patternhall.engine.pattern_king import DECKS, completing_cells, find_goal, layouts
 from patternhall.engine.pattern_king.duel import DUEL
 from tests.ai.pattern_king.views import played_until
@@ -23,9 +23,9 @@ hands = st.lists(st.sampled_from(DECKS.goals), min_size=1, max_size=5)
 @given(st.lists(tiles, min_size=19, max_size=19), hands, st.sampled_from(DECKS.tiles))
 def test_the_bitboards_agree_with_the_engine(board, cards, tile):
     stakes = [Stake(card, mine=True) for card in cards]
-    describer = Describer(Knowledge(board, [tile] * 6, Counter(DECKS.tiles), stakes))
+    describer = Describer(InformationSet(board, [tile] * 6, Counter(DECKS.tiles), stakes))
     position = describer.shapes.position(board, [tile] * 6, True)
-    described, survey = describer.describe(position), describer.shapes.survey(position)
+    described, coverage = describer.describe(position), describer.shapes.coverage(position)
     for goal, stake in enumerate(describer.stakes):
         hexes = stake.card["hexes"]
         lacking = Counter(
@@ -33,7 +33,7 @@ def test_the_bitboards_agree_with_the_engine(board, cards, tile):
             for layout in layouts(hexes)
             if all(not board[c] or board[c] & h[2] for c, h in zip(layout, hexes, strict=True))
         )
-        counted = np.bitwise_count(survey.lacking[:, goal]).sum(axis=(1, 2))
+        counted = np.bitwise_count(coverage.lacking[:, goal]).sum(axis=(1, 2))
         assert counted.tolist() == [lacking[gaps] for gaps in range(4)]
         assert described.complete[goal, 0] == bool(find_goal(board, hexes))
         if not described.complete[goal, 0]:
@@ -54,16 +54,16 @@ def test_the_unseen_tiles_are_exactly_what_is_left_of_the_deck(center):
 def test_a_goal_on_the_board_is_no_suspect_and_the_rest_share_the_secrets():
     game = duel(stacked(range(4, 22), ["blue triangles", "green dots"])).draft()
     game.act("place", slot=0, cell=10)  # this is goal 0, which nobody holds
-    knowledge = read_view(game.view(1), 1)
-    suspects = {card["id"] for card in knowledge.suspects}
+    info = read_view(game.view(1), 1)
+    suspects = {card["id"] for card in info.suspects}
     assert suspects == {1, 2, 3, *range(10, 22, 2), *range(22, 30)}
-    assert sum(stake.share for stake in knowledge.stakes if not stake.mine) == pytest.approx(6)
+    assert sum(stake.share for stake in info.stakes if not stake.mine) == pytest.approx(6)
 
 
 def test_the_worlds_average_to_the_one_average_world():
     game = duel().draft()
-    knowledge = read_view(game.view(0), 0)
-    one, many = Outlook(knowledge), Outlook(knowledge, Random(1))
+    info = read_view(game.view(0), 0)
+    one, many = Evaluator(info), Evaluator(info, Random(1))
     margins = many.values(many.now)[0, :, 0]
     assert np.ptp(margins) > 1
     assert margins.mean() == pytest.approx(one.values(one.now)[0, 0, 0], abs=1e-3)
@@ -73,10 +73,10 @@ def test_the_trained_chances_foretell_which_goals_get_completed():
     errors, outcomes = [], []
     for seed in range(12):
         game = played_until(DUEL, seed, empty=8)
-        outlook = Outlook(read_view(game.view(game.turn), game.turn))
-        chances = trained().chances(outlook.describer.describe(outlook.now).features)
+        evaluator = Evaluator(read_view(game.view(game.turn), game.turn))
+        chances = trained().chances(evaluator.describer.describe(evaluator.now).features)
         board = played_until(DUEL, seed, empty=0).view()["board"]
-        for stake, chance in zip(outlook.describer.stakes, chances[:, 0], strict=True):
+        for stake, chance in zip(evaluator.describer.stakes, chances[:, 0], strict=True):
             outcomes.append(bool(find_goal(board, stake.card["hexes"])))
             errors.append((chance - outcomes[-1]) ** 2)
     assert np.mean(errors) < 0.8 * np.var(outcomes)

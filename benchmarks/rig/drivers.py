@@ -1,14 +1,14 @@
-"""Two guests who play one real game after another on Patternhall."""
+"""The driver of one Patternhall room: two clients that play one real game after another."""
 
 from collections.abc import Iterator, Sequence
 
-from benchmarks.rig.guests import MAY_FAIL, Guest, Message, encode
+from benchmarks.rig.client import MAY_FAIL, Client, Message, encode
 from benchmarks.rig.load import Load
 from benchmarks.rig.players import SHOW, Players
 
 
-class HallTable:
-    """A `Table`. Its guests connect to one URL each.
+class PatternhallDriver:
+    """A `Driver`. Its clients connect to one URL each.
 
     The first game is resigned after a random part of a typical game's moves. So from the first
     second on, games end and are dealt as often as they would be after hours of play.
@@ -18,69 +18,69 @@ class HallTable:
         self, load: Load, urls: Sequence[str], players: Players = SHOW, public: bool = False
     ) -> None:
         self._load, self._urls, self._players, self._public = load, urls, players, public
-        self._guests = Guest(load, self.updated), Guest(load, self.updated)
+        self._clients = Client(load, self.updated), Client(load, self.updated)
         self.room = ""
         self.resigns_after: int | None = load.rng.randrange(players.typical_moves)
         self.seq = 0
-        self.turn: tuple[Guest, Message, bytes] | None = None
+        self.turn: tuple[Client, Message, bytes] | None = None
         """Who has a prompt, and the update that gave it."""
         self._offered = False
-        self._awaited: tuple[Guest, int] | None = None
+        self._awaited: tuple[Client, int] | None = None
         """The opponent of a move under way, and the `seq` that it was made at."""
-        self._saw_the_end: set[Guest] = set()
+        self._saw_the_end: set[Client] = set()
 
     async def open(self) -> None:
-        for guest, url in zip(self._guests, self._urls, strict=True):
-            await guest.arrive(url)
+        for client, url in zip(self._clients, self._urls, strict=True):
+            await client.connect(url)
         await self._new_game()
 
     def move(self) -> bool:
         self._offered = False
         if self.turn is None:
             return False
-        (guest, update, data), self.turn = self.turn, None
+        (client, update, data), self.turn = self.turn, None
         prompt = update.prompt
         assert prompt is not None
         if self.resigns_after is not None:
             self.resigns_after -= 1
             if self.resigns_after < 0:
-                guest.tell("resign", id=MAY_FAIL, room=self.room)  # The game may be over by then.
+                client.tell("resign", id=MAY_FAIL, room=self.room)  # The game may be over by then.
                 return False
         action = self._players.choose(data, prompt.actions, self._load.rng)
         self._load.counts[action["type"]] += 1
-        self._awaited = self._guests[guest is self._guests[0]], update.seq
+        self._awaited = self._clients[client is self._clients[0]], update.seq
         number = prompt.number
         act = {"type": "act", "id": number, "room": self.room, "prompt": number, "action": action}
-        guest.send(encode(act))
+        client.send(encode(act))
         return True
 
-    def updated(self, guest: Guest, update: Message, data: bytes) -> None:
+    def updated(self, client: Client, update: Message, data: bytes) -> None:
         if update.room != self.room:
             return
         if update.seq > self.seq:
             self.seq, self.turn = update.seq, None
         if update.prompt and update.seq == self.seq:
-            self.turn = guest, update, data
-        if self._awaited and guest is self._awaited[0] and update.seq > self._awaited[1]:
+            self.turn = client, update, data
+        if self._awaited and client is self._awaited[0] and update.seq > self._awaited[1]:
             self._awaited = None
             self._load.landed(self)
         if update.status == "over":
-            self._game_over(guest)
+            self._game_over(client)
         elif self.turn and not self._awaited and not self._offered:
             self._offered = True
             self._load.offer(self)
 
-    def _game_over(self, guest: Guest) -> None:
-        self._saw_the_end.add(guest)
-        if len(self._saw_the_end) == len(self._guests):
+    def _game_over(self, client: Client) -> None:
+        self._saw_the_end.add(client)
+        if len(self._saw_the_end) == len(self._clients):
             self._load.counts["games"] += 1
-            for each in self._guests:
+            for each in self._clients:
                 each.tell("leave", room=self.room)
             self.room, self.resigns_after = "", None
             self._load.meanwhile(self._new_game())
 
     async def _new_game(self) -> None:
-        creator, other = self._guests
+        creator, other = self._clients
         game, mode = self._players.game, self._players.mode
         created = await creator.ask("create", game=game, mode=mode, public=self._public)
         self.room, self.seq, self.turn = created.room, 0, None
@@ -88,10 +88,10 @@ class HallTable:
         await other.ask("join", room=self.room)
 
 
-def hall_tables(
+def patternhall_drivers(
     load: Load, urls: Sequence[str], count: int, players: Players = SHOW, public: bool = False
-) -> Iterator[HallTable]:
+) -> Iterator[PatternhallDriver]:
     """With several URLs, the two seats of each room are on neighbouring ones."""
     for number in range(count):
         pair = urls[number % len(urls)], urls[(number + 1) % len(urls)]
-        yield HallTable(load, pair, players, public)
+        yield PatternhallDriver(load, pair, players, public)

@@ -7,41 +7,41 @@ from itertools import cycle, islice
 from pathlib import Path
 from random import Random
 
-from benchmarks.rig.hall import hall
+from benchmarks.rig.drivers import patternhall_drivers
 from benchmarks.rig.load import AT_ONCE, Load
-from benchmarks.rig.tables import hall_tables
+from benchmarks.rig.server import running_server
 from patternhall.server.adapters.db.sqlite import FILE_NAME
 from patternhall.server.base.ids import new_code
 from patternhall.tools.harness.private_server import PrivateServer
 
-TABLES = 100
+ROOMS_PLAYED = 100
 _LIVE = "SELECT number, code FROM stock.rooms WHERE awake = 1"
 _NEWEST = "SELECT number, code FROM stock.rooms WHERE awake = 0 ORDER BY finished_ms DESC LIMIT ?"
 _COPIES = "copies (new_number INTEGER PRIMARY KEY, new_code TEXT, old_number INT, old_code TEXT)"
 
 
 @asynccontextmanager
-async def played_games(tables: int = TABLES) -> AsyncIterator[Path]:
+async def played_games(rooms: int = ROOMS_PLAYED) -> AsyncIterator[Path]:
     """A database of whole games of the show, and of live ones at every stage."""
-    with hall("--time-scale", "20") as server:
+    with running_server("--time-scale", "20") as server:
         with Load() as load:
-            await load.seat(hall_tables(load, [server.url], tables))
+            await load.seat(patternhall_drivers(load, [server.url], rooms))
             load.keep_under_way(AT_ONCE)
-            await load.until(lambda: load.counts["games"] >= 2 * tables, "whole games")
+            await load.until(lambda: load.counts["games"] >= 2 * rooms, "whole games")
             await load.rest()
             server.kill()
         yield database(server)
 
 
-def fill(server: PrivateServer, stock: Path, live: int = 0, finished: int = 0) -> float:
+def fill(server: PrivateServer, source: Path, live: int = 0, finished: int = 0) -> float:
     """Stop a server that has stored nothing, and give it games. Returns their mean of log rows."""
     server.kill()
     rng = Random(1)
     with closing(sqlite3.connect(database(server))) as sql:
-        sql.execute("ATTACH ? AS stock", [str(stock)])
+        sql.execute("ATTACH ? AS stock", [str(source)])
         sql.execute(f"CREATE TEMP TABLE {_COPIES}")
         playing = sql.execute(_LIVE).fetchall()
-        # The newest, since each table's first game was resigned.
+        # The newest, since each driver's first game was resigned.
         whole = sql.execute(_NEWEST, [len(playing) // 2 + 1]).fetchall()
         models = [*islice(cycle(whole), finished), *islice(cycle(playing), live)]
         copies = [(new_code(rng), *model) for model in models]

@@ -34,19 +34,19 @@ MAY_FAIL = -1
 """The id of a request whose refusal does no harm."""
 
 
-class Guest:
+class Client:
     """`updated` gets each update, and its bytes for whoever needs more of it."""
 
     send: Callable[[bytes], None]
 
     def __init__(
-        self, load: Load, updated: Callable[["Guest", Message, bytes], None] = lambda *_: None
+        self, load: Load, updated: Callable[["Client", Message, bytes], None] = lambda *_: None
     ) -> None:
         self._load, self._updated = load, updated
         self._reply: asyncio.Future[Message] | None = None
         self.lobby_pushes = 0
 
-    async def arrive(self, url: str) -> None:
+    async def connect(self, url: str) -> None:
         self.send = await self._load.connect(url, self._receive)
         await self.ask("hello")
 
@@ -70,4 +70,4 @@ class Guest:
         elif message.code == "stale":
             self._load.counts["stale"] += 1  # It crossed with the end of its turn.
         elif message.type == "error" and message.id != MAY_FAIL:
-            self._load.spoil(f"refused with {message.code}: {message.message}")
+            self._load.invalidate(f"refused with {message.code}: {message.message}")

@@ -1,4 +1,4 @@
-"""One raw connection. Unlike the client library it hides nothing, and mends nothing by itself."""
+"""One raw connection. Unlike the client library it hides nothing, and fixes nothing by itself."""
 
 import asyncio
 import time
@@ -35,11 +35,11 @@ class Identity:
     id: str | None = None
 
 
-class Line:
-    def __init__(self, socket: ClientConnection, transcript: Transcript, dialled_at: float) -> None:
+class RawConnection:
+    def __init__(self, socket: ClientConnection, transcript: Transcript, opened_at: float) -> None:
         self._socket = socket
         self._transcript = transcript
-        self._dialled_at = dialled_at
+        self._opened_at = opened_at
         self._welcomed = False
         self._last_id = 0
         self.awaited: dict[int, Message] = {}
@@ -49,7 +49,7 @@ class Line:
 
     @classmethod
     async def open(cls, url: str, transcript: Transcript) -> Self:
-        dialled_at = time.monotonic()
+        opened_at = time.monotonic()
         try:
             socket = await connect(
                 url,
@@ -61,8 +61,8 @@ class Line:
             )
         except (OSError, EOFError, WebSocketException) as problem:
             raise Dropped(str(problem) or type(problem).__name__) from None
-        transcript.lines += 1
-        return cls(socket, transcript, dialled_at)
+        transcript.connections += 1
+        return cls(socket, transcript, opened_at)
 
     async def hello(self, identity: Identity) -> None:
         hello = {"type": "hello", "name": "soak", "bot": True, "token": identity.token}
@@ -121,11 +121,11 @@ class Line:
         self._transcript.note("stalled")
         # What waits for us now says nothing of the server's speed.
         self._acts_sent_at.clear()
-        self.deafen()
+        self.stop_reading()
         await asyncio.sleep(seconds)
         self._socket.transport.resume_reading()
 
-    def deafen(self) -> None:
+    def stop_reading(self) -> None:
         self._socket.transport.pause_reading()
 
     def abort(self) -> None:
@@ -136,7 +136,7 @@ class Line:
 
     def _ended(self, closed: ConnectionClosed) -> Exception:
         self._transcript.note(f"closed: {closed}")
-        too_slow = not self._welcomed and time.monotonic() - self._dialled_at > SLOW_HELLO_S
+        too_slow = not self._welcomed and time.monotonic() - self._opened_at > SLOW_HELLO_S
         if closed.rcvd and closed.rcvd.code not in _COME_BACK and not too_slow:
             return Halt("refused", f"the server closed a well-behaved connection: {closed.rcvd}")
         return Dropped(str(closed))

@@ -1,4 +1,4 @@
-"""How good positions are for the seat that thinks.
+"""The evaluation function: how good positions are for the seat that searches.
 
 A *world* is one guess at the opponent's secret goals. *Values* are arrays [2, world, ...], and more
 is better for the seat. Index 0 is what the seat knows. Index 1 leaves out the seat's own secret
@@ -11,7 +11,7 @@ from random import Random
 import numpy as np
 
 from patternhall.ai.pattern_king.features import Describer, Description
-from patternhall.ai.pattern_king.knowledge import Knowledge, Stake
+from patternhall.ai.pattern_king.information_set import InformationSet, Stake
 from patternhall.ai.pattern_king.network import Network, trained
 from patternhall.ai.pattern_king.positions import Bits, Floats, Integers, Positions
 
@@ -21,20 +21,20 @@ POINT = 0.008
 """When playing to win, what a point is worth on top of the win (1) or the loss (−1)."""
 
 
-class Outlook:
+class Evaluator:
     """Without `rng` there is one average world. `to_win` values the win, and not the margin."""
 
     def __init__(
         self,
-        knowledge: Knowledge,
+        info: InformationSet,
         rng: Random | None = None,
         to_win: bool = False,
         network: Network | None = None,
     ) -> None:
-        self.knowledge, self.to_win = knowledge, to_win
-        self.describer = Describer(knowledge)
-        self.now = self.describer.shapes.position(knowledge.board, knowledge.row, knowledge.my_turn)
-        self.fresh, self.fresh_odds = _kinds(knowledge.unseen, self.describer.shapes.symbols)
+        self.info, self.to_win = info, to_win
+        self.describer = Describer(info)
+        self.now = self.describer.shapes.position(info.board, info.row, info.my_turn)
+        self.fresh, self.fresh_odds = _kinds(info.unseen, self.describer.shapes.symbols)
         self.work = 0
         """Goals × positions so far: a measure of time that is the same on every machine."""
         self._network = network or trained()
@@ -42,11 +42,11 @@ class Outlook:
         stakes = self.describer.stakes
         points = np.array([s.card["points"] * (1 if s.mine else -1) for s in stakes], np.float32)
         hidden = np.array([s.mine and s.secret for s in stakes], bool)
-        held = _worlds(knowledge, stakes, rng)
+        held = _worlds(info, stakes, rng)
         held = np.stack([held, held * ~hidden])
         self._points, self._squares = held * points, held * points**2
         # The opponent allows half its points for a goal that it cannot see.
-        leads = [knowledge.lead, knowledge.lead + points @ hidden / 2]
+        leads = [info.lead, info.lead + points @ hidden / 2]
         self._lead = np.array(leads, np.float32).reshape(2, 1, 1)
 
     def place(self, before: Positions, tiles: Bits, cells: Integers, rows: Bits) -> Positions:
@@ -67,9 +67,9 @@ class Outlook:
         """
         drawn = (fresh @ self.fresh_odds)[..., None]
         stand = best(np.concatenate([known, drawn], axis=-1), mine)[..., None]
-        liked = liking(fresh, mine)
+        liked = preference(fresh, mine)
         order = liked.argsort(axis=-1)
-        better = np.where(liked > liking(stand, mine), fresh, stand)
+        better = np.where(liked > preference(stand, mine), fresh, stand)
         ranked = np.concatenate([stand, np.take_along_axis(better, order, axis=-1)], axis=-1)
         # The best of n tiles is no better than rank r with the chance (odds up to r) ** n.
         up_to = np.zeros(ranked[:1].shape, np.float32)
@@ -107,7 +107,7 @@ class Outlook:
 
 def best(values: Floats, mine: bool) -> Floats:
     """The mover's choice along the last axis."""
-    chosen = liking(values, mine).argmax(axis=-1, keepdims=True)
+    chosen = preference(values, mine).argmax(axis=-1, keepdims=True)
     return np.take_along_axis(values, chosen, axis=-1)[..., 0]
 
 
@@ -115,18 +115,18 @@ def rule_out(values: Floats, impossible: np.typing.NDArray[np.bool_], mine: bool
     return np.where(impossible, np.float32(-1e6 if mine else 1e6), values)
 
 
-def liking(values: Floats, mine: bool) -> Floats:
+def preference(values: Floats, mine: bool) -> Floats:
     """What the mover wants as high as possible."""
     return values[:1] if mine else -values[1:]
 
 
-def _worlds(knowledge: Knowledge, stakes: list[Stake], rng: Random | None) -> Floats:
+def _worlds(info: InformationSet, stakes: list[Stake], rng: Random | None) -> Floats:
     """[world, goal]: who holds what. Every suspect is held in the same number of worlds."""
-    if rng is None or not knowledge.secrets:
+    if rng is None or not info.secrets:
         return np.array([[stake.share for stake in stakes]], np.float32)
-    ring = [card["id"] for card in knowledge.suspects]
+    ring = [card["id"] for card in info.suspects]
     rng.shuffle(ring)
-    hands = [(ring * 2)[start : start + knowledge.secrets] for start in range(len(ring))]
+    hands = [(ring * 2)[start : start + info.secrets] for start in range(len(ring))]
     held = [[s.share == 1 or s.card["id"] in hand for s in stakes] for hand in hands]
     return np.array(held, np.float32)
 

@@ -1,4 +1,4 @@
-"""When to stop thinking."""
+"""The deadline of a search, from its budget."""
 
 import math
 import time

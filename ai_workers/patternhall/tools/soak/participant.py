@@ -1,4 +1,4 @@
-"""A bot or a spectator that follows one room to its end, through whatever befalls its sockets."""
+"""A bot or a spectator that follows one room to its end, with faults injected in its sockets."""
 
 import asyncio
 import time
@@ -7,10 +7,17 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from random import Random
 
-from patternhall.tools.soak.bot import NEVER_LEGAL, decide
-from patternhall.tools.soak.line import Dropped, Identity, Line, refusal, retry_seconds
+from patternhall.tools.games.catalogue import KITS
+from patternhall.tools.soak.bot import decide
+from patternhall.tools.soak.connection import (
+    Dropped,
+    Identity,
+    RawConnection,
+    refusal,
+    retry_seconds,
+)
+from patternhall.tools.soak.context import Context
 from patternhall.tools.soak.transcript import Message, Transcript
-from patternhall.tools.soak.world import World
 
 SOCKET_FAULTS = {"drop": 0.006, "orphan": 0.002, "stall": 0.004, "resend": 0.05, "delay": 0.02}
 """The chance of each: of the first three at an update, and of the others at an action."""
@@ -18,8 +25,8 @@ LONGEST_HARM_S = 1.0
 
 
 @dataclass
-class Viewer:
-    world: World
+class Participant:
+    context: Context
     transcript: Transcript
     identity: Identity
     level: str | None
@@ -44,40 +51,42 @@ class Viewer:
         with ExitStack() as sockets:
             while True:
                 try:
-                    line = await Line.open(self.world.stage.url(self.rng), self.transcript)
-                    sockets.callback(line.abort)
-                    await self._attend(line)
-                    return await line.close()
+                    connection = await RawConnection.open(
+                        self.context.target.url(self.rng), self.transcript
+                    )
+                    sockets.callback(connection.abort)
+                    await self._play_on(connection)
+                    return await connection.close()
                 except Dropped:
                     await asyncio.sleep(self.rng.uniform(0.02, 0.3))
 
-    async def _attend(self, line: Line) -> None:
-        line.on_acknowledged = self.world.acknowledged
-        await line.hello(self.identity)
-        room = (await line.ask(self._entry))["room"]
+    async def _play_on(self, connection: RawConnection) -> None:
+        connection.on_acknowledged = self.context.acknowledged
+        await connection.hello(self.identity)
+        room = (await connection.ask(self._entry))["room"]
         self._entry = {"type": "join" if self.level else "watch", "room": room}
         if not self._unanswered and self._due is None:
             # If an acknowledged action was lost, its prompt is open again. Play on to the record.
             self._prompt = None
         # As the protocol tells a client to: whatever had no answer is simply sent again.
         for request in self._unanswered:
-            await line.send(request)
-        while self.latest.get("status") != "over" or line.awaited:
+            await connection.send(request)
+        while self.latest.get("status") != "over" or connection.awaited:
             try:
                 async with asyncio.timeout_at(self._due):
-                    message = await line.receive()
+                    message = await connection.receive()
             except TimeoutError:
-                await self._act(line)
+                await self._act(connection)
                 continue
             if message["type"] == "update":
                 self._see(message)
-                await self._suffer(line)
+                await self._inject_socket_faults(connection)
             elif "request" in message:
                 self._answered(message["request"], message)
 
     def _see(self, update: Message) -> None:
         before, self.latest = self.latest, update
-        self.world.findings.timeline.now().updates += 1
+        self.context.findings.timeline.now().updates += 1
         if any(update[field] != before.get(field) for field in ("seq", "status", "prompt")):
             self.on_progress(update)
         if update["status"] == "waiting":
@@ -86,8 +95,8 @@ class Viewer:
         elif update["prompt"] != self._prompt:
             self._prompt, self._due = update["prompt"], None
             if self._prompt and self.level:
-                after_s, requests = decide(update, self.level, self.world.time_scale, self.rng)
-                if requests and self._befalls("delay"):
+                after_s, requests = decide(update, self.level, self.context.time_scale, self.rng)
+                if requests and self._injects("delay"):
                     # About as long as the clock, so that some actions race the deadline.
                     clock_s = (update["clock_ms"] or 1000) / 1000
                     after_s = min(clock_s, LONGEST_HARM_S) * self.rng.uniform(0.8, 1.2)
@@ -96,17 +105,17 @@ class Viewer:
     def _intend(self, after_s: float, requests: list[Message]) -> None:
         self._due, self._intended = time.monotonic() + after_s, requests
 
-    async def _act(self, line: Line) -> None:
+    async def _act(self, connection: RawConnection) -> None:
         requests, self._due = self._intended, None
         self._unanswered = list(requests)
         if requests and requests[-1]["type"] == "act":
             earlier, self._last_act = self._last_act, requests[-1]
-            if self._befalls("resend"):
+            if self._injects("resend"):
                 requests = [*requests, self.rng.choice([requests[-1], earlier or requests[-1]])]
         for request in requests:
-            await line.send(request)
-        if requests and self._befalls("drop"):
-            self._drop(line)
+            await connection.send(request)
+        if requests and self._injects("drop"):
+            self._drop(connection)
 
     def _answered(self, request: Message, reply: Message) -> None:
         if reply["type"] == "error":
@@ -115,29 +124,31 @@ class Viewer:
                     self._intend(wait_s, self._unanswered)
                 return
             # A `start` or `resign` may have been overtaken, by its own first sending too.
-            may_be_illegal = request["type"] != "act" or request["action"] in NEVER_LEGAL.values()
+            may_be_illegal = (
+                request["type"] != "act" or request["action"] == KITS[self.latest["game"]].illegal
+            )
             if reply["code"] != "stale" and not (reply["code"] == "illegal" and may_be_illegal):
                 raise refusal(request, reply)
         self._unanswered = [other for other in self._unanswered if other != request]
 
-    async def _suffer(self, line: Line) -> None:
-        if self._befalls("drop"):
-            self._drop(line)
-        if self._befalls("orphan"):
+    async def _inject_socket_faults(self, connection: RawConnection) -> None:
+        if self._injects("drop"):
+            self._drop(connection)
+        if self._injects("orphan"):
             # The socket stays open and unread until the game ends, as after a change of network.
             self.transcript.note("orphaned")
-            line.deafen()
+            connection.stop_reading()
             raise Dropped
-        if self._befalls("stall"):
-            await line.stall(self.rng.uniform(0.1, LONGEST_HARM_S))
+        if self._injects("stall"):
+            await connection.stall(self.rng.uniform(0.1, LONGEST_HARM_S))
 
-    def _drop(self, line: Line) -> None:
+    def _drop(self, connection: RawConnection) -> None:
         self.transcript.note("dropped")
-        line.abort()
+        connection.abort()
         raise Dropped
 
-    def _befalls(self, fault: str) -> bool:
-        befalls = fault in self.world.settings.faults and self.rng.random() < SOCKET_FAULTS[fault]
-        if befalls:
-            self.world.findings.faults[fault] += 1
-        return befalls
+    def _injects(self, fault: str) -> bool:
+        happens = fault in self.context.settings.faults and self.rng.random() < SOCKET_FAULTS[fault]
+        if happens:
+            self.context.findings.faults[fault] += 1
+        return happens

@@ -5,8 +5,8 @@ import asyncio
 import pytest
 from websockets.asyncio.server import serve
 
-from patternhall.tools.soak import line
-from patternhall.tools.soak.line import Dropped, Identity, Line
+from patternhall.tools.soak import connection
+from patternhall.tools.soak.connection import Dropped, Identity, RawConnection
 from patternhall.tools.soak.transcript import Transcript, encode
 from patternhall.tools.soak.violation import Halt
 
@@ -19,7 +19,7 @@ def say_hello_to(answer):
     async def scenario():
         async with serve(attend, "127.0.0.1", 0) as server:
             port = server.sockets[0].getsockname()[1]
-            connection = await Line.open(f"ws://127.0.0.1:{port}", Transcript("bot"))
+            connection = await RawConnection.open(f"ws://127.0.0.1:{port}", Transcript("bot"))
             try:
                 await connection.hello(Identity())
             finally:
@@ -34,7 +34,7 @@ def say_hello_to(answer):
 def test_a_close_that_blames_us_counts_unless_hello_really_was_slow(
     monkeypatch, code, slow_s, raised
 ):
-    monkeypatch.setattr(line, "SLOW_HELLO_S", slow_s)
+    monkeypatch.setattr(connection, "SLOW_HELLO_S", slow_s)
     with pytest.raises(raised):
         say_hello_to(lambda socket: socket.close(code))
 

@@ -1,4 +1,4 @@
-"""A program's seat in an arena game.
+"""An outside program's seat in an arena game.
 
 A real server would choose its own deal and make everyone sit through its clocks. So the arena
 speaks just enough of the protocol itself, on a port for each seat, over its own match.
@@ -28,7 +28,7 @@ PATIENCE_SECONDS = 60
 """To join, to move where there is no clock, and to exit."""
 
 
-class Guest:
+class BotSeat:
     def __init__(self, match: Match, seat: int, seats: list[Seat | None], deal_hash: str) -> None:
         self._match = match
         self._seat = seat

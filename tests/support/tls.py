@@ -10,8 +10,8 @@ from tests.support.wire import PATIENCE_SECONDS, Talker
 class TlsWire(Talker):
     """Reads and writes in the caller's thread only, since OpenSSL lets one thread use a socket.
 
-    `Wire` reads in a second thread. Under TLS 1.3 that thread takes in the session tickets just as
-    the first one writes the upgrade request, and now and then the request is lost.
+    `Wire` reads in a second thread while the first writes. Over TLS, its upgrade request then goes
+    unanswered now and then.
     """
 
     def __init__(self, url, **options):

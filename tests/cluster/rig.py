@@ -6,8 +6,8 @@ from twisted.internet.defer import Deferred
 
 from patternhall.protocol.errors import unavailable
 from patternhall.server.adapters.db.postgres import Postgres
+from patternhall.server.app import App, ClusterEdges
 from patternhall.server.base.metrics import Metrics
-from patternhall.server.cluster.node import Node
 from patternhall.server.config.settings import Settings
 from patternhall.server.store.interface import settle
 from tests.support.fakes import FakeClient, FakeClock, FakeStore, FakeWorker
@@ -81,7 +81,7 @@ class FakeBus:
 
 
 class NodeStore(FakeStore):
-    """Also the node's `Register`."""
+    """Also the node's `LeaseStore`."""
 
     def __init__(self, rig, clock):
         self._rig, self.postgres = rig, Postgres(rig.url)
@@ -126,9 +126,8 @@ class Member:
         self._rig, self.clock, self.own_clock = rig, rig.clock, OwnClock(rig.clock)
         self.store, self.bus = NodeStore(rig, self.own_clock), FakeBus(rig, self.own_clock)
         rng = Random(rig.rng.random())
-        edges = self.own_clock, self.store, rng, Metrics(), self.store, self.bus
-        self.app = Node(rig.settings, *edges)
-        self.app.report_bug = lambda bug, **_: rig.bugs.append(bug)
+        edges = self.own_clock, self.store, rng, Metrics(), ClusterEdges(self.store, self.bus)
+        self.app = App(rig.settings, *edges, on_bug=rig.bugs.append)
         self.workers = [FakeWorker(self.own_clock, self.app.jobs) for _ in range(workers)]
         rig.wait(self.app.start())
 
@@ -136,7 +135,7 @@ class Member:
         return FakeClient(self, address).hello(**hello)
 
     def metric(self, name, **labels):
-        return self.app.metrics.registry.get_sample_value(f"patternhall_{name}", labels)
+        return self.app.context.metrics.registry.get_sample_value(f"patternhall_{name}", labels)
 
     def freeze(self):
         """Without a thaw, this is `kill -9`."""
@@ -186,7 +185,7 @@ class Rig:
 
     def owner(self, room):
         (owner,) = self.sql.execute("SELECT owner FROM rooms WHERE code = ?", (room,)).fetchone()
-        return next((m for m in self.members if m.app.roster.me == owner), None)
+        return next((m for m in self.members if m.app.peers.me == owner), None)
 
     def close(self):
         self.sql.close()

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.cluster.games import duel, finish, move, play, seqs
+from tests.cluster.rig import Member
 
 CLOCKED = {"options": {"turn_seconds": 10}}
 
@@ -217,3 +218,14 @@ def test_an_unreadable_room_is_not_passed_round_for_ever(rig):
     assert first.error("act", **move(first.updates[room])) == "no_room"
     rig.clock.advance(20)
     assert sum(member.metric("unreadable_rooms_total") for member in rig.members) <= 3
+
+
+def test_a_node_that_starts_is_not_ready_until_it_has_loaded_the_rooms_without_owner(rig):
+    (first,) = rig.add(1)
+    room = first.player().create("hidden-patterns", "practice")
+    first.stop()
+    second = Member(rig, workers=1)
+    rig.members.append(second)
+    assert second.app.not_ready() == "loading rooms"
+    rig.until(lambda: second.app.not_ready() is None)
+    assert second.app.rooms.get(room).loaded

@@ -1,7 +1,7 @@
 """`patternhall worker`'s processes, shared by the nodes."""
 
 from patternhall.server.cluster.messages import WORKERS
-from patternhall.server.cluster.worker_agent import Lender
+from patternhall.server.cluster.worker_agent import WorkerAgent
 from tests.cluster.games import finish
 from tests.cluster.rig import FakeBus, OwnClock
 from tests.support.fakes import FakeWorker
@@ -13,7 +13,7 @@ ALL_AI = {"game": "pattern-king", "mode": "duel", "seats": ["ai:easy", "ai:easy"
 def add_machine(rig, name, delay=0.0):
     clock = OwnClock(rig.clock)
     bus = FakeBus(rig, clock)
-    lender = Lender(clock, bus, name)
+    lender = WorkerAgent(clock, bus, name)
     rig.wait(bus.open([name, WORKERS], lender))
     return FakeWorker(clock, lender, delay)
 
@@ -43,7 +43,7 @@ def test_the_job_of_a_machine_that_dies_goes_to_another(rig):
     add_machine(rig, "heir")
     assert finish(room, player)["reason"] == "finished"
     assert (node.metric("ai_retries_total"), node.metric("ai_fallbacks_total")) == (1, 0)
-    assert (node.metric("ai_workers"), node.app.jobs.loans) == (1, {})
+    assert (node.metric("ai_workers"), node.app.node.remote_workers.loans) == (1, {})
 
 
 def test_a_process_that_hangs_is_killed_by_its_own_machine(rig):

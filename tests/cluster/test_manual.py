@@ -7,7 +7,7 @@ PAGE = Path(__file__).parents[2] / "docs" / "cluster.md"
 
 def test_every_metric_that_a_node_adds_is_in_the_manual(rig):
     def names(app):
-        return {family.name for family in app.metrics.registry.collect()}
+        return {family.name for family in app.context.metrics.registry.collect()}
 
     added = names(rig.add(1)[0].app) - names(Stage().app)
     assert added

@@ -5,14 +5,13 @@ import json
 import pytest
 
 from patternhall.server.base.clock import DAY_MS
-from patternhall.server.handlers.admin import operate
 from tests.cluster.games import duel
 
 GAME = "pattern-king"
 
 
 def admin(rig, member, type, **fields):
-    return rig.wait(operate(member.app, json.dumps({"type": type, **fields}).encode()))
+    return rig.wait(member.app.admin.run(json.dumps({"type": type, **fields}).encode()))
 
 
 def listed(player):
@@ -165,7 +164,7 @@ def test_the_operator_sees_and_reaches_every_node(rig):
     player = b.player()
     room = player.create()
     assert [(row["room"], row["node"]) for row in admin(rig, a, "rooms")] == [
-        (room, b.app.roster.me)
+        (room, b.app.peers.me)
     ]
     assert [row["id"] for row in admin(rig, a, "players")] == [player.id]
     admin(rig, a, "close", room=room)
@@ -182,7 +181,7 @@ def test_pruning_spares_what_another_node_is_using(rig):
     for days in (0.9, 100):  # Each node has a round every hour, so one has come in between.
         rig.clock.wall_offset_ms += int(days * DAY_MS)
         for node in (b, a):
-            rig.wait(node.app.pruner._round())
+            rig.wait(node.app.retention._round())
         rig.clock.advance(1)
     assert rig.sql.execute("SELECT code FROM rooms").fetchall() == [(kept,)]
     left = {player_id for (player_id,) in rig.sql.execute("SELECT id FROM players").fetchall()}

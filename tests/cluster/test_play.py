@@ -3,12 +3,12 @@
 from typing import get_args
 
 from patternhall.server.cluster.messages import Relayed
-from patternhall.server.rooms.commands import SERVE
+from patternhall.server.rooms.commands import COMMANDS
 from tests.cluster.games import duel, finish, move, play
 
 
 def test_every_request_that_a_room_serves_can_cross_a_link():
-    assert set(get_args(Relayed)) == set(SERVE)
+    assert set(get_args(Relayed)) == set(COMMANDS)
 
 
 def test_a_game_across_nodes_with_a_spectator_on_a_third(rig):
@@ -51,7 +51,7 @@ def test_an_unknown_room_leaves_nothing_behind(rig):
     (a,) = rig.add(1)
     assert a.player().error("join", room="ABCDEFGHJK") == "no_room"
     assert a.player().error("join", room="?") == "no_room"
-    assert len(a.app.relay) == len(a.app.rooms) == 0
+    assert len(a.app.node.proxy) == len(a.app.rooms) == 0
 
 
 def test_leaving_and_disconnecting_reach_the_owner(rig):
@@ -64,7 +64,7 @@ def test_leaving_and_disconnecting_reach_the_owner(rig):
     host.until(room, lambda update: update["seats"][1]["connected"])
     guest.close()
     host.until(room, lambda update: not update["seats"][1]["connected"])
-    rig.until(lambda: len(b.app.relay) == 0)
+    rig.until(lambda: len(b.app.node.proxy) == 0)
 
 
 def test_a_saved_game_is_freed_when_idle_and_loaded_where_it_is_wanted(rig):

@@ -10,7 +10,7 @@ STEPS = 250
 
 
 def inflict(rig, steady, rng):
-    others = [m for m in rig.members if m not in steady and not m.app.stopping]
+    others = [m for m in rig.members if m not in steady and not m.app.context.lifecycle.stopping]
     anyone = rng.choice([*steady, *others])
     later = lambda call: rig.clock.later(rng.choice([0.002, 0.3, 3, 7]), call)  # noqa: E731
     match rng.randrange(6):
@@ -47,9 +47,9 @@ def test_the_queue_and_spectators_come_through(make_rig, seed):
         if rng.random() < 0.12:
             inflict(rig, steady, rng)
         seeker, spectator = rng.choice(seekers), rng.choice(list(spectators))
-        if seeker not in queued and rng.random() < 0.3 and not seeker.session.app.clock.frozen:
+        if seeker not in queued and rng.random() < 0.3 and not seeker.session.context.clock.frozen:
             queued[seeker] = seeker.send("queue", game="pattern-king")
-        if not spectator.session.app.clock.frozen:
+        if not spectator.session.context.clock.frozen:
             request = rng.choice(["watch", "leave"])
             spectators[spectator].append((request, spectator.send(request, room=room)))
         rig.clock.advance(rng.choice([0.0005, 0.002, 0.05, 1]))
@@ -83,7 +83,7 @@ def test_every_id_is_answered_once_in_order_and_no_acknowledged_action_is_lost(m
         if rng.random() < 0.12:
             inflict(rig, steady, rng)
         for player, room in rng.sample(seats, 3):
-            if player.updates[room]["prompt"] and not player.session.app.clock.frozen:
+            if player.updates[room]["prompt"] and not player.session.context.clock.frozen:
                 act = move(player.updates[room])
                 asked.append((player, room, act["prompt"], player.send("act", **act)))
         rig.clock.advance(rng.choice([0.0005, 0.002, 0.05, 1]))
@@ -108,6 +108,6 @@ def test_every_id_is_answered_once_in_order_and_no_acknowledged_action_is_lost(m
     for player in players:
         player.close()
     rig.clock.advance(2)
-    for app in (member.app for member in rig.members if not member.app.stopping):
-        assert (len(app.rooms), len(app.relay), app.reception._by_room) == (0, 0, {})
+    for app in (member.app for member in rig.members if not member.app.context.lifecycle.stopping):
+        assert (len(app.rooms), len(app.node.proxy), app.node.host._by_room) == (0, 0, {})
     assert rig.sql.execute("SELECT code FROM rooms WHERE owner IS NOT NULL").fetchall() == []

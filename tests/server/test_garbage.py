@@ -50,7 +50,7 @@ def test_games_leave_no_cycles_however_they_end(stage):
         player.close()
     stage.clock.advance(3600)
     assert len(stage.app.rooms) == 0
-    assert not {"Room", "Session", "RoomState", "Thought", "Refusal"} & set(cycles())
+    assert not {"Room", "Session", "RoomState", "PendingMove", "Refusal"} & set(cycles())
 
 
 def test_a_server_that_holds_few_is_collected_now_and_then():

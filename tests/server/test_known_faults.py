@@ -7,7 +7,6 @@ import pytest
 from twisted.internet.defer import Deferred
 
 from patternhall.protocol.jobs import Choice, Outcome
-from patternhall.server.handlers.admin import operate
 from patternhall.server.rooms.archive import read_finished
 from patternhall.server.rooms.room import Room
 from patternhall.server.rooms.state import RoomState
@@ -126,7 +125,7 @@ def test_a_join_while_the_room_unloads_finds_the_last_move(stage):
 
 def close_as_operator(stage, room, *_):
     command = f'{{"type": "close", "room": "{room}"}}'.encode()
-    Deferred.fromCoroutine(operate(stage.app, command))
+    Deferred.fromCoroutine(stage.app.admin.run(command))
 
 
 def finish_race(stage, room, first, second):

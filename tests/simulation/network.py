@@ -17,7 +17,7 @@ class Link:
         self._latency = world.weather.spell(0.001, 0.3)
         self._process.links.append(self)
         self._transcript = world.referee.opened(self)
-        self._session = self._process.app.connections.open(self, "192.0.2.1")
+        self._session = self._process.app.connect(self, "192.0.2.1")
         self._session.round_trip(2 * self._latency)
 
     # The device's end.

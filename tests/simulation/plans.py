@@ -3,9 +3,11 @@
 from contextlib import suppress
 from functools import partial
 
+from msgspec import json
+
 from patternhall.engine.catalogue import GAMES, MODES
 from patternhall.protocol.errors import Refusal
-from patternhall.server.handlers.admin import CloseRoom, close_room
+from patternhall.server.handlers.admin.server import CloseRoom
 from tests.simulation.player import Player
 
 _MODES = [mode.facts for mode in MODES.values()]
@@ -47,10 +49,10 @@ def _host_closes_a_room(world):
     async def close(code):
         world.referee.ledger.stories[code].shut = True
         with suppress(Refusal):
-            await close_room(app, CloseRoom(code))
+            await app.admin.run(json.encode(CloseRoom(code)))
 
     if codes and world.process.listening:
-        app.spawn(close(world.rng.choice(codes)))
+        app.context.spawn(close(world.rng.choice(codes)))
 
 
 def _quick_match(world, company):

@@ -53,13 +53,19 @@ class Process:
         self.clock = MortalClock(world.clock, world.rng)
         self.store = FaultyStore(world, self)
         rng = Random(world.rng.getrandbits(64))
-        self.app = App(world.settings, self.clock, self.store, rng, SharedMetrics())
-        self.app.report_bug = lambda bug, **_: world.referee.bugs.append(bug)
+        self.app = App(
+            world.settings,
+            self.clock,
+            self.store,
+            rng,
+            SharedMetrics(),
+            on_bug=world.referee.bugs.append,
+        )
         self.listening = False
         self.links = []
         for _ in range(world.rng.randint(1, 2)):
             FaultyWorker(world, self)
-        self.app.spawn(self._start())
+        self.app.context.spawn(self._start())
 
     def crash(self):
         if self.clock.alive:

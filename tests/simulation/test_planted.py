@@ -13,7 +13,7 @@ from patternhall.protocol.requests import Act, Join, Leave, Resign
 from patternhall.server.base.clock import Alarm
 from patternhall.server.lobby.lobby import Lobby
 from patternhall.server.rooms import game_clock
-from patternhall.server.rooms.commands import SERVE
+from patternhall.server.rooms.commands import COMMANDS
 from patternhall.server.store import ratings, rooms
 from tests.simulation.__main__ import main
 from tests.simulation.checks.violation import Violation
@@ -33,8 +33,8 @@ def caught_by(check):
 
 def wrap(patch, owner, name, wrapper):
     """`wrapper` gets the original before the arguments."""
-    original = owner[name] if owner is SERVE else getattr(owner, name)
-    put = patch.setitem if owner is SERVE else patch.setattr
+    original = owner[name] if owner is COMMANDS else getattr(owner, name)
+    put = patch.setitem if owner is COMMANDS else patch.setattr
     put(owner, name, lambda *arguments: wrapper(original, *arguments))
 
 
@@ -45,7 +45,7 @@ def acknowledging_before_the_commit(patch):
         serve(room, replace(call, request=silent), silent)
         call.reply(Ok(id=call.id))
 
-    wrap(patch, SERVE, Act, act)
+    wrap(patch, COMMANDS, Act, act)
 
 
 @caught_by("secret")
@@ -82,7 +82,7 @@ def a_duplicate_applied_twice(patch):
             request = replace(request, prompt=match.numbers[seat])
         serve(room, call, request)
 
-    wrap(patch, SERVE, Act, act)
+    wrap(patch, COMMANDS, Act, act)
 
 
 @caught_by("score")
@@ -110,7 +110,7 @@ def a_leaked_timer(patch):
 
 @caught_by("one reply")
 def a_request_with_no_reply(patch):
-    patch.setitem(SERVE, Leave, lambda room, call, request: None)
+    patch.setitem(COMMANDS, Leave, lambda room, call, request: None)
 
 
 @caught_by("reply first")
@@ -119,7 +119,7 @@ def an_update_before_its_reply(patch):
         room.attach(call.viewer)
         serve(room, call, request)
 
-    wrap(patch, SERVE, Join, join)
+    wrap(patch, COMMANDS, Join, join)
 
 
 @caught_by("clock")
@@ -168,7 +168,7 @@ def a_clock_that_never_runs_out(patch):
 
 @caught_by("internal error")
 def an_exception_that_the_server_swallows(patch):
-    patch.setitem(SERVE, Resign, lambda room, call, request: 1 / 0)
+    patch.setitem(COMMANDS, Resign, lambda room, call, request: 1 / 0)
 
 
 @pytest.mark.parametrize(("plant", "check"), PLANTS)

@@ -32,7 +32,7 @@ class FaultyWorker:
 
     def _ended(self):
         self._jobs.lost(self)
-        if not self._process.app.stopping:
+        if not self._process.app.context.lifecycle.stopping:
             backoff = self._world.weather.spell(0.2, 15)
             self._later(backoff, lambda: FaultyWorker(self._world, self._process))
 

@@ -172,7 +172,7 @@ class FakeClient(Talker):
         super().__init__()
         self._clock = stage.clock
         self.closed = None
-        self.session = stage.app.connections.open(_Socket(self), address)
+        self.session = stage.app.connect(_Socket(self), address)
 
     def send_bytes(self, frame):
         self.session.receive(frame)
@@ -209,13 +209,14 @@ class Stage:
         return self.connect(address).hello(**hello)
 
     def metric(self, name, **labels):
-        return self.app.metrics.registry.get_sample_value(f"patternhall_{name}", labels)
+        return self.app.context.metrics.registry.get_sample_value(f"patternhall_{name}", labels)
 
     def _start(self):
         self.store = FakeStore(self.clock, self.database, self._store_delay)
-        self.app = App(self.settings, self.clock, self.store, self.rng, Metrics())
-        self.app.report_bug = lambda bug, **_: self.bugs.append(bug)
+        self.app = App(
+            self.settings, self.clock, self.store, self.rng, Metrics(), on_bug=self.bugs.append
+        )
         self.workers = [FakeWorker(self.clock, self.app.jobs) for _ in range(self._workers)]
         started = Deferred.fromCoroutine(self.app.start())
-        while not started.called or self.app.rooms.recovering:
+        while not started.called or self.app.router.recovering:
             assert self.clock.step(self.clock.now() + 60)

@@ -1,127 +1,181 @@
-"""The whole server without its edges: give it a clock, a store and randomness, and it runs.
+"""The whole server without its adapters. This is the only file that knows every part.
 
-`adapters` supplies the real ones, and the simulator fakes.
+Give it a clock, a store and randomness, and it runs. `adapters` supplies the real ones, and the
+simulator fakes.
 """
 
-from collections.abc import Coroutine
+from collections.abc import Callable
 from random import Random
-from typing import Any
+from typing import NamedTuple
 
-from twisted.internet.defer import Deferred
-from twisted.python.failure import Failure
-
-from patternhall.protocol.errors import Refusal, unavailable
-from patternhall.protocol.replies import Close, Reviewed
-from patternhall.server.base import logs
 from patternhall.server.base.clock import Clock
-from patternhall.server.base.limits import Rates, over_limit
+from patternhall.server.base.limits import Rates
 from patternhall.server.base.metrics import Metrics
+from patternhall.server.cluster.admin_fanout import AdminFanout
+from patternhall.server.cluster.bus import Bus
+from patternhall.server.cluster.membership import LeaseStore
+from patternhall.server.cluster.node import ClusterNode
+from patternhall.server.cluster.replication import Replication
+from patternhall.server.cluster.single_node import SingleNode
 from patternhall.server.config.settings import Settings
-from patternhall.server.jobs import JobQueue, no_worker
+from patternhall.server.context import Context, Lifecycle
+from patternhall.server.handlers.admin.dispatch import AdminDispatch
+from patternhall.server.handlers.admin.players import PlayerCommands
+from patternhall.server.handlers.admin.server import ServerCommands
+from patternhall.server.handlers.dispatch import Dispatch
+from patternhall.server.handlers.history import History
+from patternhall.server.handlers.identity import Identity
+from patternhall.server.handlers.matchmaking import Matchmaking
+from patternhall.server.handlers.rankings import Rankings
+from patternhall.server.jobs import JobQueue
 from patternhall.server.lobby.lobby import Lobby
 from patternhall.server.lobby.matchmaker import Matchmaker
-from patternhall.server.players.notices import Notice
-from patternhall.server.retention import Pruner
-from patternhall.server.rooms.registry import Directory
+from patternhall.server.players.notices import Notices
+from patternhall.server.retention import Retention
+from patternhall.server.rooms.admission import Admission
+from patternhall.server.rooms.commands import COMMANDS
+from patternhall.server.rooms.registry import Registry
+from patternhall.server.rooms.room import RoomServices
 from patternhall.server.sessions.connections import Connections
-from patternhall.server.store import meta, rooms
-from patternhall.server.store.interface import Store, write
+from patternhall.server.sessions.session import Session, Socket
+from patternhall.server.store.interface import Store
+
+
+class ClusterEdges(NamedTuple):
+    """What a node of a cluster is given besides."""
+
+    leases: LeaseStore
+    bus: Bus
 
 
 class App:
     def __init__(
-        self, settings: Settings, clock: Clock, store: Store, rng: Random, metrics: Metrics
+        self,
+        settings: Settings,
+        clock: Clock,
+        store: Store,
+        rng: Random,
+        metrics: Metrics,
+        cluster: ClusterEdges | None = None,
+        on_bug: Callable[[BaseException], None] | None = None,
     ) -> None:
-        self.settings = settings.effective()
-        self.clock, self.store, self.rng, self.metrics = clock, store, rng, metrics
-        self.rates = Rates(self.settings, clock)
+        settings = settings.effective()
+        rates = Rates(settings, clock)
+        self.context = context = Context(
+            settings, clock, store, rng, metrics, rates, Lifecycle(), on_bug
+        )
         self.jobs = JobQueue(clock, rng, metrics)
-        self.connections = Connections(self)
-        self.rooms = Directory(self)
-        self.lobby = Lobby(clock)
-        self.matchmaker = Matchmaker(self)
-        self.pruner = Pruner(self)
-        self.reviews: dict[str, Reviewed] = {}
-        self.daily_secret = ""
-        self.draining = False
-        self.stopping = False
+        self.rooms = Registry()
+        self.connections = Connections(context)
+        self.notices = Notices()
+        self.admission = Admission(context, self.jobs, self.rooms, lambda: self.peers.holds())
+        services = RoomServices(context, self.jobs, self.admission, COMMANDS)
+
+        self.node: SingleNode | ClusterNode = (
+            ClusterNode(services, self.rooms, *cluster)
+            if cluster
+            else SingleNode(services, self.rooms)
+        )
+        self.peers, self.router = self.node.peers, self.node.router
+
+        self.lobby = Lobby(clock, self.peers)
+        self.matchmaker = Matchmaker(context, self.peers, self.admission, self.router)
+        self.retention = Retention(context, self.rooms, self.connections)
+        Replication(context, self.peers, self.notices)
+
+        services.listed.listen(self.lobby.publish)
+        self.notices.heard.listen(self.connections.hear)
+        self.notices.heard.listen(self.rooms.hear)
+        self.connections.closed.listen(self.lobby.unfollow)
+        self.connections.closed.listen(self.matchmaker.remove)
+        self.node.cut_off.listen(self.connections.send_away)
+
+        self.dispatch = Dispatch(self.router, self.lobby, self.connections)
+        self.admin = AdminDispatch(AdminFanout(context, self.peers, lambda m: self.admin.look(m)))
+        self._add_handlers()
+        self._add_admin_commands()
         self._add_gauges()
+
+    def connect(self, socket: Socket, address: str) -> Session | None:
+        """None if the socket was turned away and closed."""
+        if not self.connections.admit(socket, address):
+            return None
+        session = Session(self.context, self.dispatch, socket, address)
+        self.connections.add(session)
+        return session
 
     async def start(self) -> None:
         """Connections may come once this returns. Rooms go on loading behind it."""
-        candidate = self.rng.randbytes(32).hex()
-        self.daily_secret = await write(self.store, lambda sql: meta.daily_secret(sql, candidate))
-        await self.open_rooms()
-        self.pruner.start()
-
-    async def open_rooms(self) -> None:
-        self.rooms.wake(await self.store.read(rooms.awake))
+        await self.admission.start()
+        await self.node.start()
+        self.retention.start()
 
     def drain(self, draining: bool) -> None:
-        """Take no new games, and let the running ones finish."""
-        self.draining = draining or self.stopping
+        """Take no new games, and let the running ones finish or move to other nodes."""
+        self.context.lifecycle.drain(draining)
+        self.node.drain_changed()
 
     def stop_work(self) -> None:
         """Start no more commits. Those under way are still acknowledged."""
-        self.stopping = self.draining = True
-        self.rooms.stop()
-        self.pruner.alarm.cancel()
+        self.context.lifecycle.stop()
+        self.node.stop_work()
+        self.retention.stop()
 
     async def leave(self) -> None:
         """Call when the last commits are done. A node then passes its rooms on."""
+        await self.node.leave()
 
     def say_goodbye(self) -> None:
-        for session in self.connections:
-            session.close(Close.RESTART, "the server is restarting: come back")
+        self.node.close()
+        self.connections.send_away()
 
     def not_ready(self) -> str | None:
         """Why a load balancer should send nobody here."""
-        if self.draining:
-            return "stopping" if self.stopping else "draining"
-        if not self.store.healthy:
+        if not self.context.lifecycle.takes_games:
+            return self.context.lifecycle.state
+        if not self.context.store.healthy:
             return "the store is unavailable"
-        return "loading rooms" if self.rooms.recovering else None
+        return self.node.not_ready()
 
-    def tell(self, notice: Notice) -> None:
-        self.connections.hear(notice)
+    def _add_handlers(self) -> None:
+        context, router, admission = self.context, self.router, self.admission
+        for handlers in (
+            Identity(context, self.connections, router, self.matchmaker, self.notices),
+            Matchmaking(context, admission, router, self.lobby, self.matchmaker),
+            Rankings(context),
+            History(context, admission, self.jobs),
+        ):
+            handlers.register(self.dispatch)
 
-    async def ask_nodes(self, command: bytes) -> dict[str, list[dict[str, object]] | None]:
-        """In a cluster, each node's answer to one of the operator's questions."""
-        return {}
+    def _add_admin_commands(self) -> None:
+        context, router, notices = self.context, self.router, self.notices
+        for commands in (
+            ServerCommands(context, self, self.admin.fanout, self.rooms, router, notices),
+            PlayerCommands(context, self.connections, router, notices),
+        ):
+            commands.register(self.admin)
 
-    def admit_aid(self, player_id: str, cost: int = 1) -> None:
-        """Raises Refusal unless a worker may be troubled for this player."""
-        if self.jobs.lag * 1000 > self.settings.ai_lag_ms:
-            raise over_limit(self.settings, "ai_lag_ms")
-        if not self.jobs.takes_aids:
-            raise no_worker()
-        self.rates.aids.spend(player_id, cost)
-
-    def spawn(self, work: Coroutine[Deferred[Any], Any, None]) -> None:
-        """Run a coroutine that nobody awaits, up to its first wait."""
-        Deferred.fromCoroutine(work).addErrback(self._report_failure)
-
-    def as_refusal(self, problem: object, **context: object) -> Refusal:
-        """What to tell the client of an exception. Any but a Refusal is a bug of ours."""
-        if isinstance(problem, Refusal):
-            return problem
-        assert isinstance(problem, BaseException)
-        self.report_bug(problem, **context)
-        return unavailable("the server made a mistake")
-
-    def report_bug(self, bug: BaseException, **context: object) -> None:
-        self.metrics.bugs.inc()
-        logs.error("internal error", bug, **context)
-
-    def _report_failure(self, failure: Failure) -> None:
-        assert failure.value is not None
-        self.report_bug(failure.value)
+    def status(self) -> dict[str, object]:
+        rooms = [room.state for room in self.rooms if room.loaded]
+        return {
+            "state": self.not_ready() or "ready",
+            "connections": len(self.connections),
+            "rooms": len(rooms),
+            "playing": sum(state.status == "playing" for state in rooms),
+            "queued": len(self.matchmaker),
+            "workers": self.jobs.workers,
+            "ai_queue": self.jobs.depth,
+        }
 
     def _add_gauges(self) -> None:
-        gauge = self.metrics.gauge
+        gauge, settings, store = (
+            self.context.metrics.gauge,
+            self.context.settings,
+            self.context.store,
+        )
         gauge("ready", "1 when /readyz says so.", lambda: self.not_ready() is None)
         gauge("connections", "Open WebSocket connections.", lambda: len(self.connections))
-        gauge("connections_limit", "The most that are allowed.", lambda: self.settings.connections)
+        gauge("connections_limit", "The most that are allowed.", lambda: settings.connections)
         gauge("rooms", "Rooms in memory.", lambda: len(self.rooms))
         gauge("lobby_rooms", "Rooms listed in the lobby.", lambda: len(self.lobby))
         gauge("lobby_viewers", "Connections that follow the lobby.", lambda: self.lobby.viewers)
@@ -129,7 +183,5 @@ class App:
         gauge("ai_queue_depth", "Jobs waiting for a worker.", lambda: self.jobs.depth)
         gauge("ai_jobs_running", "Jobs that a worker has.", lambda: self.jobs.running)
         gauge("ai_workers", "Workers that are up.", lambda: self.jobs.workers)
-        gauge(
-            "store_healthy", "0 from a failed commit until a good one.", lambda: self.store.healthy
-        )
-        gauge("store_lag_seconds", "Age of the oldest unfinished commit.", lambda: self.store.lag)
+        gauge("store_healthy", "0 from a failed commit until a good one.", lambda: store.healthy)
+        gauge("store_lag_seconds", "Age of the oldest unfinished commit.", lambda: store.lag)

@@ -17,6 +17,7 @@ from patternhall.protocol.jobs import Answer, Failure, Job, Outcome, Task, Turn
 from patternhall.server.base import logs
 from patternhall.server.base.clock import Alarm, Clock
 from patternhall.server.base.metrics import Metrics
+from patternhall.server.base.signal import Signal
 
 QUICK_TURN, SLOW_TURN, AID = range(3)
 QUICK_SECONDS = 0.05
@@ -38,8 +39,8 @@ class Worker(Protocol):
     def kill(self) -> None: ...
 
 
-class Employer(Protocol):
-    """Whom workers report to: the queue, or on another machine the one who lends them to it."""
+class Supervisor(Protocol):
+    """Whom workers report to: the queue, or on another machine the agent that lends them to it."""
 
     def ready(self, worker: Worker) -> None: ...
 
@@ -49,7 +50,7 @@ class Employer(Protocol):
 
 
 @dataclass(slots=True, eq=False)
-class Ticket:
+class QueuedJob:
     task: Task
     budget_ms: int
     rank: int
@@ -63,7 +64,7 @@ class Ticket:
 
 @dataclass(slots=True)
 class Running:
-    ticket: Ticket
+    queued: QueuedJob
     job_id: int
     overruns_at: float
 
@@ -75,15 +76,19 @@ def no_worker() -> Refusal:
 class JobQueue:
     def __init__(self, clock: Clock, rng: Random, metrics: Metrics) -> None:
         self.clock, self._rng, self._metrics = clock, rng, metrics
-        self._heap: list[tuple[int, float, int, Ticket]] = []
-        # The tickets of the heap that are still wanted, oldest first.
-        self._turns: dict[Ticket, None] = {}
-        self._aids: dict[Ticket, None] = {}
+        self._heap: list[tuple[int, float, int, QueuedJob]] = []
+        # The jobs of the heap that are still wanted, oldest first.
+        self._turns: dict[QueuedJob, None] = {}
+        self._aids: dict[QueuedJob, None] = {}
         self._idle: list[Worker] = []
         self._running: dict[Worker, Running] = {}
         self._cost: dict[tuple[str, str], float] = {}
         self._numbers = count(1)
+        self._borrowed: set[Worker] = set()
         self.alarm = Alarm(clock, self._sweep)
+        self.enqueued: Signal[()] = Signal()
+        self.borrowable = 0
+        """Workers on other machines that could be borrowed."""
 
     @property
     def depth(self) -> int:
@@ -95,7 +100,7 @@ class JobQueue:
 
     @property
     def workers(self) -> int:
-        return len(self._idle) + len(self._running)
+        return len(self._idle) + len(self._running) - len(self._borrowed) + self.borrowable
 
     @property
     def lag(self) -> float:
@@ -108,20 +113,20 @@ class JobQueue:
 
     def submit_turn(
         self, task: Turn, budget_ms: int, due: float, done: Callable[[Answer | None], None]
-    ) -> Ticket:
+    ) -> QueuedJob:
         quick = self._cost.get((task.game, task.level), 0.0) < QUICK_SECONDS
         rank = QUICK_TURN if quick else SLOW_TURN
-        return self._enqueue(Ticket(task, budget_ms, rank, due, self.clock.now(), done))
+        return self._enqueue(QueuedJob(task, budget_ms, rank, due, self.clock.now(), done))
 
     def submit_aid(
         self, task: Task, budget_ms: int, done: Callable[[Answer | None], None]
-    ) -> Ticket:
-        return self._enqueue(Ticket(task, budget_ms, AID, inf, self.clock.now(), done))
+    ) -> QueuedJob:
+        return self._enqueue(QueuedJob(task, budget_ms, AID, inf, self.clock.now(), done))
 
-    def cancel(self, ticket: Ticket) -> None:
+    def cancel(self, queued: QueuedJob) -> None:
         """If a worker has it already, the answer is dropped."""
-        ticket.wanted = False
-        self._waiting(ticket).pop(ticket, None)
+        queued.wanted = False
+        self._waiting(queued).pop(queued, None)
         if len(self._heap) > 2 * self.depth:
             self._heap = [item for item in self._heap if item[-1].wanted]
             heapq.heapify(self._heap)
@@ -131,75 +136,85 @@ class JobQueue:
         self._idle.append(worker)
         self._dispatch()
 
+    def borrow(self, worker: Worker) -> None:
+        """A worker for one job only. Call while jobs are waiting."""
+        self._borrowed.add(worker)
+        self.ready(worker)
+
     def answered(self, worker: Worker, outcome: Outcome) -> None:
         running = self._running.get(worker)
         if running is None or running.job_id != outcome.id:
             return  # It overran, and its job has gone to another.
         del self._running[worker]
-        ticket, answer, seconds = running.ticket, outcome.answer, outcome.cpu_us / 1e6
+        queued, answer, seconds = running.queued, outcome.answer, outcome.cpu_us / 1e6
         self._metrics.ai_job_seconds.observe(seconds)
-        if isinstance(task := ticket.task, Turn):
+        if isinstance(task := queued.task, Turn):
             # A slowly fading maximum: one cheap move does not make a strong level look quick.
             kind = task.game, task.level
             self._cost[kind] = max(seconds, self._cost.get(kind, 0.0) * 0.98)
-        self.ready(worker)
+        if worker in self._borrowed:
+            self._borrowed.remove(worker)
+        else:
+            self.ready(worker)
         if isinstance(answer, Failure):
             logs.warning("AI job failed", cause=answer.reason[:500])
-            self._retry(ticket)
+            self._retry(queued)
         else:
-            self._finish(ticket, answer)
+            self._finish(queued, answer)
 
     def lost(self, worker: Worker) -> None:
+        self._borrowed.discard(worker)
         if worker in self._idle:
             self._idle.remove(worker)
         if running := self._running.pop(worker, None):
-            self._retry(running.ticket)
+            self._retry(running.queued)
         self._dispatch()
 
-    def _waiting(self, ticket: Ticket) -> dict[Ticket, None]:
-        return self._aids if ticket.rank == AID else self._turns
+    def _waiting(self, queued: QueuedJob) -> dict[QueuedJob, None]:
+        return self._aids if queued.rank == AID else self._turns
 
-    def _enqueue(self, ticket: Ticket) -> Ticket:
-        order = min(ticket.due, ticket.since + UNCLOCKED_SECONDS)
-        heapq.heappush(self._heap, (ticket.rank, order, next(self._numbers), ticket))
-        self._waiting(ticket)[ticket] = None
-        self.alarm.ring_by(ticket.since + PATIENCE_SECONDS)
+    def _enqueue(self, queued: QueuedJob) -> QueuedJob:
+        order = min(queued.due, queued.since + UNCLOCKED_SECONDS)
+        heapq.heappush(self._heap, (queued.rank, order, next(self._numbers), queued))
+        self._waiting(queued)[queued] = None
+        self.alarm.ring_by(queued.since + PATIENCE_SECONDS)
+        self.enqueued.emit()
         self._dispatch()
-        return ticket
+        return queued
 
     def _dispatch(self) -> None:
         while self._idle and self._heap:
-            ticket = heapq.heappop(self._heap)[-1]
-            if ticket.wanted:
-                del self._waiting(ticket)[ticket]
-                self._send(self._idle.pop(), ticket)
+            queued = heapq.heappop(self._heap)[-1]
+            if queued.wanted:
+                del self._waiting(queued)[queued]
+                self._send(self._idle.pop(), queued)
         if not self._running and not self.depth:
             self.alarm.cancel()
 
-    def _send(self, worker: Worker, ticket: Ticket) -> None:
+    def _send(self, worker: Worker, queued: QueuedJob) -> None:
         now = self.clock.now()
-        self._metrics.ai_wait_seconds.observe(now - ticket.since)
-        half_the_clock_ms = (ticket.due - now) * 500
-        budget_ms = int(max(MIN_BUDGET_MS, min(ticket.budget_ms, half_the_clock_ms)))
-        job = Job(next(self._numbers), ticket.task, self._rng.getrandbits(48), budget_ms)
-        running = Running(ticket, job.id, now + budget_ms / 1000 + OVERRUN_SECONDS)
-        ticket.attempts += 1
+        self._metrics.ai_wait_seconds.observe(now - queued.since)
+        half_the_clock_ms = (queued.due - now) * 500
+        budget_ms = int(max(MIN_BUDGET_MS, min(queued.budget_ms, half_the_clock_ms)))
+        job = Job(next(self._numbers), queued.task, self._rng.getrandbits(48), budget_ms)
+        running = Running(queued, job.id, now + budget_ms / 1000 + OVERRUN_SECONDS)
+        queued.attempts += 1
         self._running[worker] = running
         self.alarm.ring_by(running.overruns_at)
         worker.send(job)
 
-    def _retry(self, ticket: Ticket) -> None:
-        if ticket.wanted and ticket.attempts < ATTEMPTS:
+    def _retry(self, queued: QueuedJob) -> None:
+        if queued.wanted and queued.attempts < ATTEMPTS:
             self._metrics.ai_retries.inc()
-            ticket.since = self.clock.now()
-            self._enqueue(ticket)
+            queued.since = self.clock.now()
+            self._enqueue(queued)
         else:
-            self._finish(ticket, None)
+            self._finish(queued, None)
 
-    def _finish(self, ticket: Ticket, answer: Answer | None) -> None:
-        if ticket.wanted:
-            self.cancel(ticket)
-            ticket.done(answer)
+    def _finish(self, queued: QueuedJob, answer: Answer | None) -> None:
+        if queued.wanted:
+            self.cancel(queued)
+            queued.done(answer)
 
     def _sweep(self) -> None:
         now = self.clock.now()

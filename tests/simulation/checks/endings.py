@@ -55,7 +55,7 @@ def check_store(ledger, database):
 
 
 def check_nothing_left(process):
-    left = {name: process.app.metrics.gauges[name]() for name in GAUGES}
+    left = {name: process.app.context.metrics.gauges[name]() for name in GAUGES}
     left["timers"] = process.clock.pending - IDLE_TIMERS
     if left := {name: count for name, count in left.items() if count}:
         raise Violation("leak", f"with everyone gone, the server still has {left}")

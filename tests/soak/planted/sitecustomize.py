@@ -23,7 +23,7 @@ def acknowledging_before_the_commit():
     def play(original, room, seat, action, at, call, then):
         if call is None:
             return original(room, seat, action, at, call, then)
-        store, held = room.hall.store, []
+        store, held = room.context.store, []
         store.commit = held.append
         try:
             original(room, seat, action, at, None, None)
@@ -31,7 +31,7 @@ def acknowledging_before_the_commit():
             del store.commit
         then()
         # A slow disk, so that a crash is sure to fall between some `ok` and its commit.
-        clock = room.hall.clock
+        clock = room.context.clock
         return clock.call_at(clock.now() + 0.1, lambda: store.commit(held[0]))
 
 
@@ -47,9 +47,9 @@ def duplicate_applied_twice():
     from msgspec.structs import replace
 
     from patternhall.protocol.requests import Act
-    from patternhall.server.rooms.commands import SERVE
+    from patternhall.server.rooms.commands import COMMANDS
 
-    original = SERVE[Act]
+    original = COMMANDS[Act]
 
     def act(room, call, request):
         match, seat = room.state.match, room.state.head.seat_of(call.viewer.player.id)
@@ -57,7 +57,7 @@ def duplicate_applied_twice():
             request = replace(request, prompt=match.numbers[seat])
         original(room, call, request)
 
-    SERVE[Act] = act
+    COMMANDS[Act] = act
 
 
 def wrong_score():
@@ -72,13 +72,13 @@ def leaked_timer():
     @wrap(Room, "_finished")
     def finished(original, room, now):
         original(room, now)
-        room.hall.clock.call_at(now + 3600, room.run)
+        room.context.clock.call_at(now + 3600, room.run)
 
 
 def fast_clock():
-    from patternhall.server.rooms.game_clock import Timekeeper
+    from patternhall.server.rooms.game_clock import GameClock
 
-    @wrap(Timekeeper, "__init__")
+    @wrap(GameClock, "__init__")
     def begin(original, keeper, time_scale):
         original(keeper, time_scale * 1.5)
 
@@ -89,13 +89,13 @@ def logged_error():
     @wrap(Room, "_finished")
     def finished(original, room, now):
         original(room, now)
-        room.hall.report_bug(ZeroDivisionError("planted"))
+        room.context.report_bug(ZeroDivisionError("planted"))
 
 
 def clock_that_never_runs_out():
-    from patternhall.server.rooms.game_clock import Timekeeper
+    from patternhall.server.rooms.game_clock import GameClock
 
-    Timekeeper.expiry_at = lambda *_: float("inf")
+    GameClock.expiry_at = lambda *_: float("inf")
 
 
 if "serve" in sys.orig_argv or ("soak" in sys.orig_argv and os.environ.get("PLANTED_IN_SOAK")):

@@ -14,12 +14,12 @@ RETRY_SECONDS = 5.0
 
 
 def over_limit(
-    settings: Settings, name: str, mend: str = "", wait: float = RETRY_SECONDS
+    settings: Settings, name: str, advice: str = "", wait: float = RETRY_SECONDS
 ) -> Refusal:
     retry_ms = max(1, ceil(wait * 1000))
     message = (
         f"over the limit {name} = {getattr(settings, name)} ({ABOUT[name].description}): "
-        f"{mend + ', or ' if mend else ''}try again in {ceil(retry_ms / 1000)} s"
+        f"{advice + ', or ' if advice else ''}try again in {ceil(retry_ms / 1000)} s"
     )
     return Refusal("limit", message, retry_ms=retry_ms, limit=name)
 

@@ -1,74 +1,81 @@
-"""The owning side: the visits that nodes pay to the rooms here."""
+"""The owner's end of each stream: it passes other nodes' calls to the rooms in memory here."""
 
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from patternhall.server.base.clock import Alarm
 from patternhall.server.cluster import messages as say
-from patternhall.server.cluster.stream import Guest, GuestCall, Visit
+from patternhall.server.cluster.links import Links
+from patternhall.server.cluster.ownership import Ownership
+from patternhall.server.cluster.stream import RemoteCall, RemoteViewer, Stream
+from patternhall.server.context import Context
 from patternhall.server.rooms.game_clock import PAUSE_SECONDS
+from patternhall.server.rooms.registry import Registry
 from patternhall.server.rooms.room import Room
 
-if TYPE_CHECKING:
-    from patternhall.server.cluster.node import Node
 
-
-class Reception:
-    def __init__(self, node: "Node") -> None:
-        self._node = node
-        self._by_peer: dict[str, dict[int, Visit]] = {}
-        self._by_room: dict[str, list[Visit]] = {}
+class Host:
+    def __init__(
+        self, context: Context, links: Links, rooms: Registry, ownership: Ownership
+    ) -> None:
+        self._context, self._links, self._rooms, self._ownership = context, links, rooms, ownership
+        self._by_peer: dict[str, dict[int, Stream]] = {}
+        self._by_room: dict[str, list[Stream]] = {}
         self._stranded: dict[str, set[str]] = {}
         """By each node that is out of reach: the rooms in which it had players."""
-        self._alarm = Alarm(node.clock, self._keep_paused)
+        self._alarm = Alarm(self._context.clock, self._keep_paused)
+        for kind in (say.Open, say.Ask, say.Detach, say.Close):
+            links.listen(kind, self.hear)
+        links.met.listen(self.met)
+        links.parted.listen(self.parted)
 
-    def hear(self, peer: str, message: say.InVisit) -> None:
-        visits = self._by_peer.get(peer) or self._by_peer.setdefault(peer, {})
-        visit = visits.get(message.visit)
+    def hear(self, peer: str, message: say.InStream) -> None:
+        streams = self._by_peer.get(peer) or self._by_peer.setdefault(peer, {})
+        stream = streams.get(message.stream)
         match message:
-            case say.Ask(_, number, player, grace, gone, request) if visit:
-                guest = visit.guests.get(number)
-                if guest is None:
-                    guest = visit.guests[number] = Guest(visit, number, player)
-                guest.player, guest.grace, guest.gone = player, grace, gone
-                self.submit(GuestCall(guest, request, self._node.clock.now()))
+            case say.Ask(_, number, player, grace, gone, request) if stream:
+                viewer = stream.viewers.get(number)
+                if viewer is None:
+                    viewer = stream.viewers[number] = RemoteViewer(stream, number, player)
+                viewer.player, viewer.grace, viewer.gone = player, grace, gone
+                self.submit(RemoteCall(viewer, request, self._context.clock.now()))
             case say.Open(number, code):
-                visit = visits[number] = Visit(self._node.links, peer, number, code)
-                self._by_room.setdefault(code, []).append(visit)
-            case say.Detach(_, number) if visit and number in visit.guests:
-                self._dismiss(visit.guests.pop(number))
-            case say.Close() if visit:
-                self._close(visit)
+                stream = streams[number] = Stream(self._links, peer, number, code)
+                self._by_room.setdefault(code, []).append(stream)
+            case say.Detach(_, number) if stream and number in stream.viewers:
+                self._dismiss(stream.viewers.pop(number))
+            case say.Close() if stream:
+                self._close(stream)
 
-    def submit(self, call: GuestCall) -> None:
-        visit, code = call.visit, call.request.room
-        room = self._node.rooms.get(code)
-        if not visit.open:
-            return  # The visitor has sent it again by now.
-        if code != visit.code:
-            visit.send(say.Redirected(visit.number, call.id, cast(say.Relayed, call.request)))
-        elif room and not visit.held:
+    def submit(self, call: RemoteCall) -> None:
+        stream, code = call.stream, call.request.room
+        room = self._rooms.get(code)
+        if not stream.open:
+            return  # The proxy has sent it again by now.
+        if code != stream.code:
+            stream.send(say.Redirected(stream.number, call.id, cast(say.Relayed, call.request)))
+        elif room and not stream.held:
             room.submit(call)
         else:
-            visit.held.append(call)
-            self._node.tenancy.claim(code)
+            stream.held.append(call)
+            self._ownership.claim(code)
 
     def arrived(self, code: str) -> None:
         """The room is now in memory."""
-        for visit in list(self._by_room.get(code, ())):
-            held, visit.held = visit.held, []
+        for stream in list(self._by_room.get(code, ())):
+            held, stream.held = stream.held, []
             for call in held:
-                assert isinstance(call, GuestCall)
+                assert isinstance(call, RemoteCall)
                 self.submit(call)
 
     def moving(self, code: str) -> None:
         """The room is about to let its viewers go, and they should stay with it."""
-        for visit in self._by_room.get(code, ()):
-            visit.moving = True
+        for stream in self._by_room.get(code, ()):
+            stream.moving = True
 
     def moved(self, code: str) -> None:
-        for visit in list(self._by_room.get(code, ())):
-            visit.send(say.Moved(visit.number, [call.id for call in visit.held]))
-            self._close(visit)
+        for stream in list(self._by_room.get(code, ())):
+            stream.send(say.Moved(stream.number, [call.id for call in stream.held]))
+            self._close(stream)
 
     def all_moved(self) -> None:
         for code in list(self._by_room):
@@ -79,47 +86,47 @@ class Reception:
 
     def parted(self, peer: str) -> None:
         """Its players did not choose to go, so their clocks wait as after a restart (R4)."""
-        for visit in list(self._by_peer.get(peer, {}).values()):
-            room = self._node.rooms.get(visit.code)
-            if room and room.known and room.state.awake and room.state.match:
-                head, guests = room.state.head, visit.guests.values()
-                if any(head.seat_of(guest.player.id) is not None for guest in guests):
+        for stream in list(self._by_peer.get(peer, {}).values()):
+            room = self._rooms.get(stream.code)
+            if room and room.loaded and room.state.awake and room.state.match:
+                head, viewers = room.state.head, stream.viewers.values()
+                if any(head.seat_of(viewer.player.id) is not None for viewer in viewers):
                     room.interrupt()
-                    self._stranded.setdefault(peer, set()).add(visit.code)
-            self._close(visit)
+                    self._stranded.setdefault(peer, set()).add(stream.code)
+            self._close(stream)
         self._by_peer.pop(peer, None)
         self._arm()
 
     def _keep_paused(self) -> None:
         """While their node lives but cannot be reached, players have no way of coming back."""
-        others = self._node.roster.others
+        others = self._links.others
         self._stranded = {peer: codes for peer, codes in self._stranded.items() if peer in others}
         for code in set().union(*self._stranded.values()):
-            room = self._node.rooms.get(code)
-            if room and room.known and _waits_for_someone(room):
+            room = self._rooms.get(code)
+            if room and room.loaded and _waits_for_someone(room):
                 room.interrupt()
         self._arm()
 
     def _arm(self) -> None:
         if self._stranded:
-            self._alarm.ring_by(self._node.clock.now() + PAUSE_SECONDS * 2 / 3)
+            self._alarm.ring_by(self._context.clock.now() + PAUSE_SECONDS * 2 / 3)
 
-    def _close(self, visit: Visit) -> None:
-        if not visit.open:
+    def _close(self, stream: Stream) -> None:
+        if not stream.open:
             return
-        visit.open = False
-        del self._by_peer[visit.peer][visit.number]
-        self._by_room[visit.code].remove(visit)
-        if not self._by_room[visit.code]:
-            del self._by_room[visit.code]
-        for guest in visit.guests.values():
-            self._dismiss(guest)
-        visit.guests, visit.held = {}, []  # They point back to it.
+        stream.open = False
+        del self._by_peer[stream.peer][stream.number]
+        self._by_room[stream.code].remove(stream)
+        if not self._by_room[stream.code]:
+            del self._by_room[stream.code]
+        for viewer in stream.viewers.values():
+            self._dismiss(viewer)
+        stream.viewers, stream.held = {}, []  # They point back to it.
 
-    def _dismiss(self, guest: Guest) -> None:
-        guest.gone = True
-        if room := self._node.rooms.get(guest.visit.code):
-            room.detach(guest)
+    def _dismiss(self, viewer: RemoteViewer) -> None:
+        viewer.gone = True
+        if room := self._rooms.get(viewer.stream.code):
+            room.detach(viewer)
 
 
 def _waits_for_someone(room: Room) -> bool:

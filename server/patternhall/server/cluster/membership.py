@@ -5,26 +5,25 @@ its rooms up before the database lets anyone else have them. It then starts agai
 and the old id never owns anything again.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from functools import partial
 from math import inf
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from twisted.internet.defer import Deferred
 
 from patternhall.protocol.errors import Refusal
 from patternhall.server.base import logs
+from patternhall.server.base.signal import Signal
+from patternhall.server.context import Context
 from patternhall.server.store import leases
 from patternhall.server.store.interface import Sql, T, Work
-
-if TYPE_CHECKING:
-    from patternhall.server.cluster.node import Node
 
 BEATS_PER_LEASE = 10
 
 
-class Register(Protocol):
+class LeaseStore(Protocol):
     """The database, as the game_clock of leases."""
 
     def run(self, work: Work[T]) -> Deferred[T]:
@@ -43,11 +42,16 @@ def process_of(node_id: str) -> str:
     return node_id.partition(".")[0]
 
 
-class Roster:
-    def __init__(self, node: "Node", register: Register) -> None:
-        self._node, self._register = node, register
-        self.seconds = node.settings.lease_seconds
-        self.process = node.rng.randbytes(6).hex()
+class Membership:
+    def __init__(self, context: Context, lease_store: LeaseStore) -> None:
+        self._context, self._lease_store = context, lease_store
+        self.lease_began: Signal[()] = Signal()
+        self.lease_ended: Signal[()] = Signal()
+        self.census_taken: Signal[Collection[str], bool] = Signal()
+        """The nodes that have gone, and whether a room with things to do has no owner."""
+        self._cut_off_at = inf
+        self.seconds = self._context.settings.lease_seconds
+        self.process = self._context.rng.randbytes(6).hex()
         self._term = 1
         self.me = f"{self.process}.1"
         self.enrolled = False
@@ -58,18 +62,37 @@ class Roster:
         self._former: str | None = None
         self._until = inf
         self._beating = False
-        self._losses = node.metrics.counter(
+        self._losses = self._context.metrics.counter(
             "leases_lost", "Times that this node gave up its lease."
         )
-        self._evictions = node.metrics.counter("evictions", "Lapsed leases that this node ended.")
+        self._evictions = self._context.metrics.counter(
+            "evictions", "Lapsed leases that this node ended."
+        )
 
     @property
     def takers(self) -> list[str]:
         return [other for other, takes_rooms in self.others.items() if takes_rooms]
 
+    @property
+    def cut_off(self) -> bool:
+        """Whether the bus has been down for as long as a lease."""
+        return self._context.clock.now() >= self._cut_off_at
+
+    @property
+    def takes_rooms(self) -> bool:
+        return self._context.lifecycle.takes_games and not self.cut_off
+
+    @property
+    def may_own(self) -> bool:
+        """A room is better off with an unwilling node than with none."""
+        return self.takes_rooms or not self.takers
+
+    def bus_changed(self, up: bool) -> None:
+        self._cut_off_at = inf if up else self._context.clock.now() + self.seconds
+
     def holds(self) -> bool:
         """Ask before anything is sent, for the process may have stood still for any time."""
-        if self._node.clock.now() >= self._until:
+        if self._context.clock.now() >= self._until:
             self.renounce("it was not renewed in time")
         return self.enrolled
 
@@ -80,7 +103,7 @@ class Roster:
         logs.warning("lease lost", node=self.me, why=why)
         self._losses.inc()
         self.enrolled, self._until = False, inf
-        self._node.lease_ended()
+        self.lease_ended.emit()
         self._term += 1
         self._former, self.me = self.me, f"{self.process}.{self._term}"
 
@@ -97,16 +120,18 @@ class Roster:
     async def leave(self) -> None:
         """If this fails, the lease runs out instead."""
         with suppress(Refusal):
-            await self._register.run(partial(_resign, node=self.me))
+            await self._lease_store.run(partial(_resign, node=self.me))
 
     async def _renew(self) -> None:
-        node, register = self._node, self._register
-        if register.fenced:
+        lease_store = self._lease_store
+        if lease_store.fenced:
             self.renounce("the database refused an append")
         write = leases.renew if self.holds() else partial(_enrol, self._former)
-        me, asked_at = self.me, node.clock.now()
+        me, asked_at = self.me, self._context.clock.now()
         try:
-            census = await register.run(partial(_beat, write, me, self.seconds, node.takes_rooms))
+            census = await lease_store.run(
+                partial(_beat, write, me, self.seconds, self.takes_rooms)
+            )
         except Refusal as refusal:
             if not self.failing:
                 logs.warning("cannot renew the lease", cause=refusal.error.message)
@@ -114,7 +139,7 @@ class Roster:
             raise
         self.failing = False
         self.holds()
-        if me != self.me or node.stopping:
+        if me != self.me or self._context.lifecycle.stopping:
             return
         if census.takes_rooms.pop(me, None) is None:
             self.renounce("the database has ended it")
@@ -122,15 +147,15 @@ class Roster:
         gone, self.others = self.others.keys() - census.takes_rooms, census.takes_rooms
         self._until = asked_at + self.seconds
         if not self.enrolled:
-            self.enrolled, self.since_ms = True, node.clock.wall_ms()
-            register.act_for(me)
+            self.enrolled, self.since_ms = True, self._context.clock.wall_ms()
+            lease_store.act_for(me)
             logs.info("lease taken", node=me, others=len(self.others))
-            node.lease_began()
-        node.census_taken(gone, census.any_orphans)
-        if census.any_expired and (evicted := await register.run(leases.evict)):
+            self.lease_began.emit()
+        self.census_taken.emit(gone, census.any_orphans)
+        if census.any_expired and (evicted := await lease_store.run(leases.evict)):
             logs.warning("nodes evicted", nodes=evicted)
             self._evictions.inc(len(evicted))
-            node.census_taken(set(), True)
+            self.census_taken.emit(set(), True)
 
 
 def _beat(

@@ -1,7 +1,8 @@
 """What nodes and workers say to each other.
 
-Two versions meet during a rolling upgrade. So add fields only at the end and with a default, and
-send a new kind of message only one release after the one that can read it.
+Two releases meet during a rolling upgrade. So never change a tag, and add fields only at the end
+and with a default. A new kind of message, notice or relayed request needs nothing more: a node is
+sent only what its `Batch.version` can read.
 """
 
 from typing import Any
@@ -13,6 +14,7 @@ from patternhall.protocol import requests as ask
 from patternhall.protocol.jobs import Job, Outcome
 from patternhall.protocol.replies import Error
 from patternhall.protocol.values import Listing, Player
+from patternhall.server.players import notices
 from patternhall.server.players.notices import Notice
 from patternhall.server.rooms.calls import Shut, TakeUp
 
@@ -34,78 +36,78 @@ Relayed = (
 )
 
 
-class Message(Struct, array_like=True, tag=True):
-    pass
+class Message(Struct, array_like=True):
+    """Its tag and the order of its fields are the wire format."""
 
 
-class InVisit(Message):
-    """A visit is one node's dealings with one room at one owner. The visitor numbers it."""
+class InStream(Message):
+    """A stream is one node's dealings with one room at one owner. The proxy numbers it."""
 
-    visit: int
-
-
-# From the visitor to the owner.
+    stream: int
 
 
-class Open(InVisit):
+# From the proxy to the host.
+
+
+class Open(InStream, tag="Open"):
     room: str
 
 
-class Ask(InVisit):
+class Ask(InStream, tag="Ask"):
     viewer: int
     player: Player
     grace: float
     gone: bool
     request: Relayed
-    """Its id is the visitor's ticket for this call, and not the client's id."""
+    """Its id is the proxy's ticket for this call, and not the client's id."""
 
 
-class Detach(InVisit):
+class Detach(InStream, tag="Detach"):
     viewer: int
 
 
-class Close(InVisit):
+class Close(InStream, tag="Close"):
     pass
 
 
-# From the owner to the visitor.
+# From the host to the proxy.
 
 
-class Replied(InVisit):
+class Replied(InStream, tag="Replied"):
     ticket: int
     ok: bytes
 
 
-class Refused(InVisit):
+class Refused(InStream, tag="Refused"):
     ticket: int
     error: Error
 
 
-class Redirected(InVisit):
+class Redirected(InStream, tag="Redirected"):
     """The call is answered by this request, to another room."""
 
     ticket: int
     request: Relayed
 
 
-class Shown(InVisit):
+class Shown(InStream, tag="Shown"):
     viewers: list[int]
     update: bytes
 
 
-class Followed(InVisit):
+class Followed(InStream, tag="Followed"):
     viewer: int
     live: bool | None
     """None when it follows no longer."""
 
 
-class Invited(InVisit):
+class Invited(InStream, tag="Invited"):
     viewer: int
     room: str
 
 
-class Moved(InVisit):
-    """The room is not here, and the visit is over."""
+class Moved(InStream, tag="Moved"):
+    """The room is not here, and the stream is over."""
 
     unserved: list[int]
     """The tickets of calls that are sure to have had no effect."""
@@ -114,38 +116,38 @@ class Moved(InVisit):
 # From one node to the others.
 
 
-class Listed(Message):
+class Listed(Message, tag="Listed"):
     room: str
     listing: Listing | None
 
 
-class Paired(Message):
+class Paired(Message, tag="Paired"):
     """One of your seekers has been given a room."""
 
 
-class Told(Message):
+class Told(Message, tag="Told"):
     number: int
     age: float
     notice: Notice
 
 
-class Charged(Message):
+class Charged(Message, tag="Charged"):
     rate: str
     key: str
     cost: int
 
 
-class Question(Message):
+class Question(Message, tag="Question"):
     number: int
     command: bytes
 
 
-class Answered(Message):
+class Answered(Message, tag="Answered"):
     number: int
     rows: list[dict[str, Any]]
 
 
-class Batch(Message):
+class Batch(Message, tag="Batch"):
     """What one node has for another after a turn of its reactor."""
 
     sender: str
@@ -158,41 +160,63 @@ class Batch(Message):
         | (Listed | Paired | Told | Charged | Question | Answered)
     ]
     last: bool = False
+    version: int = 1
+    """The sender's."""
 
 
 # Between nodes and workers. A loan is one worker process, for one job.
 
 
-class Present(Message):
+class Present(Message, tag="Present"):
     worker: str
     processes: int
 
 
-class Need(Message):
+class Need(Message, tag="Need"):
     node: str
     jobs: int
 
 
-class Lent(Message):
+class Lent(Message, tag="Lent"):
     worker: str
     loan: int
 
 
-class Given(Message):
+class Given(Message, tag="Given"):
     loan: int
     job: Job | None
     """None if the node has no use for the loan after all."""
 
 
-class Done(Message):
+class Done(Message, tag="Done"):
     worker: str
     loan: int
     outcome: Outcome | None
     """None if the process died."""
 
 
-LENDERS = "lenders"
+AGENTS = "lenders"
 """The channel on which every node hears which workers there are."""
+
+VERSION = 2
+_VERSION_1: frozenset[type] = frozenset(
+    (
+        *(Open, Ask, Detach, Close, Replied, Refused, Redirected, Shown, Followed, Invited, Moved),
+        *(Listed, Paired, Told, Charged, Question, Answered),
+        *(ask.Act, ask.Watch, ask.Join, ask.Leave, ask.Start, ask.Resign, ask.Rematch),
+        *(ask.Hint, ask.Par, Shut, TakeUp),
+        *(notices.NameChanged, notices.SignedOut, notices.Banned, notices.Announced),
+    )
+)
+"""All that version 1 can read. One thing that it cannot would cost it the whole batch."""
+
+
+def readable(message: Message, version: int) -> bool:
+    if version >= VERSION:
+        return True
+    inner = getattr(message, "request", None) or getattr(message, "notice", message)
+    return {type(message), type(inner)} <= _VERSION_1
+
 
 decode_for_node = Decoder(Batch | Present | Lent | Done).decode
 decode_for_worker = Decoder(Need | Given).decode

@@ -1,208 +1,139 @@
-"""A app that shares its database, and with a bus its players, with any number of equals."""
+"""One node of a cluster: it puts the cluster's parts together, and keeps their heartbeat."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection
 from contextlib import suppress
-from math import inf
-from random import Random
-from typing import Any
 
 import msgspec
 
 from patternhall.protocol.errors import Refusal
-from patternhall.server.app import App
 from patternhall.server.base import logs
-from patternhall.server.base.clock import Alarm, Clock
-from patternhall.server.base.metrics import Metrics
+from patternhall.server.base.clock import Alarm
+from patternhall.server.base.signal import Signal
 from patternhall.server.cluster import messages as say
 from patternhall.server.cluster.bus import Bus
-from patternhall.server.cluster.host import Reception
+from patternhall.server.cluster.host import Host
 from patternhall.server.cluster.links import Links
-from patternhall.server.cluster.lobby import SharedLobby
-from patternhall.server.cluster.matchmaker import SharedMatchmaker
-from patternhall.server.cluster.membership import BEATS_PER_LEASE, Register, Roster
-from patternhall.server.cluster.ownership import Tenancy
-from patternhall.server.cluster.proxy import Relay
-from patternhall.server.cluster.pruner import SharedPruner
-from patternhall.server.cluster.remote_workers import BorrowingQueue
-from patternhall.server.cluster.replication import News
-from patternhall.server.cluster.router import NodeDirectory
-from patternhall.server.cluster.survey import Survey
-from patternhall.server.config.settings import Settings
-from patternhall.server.handlers.admin import Rows
-from patternhall.server.players.notices import Notice
-from patternhall.server.store.interface import Store
-
-_TO_OWNER = (say.Open, say.Ask, say.Detach, say.Close)
-_TO_VISITOR = (
-    *(say.Replied, say.Refused, say.Redirected),
-    *(say.Shown, say.Followed, say.Invited, say.Moved),
-)
+from patternhall.server.cluster.membership import BEATS_PER_LEASE, LeaseStore, Membership
+from patternhall.server.cluster.ownership import Ownership
+from patternhall.server.cluster.peers import Peers
+from patternhall.server.cluster.proxy import Proxy
+from patternhall.server.cluster.remote_workers import RemoteWorkers
+from patternhall.server.cluster.router import ClusterRouter
+from patternhall.server.rooms.registry import Registry
+from patternhall.server.rooms.room import RoomServices
 
 
-class Node(App):
-    rooms: NodeDirectory
-    lobby: SharedLobby
-    matchmaker: SharedMatchmaker
-    jobs: BorrowingQueue
+class ClusterNode:
+    """The bus's `Listener`."""
 
     def __init__(
-        self,
-        settings: Settings,
-        clock: Clock,
-        store: Store,
-        rng: Random,
-        metrics: Metrics,
-        register: Register,
-        bus: Bus,
+        self, services: RoomServices, rooms: Registry, leases: LeaseStore, bus: Bus
     ) -> None:
-        super().__init__(settings, clock, store, rng, metrics)
-        self.bus = bus
-        self.roster = Roster(self, register)
-        self.links = Links(self)
-        self.relay, self.reception, self.tenancy = Relay(self), Reception(self), Tenancy(self)
-        self.rooms, self.lobby = NodeDirectory(self), SharedLobby(self)
-        self.matchmaker, self.pruner = SharedMatchmaker(self), SharedPruner(self)
-        self.jobs = BorrowingQueue(self)
-        self._news, self._survey = News(self), Survey(self)
-        self._beats = Alarm(clock, self._beat)
-        self._cut_off_at = inf
+        self._context = context = services.context
+        self._bus = bus
+        self.membership = membership = Membership(context, leases)
+        self.links = links = Links(context, membership, bus)
+        self.peers: Peers = links
+        self.ownership = Ownership(context, membership, rooms)
+        self.host = Host(context, links, rooms, self.ownership)
+        self.proxy = Proxy(context, membership, links, rooms)
+        self.router = ClusterRouter(
+            services, rooms, membership, self.ownership, self.host, self.proxy
+        )
+        self.remote_workers = RemoteWorkers(context.clock, services.jobs, bus, membership.process)
+        self.cut_off: Signal[()] = Signal()
+        """This node alone has lost the bus, so its connections are better off elsewhere."""
+        self._beats = Alarm(context.clock, self._beat)
         self._beats_behind = 0
-        self._handlers: dict[type[say.Message], Callable[[str, Any], None]] = {
-            **dict.fromkeys(_TO_OWNER, self.reception.hear),
-            **dict.fromkeys(_TO_VISITOR, self.relay.hear),
-            say.Listed: self.lobby.hear,
-            say.Paired: lambda *_: self.matchmaker.hurry(),
-            say.Told: self._news.hear,
-            say.Charged: self._news.charge,
-            say.Question: self._survey.question,
-            say.Answered: self._survey.answered,
-        }
-        gauge, roster = metrics.gauge, self.roster
-        gauge("nodes", "Nodes with a lease.", lambda: len(roster.others) + roster.enrolled)
-        gauge("nodes_reached", "Other nodes that this one hears.", lambda: len(self.links.peers))
+
+        membership.lease_began.listen(links.begin)
+        membership.lease_ended.listen(self._lease_ended)
+        membership.census_taken.listen(self._census_taken)
+
+        gauge = context.metrics.gauge
+        gauge("nodes", "Nodes with a lease.", lambda: len(membership.others) + membership.enrolled)
+        gauge("nodes_reached", "Other nodes that this one hears.", lambda: len(links.reachable))
         gauge("bus_healthy", "0 while Redis cannot be reached.", lambda: bus.up)
-        gauge("rooms_awaited", "Rooms whose owner is being sought.", lambda: self.relay.ownerless)
+        gauge("rooms_awaited", "Rooms whose owner is being sought.", lambda: self.proxy.ownerless)
 
-    # The app's own duties.
+    # What the app calls.
 
-    async def open_rooms(self) -> None:
-        await self.bus.open([self.roster.process, say.LENDERS], self)
-        await self.roster.beat()
+    async def start(self) -> None:
+        await self._bus.open([self.membership.process, say.AGENTS], self)
+        await self.membership.beat()
+        self.ownership.hurry()
         self._beat()
 
-    def drain(self, draining: bool) -> None:
-        super().drain(draining)
+    def drain_changed(self) -> None:
         self._beat()
 
     def stop_work(self) -> None:
-        super().stop_work()
+        self.router.hand_over()
         self._beats.cancel()
 
     async def leave(self) -> None:
         """Call when the last commits are done, so that the others need not wait out the lease."""
-        await self.roster.leave()
-        self.reception.all_moved()
+        await self.membership.leave()
+        self.host.all_moved()
         self.links.flush()
 
-    def say_goodbye(self) -> None:
+    def close(self) -> None:
         self.links.flush()
-        self.relay.stop()
+        self.proxy.stop()
         self.links.end()
-        self.bus.close()
-        super().say_goodbye()
+        self._bus.close()
 
     def not_ready(self) -> str | None:
-        if why := super().not_ready():
-            return why
-        if self.roster.failing or not self.roster.enrolled:
+        if self.membership.failing or not self.membership.enrolled:
             return "the store is unavailable"
-        return None if self.bus.up else "Redis is unavailable"
+        if not self._bus.up:
+            return "Redis is unavailable"
+        return "loading rooms" if self.ownership.catching_up else None
 
-    def tell(self, notice: Notice) -> None:
-        super().tell(notice)
-        self._news.tell(notice)
-
-    async def ask_nodes(self, command: bytes) -> dict[str, Rows | None]:
-        return await self._survey.ask(command)
-
-    # Who should own rooms.
-
-    @property
-    def takes_rooms(self) -> bool:
-        return not self.draining and self.clock.now() < self._cut_off_at
-
-    @property
-    def may_own(self) -> bool:
-        """A room is better off with an unwilling node than with none."""
-        return self.takes_rooms or not self.roster.takers
-
-    def choose_owner(self) -> str | None:
-        """For a room that has none: this node if it can, since its viewers are here."""
-        if self.may_own:
-            return self.roster.me
-        takers = [taker for taker in self.roster.takers if self.links.reaches(taker)]
-        return self.rng.choice(takers) if takers else None
-
-    # What the roster reports.
-
-    def lease_began(self) -> None:
-        self.links.begin()
-        self.matchmaker.hurry()
-
-    def lease_ended(self) -> None:
-        self.rooms.hand_over()
-        self.tenancy.reset()
-        self.links.end()
-
-    def census_taken(self, gone: Collection[str], any_orphans: bool) -> None:
-        self.links.drop(gone)
-        if any_orphans:
-            self.tenancy.adopt()
-        # If the bus is down for all, all stop taking rooms within a beat or two of each other.
-        behind = self.clock.now() >= self._cut_off_at and self.roster.takers
-        self._beats_behind = self._beats_behind + 1 if behind else 0
-        alone_cut_off = self._beats_behind > BEATS_PER_LEASE // 2
-        if alone_cut_off or (self.draining and self.roster.takers):
-            self.rooms.hand_over()
-        if alone_cut_off:
-            super().say_goodbye()
-
-    # What the bus and the links report.
+    # What the bus reports.
 
     def hear(self, message: bytes) -> None:
         try:
             heard = say.decode_for_node(message)
         except msgspec.DecodeError as problem:
             return logs.warning("unreadable message", cause=str(problem)[:200])
-        return self.links.receive(heard) if type(heard) is say.Batch else self.jobs.hear(heard)
+        if type(heard) is say.Batch:
+            return self.links.receive(heard)
+        return self.remote_workers.hear(heard)
 
     def bus_changed(self) -> None:
-        self._cut_off_at = inf if self.bus.up else self.clock.now() + self.roster.seconds
+        self.membership.bus_changed(self._bus.up)
         self.links.bus_changed()
 
-    def deliver(self, peer: str, messages: Sequence[say.Message]) -> None:
-        for message in messages:
-            try:
-                self._handlers[type(message)](peer, message)
-            except Exception as bug:
-                self.report_bug(bug, peer=peer)
-        self.relay.tidy()
+    # What the membership reports.
 
-    def met(self, peer: str) -> None:
-        for part in (self.reception, self.lobby, self._news):
-            part.met(peer)
+    def _lease_ended(self) -> None:
+        self.router.hand_over()
+        self.ownership.reset()
+        self.links.end()
 
-    def parted(self, peer: str) -> None:
-        for part in (self.reception, self.relay, self.lobby, self._survey):
-            part.parted(peer)
+    def _census_taken(self, gone: Collection[str], any_orphans: bool) -> None:
+        membership = self.membership
+        self.links.drop(gone)
+        if any_orphans:
+            self.ownership.adopt()
+        # If the bus is down for all, all stop taking rooms within a beat or two of each other.
+        behind = membership.cut_off and membership.takers
+        self._beats_behind = self._beats_behind + 1 if behind else 0
+        alone_cut_off = self._beats_behind > BEATS_PER_LEASE // 2
+        if alone_cut_off or (membership.takers and not self._context.lifecycle.takes_games):
+            self.router.hand_over()
+        if alone_cut_off:
+            self.cut_off.emit()
 
     def _beat(self) -> None:
-        if not self.stopping:
-            self._beats.ring_by(self.clock.now() + self.roster.seconds / BEATS_PER_LEASE)
+        context = self._context
+        if not context.lifecycle.stopping:
+            self._beats.ring_by(context.clock.now() + self.membership.seconds / BEATS_PER_LEASE)
             self.links.beat()
-            self.jobs.beat()
-            self.spawn(self._renew())
+            self.remote_workers.beat()
+            context.spawn(self._renew())
 
     async def _renew(self) -> None:
-        with suppress(Refusal):  # The roster has noted it, and the next beat tries again.
-            await self.roster.beat()
+        with suppress(Refusal):  # The membership has noted it, and the next beat tries again.
+            await self.membership.beat()

@@ -1,181 +1,202 @@
-"""The visiting side: it takes each call to its room's owner, wherever that is or comes to be.
+"""The viewers' end of each stream: it takes each call to its room's owner, wherever that is.
 
 Calls to this node's own rooms go the same way, so that a room can move under any viewer.
 """
 
+from collections.abc import Container
 from math import inf
-from typing import TYPE_CHECKING
 
 from patternhall.protocol.errors import Refusal, unavailable
 from patternhall.server.base.clock import Alarm
 from patternhall.server.base.ids import is_room_code
-from patternhall.server.cluster.messages import InVisit, Moved
-from patternhall.server.cluster.remote_room import Route
+from patternhall.server.cluster import messages as say
+from patternhall.server.cluster.links import Links
+from patternhall.server.cluster.membership import Membership
+from patternhall.server.cluster.remote_room import RemoteRoom
+from patternhall.server.context import Context
 from patternhall.server.rooms.calls import Call, Viewer
 from patternhall.server.rooms.recovery import no_room
 from patternhall.server.rooms.room import MAX_INBOX
 from patternhall.server.store import leases
 
-if TYPE_CHECKING:
-    from patternhall.server.cluster.node import Node
-
 RETRY_SECONDS = 0.2
 EAGER_BOUNCES = 2
 PATIENCE_LEASES = 2
 """How long a call waits for its room to have an owner that can be reached."""
-MAX_ROUTES = 500_000
+MAX_REMOTE_ROOMS = 500_000
+_FROM_HOST = (
+    *(say.Replied, say.Refused, say.Redirected),
+    *(say.Shown, say.Followed, say.Invited, say.Moved),
+)
 
 
-class Relay:
-    def __init__(self, node: "Node") -> None:
-        self._node = node
-        self._routes: dict[str, Route] = {}
-        self._visits: dict[int, Route] = {}
-        self._touched: dict[Route, None] = {}
-        self._to_find: dict[Route, None] = {}
-        self._to_retry: dict[Route, None] = {}
+class Proxy:
+    def __init__(
+        self, context: Context, membership: Membership, links: Links, rooms: Container[str]
+    ) -> None:
+        self._context, self._membership, self._links, self._rooms = (
+            context,
+            membership,
+            links,
+            rooms,
+        )
+        self._remotes: dict[str, RemoteRoom] = {}
+        self._streams: dict[int, RemoteRoom] = {}
+        self._touched: dict[RemoteRoom, None] = {}
+        self._to_find: dict[RemoteRoom, None] = {}
+        self._to_retry: dict[RemoteRoom, None] = {}
         self._finding = False
-        self._alarm = Alarm(node.clock, self._retry)
+        self._alarm = Alarm(self._context.clock, self._retry)
+        for kind in _FROM_HOST:
+            links.listen(kind, self.hear)
+        links.parted.listen(self.parted)
+        links.delivered.listen(self.tidy)
 
     def __len__(self) -> int:
-        return len(self._routes)
+        return len(self._remotes)
 
     @property
     def ownerless(self) -> int:
-        return len(self._routes) - len(self._visits)
+        return len(self._remotes) - len(self._streams)
 
     def submit(self, call: Call) -> None:
         code = call.request.room
-        route = self._routes.get(code)
-        if self._node.stopping:
+        remote = self._remotes.get(code)
+        if self._context.lifecycle.stopping:
             call.refuse(unavailable("the server is restarting"))
-        elif route is None and not is_room_code(code):
+        elif remote is None and not is_room_code(code):
             call.refuse(no_room())
-        elif len(route.pending) >= MAX_INBOX if route else len(self._routes) >= MAX_ROUTES:
+        elif len(remote.pending) >= MAX_INBOX if remote else len(self._remotes) >= MAX_REMOTE_ROOMS:
             call.refuse(unavailable("too many requests are waiting"))
         else:
-            (route or self._add(code)).submit(call)
+            (remote or self._add(code)).submit(call)
 
     def invite(self, code: str, viewer: Viewer) -> None:
-        if not viewer.gone and not self._node.stopping:
-            (self._routes.get(code) or self._add(code)).invite(viewer)
+        if not viewer.gone and not self._context.lifecycle.stopping:
+            (self._remotes.get(code) or self._add(code)).invite(viewer)
 
     def detach(self, code: str, viewer: Viewer) -> None:
-        if route := self._routes.get(code):
-            route.detach(viewer)
-            self._touched[route] = None
-            self._alarm.ring_by(self._node.clock.now() + RETRY_SECONDS)
+        if remote := self._remotes.get(code):
+            remote.detach(viewer)
+            self._touched[remote] = None
+            self._alarm.ring_by(self._context.clock.now() + RETRY_SECONDS)
 
-    def hear(self, peer: str, message: InVisit) -> None:
-        route = self._visits.get(message.visit)
-        if route is None:
+    def hear(self, peer: str, message: say.InStream) -> None:
+        remote = self._streams.get(message.stream)
+        if remote is None:
             return
-        self._touched[route] = None
-        if type(message) is Moved:
-            self._unbind(route, message.unserved)
+        self._touched[remote] = None
+        if type(message) is say.Moved:
+            self._unbind(remote, message.unserved)
         else:
-            route.hear(message)
+            remote.hear(message)
 
     def tidy(self) -> None:
         """Only between batches: a reply may be followed by more for the same viewer."""
         touched, self._touched = self._touched, {}
-        for route in touched:
-            if self._routes.get(route.code) is route and not route.tidy():
-                del self._routes[route.code]
-                self._visits.pop(route.visit, None)
+        for remote in touched:
+            if self._remotes.get(remote.code) is remote and not remote.tidy():
+                del self._remotes[remote.code]
+                self._streams.pop(remote.stream, None)
 
     def parted(self, peer: str) -> None:
-        for route in [route for route in self._visits.values() if route.owner == peer]:
-            self._unbind(route, [])
+        for remote in [remote for remote in self._streams.values() if remote.owner == peer]:
+            self._unbind(remote, [])
 
-    def rejoin_later(self, route: Route) -> None:
-        self._to_retry[route] = None
-        self._alarm.ring_by(self._node.clock.now() + RETRY_SECONDS)
+    def rejoin_later(self, remote: RemoteRoom) -> None:
+        self._to_retry[remote] = None
+        self._alarm.ring_by(self._context.clock.now() + RETRY_SECONDS)
 
     def stop(self) -> None:
-        self._visits.clear()
-        for route in self._routes.values():
-            route.unbind([])
-            route.give_up(unavailable("the server is restarting"), inf)
+        self._streams.clear()
+        for remote in self._remotes.values():
+            remote.unbind([])
+            remote.give_up(unavailable("the server is restarting"), inf)
 
-    def _add(self, code: str) -> Route:
-        route = self._routes[code] = Route(self._node, code)
-        if code in self._node.rooms:
-            self._bind(route, self._node.roster.me)
+    def _add(self, code: str) -> RemoteRoom:
+        remote = self._remotes[code] = RemoteRoom(self._links, self, code)
+        if code in self._rooms:
+            self._bind(remote, self._membership.me)
         else:
-            self._find_soon(route)
-        return route
+            self._find_soon(remote)
+        return remote
 
-    def _bind(self, route: Route, owner: str) -> None:
-        route.bind(owner)
-        self._visits[route.visit] = route
+    def _bind(self, remote: RemoteRoom, owner: str) -> None:
+        remote.bind(owner)
+        self._streams[remote.stream] = remote
 
-    def _unbind(self, route: Route, unserved: list[int]) -> None:
-        del self._visits[route.visit]
-        route.unbind(unserved)
-        if route.bounces <= EAGER_BOUNCES:
-            self._find_soon(route)
+    def _unbind(self, remote: RemoteRoom, unserved: list[int]) -> None:
+        del self._streams[remote.stream]
+        remote.unbind(unserved)
+        if remote.bounces <= EAGER_BOUNCES:
+            self._find_soon(remote)
         else:
-            self.rejoin_later(route)
+            self.rejoin_later(remote)
 
-    def _find_soon(self, route: Route) -> None:
-        self._to_find[route] = None
-        self._alarm.ring_by(self._node.clock.now())
+    def _find_soon(self, remote: RemoteRoom) -> None:
+        self._to_find[remote] = None
+        self._alarm.ring_by(self._context.clock.now())
 
     def _retry(self) -> None:
         self.tidy()
-        routes, self._to_retry = self._to_retry, {}
-        for route in filter(self._current, routes):
-            if route.owner:
-                route.rejoin()
+        remotes, self._to_retry = self._to_retry, {}
+        for remote in filter(self._current, remotes):
+            if remote.owner:
+                remote.rejoin()
             else:
-                self._to_find[route] = None
+                self._to_find[remote] = None
         if self._to_find and not self._finding:
-            self._node.spawn(self._find())
+            self._context.spawn(self._find())
 
-    def _current(self, route: Route) -> bool:
-        return self._routes.get(route.code) is route and not self._node.stopping
+    def _current(self, remote: RemoteRoom) -> bool:
+        return self._remotes.get(remote.code) is remote and not self._context.lifecycle.stopping
 
     async def _find(self) -> None:
-        """One look-up at a time, for all the routes that need one by then."""
-        routes, self._to_find, self._finding = list(self._to_find), {}, True
-        codes = [route.code for route in routes]
+        """One look-up at a time, for all the remotes that need one by then."""
+        remotes, self._to_find, self._finding = list(self._to_find), {}, True
+        codes = [remote.code for remote in remotes]
         try:
-            owners = await self._node.store.read(lambda sql: leases.owners(sql, codes))
+            owners = await self._context.store.read(lambda sql: leases.owners(sql, codes))
         except Exception as problem:
-            refusal = self._node.as_refusal(problem)
-            for route in routes:
-                if not route.owner:
-                    self._wait(route, refusal, inf)
+            refusal = self._context.as_refusal(problem)
+            for remote in remotes:
+                if not remote.owner:
+                    self._wait(remote, refusal, inf)
         else:
-            for route in filter(self._current, routes):
-                if route.owner:
+            for remote in filter(self._current, remotes):
+                if remote.owner:
                     continue
-                if route.code in owners:
-                    self._approach(route, owners[route.code])
+                if remote.code in owners:
+                    self._approach(remote, owners[remote.code])
                 else:
-                    self._wait(route, no_room(), inf)
+                    self._wait(remote, no_room(), inf)
         finally:
             self._finding = False
             if self._to_find:
-                self._alarm.ring_by(self._node.clock.now())
+                self._alarm.ring_by(self._context.clock.now())
         self.tidy()
 
-    def _approach(self, route: Route, owner: str | None) -> None:
-        node = self._node
-        owner = owner or node.choose_owner()
-        late = node.clock.now() - PATIENCE_LEASES * node.roster.seconds
-        if owner and node.links.reaches(owner):
-            if route.bounces > EAGER_BOUNCES:
-                route.give_up(unavailable("no node takes this room"), late)
-                self._touched[route] = None
-            self._bind(route, owner)
-        elif node.roster.failing:
-            self._wait(route, unavailable(), inf)
+    def _approach(self, remote: RemoteRoom, owner: str | None) -> None:
+        owner = owner or self._choose_owner()
+        late = self._context.clock.now() - PATIENCE_LEASES * self._membership.seconds
+        if owner and self._links.reaches(owner):
+            if remote.bounces > EAGER_BOUNCES:
+                remote.give_up(unavailable("no node takes this room"), late)
+                self._touched[remote] = None
+            self._bind(remote, owner)
+        elif self._membership.failing:
+            self._wait(remote, unavailable(), inf)
         else:
-            self._wait(route, unavailable("this room's node cannot be reached"), late)
+            self._wait(remote, unavailable("this room's node cannot be reached"), late)
 
-    def _wait(self, route: Route, refusal: Refusal, arrived_by: float) -> None:
-        route.give_up(refusal, arrived_by)
-        self._touched[route] = None
-        self.rejoin_later(route)
+    def _choose_owner(self) -> str | None:
+        """For a room that has none: this node if it can, since its viewers are here."""
+        if self._membership.may_own:
+            return self._membership.me
+        takers = [taker for taker in self._membership.takers if self._links.reaches(taker)]
+        return self._context.rng.choice(takers) if takers else None
+
+    def _wait(self, remote: RemoteRoom, refusal: Refusal, arrived_by: float) -> None:
+        remote.give_up(refusal, arrived_by)
+        self._touched[remote] = None
+        self.rejoin_later(remote)

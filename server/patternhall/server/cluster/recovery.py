@@ -11,7 +11,7 @@ from patternhall.server.store.rooms import LogRow
 
 
 def load_all(sql: Sql, codes: Sequence[str]) -> dict[str, Loaded | Exception]:
-    """What `loading.load` gives or raises for each, in two queries."""
+    """What `rooms.recovery.load` gives or raises for each, in two queries."""
     logs: defaultdict[str, list[LogRow]] = defaultdict(list)
     rows = sql.execute(
         "SELECT code, seq, wall_ms, body FROM rooms, LATERAL ("

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import count
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import msgspec
 from msgspec.structs import replace
@@ -12,13 +12,12 @@ from patternhall.protocol.errors import Refusal, unavailable
 from patternhall.protocol.replies import Ok
 from patternhall.protocol.requests import Leave, Watch
 from patternhall.server.cluster import messages as say
+from patternhall.server.cluster.links import Links
+from patternhall.server.cluster.remote_states import TRANSITIONS, CallState, Following, Trigger
 from patternhall.server.rooms.calls import Call, Viewer
 
-if TYPE_CHECKING:
-    from patternhall.server.cluster.node import Node
-
 _numbers = count(1)
-"""For visits, viewers and tickets. None comes twice, so a late message finds nobody."""
+"""For streams, viewers and tickets. None comes twice, so a late message finds nobody."""
 _decode = msgspec.msgpack.Decoder(dict[str, Any]).decode
 
 
@@ -26,31 +25,41 @@ _decode = msgspec.msgpack.Decoder(dict[str, Any]).decode
 class Caller:
     viewer: Viewer
     number: int
-    following: bool = False
-    known: bool = False
-    """Whether the present owner has been asked to let it follow."""
+    state: Following = "outside"
     calls: int = 0
     shown: bytes = b""
     """Its last update."""
-    rejoined: bool = False
-    """Its next update comes only because the room has a new owner, and may hold no news."""
+
+    @property
+    def following(self) -> bool:
+        return self.state != "outside"
+
+    def go(self, trigger: Trigger) -> None:
+        self.state = TRANSITIONS[self.state].get(trigger, self.state)
 
 
 @dataclass(slots=True)
 class Pending:
     call: Call
     caller: Caller
-    rejoin: bool = False
-    """Made by us and not by the client, who hears nothing of it but the update."""
-    doubted: bool = False
-    """An earlier owner may have carried it out."""
+    state: CallState
 
 
-class Route:
-    def __init__(self, node: "Node", code: str) -> None:
-        self._node, self.code = node, code
+class RoomProxy(Protocol):
+    """The proxy, as its remote rooms know it."""
+
+    def submit(self, call: Call) -> None: ...
+
+    def invite(self, code: str, viewer: Viewer) -> None: ...
+
+    def rejoin_later(self, remote: "RemoteRoom") -> None: ...
+
+
+class RemoteRoom:
+    def __init__(self, links: Links, proxy: RoomProxy, code: str) -> None:
+        self._links, self._proxy, self.code = links, proxy, code
         self.owner: str | None = None
-        self.visit = 0
+        self.stream = 0
         self.bounces = 0
         """Owners tried since one last answered."""
         self.pending: dict[int, Pending] = {}
@@ -60,42 +69,44 @@ class Route:
 
     # From this node's viewers.
 
-    def submit(self, call: Call, rejoin: bool = False) -> None:
+    def submit(self, call: Call, state: CallState = "fresh") -> None:
         caller, ticket = self._caller(call.viewer), next(_numbers)
         caller.calls += 1
-        self.pending[ticket] = Pending(call, caller, rejoin)
+        self.pending[ticket] = Pending(call, caller, state)
         self._ask(ticket)
 
     def invite(self, viewer: Viewer) -> None:
         """Unlike a client's `watch`, this is tried until it works."""
         caller = self._caller(viewer)
-        caller.known, caller.shown = False, b""
-        self._follow(caller, True)
+        caller.shown = b""
+        caller.go("invited")
+        viewer.follow(self.code, True)
         self.rejoin()
 
     def detach(self, viewer: Viewer) -> None:
         if caller := self._callers.get(viewer):
             self._follow(caller, None)
-            self._send(say.Detach(self.visit, caller.number))
+            self._send(say.Detach(self.stream, caller.number))
 
     # Finding and losing the owner.
 
     def bind(self, owner: str) -> None:
-        self.owner, self.visit = owner, next(_numbers)
+        self.owner, self.stream = owner, next(_numbers)
         self.bounces += 1
-        self._send(say.Open(self.visit, self.code))
-        for ticket in self.pending:
+        self._send(say.Open(self.stream, self.code))
+        for ticket in list(self.pending):
             self._ask(ticket)
         self.rejoin()
 
     def unbind(self, unserved: list[int]) -> None:
         self.owner, untouched = None, set(unserved)
         for ticket, pending in list(self.pending.items()):
-            pending.doubted |= ticket not in untouched
-            if pending.rejoin:
+            if pending.state == "rejoin":
                 self._settle(ticket)
+            elif ticket not in untouched:
+                pending.state = "doubted"
         for caller in self._callers.values():
-            caller.known = False
+            caller.go("owner_lost")
 
     def rejoin(self) -> None:
         """After the clients' own calls, so that no update overtakes the reply before it."""
@@ -103,9 +114,9 @@ class Route:
             return
         leaving = {p.caller for p in self.pending.values() if type(p.call.request) is Leave}
         for caller in list(self._callers.values()):
-            if caller.following and not caller.known and caller not in leaving:
-                caller.known = True
-                self.submit(Call(caller.viewer, Watch(self.code), 0.0), rejoin=True)
+            if caller.state == "cut_off" and caller not in leaving:
+                caller.go("rejoin_sent")
+                self.submit(Call(caller.viewer, Watch(self.code), 0.0), "rejoin")
 
     def give_up(self, refusal: Refusal, arrived_by: float) -> None:
         """While there is no owner. Followers stay, unless the room does not exist."""
@@ -122,14 +133,14 @@ class Route:
             caller = self._maybe_idle.pop()
             if not caller.following and not caller.calls and caller.number in self._numbered:
                 del self._numbered[caller.number], self._callers[caller.viewer]
-                self._send(say.Detach(self.visit, caller.number))
+                self._send(say.Detach(self.stream, caller.number))
         if not self._callers:
-            self._send(say.Close(self.visit))
+            self._send(say.Close(self.stream))
         return bool(self._callers)
 
     # From the owner.
 
-    def hear(self, message: say.InVisit) -> None:
+    def hear(self, message: say.InStream) -> None:
         self.bounces = 0
         match message:
             case say.Shown(_, numbers, update):
@@ -144,34 +155,33 @@ class Route:
                 self._refused(self._settle(ticket), refusal)
             case say.Followed(_, number, live) if number in self._numbered:
                 caller = self._numbered[number]
-                caller.known = True
                 self._follow(caller, None if caller.viewer.gone else live)
             case say.Redirected(_, ticket, onward):
                 call = self._settle(ticket).call
                 request = replace(onward, id=call.request.id)
-                self._node.relay.submit(replace(call, request=request))
+                self._proxy.submit(replace(call, request=request))
             case say.Invited(_, number, room) if number in self._numbered:
-                self._node.relay.invite(room, self._numbered[number].viewer)
+                self._proxy.invite(room, self._numbered[number].viewer)
 
     def _replied(self, pending: Pending, ok: bytes) -> None:
         call = pending.call
         if call.request.id is not None:
             call.viewer.send(encode(_decode(ok) | {"id": call.request.id}))
-        pending.caller.rejoined = pending.rejoin
+        pending.caller.go("rejoin_answered" if pending.state == "rejoin" else "told")
         if type(call.request) is Leave:
             self._follow(pending.caller, None)
 
     def _refused(self, pending: Pending, refusal: Refusal) -> None:
         call, caller, code = pending.call, pending.caller, refusal.error.code
-        if pending.rejoin and code == "unavailable":
-            caller.known = False
-            self._node.relay.rejoin_later(self)
-        elif pending.rejoin:
+        if pending.state == "rejoin" and code == "unavailable":
+            caller.go("owner_lost")
+            self._proxy.rejoin_later(self)
+        elif pending.state == "rejoin":
             self._follow(caller, None)
         elif type(call.request) is Leave and code == "unavailable":
             call.reply(Ok(id=call.id))
             self.detach(call.viewer)
-        elif pending.doubted and code in ("stale", "illegal", "not_seated"):
+        elif pending.state == "doubted" and code in ("stale", "illegal", "not_seated"):
             # It may be refused just because it took effect, and an error must change nothing.
             call.refuse(unavailable("the room moved to another node meanwhile"))
         else:
@@ -185,7 +195,7 @@ class Route:
         return caller
 
     def _follow(self, caller: Caller, live: bool | None) -> None:
-        caller.following = live is not None
+        caller.go("dropped" if live is None else "accepted")
         if live is None:
             caller.viewer.unfollow(self.code)
             self._maybe_idle.append(caller)
@@ -196,7 +206,11 @@ class Route:
         pending = self.pending[ticket]
         viewer, number = pending.call.viewer, pending.caller.number
         request: Any = replace(pending.call.request, id=ticket)
-        self._send(say.Ask(self.visit, number, viewer.player, viewer.grace, viewer.gone, request))
+        ask = say.Ask(self.stream, number, viewer.player, viewer.grace, viewer.gone, request)
+        if self.owner and not self._links.can_read(self.owner, ask):
+            self._settle(ticket).call.refuse(unavailable("this room's node is yet to be upgraded"))
+        else:
+            self._send(ask)
 
     def _settle(self, ticket: int) -> Pending:
         pending = self.pending.pop(ticket)
@@ -205,15 +219,16 @@ class Route:
             self._maybe_idle.append(pending.caller)
         return pending
 
-    def _send(self, message: say.InVisit) -> None:
+    def _send(self, message: say.InStream) -> None:
         if self.owner:
-            self._node.links.send(self.owner, message)
+            self._links.send(self.owner, message)
 
 
 def _show(caller: Caller, update: bytes) -> None:
-    if not (caller.rejoined and caller.shown and _gist(update) == _gist(caller.shown)):
+    if not (caller.state == "rejoined" and caller.shown and _gist(update) == _gist(caller.shown)):
         caller.viewer.send(update)
-    caller.shown, caller.rejoined = update, False
+    caller.shown = update
+    caller.go("told")
 
 
 def _gist(update: bytes) -> dict[str, Any]:

@@ -1,16 +1,14 @@
-"""What every node must hear: notices, and what has been spent of the rates."""
+"""Copies notices, and what has been spent of the rates, to every other node."""
 
 from collections import deque
 from functools import partial
-from typing import TYPE_CHECKING
 
 from patternhall.server.base.limits import Rate
 from patternhall.server.cluster.membership import process_of
 from patternhall.server.cluster.messages import Charged, Told
-from patternhall.server.players.notices import Notice
-
-if TYPE_CHECKING:
-    from patternhall.server.cluster.node import Node
+from patternhall.server.cluster.peers import Peers
+from patternhall.server.context import Context
+from patternhall.server.players.notices import Notice, Notices
 
 KEPT = 1000
 """Notices to repeat over a link that was broken, and nodes whose last notice is remembered."""
@@ -18,26 +16,32 @@ SHARED_RATES = ("new_players", "new_rooms", "wrong_codes", "aids")
 """Not `queries`: they are many, and cost mostly the node that serves them."""
 
 
-class News:
-    def __init__(self, node: "Node") -> None:
-        self._node = node
-        self._born = node.clock.now()
+class Replication:
+    def __init__(self, context: Context, peers: Peers, notices: Notices) -> None:
+        self._context, self._peers, self._notices = context, peers, notices
+        self._born = self._context.clock.now()
         self._told: deque[tuple[int, float, Notice]] = deque(maxlen=KEPT)
         self._heard: dict[str, int] = {}
-        self._rates: dict[str, Rate] = {name: getattr(node.rates, name) for name in SHARED_RATES}
-        if not node.settings.unlimited:
+        self._rates: dict[str, Rate] = {
+            name: getattr(self._context.rates, name) for name in SHARED_RATES
+        }
+        notices.told.listen(self.tell)
+        peers.met.listen(self.met)
+        peers.listen(Told, self.hear)
+        peers.listen(Charged, self.charge)
+        if not self._context.settings.unlimited:
             for name, rate in self._rates.items():
                 rate.on_charge = partial(self._charged, name)
 
     def tell(self, notice: Notice) -> None:
         number = self._told[-1][0] + 1 if self._told else 1
-        self._told.append((number, self._node.clock.now(), notice))
-        self._node.links.send_to_all(Told(number, 0.0, notice))
+        self._told.append((number, self._context.clock.now(), notice))
+        self._peers.send_to_all(Told(number, 0.0, notice))
 
     def met(self, peer: str) -> None:
-        now = self._node.clock.now()
+        now = self._context.clock.now()
         for number, told_at, notice in self._told:
-            self._node.links.send(peer, Told(number, now - told_at, notice))
+            self._peers.send(peer, Told(number, now - told_at, notice))
 
     def hear(self, peer: str, told: Told) -> None:
         process = process_of(peer)
@@ -45,12 +49,12 @@ class News:
         self._heard[process] = max(last, told.number)
         if len(self._heard) > KEPT:
             del self._heard[next(iter(self._heard))]
-        if told.number > last and told.age <= self._node.clock.now() - self._born:
-            self._node.connections.hear(told.notice)
+        if told.number > last and told.age <= self._context.clock.now() - self._born:
+            self._notices.heard.emit(told.notice)
 
     def charge(self, peer: str, charged: Charged) -> None:
         if rate := self._rates.get(charged.rate):
             rate.deduct(charged.key, charged.cost)
 
     def _charged(self, name: str, key: str, cost: int) -> None:
-        self._node.links.send_to_all(Charged(name, key, cost))
+        self._peers.send_to_all(Charged(name, key, cost))

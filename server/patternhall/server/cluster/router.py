@@ -1,107 +1,105 @@
-"""A node's directory: viewers reach any room through it, and it holds those that the node owns."""
+"""The `Router` of a node: viewers reach any room through it, and it loads those that it owns."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from twisted.internet.defer import Deferred
 
-from patternhall.protocol.errors import unavailable
+from patternhall.server.cluster.host import Host
+from patternhall.server.cluster.membership import Membership
 from patternhall.server.cluster.messages import Invited
+from patternhall.server.cluster.ownership import Ownership
+from patternhall.server.cluster.proxy import Proxy
 from patternhall.server.cluster.recovery import load_all
-from patternhall.server.cluster.stream import MOVING, Guest, GuestCall
-from patternhall.server.rooms.batch_loader import Loader
+from patternhall.server.cluster.stream import MOVING, RemoteCall, RemoteViewer
+from patternhall.server.rooms.batch_loader import BatchLoader
 from patternhall.server.rooms.calls import Call, Viewer
 from patternhall.server.rooms.create import NewRoom
 from patternhall.server.rooms.recovery import Loaded
-from patternhall.server.rooms.registry import Directory
-from patternhall.server.rooms.room import Room
-
-if TYPE_CHECKING:
-    from patternhall.server.cluster.node import Node
+from patternhall.server.rooms.registry import Registry
+from patternhall.server.rooms.room import Room, RoomServices
 
 VIEWERS_SECONDS = 0.25
 
 
-class NodeDirectory(Directory):
-    def __init__(self, node: "Node") -> None:
-        super().__init__(node)
-        self._node = node
-        self._loader = Loader(node.clock, node.store, load_all)
-        self.loading: set[str] = set()
-        self.settling = False
-        """Whether a room has left memory with a commit that may still be under way."""
-
-    def get(self, code: str) -> Room | None:
-        return self._rooms.get(code)
+class ClusterRouter:
+    def __init__(
+        self,
+        services: RoomServices,
+        rooms: Registry,
+        membership: Membership,
+        ownership: Ownership,
+        host: Host,
+        proxy: Proxy,
+    ) -> None:
+        self._services, self._context, self._rooms = services, services.context, rooms
+        self._membership, self._ownership = membership, ownership
+        self._host, self._proxy = host, proxy
+        self._loader = BatchLoader(self._context.clock, self._context.store, load_all)
+        ownership.won.listen(self._won)
+        ownership.lost.listen(host.moved)
 
     def submit(self, call: Call) -> None:
-        if isinstance(call, GuestCall):  # A room passes it on, or has a worker's answer to it.
-            self._node.reception.submit(call)
+        if isinstance(call, RemoteCall):  # A room passes it on, or has a worker's answer to it.
+            self._host.submit(call)
         else:
-            self._node.relay.submit(call)
+            self._proxy.submit(call)
 
     def detach(self, code: str, viewer: Viewer) -> None:
-        self._node.relay.detach(code, viewer)
+        self._proxy.detach(code, viewer)
 
     def invite(self, code: str, viewers: Sequence[Viewer]) -> None:
         for viewer in viewers:
-            if isinstance(viewer, Guest):
-                viewer.visit.send(Invited(viewer.visit.number, viewer.number, code))
+            if isinstance(viewer, RemoteViewer):
+                viewer.stream.send(Invited(viewer.stream.number, viewer.number, code))
             else:
-                self._node.relay.invite(code, viewer)
-
-    def admit(self, with_ai: bool) -> None:
-        if not self._node.roster.holds():
-            raise unavailable()
-        super().admit(with_ai)
+                self._proxy.invite(code, viewer)
 
     def open(self, new_room: NewRoom, names: dict[str, str], viewers: Sequence[Viewer]) -> None:
-        node, code = self._node, new_room.state.head.code
-        ours = node.roster.enrolled and new_room.wall_ms > node.roster.since_ms
-        if ours and code not in self and not node.stopping:
+        context, membership, code = self._context, self._membership, new_room.code
+        ours = membership.enrolled and new_room.wall_ms > membership.since_ms
+        if ours and code not in self._rooms and not context.lifecycle.stopping:
             room = self._add(code)
             room.begin(new_room.state, names)
             # Its viewers come by a link. Were it run now, it might leave memory for want of them.
-            room.alarm.ring_by(node.clock.now() + VIEWERS_SECONDS)
+            room.alarm.ring_by(context.clock.now() + VIEWERS_SECONDS)
         else:  # It was dealt under a lease that has ended since.
-            self.wake([code])
+            self.wake(code)
         self.invite(code, viewers)
 
-    def wake(self, codes: Sequence[str]) -> None:
-        for code in codes:
-            if code not in self:
-                self._node.tenancy.claim(code)
+    def wake(self, code: str) -> None:
+        if code not in self._rooms:
+            self._ownership.claim(code)
 
-    def load(self, code: str) -> None:
-        if code not in self:
-            self.loading.add(code)
-            self._add(code).run()
+    def hand_over(self) -> None:
+        """Give up every room. Their viewers' nodes find them again, and the rest are adopted."""
+        for room in self._rooms:
+            self._host.moving(room.code)
+            room.unload(MOVING)
+            self._ownership.release(room.code, may_be_committing=True)
+
+    # As its rooms' `Owner`.
 
     def read(self, code: str) -> Deferred[Loaded]:
         return self._loader.load(code)
 
-    def expected(self, code: str) -> bool:
+    def expects(self, code: str) -> bool:
         """No other node will keep the clocks of a room that is ours, so loading never gives up."""
         return True
 
     def loaded(self, code: str) -> None:
-        if code in self.loading:
-            self.loading.remove(code)
-            self._node.tenancy.hurry()
+        self._ownership.loaded(code)
 
-    def forget(self, room: Room) -> None:
-        super().forget(room)
+    def unloaded(self, code: str, was_loaded: bool) -> None:
+        self._rooms.remove(code)
+        self.loaded(code)
         # One that cannot be read stays ours, or the nodes would adopt it in turn for ever.
-        if room.known:
-            self._node.tenancy.release(room.code)
+        if was_loaded:
+            self._ownership.release(code)
 
-    def hand_over(self) -> None:
-        """Their viewers' nodes find them again, and the rest are adopted."""
-        for room in self:
-            self.settling = True
-            self._node.reception.moving(room.code)
-            room.unload(MOVING)
-            self._node.tenancy.release(room.code)
+    def _won(self, code: str) -> None:
+        if code not in self._rooms:
+            self._add(code).run()
+        self._host.arrived(code)
 
-    def stop(self) -> None:
-        self.hand_over()
+    def _add(self, code: str) -> Room:
+        return self._rooms.add(Room(self._services, self, code))

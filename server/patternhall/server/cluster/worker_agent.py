@@ -1,4 +1,4 @@
-"""The heart of `patternhall worker`: it lends each idle process to a node that has jobs waiting."""
+"""`patternhall worker`'s agent, which lends each idle process to a node that has jobs waiting."""
 
 from dataclasses import dataclass
 from itertools import count
@@ -11,7 +11,7 @@ from patternhall.server.base import logs
 from patternhall.server.base.clock import Alarm, Clock
 from patternhall.server.cluster.bus import Bus
 from patternhall.server.cluster.messages import (
-    LENDERS,
+    AGENTS,
     Done,
     Given,
     Lent,
@@ -34,8 +34,8 @@ class Loan:
     working: bool = False
 
 
-class Lender:
-    """The bus's `Listener`, and the worker pool's `Employer`."""
+class WorkerAgent:
+    """The bus's `Listener`, and the worker pool's `Supervisor`."""
 
     def __init__(self, clock: Clock, bus: Bus, name: str) -> None:
         self._clock, self._bus, self.name = clock, bus, name
@@ -111,5 +111,5 @@ class Lender:
                 loan.process.kill()
             elif loan.ends_at <= now:
                 self._take_back(number)
-        self._bus.publish(LENDERS, encode(Present(self.name, len(self._idle) + len(self._loans))))
+        self._bus.publish(AGENTS, encode(Present(self.name, len(self._idle) + len(self._loans))))
         self._lend()

@@ -1,34 +1,35 @@
-"""Which function serves each request. Those not listed here go to their room."""
+"""Where a session's requests go: to the handler that is registered for them, or to their room."""
 
-from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Container, Mapping
 
-from patternhall.protocol import requests as ask
-from patternhall.server.handlers import history, identity, matchmaking, rankings
-from patternhall.server.handlers.identity import Reply
+from patternhall.protocol.requests import Request
+from patternhall.server.rooms.router import Router
+from patternhall.server.sessions.connections import Connections
+from patternhall.server.sessions.session import Handler, Session
 
-if TYPE_CHECKING:
-    from patternhall.server.sessions.session import Session
 
-HANDLERS: dict[type[ask.Request], Callable[["Session", Any, Reply], Awaitable[None]]] = {
-    ask.Hello: identity.hello,
-    ask.Ping: identity.ping,
-    ask.Rename: identity.rename,
-    ask.Link: identity.link,
-    ask.ReplaceToken: identity.replace_token,
-    ask.DeletePlayer: identity.delete_player,
-    ask.Create: matchmaking.create,
-    ask.Lobby: matchmaking.lobby,
-    ask.LeaveLobby: matchmaking.leave_lobby,
-    ask.Queue: matchmaking.queue,
-    ask.Unqueue: matchmaking.unqueue,
-    ask.Profile: rankings.profile,
-    ask.Leaderboard: rankings.leaderboard,
-    ask.Daily: rankings.daily,
-    ask.History: history.history,
-    ask.Replay: history.replay,
-    ask.Review: history.review,
-}
+class Dispatch:
+    """A `Dispatcher`."""
 
-UNORDERED = (ask.Review,)
-"""These take seconds and change nothing, so later requests do not wait for them."""
+    def __init__(self, router: Router, listed: Container[str], connections: Connections) -> None:
+        self._router, self._listed, self._connections = router, listed, connections
+        self.handlers: dict[type[Request], Handler] = {}
+        self.unordered: set[type[Request]] = set()
+        self.submit = router.submit
+
+    def add(self, handlers: Mapping[type[Request], Handler], *, ordered: bool = True) -> None:
+        """Later requests do not wait for unordered ones, which take long and change nothing."""
+        self.handlers.update(handlers)
+        if not ordered:
+            self.unordered.update(handlers)
+
+    def is_listed(self, code: str) -> bool:
+        return code in self._listed
+
+    def greeted(self, session: Session) -> None:
+        self._connections.identify(session)
+
+    def closed(self, session: Session) -> None:
+        self._connections.remove(session)
+        for code in list(session.following):
+            self._router.detach(code, session)

@@ -1,67 +1,82 @@
 """Where players stand: their profile, the leaderboards and the Daily's ranking."""
 
+from dataclasses import dataclass
 from datetime import date
-from typing import TYPE_CHECKING
 
 from patternhall.protocol import requests as ask
 from patternhall.protocol.errors import Refusal
 from patternhall.protocol.replies import DailyPage, LeaderboardPage, ProfilePage
 from patternhall.protocol.values import Listing
 from patternhall.server.base.clock import DAY_MS, utc_day
-from patternhall.server.handlers.identity import Reply
+from patternhall.server.context import Context
+from patternhall.server.handlers.dispatch import Dispatch
 from patternhall.server.rooms.create import check_game
 from patternhall.server.rooms.viewers import seat_cards
+from patternhall.server.sessions.session import Reply, Session
 from patternhall.server.store import dailies, ratings, rooms
 from patternhall.server.store.interface import Sql
 
-if TYPE_CHECKING:
-    from patternhall.server.sessions.session import Session
 
+@dataclass(frozen=True)
+class Rankings:
+    context: Context
 
-async def profile(session: "Session", request: ask.Profile, reply: Reply) -> None:
-    player, today = session.player, utc_day(session.app.clock.wall_ms())
+    def register(self, dispatch: Dispatch) -> None:
+        dispatch.add(
+            {
+                ask.Profile: self.profile,
+                ask.Leaderboard: self.leaderboard,
+                ask.Daily: self.daily,
+            }
+        )
 
-    def work(sql: Sql) -> ProfilePage:
-        unfinished = rooms.unfinished(sql, player.id)
-        names = rooms.names_in(sql, unfinished.values())
-        listings = [
-            Listing(
-                code, room.game, room.mode, room.options, room.status, seat_cards(room.seats, names)
+    async def profile(self, session: Session, request: ask.Profile, reply: Reply) -> None:
+        player, today = session.player, utc_day(self.context.clock.wall_ms())
+
+        def work(sql: Sql) -> ProfilePage:
+            unfinished = rooms.unfinished(sql, player.id)
+            names = rooms.names_in(sql, unfinished.values())
+            listings = [
+                Listing(
+                    code,
+                    room.game,
+                    room.mode,
+                    room.options,
+                    room.status,
+                    seat_cards(room.seats, names),
+                )
+                for code, room in unfinished.items()
+            ]
+            streak = dailies.streak(sql, player.id, today)
+            return ProfilePage(player, ratings.of_player(sql, player.id), streak, listings)
+
+        reply(await session.query(work))
+
+    async def leaderboard(self, session: Session, request: ask.Leaderboard, reply: Reply) -> None:
+        check_game(request.game)
+        game, bots, limit = request.game, request.bots, request.limit
+        reply(
+            LeaderboardPage(
+                await session.query(lambda sql: ratings.leaderboard(sql, game, bots, limit))
             )
-            for code, room in unfinished.items()
-        ]
-        streak = dailies.streak(sql, player.id, today)
-        return ProfilePage(player, ratings.of_player(sql, player.id), streak, listings)
-
-    reply(await session.query(work))
-
-
-async def leaderboard(session: "Session", request: ask.Leaderboard, reply: Reply) -> None:
-    check_game(request.game)
-    game, bots, limit = request.game, request.bots, request.limit
-    reply(
-        LeaderboardPage(
-            await session.query(lambda sql: ratings.leaderboard(sql, game, bots, limit))
-        )
-    )
-
-
-async def daily(session: "Session", request: ask.Daily, reply: Reply) -> None:
-    player, now_ms = session.player, session.app.clock.wall_ms()
-    today = utc_day(now_ms)
-    day = today if request.day is None else read_day(request.day)
-
-    def work(sql: Sql) -> DailyPage:
-        return DailyPage(
-            day=day,
-            ranking=dailies.ranking(sql, day, request.bots, request.limit),
-            total=dailies.count(sql, day, request.bots),
-            attempt=dailies.attempt(sql, player, day),
-            streak=dailies.streak(sql, player.id, today),
-            next_ms=DAY_MS - now_ms % DAY_MS,
         )
 
-    reply(await session.query(work))
+    async def daily(self, session: Session, request: ask.Daily, reply: Reply) -> None:
+        player, now_ms = session.player, self.context.clock.wall_ms()
+        today = utc_day(now_ms)
+        day = today if request.day is None else read_day(request.day)
+
+        def work(sql: Sql) -> DailyPage:
+            return DailyPage(
+                day=day,
+                ranking=dailies.ranking(sql, day, request.bots, request.limit),
+                total=dailies.count(sql, day, request.bots),
+                attempt=dailies.attempt(sql, player, day),
+                streak=dailies.streak(sql, player.id, today),
+                next_ms=DAY_MS - now_ms % DAY_MS,
+            )
+
+        reply(await session.query(work))
 
 
 def read_day(text: str) -> str:

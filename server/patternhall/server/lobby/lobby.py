@@ -1,5 +1,7 @@
 """The list of public rooms, and the pages of it that connections follow.
 
+Each node tells the others of its own public rooms, and lists theirs too.
+
 Changes only mark the list. Every so often each distinct page is built and encoded once, and sent
 if it differs, so a busy lobby costs pages + viewers, never viewers × changes.
 """
@@ -10,6 +12,8 @@ from patternhall.protocol.codec import encode
 from patternhall.protocol.pushes import LobbyChanged
 from patternhall.protocol.values import Listing
 from patternhall.server.base.clock import Alarm, Clock
+from patternhall.server.cluster.messages import Listed
+from patternhall.server.cluster.peers import Peers
 from patternhall.server.rooms.calls import Viewer
 
 PAGE_SIZE = 50
@@ -25,18 +29,24 @@ class Filter(NamedTuple):
 
 
 class Lobby:
-    def __init__(self, clock: Clock) -> None:
-        self._clock = clock
+    def __init__(self, clock: Clock, peers: Peers) -> None:
+        self._clock, self._peers = clock, peers
+        self._own: dict[str, Listing] = {}
+        self._theirs: dict[str, dict[str, Listing]] = {}
+        """By node: while a room moves, two may list it for a moment."""
         self._listings: dict[str, Listing] = {}
         self._selections: dict[Filter, list[Listing]] = {}
         self._following: dict[Viewer, tuple[Filter, int, LobbyChanged]] = {}
         """Each viewer's filter and page number, and what it was last told."""
         self.alarm = Alarm(clock, self._push)
+        peers.listen(Listed, self._hear)
+        peers.met.listen(self._met)
+        peers.parted.listen(self._parted)
 
     def __len__(self) -> int:
         return len(self._listings)
 
-    def __contains__(self, code: str) -> bool:
+    def __contains__(self, code: object) -> bool:
         return code in self._listings
 
     @property
@@ -44,16 +54,9 @@ class Lobby:
         return len(self._following)
 
     def publish(self, code: str, listing: Listing | None) -> None:
-        if self._listings.get(code) == listing:
-            return
-        if listing is None:
-            del self._listings[code]
-        else:
-            self._listings[code] = listing
-        self._selections.clear()
-        if self._following:
-            wait = max(PUSH_SECONDS, len(self._following) / PUSHES_PER_SECOND)
-            self.alarm.ring_by(self._clock.now() + wait)
+        if self._own.get(code) != listing:
+            self._note(self._own, code, listing)
+            self._peers.send_to_all(Listed(code, listing))
 
     def follow(self, viewer: Viewer, wanted: Filter, number: int) -> LobbyChanged:
         page = self._page(wanted, number)
@@ -65,6 +68,36 @@ class Lobby:
         self._following.pop(viewer, None)
         if not self._following:
             self.alarm.cancel()
+
+    def _hear(self, peer: str, message: Listed) -> None:
+        self._note(self._theirs.setdefault(peer, {}), message.room, message.listing)
+
+    def _met(self, peer: str) -> None:
+        for code, listing in self._own.items():
+            self._peers.send(peer, Listed(code, listing))
+
+    def _parted(self, peer: str) -> None:
+        listings = self._theirs.pop(peer, {})
+        for code in list(listings):
+            self._note(listings, code, None)
+
+    def _note(self, listings: dict[str, Listing], code: str, listing: Listing | None) -> None:
+        if listing:
+            listings[code] = listing
+        else:
+            listings.pop(code, None)
+            rest = (self._own, *self._theirs.values())
+            listing = next((others[code] for others in rest if code in others), None)
+        if self._listings.get(code) == listing:
+            return
+        if listing is None:
+            del self._listings[code]
+        else:
+            self._listings[code] = listing
+        self._selections.clear()
+        if self._following:
+            wait = max(PUSH_SECONDS, len(self._following) / PUSHES_PER_SECOND)
+            self.alarm.ring_by(self._clock.now() + wait)
 
     def _page(self, wanted: Filter, number: int) -> LobbyChanged:
         selection = self._selections.get(wanted)

@@ -1,144 +1,182 @@
-"""Quick match: pair those who wait by rating, less and less strictly as they wait."""
+"""Quick match. The queue is a table in the store, so that no node leads and none can be missed.
+
+Each node enters its own seekers, reads the whole queue and pairs from it. A pair's room is stored
+in the transaction that takes both out of the queue, so nobody is paired twice. A player has one
+place, so nobody meets themselves.
+"""
 
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import pairwise
-from typing import TYPE_CHECKING
-
-from twisted.internet.defer import Deferred
+from itertools import islice
 
 from patternhall.protocol.errors import Refusal
 from patternhall.server.base.clock import Alarm
+from patternhall.server.cluster.messages import Paired
+from patternhall.server.cluster.peers import Peers
+from patternhall.server.context import Context
+from patternhall.server.lobby.pairing import Pair, pair_up
+from patternhall.server.rooms.admission import Admission
 from patternhall.server.rooms.calls import Viewer
 from patternhall.server.rooms.create import quick_match_spec
-from patternhall.server.store import rooms
+from patternhall.server.rooms.router import Router, store_room
+from patternhall.server.store import seekers
+from patternhall.server.store.interface import Sql, write
+from patternhall.server.store.seekers import Seeker
 
-if TYPE_CHECKING:
-    from patternhall.server.app import App
-
-WINDOW = 200
-"""Rating points between two who are paired at once."""
-WIDENING_PER_SECOND = 50
 SWEEP_SECONDS = 1.0
+ANYONES_MS = 2000
+"""Until both have waited this long, a pair is left to the node of the one who came last."""
+REMOVED_AT_ONCE = 1000
 
 
 @dataclass(slots=True, eq=False)
-class Seeker:
+class _Local:
+    """A seeker whose connection is on this node."""
+
     viewer: Viewer
-    game: str
-    rating: int
-    mixed: bool
-    since: float
-    pairing: bool = False
-    """While its room is being stored."""
+    seeker: Seeker
+    entered_by: str | None = None
+    """The id that this node had when the store took the seeker."""
 
 
 class Matchmaker:
-    """A player has one place in the queue, so nobody meets themselves or is paired twice."""
-
-    def __init__(self, app: "App") -> None:
-        self._app = app
-        self._seekers: dict[str, Seeker] = {}
-        self.alarm = Alarm(app.clock, self._sweep)
+    def __init__(
+        self, context: Context, peers: Peers, admission: Admission, router: Router
+    ) -> None:
+        self._context, self._peers = context, peers
+        self._admission, self._router = admission, router
+        self._local: dict[str, _Local] = {}
+        self._withdrawn: dict[str, Viewer | None] = {}
+        """By ticket: who is still to be invited, if it turns out to have a room."""
+        self._unqueued: set[str] = set()
+        self._pairing: set[str] = set()
+        self._busy = self._again = False
+        self._alarm = Alarm(context.clock, self._sweep)
+        peers.listen(Paired, lambda peer, message: self._hurry())
 
     def __len__(self) -> int:
-        return len(self._seekers)
+        return len(self._local)
 
     def add(self, viewer: Viewer, game: str, rating: int, mixed: bool) -> None:
-        now, earlier = self._app.clock.now(), self._seekers.get(viewer.player.id)
+        context, earlier = self._context, self._local.get(viewer.player.id)
         if viewer.gone:
             return
-        if earlier and earlier.pairing:
+        same_game = earlier if earlier and earlier.seeker.game == game else None
+        if same_game and same_game.seeker.mixed == mixed:
+            same_game.viewer, same_game.entered_by = viewer, None
+        elif earlier and earlier.seeker.ticket in self._pairing:
             earlier.viewer = viewer
-            return
-        since = earlier.since if earlier and earlier.game == game else now
-        self._seekers[viewer.player.id] = Seeker(viewer, game, rating, mixed, since)
-        self.alarm.ring_by(now + min(SWEEP_SECONDS, len(self._seekers) / 1000))
+        else:
+            self.remove(viewer, any_connection=bool(earlier))
+            since_ms = same_game.seeker.since_ms if same_game else context.clock.wall_ms()
+            ticket = context.rng.randbytes(8).hex()
+            seeker = Seeker(ticket, viewer.player, "", game, rating, mixed, since_ms)
+            self._local[viewer.player.id] = _Local(viewer, seeker)
+        self._hurry()
 
     def remove(self, viewer: Viewer, any_connection: bool = False) -> None:
-        seeker = self._seekers.get(viewer.player.id)
-        if seeker and (any_connection or seeker.viewer is viewer):
-            self._drop(seeker)
+        local = self._local.get(viewer.player.id)
+        if local and (any_connection or local.viewer is viewer):
+            self._withdraw(local, still_to_invite=True)
+            self._hurry()
+        if any_connection:
+            self._unqueued.add(viewer.player.id)
+            self._hurry()
 
-    def _drop(self, seeker: Seeker) -> None:
-        if self._seekers.get(seeker.viewer.player.id) is seeker:
-            del self._seekers[seeker.viewer.player.id]
-        if not self._seekers:
-            self.alarm.cancel()
+    def _withdraw(self, local: _Local, still_to_invite: bool) -> None:
+        del self._local[local.seeker.player.id]
+        self._withdrawn[local.seeker.ticket] = local.viewer if still_to_invite else None
+
+    def _hurry(self) -> None:
+        self._again = True
+        self._alarm.ring_by(self._context.clock.now() + min(SWEEP_SECONDS, len(self) / 1000))
 
     def _sweep(self) -> None:
-        now = self._app.clock.now()
-        free = [seeker for seeker in self._seekers.values() if not seeker.pairing]
-        for pair in pair_up(free, now):
-            self._app.spawn(self._seat(pair))
-        if self._seekers:
-            self.alarm.ring_by(now + SWEEP_SECONDS)
+        if not self._busy and not self._context.lifecycle.stopping:
+            self._context.spawn(self._round())
 
-    async def _seat(self, pair: list[Seeker]) -> None:
-        app = self._app
-        players = [seeker.viewer.player for seeker in pair]
-        new_room, doubted = None, False
+    async def _round(self) -> None:
+        self._busy, self._again = True, False
         try:
-            new_room = app.rooms.deal(quick_match_spec(pair[0].game, players))
-            await app.rooms.store(new_room, new_room.store)
-        except Refusal:
-            if new_room is None or not await self._landed(new_room.state.head.code):
-                return  # They keep their places, and the next sweep tries again.
-            doubted = True
+            with suppress(Refusal):  # The next round tries again.
+                if self._peers.holds():
+                    self._pair(await self._exchange())
         finally:
-            for seeker in pair:
-                seeker.pairing = False
-        assert new_room is not None
+            self._busy = False
+            if self._again:
+                self._hurry()
+            elif self._local or self._withdrawn or self._unqueued:
+                self._alarm.ring_by(self._context.clock.now() + SWEEP_SECONDS)
+
+    async def _exchange(self) -> list[Seeker]:
+        """Write our changes, collect our rooms, and give those who still wait."""
+        store, me, here = self._context.store, self._peers.me, list(self._local.values())
+        tickets, unqueued = list(islice(self._withdrawn, REMOVED_AT_ONCE)), sorted(self._unqueued)
+        entering = [local.seeker._replace(node=me) for local in here if local.entered_by != me]
+
+        def work(sql: Sql) -> tuple[dict[str, str], list[Seeker]]:
+            rooms = seekers.remove(sql, tickets, unqueued)
+            for seeker in entering:
+                seekers.enter(sql, seeker)
+            return rooms, seekers.seen_by(sql, me)
+
+        changes = entering or tickets or unqueued
+        rooms, queue = await (write(store, work) if changes else store.read(work))
+        self._unqueued.difference_update(unqueued)
+        for ticket in tickets:
+            if (viewer := self._withdrawn.pop(ticket)) and (room := rooms.get(ticket)):
+                self._router.invite(room, [viewer])
+        ours = {seeker.ticket: seeker for seeker in queue if seeker.node == me}
+        for local in here:
+            if self._local.get(local.seeker.player.id) is local:
+                self._follow_store(local, ours.get(local.seeker.ticket), me)
+        return [seeker for seeker in queue if seeker.room is None]
+
+    def _follow_store(self, local: _Local, stored: Seeker | None, me: str) -> None:
+        if stored and stored.room:
+            if stored.ticket not in self._pairing:
+                self._withdraw(local, still_to_invite=False)
+                self._router.invite(stored.room, [local.viewer])
+        elif stored:
+            local.entered_by = me
+        elif self._peers.holds() and self._peers.me == me:
+            self._withdraw(local, still_to_invite=True)  # It has queued or left on another node.
+
+    def _pair(self, queue: list[Seeker]) -> None:
+        peers, now_ms = self._peers, self._context.clock.wall_ms()
+        free = [
+            seeker
+            for seeker in queue
+            if seeker.ticket not in self._pairing and seeker.ticket not in self._withdrawn
+            if peers.reaches(seeker.node)
+        ]
+        for pair in pair_up(free, now_ms):
+            last = max(pair, key=lambda seeker: (seeker.since_ms, seeker.ticket))
+            involved = any(seeker.node == peers.me for seeker in pair)
+            if last.node == peers.me or (involved and last.since_ms < now_ms - ANYONES_MS):
+                self._context.spawn(self._open_room(pair))
+
+    async def _open_room(self, pair: Pair) -> None:
+        tickets, players = [seeker.ticket for seeker in pair], [seeker.player for seeker in pair]
+
+        def store(sql: Sql) -> None:
+            seekers.seat(sql, tickets, new_room.code)
+            new_room.store(sql)
+
+        self._pairing.update(tickets)
+        try:
+            new_room = self._admission.deal(quick_match_spec(pair[0].game, players))
+            await store_room(self._context.store, self._router, new_room, store)
+        except Refusal:
+            return  # The next round sees who still waits, and a room that landed after all.
+        finally:
+            self._pairing.difference_update(tickets)
+        viewers = []
         for seeker in pair:
-            self._drop(seeker)
-        viewers = [seeker.viewer for seeker in pair]
-        if doubted:
-            app.rooms.invite(new_room.state.head.code, viewers)
-        else:
-            app.rooms.open(new_room, {player.id: player.name for player in players}, viewers)
-
-    async def _landed(self, code: str) -> bool:
-        """A commit that seemed to fail may have made a rated game, which its players must see."""
-        app = self._app
-        while not app.stopping:
-            # A room that is still trying to load would refuse the invitations.
-            if not app.rooms.expected(code):
-                with suppress(Refusal):
-                    return bool(await app.store.read(lambda sql: rooms.read_log(sql, code)))
-            await self._pause()
-        return False
-
-    def _pause(self) -> Deferred[None]:
-        clock, over = self._app.clock, Deferred[None]()
-        clock.call_at(clock.now() + SWEEP_SECONDS, lambda: over.callback(None))
-        return over
-
-
-def pair_up(free: list[Seeker], now: float) -> list[list[Seeker]]:
-    """Marks those whom it pairs."""
-    # First within people and within bots; then across, among those who said `mixed`.
-    free.sort(key=lambda seeker: (seeker.game, seeker.viewer.player.bot, seeker.rating))
-    pairs = _pair_neighbours(free, now)
-    mixed = [seeker for seeker in free if seeker.mixed and not seeker.pairing]
-    mixed.sort(key=lambda seeker: (seeker.game, seeker.rating))
-    return pairs + _pair_neighbours(mixed, now)
-
-
-def _pair_neighbours(seekers: list[Seeker], now: float) -> list[list[Seeker]]:
-    """The closest ratings get the first chance."""
-    pairs = []
-    for one, other in sorted(pairwise(seekers), key=lambda two: abs(two[0].rating - two[1].rating)):
-        if not one.pairing and not other.pairing and _suit(one, other, now):
-            one.pairing = other.pairing = True
-            pairs.append([one, other])
-    return pairs
-
-
-def _suit(one: Seeker, other: Seeker, now: float) -> bool:
-    same_kind = one.viewer.player.bot == other.viewer.player.bot
-    window = WINDOW + WIDENING_PER_SECOND * (now - min(one.since, other.since))
-    return (
-        one.game == other.game
-        and (same_kind or (one.mixed and other.mixed))
-        and abs(one.rating - other.rating) <= window
-    )
+            local = self._local.get(seeker.player.id)
+            if local and local.seeker.ticket == seeker.ticket:
+                self._withdraw(local, still_to_invite=False)
+                viewers.append(local.viewer)
+            self._peers.send(seeker.node, Paired())
+        self._router.open(new_room, {player.id: player.name for player in players}, viewers)
+        self._hurry()

@@ -1,6 +1,7 @@
-"""News that every connection of the server, or of a cluster, may need to hear."""
+"""Notices: changes that every connection, on every node, may need to hear of."""
 
 from patternhall.protocol.values import Player, Tagged
+from patternhall.server.base.signal import Signal
 
 
 class NameChanged(Tagged, tag="name_changed", frozen=True):
@@ -22,6 +23,18 @@ class Announced(Tagged, tag="announced", frozen=True):
 
 
 Notice = NameChanged | SignedOut | Banned | Announced
+
+
+class Notices:
+    def __init__(self) -> None:
+        self.heard: Signal[Notice] = Signal()
+        """Every notice, from whichever node."""
+        self.told: Signal[Notice] = Signal()
+        """Those that began on this node."""
+
+    def tell(self, notice: Notice) -> None:
+        self.heard.emit(notice)
+        self.told.emit(notice)
 
 
 def subject_of(notice: Notice) -> str:

@@ -11,7 +11,7 @@ from patternhall.engine.match import Match
 from patternhall.engine.mode import Plain
 from patternhall.protocol.actions import Action
 from patternhall.protocol.jobs import Answer, Choice, Turn
-from patternhall.server.jobs import JobQueue, Ticket
+from patternhall.server.jobs import JobQueue, QueuedJob
 from patternhall.server.rooms.game_clock import GameClock
 from patternhall.server.rooms.state import RoomState
 
@@ -23,13 +23,13 @@ UNCLOCKED_DELAY_MS = 30_000
 
 
 @dataclass(slots=True)
-class Thought:
+class PendingMove:
     seat: int
     number: int
     asked_at: float
     ready_at: float
     """Until a worker answers, the end of the clock: the fallback is played rather than nothing."""
-    ticket: Ticket | None = None
+    job: QueuedJob | None = None
     action: Plain | None = None
     """Stays None if no worker gave a well-formed one."""
 
@@ -53,21 +53,21 @@ def read_action(fields: object) -> Action | None:
 class AiSeats:
     def __init__(self, jobs: JobQueue, game_clock: GameClock, wake: Callable[[], None]) -> None:
         self._jobs, self._game_clock, self._wake = jobs, game_clock, wake
-        self._thoughts: dict[int, Thought] = {}
+        self._pending: dict[int, PendingMove] = {}
 
     @property
     def busy(self) -> bool:
-        return bool(self._thoughts)
+        return bool(self._pending)
 
     @property
     def next_at(self) -> float:
-        return min((thought.ready_at for thought in self._thoughts.values()), default=inf)
+        return min((move.ready_at for move in self._pending.values()), default=inf)
 
-    def take(self) -> Thought:
+    def take(self) -> PendingMove:
         """The answer that is ready first."""
-        thought = min(self._thoughts.values(), key=lambda thought: thought.ready_at)
-        self._drop(thought.seat)
-        return thought
+        move = min(self._pending.values(), key=lambda move: move.ready_at)
+        self._drop(move.seat)
+        return move
 
     def follow(self, state: RoomState, now: float) -> None:
         """Jobs follow from the state: drop those whose prompt is gone, and ask for the missing."""
@@ -77,42 +77,42 @@ class AiSeats:
         for seat, occupant in enumerate(state.head.seats):
             if occupant and (level := occupant.level):
                 number = match.numbers[seat] if match.prompt(seat) else None
-                thought = self._thoughts.get(seat)
-                if thought and thought.number != number:
+                move = self._pending.get(seat)
+                if move and move.number != number:
                     self._drop(seat)
-                if number and seat not in self._thoughts:
+                if number and seat not in self._pending:
                     deadline = match.deadline
                     last_at = inf if deadline is None else self._game_clock.time_of(deadline)
-                    self._ask(match, Thought(seat, number, now, last_at), level)
+                    self._ask(match, PendingMove(seat, number, now, last_at), level)
         return None
 
     def stop(self) -> None:
-        for seat in list(self._thoughts):
+        for seat in list(self._pending):
             self._drop(seat)
 
     def _drop(self, seat: int) -> None:
-        thought = self._thoughts.pop(seat)
-        ticket, thought.ticket = thought.ticket, None  # It points back to the thought.
-        if ticket:
-            self._jobs.cancel(ticket)
+        move = self._pending.pop(seat)
+        job, move.job = move.job, None  # It points back to the move.
+        if job:
+            self._jobs.cancel(job)
 
-    def _ask(self, match: Match, thought: Thought, level: str) -> None:
-        now = thought.asked_at
-        task = turn_task(match, thought.seat, level, self._game_clock.game_ms(now, match))
+    def _ask(self, match: Match, move: PendingMove, level: str) -> None:
+        now = move.asked_at
+        task = turn_task(match, move.seat, level, self._game_clock.game_ms(now, match))
         left = inf if task.clock_ms is None else self._game_clock.seconds(task.clock_ms)
-        self._thoughts[thought.seat] = thought
+        self._pending[move.seat] = move
         longest = (
             self._game_clock.seconds(UNCLOCKED_DELAY_MS) if left == inf else left * DELAY_SHARE
         )
-        done = partial(self._answered, thought, longest)
-        thought.ticket = self._jobs.submit_turn(task, THINK_MS, now + left, done)
+        done = partial(self._answered, move, longest)
+        move.job = self._jobs.submit_turn(task, THINK_MS, now + left, done)
 
-    def _answered(self, thought: Thought, longest: float, answer: Answer | None) -> None:
-        thought.ticket, ready_at = None, self._jobs.clock.now()
+    def _answered(self, move: PendingMove, longest: float, answer: Answer | None) -> None:
+        move.job, ready_at = None, self._jobs.clock.now()
         if isinstance(answer, Choice):
             if action := read_action(answer.action):
-                thought.action = msgspec.to_builtins(action)
+                move.action = msgspec.to_builtins(action)
             delay = min(self._game_clock.seconds(answer.delay_ms), longest)
-            ready_at = max(ready_at, thought.asked_at + delay)
-        thought.ready_at = min(thought.ready_at, ready_at)
+            ready_at = max(ready_at, move.asked_at + delay)
+        move.ready_at = min(move.ready_at, ready_at)
         self._wake()

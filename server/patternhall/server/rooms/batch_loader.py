@@ -19,7 +19,7 @@ AT_ONCE = 100
 LoadAll = Callable[[Sql, Sequence[str]], dict[str, Loaded | Exception]]
 
 
-class Loader:
+class BatchLoader:
     """One read at a time, so that a player's own never waits behind them all."""
 
     def __init__(self, clock: Clock, store: Store, load_all: LoadAll) -> None:

@@ -1,8 +1,6 @@
 """What each request does to a room. Each refuses, replies, or commits and then replies."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
 
 from msgspec import to_builtins
 from msgspec.structs import replace
@@ -15,26 +13,18 @@ from patternhall.server.base.limits import over_limit
 from patternhall.server.rooms import hints
 from patternhall.server.rooms.calls import Call, Shut, TakeUp
 from patternhall.server.rooms.create import rematch_spec
-from patternhall.server.rooms.events import (
-    Closed,
-    Entry,
-    Occupant,
-    RematchOffered,
-    Seated,
-    Started,
-)
+from patternhall.server.rooms.events import Closed, Entry, RematchOffered, Seated, Started
 from patternhall.server.rooms.permissions import check_may_see, seat_or_refuse
+from patternhall.server.rooms.room import Command, Room
 from patternhall.server.store import rooms as stored
 from patternhall.server.store.interface import Sql
-
-if TYPE_CHECKING:
-    from patternhall.server.rooms.room import Room
+from patternhall.server.store.occupant import Occupant
 
 MAX_WITHDRAWN = 20
 """A `rematch` visits every offer that was withdrawn, at the cost of a load or of stack."""
 
 
-def act(room: "Room", call: Call, request: ask.Act) -> None:
+def act(room: Room, call: Call, request: ask.Act) -> None:
     head, match = room.state.head, room.state.match
     seat = seat_or_refuse(head, call.viewer.player.id)
     number = request.prompt
@@ -47,18 +37,18 @@ def act(room: "Room", call: Call, request: ask.Act) -> None:
         call.reply(Ok(id=call.id))
         if room.viewers.anyone_away:
             room.viewers.heard_from(call.viewer.player.id, call.arrived)
-        metrics = room.app.metrics
+        metrics = room.context.metrics
         metrics.actions.inc(head.created.game)
-        metrics.action_seconds.observe(room.app.clock.now() - call.arrived)
+        metrics.action_seconds.observe(room.context.clock.now() - call.arrived)
 
     room.play(seat, to_builtins(request.action), call.arrived, call, done)
 
 
-def watch(room: "Room", call: Call, request: ask.RoomRequest) -> None:
-    head, viewer, settings = room.state.head, call.viewer, room.app.settings
+def watch(room: Room, call: Call, request: ask.RoomRequest) -> None:
+    head, viewer, settings = room.state.head, call.viewer, room.context.settings
     seat = head.seat_of(viewer.player.id)
     if seat is None and viewer not in room.viewers and viewer.player.id != head.created.creator:
-        check_may_see(head, viewer.player.id, utc_day(room.app.clock.wall_ms()))
+        check_may_see(head, viewer.player.id, utc_day(room.context.clock.wall_ms()))
         if room.viewers.spectators(room.state) >= settings.spectators_per_room:
             raise over_limit(settings, "spectators_per_room")
     if seat is not None and not viewer.gone:
@@ -67,12 +57,12 @@ def watch(room: "Room", call: Call, request: ask.RoomRequest) -> None:
     room.attach(viewer)
 
 
-def join(room: "Room", call: Call, request: ask.RoomRequest) -> None:
+def join(room: Room, call: Call, request: ask.RoomRequest) -> None:
     state, player = room.state, call.viewer.player
     head, created = state.head, state.head.created
     if head.seat_of(player.id) is not None:
         return watch(room, call, request)
-    check_may_see(head, player.id, utc_day(room.app.clock.wall_ms()))
+    check_may_see(head, player.id, utc_day(room.context.clock.wall_ms()))
     me = Occupant.of(player)
     reserved = created.reserved or (None,) * len(head.seats)
     free = [s for s, who in enumerate(head.seats) if not who and reserved[s] in (None, me)]
@@ -91,17 +81,17 @@ def join(room: "Room", call: Call, request: ask.RoomRequest) -> None:
         room.attach(call.viewer, announce=False)
 
     def quota(sql: Sql) -> None:
-        stored.check_quota(sql, room.app.settings, player.id, head.has_ai)
+        stored.check_quota(sql, room.context.settings, player.id, head.has_ai)
 
     return room.commit(entries, call, seated, None if is_creator else quota)
 
 
-def leave(room: "Room", call: Call, request: ask.Leave) -> None:
+def leave(room: Room, call: Call, request: ask.Leave) -> None:
     call.reply(Ok(id=call.id))
     room.detach(call.viewer)
 
 
-def start(room: "Room", call: Call, request: ask.Start) -> None:
+def start(room: Room, call: Call, request: ask.Start) -> None:
     head = room.state.head
     if call.viewer.player.id != head.created.creator:
         raise Refusal("forbidden", "only the room's creator can start it")
@@ -113,7 +103,7 @@ def start(room: "Room", call: Call, request: ask.Start) -> None:
     _commit_and_reply(room, call, Started())
 
 
-def resign(room: "Room", call: Call, request: ask.Resign) -> None:
+def resign(room: Room, call: Call, request: ask.Resign) -> None:
     state, player_id = room.state, call.viewer.player.id
     if state.status == "waiting" and player_id == state.head.created.creator:
         return _commit_and_reply(room, call, Closed())
@@ -123,14 +113,14 @@ def resign(room: "Room", call: Call, request: ask.Resign) -> None:
     return _forfeit(room, call, [seat], "resigned")
 
 
-def shut(room: "Room", call: Call, request: Shut) -> None:
+def shut(room: Room, call: Call, request: Shut) -> None:
     if room.state.status == "waiting":
         return _commit_and_reply(room, call, Closed())
     return _forfeit(room, call, room.state.match.in_play() if room.state.match else [], "closed")
 
 
-def rematch(room: "Room", call: Call, request: ask.RoomRequest) -> None:
-    app, head, player = room.app, room.state.head, call.viewer.player
+def rematch(room: Room, call: Call, request: ask.RoomRequest) -> None:
+    context, head, player = room.context, room.state.head, call.viewer.player
     if Occupant.of(player) not in head.created.reserved:
         seat_or_refuse(head, player.id)
     if not room.state.over:
@@ -140,28 +130,28 @@ def rematch(room: "Room", call: Call, request: ask.RoomRequest) -> None:
         if withdrawn >= MAX_WITHDRAWN:
             raise Refusal("room_full", "this rematch was withdrawn too often: create a new room")
         onward = TakeUp(head.rematch, withdrawn, id=request.id)
-        return app.rooms.submit(replace(call, request=onward))
+        return room.router.submit(replace(call, request=onward))
     spec = rematch_spec(head, player.id)
-    new_room = app.rooms.deal(spec)
-    code, names = new_room.state.head.code, {player.id: player.name}
+    new_room = room.services.admission.deal(spec)
+    code, names = new_room.code, {player.id: player.name}
 
     def store(sql: Sql) -> None:
-        stored.check_quota(sql, app.settings, player.id, spec.has_ai)
+        stored.check_quota(sql, context.settings, player.id, spec.has_ai)
         new_room.store(sql)
 
     def offered() -> None:
         call.reply(Joined(id=call.id, room=code, seat=new_room.state.head.seat_of(player.id)))
-        app.rooms.open(new_room, names, [call.viewer])
+        room.router.open(new_room, names, [call.viewer])
 
     return room.commit([RematchOffered(code)], call, offered, store)
 
 
-def take_up(room: "Room", call: Call, request: TakeUp) -> None:
+def take_up(room: Room, call: Call, request: TakeUp) -> None:
     """If the offer was withdrawn, asking again makes a new one."""
     (rematch if room.state.head.closed else join)(room, call, request)
 
 
-def _forfeit(room: "Room", call: Call, seats: list[int], reason: str) -> None:
+def _forfeit(room: Room, call: Call, seats: list[int], reason: str) -> None:
     match = room.state.match
     if match is None or room.state.over or not set(seats) <= set(match.in_play()):
         raise Refusal("illegal", "there is nothing left to give up in this room")
@@ -171,11 +161,11 @@ def _forfeit(room: "Room", call: Call, seats: list[int], reason: str) -> None:
     )
 
 
-def _commit_and_reply(room: "Room", call: Call, entry: Entry) -> None:
+def _commit_and_reply(room: Room, call: Call, entry: Entry) -> None:
     room.commit([entry], call, partial(call.reply, Ok(id=call.id)))
 
 
-SERVE: dict[type[ask.RoomRequest], Callable[["Room", Call, Any], None]] = {
+COMMANDS: dict[type[ask.RoomRequest], Command] = {
     ask.Act: act,
     ask.Watch: watch,
     ask.Join: join,

@@ -11,17 +11,11 @@ from patternhall.protocol.requests import Create
 from patternhall.protocol.values import Options, Player
 from patternhall.server.base.clock import utc_day
 from patternhall.server.base.ids import new_code
-from patternhall.server.rooms.events import (
-    AI_PREFIX,
-    Created,
-    Entry,
-    Occupant,
-    Started,
-    encode_entry,
-)
+from patternhall.server.rooms import index
+from patternhall.server.rooms.events import Created, Entry, Started, encode_entry
 from patternhall.server.rooms.state import Head, RoomState
-from patternhall.server.store import rooms
 from patternhall.server.store.interface import Sql, insert_rows
+from patternhall.server.store.occupant import AI_PREFIX, Occupant
 
 
 class RoomSpec(NamedTuple):
@@ -47,11 +41,14 @@ class NewRoom(NamedTuple):
     entries: list[Entry]
     wall_ms: int
 
+    @property
+    def code(self) -> str:
+        return self.state.head.code
+
     def store(self, sql: Sql, creation_key: str | None = None) -> None:
-        code = self.state.head.code
-        rooms.add(sql, self.state, creation_key, self.wall_ms)
+        index.add(sql, self.state, creation_key, self.wall_ms)
         bodies = map(encode_entry, self.entries)
-        insert_rows(sql, [(code, seq, self.wall_ms, body) for seq, body in enumerate(bodies)])
+        insert_rows(sql, [(self.code, seq, self.wall_ms, body) for seq, body in enumerate(bodies)])
 
 
 def check_game(game: str) -> None:
@@ -84,7 +81,8 @@ def rematch_spec(head: Head, asker: str) -> RoomSpec:
     created = head.created
     reserved = created.reserved if head.closed and created.reserved else head.seats
     seats = tuple(who if who and (who.level or who.id == asker) else None for who in reserved)
-    return RoomSpec(head.mode, created.options, seats, asker, created.public, reserved=reserved)
+    mode = MODES[created.game, created.mode]  # A new game is played under the newest rules.
+    return RoomSpec(mode, created.options, seats, asker, created.public, reserved=reserved)
 
 
 def deal_room(spec: RoomSpec, rng: Random, daily_secret: str, wall_ms: int) -> NewRoom:

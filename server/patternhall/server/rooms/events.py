@@ -3,28 +3,11 @@
 from typing import Any, cast, get_args
 
 import msgspec
-from msgspec import Struct
 
 from patternhall.engine.match import Move
 from patternhall.protocol.jobs import Solution
-from patternhall.protocol.values import Kind, Options, Player, Tagged
-
-AI_PREFIX = "ai:"
-
-
-class Occupant(Struct, frozen=True, array_like=True):
-    """Who holds a seat. Names are not in the log: they change, and can be erased."""
-
-    id: str
-    kind: Kind
-
-    @staticmethod
-    def of(player: Player) -> "Occupant":
-        return Occupant(player.id, "bot" if player.bot else "human")
-
-    @property
-    def level(self) -> str | None:
-        return self.id.removeprefix(AI_PREFIX) if self.kind == "ai" else None
+from patternhall.protocol.values import Options, Tagged
+from patternhall.server.store.occupant import Occupant
 
 
 class Created(Tagged, tag="created", frozen=True, omit_defaults=True):

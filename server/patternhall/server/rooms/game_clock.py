@@ -40,8 +40,7 @@ class GameClock:
     def game_ms(self, at: float, match: Match | None) -> int:
         if match is None:
             return 0
-        game_ms = round((at - self._origin) * self._ms_per_second)
-        return game_ms if game_ms > match.at_ms else match.at_ms
+        return max(round((at - self._origin) * self._ms_per_second), match.at_ms)
 
     def seconds(self, game_ms: int) -> float:
         return game_ms / self._ms_per_second
@@ -98,8 +97,7 @@ class GameClock:
         """When `due` next has something."""
         if self._overdue:
             return -inf
-        expiry_at = self.expiry_at(state, viewers, now)
-        return expiry_at if expiry_at < self._attendance_at else self._attendance_at
+        return min(self.expiry_at(state, viewers, now), self._attendance_at)
 
     def due(self, state: RoomState, viewers: Viewers, now: float) -> Entry | None:
         """What to log now that `next_at` has come."""

@@ -5,7 +5,6 @@ room goes on in between, and the mark is stored before the player sees anything.
 """
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec.structs import replace
@@ -22,15 +21,13 @@ from patternhall.server.rooms.ai_seats import THINK_MS, read_action, turn_task
 from patternhall.server.rooms.calls import Call
 from patternhall.server.rooms.events import Assisted, Entry, Solved
 from patternhall.server.rooms.permissions import check_has_aid, seat_or_refuse
-
-if TYPE_CHECKING:
-    from patternhall.server.rooms.room import Room
+from patternhall.server.rooms.room import Room
 
 HINT_LEVEL = "hard"
 PAR_MS = 2000
 
 
-def hint(room: "Room", call: Call, request: ask.Hint) -> None:
+def hint(room: Room, call: Call, request: ask.Hint) -> None:
     head, match = room.state.head, room.state.match
     seat = seat_or_refuse(head, call.viewer.player.id)
     check_has_aid(head, "hint")
@@ -50,7 +47,7 @@ def hint(room: "Room", call: Call, request: ask.Hint) -> None:
     return _give(room, call, [], True, HintGiven(id=call.id, prompt=number, action=action))
 
 
-def par(room: "Room", call: Call, request: ask.Par) -> None:
+def par(room: Room, call: Call, request: ask.Par) -> None:
     head, match = room.state.head, room.state.match
     seat_or_refuse(head, call.viewer.player.id)
     check_has_aid(head, "par")
@@ -77,20 +74,20 @@ def _is_legal(match: Match, seat: int, action: Action) -> bool:
     return True
 
 
-def _ask(room: "Room", call: Call, task: Task, budget_ms: int) -> None:
-    app = room.app
+def _ask(room: Room, call: Call, task: Task, budget_ms: int) -> None:
+    services, router, clock = room.services, room.router, room.context.clock
 
     def answered(answer: Answer | None) -> None:
         if answer is None or call.viewer.gone:  # What nobody will see must not mark the game.
             call.refuse(no_worker())
         else:
-            app.rooms.submit(replace(call, answer=answer, arrived=app.clock.now()))
+            router.submit(replace(call, answer=answer, arrived=clock.now()))
 
-    app.admit_aid(call.viewer.player.id)
-    app.jobs.submit_aid(task, budget_ms, answered)
+    services.admission.admit_aid(call.viewer.player.id)
+    services.jobs.submit_aid(task, budget_ms, answered)
 
 
-def _give(room: "Room", call: Call, entries: list[Entry], assists: bool, reply: Ok) -> None:
+def _give(room: Room, call: Call, entries: list[Entry], assists: bool, reply: Ok) -> None:
     if assists and not room.state.head.assisted and not room.state.over:
         entries.append(Assisted())
     if entries:

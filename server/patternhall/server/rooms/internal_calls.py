@@ -1,34 +1,31 @@
 """Requests that the server makes of a room itself, by the same path as a connection's."""
 
-from typing import TYPE_CHECKING
-
 from twisted.internet.defer import Deferred
 
 from patternhall.protocol.errors import Refusal
 from patternhall.protocol.requests import Resign, RoomRequest
 from patternhall.protocol.values import Player
+from patternhall.server.context import Context
 from patternhall.server.rooms.calls import Call
+from patternhall.server.rooms.router import Router
 from patternhall.server.store import rooms
 
-if TYPE_CHECKING:
-    from patternhall.server.app import App
 
-
-class Errand:
-    """A `Viewer` that follows nothing and waits for one answer."""
+class _Caller:
+    """A `Viewer` that follows nothing and waits for one reply."""
 
     grace = 0.0
     gone = True
 
     def __init__(self, player: Player) -> None:
         self.player = player
-        self.answer: Deferred[None] = Deferred()
+        self.replied: Deferred[None] = Deferred()
 
     def send(self, message: bytes, /) -> None:
-        self.answer.callback(None)
+        self.replied.callback(None)
 
     def refuse(self, request_id: int | None, refusal: Refusal) -> None:
-        self.answer.errback(refusal)
+        self.replied.errback(refusal)
 
     def follow(self, code: str, live: bool) -> None:
         pass
@@ -37,17 +34,19 @@ class Errand:
         pass
 
 
-def run_errand(app: "App", player: Player, request: RoomRequest) -> Deferred[None]:
+def call_room(
+    context: Context, router: Router, player: Player, request: RoomRequest
+) -> Deferred[None]:
     """The request must have an id. Fails with the room's Refusal."""
-    errand = Errand(player)
-    app.rooms.submit(Call(errand, request, app.clock.now()))
-    return errand.answer
+    caller = _Caller(player)
+    router.submit(Call(caller, request, context.clock.now()))
+    return caller.replied
 
 
-async def resign_everywhere(app: "App", player: Player) -> None:
-    for code in await app.store.read(lambda sql: rooms.unfinished(sql, player.id)):
+async def resign_everywhere(context: Context, router: Router, player: Player) -> None:
+    for code in await context.store.read(lambda sql: rooms.unfinished(sql, player.id)):
         try:
-            await run_errand(app, player, Resign(code, id=0))
+            await call_room(context, router, player, Resign(code, id=0))
         except Refusal as refusal:
             if refusal.error.code == "unavailable":
                 raise

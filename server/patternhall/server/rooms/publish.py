@@ -1,71 +1,75 @@
-"""Who is told what, among a room's viewers and in the lobby, after each kind of change."""
-
-from typing import TYPE_CHECKING
+"""Which of a room's viewers are sent an update after each kind of change, and what is listed."""
 
 from patternhall.engine.mode import Event
 from patternhall.protocol.values import Listing
+from patternhall.server.rooms.game_clock import GameClock
 from patternhall.server.rooms.state import RoomState
-
-if TYPE_CHECKING:
-    from patternhall.server.rooms.room import Room
+from patternhall.server.rooms.viewers import Viewers
 
 
-def after_commit(
-    room: "Room", before: RoomState, events: tuple[Event, ...], paused: bool, now: float
-) -> None:
-    """`paused` is whether the clock stood still before the commit."""
-    state, viewers, game_clock = room.state, room.viewers, room.game_clock
-    beyond_a_move = state.head is not before.head or state.over
-    everyone = beyond_a_move and (viewers.refresh(state) or _marks(state) != _marks(before))
-    if beyond_a_move or paused or viewers.anyone_away:
+class Publisher:
+    """It also has the game clock take attendance, since a change may bring or end an absence."""
+
+    __slots__ = ("_game_clock", "_viewers")
+
+    def __init__(self, viewers: Viewers, game_clock: GameClock) -> None:
+        self._viewers, self._game_clock = viewers, game_clock
+
+    def after_commit(
+        self,
+        before: RoomState,
+        state: RoomState,
+        events: tuple[Event, ...],
+        was_paused: bool,
+        now: float,
+    ) -> None:
+        viewers, game_clock = self._viewers, self._game_clock
+        beyond_a_move = state.head is not before.head or state.over
+        everyone = beyond_a_move and (viewers.refresh(state) or _marks(state) != _marks(before))
+        if beyond_a_move or was_paused or viewers.anyone_away:
+            game_clock.take_attendance(state, viewers, now)
+        now_ms = game_clock.game_ms(now, state.match)
+        viewers.broadcast(state, events, everyone, now_ms, game_clock.paused)
+
+    def after_reload(
+        self, before: RoomState, state: RoomState, shown: tuple[object, ...], now: float
+    ) -> None:
+        """A commit that seemed to fail may have landed. `shown` is `public_state` from before."""
+        viewers, paused = self._viewers, self._game_clock.paused
+        now_ms = self._game_clock.game_ms(now, state.match)
+        if self.public_state(state) != shown:
+            viewers.broadcast(state, (), True, now_ms, paused)
+        elif state.match and before.match:
+            # Even an empty update would tell a racer of a rival's answer (H21).
+            for viewer in viewers:
+                seat = state.head.seat_of(viewer.player.id)
+                if seat is not None and state.match.numbers[seat] != before.match.numbers[seat]:
+                    viewers.show(viewer, state, now_ms, paused)
+
+    def after_viewers_changed(self, state: RoomState, now: float) -> bool:
+        """Someone came, went or was renamed. Says whether everyone was sent an update."""
+        viewers, game_clock = self._viewers, self._game_clock
         game_clock.take_attendance(state, viewers, now)
-    viewers.broadcast(
-        state, events, everyone, game_clock.game_ms(now, state.match), game_clock.paused
-    )
-    if beyond_a_move:
-        relist(room)
+        changed = viewers.refresh(state)
+        if changed:
+            now_ms = game_clock.game_ms(now, state.match)
+            viewers.broadcast(state, (), True, now_ms, game_clock.paused)
+        return changed
 
+    def public_state(self, state: RoomState) -> tuple[object, ...]:
+        seq = state.match.seq if state.match else 0
+        return seq, self._game_clock.paused, self._viewers.cards, _marks(state)
 
-def after_reload(room: "Room", before: RoomState, shown: tuple[object, ...]) -> None:
-    """A commit that seemed to fail may have landed. `shown` is `public_state` from before."""
-    state, viewers, paused = room.state, room.viewers, room.game_clock.paused
-    if public_state(room) != shown:
-        viewers.broadcast(state, (), True, room.now_ms(), paused)
-    elif state.match and before.match:
-        # Even an empty update would tell a racer of a rival's answer (H21).
-        for viewer in viewers:
-            seat = state.head.seat_of(viewer.player.id)
-            if seat is not None and state.match.numbers[seat] != before.match.numbers[seat]:
-                viewers.show(viewer, state, room.now_ms(), paused)
+    def listing(self, state: RoomState) -> Listing:
+        code, created, seats = state.head.code, state.head.created, self._viewers.cards
+        return Listing(code, created.game, created.mode, created.options, state.status, seats)
 
-
-def after_company_changed(room: "Room") -> bool:
-    """Someone came, went or was renamed. Says whether everyone was sent an update."""
-    state, viewers = room.state, room.viewers
-    room.game_clock.take_attendance(state, viewers, room.app.clock.now())
-    changed = viewers.refresh(state)
-    if changed:
-        viewers.broadcast(state, (), True, room.now_ms(), room.game_clock.paused)
-    relist(room)
-    return changed
-
-
-def public_state(room: "Room") -> tuple[object, ...]:
-    seq = room.state.match.seq if room.state.match else 0
-    return seq, room.game_clock.paused, room.viewers.cards, _marks(room.state)
-
-
-def listing(room: "Room") -> Listing:
-    created, status, seats = room.state.head.created, room.state.status, room.viewers.cards
-    return Listing(room.code, created.game, created.mode, created.options, status, seats)
-
-
-def relist(room: "Room") -> None:
-    state, created = room.state, room.state.head.created
-    if created.public and not room.unloaded:
-        joinable = room.viewers.present(created.creator or "") and not created.reserved
+    def lobby_listing(self, state: RoomState) -> Listing | None:
+        """Of a public room. None while there is nothing to join or to watch."""
+        created = state.head.created
+        joinable = self._viewers.present(created.creator or "") and not created.reserved
         listed = not state.over and (state.match is not None or joinable)
-        room.app.lobby.publish(room.code, listing(room) if listed else None)
+        return self.listing(state) if listed else None
 
 
 def _marks(state: RoomState) -> tuple[object, ...]:

@@ -1,4 +1,4 @@
-"""From a stored log back to a state: the one recovery path, for stops and crashes alike."""
+"""From a stored log back to a room's state: the one recovery path, for stops and crashes alike."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

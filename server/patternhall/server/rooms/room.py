@@ -2,95 +2,122 @@
 
 Calls wait in an inbox and are served one at a time: do what has fallen due, check the call, fold,
 commit, and only then tell anyone. If a commit fails nobody has seen the change, and the room goes
-back to its log.
+back to its log. `phases` has every state that it can be in meanwhile.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from math import inf
-from typing import TYPE_CHECKING
+from typing import Any
 
 from twisted.python.failure import Failure
 
 from patternhall.engine.match import Move
 from patternhall.engine.mode import Event, Illegal, Plain
 from patternhall.protocol.errors import Refusal, unavailable
-from patternhall.protocol.requests import Act, Leave
-from patternhall.protocol.values import Player
+from patternhall.protocol.requests import Act, Leave, RoomRequest
+from patternhall.protocol.values import Listing, Player
 from patternhall.server.base import logs
 from patternhall.server.base.clock import Alarm
-from patternhall.server.rooms import publish
+from patternhall.server.base.signal import Signal
+from patternhall.server.context import Context
+from patternhall.server.jobs import JobQueue
+from patternhall.server.rooms.admission import Admission
 from patternhall.server.rooms.ai_seats import AiSeats
 from patternhall.server.rooms.calls import Call, Viewer
-from patternhall.server.rooms.commands import SERVE
 from patternhall.server.rooms.events import Entry
 from patternhall.server.rooms.game_clock import GameClock
+from patternhall.server.rooms.phases import (
+    FREE,
+    TRANSITIONS,
+    UNLOADED,
+    WITHOUT_STATE,
+    Phase,
+    Trigger,
+)
+from patternhall.server.rooms.publish import Publisher
 from patternhall.server.rooms.recovery import Loaded, Unreadable, unreadable_room
+from patternhall.server.rooms.router import Owner
 from patternhall.server.rooms.state import RoomState
 from patternhall.server.rooms.transaction import Transaction, prepare
 from patternhall.server.rooms.viewers import Viewers
 from patternhall.server.store.interface import Change, Work
-
-if TYPE_CHECKING:
-    from patternhall.server.app import App
 
 MAX_INBOX = 4096
 RETRY_SECONDS = 1.0
 LINGER_SECONDS = 600
 """How long a finished room keeps its viewers, so that they hear of a rematch."""
 
+Command = Callable[["Room", Call, Any], None]
+Then = Callable[[], None] | None
+
+
+@dataclass(frozen=True, slots=True)
+class RoomServices:
+    """What all the rooms of a process share."""
+
+    context: Context
+    jobs: JobQueue
+    admission: Admission
+    commands: Mapping[type[RoomRequest], Command]
+    listed: Signal[str, Listing | None] = field(default_factory=Signal)
+    """A public room's code, and its line in the lobby if it has one."""
+
 
 class Room:
     __slots__ = (
         "__weakref__",
         "_ai",
-        "_busy",
-        "_calm_until",
-        "_in_step",
         "_inbox",
         "_linger_until",
         "_retry_at",
-        "_waiting",
+        "_running",
         "alarm",
-        "app",
         "code",
+        "context",
         "game_clock",
-        "known",
+        "phase",
+        "publisher",
+        "router",
+        "services",
         "state",
-        "unloaded",
         "viewers",
     )
 
     state: RoomState
-    """As far as it is committed. Unset until the first load."""
+    """As far as it is committed. Unset until it is `loaded`."""
 
-    def __init__(self, app: "App", code: str) -> None:
-        self.app, self.code = app, code
-        self.viewers = Viewers(app.clock.now(), app.settings.time_scale)
-        self.game_clock = GameClock(app.settings.time_scale)
-        self.alarm = Alarm(app.clock, self.run)
-        self.known = False
+    def __init__(self, services: RoomServices, router: Owner, code: str) -> None:
+        self.services, self.router, self.code = services, router, code
+        self.context = context = services.context
+        self.phase: Phase = "new"
+        self.viewers = Viewers(context.clock.now(), context.settings.time_scale)
+        self.game_clock = GameClock(context.settings.time_scale)
+        self.publisher = Publisher(self.viewers, self.game_clock)
+        self.alarm = Alarm(context.clock, self.run)
         self._ai: AiSeats | None = None
         self._inbox: list[Call] = []
-        self._busy = False
-        """While `run` is on the stack."""
-        self._waiting = False
-        """While the store has work of ours."""
-        self._in_step = False
-        """Whether `state` is sure to be what the log says."""
-        self._calm_until = -inf
-        """While the room has nothing to do: when something next falls due."""
-        self._retry_at = -inf
+        self._running = False
+        """Keeps `run` from being entered twice."""
+        self._retry_at = 0.0
+        """After a failure, the room starts no work of its own before this time."""
         self._linger_until = inf
-        self.unloaded = False
 
-    # What the directory calls.
+    @property
+    def loaded(self) -> bool:
+        return self.phase not in WITHOUT_STATE
+
+    # What the router calls.
 
     def begin(
         self, state: RoomState, names: dict[str, str], viewers: Sequence[Viewer] = ()
     ) -> None:
         """Start from a log that was just written, with viewers who see each other at once."""
-        self.game_clock.set_time(self.app.clock.now(), 0)
+        created = state.head.created
+        logs.debug("room created", room=self.code, game=created.game, mode=created.mode)
+        self._go("begin")
+        self.game_clock.set_time(self.context.clock.now(), 0)
         self.state = state
         for viewer in viewers:
             self.attach(viewer, announce=False)
@@ -106,35 +133,37 @@ class Room:
 
     def detach(self, viewer: Viewer) -> None:
         if viewer in self.viewers:
-            self.viewers.remove(viewer, self.state, self.app.clock.now())
+            self.viewers.remove(viewer, self.state, self.context.clock.now())
             viewer.unfollow(self.code)
-            publish.after_company_changed(self)
+            self._viewers_changed()
             self.run()
 
     def renamed(self, player: Player) -> None:
         if player.id in self.viewers.names:
             self.viewers.names[player.id] = player.name
-            publish.after_company_changed(self)
+            self._viewers_changed()
 
     def interrupt(self) -> None:
         """Carry on as after an outage, because players were cut off by no fault of theirs."""
-        self._fall_out_of_step()
+        self._doubt()
         self.run()
 
     def unload(self, refusal: Refusal | None = None) -> None:
         """Leave memory. A commit that is under way is still answered."""
-        self.unloaded = True
-        self.app.rooms.forget(self)
-        self.app.lobby.publish(self.code, None)
+        if self.phase in UNLOADED:
+            return
+        was_loaded = self.loaded
+        self._go("unload")
+        self.router.unloaded(self.code, was_loaded)
+        self.services.listed.emit(self.code, None)
         self.alarm.close()
         if self._ai:
             self._ai.stop()
             self._ai = None
         self._refuse_all(refusal or unavailable("the room is moving"))
-        if not self._waiting:
-            self._dismiss()
+        self._dismiss_if_gone()
 
-    # What serving a call can do.
+    # What a command can do.
 
     def attach(self, viewer: Viewer, announce: bool = True) -> None:
         """Follow the room. Without `announce`, the caller sends the updates."""
@@ -143,20 +172,13 @@ class Room:
         self.viewers.add(viewer)
         self.viewers.names[viewer.player.id] = viewer.player.name
         viewer.follow(self.code, not self.state.over)
-        if announce and not publish.after_company_changed(self):
+        if announce and not self._viewers_changed():
             self.viewers.show(viewer, self.state, self.now_ms(), self.game_clock.paused)
 
     def now_ms(self) -> int:
-        return self.game_clock.game_ms(self.app.clock.now(), self.state.match)
+        return self.game_clock.game_ms(self.context.clock.now(), self.state.match)
 
-    def play(
-        self,
-        seat: int,
-        action: Plain,
-        at: float,
-        call: Call | None,
-        then: Callable[[], None] | None,
-    ) -> None:
+    def play(self, seat: int, action: Plain, at: float, call: Call | None, then: Then) -> None:
         """Commit an action, from a player or the AI alike. Raises Illegal."""
         match = self.state.match
         assert match is not None
@@ -172,58 +194,54 @@ class Room:
         self,
         entries: Sequence[Entry],
         call: Call | None = None,
-        then: Callable[[], None] | None = None,
+        then: Then = None,
         also: Work[None] | None = None,
     ) -> None:
         """Store entries, call `then` (to reply), and send the updates. Raises Illegal.
 
         `also` shares the transaction, and may raise Refusal to call it off.
         """
-        change = prepare(self.state, entries, self.app.clock.wall_ms(), also)
-        self._waiting = True
-        done = partial(self._committed, change, call, then)
-        self.app.store.commit(Change(change.rows, change.work, done))
+        change = prepare(self.state, entries, self.context.clock.wall_ms(), also)
+        self._go("commit")
+        done = partial(self._commit_ended, change, call, then)
+        self.context.store.commit(Change(change.rows, change.work, done))
 
     # The path itself.
 
     def run(self) -> None:
-        if self._busy:
+        if self._running:
             return
-        self._busy = True
+        self._running = True
         try:
-            while not self._waiting and not self.unloaded and self._step():
+            while self.phase in FREE and self._step():
                 pass
         except Exception as bug:
-            self.app.report_bug(bug, room=self.code)
-            self._refuse_all(unavailable("the server made a mistake"))
-            self._fall_out_of_step()
-            self.alarm.ring_by(self._retry_at)
+            self._start_over(bug)
         finally:
-            self._busy = False
+            self._running = False
+
+    def _go(self, trigger: Trigger) -> None:
+        self.phase = TRANSITIONS[self.phase][trigger]
 
     def _step(self) -> bool:
         """Do the next thing, or set the alarm and say that there is none."""
         call = self._inbox[0] if self._inbox else None
-        calm_until, self._calm_until = self._calm_until, -inf
-        if call and call.arrived < calm_until and self._in_step:
-            self._serve(self._inbox.pop(0))
-            return True
-
-        now = self.app.clock.now()
-        # After a failure the room holds back its own writes for a moment, unless an action waits.
+        now = self.context.clock.now()
         resting = now < self._retry_at
-        if not self._in_step:
+        if self.phase != "ready":
             if resting and call is None:
                 self.alarm.ring_by(self._retry_at)
                 return False
-            self._load()
+            self._go("load")
+            self.router.read(self.code).addBoth(self._load_ended)
             return True
 
-        at = call.arrived if call else now
         time_at = self.game_clock.next_at(self.state, self.viewers, now)
         ai_at = self._ai.next_at if self._ai else inf
-        due_at = time_at if time_at < ai_at else ai_at
-        if due_at <= at and not (resting and not (call and isinstance(call.request, Act))):
+        due_at = min(time_at, ai_at)
+        # While it rests, the room makes its own writes only if an action waits behind them.
+        held_back = resting and not (call and isinstance(call.request, Act))
+        if due_at <= (call.arrived if call else now) and not held_back:
             if ai_at <= time_at:
                 self._play_ai()
             else:
@@ -233,15 +251,13 @@ class Room:
         elif self._idle(now):
             self.unload()
         else:
-            self._calm_until = due_at
-            wake_at = due_at if due_at > self._retry_at else self._retry_at
-            self.alarm.ring_by(wake_at if wake_at < self._linger_until else self._linger_until)
+            self.alarm.ring_by(min(max(due_at, self._retry_at), self._linger_until))
             return False
         return True
 
     def _serve(self, call: Call) -> None:
         try:
-            SERVE[type(call.request)](self, call, call.request)
+            self.services.commands[type(call.request)](self, call, call.request)
         except Refusal as refusal:
             call.refuse(refusal)
         except Illegal as illegal:
@@ -258,139 +274,158 @@ class Room:
             self.commit([entry], then=self.game_clock.unpause)
         else:
             if isinstance(entry, dict) and entry["type"] == "expire":
-                self.app.metrics.timer_lag_seconds.observe(now - due_at)
+                self.context.metrics.timer_lag_seconds.observe(now - due_at)
             self.commit([entry])
 
     def _play_ai(self) -> None:
         assert self._ai and self.state.match
-        thought, match = self._ai.take(), self.state.match
-        count = partial(self.app.metrics.actions.inc, match.mode.facts.game)
-        if thought.action is not None:
+        move, match, metrics = self._ai.take(), self.state.match, self.context.metrics
+        count = partial(metrics.actions.inc, match.mode.facts.game)
+        if move.action is not None:
             try:
-                return self.play(thought.seat, thought.action, thought.ready_at, None, count)
+                return self.play(move.seat, move.action, move.ready_at, None, count)
             except Illegal as illegal:
                 logs.warning("illegal AI action", room=self.code, cause=str(illegal))
-        self.app.metrics.ai_fallbacks.inc()
-        fallback = match.mode.fallback(match.state, thought.seat)
-        return self.play(thought.seat, fallback, thought.ready_at, None, count)
+        metrics.ai_fallbacks.inc()
+        fallback = match.mode.fallback(match.state, move.seat)
+        return self.play(move.seat, fallback, move.ready_at, None, count)
 
-    def _committed(
-        self,
-        change: Transaction,
-        call: Call | None,
-        then: Callable[[], None] | None,
-        outcome: object,
+    def _commit_ended(
+        self, change: Transaction, call: Call | None, then: Then, problem: object
     ) -> None:
         try:
-            if outcome is None:
-                self._publish(change.state, change.events, then)
+            if problem is None:
+                self._committed(change.state, change.events, then)
             else:
-                self._not_committed(call, outcome)
-        finally:
-            self._waiting = False
-        if self.unloaded:
-            self._dismiss()
+                self._not_committed(call, problem)
+        except Exception as bug:
+            self._start_over(bug)
+        self._go("commit_ended")
+        self._dismiss_if_gone()
         self.run()
 
-    def _publish(
-        self, state: RoomState, events: tuple[Event, ...], then: Callable[[], None] | None
-    ) -> None:
+    def _committed(self, state: RoomState, events: tuple[Event, ...], then: Then) -> None:
         before, self.state = self.state, state
-        game_clock, now = self.game_clock, self.app.clock.now()
-        self._retry_at = -inf
+        game_clock, now = self.game_clock, self.context.clock.now()
+        self._retry_at = 0.0
         if state.match is not None and state.match is not before.match:
             if before.match is None:
                 game_clock.set_time(now, 0)
                 self.viewers.forgive(now)
             else:
                 game_clock.give_back_delay(state.match, now)
-        paused = game_clock.paused
+        was_paused = game_clock.paused
         if then:
             then()
-        publish.after_commit(self, before, events, paused, now)
+        try:
+            self.publisher.after_commit(before, state, events, was_paused, now)
+        except Exception as bug:  # The change is stored, so the game goes on from it.
+            self.context.report_bug(bug, room=self.code)
+        if state.head is not before.head or state.over:
+            self._relist()
         if state.over and not before.over:
             self._finished(now)
         if self._ai:
             self._ai.follow(state, now)
 
     def _not_committed(self, call: Call | None, problem: object) -> None:
-        refusal = self.app.as_refusal(problem, room=self.code)
+        refusal = self.context.as_refusal(problem, room=self.code)
         if refusal.error.code == "unavailable":
-            self._fall_out_of_step()
+            self._doubt()
             if call is None and self._inbox and isinstance(self._inbox[0].request, Act):
                 call = self._inbox.pop(0)  # It cannot go ahead of the write that failed.
         if call:
             call.refuse(refusal)
 
-    def _fall_out_of_step(self) -> None:
-        self._in_step = False
-        self._retry_at = self.app.clock.now() + RETRY_SECONDS
+    def _start_over(self, bug: Exception) -> None:
+        self.context.report_bug(bug, room=self.code)
+        self._refuse_all(unavailable("the server made a mistake"))
+        self._doubt()
+        self.alarm.ring_by(self._retry_at)
+
+    def _doubt(self) -> None:
+        self._go("doubt")
+        self._retry_at = self.context.clock.now() + RETRY_SECONDS
         if self._ai:
             self._ai.stop()
 
     def _finished(self, now: float) -> None:
         result, game = self.state.result, self.state.head.created.game
         assert result is not None
-        self.app.metrics.games_finished.labels(game, result["reason"]).inc()
+        self.context.metrics.games_finished.labels(game, result["reason"]).inc()
         logs.debug("room over", room=self.code, reason=result["reason"])
         self._linger_until = now + LINGER_SECONDS
         for viewer in self.viewers:
             viewer.follow(self.code, False)
 
+    def _viewers_changed(self) -> bool:
+        told = self.publisher.after_viewers_changed(self.state, self.context.clock.now())
+        self._relist()
+        return told
+
+    def _relist(self) -> None:
+        if self.state.head.created.public and self.phase not in UNLOADED:
+            self.services.listed.emit(self.code, self.publisher.lobby_listing(self.state))
+
     # Loading, and leaving memory.
 
-    def _load(self) -> None:
-        self._waiting = True
-        self.app.rooms.read(self.code).addBoth(self._loaded)
-
-    def _loaded(self, outcome: Loaded | Failure) -> None:
-        self._waiting = False
-        if self.unloaded:
-            return self._dismiss()
-        if isinstance(outcome, Failure):
-            self._not_loaded(outcome.value)
-        else:
-            self._recover(outcome)
-        return self.run()
+    def _load_ended(self, outcome: Loaded | Failure) -> None:
+        try:
+            if self.phase == "leaving":
+                self._go("load_failed")
+                self._dismiss_if_gone()
+            elif isinstance(outcome, Failure):
+                self._not_loaded(outcome.value)
+            else:
+                self._recover(outcome)
+        except Exception as bug:
+            self._start_over(bug)
+        self.run()
 
     def _recover(self, loaded: Loaded) -> None:
-        now, state = self.app.clock.now(), loaded.state
-        before, shown = (self.state, publish.public_state(self)) if self.known else (None, ())
-        self.game_clock.recover(state, now, self.app.clock.wall_ms() - loaded.moved_ms)
+        clock, state = self.context.clock, loaded.state
+        now, before = clock.now(), self.state if self.loaded else None
+        shown = self.publisher.public_state(before) if before else ()
+        self._go("loaded")
+        self.state = state
+        self.game_clock.recover(state, now, clock.wall_ms() - loaded.moved_ms)
         self.viewers.forgive(now)
         self._adopt(state, loaded.names)
         if before is None:
             return
         if state.head.rematch:
-            self.app.rooms.wake([state.head.rematch])  # Its commit may have seemed to fail.
-        publish.after_reload(self, before, shown)
+            self.router.wake(state.head.rematch)  # Its commit may have seemed to fail.
+        try:
+            self.publisher.after_reload(before, state, shown, now)
+        except Exception as bug:
+            self.context.report_bug(bug, room=self.code)
         if state.over and not before.over:
             self._finished(now)
 
     def _not_loaded(self, problem: object) -> None:
+        self._go("load_failed")
         if isinstance(problem, Unreadable):
-            self.app.metrics.unreadable_rooms.inc()
+            self.context.metrics.unreadable_rooms.inc()
             logs.error("unreadable room", room=self.code, why=str(problem))
             return self.unload(unreadable_room())
-        refusal = self.app.as_refusal(problem, room=self.code)
-        wanted = self.known or self.app.rooms.expected(self.code)
+        refusal = self.context.as_refusal(problem, room=self.code)
+        wanted = self.loaded or self.router.expects(self.code)
         if refusal.error.code != "unavailable" or not wanted:
             return self.unload(refusal)
-        self._fall_out_of_step()
+        self._doubt()
         return self._refuse_all(refusal)
 
     def _adopt(self, state: RoomState, names: dict[str, str]) -> None:
-        now = self.app.clock.now()
-        self.state, self.known, self._in_step = state, True, True
+        now = self.context.clock.now()
+        self.router.loaded(self.code)
         self.viewers.names = dict(names)
         self.viewers.refresh(state)
         self.game_clock.take_attendance(state, self.viewers, now)
-        publish.relist(self)
-        self.app.rooms.loaded(self.code)
+        self._relist()
         if state.over:
             self._linger_until = now + LINGER_SECONDS
         if state.head.has_ai:
-            self._ai = self._ai or AiSeats(self.app.jobs, self.game_clock, self.run)
+            self._ai = self._ai or AiSeats(self.services.jobs, self.game_clock, self.run)
             self._ai.follow(state, now)
 
     def _idle(self, now: float) -> bool:
@@ -406,7 +441,8 @@ class Room:
             else:
                 call.refuse(refusal)
 
-    def _dismiss(self) -> None:
-        for viewer in list(self.viewers):
-            self.viewers.remove(viewer, self.state, 0)
-            viewer.unfollow(self.code)
+    def _dismiss_if_gone(self) -> None:
+        if self.phase == "gone":
+            for viewer in list(self.viewers):
+                self.viewers.remove(viewer, self.state, 0)
+                viewer.unfollow(self.code)

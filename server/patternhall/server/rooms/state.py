@@ -3,7 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from patternhall.engine.catalogue import MODES
+from patternhall.engine.catalogue import VERSIONS
 from patternhall.engine.match import STARTED, Match
 from patternhall.engine.mode import AnyMode, Result, Setup, Step
 from patternhall.protocol.jobs import Solution
@@ -15,13 +15,13 @@ from patternhall.server.rooms.events import (
     Closed,
     Created,
     Entry,
-    Occupant,
     RematchOffered,
     RoomEntry,
     Seated,
     Solved,
     Started,
 )
+from patternhall.server.store.occupant import Occupant
 
 _NOTHING = Step(None, ())
 
@@ -70,8 +70,8 @@ class RoomState(Struct, frozen=True, gc=False):
 
     @staticmethod
     def open(code: str, created: Created) -> "RoomState":
-        mode = MODES[created.game, created.mode]
-        if created.rules != mode.facts.rules:
+        mode = VERSIONS.get((created.game, created.mode, created.rules))
+        if mode is None:
             raise ValueError(f"it was played under rules version {created.rules}")
         head = Head(code, created, mode, deal_hash(created.deal, created.salt), created.seats)
         return RoomState(head, None, 1)

@@ -6,9 +6,9 @@ from functools import partial
 from msgspec import Struct
 
 from patternhall.engine.mode import Event
+from patternhall.server.rooms import index
 from patternhall.server.rooms.events import Checkpointed, Entry, encode_entry
 from patternhall.server.rooms.state import RoomState
-from patternhall.server.store import rooms
 from patternhall.server.store.interface import Row, Sql, Work
 
 
@@ -46,4 +46,4 @@ def _index(
 ) -> None:
     if also:
         also(sql)
-    rooms.update(sql, before, after, wall_ms)
+    index.update(sql, before, after, wall_ms)

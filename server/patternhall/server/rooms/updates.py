@@ -56,7 +56,7 @@ def shared(
         deadline = mode.deadline(mode.resume(match.state, now_ms))
     clock_ms = None
     if deadline is not None:
-        clock_ms = ceil((deadline - now_ms) / time_scale) if deadline > now_ms else 0
+        clock_ms = max(0, ceil((deadline - now_ms) / time_scale))
     view = Raw(encode(mode.view(match.state, None, now_ms))) if mode.facts.one_view else None
     return replace(blank, seq=match.seq, view=view, clock_ms=clock_ms, paused=paused)
 

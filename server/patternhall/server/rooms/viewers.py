@@ -8,8 +8,8 @@ from patternhall.protocol.values import Seat
 from patternhall.server.players.names import DELETED
 from patternhall.server.rooms import updates
 from patternhall.server.rooms.calls import Viewer
-from patternhall.server.rooms.events import Occupant
 from patternhall.server.rooms.state import RoomState
+from patternhall.server.store.occupant import Occupant
 
 
 def seat_cards(

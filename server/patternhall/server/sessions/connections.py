@@ -3,12 +3,13 @@
 from collections import Counter, deque
 from collections.abc import Iterator
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from patternhall.protocol.codec import encode
 from patternhall.protocol.pushes import Announcement
 from patternhall.protocol.replies import Close
 from patternhall.server.base.limits import over_limit
+from patternhall.server.base.signal import Signal
+from patternhall.server.context import Context
 from patternhall.server.players.notices import (
     Announced,
     Banned,
@@ -19,13 +20,11 @@ from patternhall.server.players.notices import (
 )
 from patternhall.server.sessions.session import Session, Socket
 
-if TYPE_CHECKING:
-    from patternhall.server.app import App
-
 
 class Connections:
-    def __init__(self, app: "App") -> None:
-        self._app = app
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self.closed: Signal[Session] = Signal()
         self._sessions: dict[Session, None] = {}
         self._by_address: Counter[str] = Counter()
         self._by_player: dict[str, list[Session]] = {}
@@ -41,28 +40,29 @@ class Connections:
     def of(self, player_id: str) -> list[Session]:
         return list(self._by_player.get(player_id, ()))
 
-    def open(self, socket: Socket, address: str) -> Session | None:
-        """None if the socket was turned away and closed."""
-        app, settings = self._app, self._app.settings
-        if app.stopping:
+    def admit(self, socket: Socket, address: str) -> bool:
+        """False if the socket was turned away and closed."""
+        context, settings = self._context, self._context.settings
+        if context.lifecycle.stopping:
             socket.close(Close.RESTART, "the server is restarting: come back")
-            return None
+            return False
         for name, count in (
             ("connections", len(self._sessions)),
             ("connections_per_address", self._by_address[address]),
         ):
             if count >= getattr(settings, name):
                 error = over_limit(settings, name).error
-                app.metrics.refused(error)
+                context.metrics.refused(error)
                 socket.send(encode(error))
                 socket.close(Close.TRY_LATER, f"over the limit {name}: try again in 5 s")
-                return None
-        session = Session(app, socket, address)
-        self._sessions[session] = None
-        self._by_address[address] += 1
-        return session
+                return False
+        return True
 
-    def identified(self, session: Session) -> None:
+    def add(self, session: Session) -> None:
+        self._sessions[session] = None
+        self._by_address[session.address] += 1
+
+    def identify(self, session: Session) -> None:
         if not session.gone:
             self._by_player.setdefault(session.player.id, []).append(session)
 
@@ -75,6 +75,11 @@ class Connections:
             siblings.remove(session)
             if not siblings:
                 del self._by_player[session.player.id]
+        self.closed.emit(session)
+
+    def send_away(self) -> None:
+        for session in self:
+            session.close(Close.RESTART, "the server is restarting: come back")
 
     def heard_of(self, subjects: tuple[str, ...], since: int) -> bool:
         """Whether there may have been a notice about these since `notices_heard` was `since`."""
@@ -89,7 +94,6 @@ class Connections:
             case NameChanged(player):
                 for session in self.of(player.id):
                     session.player = player
-                self._app.rooms.renamed(player)
             case SignedOut(player_id, kept):
                 for session in self.of(player_id):
                     if session.token_hash != kept:

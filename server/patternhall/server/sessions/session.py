@@ -1,7 +1,8 @@
 """One client's connection, without its socket: who it is, its rate, and where each request goes."""
 
+from collections.abc import Awaitable, Callable, Container, Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Protocol
+from typing import Any, Protocol
 
 import msgspec
 from twisted.internet.defer import Deferred
@@ -14,12 +15,9 @@ from patternhall.protocol.values import Player
 from patternhall.server.base.clock import Timer
 from patternhall.server.base.ids import tidy
 from patternhall.server.base.limits import over_limit
-from patternhall.server.handlers.dispatch import HANDLERS, UNORDERED
+from patternhall.server.context import Context
 from patternhall.server.rooms.calls import Call
 from patternhall.server.store.interface import T, Work
-
-if TYPE_CHECKING:
-    from patternhall.server.app import App
 
 MAX_GRACE = 0.5
 BURST_SECONDS = 5.0
@@ -35,12 +33,39 @@ class Socket(Protocol):
         """Send what is queued, then close. Never calls back."""
 
 
+Reply = Callable[[Ok], None]
+Handler = Callable[["Session", Any, Reply], Awaitable[None]]
+"""Serves one type of request. It calls `reply`, or raises Refusal."""
+
+
+class Dispatcher(Protocol):
+    """What a session needs of the rest of the server."""
+
+    @property
+    def handlers(self) -> Mapping[type[ask.Request], Handler]:
+        """Any other request is for a room."""
+
+    @property
+    def unordered(self) -> Container[type[ask.Request]]: ...
+
+    @property
+    def submit(self) -> Callable[[Call], None]: ...
+
+    def is_listed(self, code: str) -> bool:
+        """Whether a room's code is public knowledge."""
+
+    def greeted(self, session: "Session") -> None: ...
+
+    def closed(self, session: "Session") -> None: ...
+
+
 class Session:
     """A `Viewer`. Its adapter calls `receive`, `other_frame`, `round_trip` and at last `lost`."""
 
     __slots__ = (
         "__weakref__",
         "_backlog",
+        "_dispatch",
         "_frame_cost",
         "_heard_until",
         "_hello_timer",
@@ -49,7 +74,7 @@ class Session:
         "_serving",
         "_socket",
         "address",
-        "app",
+        "context",
         "following",
         "gone",
         "grace",
@@ -60,8 +85,11 @@ class Session:
         "token_hash",
     )
 
-    def __init__(self, app: "App", socket: Socket, address: str) -> None:
-        self.app, self.address, self._socket = app, address, socket
+    def __init__(
+        self, context: Context, dispatch: Dispatcher, socket: Socket, address: str
+    ) -> None:
+        self.context, self._dispatch = context, dispatch
+        self.address, self._socket = address, socket
         self.send = socket.send
         self.player = NOBODY
         self.token_hash = ""
@@ -72,41 +100,41 @@ class Session:
         self.following: dict[str, bool] = {}
         """The rooms that send it updates, and whether each is unfinished."""
         self.own_rooms: tuple[str, ...] = ()
-        self._frame_cost = 1 / app.settings.messages_per_second
-        self._paid_until = self._heard_until = app.clock.now()
+        self._frame_cost = 1 / context.settings.messages_per_second
+        self._paid_until = self._heard_until = context.clock.now()
         self._backlog: list[tuple[ask.Request, float]] = []
         self._serving = False
         self._put_off = False
         """Whether its last error was `unavailable`."""
-        self._hello_timer: Timer | None = app.clock.call_at(
-            app.clock.now() + app.settings.hello_seconds, self._no_hello
+        self._hello_timer: Timer | None = context.clock.call_at(
+            context.clock.now() + context.settings.hello_seconds, self._no_hello
         )
 
     def receive(self, frame: bytes) -> None:
         if self.gone:
             return None
-        now = self.app.clock.now()
+        now = self.context.clock.now()
         wait = self._pay(now)
         try:
             request = decode_request(frame)
         except Refusal as refusal:
             return self.refuse(refusal.error.id, refusal)
-        settings = self.app.settings
+        settings = self.context.settings
         if wait:
             self.refuse(request.id, over_limit(settings, "messages_per_second", wait=wait))
-        elif self.player is not NOBODY and type(request) not in HANDLERS:
+        elif self.player is not NOBODY and type(request) not in self._dispatch.handlers:
             self._to_room(request, now)
         elif len(self._backlog) >= settings.pending_requests:
             self.refuse(request.id, over_limit(settings, "pending_requests", wait=1))
         else:
             self._backlog.append((request, now))
             if not self._serving:
-                self.app.spawn(self._serve_backlog())
+                self.context.spawn(self._serve_backlog())
         return None
 
     def other_frame(self) -> None:
         """A ping, a pong or a fragment costs as much as a request."""
-        self._pay(self.app.clock.now())
+        self._pay(self.context.clock.now())
 
     def round_trip(self, seconds: float) -> None:
         measured = min(seconds, MAX_GRACE)
@@ -115,7 +143,7 @@ class Session:
     def greeted(self, player: Player, token_hash: str, own_rooms: list[str]) -> None:
         self._stop_hello_timer()
         self.player, self.token_hash, self.own_rooms = player, token_hash, tuple(own_rooms)
-        self.app.connections.identified(self)
+        self._dispatch.greeted(self)
 
     def reply(self, request: ask.Request, ok: Ok) -> None:
         if request.id is not None:
@@ -123,10 +151,10 @@ class Session:
 
     def refuse(self, request_id: int | None, refusal: Refusal) -> None:
         error = refusal.answering(request_id)
-        self.app.metrics.refused(error)
+        self.context.metrics.refused(error)
         self._put_off = error.code == "unavailable"
         if error.code == "no_room":
-            self.app.rates.wrong_codes.charge(self.address)
+            self.context.rates.wrong_codes.charge(self.address)
         self.send(encode(error))
 
     def follow(self, code: str, live: bool) -> None:
@@ -137,13 +165,13 @@ class Session:
 
     def query(self, work: Work[T]) -> Deferred[T]:
         """Read the store, at the player's cost."""
-        self.app.rates.queries.spend(self.player.id)
-        return self.app.store.read(work)
+        self.context.rates.queries.spend(self.player.id)
+        return self.context.store.read(work)
 
     def check_code(self, code: str) -> None:
         """Refuse one who has guessed too often, right or wrong: else it would tell them which."""
-        if not (code in self.following or code in self.own_rooms or code in self.app.lobby):
-            self.app.rates.wrong_codes.check(self.address)
+        if not (code in self.following or code in self.own_rooms or self._dispatch.is_listed(code)):
+            self.context.rates.wrong_codes.check(self.address)
 
     def close(self, code: Close, reason: str) -> None:
         self._socket.close(code, reason)
@@ -154,23 +182,16 @@ class Session:
             return
         self.gone = True
         self._stop_hello_timer()
-        app = self.app
-        app.connections.remove(self)
-        app.lobby.unfollow(self)
-        app.matchmaker.remove(self)
-        for code in list(self.following):
-            app.rooms.detach(code, self)
+        self._dispatch.closed(self)
 
     def _pay(self, now: float) -> float:
         """Charge one frame. Gives the seconds until the next is welcome, or 0 if this one is."""
-        self._heard_until = (
-            self._heard_until if self._heard_until > now else now
-        ) + self._frame_cost
+        self._heard_until = max(self._heard_until, now) + self._frame_cost
         if self._heard_until > now + FLOOD_SECONDS:
-            self.app.metrics.limit_hits["messages_per_second"].inc()
+            self.context.metrics.limit_hits["messages_per_second"].inc()
             self.close(Close.POLICY, "over the limit messages_per_second: slow down")
         # A refused frame is free here, so that a client which waits as told always gets through.
-        paid_until = (self._paid_until if self._paid_until > now else now) + self._frame_cost
+        paid_until = max(self._paid_until, now) + self._frame_cost
         if paid_until > now + BURST_SECONDS:
             return paid_until - now - BURST_SECONDS + self._frame_cost
         self._paid_until = paid_until
@@ -185,13 +206,13 @@ class Session:
                 self._check_following(request)
             except Refusal as refusal:
                 return self.refuse(request.id, refusal)
-        return self.app.rooms.submit(Call(self, request, arrived))
+        return self._dispatch.submit(Call(self, request, arrived))
 
     def _check_following(self, request: ask.RoomRequest) -> None:
-        most, following = self.app.settings.rooms_per_connection, self.following
+        most, following = self.context.settings.rooms_per_connection, self.following
         adds_one = isinstance(request, ask.Join | ask.Watch) and request.room not in following
         if adds_one and len(following) >= most and sum(following.values()) >= most:
-            raise over_limit(self.app.settings, "rooms_per_connection", "leave one")
+            raise over_limit(self.context.settings, "rooms_per_connection", "leave one")
 
     async def _serve_backlog(self) -> None:
         """Requests that are not for a room take turns. Until `hello` is answered, all do."""
@@ -200,10 +221,10 @@ class Session:
             request, arrived = self._backlog.pop(0)
             if self.player is NOBODY and not isinstance(request, ask.Hello):
                 self.refuse(request.id, Refusal("no_hello", "send hello first"))
-            elif type(request) not in HANDLERS:
+            elif type(request) not in self._dispatch.handlers:
                 self._to_room(request, arrived)
-            elif type(request) in UNORDERED:
-                self.app.spawn(self._serve(request))
+            elif type(request) in self._dispatch.unordered:
+                self.context.spawn(self._serve(request))
             else:
                 await self._serve(request)
                 if isinstance(request, ask.Hello) and self.player is not NOBODY:
@@ -214,25 +235,27 @@ class Session:
         """From now on they skip the backlog, so none that came earlier may stay in it."""
         waiting, self._backlog = self._backlog, []
         for request, arrived in waiting:
-            if type(request) in HANDLERS:
+            if type(request) in self._dispatch.handlers:
                 self._backlog.append((request, arrived))
             else:
                 self._to_room(request, arrived)
 
     async def _serve(self, request: ask.Request) -> None:
         try:
-            if self.app.stopping:
+            if self.context.lifecycle.stopping:
                 raise unavailable("the server is restarting")
-            await HANDLERS[type(request)](self, request, partial(self.reply, request))
+            await self._dispatch.handlers[type(request)](
+                self, request, partial(self.reply, request)
+            )
         except Exception as problem:
-            self.refuse(request.id, self.app.as_refusal(problem))
+            self.refuse(request.id, self.context.as_refusal(problem))
 
     def _no_hello(self) -> None:
         self._hello_timer = None
         if self._serving or self._put_off:
             self.close(Close.RESTART, "the store is unavailable: come back")
             return
-        self.app.metrics.limit_hits["hello_seconds"].inc()
+        self.context.metrics.limit_hits["hello_seconds"].inc()
         self.close(Close.POLICY, "over the limit hello_seconds: send hello first")
 
     def _stop_hello_timer(self) -> None:

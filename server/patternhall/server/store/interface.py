@@ -1,6 +1,6 @@
 """What the server asks of a store, and the group commit that every store is built on."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Sized
 from itertools import chain
 from typing import Any, Protocol, TypeVar
 
@@ -65,6 +65,11 @@ def settle(waiting: Deferred[Any], outcome: object) -> None:
         waiting.errback(outcome)
     else:
         waiting.callback(outcome)
+
+
+def marks(values: Sized) -> str:
+    """The placeholders for an `IN (…)` of these values, of which there must be some."""
+    return ",".join("?" * len(values))
 
 
 ROWS_PER_INSERT = 128

@@ -18,6 +18,13 @@ def has_rivals(sql: Sql) -> bool:
     return isinstance(sql, SharedSql) and sql.writing
 
 
+def for_update(sql: Sql, skip_locked: bool = False) -> str:
+    """The end of a SELECT that locks its rows."""
+    if not has_rivals(sql):
+        return ""
+    return " FOR UPDATE SKIP LOCKED" if skip_locked else " FOR UPDATE"
+
+
 def lock(sql: Sql, *subjects: str) -> None:
     """Until the transaction ends. A subject is any name: a player's id, a creation key."""
     if has_rivals(sql):

@@ -1,11 +1,11 @@
 """Players, their tokens and links, and bans. Every `secret` here is already hashed."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from patternhall.protocol.errors import Refusal
 from patternhall.protocol.values import Player
-from patternhall.server.store.interface import Sql
-from patternhall.server.store.locks import has_rivals, lock
+from patternhall.server.store.interface import Sql, marks
+from patternhall.server.store.locks import for_update, has_rivals, lock
 
 MAX_TOKENS = 20
 """For one player. Linking one more device signs the oldest out."""
@@ -49,13 +49,23 @@ def names(sql: Sql, player_ids: Collection[str]) -> dict[str, str]:
     """Deleted players are missing."""
     if not player_ids:
         return {}
-    places = ",".join("?" * len(player_ids))
-    rows = sql.execute(f"SELECT id, name FROM players WHERE id IN ({places})", list(player_ids))
+    query = f"SELECT id, name FROM players WHERE id IN ({marks(player_ids)})"
+    rows = sql.execute(query, list(player_ids))
     return dict(rows.fetchall())
 
 
 def mark_seen(sql: Sql, player_id: str, wall_ms: int) -> None:
     sql.execute("UPDATE players SET seen_ms = ? WHERE id = ?", (wall_ms, player_id))
+
+
+def mark_all_seen(sql: Sql, player_ids: Sequence[str], wall_ms: int, unless_since_ms: int) -> None:
+    for start in range(0, len(player_ids), 1000):
+        some = player_ids[start : start + 1000]
+        sql.execute(
+            "UPDATE players SET seen_ms = ? WHERE id IN (SELECT id FROM players "
+            f"WHERE id IN ({marks(some)}) AND seen_ms < ?{for_update(sql, skip_locked=True)})",
+            (wall_ms, *some, unless_since_ms),
+        )
 
 
 def rename(sql: Sql, player_id: str, name: str) -> None:

@@ -1,6 +1,6 @@
 """Rooms in the store: reading a log, and the index that is kept beside the logs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import msgspec
@@ -10,11 +10,10 @@ from patternhall.engine.mode import Result
 from patternhall.protocol.values import Options, Status
 from patternhall.server.base.limits import over_limit
 from patternhall.server.config.settings import LIFTED, Settings
-from patternhall.server.rooms.events import Occupant
-from patternhall.server.rooms.state import RoomState
-from patternhall.server.store import dailies, players, ratings
+from patternhall.server.store import players
 from patternhall.server.store.interface import Sql
 from patternhall.server.store.locks import lock
+from patternhall.server.store.occupant import Occupant
 
 MAX_LISTED = 1000
 QUOTA_RETRY_SECONDS = 60
@@ -32,7 +31,7 @@ class Summary(Struct, frozen=True):
     result: Result | None
 
 
-class Membership(NamedTuple):
+class PastRoom(NamedTuple):
     room: str
     seat: int
     finished_ms: int
@@ -88,7 +87,7 @@ def unfinished(sql: Sql, player_id: str) -> dict[str, Summary]:
     return {code: _decode_summary(summary) for code, summary in rows.fetchall()}
 
 
-def history(sql: Sql, player_id: str, before: tuple[int, str], limit: int) -> list[Membership]:
+def history(sql: Sql, player_id: str, before: tuple[int, str], limit: int) -> list[PastRoom]:
     rows = sql.execute(
         "SELECT room, seat, members.finished_ms, rating_change, summary "
         "FROM members JOIN rooms ON code = room "
@@ -96,7 +95,7 @@ def history(sql: Sql, player_id: str, before: tuple[int, str], limit: int) -> li
         "ORDER BY members.finished_ms DESC, room DESC LIMIT ?",
         (player_id, *before, limit),
     )
-    return [Membership._make((*row[:4], _decode_summary(row[4]))) for row in rows.fetchall()]
+    return [PastRoom._make((*row[:4], _decode_summary(row[4]))) for row in rows.fetchall()]
 
 
 def names_in(sql: Sql, summaries: Iterable[Summary]) -> dict[str, str]:
@@ -113,94 +112,59 @@ def check_quota(sql: Sql, settings: Settings, player_id: str, with_ai: bool) -> 
         "WHERE player = ? AND members.finished_ms IS NULL",
         (player_id,),
     ).fetchone()
-    mend = "finish or resign one"
+    advice = "finish or resign one"
     if rooms >= settings.rooms_per_player:
-        raise over_limit(settings, "rooms_per_player", mend, QUOTA_RETRY_SECONDS)
+        raise over_limit(settings, "rooms_per_player", advice, QUOTA_RETRY_SECONDS)
     if with_ai and ai_games >= settings.ai_games_per_player:
-        raise over_limit(settings, "ai_games_per_player", mend, QUOTA_RETRY_SECONDS)
+        raise over_limit(settings, "ai_games_per_player", advice, QUOTA_RETRY_SECONDS)
 
 
-def add(sql: Sql, state: RoomState, creation_key: str | None, wall_ms: int) -> None:
-    head = state.head
+def add(
+    sql: Sql,
+    code: str,
+    creation_key: str | None,
+    wall_ms: int,
+    awake: bool,
+    has_ai: bool,
+    summary: Summary,
+) -> None:
     sql.execute(
         "INSERT INTO rooms (code, creation_key, created_ms, awake, has_ai, skip_after, "
         "skip_before, summary) VALUES (?, ?, ?, ?, ?, 0, 0, ?)",
-        (head.code, creation_key, wall_ms, int(state.awake), int(head.has_ai), _summary(state)),
+        (code, creation_key, wall_ms, int(awake), int(has_ai), msgspec.msgpack.encode(summary)),
     )
-    _set_members(sql, state, None)
-    if head.created.day:
-        for player in head.players:
-            dailies.begin(sql, player.id, player.kind == "bot", head.created.day, head.code)
 
 
-def update(sql: Sql, before: RoomState, state: RoomState, wall_ms: int) -> None:
-    """Bring the index in step with the rows that take a room from `before` to `state`.
-
-    It shares their transaction, and the log's key admits each row once: so a result is rated and
-    ranked exactly once, whatever crashes.
-    """
-    if before.over:
-        return
-    head = state.head
-    ended_ms = wall_ms if state.over else None
+def update(
+    sql: Sql,
+    code: str,
+    ended_ms: int | None,
+    awake: bool,
+    skipped: tuple[int, int],
+    summary: Summary,
+) -> None:
+    """Loading skips the rows between the two of `skipped`."""
     sql.execute(
         "UPDATE rooms SET finished_ms = ?, awake = ?, skip_after = ?, skip_before = ?, summary = ? "
         "WHERE code = ?",
-        (
-            ended_ms,
-            int(state.awake),
-            head.started_seq,
-            head.checkpoint_seq,
-            _summary(state),
-            head.code,
-        ),
+        (ended_ms, int(awake), *skipped, msgspec.msgpack.encode(summary), code),
     )
-    if state.over or head.seats != before.head.seats:
-        sql.execute("DELETE FROM members WHERE room = ?", (head.code,))
-        if not head.closed:
-            _set_members(sql, state, ended_ms)
-    if state.match and state.match.result:
-        _score(sql, state, state.match.result, state.match.at_ms)
 
 
-def _summary(state: RoomState) -> bytes:
-    head, created = state.head, state.head.created
-    summary = Summary(
-        created.game,
-        created.mode,
-        created.options,
-        state.status,
-        head.seats,
-        head.assisted,
-        state.result,
-    )
-    return msgspec.msgpack.encode(summary)
-
-
-def _set_members(sql: Sql, state: RoomState, ended_ms: int | None) -> None:
-    head = state.head
-    members = {player.id: head.seat_of(player.id) for player in head.players}
-    if head.created.creator and ended_ms is None:
-        members.setdefault(head.created.creator, None)
-    for player_id, seat in members.items():
+def add_members(sql: Sql, code: str, seats: Mapping[str, int | None], ended_ms: int | None) -> None:
+    for player_id, seat in seats.items():
         sql.execute(
             "INSERT INTO members (room, player, seat, finished_ms) VALUES (?, ?, ?, ?)",
-            (head.code, player_id, seat, ended_ms),
+            (code, player_id, seat, ended_ms),
         )
 
 
-def _score(sql: Sql, state: RoomState, result: Result, lasted_ms: int) -> None:
-    head, created = state.head, state.head.created
-    if created.day:
-        (player,), (time_ms,) = head.players, result["scores"]
-        dailies.end(
-            sql, player.id, player.kind == "bot", created.day, head.code, time_ms, lasted_ms
-        )
-    if created.rated and (result["winners"] or result["reason"] == "finished"):
-        player_ids = [player.id for player in head.players]
-        changes = ratings.rate(sql, created.game, player_ids, result["winners"])
-        for player_id, change in zip(player_ids, changes, strict=True):
-            sql.execute(
-                "UPDATE members SET rating_change = ? WHERE room = ? AND player = ?",
-                (change, head.code, player_id),
-            )
+def remove_members(sql: Sql, code: str) -> None:
+    sql.execute("DELETE FROM members WHERE room = ?", (code,))
+
+
+def set_rating_change(sql: Sql, code: str, player_id: str, change: int) -> None:
+    sql.execute(
+        "UPDATE members SET rating_change = ? WHERE room = ? AND player = ?",
+        (change, code, player_id),
+    )

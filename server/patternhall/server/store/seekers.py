@@ -1,17 +1,17 @@
-"""The quick-match queue that nodes share. PostgreSQL only."""
+"""The quick-match queue."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from patternhall.protocol.errors import Refusal
 from patternhall.protocol.values import Player
-from patternhall.server.store.interface import Sql
-from patternhall.server.store.locks import lock
+from patternhall.server.store.interface import Sql, marks
+from patternhall.server.store.locks import for_update, lock
 
 UNCOLLECTED_MS = 86_400_000
 
 
-class Place(NamedTuple):
+class Seeker(NamedTuple):
     ticket: str
     """Names one wait of one connection, and is given a room at most once."""
     player: Player
@@ -23,9 +23,9 @@ class Place(NamedTuple):
     room: str | None = None
 
 
-def enter(sql: Sql, place: Place) -> None:
+def enter(sql: Sql, seeker: Seeker) -> None:
     """Takes over any other place of the player's, with its wait if the game is the same."""
-    ticket, player, node, game, rating, mixed, since_ms, _ = place
+    ticket, player, node, game, rating, mixed, since_ms, _ = seeker
     lock(sql, player.id)
     if sql.execute("UPDATE seekers SET node = ? WHERE ticket = ?", (node, ticket)).rowcount:
         return
@@ -40,17 +40,21 @@ def enter(sql: Sql, place: Place) -> None:
     )
 
 
-def remove(sql: Sql, tickets: Sequence[str], player_ids: Sequence[str]) -> dict[str, str | None]:
-    """Gives each removed ticket's room: it may have got one at the last moment."""
-    rows = sql.execute(
-        "DELETE FROM seekers WHERE ticket = ANY(?) OR (player = ANY(?) AND room IS NULL) "
-        "RETURNING ticket, room",
-        (list(tickets), list(player_ids)),
-    )
-    return dict(rows.fetchall())
+def remove(sql: Sql, tickets: Sequence[str], player_ids: Sequence[str]) -> dict[str, str]:
+    """Gives the rooms that some of the tickets got at the last moment."""
+    rooms = {}
+    if tickets:
+        which = f"FROM seekers WHERE ticket IN ({marks(tickets)})"
+        rows = sql.execute(f"SELECT ticket, room {which} ORDER BY ticket{for_update(sql)}", tickets)
+        rooms = {ticket: room for ticket, room in rows.fetchall() if room}
+        sql.execute(f"DELETE {which}", tickets)
+    if player_ids:
+        query = f"DELETE FROM seekers WHERE player IN ({marks(player_ids)}) AND room IS NULL"
+        sql.execute(query, player_ids)
+    return rooms
 
 
-def places(sql: Sql, node: str) -> list[Place]:
+def seen_by(sql: Sql, node: str) -> list[Seeker]:
     """Everyone who waits, and this node's seekers who have been given a room."""
     rows = sql.execute(
         "SELECT ticket, id, name, bot, node, game, rating, mixed, since_ms, room "
@@ -58,18 +62,26 @@ def places(sql: Sql, node: str) -> list[Place]:
         "WHERE node = ? OR (node IS NOT NULL AND room IS NULL) ORDER BY since_ms, ticket",
         (node,),
     )
-    return [Place(r[0], Player(r[1], r[2], bool(r[3])), *r[4:]) for r in rows.fetchall()]
+    return [
+        Seeker(ticket, Player(id, name, bool(bot)), at, game, rating, bool(mixed), since_ms, room)
+        for ticket, id, name, bot, at, game, rating, mixed, since_ms, room in rows.fetchall()
+    ]
 
 
 def seat(sql: Sql, tickets: Sequence[str], room: str) -> None:
     """Raises Refusal unless they all still wait."""
     seated = sql.execute(
-        "UPDATE seekers SET room = ? WHERE ticket = ANY(ARRAY(SELECT ticket FROM seekers "
-        "WHERE ticket = ANY(?) AND room IS NULL ORDER BY ticket FOR UPDATE))",
-        (room, list(tickets)),
+        "UPDATE seekers SET room = ? WHERE ticket IN (SELECT ticket FROM seekers "
+        f"WHERE ticket IN ({marks(tickets)}) AND room IS NULL ORDER BY ticket{for_update(sql)})",
+        (room, *tickets),
     )
     if seated.rowcount != len(tickets):
         raise Refusal("stale", "one of them has left the queue")
+
+
+def forget_all(sql: Sql) -> None:
+    """For a single server that starts: the connections of its last run are gone."""
+    sql.execute("DELETE FROM seekers WHERE node IS NOT NULL")
 
 
 def forget_stranded(sql: Sql, wall_ms: int) -> None:

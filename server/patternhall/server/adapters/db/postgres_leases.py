@@ -1,4 +1,4 @@
-"""A node's own line to PostgreSQL, so that no backlog of commits can cost it its lease."""
+"""A node's own connection to PostgreSQL, so that no backlog of commits can cost it its lease."""
 
 from queue import SimpleQueue
 from threading import Thread
@@ -31,13 +31,13 @@ def connect_as_user(database: Postgres, alone: bool) -> Connection | None:
     return sql
 
 
-class PostgresRegister:
-    """A `Register`. Raises CannotStart."""
+class PostgresLeases:
+    """A `LeaseStore`. Raises CannotStart."""
 
     def __init__(self, reactor: Reactor, database: Postgres, alone: bool) -> None:
         self._reactor, self._database = reactor, database
         self._alone = alone
-        self._errands: SimpleQueue[tuple[Work[Any], Deferred[Any]]] = SimpleQueue()
+        self._tasks: SimpleQueue[tuple[Work[Any], Deferred[Any]]] = SimpleQueue()
         try:
             self._sql: Connection | None = self._connect()
             if alone:  # Whoever had the rooms is gone, and need not be waited for.
@@ -58,7 +58,7 @@ class PostgresRegister:
 
     def run(self, work: Work[T]) -> Deferred[T]:
         done: Deferred[T] = Deferred()
-        self._errands.put((work, done))
+        self._tasks.put((work, done))
         return done
 
     def _connect(self) -> Connection:
@@ -71,7 +71,7 @@ class PostgresRegister:
 
     def _serve(self) -> None:
         while True:
-            work, done = self._errands.get()
+            work, done = self._tasks.get()
             try:
                 self._sql = self._sql or self._connect()
                 outcome = work(self._sql)

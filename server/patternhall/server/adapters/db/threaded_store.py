@@ -45,7 +45,7 @@ class Database(Protocol):
         """Whether a connection is still good after an outage."""
 
 
-Errand = tuple[Work[Any], Callable[[object], None]]
+Task = tuple[Work[Any], Callable[[object], None]]
 
 
 class ThreadedStore:
@@ -58,10 +58,10 @@ class ThreadedStore:
         self._scheduled = False
         self._probing = False
         self._when_quiet: list[Deferred[None]] = []
-        self._writes: SimpleQueue[Errand] = SimpleQueue()
-        self._reads: SimpleQueue[Errand] = SimpleQueue()
-        for errands in (self._writes, *[self._reads] * READERS):
-            Thread(target=self._run, args=(errands,), name="store", daemon=True).start()
+        self._writes: SimpleQueue[Task] = SimpleQueue()
+        self._reads: SimpleQueue[Task] = SimpleQueue()
+        for tasks in (self._writes, *[self._reads] * READERS):
+            Thread(target=self._run, args=(tasks,), name="store", daemon=True).start()
 
     @property
     def lag(self) -> float:
@@ -95,10 +95,10 @@ class ThreadedStore:
         self._when_quiet.append(Deferred())
         return self._when_quiet[-1]
 
-    def _run(self, errands: SimpleQueue[Errand]) -> None:
+    def _run(self, tasks: SimpleQueue[Task]) -> None:
         sql: Sql | None = None
         while True:
-            work, done = errands.get()
+            work, done = tasks.get()
             try:
                 sql = sql or self._database.connect()
                 outcome = work(sql)

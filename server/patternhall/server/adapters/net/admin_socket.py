@@ -15,7 +15,6 @@ from twisted.protocols.basic import LineOnlyReceiver
 from patternhall.server.adapters.net.admin_client import MAX_COMMAND_BYTES, SOCKET_NAME, short_path
 from patternhall.server.adapters.process.reactor_clock import Reactor
 from patternhall.server.app import App
-from patternhall.server.handlers.admin import operate
 
 
 class _Conversation(LineOnlyReceiver):
@@ -30,14 +29,14 @@ class _Conversation(LineOnlyReceiver):
     def lineReceived(self, line: bytes) -> None:
         if not self._asked:
             self._asked = True
-            self._app.spawn(self._answer(line))
+            self._app.context.spawn(self._answer(line))
 
     async def _answer(self, line: bytes) -> None:
         answer: dict[str, object]
         try:
-            answer = {"rows": await operate(self._app, line)}
+            answer = {"rows": await self._app.admin.run(line)}
         except Exception as problem:
-            answer = {"error": self._app.as_refusal(problem).error.message}
+            answer = {"error": self._app.context.as_refusal(problem).error.message}
         self.sendLine(msgspec.json.encode(answer))
         self.transport.loseConnection()
 

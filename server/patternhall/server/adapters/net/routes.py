@@ -67,7 +67,7 @@ class Routes(Resource):
         if file := self._files.get(path):
             return file.render(request)
         if path.startswith(RECORDS):
-            self._app.spawn(self._send_record(request, path.removeprefix(RECORDS)))
+            self._app.context.spawn(self._send_record(request, path.removeprefix(RECORDS)))
             return NOT_DONE_YET
         if path == b"/healthz":
             return text(request, 200, "ok")
@@ -85,21 +85,21 @@ class Routes(Resource):
         )
         scheme, _, token = header(request, b"Authorization").partition(" ")
         token = token.strip() if scheme.lower() == "bearer" else ""
-        code, today = ids.tidy(typed.decode("latin-1")), utc_day(app.clock.wall_ms())
+        code, today = ids.tidy(typed.decode("latin-1")), utc_day(app.context.clock.wall_ms())
 
         def work(sql: Sql) -> bytes:
             reader_id = players.by_token(sql, ids.hashed(token))[0].id if token else None
             return msgspec.json.encode(read_finished(sql, code, reader_id, today).record())
 
         try:
-            app.rates.wrong_codes.check(address)
-            app.rates.queries.spend(address)
-            body = await app.store.read(work)
+            app.context.rates.wrong_codes.check(address)
+            app.context.rates.queries.spend(address)
+            body = await app.context.store.read(work)
         except Exception as problem:
-            error = app.as_refusal(problem).error
-            app.metrics.refused(error)
+            error = app.context.as_refusal(problem).error
+            app.context.metrics.refused(error)
             if error.code == "no_room":
-                app.rates.wrong_codes.charge(address)
+                app.context.rates.wrong_codes.charge(address)
             if error.code == "bad_token":
                 request.setHeader("WWW-Authenticate", "Bearer")
             if error.retry_ms:

@@ -49,7 +49,7 @@ class GameSocket(FastPathProtocol):
         self._ping: tuple[bytes, float] | None = None
         self._silent_pings = 0
         self._size = self._fragments = 0
-        limit = factory.app.settings.send_buffer_bytes
+        limit = factory.app.context.settings.send_buffer_bytes
         self._outbox = Outbox(self.transport, factory.flusher, limit, self._cut_off)
         self.send = self._outbox.send
         self.transport.getHandle().setsockopt(
@@ -83,7 +83,7 @@ class GameSocket(FastPathProtocol):
         # Autobahn would keep the handshake, a few KiB, for as long as the connection lasts.
         self.http_request_data, self.http_response_data = b"", ""
         self.http_headers = {}
-        self.session = self._app.connections.open(self, self._address)
+        self.session = self._app.connect(self, self._address)
         if self.session:
             self.beat()
 
@@ -105,9 +105,9 @@ class GameSocket(FastPathProtocol):
         super().onMessageFrameBegin(length)
         self._size += length
         self._fragments += 1
-        most = self._app.settings.message_bytes
+        most = self._app.context.settings.message_bytes
         if self.session and max(self._size, self._fragments) > most:
-            self._app.metrics.limit_hits["message_bytes"].inc()
+            self._app.context.metrics.limit_hits["message_bytes"].inc()
             self.session.close(Close.TOO_BIG, f"over the limit message_bytes = {most}")
             self.session = None
         elif self.session and self._fragments > 1:
@@ -169,7 +169,7 @@ class GameSocket(FastPathProtocol):
 
     def _cut_off(self) -> None:
         if self.session:
-            self._app.metrics.limit_hits["send_buffer_bytes"].inc()
+            self._app.context.metrics.limit_hits["send_buffer_bytes"].inc()
             logs.info("cut off a client that does not read", address=self._address)
         self._end_session()
         self.transport.abortConnection()
@@ -181,7 +181,9 @@ class GameSockets(WebSocketServerFactory):
     def __init__(self, reactor: Reactor, app: App, gate: Gate) -> None:
         super().__init__(server="Patternhall", reactor=reactor)
         self.app, self.gate, self.flusher = app, gate, Flusher(reactor)
-        self.origins = {origin.lower().rstrip("/") for origin in app.settings.allowed_origins}
+        self.origins = {
+            origin.lower().rstrip("/") for origin in app.context.settings.allowed_origins
+        }
         # The handshake has arrived whole before Autobahn sees it, and closing has our own timer.
         self.setProtocolOptions(
             webStatus=False,

@@ -8,7 +8,7 @@ from patternhall.server.adapters.db.sqlite import Sqlite
 from patternhall.server.adapters.db.threaded_store import ThreadedStore
 from patternhall.server.adapters.extra import cluster_extra
 from patternhall.server.adapters.process.reactor_clock import Reactor, ReactorClock
-from patternhall.server.app import App
+from patternhall.server.app import App, ClusterEdges
 from patternhall.server.base.metrics import Metrics
 from patternhall.server.cluster.bus import Bus, NoBus
 from patternhall.server.config.settings import Settings
@@ -30,15 +30,14 @@ def assemble(settings: Settings, reactor: Reactor, metrics: Metrics, folder: Pat
 
     with cluster_extra("--database"):
         from patternhall.server.adapters.db.postgres import Postgres
-        from patternhall.server.adapters.db.postgres_leases import PostgresRegister
-    from patternhall.server.cluster.node import Node
+        from patternhall.server.adapters.db.postgres_leases import PostgresLeases
 
     bus = redis_bus(reactor, settings.redis) if settings.redis else NoBus()
     database = Postgres(settings.database)
-    register = PostgresRegister(reactor, database, alone=not settings.redis)
+    leases = PostgresLeases(reactor, database, alone=not settings.redis)
     store = ThreadedStore(reactor, database, metrics)
-    node = Node(settings, clock, store, SystemRandom(), metrics, register, bus)
-    return Assembly(node, store, database.where)
+    app = App(settings, clock, store, SystemRandom(), metrics, ClusterEdges(leases, bus))
+    return Assembly(app, store, database.where)
 
 
 def redis_bus(reactor: Reactor, url: str) -> Bus:

@@ -55,14 +55,14 @@ class Service:
         ProcessCollector(registry=metrics.registry)
         self._app, self._store, self._where = assemble(settings, reactor, metrics, self._folder)
         self._pool = workers.WorkerPool(reactor, self._app.jobs, metrics)
-        self._sockets = GameSockets(reactor, self._app, Gate(self._app.settings, metrics))
+        self._sockets = GameSockets(reactor, self._app, Gate(self._app.context.settings, metrics))
         self._port: Any = None
         self._failure: BaseException | None = None
 
     def run(self) -> None:
         """Until SIGTERM or Ctrl-C."""
-        hear_libraries(self._app.report_bug)
-        self._reactor.callWhenRunning(lambda: self._app.spawn(self._start_or_stop()))
+        hear_libraries(self._app.context.report_bug)
+        self._reactor.callWhenRunning(lambda: self._app.context.spawn(self._start_or_stop()))
         self._reactor.addSystemEventTrigger(
             "before", "shutdown", lambda: defer.ensureDeferred(self._stop())
         )
@@ -77,17 +77,17 @@ class Service:
             self._failure = CannotStart(f"cannot use the data in {self._where}: {problem}")
         except Exception as bug:
             self._failure = bug
-        if self._failure and not self._app.stopping:
+        if self._failure and not self._app.context.lifecycle.stopping:
             self._reactor.stop()
 
     async def _start(self) -> None:
-        app, settings = self._app, self._app.settings
+        app, settings = self._app, self._app.context.settings
         first_worker = self._pool.start(self._workers)
         routes = Routes(app, self._sockets)
         Collector(lambda: len(app.connections) + len(app.rooms)).start(self._reactor)
         await app.start()
         await first_worker
-        if app.stopping:
+        if app.context.lifecycle.stopping:
             return
         if self._lock:
             listen_for_admin(self._reactor, app, self._folder)
@@ -95,8 +95,8 @@ class Service:
         self._port = self._listen(self._main, routes, self._sockets.gate)
         if self._metrics_port:
             line += f" (metrics at {_url(self._metrics_port)}/metrics)"
-            gate = Gate(METRICS_SETTINGS, app.metrics)
-            self._listen(self._metrics_port, MetricsPage(app.metrics), gate)
+            gate = Gate(METRICS_SETTINGS, app.context.metrics)
+            self._listen(self._metrics_port, MetricsPage(app.context.metrics), gate)
         logs.info(
             "started", data=self._where, workers=self._workers, connections=settings.connections
         )

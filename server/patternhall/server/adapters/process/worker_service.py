@@ -12,20 +12,20 @@ from patternhall.server.adapters.process.workers import WorkerPool
 from patternhall.server.base import logs
 from patternhall.server.base.metrics import Metrics
 from patternhall.server.cluster.messages import WORKERS
-from patternhall.server.cluster.worker_agent import Lender
+from patternhall.server.cluster.worker_agent import WorkerAgent
 
 
 def lend_workers(url: str, count: int) -> None:
     """Until SIGTERM or Ctrl-C. Raises CannotStart."""
     reactor, metrics = monotonic_reactor(), Metrics()
     bus = redis_bus(reactor, url)
-    lender = Lender(ReactorClock(reactor, metrics), bus, f"worker:{token_hex(6)}")
-    pool = WorkerPool(reactor, lender, metrics)
+    agent = WorkerAgent(ReactorClock(reactor, metrics), bus, f"worker:{token_hex(6)}")
+    pool = WorkerPool(reactor, agent, metrics)
     failures: list[Exception] = []
 
     async def start() -> None:
         try:
-            await bus.open([lender.name, WORKERS], lender)
+            await bus.open([agent.name, WORKERS], agent)
         except Exception as problem:
             failures.append(problem)
             reactor.stop()

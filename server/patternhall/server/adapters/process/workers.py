@@ -17,7 +17,7 @@ from patternhall.server.adapters.process.reactor_clock import Reactor
 from patternhall.server.base import logs
 from patternhall.server.base.metrics import Metrics
 from patternhall.server.config.load import PREFIX
-from patternhall.server.jobs import Employer
+from patternhall.server.jobs import Supervisor
 
 COMMAND = (sys.executable, "-P", "-m", "patternhall.ai.worker")
 START_SECONDS = 60
@@ -37,7 +37,7 @@ class WorkerProcess(ProcessProtocol):
 
     transport: Any
 
-    def __init__(self, jobs: Employer) -> None:
+    def __init__(self, jobs: Supervisor) -> None:
         self._jobs = jobs
         self._buffer = b""
         self._killed = False
@@ -91,7 +91,7 @@ class WorkerProcess(ProcessProtocol):
 
 
 class WorkerPool:
-    def __init__(self, reactor: Reactor, jobs: Employer, metrics: Metrics) -> None:
+    def __init__(self, reactor: Reactor, jobs: Supervisor, metrics: Metrics) -> None:
         self._reactor, self._jobs, self._metrics = reactor, jobs, metrics
         self._alive: list[WorkerProcess] = []
         self._stopping = False

@@ -1,0 +1,71 @@
+"""The tables that follow from a room's log: its summary, members, ratings and Daily result.
+
+They are written in the transaction of the rows that change them, and the log's key admits each row
+once. So a result is rated and ranked exactly once, whatever crashes.
+"""
+
+from patternhall.engine.mode import Result
+from patternhall.server.rooms.state import RoomState
+from patternhall.server.store import dailies, ratings, rooms
+from patternhall.server.store.interface import Sql
+from patternhall.server.store.rooms import Summary
+
+
+def add(sql: Sql, state: RoomState, creation_key: str | None, wall_ms: int) -> None:
+    head = state.head
+    rooms.add(sql, head.code, creation_key, wall_ms, state.awake, head.has_ai, _summary(state))
+    rooms.add_members(sql, head.code, _members(state), None)
+    if head.created.day:
+        for player in head.players:
+            dailies.begin(sql, player.id, player.kind == "bot", head.created.day, head.code)
+
+
+def update(sql: Sql, before: RoomState, state: RoomState, wall_ms: int) -> None:
+    """Follow the rows that take a room from `before` to `state`."""
+    if before.over:
+        return
+    head, ended_ms = state.head, wall_ms if state.over else None
+    skipped = head.started_seq, head.checkpoint_seq
+    rooms.update(sql, head.code, ended_ms, state.awake, skipped, _summary(state))
+    if state.over or head.seats != before.head.seats:
+        rooms.remove_members(sql, head.code)
+        if not head.closed:
+            rooms.add_members(sql, head.code, _members(state), ended_ms)
+    if state.match and state.match.result:
+        _score(sql, state, state.match.result, state.match.at_ms)
+
+
+def _summary(state: RoomState) -> Summary:
+    head, created = state.head, state.head.created
+    return Summary(
+        created.game,
+        created.mode,
+        created.options,
+        state.status,
+        head.seats,
+        head.assisted,
+        state.result,
+    )
+
+
+def _members(state: RoomState) -> dict[str, int | None]:
+    """Each one's seat. A creator who has none is a member until the room ends."""
+    head = state.head
+    members = {player.id: head.seat_of(player.id) for player in head.players}
+    if head.created.creator and not state.over:
+        members.setdefault(head.created.creator, None)
+    return members
+
+
+def _score(sql: Sql, state: RoomState, result: Result, lasted_ms: int) -> None:
+    head, created = state.head, state.head.created
+    if created.day:
+        (player,), (time_ms,) = head.players, result["scores"]
+        dailies.end(
+            sql, player.id, player.kind == "bot", created.day, head.code, time_ms, lasted_ms
+        )
+    if created.rated and (result["winners"] or result["reason"] == "finished"):
+        player_ids = [player.id for player in head.players]
+        changes = ratings.rate(sql, created.game, player_ids, result["winners"])
+        for player_id, change in zip(player_ids, changes, strict=True):
+            rooms.set_rating_change(sql, head.code, player_id, change)

@@ -4,7 +4,7 @@ from jsonschema import Draft202012Validator
 
 from patternhall.client import connect
 from patternhall.protocol import requests as ask
-from patternhall.protocol.exchanges import reply_to
+from patternhall.protocol.exchanges import REQUESTS, reply_to
 from patternhall.protocol.schema import protocol_schema
 from patternhall.tools.harness.private_server import PrivateServer
 from tests.client.tools import DUEL, SOLO, in_a_loop, meddling, simple
@@ -42,7 +42,7 @@ async def test_every_request_gets_the_reply_that_the_schema_promises(tmp_path):
                 assert type(await ada.request(request)) is reply_to(type(request))
 
     shapes = protocol_schema()["$defs"]
-    names = {request.__struct_config__.tag: request.__name__ for request in ask.REQUESTS}
+    names = {request.__struct_config__.tag: request.__name__ for request in REQUESTS}
     asked = {message["id"]: names[message["type"]] for message in line.sent}
     assert set(asked.values()) == set(names.values())
 

@@ -8,7 +8,7 @@ import pytest
 from patternhall.protocol.codec import encode
 from patternhall.server.cluster import messages as say
 
-LINES = (Path(__file__).with_name("wire-1") / "messages.txt").read_text().splitlines()
+LINES = (Path(__file__).with_name("wire-format-1") / "messages.txt").read_text().splitlines()
 DECODE = {"node": say.decode_for_node, "worker": say.decode_for_worker}
 
 

@@ -10,7 +10,8 @@ from jsonschema import Draft202012Validator
 from patternhall.protocol import codec
 from patternhall.protocol.codec import MAX_DEPTH, decode_request, encode
 from patternhall.protocol.errors import Refusal
-from patternhall.protocol.requests import REQUESTS, Hello, Ping, Request
+from patternhall.protocol.exchanges import REQUESTS
+from patternhall.protocol.requests import Hello, Ping, Request
 from patternhall.protocol.schema import protocol_schema
 from patternhall.protocol.values import MAX_INTEGER
 

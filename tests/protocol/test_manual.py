@@ -18,7 +18,9 @@ from patternhall.tools.harness.private_server import PrivateServer
 from tests.protocol.transcripts import DOCS, PAGES, agrees, frames_in, perform
 
 SHAPES = protocol_schema()["$defs"]
-MAIN, REQUESTS, GAMES = (page.read_text("utf-8") for page in PAGES)
+TEXTS = {page.stem: page.read_text("utf-8") for page in PAGES}
+MAIN, GAMES = TEXTS.pop("protocol"), TEXTS.pop("protocol-games")
+REQUESTS = "\n".join(TEXTS.values())
 VALIDATORS = {
     arrow: Draft202012Validator({"$ref": f"#/$defs/{side}Message", "$defs": SHAPES})
     for arrow, side in (("→", "Client"), ("←", "Server"))

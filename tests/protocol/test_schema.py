@@ -8,8 +8,7 @@ from jsonschema import Draft202012Validator
 from patternhall.engine.catalogue import MODES
 from patternhall.engine.mode import Setup
 from patternhall.protocol import replies
-from patternhall.protocol.exchanges import reply_to
-from patternhall.protocol.requests import REQUESTS
+from patternhall.protocol.exchanges import REQUESTS, reply_to
 from patternhall.protocol.schema import protocol_schema
 
 SCHEMA = protocol_schema()

@@ -18,7 +18,7 @@ from websockets.sync.client import connect
 from patternhall.tools.harness.private_server import PrivateServer
 
 DOCS = Path(__file__).parents[2] / "docs"
-PAGES = [DOCS / f"protocol{part}.md" for part in ("", "-requests", "-games")]
+PAGES = [page for page in sorted(DOCS.glob("protocol*.md")) if "versions" not in page.name]
 WIDTH = 100
 
 NAMES = {"room", "token", "link", "id", "creator"}

@@ -12,7 +12,9 @@ from patternhall.server.config.settings import Settings
 class Pinged:
     def __init__(self):
         self.reactor, self.times = Clock(), []
-        GameSockets(self.reactor, SimpleNamespace(settings=Settings()), None).enrol(self)
+        GameSockets(
+            self.reactor, SimpleNamespace(context=SimpleNamespace(settings=Settings())), None
+        ).enrol(self)
 
     def beat(self):
         self.times.append(self.reactor.seconds())

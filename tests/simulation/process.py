@@ -8,6 +8,7 @@ from patternhall.server.app import App
 from patternhall.server.base.metrics import Metrics
 from tests.simulation.store import FaultyStore
 from tests.simulation.workers import FaultyWorker
+from tests.support.fakes import FakeTimer
 
 COMMIT_WAIT_SECONDS = 3.0
 
@@ -27,6 +28,8 @@ class MortalClock:
         return sum(timer.call is not None for timer in self._timers)
 
     def call_at(self, when, call):
+        if not self.alive:  # A `finally` of a dead process, run by the garbage collector.
+            return FakeTimer(call)
         timer = self.later(when - self.now() + self._rng.choice([0, 0.0001, 0.003]), call)
         self._timers.append(timer)
         return timer

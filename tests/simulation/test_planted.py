@@ -185,4 +185,4 @@ def test_the_command_fails_and_says_how_to_run_the_seed_again(monkeypatch, capsy
     assert main() == 0
     acknowledging_before_the_commit(monkeypatch)
     assert main() == 1
-    assert "make simulate SEEDS=1 FROM=7 ARGS=--trace" in capsys.readouterr().out
+    assert "make simulate SEEDS=1 FROM=8 ARGS=--trace" in capsys.readouterr().out

@@ -40,7 +40,9 @@ def test_every_column_of_every_table_arrives(old, migrate, open_node):
     new.write(meta.daily_secret, "of a server that was only tried out")
     assert migrate() == (0, "")
     listed = old.sql.execute("SELECT name FROM sqlite_master WHERE type IN ('table', 'view')")
-    for table in {name for (name,) in listed} - ONLY_SQLITES:
+    for table in (
+        {name for (name,) in listed} - ONLY_SQLITES - {"seekers"}
+    ):  # It dies with its server.
         names = [row[1] for row in old.sql.execute(f"PRAGMA table_info({table})")]
         columns = ", ".join(name for name in names if f"{table}.{name}" not in ONLY_SQLITES)
         query = f"SELECT {columns} FROM {table} ORDER BY 1, 2"

@@ -15,7 +15,8 @@ import msgpack
 from websockets import ClientConnection, ConnectionClosed, Headers, Request, Response
 from websockets.asyncio.server import ServerConnection
 
-from patternhall.protocol.requests import REQUESTS, RoomRequest
+from patternhall.protocol.exchanges import REQUESTS
+from patternhall.protocol.requests import RoomRequest
 from patternhall.tools.harness.proxy import Side, Tunnel
 from patternhall.tools.traffic import Message, describe, json_line, read_frame
 

@@ -6,11 +6,16 @@ import msgspec
 
 from patternhall.client.errors import Refused
 from patternhall.protocol.catalogue import FAMILIES
-from patternhall.protocol.pushes import Announcement, LobbyChanged, Update
+from patternhall.protocol.exchanges import PUSHES
+from patternhall.protocol.pushes import Update
+from patternhall.protocol.values import Tagged
 
 Fields = dict[str, Any]
 AnyUpdate = Update[Any, Any]
-Notice = Announcement | LobbyChanged
+Notice = Tagged
+"""Any push but an update."""
+
+_NOTICES = {push.__struct_config__.tag: push for push in PUSHES}
 
 
 def _known_modes() -> dict[tuple[str, str], tuple[type[AnyUpdate], set[str]]]:
@@ -39,14 +44,10 @@ def read_update(fields: Fields) -> AnyUpdate:
 
 
 def read_push(fields: Fields) -> AnyUpdate | Notice | None:
-    match fields["type"]:
-        case "update":
-            return read_update(fields)
-        case "lobby":
-            return msgspec.convert(fields, LobbyChanged)
-        case "announcement":
-            return msgspec.convert(fields, Announcement)
-    return None
+    if fields["type"] == "update":
+        return read_update(fields)
+    shape = _NOTICES.get(fields["type"])
+    return msgspec.convert(fields, shape) if shape else None
 
 
 def read_error(fields: Fields) -> Refused:

@@ -13,8 +13,9 @@ import msgspec
 
 from patternhall.protocol.catalogue import Action
 from patternhall.protocol.errors import Refusal, quoted
+from patternhall.protocol.exchanges import REQUESTS
 from patternhall.protocol.replies import Code
-from patternhall.protocol.requests import REQUESTS, Act, Leave, Request
+from patternhall.protocol.requests import Act, Leave, Request
 from patternhall.protocol.values import MAX_INTEGER
 
 USUAL_ITEMS = 64

@@ -1,17 +1,32 @@
-"""Which `ok` answers which request."""
+"""Every request with the `ok` that answers it, and every push besides `update`.
 
-from patternhall.protocol import replies, requests
+A feature with many messages keeps them in a module of its own, and adds a line to each list here.
+"""
 
-_REPLIES: dict[type[requests.Request], type[replies.Ok]] = {
+from patternhall.protocol import pushes, replies, requests
+from patternhall.protocol.replies import Ok
+from patternhall.protocol.requests import Request
+from patternhall.protocol.values import Tagged
+
+REPLIES: dict[type[Request], type[Ok]] = {
     requests.Hello: replies.Welcome,
+    requests.Ping: Ok,
     requests.Create: replies.Created,
     requests.Join: replies.Joined,
     requests.Watch: replies.Joined,
+    requests.Leave: Ok,
+    requests.Start: Ok,
+    requests.Act: Ok,
+    requests.Resign: Ok,
     requests.Rematch: replies.Joined,
     requests.Lobby: replies.LobbyPage,
+    requests.LeaveLobby: Ok,
+    requests.Queue: Ok,
+    requests.Unqueue: Ok,
     requests.Rename: replies.Renamed,
     requests.Link: replies.LinkCode,
     requests.ReplaceToken: replies.NewToken,
+    requests.DeletePlayer: Ok,
     requests.Profile: replies.ProfilePage,
     requests.History: replies.HistoryPage,
     requests.Leaderboard: replies.LeaderboardPage,
@@ -22,6 +37,13 @@ _REPLIES: dict[type[requests.Request], type[replies.Ok]] = {
     requests.Par: replies.ParFound,
 }
 
+PUSHES: tuple[type[Tagged], ...] = (
+    pushes.LobbyChanged,
+    pushes.Announcement,
+)
 
-def reply_to(request: type[requests.Request]) -> type[replies.Ok]:
-    return _REPLIES.get(request, replies.Ok)
+REQUESTS = tuple(REPLIES)
+
+
+def reply_to(request: type[Request]) -> type[Ok]:
+    return REPLIES.get(request, Ok)

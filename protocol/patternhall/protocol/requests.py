@@ -162,11 +162,3 @@ class Par(RoomRequest, tag="par", frozen=True):
     """The solver's score for a High Score deal. Seeing its `line` assists. Reply: ParFound."""
 
     line: bool = False
-
-
-REQUESTS: tuple[type[Request], ...] = (
-    *(Hello, Ping, Create, Join, Watch, Leave, Start, Act, Resign, Rematch),
-    *(Lobby, LeaveLobby, Queue, Unqueue),
-    *(Rename, Link, ReplaceToken, DeletePlayer, Profile, History, Leaderboard, Daily),
-    *(Replay, Hint, Review, Par),
-)

@@ -8,11 +8,10 @@ from typing import Any
 
 import msgspec
 
-from patternhall.protocol import pushes, replies
+from patternhall.protocol import replies
 from patternhall.protocol.catalogue import FAMILIES
-from patternhall.protocol.exchanges import reply_to
+from patternhall.protocol.exchanges import PUSHES, REQUESTS, reply_to
 from patternhall.protocol.family import Family
-from patternhall.protocol.requests import REQUESTS
 from patternhall.protocol.values import SUBPROTOCOL
 
 Schema = dict[str, Any]
@@ -23,7 +22,7 @@ _NULL = {"type": "null"}
 def protocol_schema() -> Schema:
     """The root accepts any one message. `ClientMessage` and `ServerMessage` accept one side's."""
     oks = list(dict.fromkeys(map(reply_to, REQUESTS)))
-    others = [replies.Error, pushes.LobbyChanged, pushes.Announcement]
+    others: list[type] = [replies.Error, *PUSHES]
     _, shapes = msgspec.json.schema_components(
         [*REQUESTS, *oks, *others, *(family.update for family in FAMILIES)],
         ref_template="#/$defs/{name}",

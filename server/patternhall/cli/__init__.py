@@ -10,6 +10,8 @@ from collections.abc import Sequence
 from importlib import import_module
 from importlib.metadata import version
 
+from patternhall.cli.failure import Failure
+
 COMMANDS = {
     "serve": "run the server, with its AI workers, web client and store",
     "worker": "lend this machine's cores to a cluster's AI",
@@ -20,10 +22,6 @@ COMMANDS = {
     "certify": "take a third-party client through the protocol's hard cases",
     "tap": "type requests by hand, or watch a client's traffic, as lines of JSON",
 }
-
-
-class Failure(Exception):
-    """Ends the command with one line on stderr and exit status 1."""
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -7,7 +7,7 @@ from argparse import SUPPRESS, ArgumentParser, Namespace
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from patternhall.cli import Failure
+from patternhall.cli.failure import Failure
 from patternhall.server.adapters.db.sqlite import FILE_NAME, copy_database, lock_folder
 from patternhall.server.adapters.db.threaded_store import CannotStart
 from patternhall.server.adapters.extra import cluster_extra

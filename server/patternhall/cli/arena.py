@@ -12,7 +12,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 from tqdm import tqdm
 
 from patternhall.ai.strategies import STRATEGIES
-from patternhall.cli import Failure
+from patternhall.cli.failure import Failure
 from patternhall.cli.numbers import positive_integer
 from patternhall.tools.arena.pairs import Pairing, is_command, play_pair
 from patternhall.tools.arena.schedule import play_pairs

@@ -9,7 +9,7 @@ from collections import Counter
 from contextlib import aclosing
 from pathlib import Path
 
-from patternhall.cli import Failure
+from patternhall.cli.failure import Failure
 from patternhall.cli.numbers import positive_integer
 from patternhall.client import ClientError
 from patternhall.tools.certify.cases import HARD_CASES, PLAIN

@@ -13,7 +13,7 @@ from pathlib import Path
 # The bots think between reads of the sockets, and threads would only fight the server for cores.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-from patternhall.cli import Failure
+from patternhall.cli.failure import Failure
 from patternhall.cli.numbers import positive_integer, positive_number
 from patternhall.tools.games.catalogue import KITS
 from patternhall.tools.harness.bot_process import ProgramFailed, parse_command

@@ -10,7 +10,7 @@ from collections.abc import AsyncIterator
 
 from websockets import WebSocketException
 
-from patternhall.cli import Failure
+from patternhall.cli.failure import Failure
 from patternhall.client.client import DEFAULT_URL
 from patternhall.client.connection import open_socket
 from patternhall.tools.harness.proxy import address, serve_proxy

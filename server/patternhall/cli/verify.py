@@ -4,7 +4,7 @@ import argparse
 import io
 import sys
 
-from patternhall.cli import Failure
+from patternhall.cli.failure import Failure
 from patternhall.protocol.record import Record
 from patternhall.tools.verify import MAX_BYTES, BadRecord, printable, verify
 

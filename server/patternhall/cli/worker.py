@@ -3,7 +3,7 @@
 import os
 from argparse import ArgumentParser, Namespace
 
-from patternhall.cli import Failure
+from patternhall.cli.failure import Failure
 from patternhall.server.base import logs
 from patternhall.server.config.load import BadSetting, load_settings
 

@@ -79,7 +79,7 @@ class Matchmaker:
         if local and (any_connection or local.viewer is viewer):
             self._withdraw(local, still_to_invite=True)
             self._hurry()
-        if any_connection:
+        if any_connection and self._peers.others:
             self._unqueued.add(viewer.player.id)
             self._hurry()
 

@@ -9,7 +9,7 @@ import msgspec
 
 from patternhall.engine.match import Match
 from patternhall.engine.mode import Plain
-from patternhall.protocol.actions import Action
+from patternhall.protocol.catalogue import Action
 from patternhall.protocol.jobs import Answer, Choice, Turn
 from patternhall.server.jobs import JobQueue, QueuedJob
 from patternhall.server.rooms.game_clock import GameClock

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from patternhall.engine.match import Match
 from patternhall.engine.mode import Illegal, Solvable
 from patternhall.protocol import requests as ask
-from patternhall.protocol.actions import Action
+from patternhall.protocol.catalogue import Action
 from patternhall.protocol.errors import Refusal
 from patternhall.protocol.jobs import Answer, Choice, Solution, Solve, Task
 from patternhall.protocol.replies import HintGiven, Ok, ParFound

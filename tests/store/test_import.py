@@ -7,7 +7,7 @@ import pytest
 from patternhall.cli import main
 from patternhall.server.adapters.db.sqlite import Sqlite, lock_folder
 from patternhall.server.adapters.db.threaded_store import CannotStart
-from patternhall.server.store import meta, players
+from patternhall.server.store import blocks, meta, players
 from tests.store.conftest import Opened
 from tests.store.samples import ANN, add_players, change, dealt, quick_match, resigning, stored
 
@@ -21,6 +21,7 @@ def old(tmp_path):
         add_players(store)
         store.write(meta.daily_secret, "the old secret")
         store.write(players.ban, "192.0.2.1", "tab\there\nand \\N 🀄")
+        store.write(blocks.add, ANN.id, "B2", 1)
         store.commit(change(resigning(stored(store, quick_match()))))
         stored(store, dealt(ANN, "hidden-patterns", "daily"))
         yield store

@@ -11,7 +11,18 @@ from patternhall.server.adapters.db.postgres_leases import connect_as_user
 from patternhall.server.adapters.db.sqlite import Sqlite
 from patternhall.server.adapters.db.threaded_store import CannotStart
 
-TABLES = ("meta", "players", "tokens", "bans", "rooms", "log", "members", "ratings", "dailies")
+TABLES = (
+    "meta",
+    "players",
+    "tokens",
+    "bans",
+    "rooms",
+    "log",
+    "members",
+    "ratings",
+    "dailies",
+    "blocks",
+)
 
 
 def import_folder(folder: Path, url: str) -> dict[str, int]:

@@ -37,7 +37,7 @@ def test_the_wheel_serves_the_web_client_and_plays_both_games(serve, tmp_path, m
         patch.setattr(sys, "executable", str(python))
         server = serve("--workers 1 --config host.toml")
     assert "ready" in run("installed/bin/patternhall", "admin", "status", "--data", server.data)
-    assert server.get("/")[2] == (WEB / "index.html").read_bytes()
+    assert b"<title>Patternhall</title>" in server.get("/")[2]
     for file in WEB.rglob("*.*"):
         if file.suffix not in (".ts", ".html", ".md"):
             assert server.get(f"/static/{file.relative_to(WEB)}")[2] == file.read_bytes(), file

@@ -17,9 +17,9 @@ SCRIPT = "/static/wire/msgpack.js"
 def test_the_page_and_all_that_it_names_are_served(server):
     status, headers, page = server.get("/")
     assert (status, headers["Content-Type"]) == (200, "text/html; charset=utf-8")
-    named = re.findall(r'(?:href|src)="(/[^"]+)"', page.decode())
+    named = re.findall(r'(?:href|src)="([^"]+)"', page.decode())
     assert named
-    assert {path: server.get(path)[0] for path in named} == dict.fromkeys(named, 200)
+    assert {path: server.get(f"/{path}")[0] for path in named} == dict.fromkeys(named, 200)
 
 
 @pytest.mark.parametrize("path", ["/", SCRIPT, "/healthz", "/nothing", "/records/NOSUCHROOM"])
@@ -42,6 +42,13 @@ def test_an_unchanged_file_is_not_sent_again(server):
     assert again["Content-Length"] in (None, str(len(body)))
     assert server.get(SCRIPT, If_None_Match='"other"')[::2] == (200, body)
     assert server.get("/protocol.json")[1]["ETag"] != headers["ETag"]
+
+
+def test_only_a_file_of_this_version_is_kept_for_good(server):
+    (script,) = re.findall(r'src="(static/\w+/main.js)"', server.get("/")[2].decode())
+    assert "immutable" in server.get(f"/{script}")[1]["Cache-Control"]
+    _, headers, body = server.get(f"/static/{'0' * 16}/main.js")
+    assert (headers["Cache-Control"], body) == ("no-cache", server.get(f"/{script}")[2])
 
 
 def test_files_are_zipped_for_those_who_ask(server):

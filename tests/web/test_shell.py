@@ -38,7 +38,7 @@ listen("lobby", () => pushes++);
 def serve_file(visitor, name, body):
     kind = "text/css" if name.endswith(".css") else "text/javascript"
     visitor.page.route(
-        f"**/static/{name}", lambda route: route.fulfill(body=body, content_type=kind)
+        f"**/static/*/{name}", lambda route: route.fulfill(body=body, content_type=kind)
     )
 
 

@@ -1,16 +1,19 @@
 // Each file here adds its own screens, sections, stylesheets and push handlers as it loads.
+// The first load has a budget: only what the home page or every page needs is imported outright.
 
-import "./screens/account.js";
+import { onDemand } from "./on-demand.js";
 import "./screens/announcement.js";
-import "./screens/create.js";
-import "./screens/help.js";
 import "./screens/home.js";
-import "./screens/link.js";
 import "./screens/lobby.js";
-import "./screens/profile.js";
 import "./screens/queue.js";
 import "./screens/quickstart.js";
 import "./screens/rankings.js";
-import "./screens/replay.js";
 import "./screens/room.js";
-import "./screens/settings.js";
+
+onDemand(["me"], () => import("./screens/account.js"));
+onDemand(["create"], () => import("./screens/create.js"));
+onDemand(["help"], () => import("./screens/help.js"));
+onDemand(["link"], () => import("./screens/link.js"));
+onDemand(["me"], () => import("./screens/profile.js"));
+onDemand(["replay", "review"], () => import("./screens/replay.js"));
+onDemand(["me"], () => import("./screens/settings.js"));

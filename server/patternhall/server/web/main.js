@@ -3,6 +3,7 @@
 /** @import { Screen } from "./routes.js" */
 import "./games.js";
 import "./features.js";
+import { openWhenLoaded } from "./on-demand.js";
 import { applyPreferences, preferences } from "./preferences.js";
 import { here, screenNamed } from "./routes.js";
 import { openMissing } from "./screens/problem.js";
@@ -27,7 +28,8 @@ function openScreen() {
   opened = location.hash;
   dismissDialogs();
   const [name, ...parts] = here();
-  screen = (screenNamed(name) ?? openMissing)(visit.signal, ...parts);
+  const { signal } = visit;
+  screen = openWhenLoaded(name, signal, () => (screenNamed(name) ?? openMissing)(signal, ...parts));
   draw();
 }
 

@@ -15,6 +15,7 @@ import { drawNotices } from "./ui/notices.js";
 import { connect, connection, turnedAway } from "./wire/connection.js";
 import { isOurTurn, roomOf, rooms, roomsElsewhere } from "./wire/rooms.js";
 
+const ICON = import.meta.resolve("./icon.svg");
 const TROUBLE = {
   connecting: "",
   online: "",
@@ -40,7 +41,7 @@ export function drawShell(screen, visit) {
   return [
     h(
       "header.masthead",
-      h("a.brand", { href: to() }, h("img", { src: "/static/icon.svg", alt: "" }), "Patternhall"),
+      h("a.brand", { href: to() }, h("img", { src: ICON, alt: "" }), "Patternhall"),
       drawNavigation(),
       h("div.trouble", { role: "alert" }, drawTrouble()),
     ),

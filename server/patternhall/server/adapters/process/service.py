@@ -15,7 +15,9 @@ from patternhall.server.adapters.db.sqlite import lock_folder
 from patternhall.server.adapters.db.threaded_store import CannotStart
 from patternhall.server.adapters.net.admin_socket import listen_for_admin
 from patternhall.server.adapters.net.gate import Gate, GatedSite, most_connections
-from patternhall.server.adapters.net.routes import MetricsPage, Routes
+from patternhall.server.adapters.net.http.router import Router
+from patternhall.server.adapters.net.metrics_page import MetricsPage
+from patternhall.server.adapters.net.routes import all_routes
 from patternhall.server.adapters.net.websocket import GameSockets
 from patternhall.server.adapters.process import workers
 from patternhall.server.adapters.process.assembly import assemble
@@ -83,7 +85,7 @@ class Service:
     async def _start(self) -> None:
         app, settings = self._app, self._app.context.settings
         first_worker = self._pool.start(self._workers)
-        routes = Routes(app, self._sockets)
+        routes = Router(app.context, self._sockets, all_routes(app))
         Collector(lambda: len(app.connections) + len(app.rooms)).start(self._reactor)
         await app.start()
         await first_worker

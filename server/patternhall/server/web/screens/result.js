@@ -88,9 +88,7 @@ export function openResult(room, signal) {
 export function recordButton(code) {
   async function download() {
     const headers = { Authorization: `Bearer ${recall("token")}` };
-    const reply = await fetch(`/records/${encodeURIComponent(code)}`, { headers }).catch(
-      () => null,
-    );
+    const reply = await fetch(`records/${encodeURIComponent(code)}`, { headers }).catch(() => null);
     if (reply?.ok) save(await reply.blob(), `patternhall-${code}.json`);
     else notify("The record could not be fetched. Try again in a moment.", true);
   }

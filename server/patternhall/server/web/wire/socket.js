@@ -19,7 +19,7 @@ export const LOST = 1006;
  * }} handlers `closed` is called once, and nothing is called after it
  */
 export function openSocket({ opened, received, closed }) {
-  const url = new URL("/ws", location.href);
+  const url = new URL("ws", location.href);
   url.protocol = url.protocol.replace("http", "ws");
   const socket = new WebSocket(url, SUBPROTOCOL);
   socket.binaryType = "arraybuffer";

@@ -44,7 +44,7 @@ def play_randomly(mode, seed):
     rng = Random(seed)
     choices = support(mode).OPTIONS.get(mode.facts.mode, [{}])
     options = mode.options(choices[seed % len(choices)], False)
-    setup = Setup(options, (None,) * rng.choice(mode.facts.seats))
+    setup = Setup(options, (None,) * rng.choice(mode.facts.seats[:7]))
     game = Game(mode, mode.deal(rng, options), setup, [])
     match = Match.start(mode, game.deal, setup)
     forfeits = 0.05 if seed % 5 == 4 else 0

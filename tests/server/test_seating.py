@@ -25,7 +25,7 @@ def test_a_game_starts_when_its_last_seat_fills(stage):
         ({"seats": ["me", "me"]}, "at most once"),
         ({"seats": ["me"]}, "2 seats"),
         ({"seats": ["me", "ai:genius"]}, "ai:hard"),
-        ({"mode": "race", "seats": ["open"] * 9}, "2 to 8"),
+        ({"mode": "race", "seats": ["open"] * 65}, "2 to 64"),
         ({"mode": "practice", "seats": ["ai:easy"]}, "one player"),
         ({"options": {"center": "wild"}}, "center"),
         ({"game": KING, "mode": "duel", "options": {"turn_seconds": 9}}, "turn_seconds"),

@@ -83,8 +83,8 @@ def test_h20_only_the_daily_asks_for_the_deal_of_the_day_and_it_seats_one_person
     assert (list(DAILY.facts.seats), DAILY.facts.levels) == ([1], ())
 
 
-def test_h21_two_to_eight_racers_start_together_with_their_own_finds_and_penalties(race):
-    assert list(RACE.facts.seats) == [2, 3, 4, 5, 6, 7, 8]
+def test_h21_two_to_64_racers_start_together_with_their_own_finds_and_penalties(race):
+    assert list(RACE.facts.seats) == list(range(2, 65))
     square = race.hidden()[0]
     race.answer(square, 0).answer(square, 1).answer(WRONG, 1)
     runs = [(race.view(seat)["found"], race.view(seat)["penalty_ms"]) for seat in range(3)]

@@ -151,7 +151,7 @@ class AgainstTheClock:
 
 PRACTICE = AgainstTheClock(Facts(GAME, "practice", seats=range(1, 2)))
 DAILY = AgainstTheClock(Facts(GAME, "daily", seats=range(1, 2), daily=True))
-RACE = AgainstTheClock(Facts(GAME, "race", seats=range(2, 9), levels=LEVELS))
+RACE = AgainstTheClock(Facts(GAME, "race", seats=range(2, 65), levels=LEVELS))
 
 
 def _running(state: RunState) -> tuple[int, ...]:

@@ -5,6 +5,7 @@ from datetime import date, timedelta
 from patternhall.protocol.replies import DailyAttempt, DailyTime
 from patternhall.protocol.values import Player
 from patternhall.server.store.interface import Sql
+from patternhall.server.store.locks import lock
 
 HUMAN_MS = 15_000
 """No person finds nine matches or more in a game this short, so it stays off the people's list."""
@@ -14,11 +15,12 @@ _LISTED = "day = ? AND dailies.bot = ? AND listed = 1 AND player NOT IN (SELECT 
 
 
 def begin(sql: Sql, player_id: str, bot: bool, day: str, room: str) -> None:
-    """Only the first attempt of a day gets a row."""
+    """Only the first attempt of a day gets a row, and none of a player who was just deleted."""
+    lock(sql, player_id)
     sql.execute(
-        "INSERT INTO dailies (player, day, room, bot, ended, listed) VALUES (?, ?, ?, ?, 0, 0) "
-        "ON CONFLICT DO NOTHING",
-        (player_id, day, room, int(bot)),
+        "INSERT INTO dailies (player, day, room, bot, ended, listed) "
+        "SELECT id, ?, ?, ?, 0, 0 FROM players WHERE id = ? ON CONFLICT DO NOTHING",
+        (day, room, int(bot), player_id),
     )
 
 

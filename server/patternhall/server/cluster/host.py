@@ -101,7 +101,7 @@ class Host:
         """While their node lives but cannot be reached, players have no way of coming back."""
         others = self._links.others
         self._stranded = {peer: codes for peer, codes in self._stranded.items() if peer in others}
-        for code in set().union(*self._stranded.values()):
+        for code in sorted(set().union(*self._stranded.values())):
             room = self._rooms.get(code)
             if room and room.loaded and _waits_for_someone(room):
                 room.interrupt()

@@ -119,7 +119,7 @@ class Links:
     def beat(self) -> None:
         if not self._membership.holds():
             return
-        for peer in self._membership.others.keys() - self._links.keys():
+        for peer in sorted(self._membership.others.keys() - self._links.keys()):
             self._links[peer] = Link(peer)
         for link in list(self._links.values()):
             if link.peer == self.me:

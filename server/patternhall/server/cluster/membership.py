@@ -24,7 +24,7 @@ BEATS_PER_LEASE = 10
 
 
 class LeaseStore(Protocol):
-    """The database, as the game_clock of leases."""
+    """The database, as the keeper of leases."""
 
     def run(self, work: Work[T]) -> Deferred[T]:
         """In order, outside any transaction, and never behind the store's other work."""
@@ -144,7 +144,7 @@ class Membership:
         if census.takes_rooms.pop(me, None) is None:
             self.renounce("the database has ended it")
             return
-        gone, self.others = self.others.keys() - census.takes_rooms, census.takes_rooms
+        gone, self.others = sorted(self.others.keys() - census.takes_rooms), census.takes_rooms
         self._until = asked_at + self.seconds
         if not self.enrolled:
             self.enrolled, self.since_ms = True, self._context.clock.wall_ms()

@@ -10,74 +10,13 @@ from patternhall.server.app import App, ClusterEdges
 from patternhall.server.base.metrics import Metrics
 from patternhall.server.config.settings import Settings
 from patternhall.server.store.interface import settle
+from tests.support.cluster_fakes import HOP, FakeBroker, FakeBus, ProcessClock
 from tests.support.fakes import FakeClient, FakeClock, FakeStore, FakeWorker
 
-HOP = 0.001
 FAKE_NOW = """
     CREATE FUNCTION now() RETURNS timestamptz LANGUAGE sql STABLE
     AS $$ SELECT to_timestamp(current_setting('fake.now')::float) $$
 """
-
-
-class OwnClock:
-    """One process's view of the clock: while it is frozen, its timers and its input wait."""
-
-    def __init__(self, clock):
-        self._clock, self.now, self.wall_ms = clock, clock.now, clock.wall_ms
-        self.frozen = False
-        self._missed = []
-
-    def call_at(self, when, call):
-        timer = OwnTimer(call)
-        self._clock.call_at(when, lambda: self._fire(timer))
-        return timer
-
-    def later(self, seconds, call):
-        return self.call_at(self.now() + seconds, call)
-
-    def thaw(self):
-        self.frozen = False
-        missed, self._missed = self._missed, []
-        for timer in missed:
-            self._fire(timer)
-
-    def _fire(self, timer):
-        if self.frozen:
-            self._missed.append(timer)
-        elif call := timer.call:
-            timer.call = None
-            call()
-
-
-class OwnTimer:
-    def __init__(self, call):
-        self.call = call
-
-    def cancel(self):
-        self.call = None
-
-
-class FakeBus:
-    def __init__(self, rig, clock):
-        self._rig, self._clock = rig, clock
-        self.up, self.channels = True, ()
-        rig.buses.append(self)
-
-    async def open(self, channels, listener):
-        self.channels, self._listener = channels, listener
-
-    def publish(self, channel, message):
-        if self.up and not self._rig.loses(message):
-            for bus in self._rig.buses:
-                if bus.up and channel in bus.channels:
-                    bus._clock.later(HOP, lambda bus=bus: bus.up and bus._listener.hear(message))
-
-    def close(self):
-        self.up = False
-
-    def switch(self, up):
-        self.up = up
-        self._listener.bus_changed()
 
 
 class NodeStore(FakeStore):
@@ -123,8 +62,8 @@ class Member:
     """One node, which a FakeClient can connect to."""
 
     def __init__(self, rig, workers):
-        self._rig, self.clock, self.own_clock = rig, rig.clock, OwnClock(rig.clock)
-        self.store, self.bus = NodeStore(rig, self.own_clock), FakeBus(rig, self.own_clock)
+        self._rig, self.clock, self.own_clock = rig, rig.clock, ProcessClock(rig.clock)
+        self.store, self.bus = NodeStore(rig, self.own_clock), FakeBus(rig.broker, self.own_clock)
         rng = Random(rig.rng.random())
         edges = self.own_clock, self.store, rng, Metrics(), ClusterEdges(self.store, self.bus)
         self.app = App(rig.settings, *edges, on_bug=rig.bugs.append)
@@ -143,6 +82,7 @@ class Member:
 
     def thaw(self):
         self.own_clock.thaw()
+        self.clock.advance()
 
     def stop(self):
         self.app.stop_work()
@@ -157,9 +97,10 @@ class Rig:
         # With PostgreSQL's own functions last in the search path, leases run on the fake clock.
         self.url, self.settings = url + ",pg_catalog", Settings(**settings)
         self.clock, self.rng = FakeClock(), Random(seed)
-        self.members, self.buses, self.bugs, self.failed_commits = [], [], [], []
+        self.members, self.bugs, self.failed_commits = [], [], []
+        self.broker = FakeBroker()
+        self.buses = self.broker.buses
         self.database_down = False
-        self.loses = lambda message: False
         self.sql = Postgres(url).connect()
         self.sql.execute(FAKE_NOW)
 

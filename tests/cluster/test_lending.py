@@ -3,7 +3,7 @@
 from patternhall.server.cluster.messages import WORKERS
 from patternhall.server.cluster.worker_agent import WorkerAgent
 from tests.cluster.games import finish
-from tests.cluster.rig import FakeBus, OwnClock
+from tests.support.cluster_fakes import FakeBus, ProcessClock
 from tests.support.fakes import FakeWorker
 
 AGAINST_AI = {"game": "pattern-king", "mode": "duel", "seats": ["me", "ai:easy"]}
@@ -11,8 +11,8 @@ ALL_AI = {"game": "pattern-king", "mode": "duel", "seats": ["ai:easy", "ai:easy"
 
 
 def add_machine(rig, name, delay=0.0):
-    clock = OwnClock(rig.clock)
-    bus = FakeBus(rig, clock)
+    clock = ProcessClock(rig.clock)
+    bus = FakeBus(rig.broker, clock)
     lender = WorkerAgent(clock, bus, name)
     rig.wait(bus.open([name, WORKERS], lender))
     return FakeWorker(clock, lender, delay)

@@ -28,10 +28,10 @@ def test_the_lobby_lists_every_nodes_rooms_whatever_happens(rig):
     assert listed(viewer) == set()
     room, *_ = duel(a.player(), b.player(), public=True)
     rig.until(lambda: any(m["type"] == "lobby" and m["rooms"] for m in viewer.heard))
-    rig.loses = lambda message: True
+    rig.broker.loses = lambda message: True
     missed = a.player().create(public=True)
     rig.clock.advance(0.1)
-    rig.loses = lambda message: False
+    rig.broker.loses = lambda message: False
     (late,) = rig.add(1)
     assert listed(viewer) == listed(late.player()) == {room, missed}
     a.freeze()
@@ -86,7 +86,7 @@ def test_a_pair_keeps_its_room_when_the_node_that_made_it_dies_unheard(rig):
     waiting = a.player()
     waiting.ok("queue", game=GAME)
     rig.clock.advance(0.5)
-    rig.loses = lambda message: True
+    rig.broker.loses = lambda message: True
     b.player().send("queue", game=GAME)
     rig.until(lambda: rooms_stored(rig))
     b.freeze()
@@ -118,7 +118,7 @@ def test_h20_the_daily_board_is_the_same_on_every_node(rig):
 def test_a_ban_reaches_another_node_and_its_rooms_though_the_message_was_lost(rig):
     a, b = rig.add(2)
     room, banned, other = duel(b.player(), b.player())
-    rig.loses = lambda message: b"banned" in message and rig.clock.now() < until
+    rig.broker.loses = lambda message: b"banned" in message and rig.clock.now() < until
     until = rig.clock.now() + 0.1
     admin(rig, a, "ban", subject=banned.id)
     rig.until(lambda: banned.closed)

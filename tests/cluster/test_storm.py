@@ -21,8 +21,8 @@ def inflict(rig, steady, rng):
             anyone.app.drain(True)
             later(lambda: anyone.own_clock.later(0, lambda: anyone.app.drain(False)))
         case 2:
-            rig.loses = lambda _: rng.random() < 0.3
-            later(lambda: setattr(rig, "loses", lambda _: False))
+            rig.broker.loses = lambda _: rng.random() < 0.3
+            later(lambda: setattr(rig.broker, "loses", lambda _: False))
         case 3:
             rig.database_down = True
             later(lambda: setattr(rig, "database_down", False))

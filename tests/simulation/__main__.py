@@ -11,8 +11,8 @@ from threading import Event
 
 from tqdm import tqdm
 
-from tests.simulation.checks.violation import Violation
-from tests.simulation.world import simulate
+from tests.simulation.checks.check import Violation
+from tests.simulation.simulation import simulate
 
 interrupted = Event()
 
@@ -21,6 +21,7 @@ def main():
     parser = argparse.ArgumentParser(prog="python -m tests.simulation", description=__doc__)
     parser.add_argument("--seeds", type=int, default=1000, help="how many seeds to run")
     parser.add_argument("--from", type=int, default=0, dest="first", help="the first seed")
+    parser.add_argument("--cluster", action="store_true", help="run two or three nodes")
     parser.add_argument("--trace", action="store_true", help="print all that happens")
     parser.add_argument("--counts", action="store_true", help="list the faults and what was seen")
     arguments = parser.parse_args()
@@ -33,7 +34,7 @@ def main():
             print("interrupted")
             break
         try:
-            report = simulate(seed, print if arguments.trace else None)
+            report = simulate(seed, arguments.cluster, trace=print if arguments.trace else None)
         except Violation as violation:
             if not failed and violation.__cause__:
                 traceback.print_exception(violation.__cause__)

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from tests.simulation import moves
-from tests.simulation.device import Device
+from tests.simulation.client import Client
+from tests.simulation.games.catalogue import GAMES
 
 ABSENCES = (3, 12, 20, 45, 55, 59, 62, 75, 130, 595, 640)
 """Seconds, on both sides of each wait in R2 and R4."""
@@ -12,32 +12,39 @@ AID_CHANCE = 0.04
 
 
 class Player:
-    def __init__(self, world, name):
-        self._world, self._rng = world, world.rng
-        self.device = Device(world, name, self._welcomed, self._pushed)
-        self.ask = self.device.ask
+    def __init__(self, sim, name):
+        self._sim, self._rng = sim, sim.rng
+        self.client = Client(
+            sim, name, f"192.0.2.{len(sim.players) + 1}", self._welcomed, self._pushed
+        )
+        sim.players.append(self)
+        self.ask = self.client.ask
         self.id = None
         self.rooms = {}
         """The newest update, if any, of each room whose end this player has yet to see."""
+        self.listeners = []
+        """A scenario's own behaviour: each is called with every welcome and every push."""
         self._considered = set()
         self._intentions = 0
         self._queued_for = None
         self._in_lobby = False
-        self._pace = world.weather.spell(0.3, 4) / world.settings.time_scale
-        world.weather.now_and_then("absence", self._wander_off)
+        self._pace = sim.faults.duration(0.3, 4) / sim.settings.time_scale
+        sim.faults.at_random("absence", self._wander_off)
 
     @property
     def idle(self):
-        busy = self.rooms or self.device.wishes or self._intentions or self._queued_for
-        return self.device.greeted and not busy
+        busy = self.rooms or self.client.pending or self._queued_for
+        return not self._intentions and (self.client.refused or (self.client.greeted and not busy))
 
     def later(self, seconds, intention):
+        """The run does not end before this has been done."""
+
         def carry_out():
             self._intentions -= 1
             intention()
 
         self._intentions += 1
-        self._world.clock.later(seconds, carry_out)
+        self._sim.clock.later(seconds, carry_out)
 
     def enter(self, how, then=None, **fields):
         """Send a request whose reply names a room, and stay until that room's end."""
@@ -59,7 +66,7 @@ class Player:
 
         self._queued_for = game
         self._join_queue()
-        self.later(self._rng.uniform(5, 40), give_up)
+        self.later(self._sim.faults.duration(5, 40), give_up)
 
     def browse(self):
         self._in_lobby = True
@@ -78,6 +85,8 @@ class Player:
             self._join_queue()
         if self._in_lobby:
             self.browse()
+        for listener in self.listeners:
+            listener(welcome)
 
     def _come_back(self, code):
         if code in self.rooms:
@@ -89,23 +98,27 @@ class Player:
             self.rooms.pop(code, None)  # The seat was given up, and is someone else's by now.
 
     def _wander_off(self):
-        seconds = self._rng.choice(ABSENCES)
+        seconds = self._rng.choice([s for s in ABSENCES if s <= self._sim.faults.longest])
         if self.rooms and self._rng.random() < 0.4:
             code = self._rng.choice(list(self.rooms))
             self.ask(
                 "leave", lambda _: self.later(seconds, lambda: self._come_back(code)), room=code
             )
         else:
-            self.device.go_away(seconds)
+            self.client.go_away(seconds)
 
     def _first_time(self, *occasion):
         new = occasion not in self._considered
         self._considered.add(occasion)
         return new
 
-    def _pushed(self, update):
-        if update["type"] != "update":
-            return
+    def _pushed(self, push):
+        if push["type"] == "update":
+            self._updated(push)
+        for listener in self.listeners:
+            listener(push)
+
+    def _updated(self, update):
         code = update["room"]
         if update["status"] == "over":
             self.rooms.pop(code, None)
@@ -115,7 +128,7 @@ class Player:
         if update.get("rated") and self._first_time(code, "matched"):
             self._queued_for = None
         if update["status"] == "waiting" and self._first_time(code, "waiting"):
-            self.later(self._rng.uniform(3, 40), lambda: self._tire_of_waiting(code))
+            self.later(self._sim.faults.duration(3, 40), lambda: self._tire_of_waiting(code))
         if update["prompt"] and self._first_time(code, update["prompt"]["number"]):
             self._think(update)
 
@@ -134,38 +147,42 @@ class Player:
             self.ask("resign", room=code)
 
     def _think(self, update):
-        rng, strikes, code = self._rng, self._world.weather.strikes, update["room"]
-        seconds, clock_ms = rng.random() * self._pace, update["clock_ms"]
-        if clock_ms is not None and strikes("missed turn"):
+        rng, strikes, code = self._rng, self._sim.faults.strikes, update["room"]
+        hurries = self._sim.cluster and self._sim.faults.over
+        seconds, clock_ms = rng.random() * (0.1 if hurries else self._pace), update["clock_ms"]
+        can_wait = clock_ms is not None and clock_ms / 1000 <= self._sim.faults.longest
+        if can_wait and strikes("missed turn"):
             return
-        if clock_ms is not None and strikes("last-moment move"):
+        if can_wait and strikes("last-moment move"):
             seconds = max(0, clock_ms / 1000 + rng.uniform(-0.6, 0.3))
-        if update["game"] == "pattern-king" and rng.random() < AID_CHANCE:
-            if update["view"]["par_open"]:
-                self.ask("par", room=code, line=rng.random() < 0.5)
-            else:
-                self.ask("hint", room=code)
-        self._world.clock.later(seconds, lambda: self._decide(update))
+        if rng.random() < AID_CHANCE and (aid := GAMES[update["game"]].aid(rng, update["view"])):
+            self.ask(**aid, room=code)
+        self._sim.clock.later(seconds, lambda: self._decide(update))
 
     def _decide(self, update):
-        rng, code, game, prompt = self._rng, update["room"], update["game"], update["prompt"]
+        rng, code, prompt = self._rng, update["room"], update["prompt"]
+        game = GAMES[update["game"]]
         if code not in self.rooms:
             return
         act = partial(self.ask, "act", room=code, prompt=prompt["number"])
-        if self._world.weather.strikes("illegal move"):
-            act(action=moves.illegal(rng, game))
+        if self._sim.faults.strikes("illegal move"):
+            act(action=game.illegal(rng))
         if rng.random() < RESIGN_CHANCE:
             self.ask("resign", room=code)
-        act(action=moves.choose(rng, game, update["view"], prompt["actions"]))
+        act(action=game.choose(rng, update["view"], prompt["actions"]))
 
     def _look_back(self, code, update):
         rng = self._rng
         if update["seat"] is not None:
             offered = "rematch" in update
             if self._first_time(code, "rematch", offered) and (
-                rng.random() < 0.8 if offered else self._world.wants_rematch()
+                rng.random() < 0.8 if offered else self._wants_rematch()
             ):
                 self.later(rng.uniform(0, 3), lambda: self.enter("rematch", room=code))
         if self._first_time(code, "over") and rng.random() < 0.3:
             how = rng.choice(["leave", "leave", "join", "replay", "review", "par", "resign"])
             self.ask(how, room=code)
+
+    def _wants_rematch(self):
+        self._sim.rematches_left -= 1
+        return self._sim.rematches_left >= 0

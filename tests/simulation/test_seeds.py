@@ -6,36 +6,56 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from patternhall.engine.catalogue import MODES
-from tests.simulation.weather import CHANCES
-from tests.simulation.world import simulate
+import pytest
 
-SEEDS = 250
-MUST_BE_SEEN = (
-    *(f"end of {mode}: finished" for _, mode in MODES),
-    *("end of show: abandoned", "end of duel: resigned", "end of race: closed"),
-    *("move: expire", "move: resume", "move: restart", "move: give_up"),
-    *("quick matches", "rematches"),
-    *(f"reply to {request}: ok" for request in ("leave", "start", "watch", "hint", "replay")),
+from patternhall.engine import catalogue
+from tests.simulation.faults import CHANCES, CLUSTER_CHANCES
+from tests.simulation.games.catalogue import GAMES
+from tests.simulation.simulation import simulate
+
+ANYWHERE = (
+    *(f"end of {mode}: finished" for _, mode in catalogue.MODES),
+    *("ending: resigned", "ending: closed", "move: expire", "move: resume"),
+    *("quick matches", "rematches", "admin: ban", "admin: unban", "close: 4001", "close: 4003"),
+    *(f"reply to {request}: ok" for request in ("leave", "start", "watch", "replay")),
+    *(f"reply to {request}: ok" for request in ("link", "replace_token", "delete_player")),
     *(f"reply to act: {code}" for code in ("stale", "illegal", "unavailable")),
+    *(f"reply to hello: {code}" for code in ("bad_token", "forbidden")),
 )
+ON_ONE_SERVER = (
+    *(*ANYWHERE, "ending: abandoned"),
+    *(name for game in GAMES.values() for name in game.MUST_BE_SEEN),
+)
+IN_A_CLUSTER = (*ANYWHERE, "changes of owner", "commits that the fence refused")
 
 
-def test_the_fixed_seeds_pass_and_reach_every_fault_and_mode():
+@pytest.mark.parametrize(
+    ("cluster", "seeds", "all_faults", "must_be_seen"),
+    [(False, 250, CHANCES, ON_ONE_SERVER), (True, 70, CLUSTER_CHANCES, IN_A_CLUSTER)],
+    ids=["one server", "cluster"],
+)
+def test_the_fixed_seeds_pass_and_reach_every_fault_and_mode(
+    cluster, seeds, all_faults, must_be_seen
+):
     faults, seen = Counter(), Counter()
-    for seed in range(SEEDS):
-        report = simulate(seed)
+    for seed in range(seeds):
+        report = simulate(seed, cluster)
         faults += report.faults
         seen += report.seen
-    assert [fault for fault in CHANCES if not faults[fault]] == []
-    assert [name for name in MUST_BE_SEEN if not seen[name]] == []
+    assert [fault for fault in all_faults if not faults[fault]] == []
+    assert [name for name in must_be_seen if not seen[name]] == []
+
+
+def test_the_simulator_knows_every_game():
+    assert sorted(GAMES) == sorted(catalogue.GAMES)
 
 
 def test_a_seed_gives_the_same_run_in_any_process_and_after_any_other_seed():
-    seeds = range(8)
-    here = [simulate(seed).digest for seed in reversed(seeds)][::-1]
-    assert len(set(here)) == len(seeds)
-    script = f"from tests.simulation.world import *; print(*(simulate(s).digest for s in {seeds}))"
+    runs = [(seed, cluster) for seed in range(4) for cluster in (False, True)]
+    here = [simulate(*run).digest for run in reversed(runs)][::-1]
+    assert len(set(here)) == len(runs)
+    script = "from tests.simulation.simulation import simulate\n"
+    script += f"print(*(simulate(*run).digest for run in {runs}))"
     for hash_seed in ("1", "2"):
         there = subprocess.check_output(
             [sys.executable, "-c", script],

@@ -1,80 +1,136 @@
 """No clock runs out early or late, and no outage costs a turn (R4)."""
 
+from collections import defaultdict
 from math import inf
 
-from tests.simulation.checks.violation import Violation
+from tests.simulation.checks.check import Check, Violation
+from tests.simulation.games.catalogue import GAMES
 
 ROUNDING = 0.002
+HOP_SECONDS = 0.01
+"""From a room to a client's node, in a cluster that no fault holds up."""
 COMMIT_SECONDS = 0.3
 """Of its turn, what a seat may lose to an ordinary commit."""
 WAIT_SECONDS = 15
 LATE_SECONDS = 0.51
 """The most grace, and a timer's own lateness."""
+SILENCE_SECONDS = 3.1
+"""A node is missed after 2.5 s, at the next beat."""
 
 
-class Clocks:
-    """For one life of the server."""
-
-    def __init__(self, time_scale, attendance, replies):
-        self._time_scale, self._attendance, self._replies = time_scale, attendance, replies
-        self._begun_here = set()
+class Clocks(Check):
+    def __init__(self, observed):
+        super().__init__(observed)
         self._promised = {}
         """By room and deadline: the latest end that a `clock_ms` has given."""
         self._unreported, self._last_report = {}, {}
-        self._running = {}
-        """By room: when it could first show its phase, and the phase's length in seconds."""
+        self._running = defaultdict(dict)
+        """By room and server: when it could first show its phase, and the phase's seconds."""
+        self._moved_at, self._back_at = {}, {}
+        self._cuts = defaultdict(list)
+        """By room: each node that was cut off while it had a player of the room's, and when."""
+        self._frozen_until = {}
 
-    def shown(self, update, table, now):
-        if update["clock_ms"] is not None and not update.get("paused"):
-            key = update["room"], table.match.deadline
-            self._promised[key] = now + update["clock_ms"] / 1000 if update["clock_ms"] else -inf
+    def replied(self, asked, reply):
+        if reply["type"] == "ok" and "room" in reply:
+            self._back_at.setdefault((reply["room"], asked.transcript.player), asked.arrived)
 
-    def landed(self, landing):
-        story, _, before, after, _ = landing
-        if landing.starts:
-            self._begun_here.add(story.code)
-        if landing.move == "expire":
-            self._check_expiry(landing)
-        deadline = after.match and after.match.deadline
-        if deadline and (
-            landing.starts or landing.move == "resume" or deadline != before.match.deadline
-        ):
-            self._unreported[story.code] = (deadline - after.match.at_ms) / 1000 / self._time_scale
+    def pushed(self, transcript, push, frame):
+        if push["type"] != "update":
+            return
+        observed, code, now = self.observed, push["room"], self.observed.now()
+        self._back_at.setdefault((code, transcript.player), now)
+        if push["clock_ms"] is not None and not push.get("paused"):
+            key = code, observed.logs[code].snapshots[transcript.shown[code]].state.match.deadline
+            self._promised[key] = now + push["clock_ms"] / 1000 if push["clock_ms"] else -inf
+            if observed.cluster:
+                held_up = now < observed.undisturbed_since + observed.lag
+                self._promised[key] -= inf if held_up else HOP_SECONDS
 
-    def reported(self, code, done, now):
-        seconds = self._unreported.pop(code, None)
-        self._last_report[code] = now
-        if not done:
-            self._running.pop(code, None)
-        elif seconds is not None:
-            self._running[code] = now, seconds
+    def appended(self, append):
+        before, after = append.before.match, append.after.match
+        if append.move == "expire":
+            self._check_expiry(append)
+        deadline = after and after.deadline
+        if deadline and (append.starts or append.move == "resume" or deadline != before.deadline):
+            seconds = (deadline - after.at_ms) / 1000 / self.observed.settings.time_scale
+            self._unreported[append.server, append.log.code] = seconds
 
-    def _check_expiry(self, landing):
-        story, _, table, _, at = landing
-        head, match = table.head, table.match
-        code = story.code
+    def reported(self, server, codes, succeeded):
+        for code in codes:
+            seconds = self._unreported.pop((server, code), None)
+            self._last_report[server, code] = self.observed.now()
+            if not succeeded:
+                self._running[code].pop(server, None)
+            elif seconds is not None:
+                self._running[code][server] = self.observed.now(), seconds
+
+    def room_moved(self, code):
+        self._running.pop(code, None)
+        self._moved_at[code] = self.observed.now()
+        self._promised = {key: at for key, at in self._promised.items() if key[0] != code}
+        self._back_at = {key: at for key, at in self._back_at.items() if key[0] != code}
+
+    def frozen(self, server, seconds):
+        self._frozen_until[server] = self.observed.now() + seconds
+
+    def cut_off(self, server, seconds):
+        observed = self.observed
+        if server.stopping or (seconds or inf) < SILENCE_SECONDS:
+            return
+        for transcript in observed.connections():
+            for code, update in transcript.following.items() if transcript.server is server else ():
+                leaving = observed.under_way(("leave",), transcript.player, code)
+                if update["seat"] is not None and not leaving:
+                    self._cuts[code].append((server, observed.now()))
+
+    def _check_expiry(self, append):
+        code, match, at = append.log.code, append.before.match, append.decided_at
         promised = self._promised.get((code, match.deadline), -inf)
         if at < promised - ROUNDING:
             raise Violation("clock", f"a clock of {code} ran out {promised - at:.3f} s early")
-        if match.view(None, 0)["phase"] == "search":
+        if GAMES[append.log.created.game].stopwatch(match.view(None, 0)):
             return  # Outages count (H19).
-        if code not in self._running:
+        if append.server not in self._running[code]:
             raise Violation("outage", f"a clock of {code} ran out, and was not restarted first")
-        since, seconds = self._running[code]
-        if (late := at - self._last_report[code] - seconds) > LATE_SECONDS:
-            raise Violation("clock", f"a clock of {code} ran out {late:.3f} s late")
-        for seat, occupant in enumerate(head.seats):
-            if not match.prompt(seat):
-                continue
-            if occupant.kind == "ai":
-                raise Violation("outage", f"the AI of {code} ran out of time")
-            if code not in self._begun_here:
-                waited = self._attendance.booted_at + WAIT_SECONDS
-                since = max(since, min(waited, self._attendance.first_seen(code, occupant.id)))
-            for asked in self._replies.find(("act",), code, occupant.id):
-                if asked.request["prompt"] == match.numbers[seat] and (
-                    asked.arrived < promised - ROUNDING
-                ):
-                    raise Violation("clock", f"{asked.request} came in time, and lost to the clock")
+        since, seconds = self._running[code][append.server]
+        last_report = self._last_report[append.server, code]
+        if self._frozen_until.get(append.server, -inf) < since:
+            if (late := at - last_report - seconds) > LATE_SECONDS:
+                raise Violation("clock", f"a clock of {code} ran out {late:.3f} s late")
+            self._check_stopped_for_cuts(append, since)
+        for seat, occupant in enumerate(append.before.head.seats):
+            if match.prompt(seat):
+                if occupant.kind == "ai":
+                    raise Violation("outage", f"the AI of {code} ran out of time")
+                since = max(since, self._waited_until(code, occupant.id))
+                self._check_none_in_time(code, occupant.id, match.numbers[seat], promised)
         if at - since < seconds - COMMIT_SECONDS:
             raise Violation("outage", f"a phase of {code} had {at - since:.3f} s of its {seconds}")
+
+    def _check_stopped_for_cuts(self, append, phase_began):
+        for server, at in self._cuts[append.log.code]:
+            if (
+                server is not append.server
+                and phase_began < at < append.decided_at - SILENCE_SECONDS
+            ):
+                what = f"a clock of {append.log.code} ran on without {server.name}"
+                raise Violation("outage", what)
+
+    def _waited_until(self, code, player):
+        """A room that was loaded again waits for its players, but not for ever."""
+        if (moved_at := self._moved_at.get(code)) is None:
+            return -inf
+        back_at = self._back_at.get((code, player), inf)
+        if self.observed.cluster:  # Any node that has the player may rejoin for them, unseen.
+            for transcript in self.observed.transcripts:
+                if transcript.player == player and transcript.closed_at > moved_at - 1:
+                    back_at = min(back_at, transcript.opened_at)
+        return min(moved_at + WAIT_SECONDS, back_at)
+
+    def _check_none_in_time(self, code, player, prompt, promised):
+        observed = self.observed
+        for asked in observed.under_way(("act",), player, code):
+            in_time = asked.arrived + observed.lag < promised - ROUNDING
+            if asked.request["prompt"] == prompt and in_time and observed.steady(asked.arrived):
+                raise Violation("clock", f"{asked.request} came in time, and lost to the clock")

@@ -1,26 +1,85 @@
 """Each update is what the stored log gives that viewer, in order, and sent only when it is news."""
 
-import msgspec
+from collections import defaultdict
 
 from patternhall.engine.match import seen_by
 from patternhall.protocol.codec import encode
-from tests.simulation.checks.violation import Violation
-
-decode = msgspec.msgpack.Decoder().decode
-
-
-def check_against_log(transcript, update, story):
-    """Gives the number of the earliest moment that it can be showing."""
-    for number in range(story.known, len(story.moments)):
-        if _shows(update, story.moments[number], transcript.player):
-            story.known = number
-            return number
-    if any(_shows(update, moment, transcript.player) for moment in story.moments):
-        raise Violation("durable", f"{story.code} went back to seq {update['seq']}")
-    raise Violation("update", f"{transcript.name} got what the log does not give: {update}")
+from tests.simulation.checks.check import Check, Violation
+from tests.simulation.games.catalogue import GAMES
 
 
-def check_order(before, update):
+class Updates(Check):
+    def __init__(self, observed):
+        super().__init__(observed)
+        self._owed = defaultdict(int)
+        """By transcript and room: the `ok`s that have yet to be followed by an update."""
+        self._asked_at = {}
+        """By transcript and room: when it asked to follow."""
+        self._queued = set()
+
+    def replied(self, asked, reply):
+        if reply["type"] == "ok" and "room" in reply:
+            key = asked.transcript, reply["room"]
+            self._owed[key] += 1
+            if reply["room"] not in asked.transcript.following:
+                self._asked_at[key] = asked.arrived
+        elif reply["type"] == "ok" and asked.request["type"] == "queue":
+            self._queued.add(asked.transcript)
+
+    def pushed(self, transcript, push, frame):
+        if push["type"] != "update":
+            return
+        log = self.observed.logs[push["room"]]
+        self._check_against_log(transcript, push, log)
+        before = transcript.following.get(log.code)
+        if before:
+            _check_order(before, push)
+        if not before or not _is_news(before, push):
+            self._check_owed(transcript, log, bool(before))
+
+    def room_settled(self, code):
+        log = self.observed.logs[code]
+        if not (log.reported or self.observed.cluster):
+            return
+        head, match = log.state.head, log.state.match
+        for transcript in self.observed.followers(code):
+            update, seat = transcript.following[code], head.seat_of(transcript.player)
+            if (update["seq"], update["prompt"], update["status"], update["seat"]) != (
+                match.seq if match else 0,
+                _prompt(match, seat),
+                log.state.status,
+                seat,
+            ):
+                raise Violation("update", f"{transcript.name} was not told of a change to {code}")
+
+    def _check_against_log(self, transcript, update, log):
+        """One server never goes behind what it has told anyone. A node may, by under a lease."""
+        code, player, oldest, now = log.code, transcript.player, log.known, self.observed.now()
+        if self.observed.cluster:
+            a_lease_ago = now - self.observed.settings.lease_seconds
+            since = max(a_lease_ago, self._asked_at.get((transcript, code), 0))
+            oldest = max(transcript.shown.get(code, 0), log.known_before(since))
+        for number in range(oldest, len(log.snapshots)):
+            if _shows(update, log.snapshots[number], player):
+                transcript.shown[code] = number
+                log.make_known(number, now)
+                return
+        if any(_shows(update, snapshot, player) for snapshot in log.snapshots):
+            raise Violation("durable", f"{transcript.name} saw {code} go back to {update['seq']}")
+        raise Violation("update", f"{transcript.name} got what the log does not give: {update}")
+
+    def _check_owed(self, transcript, log, following):
+        if self._owed[transcript, log.code]:
+            self._owed[transcript, log.code] -= 1
+        elif transcript in self._queued and log.created.creator is None:
+            pass
+        elif following:
+            raise Violation("news", f"{transcript.name} got an update of {log.code} with no news")
+        else:
+            raise Violation("reply first", f"{transcript.name} was shown {log.code} with no `ok`")
+
+
+def _check_order(before, update):
     if update["seq"] < before["seq"]:
         raise Violation("order", f"seq of {update['room']} fell to {update['seq']}")
     old, new = before["prompt"], update["prompt"]
@@ -28,27 +87,16 @@ def check_order(before, update):
         raise Violation("order", f"the prompt of {update['room']} fell to {new['number']}")
 
 
-def is_news(before, update):
+def _is_news(before, update):
     if update["events"] or update["seats"] != before["seats"]:
         return True
     return _timeless(before) != _timeless(update)
 
 
-def check_up_to_date(transcript, story):
-    """For each follower, once the room has been told that a commit is done."""
-    update, head, match = transcript.following[story.code], story.state.head, story.state.match
-    seat = head.seat_of(transcript.player)
-    if (update["seq"], update["prompt"], update["status"], update["seat"]) != (
-        match.seq if match else 0,
-        _prompt(match, seat),
-        story.state.status,
-        seat,
-    ):
-        raise Violation("update", f"{transcript.name} was not told of a change to {story.code}")
-
-
 def _timeless(update):
-    view = update["view"] and {**update["view"], "time_ms": None}
+    view = update["view"]
+    if view and (stopwatch := GAMES[update["game"]].stopwatch(view)):
+        view = {**view, stopwatch: None}
     return {**update, "view": view, "events": None, "clock_ms": None}
 
 
@@ -57,27 +105,28 @@ def _prompt(match, seat):
     return {"number": match.numbers[seat], "actions": list(actions)} if actions else None
 
 
-def _shows(update, moment, player):
-    table = moment.state
-    head, match = table.head, table.match
+def _shows(update, snapshot, player):
+    state = snapshot.state
+    head, match = state.head, state.match
     seat = head.seat_of(player)
     if not (
         update["seq"] == (match.seq if match else 0)
         and update["seat"] == seat
         and update["prompt"] == _prompt(match, seat)
-        and update["status"] == table.status
-        and update["result"] == table.result
+        and update["status"] == state.status
+        and update["result"] == state.result
         and [card and card["id"] for card in update["seats"]] == [s and s.id for s in head.seats]
         and update.get("assisted", False) == head.assisted
         and update.get("rematch") == head.rematch
         and update["deal_hash"] == head.deal_hash
     ):
         return False
-    if update["events"] and encode(update["events"]) != encode(seen_by(moment.events, seat)):
+    if update["events"] and encode(update["events"]) != encode(seen_by(snapshot.events, seat)):
         return False
     if match is None:
         return update["view"] is None
     view = match.view(seat, match.at_ms)
-    if view.get("phase") == "search" and update["view"]["time_ms"] >= view["time_ms"]:
-        view["time_ms"] = update["view"]["time_ms"]  # It runs on between moves.
+    stopwatch = GAMES[update["game"]].stopwatch(view)
+    if stopwatch and update["view"][stopwatch] >= view[stopwatch]:
+        view[stopwatch] = update["view"][stopwatch]
     return encode(update["view"]) == encode(view)

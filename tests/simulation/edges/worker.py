@@ -1,27 +1,27 @@
 """AI workers that die, hang and answer wrongly, and are replaced as the real pool would."""
 
 from patternhall.protocol.jobs import Choice, Failure, Judge, Outcome, Solution, Turn, Verdict
-from tests.simulation import moves
+from tests.simulation.games.catalogue import GAMES
 
 
 class FaultyWorker:
     """A `Worker`."""
 
-    def __init__(self, world, process):
-        self._world, self._process = world, process
-        self._jobs, self._later = process.app.jobs, process.clock.later
+    def __init__(self, sim, server):
+        self._sim, self._server = sim, server
+        self._jobs, self._later = server.app.jobs, server.clock.later
         self._alive = True
         self._jobs.ready(self)
 
     def send(self, job):
-        weather, rng = self._world.weather, self._world.rng
-        if weather.strikes("dead worker"):
-            return self._later(weather.spell(0.001, 1), self.kill)
-        hung = weather.strikes("hung worker")
+        faults, rng = self._sim.faults, self._sim.rng
+        if faults.strikes("dead worker"):
+            return self._later(faults.duration(0.001, 1), self.kill)
+        hung = faults.strikes("hung worker")
         outcome = Outcome(job.id, self._think(job.task), rng.choice([200, 200, 90_000]))
-        if weather.strikes("wrong answer"):
+        if faults.strikes("wrong answer"):
             outcome = self._spoil(job, outcome)
-        seconds = weather.spell(1, 10) if hung else weather.spell(0.001, 0.3)
+        seconds = faults.duration(1, 10) if hung else faults.duration(0.001, 0.3)
         # Even after a kill, because an answer may be in the pipe by then.
         return self._later(seconds, lambda: self._jobs.answered(self, outcome))
 
@@ -32,25 +32,25 @@ class FaultyWorker:
 
     def _ended(self):
         self._jobs.lost(self)
-        if not self._process.app.context.lifecycle.stopping:
-            backoff = self._world.weather.spell(0.2, 15)
-            self._later(backoff, lambda: FaultyWorker(self._world, self._process))
+        if not self._server.stopping:
+            backoff = self._sim.faults.duration(0.2, 15)
+            self._later(backoff, lambda: FaultyWorker(self._sim, self._server))
 
     def _think(self, task):
-        rng = self._world.rng
+        rng = self._sim.rng
         if isinstance(task, Turn):
-            action = moves.choose(rng, task.game, task.view, task.actions)
+            action = GAMES[task.game].choose(rng, task.view, task.actions)
             return Choice(action, rng.randrange(2000))
         if isinstance(task, Judge):
             return Verdict(task.played, 0.0)
-        return Solution(0, False, [{"type": "place", "slot": 0, "cell": 0}])
+        return Solution(0, False, GAMES[task.game].LINE)
 
     def _spoil(self, job, outcome):
-        rng, answer = self._world.rng, outcome.answer
+        rng, answer, game = self._sim.rng, outcome.answer, GAMES[job.task.game]
         wrong = [
             Failure("out of memory"),
-            Choice({"type": "place", "cell": 99}, 0),
-            Choice(moves.illegal(rng, job.task.game), -5),
+            Choice(game.MALFORMED, 0),
+            Choice(game.illegal(rng), -5),
             Choice(answer.action, 10**12) if isinstance(answer, Choice) else Choice({}, 0),
             Verdict({}, 0.0),
             Solution(0, True, [{"type": "dance"}]),

@@ -1,0 +1,30 @@
+"""Every check. Each event goes to them in this order, so the first names a fault that many see."""
+
+from tests.simulation.checks.bans import Bans
+from tests.simulation.checks.clocks import Clocks
+from tests.simulation.checks.deletions import Deletions
+from tests.simulation.checks.leaks import Leaks
+from tests.simulation.checks.lobby import Lobby
+from tests.simulation.checks.ownership import Ownership
+from tests.simulation.checks.presence import Presence
+from tests.simulation.checks.replies import Replies
+from tests.simulation.checks.results import Results
+from tests.simulation.checks.rules import Scores, Secrets
+from tests.simulation.checks.tokens import Tokens
+from tests.simulation.checks.updates import Updates
+
+CHECKS = (
+    Ownership,
+    Secrets,
+    Replies,
+    Updates,
+    Presence,
+    Clocks,
+    Scores,
+    Results,
+    Lobby,
+    Deletions,
+    Tokens,
+    Bans,
+    Leaks,
+)

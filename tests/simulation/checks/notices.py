@@ -1,0 +1,26 @@
+"""What bans, replaced tokens and deletions have in common."""
+
+from typing import NamedTuple
+
+from tests.simulation.checks.check import Violation
+
+
+class Notice(NamedTuple):
+    """A change that a server has acknowledged, and must make known to every connection."""
+
+    server: object
+    at: float
+
+    def has_reached(self, observed, transcript):
+        """Ask when things have settled. A node that dies first tells only later `hello`s."""
+        if transcript.opened_at > self.at or transcript.server is self.server:
+            return True
+        return self.server.running and self.at + observed.lag <= observed.now()
+
+
+def check_gave_up_rooms(check, observed, player, since):
+    """No room that waited for the player when they were to be removed has done so ever since."""
+    for log in observed.logs.values():
+        existed = log.snapshots[0].stored_at < since
+        if existed and all(log.waits_for(player, state) for state in log.states_since(since)):
+            raise Violation(check, f"{log.code} still waits for {player}")

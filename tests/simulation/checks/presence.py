@@ -1,0 +1,93 @@
+"""Who is shown as connected, and what being away may cost (R2)."""
+
+from math import inf
+
+from patternhall.server.rooms.events import Closed
+from tests.simulation.checks.check import Check, Violation
+from tests.simulation.checks.observed import RECOVERY_SECONDS
+
+ROUNDING = 0.002
+
+
+class Presence(Check):
+    def __init__(self, observed):
+        super().__init__(observed)
+        self._counting_since = {}
+        self._left_at, self._longest, self._asked_at = {}, {}, {}
+        self._frozen = {}
+        """By server: from when until when its clients could not be in any room."""
+
+    def replied(self, asked, reply):
+        if reply["type"] == "ok" and asked.request["type"] in ("join", "watch"):
+            self._asked_at[asked.transcript, reply["room"]] = asked.arrived
+
+    def pushed(self, transcript, push, frame):
+        """On one server, a player is back from when their request arrived, even if it waited."""
+        if push["type"] == "update":
+            key = push["room"], transcript.player
+            asked_at = self._asked_at.pop((transcript, push["room"]), None)
+            if push["room"] not in transcript.following:
+                at = self.observed.now() if self.observed.cluster or not asked_at else asked_at
+                self._longest[key] = self._longest_absence(*key, at)
+
+    def unfollowed(self, transcript, code, since):
+        self._left_at[code, transcript.player] = since
+
+    def frozen(self, server, seconds):
+        now = self.observed.now()
+        since, until = self._frozen.get(server, (now, -inf))
+        self._frozen[server] = since if now < until else now, now + seconds + RECOVERY_SECONDS
+
+    def room_moved(self, code):
+        self._count_from(code, self.observed.now())
+
+    def room_settled(self, code):
+        followers = self.observed.followers(code)
+        present = {transcript.player for transcript in followers}
+        for transcript in followers:
+            update = transcript.following[code]
+            if update["status"] != "over" and not transcript.server.stopping:
+                for card in filter(None, update["seats"]):
+                    if card["connected"] != (card["kind"] == "ai" or card["id"] in present):
+                        raise Violation("presence", f"{transcript.name} sees {card} in {code}")
+
+    def appended(self, append):
+        observed, entry, before, at = self.observed, append.entry, append.before, append.decided_at
+        code, creator = append.log.code, append.log.created.creator
+        if append.creates or append.starts:
+            self._count_from(code, at)
+        elif append.move == "forfeit" and entry["reason"] == "abandoned":
+            needed = 60 if before.match.deadline is not None else inf
+            for seat in entry["seats"]:
+                self._check_away(code, before.head.seats[seat].id, at, needed)
+        elif isinstance(entry, Closed):
+            wanted = observed.commanded(type="close", room=code) or observed.may_resign(
+                creator, code
+            )
+            self._check_away(code, creator, at, 0 if wanted else 600)
+
+    def _count_from(self, code, at):
+        self._counting_since[code] = at
+        self._longest = {key: most for key, most in self._longest.items() if key[0] != code}
+
+    def _check_away(self, code, player, at, needed):
+        observed = self.observed
+        for asked in observed.under_way(("join", "watch"), player, code):
+            if asked.transcript.open and observed.steady(asked.arrived):
+                at = min(at, asked.arrived + observed.lag)
+        away = self._longest_absence(code, player, at)
+        if away < needed - ROUNDING and not self._was_frozen_out(player, at, needed):
+            raise Violation("absence", f"{player} lost {code} after {away:.3f} s away")
+
+    def _was_frozen_out(self, player, at, needed):
+        """A connection to a frozen node follows nothing, though neither end may know."""
+        servers = {t.server for t in self.observed.transcripts if t.player == player}
+        spans = [span for server, span in self._frozen.items() if server in servers]
+        return any(since < at and until > at - needed for since, until in spans)
+
+    def _longest_absence(self, code, player, at):
+        longest = self._longest.get((code, player), 0)
+        if any(transcript.player == player for transcript in self.observed.followers(code)):
+            return longest
+        since = self._counting_since[code]
+        return max(longest, at - max(since, self._left_at.get((code, player), since)))

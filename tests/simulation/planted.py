@@ -1,0 +1,41 @@
+"""Planting a fault in the server, to show that a check can fail."""
+
+import pytest
+
+from tests.simulation.checks.check import Violation
+from tests.simulation.simulation import simulate
+
+MOST_SEEDS = 200
+ONE_SERVER, CLUSTER = ("one server",), ("cluster",)
+BOTH = ONE_SERVER + CLUSTER
+
+
+def caught_by(check, on=ONE_SERVER, only=()):
+    """Makes a test of a function that patches the fault in. `only` is as for `simulate`."""
+
+    def make_test(plant):
+        @pytest.mark.parametrize("where", on)
+        def test(monkeypatch, where):
+            plant(monkeypatch)
+            assert check in _failed_checks(where == "cluster", only)
+
+        test.plant = plant
+        return test
+
+    return make_test
+
+
+def _failed_checks(cluster, only):
+    """Seed by seed. Which check sees a fault first may differ from one seed to the next."""
+    for seed in range(MOST_SEEDS):
+        try:
+            simulate(seed, cluster, only)
+        except Violation as violation:
+            yield violation.check
+
+
+def wrap(patch, owner, name, wrapper):
+    """`wrapper` gets the original before the arguments. The owner may be a dict."""
+    original = owner[name] if isinstance(owner, dict) else getattr(owner, name)
+    put = patch.setitem if isinstance(owner, dict) else patch.setattr
+    put(owner, name, lambda *arguments: wrapper(original, *arguments))

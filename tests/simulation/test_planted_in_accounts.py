@@ -1,0 +1,86 @@
+"""Faults planted in links, tokens, deletions and bans."""
+
+from patternhall.server.handlers import identity
+from patternhall.server.handlers.admin import players as admin
+from patternhall.server.players.notices import Banned, SignedOut
+from patternhall.server.rooms.registry import Registry
+from patternhall.server.sessions.connections import Connections
+from patternhall.server.store import players
+from tests.simulation.planted import caught_by, wrap
+
+
+async def _nothing(*_):
+    pass
+
+
+def _ignore_notices(patch, which):
+    def hear(original, connections, notice):
+        if not which(notice):
+            original(connections, notice)
+
+    wrap(patch, Connections, "hear", hear)
+
+
+@caught_by("link", only=["link"])
+def test_a_link_that_works_twice(patch):
+    def trade(original, sql, link, token, now_ms):
+        player = original(sql, link, token, now_ms)
+        players.add_link(sql, player.id, link, now_ms, now_ms + 60_000)
+        return player
+
+    wrap(patch, players, "trade_link", trade)
+
+
+@caught_by("link", only=["link"])
+def test_a_link_that_never_expires(patch):
+    patch.setattr(identity, "LINK_MS", 10**9)
+
+
+@caught_by("link", only=["link"])
+def test_a_link_that_expires_at_once(patch):
+    patch.setattr(identity, "LINK_MS", 0)
+
+
+@caught_by("token", only=["replace token", "second device"])
+def test_a_replaced_token_that_still_works(patch):
+    patch.setattr(players, "replace_tokens", players._add_token)
+
+
+@caught_by("token", only=["replace token", "second device"])
+def test_a_replaced_token_whose_other_devices_stay_in(patch):
+    _ignore_notices(patch, lambda notice: type(notice) is SignedOut and notice.kept_token_hash)
+
+
+@caught_by("deletion", only=["delete player"])
+def test_a_deleted_player_who_is_still_stored(patch):
+    patch.setattr(players, "delete", lambda sql, player: None)
+
+
+@caught_by("deletion", only=["delete player"])
+def test_a_deleted_player_whose_name_stays_on_the_seat(patch):
+    patch.setattr(Registry, "hear", lambda registry, notice: None)
+
+
+@caught_by("deletion", only=["delete player"])
+def test_a_deleted_player_whose_games_go_on(patch):
+    patch.setattr(identity, "resign_everywhere", _nothing)
+
+
+@caught_by("ban", only=["ban", "unban"])
+def test_a_ban_that_hello_ignores(patch):
+    patch.setattr(players, "refuse_banned", lambda *_: None)
+
+
+@caught_by("ban", only=["ban", "unban"])
+def test_a_ban_that_closes_no_connection(patch):
+    _ignore_notices(patch, lambda notice: type(notice) is Banned)
+
+
+@caught_by("ban", only=["ban", "unban"])
+def test_a_banned_player_whose_games_go_on(patch):
+    patch.setattr(admin, "resign_everywhere", _nothing)
+
+
+@caught_by("ban", only=["ban", "unban"])
+def test_a_ban_that_cannot_be_lifted(patch):
+    patch.setattr(players, "unban", lambda *_: True)

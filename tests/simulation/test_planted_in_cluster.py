@@ -1,0 +1,59 @@
+"""Faults planted in the fence, the leases and the links between nodes."""
+
+from patternhall.server.cluster import messages
+from patternhall.server.cluster.membership import Membership
+from patternhall.server.cluster.remote_room import RemoteRoom
+from patternhall.server.cluster.replication import Replication
+from patternhall.server.rooms.room import Room
+from patternhall.server.store import leases
+from tests.simulation.edges import database
+from tests.simulation.planted import CLUSTER, caught_by, wrap
+
+
+@caught_by("fence", CLUSTER, only=["freeze before a commit"])
+def test_a_fence_that_lets_a_former_owner_append(patch):
+    patch.setattr(database, "CLUSTER_SCHEMA", database.CLUSTER_SCHEMA + "DROP TRIGGER fence;")
+
+
+@caught_by("owner", CLUSTER, only=["crash"])
+def test_a_node_that_adopts_rooms_which_have_an_owner(patch):
+    patch.setattr(leases, "adopt", lambda sql, node, most: leases._take(sql, node, "awake = 1"))
+
+
+@caught_by("durable", CLUSTER, only=["freeze"])
+def test_a_woken_node_that_trusts_its_old_lease(patch):
+    patch.setattr(Membership, "holds", lambda membership: membership.enrolled)
+
+
+@caught_by("outage", CLUSTER, only=["bus outage"])
+def test_clocks_that_run_on_for_players_who_are_cut_off(patch):
+    patch.setattr(Room, "interrupt", lambda room: None)
+
+
+@caught_by("ban", CLUSTER, only=["ban"])
+def test_a_ban_that_reaches_no_other_node(patch):
+    patch.setattr(Replication, "tell", lambda replication, notice: None)
+
+
+@caught_by("ban", CLUSTER, only=["ban", "bus outage"])
+def test_a_ban_that_is_not_repeated_after_an_outage(patch):
+    patch.setattr(Replication, "met", lambda replication, peer: None)
+
+
+@caught_by("update", CLUSTER, only=["drain"])
+def test_followers_who_are_left_behind_when_a_room_moves(patch):
+    def bind(original, room, owner):
+        if room.stream:
+            room.rejoin = lambda: None
+        original(room, owner)
+
+    wrap(patch, RemoteRoom, "bind", bind)
+
+
+@caught_by("presence", CLUSTER, only=["absence"])
+def test_an_owner_that_never_hears_who_has_gone(patch):
+    def send(original, room, message):
+        if type(message) not in (messages.Detach, messages.Close):
+            original(room, message)
+
+    wrap(patch, RemoteRoom, "_send", send)

@@ -178,7 +178,7 @@ def test_pruning_spares_what_another_node_is_using(rig):
     idle, gone, playing = b.player(), b.player(), b.player()
     kept, _ = (player.create(GAME, "high-score") for player in (playing, gone))
     gone.close()
-    for days in (0.9, 100):  # Each node has a round every hour, so one has come in between.
+    for days in (0.9, *[7] * 14):  # Each node has a round every hour, so one has come in between.
         rig.clock.wall_offset_ms += int(days * DAY_MS)
         for node in (b, a):
             rig.wait(node.app.retention._round())

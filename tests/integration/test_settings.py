@@ -41,6 +41,7 @@ def test_a_file_is_read_however_it_was_saved(load, saved):
 @pytest.mark.parametrize(
     ("saved", "told"),
     [
+        ("colour = 1", "unknown setting 'colour'; `patternhall serve --help` lists them all"),
         ("metric_port = 1", "unknown setting 'metric_port'; the nearest is 'metrics_port'"),
         ("[server]\nport = 1", "remove the header"),
         ("log_level = 'info'\nlog-level = 'info'", "set twice"),

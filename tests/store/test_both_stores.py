@@ -112,13 +112,11 @@ def test_failed_work_spoils_only_its_own_change(store):
 
 
 @pytest.mark.parametrize("rows", [3, 2 * ROWS_PER_INSERT + 1])
-def test_a_row_is_taken_once_and_a_group_is_all_or_nothing(store, rows):
+def test_a_row_is_taken_once_and_a_change_is_all_or_nothing(store, rows):
     code = stored(store, dealt()).head.code
     fresh = [(code, seq, NOW_MS, b"x") for seq in range(2, 2 + rows)]
-    with pytest.raises(Exception, match=r"(?i)unique"):
-        store.commit((fresh, None), ([(code, 1, NOW_MS, b"again")], None))
-    if not store.database.keeps(store.sql):
-        store.sql = store.database.connect()
+    (problem,) = store.commit(([*fresh, (code, 1, NOW_MS, b"again")], None))
+    assert "unique" in str(problem).lower()
     assert len(store.read(rooms.read_log, code)) == 2
     store.commit((fresh, None))
     assert len(store.read(rooms.read_log, code)) == 2 + rows
@@ -180,14 +178,20 @@ def test_pruning_finds_and_removes_what_is_old(store):
     add_players(store)
     saved, over = (stored(store, dealt()) for _ in range(2))
     store.commit(change(resigning(over)))
-    finders = pruning.old_saved_games, pruning.old_records, pruning.unused_guests
-    assert [store.read(find, NOW_MS) for find in finders] == [[], [], []]
-    codes = [saved.head.code, over.head.code]
-    assert [store.read(find, NOW_MS + 1) for find in finders] == [codes[:1], codes[1:], [BOB.id]]
+
+    def old(before_ms):
+        guests, _ = store.read(pruning.unused_guests, before_ms, (0, ""))
+        finders = pruning.old_saved_games, pruning.old_records
+        return [*(store.read(find, before_ms) for find in finders), guests]
+
+    assert old(NOW_MS) == [[], [], []]
+    codes, later_ms = [saved.head.code, over.head.code], NOW_MS + 1
+    assert old(later_ms) == [codes[:1], codes[1:], [BOB.id]]
     if isinstance(store.sql, SharedSql):
-        assert store.write(pruning.delete_rooms, codes) == 0
+        assert store.write(pruning.delete_rooms, codes, later_ms) == (0, [])
         store.write(leases.release, "a", codes)
-    assert store.write(pruning.delete_rooms, codes) == 2
-    assert store.write(pruning.delete_players, [ANN.id, BOB.id]) == 2
-    for state in ("log", "rooms", "members", "players", "tokens"):
-        assert store.sql.execute(f"SELECT count(*) FROM {state}").fetchone() == (0,)
+    assert store.write(pruning.delete_rooms, codes, NOW_MS) == (0, [])
+    assert store.write(pruning.delete_rooms, codes, later_ms) == (2, [ANN.id, ANN.id])
+    assert store.write(pruning.delete_guests, [ANN.id, BOB.id], later_ms) == 2
+    for table in ("log", "rooms", "members", "players", "tokens"):
+        assert store.sql.execute(f"SELECT count(*) FROM {table}").fetchone() == (0,)

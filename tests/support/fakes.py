@@ -129,7 +129,7 @@ class FakeStore:
 
     def write(self, group):
         self.database.execute("BEGIN")
-        outcomes = run_changes(self.database, group, ())
+        outcomes = run_changes(self.database, group)
         self.database.execute("COMMIT")
         return outcomes
 

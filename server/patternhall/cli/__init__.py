@@ -5,6 +5,7 @@ the chosen one is imported, so that no command pays for another's libraries.
 """
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -22,10 +23,32 @@ COMMANDS = {
     "certify": "take a third-party client through the protocol's hard cases",
     "tap": "type requests by hand, or watch a client's traffic, as lines of JSON",
 }
+UNIX_MODULES = ("fcntl", "grp", "pwd", "resource", "termios")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
+    try:
+        arguments = _parser(words).parse_args(words or ["--help"])
+        status = int(arguments.run(arguments))
+        sys.stdout.flush()
+    except Failure as failure:
+        print(f"patternhall: {failure}", file=sys.stderr)
+        return 1
+    except ModuleNotFoundError as missing:
+        if missing.name not in UNIX_MODULES:
+            raise
+        print(f"patternhall: {words[0]} needs Linux, macOS or another Unix", file=sys.stderr)
+        return 1
+    except BrokenPipeError:  # As after `| head`. Python would try to flush again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except KeyboardInterrupt:
+        return 130
+    return status
+
+
+def _parser(words: list[str]) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="patternhall",
         description="A multiplayer server for pattern games.",
@@ -39,11 +62,4 @@ def main(argv: Sequence[str] | None = None) -> int:
             module = import_module(f"{__name__}.{name}")
             module.configure(command)
             command.set_defaults(run=module.run)
-    arguments = parser.parse_args(words or ["--help"])
-    try:
-        return int(arguments.run(arguments))
-    except Failure as failure:
-        print(f"patternhall: {failure}", file=sys.stderr)
-        return 1
-    except KeyboardInterrupt:
-        return 130
+    return parser

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from patternhall.cli.failure import Failure
-from patternhall.server.adapters.db.sqlite import FILE_NAME, copy_database, lock_folder
+from patternhall.server.adapters.db.sqlite import FILE_NAME, Sqlite, copy_database, lock_folder
 from patternhall.server.adapters.db.threaded_store import CannotStart
 from patternhall.server.adapters.extra import cluster_extra
 from patternhall.server.adapters.net.admin_client import AdminFailed, ask_server
@@ -34,6 +34,7 @@ TOOLS: dict[str, tuple[str, list[tuple[str, str]]]] = {
     "announce": ("show a message to everyone connected", [("text", "at most 500 characters")]),
     "drain": ("take no new games and report not ready; running games go on", [UNDO]),
     "backup": ("copy the database, also while the server runs", [("file", "must not exist")]),
+    "compact": ("shrink a stopped server's database to what it holds", []),
     "restore": ("put a backup into a data folder that has no database", [("file", "the backup")]),
     "migrate": ("copy a stopped server's data folder into an empty PostgreSQL database", []),
 }
@@ -66,12 +67,16 @@ def run(arguments: Namespace) -> int:
     try:
         settings = load_settings(given, os.environ, given.get("config"))
         folder = data_folder(settings.data)
-        if arguments.tool in ("backup", "restore") and settings.database:
-            raise Failure("this server's data is in PostgreSQL: use pg_dump and pg_restore")
+        if arguments.tool in ("backup", "restore", "compact") and settings.database:
+            raise Failure(
+                "this server's data is in PostgreSQL: use pg_dump and pg_restore, or VACUUM"
+            )
         if arguments.tool == "migrate":
             rows = _migrate(folder, settings.database)
         elif arguments.tool == "backup":
             rows = [_backup(folder, Path(arguments.file))]
+        elif arguments.tool == "compact":
+            rows = [_compact(folder)]
         elif arguments.tool == "restore":
             rows = [_restore(folder, Path(arguments.file))]
         else:
@@ -89,6 +94,19 @@ def _backup(folder: Path, file: Path) -> dict[str, object]:
         raise Failure(f"there is no database in {folder}: give the server's --data")
     _copy(folder / FILE_NAME, file)
     return {"backup": str(file), "bytes": file.stat().st_size}
+
+
+def _compact(folder: Path) -> dict[str, object]:
+    if not (folder / FILE_NAME).exists():
+        raise Failure(f"there is no database in {folder}: give the server's --data")
+    with lock_folder(folder):
+        database = Sqlite(folder)
+        was = database.path.stat().st_size
+        try:
+            database.compact()
+        except sqlite3.Error as problem:
+            raise Failure(f"cannot compact {database.path}: {problem}") from None
+    return {"was": was, "bytes": database.path.stat().st_size}
 
 
 def _restore(folder: Path, file: Path) -> dict[str, object]:

@@ -108,7 +108,7 @@ class App:
         """Connections may come once this returns. Rooms go on loading behind it."""
         await self.admission.start()
         await self.node.start()
-        self.retention.start()
+        await self.retention.start()
 
     def drain(self, draining: bool) -> None:
         """Take no new games, and let the running ones finish or move to other nodes."""

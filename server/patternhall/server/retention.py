@@ -1,37 +1,74 @@
 """The hourly round that applies the retention settings."""
 
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Iterable
 from contextlib import suppress
 from functools import partial
 
 from patternhall.protocol.errors import Refusal
-from patternhall.server.base.clock import DAY_MS, Alarm
+from patternhall.server.base import logs
+from patternhall.server.base.ageing import Calendar
+from patternhall.server.base.clock import DAY_MS, Alarm, iso_time
 from patternhall.server.context import Context
 from patternhall.server.sessions.connections import Connections
-from patternhall.server.store import players, pruning, seekers
+from patternhall.server.store import meta, players, pruning, seekers
 from patternhall.server.store.interface import Sql, write
-from patternhall.server.store.locks import lock
 
 FIRST_SECONDS = 60
 EVERY_SECONDS = 3600
+JUMP_DAYS = 8
+"""A longer step of the clock is a jump. A server that runs once a week makes none."""
+RECHECK_ROUNDS = 30 * 24
+"""Each guest is looked at on turning old, and when a game of theirs is deleted. For the few who
+lose their last reason to be kept in another way, all are looked at again after this many rounds."""
 
 
 class Retention:
     def __init__(self, context: Context, rooms: Container[str], connections: Connections) -> None:
         self._context, self._rooms, self._connections = context, rooms, connections
         self._alarm = Alarm(context.clock, lambda: context.spawn(self._round()))
+        self._rounds = 0
+        self._checked: pruning.Cursor = 0, ""
 
-    def start(self) -> None:
+    async def start(self) -> None:
+        """Its write also tells a server whose disk is still full that it is not ready."""
         self._alarm.ring_by(self._context.clock.now() + FIRST_SECONDS)
+        with suppress(Refusal):
+            await self._read_clock()
 
     def stop(self) -> None:
         self._alarm.cancel()
 
     async def _round(self) -> None:
+        settings = self._context.settings
         self._alarm.ring_by(self._context.clock.now() + EVERY_SECONDS)
+        self._rounds += 1
+        if self._rounds % RECHECK_ROUNDS == 0:
+            self._checked = 0, ""
         with suppress(Refusal):  # The store is down, and the next round catches up.
+            calendar = await self._read_clock()
             await self._mark_seen()
-            await self._prune_all()
+            guests_ms = calendar.before(settings.guest_days * DAY_MS)
+            for kind, find, days in (
+                ("record", pruning.old_records, settings.record_days),
+                ("saved_game", pruning.old_saved_games, settings.saved_game_days),
+            ):
+                await self._prune_rooms(kind, find, calendar.before(days * DAY_MS), guests_ms)
+            await self._prune_guests(guests_ms)
+
+    async def _read_clock(self) -> Calendar:
+        settings, now_ms = self._context.settings, self._context.clock.wall_ms()
+        days = min(JUMP_DAYS, settings.guest_days, settings.record_days, settings.saved_game_days)
+
+        def work(sql: Sql) -> tuple[Calendar, Calendar]:
+            before = meta.calendar(sql, now_ms)
+            after = before.at(now_ms, days * DAY_MS)
+            meta.set_calendar(sql, after)
+            return before, after
+
+        before, after = await write(self._context.store, work)
+        if abs(now_ms - before.last_ms) > days * DAY_MS:
+            logs.warning("the clock has jumped", was=iso_time(before.last_ms), now=iso_time(now_ms))
+        return after
 
     async def _mark_seen(self) -> None:
         """Whoever is connected here counts as seen, long before any node could think them gone."""
@@ -44,33 +81,34 @@ class Retention:
 
         await write(self._context.store, work)
 
-    async def _prune_all(self) -> None:
-        settings = self._context.settings
-        rooms = pruning.delete_rooms, self._rooms.__contains__
-        guests = pruning.delete_players, lambda player_id: bool(self._connections.of(player_id))
-        await self._prune("record", pruning.old_records, settings.record_days, *rooms)
-        await self._prune("saved_game", pruning.old_saved_games, settings.saved_game_days, *rooms)
-        await self._prune("guest", pruning.unused_guests, settings.guest_days, *guests)
-
-    async def _prune(
-        self,
-        kind: str,
-        find: Callable[[Sql, int], list[str]],
-        days: int,
-        delete: Callable[[Sql, Sequence[str]], int],
-        in_use: Callable[[str], bool],
+    async def _prune_rooms(
+        self, kind: str, find: Callable[[Sql, int], list[str]], before_ms: int, guests_ms: int
     ) -> None:
-        context = self._context
-        before_ms = context.clock.wall_ms() - days * DAY_MS
-
-        def remove(unused: set[str], sql: Sql) -> int:
-            lock(sql, "pruning")
-            return delete(sql, [key for key in find(sql, before_ms) if key in unused])
-
-        while not context.lifecycle.stopping:
-            old = await context.store.read(lambda sql: find(sql, before_ms))
-            unused = {key for key in old if not in_use(key)}
-            removed = await write(context.store, partial(remove, unused)) if unused else 0
-            if not removed:
+        store = self._context.store
+        while not self._context.lifecycle.stopping:
+            old = await store.read(lambda sql: find(sql, before_ms))
+            codes = [code for code in old if code not in self._rooms]
+            delete = partial(pruning.delete_rooms, codes=codes, before_ms=before_ms)
+            deleted, members = await write(store, delete) if codes else (0, [])
+            if not deleted:
                 return
-            context.metrics.pruned.labels(kind).inc(removed)
+            self._context.metrics.pruned.labels(kind).inc(deleted)
+            await self._delete_guests(members, guests_ms)
+
+    async def _prune_guests(self, before_ms: int) -> None:
+        while not self._context.lifecycle.stopping:
+            find = partial(pruning.unused_guests, before_ms=before_ms, after=self._checked)
+            unused, checked = await self._context.store.read(find)
+            if checked is None:
+                return
+            await self._delete_guests(unused, before_ms)
+            self._checked = checked
+
+    async def _delete_guests(self, player_ids: Iterable[str], before_ms: int) -> None:
+        context, left = self._context, sorted(set(player_ids))
+        while left and not context.lifecycle.stopping:
+            some, left = left[: pruning.BATCH], left[pruning.BATCH :]
+            away = [player_id for player_id in some if not self._connections.of(player_id)]
+            delete = partial(pruning.delete_guests, player_ids=away, before_ms=before_ms)
+            if away and (deleted := await write(context.store, delete)):
+                context.metrics.pruned.labels("guest").inc(deleted)

@@ -64,7 +64,7 @@ class Database:
     def commit(self, group, node):
         """Gives each change's outcome."""
         self.execute("BEGIN")
-        outcomes = run_changes(self, group, ())
+        outcomes = run_changes(self, group)
         self.execute("COMMIT")
         return outcomes
 
@@ -94,7 +94,7 @@ class ClusterDatabase(SharedSql):
         self._node, self.writing = node, True
         self.sqlite.execute("BEGIN")
         try:
-            outcomes = run_changes(self, group, ())
+            outcomes = run_changes(self, group)
         except sqlite3.IntegrityError as problem:
             self.sqlite.execute("ROLLBACK")
             if str(problem) == FENCED:

@@ -72,9 +72,12 @@ class Daemon:
 
 
 class PrivatePostgres:
-    """With `durable=False` it never syncs the disk, which only a crash of the machine can tell."""
+    """With `durable=False` it never syncs the disk, which only a crash of the machine can tell.
 
-    def __init__(self, folder: Path, durable: bool = True) -> None:
+    With a `primary`, it is a standby of that.
+    """
+
+    def __init__(self, folder: Path, durable: bool = True, primary: Self | None = None) -> None:
         programs = postgres_programs()
         if programs is None:
             raise ServerFailed("PostgreSQL is not installed: initdb was not found")
@@ -88,7 +91,11 @@ class PrivatePostgres:
             user = pwd.getpwnam("nobody")
             os.chown(self._data.name, user.pw_uid, user.pw_gid)
             self._options |= {"user": user.pw_uid, "group": user.pw_gid, "extra_groups": []}
-        self._password = os.urandom(12).hex()
+        self._password: str = primary._password if primary else os.urandom(12).hex()
+        if primary:
+            flags = ["--write-recovery-conf", "--checkpoint=fast", "--no-sync", "--pgdata=data"]
+            self._run("pg_basebackup", *flags, f"--dbname={primary.url()}")
+            return
         flags = ["--username=patternhall", "--auth=scram-sha-256", "--pwfile=password"]
         Path(self._data.name, "password").write_text(self._password)
         Path(self._data.name, "password").chmod(0o644)
@@ -100,25 +107,33 @@ class PrivatePostgres:
     def new_database(self) -> str:
         """The URL of an empty one. It is only a schema, which is far cheaper to make."""
         name = f"schema{next(self._names)}"
-        self._run("psql", "--no-psqlrc", f"--command=CREATE SCHEMA {name}", self.url())
+        self.ask(f"CREATE SCHEMA {name}")
         return f"{self.url()}?options=-csearch_path%3D{name}"
 
     def start(self) -> Self:
         command = [str(self._programs / "postgres"), "-D", "data", "-p", str(self.daemon.port)]
         command += ["--listen-addresses=127.0.0.1", "--unix-socket-directories="]
         command += [] if self._durable else ["--fsync=off"]
-        self.daemon.launch(command, b"ready to accept connections", **self._options)
+        self.daemon.launch(command, b"database system is ready to accept", **self._options)
         return self
 
     def kill(self) -> None:
         """With no checkpoint, so that the next start recovers as from a crash."""
         self.daemon.end(signal.SIGQUIT)
 
-    def _run(self, program: str, *arguments: str) -> None:
+    def demote(self) -> None:
+        """Its next start is as a standby."""
+        Path(self._data.name, "data", "standby.signal").touch()
+
+    def ask(self, query: str) -> str:
+        return self._run("psql", "--no-psqlrc", "-At", f"--command={query}", self.url()).strip()
+
+    def _run(self, program: str, *arguments: str) -> str:
         command = [str(self._programs / program), *arguments]
         done = subprocess.run(command, capture_output=True, text=True, **self._options)
         if done.returncode:
             raise ServerFailed(f"{program} failed: {done.stderr[-2000:]}")
+        return str(done.stdout)
 
     def __enter__(self) -> Self:
         return self.start()

@@ -5,6 +5,7 @@ import ipaddress
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin, get_type_hints
@@ -15,6 +16,8 @@ import platformdirs
 from patternhall.server.config.settings import ABOUT, Settings
 
 PREFIX = "PATTERNHALL_"
+SERVICE_LINK = "tcp://"
+"""Kubernetes sets PATTERNHALL_PORT to such an address, for a service of that name."""
 MAX_FILE_BYTES = 1 << 20
 TYPES = {field.name: field.type for field in msgspec.structs.fields(Settings)}
 DEFAULTS = msgspec.structs.asdict(Settings())
@@ -49,10 +52,10 @@ def load_settings(
         values = _read_file(Path(file))
     for name in ABOUT:
         variable = PREFIX + name.upper()
-        if environment.get(variable):
-            values[name] = _checked(name, environment[variable], variable)
         if flags.get(name) is not None:
             values[name] = _checked(name, flags[name], flag(name))
+        elif (given := environment.get(variable)) and not given.startswith(SERVICE_LINK):
+            values[name] = _checked(name, given, variable)
     return Settings(**values)
 
 
@@ -78,14 +81,19 @@ def _read_file(path: Path) -> dict[str, Any]:
         if isinstance(value, dict):
             raise BadSetting(f"{path}: settings go at the top level: remove the header [{key!a}]")
         if name not in ABOUT:
-            nearest = get_close_matches(name, ABOUT, 1, 0)[0]
-            raise BadSetting(f"{path}: unknown setting {key!a}; the nearest is {nearest!r}")
+            raise BadSetting(f"{path}: unknown setting {key!a}; {_suggestion(name)}")
         if name in values:
             raise BadSetting(f"{path}: {name} is set twice")
         values[name] = _checked(name, value, f"{path}: {name}")
     if values.get("data"):
         values["data"] = str(path.parent / Path(values["data"]).expanduser())
     return values
+
+
+def _suggestion(name: str) -> str:
+    containing = [known for known in ABOUT if name in known.split("_")]
+    near = get_close_matches(name, ABOUT, 1, 0.75) or (containing if len(containing) == 1 else [])
+    return f"the nearest is {near[0]!r}" if near else "`patternhall serve --help` lists them all"
 
 
 def _parse(path: Path) -> dict[str, Any]:
@@ -108,8 +116,8 @@ def _parse(path: Path) -> dict[str, Any]:
         return tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as problem:
         curly = re.search("[\u2018\u2019\u201c\u201d]", text)
-        mend = "use straight quotes" if curly else 'write name = 123 or name = "text"'
-        raise BadSetting(f"{path} is not TOML: {problem}; {mend}") from None
+        advice = "use straight quotes" if curly else 'write name = 123 or name = "text"'
+        raise BadSetting(f"{path} is not TOML: {problem}; {advice}") from None
 
 
 def _checked(name: str, value: object, source: str) -> object:
@@ -122,6 +130,9 @@ def _checked(name: str, value: object, source: str) -> object:
             value = _WORDS.get(value.lower(), value)
         elif name == "log_level":
             value = value.lower()
+        elif isinstance(DEFAULTS[name], float):
+            with suppress(ValueError):
+                value = float(value)
     try:
         checked = msgspec.convert(value, TYPES[name], strict=False)
         if isinstance(checked, str) and not (checked and checked.isprintable()):

@@ -22,6 +22,8 @@ class Sql(Protocol):
 
     def execute(self, query: str, values: Sequence[Any] = (), /) -> Rows: ...
 
+    def close(self) -> None: ...
+
 
 Work = Callable[[Sql], T]
 """Runs on the store's thread, so it touches nothing but its argument and immutable values."""
@@ -95,12 +97,28 @@ def insert_alone(sql: Sql, changes: Sequence[Change]) -> bool:
     return True
 
 
+def commit_group(
+    commit: Callable[[Sequence[Change]], list[object]],
+    changes: Sequence[Change],
+    is_outage: Callable[[Exception], bool],
+) -> list[object]:
+    """Rows are inserted for the whole group at once. If one is at fault, find out whose it is."""
+    try:
+        return commit(changes)
+    except Exception as problem:
+        if is_outage(problem):
+            raise
+        if len(changes) == 1:
+            return [problem]
+    return [commit_group(commit, [change], is_outage)[0] for change in changes]
+
+
 def run_changes(
-    sql: Sql, changes: Sequence[Change], outages: tuple[type[Exception], ...]
+    sql: Sql, changes: Sequence[Change], is_outage: Callable[[Exception], bool] = lambda _: False
 ) -> list[object]:
     """Run a group inside an open transaction, and give each change's outcome.
 
-    Work that raises spoils only its own change. One of `outages` is raised, and spoils them all.
+    Work that raises spoils only its own change. An outage is raised, and spoils them all.
     """
     outcomes: list[object] = []
     rows: list[Row] = []
@@ -110,9 +128,9 @@ def run_changes(
             sql.execute("SAVEPOINT change")
             try:
                 outcome = change.work(sql)
-            except outages:
-                raise
             except Exception as problem:
+                if is_outage(problem):
+                    raise
                 sql.execute("ROLLBACK TO change")
                 outcome = problem
             sql.execute("RELEASE change")

@@ -1,5 +1,8 @@
 """Single values that belong to the whole server."""
 
+import msgspec
+
+from patternhall.server.base.ageing import Calendar
 from patternhall.server.store.interface import Sql
 
 
@@ -12,10 +15,25 @@ def daily_secret(sql: Sql, candidate: str) -> str:
     return str(sql.execute("SELECT value FROM meta WHERE name = 'daily_secret'").fetchone()[0])
 
 
+def calendar(sql: Sql, now_ms: int) -> Calendar:
+    """A database that has none yet was last in use when a player was last seen."""
+    if row := sql.execute("SELECT value FROM meta WHERE name = 'calendar'").fetchone():
+        return msgspec.json.decode(row[0], type=Calendar)
+    return Calendar(sql.execute("SELECT max(seen_ms) FROM players").fetchone()[0] or now_ms)
+
+
+def set_calendar(sql: Sql, calendar: Calendar) -> None:
+    _set(sql, "calendar", msgspec.json.encode(calendar).decode())
+
+
 def probe(sql: Sql, wall_ms: int) -> None:
     """A real write, to learn whether the store takes them again."""
+    _set(sql, "probed_ms", str(wall_ms))
+
+
+def _set(sql: Sql, name: str, value: str) -> None:
     sql.execute(
-        "INSERT INTO meta (name, value) VALUES ('probed_ms', ?) "
+        "INSERT INTO meta (name, value) VALUES (?, ?) "
         "ON CONFLICT (name) DO UPDATE SET value = excluded.value",
-        (str(wall_ms),),
+        (name, value),
     )

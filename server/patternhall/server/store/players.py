@@ -82,12 +82,12 @@ def trade_link(sql: Sql, link_secret: str, secret: str, wall_ms: int) -> Player:
     """Use up a link for a new token. Raises Refusal."""
     _lock_holder(sql, link_secret)
     used = sql.execute(
-        "DELETE FROM tokens WHERE hash = ? AND expires_ms > ? RETURNING player",
-        (link_secret, wall_ms),
+        "SELECT player FROM tokens WHERE hash = ? AND expires_ms > ?", (link_secret, wall_ms)
     ).fetchall()
     player = find(sql, used[0][0]) if used else None
     if player is None:
         raise Refusal("bad_token", "this link is wrong, used or too old: ask for a new one")
+    sql.execute("DELETE FROM tokens WHERE hash = ?", (link_secret,))
     sql.execute(
         "DELETE FROM tokens WHERE player = ? AND hash NOT IN "
         "(SELECT hash FROM tokens WHERE player = ? ORDER BY created_ms DESC LIMIT ?)",

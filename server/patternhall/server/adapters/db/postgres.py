@@ -25,6 +25,7 @@ from patternhall.server.store.interface import (
     Sql,
     T,
     Work,
+    commit_group,
     insert_alone,
     run_changes,
 )
@@ -55,6 +56,9 @@ _SET_UP = (
     "SELECT CASE current_setting('synchronous_commit') "
     "WHEN 'off' THEN set_config('synchronous_commit', 'on', false) END"
     + "".join(f", set_config('{name}', '{value}', false)" for name, value in SESSION.items())
+    # Older versions lack these. We keep connections open, and one of them holds a lock.
+    + ", (SELECT count(set_config(name, '0', false)) FROM pg_settings "
+    "WHERE name IN ('idle_session_timeout', 'transaction_timeout'))"
 ).encode()
 _OUTAGES = (
     psycopg.OperationalError,
@@ -88,7 +92,11 @@ class Connection(SharedSql):
     def execute(self, query: str, values: Sequence[Any] = (), /) -> Rows:
         if self._losses != self._database.losses and not self.writing and not self.holds_lock:
             self._dial_again()
-        return self.driver.execute(_numbered(query), values)
+        try:
+            return self.driver.execute(_numbered(query), values)
+        except errors.ReadOnlySqlTransaction:
+            self.close()  # It is no longer the primary, and the next dial looks for that.
+            raise
 
     def act_for(self, node: str) -> None:
         if node != self.node:
@@ -112,6 +120,9 @@ class Connection(SharedSql):
         try:
             yield
             self.execute("COMMIT")
+        except psycopg.IntegrityError:
+            self.execute("ROLLBACK")
+            raise
         except BaseException:
             self.close()  # Rolls back, without waiting for a server that may be hung.
             raise
@@ -131,8 +142,6 @@ class Connection(SharedSql):
 
 class Postgres:
     """A `Database`. The constructor migrates it, and raises CannotStart."""
-
-    outages: tuple[type[Exception], ...] = _OUTAGES
 
     def __init__(self, url: str) -> None:
         self._parameters = _read_url(url)
@@ -175,7 +184,14 @@ class Postgres:
             raise
         return driver
 
+    def is_outage(self, problem: object) -> bool:
+        """The fence counts: it refuses all that this node writes."""
+        return isinstance(problem, _OUTAGES) or getattr(problem, "sqlstate", None) == FENCED
+
     def commit(self, sql: Sql, changes: Sequence[Change]) -> list[object]:
+        return commit_group(partial(self._commit, sql), changes, self.is_outage)
+
+    def _commit(self, sql: Sql, changes: Sequence[Change]) -> list[object]:
         assert isinstance(sql, Connection)
         sql.act_for(self.node)
         try:
@@ -183,7 +199,7 @@ class Postgres:
                 return [None] * len(changes)
             guarded = [replace(c, work=partial(_guard, c.work)) if c.work else c for c in changes]
             with sql.transaction():
-                return run_changes(sql, guarded, self.outages)
+                return run_changes(sql, guarded, self.is_outage)
         except psycopg.Error as problem:
             self.fenced |= problem.sqlstate == FENCED
             raise
@@ -193,6 +209,9 @@ class Postgres:
         if sql.driver.pgconn.transaction_status != TransactionStatus.IDLE:
             sql.close()
         return not sql.driver.closed
+
+    def finish(self) -> None:
+        pass
 
     def _migrate(self, sql: Connection) -> None:
         (encoding,) = sql.execute("SHOW server_encoding").fetchone()
@@ -237,7 +256,8 @@ def _read_url(url: str) -> dict[str, Any]:
         given = conninfo_to_dict(url)
     except (psycopg.Error, ValueError):
         raise CannotStart(f"{advice}, with any % in the password written as %25") from None
-    return {"connect_timeout": 2, **given, "client_encoding": "UTF8"}
+    defaults = {"connect_timeout": 2, "target_session_attrs": "read-write"}
+    return {**defaults, **given, "client_encoding": "UTF8"}
 
 
 @lru_cache(maxsize=1024)

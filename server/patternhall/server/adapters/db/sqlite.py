@@ -4,16 +4,19 @@ import fcntl
 import os
 import sqlite3
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, suppress
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 from typing import IO
 
 from patternhall.server.adapters.db import checkpoints
 from patternhall.server.adapters.db.threaded_store import CannotStart
-from patternhall.server.store.interface import Change, Sql, insert_alone, run_changes
+from patternhall.server.store.interface import Change, Sql, commit_group, insert_alone, run_changes
 
 FILE_NAME = "patternhall.sqlite3"
+OLDEST = (3, 34)
+"""Debian 11's."""
 MIGRATIONS = sorted(
     files("patternhall.server.store").joinpath("migrations", "sqlite").iterdir(),
     key=lambda script: script.name,
@@ -57,9 +60,12 @@ def migrate(connection: sqlite3.Connection, where: object) -> None:
 class Sqlite:
     """A `Database`. The caller holds the folder's lock."""
 
-    outages: tuple[type[Exception], ...] = (sqlite3.OperationalError,)
-
     def __init__(self, folder: Path) -> None:
+        if sqlite3.sqlite_version_info < OLDEST:
+            raise CannotStart(
+                f"Patternhall needs SQLite {OLDEST[0]}.{OLDEST[1]} or later, and this Python has "
+                f"{sqlite3.sqlite_version}: use a newer Python or system"
+            )
         self.path = folder / FILE_NAME
         self.checkpoints = checkpoints.Checkpoints(self.path, self.connect)
         try:
@@ -78,20 +84,30 @@ class Sqlite:
             self.path, timeout=2, isolation_level=None, cached_statements=512
         )
         connection.execute("PRAGMA synchronous = FULL")
+        connection.execute("PRAGMA fullfsync = ON")  # On macOS a plain sync stops at the cache.
         connection.execute("PRAGMA wal_autocheckpoint = 0")
         connection.execute(f"PRAGMA journal_size_limit = {checkpoints.LOG_BYTES}")
         connection.execute("PRAGMA temp_store = MEMORY")
         connection.execute("PRAGMA cache_size = -8000")
         return connection
 
+    def is_outage(self, problem: object) -> bool:
+        """The driver has one class for a full disk and for a query that is wrong."""
+        return isinstance(problem, sqlite3.OperationalError) and (
+            getattr(problem, "sqlite_errorcode", None) != sqlite3.SQLITE_ERROR
+        )
+
     def commit(self, sql: Sql, changes: Sequence[Change]) -> list[object]:
+        return commit_group(partial(self._commit, sql), changes, self.is_outage)
+
+    def _commit(self, sql: Sql, changes: Sequence[Change]) -> list[object]:
         assert isinstance(sql, sqlite3.Connection)
         with self.checkpoints.committing(sql):
             if insert_alone(sql, changes):
                 return [None] * len(changes)
             sql.execute("BEGIN IMMEDIATE")
             try:
-                outcomes = run_changes(sql, changes, self.outages)
+                outcomes = run_changes(sql, changes, self.is_outage)
                 sql.execute("COMMIT")
             finally:
                 sql.rollback()  # Does nothing after a commit.
@@ -101,18 +117,33 @@ class Sqlite:
         # Closing and reopening on a full disk could fail to make the WAL's index, and end reads.
         return True
 
+    def finish(self) -> None:
+        """Leave one whole file. The last connection to close removes the write-ahead log."""
+        if copying := self.checkpoints.thread:
+            copying.join()
+        with suppress(sqlite3.Error), closing(self.connect()) as connection:
+            connection.execute("PRAGMA wal_checkpoint(PASSIVE)")
+
+    def compact(self) -> None:
+        """Give the pages of deleted rows back to the disk. Raises sqlite3.Error."""
+        with closing(self.connect()) as connection:
+            connection.execute("PRAGMA temp_store = FILE")
+            connection.execute("VACUUM")
+
+
+def open_to_read(path: Path) -> sqlite3.Connection:
+    return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
+
 
 def copy_database(source: Path, target: Path) -> None:
-    """A consistent, checked copy, also of a database in use. Raises sqlite3.Error or OSError."""
+    """A checked, compact copy, also of a database in use. Raises sqlite3.Error or OSError."""
     unfinished = target.with_name(target.name + ".partial")
     unfinished.touch(0o600, exist_ok=False)
     try:
-        with (
-            closing(sqlite3.connect(f"{source.resolve().as_uri()}?mode=ro", uri=True)) as original,
-            closing(sqlite3.connect(unfinished)) as copy,
-        ):
-            original.backup(copy)
-            copy.execute("PRAGMA journal_mode = DELETE")
+        with closing(open_to_read(source)) as original:
+            original.execute("VACUUM INTO ?", (str(unfinished.resolve()),))
+        with closing(sqlite3.connect(unfinished)) as copy, unfinished.open("rb") as written:
+            os.fsync(written.fileno())
             (verdict,) = copy.execute("PRAGMA quick_check").fetchone()
             if verdict != "ok":
                 raise sqlite3.DatabaseError(f"it is damaged: {verdict}")

@@ -24,6 +24,7 @@ READERS = 2
 MAX_WAITING = 100_000
 MAX_GROUP = 2000
 PROBE_SECONDS = 1.0
+CLOSE_SECONDS = 0.3
 
 
 class CannotStart(Exception):
@@ -31,9 +32,8 @@ class CannotStart(Exception):
 
 
 class Database(Protocol):
-    @property
-    def outages(self) -> tuple[type[Exception], ...]:
-        """The driver's errors that mean: not now."""
+    def is_outage(self, problem: object) -> bool:
+        """Whether the driver's error means: not now."""
 
     def connect(self) -> Sql:
         """A connection for the calling thread, with no transaction open."""
@@ -43,6 +43,9 @@ class Database(Protocol):
 
     def keeps(self, sql: Sql) -> bool:
         """Whether a connection is still good after an outage."""
+
+    def finish(self) -> None:
+        """Called last of all, when no thread has a connection any more."""
 
 
 Task = tuple[Work[Any], Callable[[object], None]]
@@ -58,10 +61,14 @@ class ThreadedStore:
         self._scheduled = False
         self._probing = False
         self._when_quiet: list[Deferred[None]] = []
-        self._writes: SimpleQueue[Task] = SimpleQueue()
-        self._reads: SimpleQueue[Task] = SimpleQueue()
-        for tasks in (self._writes, *[self._reads] * READERS):
-            Thread(target=self._run, args=(tasks,), name="store", daemon=True).start()
+        self._writes: SimpleQueue[Task | None] = SimpleQueue()
+        self._reads: SimpleQueue[Task | None] = SimpleQueue()
+        self._threads = {
+            Thread(target=self._run, args=(tasks,), name="store", daemon=True): tasks
+            for tasks in (self._writes, *[self._reads] * READERS)
+        }
+        for thread in self._threads:
+            thread.start()
 
     @property
     def lag(self) -> float:
@@ -95,10 +102,19 @@ class ThreadedStore:
         self._when_quiet.append(Deferred())
         return self._when_quiet[-1]
 
-    def _run(self, tasks: SimpleQueue[Task]) -> None:
+    def close(self) -> None:
+        """After the reactor has stopped. It does not wait for a database that hangs."""
+        for tasks in self._threads.values():
+            tasks.put(None)
+        give_up_at = time.monotonic() + CLOSE_SECONDS
+        for thread in self._threads:
+            thread.join(give_up_at - time.monotonic())
+        if not any(thread.is_alive() for thread in self._threads):
+            self._database.finish()
+
+    def _run(self, tasks: SimpleQueue[Task | None]) -> None:
         sql: Sql | None = None
-        while True:
-            work, done = tasks.get()
+        for work, done in iter(tasks.get, None):
             try:
                 sql = sql or self._database.connect()
                 outcome = work(sql)
@@ -108,9 +124,11 @@ class ThreadedStore:
                     sql = None
             self._reactor.callFromThread(done, outcome)
             del work, done, outcome  # An idle thread must not keep the last rooms in memory.
+        if sql:
+            sql.close()
 
     def _read_done(self, done: Deferred[Any], outcome: object) -> None:
-        if isinstance(outcome, self._database.outages):
+        if self._database.is_outage(outcome):
             self._fell_ill(outcome)
             outcome = unavailable()
         settle(done, outcome)

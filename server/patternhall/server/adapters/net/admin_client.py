@@ -6,6 +6,7 @@ import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 SOCKET_NAME = "admin.sock"
 MAX_PATH_BYTES = 100
@@ -17,6 +18,10 @@ class AdminFailed(Exception):
     pass
 
 
+class NoServer(AdminFailed):
+    pass
+
+
 @contextmanager
 def short_path(folder: Path) -> Iterator[str]:
     """The socket's path in a form that fits an address, which holds about 100 bytes."""
@@ -24,11 +29,9 @@ def short_path(folder: Path) -> Iterator[str]:
     if len(os.fsencode(path)) <= MAX_PATH_BYTES:
         yield path
         return
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        yield f"/proc/self/fd/{descriptor}/{SOCKET_NAME}"
-    finally:
-        os.close(descriptor)
+    with TemporaryDirectory() as near:
+        Path(near, "data").symlink_to(folder.resolve())
+        yield f"{near}/data/{SOCKET_NAME}"
 
 
 def ask_server(folder: Path, command: dict[str, object]) -> list[dict[str, object]]:
@@ -46,9 +49,7 @@ def ask_server(folder: Path, command: dict[str, object]) -> list[dict[str, objec
             with channel.makefile("rb") as lines:
                 line = lines.readline()
     except (FileNotFoundError, ConnectionRefusedError):
-        raise AdminFailed(
-            f"no server is running on {folder}: start it, or give its --data"
-        ) from None
+        raise NoServer(f"no server is running on {folder}: start it, or give its --data") from None
     except PermissionError:
         raise AdminFailed(f"no access to {folder}: run this as the server's user") from None
     except OSError as problem:

@@ -27,9 +27,10 @@ SOCKETS_PER_CONNECTION = 4
 IDLE_SECONDS = 60
 
 
-def most_connections(wanted: int, workers: int) -> int:
+def most_connections(wanted: int, workers: int, watchable: float) -> int:
     """Raise the descriptor limit as far as is needed and allowed, and say how many then fit."""
     reserve = OWN_DESCRIPTORS + 3 * workers + HTTP_SOCKETS
+    wanted = int(min(wanted, watchable - reserve))
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     needed = wanted + reserve if hard == resource.RLIM_INFINITY else min(wanted + reserve, hard)
     if 0 <= soft < needed:

@@ -43,7 +43,7 @@ def read_url(url: str) -> Address:
             return Address(parts.hostname, parts.port or 6379, tls, login, f"patternhall:{number}:")
     raise CannotStart(
         "--redis must look like redis://:PASSWORD@HOST:6379/0 (rediss:// for TLS), "
-        "with any /, ? or # in the password written as %2F, %3F or %23"
+        "with any /, ?, #, [ or ] in the password written as %2F, %3F, %23, %5B or %5D"
     )
 
 
@@ -95,7 +95,7 @@ class RedisBus:
             if isinstance(problem, defer.TimeoutError | defer.CancelledError):
                 return "it does not answer"
             if isinstance(problem, txredisapi.ConnectionError):
-                return "it hung up: check whether it uses TLS, and that its certificate is trusted"
+                return "it hung up: check whether it uses TLS, and that SSL_CERT_FILE trusts it"
             return " ".join(str(problem).split())
         self.up, self._missed = not self._closed, 0
         self._listener.bus_changed()
@@ -120,6 +120,7 @@ class RedisBus:
                 await line.execute_command("AUTH", *login)
         for channel in self._channels:
             await line.subscribe(prefix + channel)
+        await self._lines[0].publish(prefix + self._echo, b"")  # Is this user allowed to?
 
     def _received(self, _: object, channel: bytes, message: bytes) -> None:
         self._missed = 0

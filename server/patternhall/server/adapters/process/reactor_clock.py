@@ -2,13 +2,17 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from heapq import heapify, heappop, heappush
 from itertools import count
 from math import inf
 from typing import Any
 
 from msgspec import Struct
+from twisted.internet.error import ReactorAlreadyInstalledError
+from twisted.internet.selectreactor import SelectReactor
 from twisted.python import log
+from twisted.python.runtime import platform
 
 from patternhall.server.base.clock import Timer
 from patternhall.server.base.metrics import Metrics
@@ -23,12 +27,22 @@ Reactor = Any
 
 def monotonic_reactor() -> Reactor:
     """Twisted's timers follow the wall clock, which can be stepped. Call before any is set."""
+    if platform.isMacOSX():  # Twisted would use `select` there, which ends at 1,024 sockets.
+        with suppress(ImportError, ReactorAlreadyInstalledError):
+            from twisted.internet import pollreactor
+
+            pollreactor.install()
     from twisted.internet import reactor
 
     installed: Reactor = reactor
     installed.seconds = time.monotonic
     log.callWithLogger = _call_plainly
     return installed
+
+
+def most_descriptors(reactor: Reactor) -> float:
+    """That the reactor can watch."""
+    return 1024 if isinstance(reactor, SelectReactor) else inf
 
 
 def _call_plainly(logger: object, func: Callable[..., object], *args: object) -> None:

@@ -23,7 +23,7 @@ from patternhall.server.adapters.process import workers
 from patternhall.server.adapters.process.assembly import assemble
 from patternhall.server.adapters.process.garbage import Collector
 from patternhall.server.adapters.process.library_log import hear_libraries
-from patternhall.server.adapters.process.reactor_clock import monotonic_reactor
+from patternhall.server.adapters.process.reactor_clock import monotonic_reactor, most_descriptors
 from patternhall.server.base import logs
 from patternhall.server.base.metrics import Metrics
 from patternhall.server.config.load import data_folder
@@ -50,9 +50,11 @@ class Service:
             )
 
         self._workers = workers.default_count() if settings.workers is None else settings.workers
-        connections = most_connections(settings.connections, self._workers)
-        settings = msgspec.structs.replace(settings, connections=connections)
         self._reactor = reactor = monotonic_reactor()
+        connections = most_connections(
+            settings.connections, self._workers, most_descriptors(reactor)
+        )
+        settings = msgspec.structs.replace(settings, connections=connections)
         metrics = Metrics()
         ProcessCollector(registry=metrics.registry)
         self._app, self._store, self._where = assemble(settings, reactor, metrics, self._folder)
@@ -69,6 +71,7 @@ class Service:
             "before", "shutdown", lambda: defer.ensureDeferred(self._stop())
         )
         self._reactor.run()
+        self._store.close()
         if self._failure:
             raise self._failure
 

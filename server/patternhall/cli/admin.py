@@ -2,17 +2,18 @@
 
 import json
 import os
-import sqlite3
+import time
 from argparse import SUPPRESS, ArgumentParser, Namespace
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+from collections.abc import Callable, Mapping, Sequence
 
+from patternhall.cli import admin_data, admin_numbers
+from patternhall.cli.admin_data import Rows
 from patternhall.cli.failure import Failure
-from patternhall.server.adapters.db.sqlite import FILE_NAME, Sqlite, copy_database, lock_folder
+from patternhall.cli.numbers import positive_number
 from patternhall.server.adapters.db.threaded_store import CannotStart
-from patternhall.server.adapters.extra import cluster_extra
-from patternhall.server.adapters.net.admin_client import AdminFailed, ask_server
+from patternhall.server.adapters.net.admin_client import AdminFailed, NoServer, ask_server
 from patternhall.server.config.load import BadSetting, data_folder, load_settings
+from patternhall.server.config.settings import Settings
 
 UNDO = ("--undo", "reverse it")
 PLAYER = ("player", "the player's id")
@@ -33,10 +34,20 @@ TOOLS: dict[str, tuple[str, list[tuple[str, str]]]] = {
     ),
     "announce": ("show a message to everyone connected", [("text", "at most 500 characters")]),
     "drain": ("take no new games and report not ready; running games go on", [UNDO]),
+    "stats": ("count players, and games by mode and ending", []),
+    "export": ("write finished games to standard output, as CSV or as records", []),
     "backup": ("copy the database, also while the server runs", [("file", "must not exist")]),
     "compact": ("shrink a stopped server's database to what it holds", []),
     "restore": ("put a backup into a data folder that has no database", [("file", "the backup")]),
     "migrate": ("copy a stopped server's data folder into an empty PostgreSQL database", []),
+}
+WITHOUT_SERVER: dict[str, Callable[[Settings, Namespace], Rows | None]] = {
+    "stats": admin_numbers.stats,
+    "export": admin_numbers.export,
+    "backup": admin_data.backup,
+    "compact": admin_data.compact,
+    "restore": admin_data.restore,
+    "migrate": admin_data.migrate,
 }
 
 
@@ -46,14 +57,19 @@ def configure(parser: ArgumentParser) -> None:
     for name, (summary, parameters) in TOOLS.items():
         tool = tools.add_parser(name, help=summary, description=summary)
         _add_common_flags(tool)
-        if name == "migrate":
-            tool.add_argument("--database", metavar="URL", help="postgresql://…")
         for parameter, text in parameters:
             if parameter.startswith("--"):
                 tool.add_argument(parameter, action="store_true", help=text)
             else:
                 optional = "?" if parameter.endswith("?") else None
                 tool.add_argument(parameter.rstrip("?"), nargs=optional, help=text)
+    for name in ("migrate", "stats", "export"):
+        tools.choices[name].add_argument("--database", metavar="URL", help="postgresql://…")
+    admin_numbers.configure_stats(tools.choices["stats"])
+    admin_numbers.configure_export(tools.choices["export"])
+    tools.choices["status"].add_argument(
+        "--wait", type=positive_number, metavar="SECONDS", help="for a server that is starting"
+    )
 
 
 def _add_common_flags(parser: ArgumentParser) -> None:
@@ -66,82 +82,35 @@ def run(arguments: Namespace) -> int:
     given = vars(arguments)
     try:
         settings = load_settings(given, os.environ, given.get("config"))
-        folder = data_folder(settings.data)
-        if arguments.tool in ("backup", "restore", "compact") and settings.database:
-            raise Failure(
-                "this server's data is in PostgreSQL: use pg_dump and pg_restore, or VACUUM"
-            )
-        if arguments.tool == "migrate":
-            rows = _migrate(folder, settings.database)
-        elif arguments.tool == "backup":
-            rows = [_backup(folder, Path(arguments.file))]
-        elif arguments.tool == "compact":
-            rows = [_compact(folder)]
-        elif arguments.tool == "restore":
-            rows = [_restore(folder, Path(arguments.file))]
-        else:
-            names = [parameter.strip("-?") for parameter, _ in TOOLS[arguments.tool][1]]
-            fields = {name: given[name] for name in names if given[name] is not None}
-            rows = ask_server(folder, {"type": arguments.tool, **fields})
+        rows = WITHOUT_SERVER.get(arguments.tool, _ask)(settings, arguments)
     except (AdminFailed, BadSetting, CannotStart) as problem:
         raise Failure(problem) from None
-    print(json.dumps(rows) if given.get("json") else _table(rows))
+    if rows is not None:
+        print(json.dumps(rows) if given.get("json") else _table(rows))
     return 0
 
 
-def _backup(folder: Path, file: Path) -> dict[str, object]:
-    if not (folder / FILE_NAME).exists():
-        raise Failure(f"there is no database in {folder}: give the server's --data")
-    _copy(folder / FILE_NAME, file)
-    return {"backup": str(file), "bytes": file.stat().st_size}
-
-
-def _compact(folder: Path) -> dict[str, object]:
-    if not (folder / FILE_NAME).exists():
-        raise Failure(f"there is no database in {folder}: give the server's --data")
-    with lock_folder(folder):
-        database = Sqlite(folder)
-        was = database.path.stat().st_size
+def _ask(settings: Settings, arguments: Namespace) -> Rows:
+    given = vars(arguments)
+    names = [parameter.strip("-?") for parameter, _ in TOOLS[arguments.tool][1]]
+    fields = {name: given[name] for name in names if given[name] is not None}
+    give_up_at = time.monotonic() + (given.get("wait") or 0)
+    while True:
         try:
-            database.compact()
-        except sqlite3.Error as problem:
-            raise Failure(f"cannot compact {database.path}: {problem}") from None
-    return {"was": was, "bytes": database.path.stat().st_size}
-
-
-def _restore(folder: Path, file: Path) -> dict[str, object]:
-    with lock_folder(folder):
-        if any(folder.glob(FILE_NAME + "*")):
-            raise Failure(f"{folder} has a database already: move the folder aside first")
-        _copy(file, folder / FILE_NAME)
-    return {"restored": str(folder)}
-
-
-def _migrate(folder: Path, url: str | None) -> list[dict[str, object]]:
-    if not url:
-        raise Failure("say where to: --database postgresql://…")
-    if not (folder / FILE_NAME).exists():
-        raise Failure(f"there is no database in {folder}: give the server's --data")
-    with cluster_extra("migrate"):
-        from patternhall.server.adapters.db.postgres_import import import_folder
-    with lock_folder(folder):
-        return [{"table": name, "rows": rows} for name, rows in import_folder(folder, url).items()]
-
-
-def _copy(source: Path, target: Path) -> None:
-    if target.exists():
-        raise Failure(f"{target} exists: choose another name")
-    try:
-        copy_database(source, target)
-    except (sqlite3.Error, OSError) as problem:
-        raise Failure(f"cannot copy {source} to {target}: {problem}") from None
+            return ask_server(data_folder(settings.data), {"type": arguments.tool, **fields})
+        except NoServer:
+            if time.monotonic() >= give_up_at:
+                raise
+            time.sleep(0.1)
 
 
 def _table(rows: Sequence[Mapping[str, object]]) -> str:
     if not rows:
         return "none"
     lines = [[name.upper() for name in rows[0]]]
-    lines += [[_printable(str(value)) for value in row.values()] for row in rows]
+    lines += [
+        [_printable("" if value is None else str(value)) for value in row.values()] for row in rows
+    ]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
 

@@ -14,8 +14,8 @@ MAX_TOKENS = 20
 
 def add(sql: Sql, player: Player, secret: str, wall_ms: int) -> None:
     sql.execute(
-        "INSERT INTO players (id, name, bot, seen_ms) VALUES (?, ?, ?, ?)",
-        (player.id, player.name, int(player.bot), wall_ms),
+        "INSERT INTO players (id, name, bot, seen_ms, created_ms) VALUES (?, ?, ?, ?, ?)",
+        (player.id, player.name, int(player.bot), wall_ms, wall_ms),
     )
     _add_token(sql, player.id, secret, wall_ms)
 

@@ -4,7 +4,7 @@ import itertools
 import re
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import lru_cache, partial
 from importlib.resources import files
 from typing import Any
@@ -143,7 +143,7 @@ class Connection(SharedSql):
 class Postgres:
     """A `Database`. The constructor migrates it, and raises CannotStart."""
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, migrate: bool = True) -> None:
         self._parameters = _read_url(url)
         self.where = "{host}:{port}/{dbname}".format_map(
             {"host": "localhost", "port": 5432, "dbname": ""} | self._parameters
@@ -155,6 +155,8 @@ class Postgres:
         self.losses = 0
         """Counts the times that the lease's connection was lost. All others are then suspect."""
         self._rest_until = 0.0
+        if not migrate:
+            return
         try:
             sql = self.connect()
             with sql.driver:
@@ -226,6 +228,17 @@ class Postgres:
             for number, script in enumerate(MIGRATIONS[version:], version + 1):
                 sql.driver.execute(script.read_bytes())
                 sql.execute("INSERT INTO migrations VALUES (?)", (number,))
+
+
+@contextmanager
+def reading(url: str) -> Iterator[Sql]:
+    """A connection for a tool that only looks. Raises CannotStart."""
+    database = Postgres(url, migrate=False)
+    try:
+        with closing(database.connect()) as sql:
+            yield sql
+    except psycopg.Error as problem:
+        raise CannotStart(f"cannot read {database.where}: {one_line(problem)}") from None
 
 
 def one_line(problem: Exception) -> str:

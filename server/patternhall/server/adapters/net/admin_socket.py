@@ -3,6 +3,7 @@
 A connection carries one command as a line of JSON, and then its answer as another.
 """
 
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -45,9 +46,10 @@ def listen_for_admin(reactor: Reactor, app: App, folder: Path) -> None:
     (folder / SOCKET_NAME).unlink(missing_ok=True)
     factory = Factory.forProtocol(lambda: _Conversation(app))
     factory.noisy = False
+    # Twisted uses the path again as it stops, to remove the socket.
+    held = ExitStack()
+    reactor.addSystemEventTrigger("after", "shutdown", held.close)
     try:
-        with short_path(folder) as path:
-            port = reactor.listenUNIX(path, factory, mode=0o600)
+        reactor.listenUNIX(held.enter_context(short_path(folder)), factory, mode=0o600)
     except CannotListenError as problem:
         raise problem.socketError from None
-    port.port = str(folder / SOCKET_NAME)  # Twisted removes this as it stops.

@@ -1,0 +1,1 @@
+ALTER TABLE players ADD COLUMN created_ms bigint NOT NULL DEFAULT 0;

@@ -91,8 +91,9 @@ class Ownership:
             return claimed, adopted
 
         try:
-            if unwanted and self._commits_under_way:
-                # The fence comes last in a group, so a room's last commit needs an earlier one.
+            if self._commits_under_way:
+                # The fence comes last in a group, so a room's last commit needs an earlier one:
+                # a release would refuse it, and a claim under a new lease would let it through.
                 self._commits_under_way = False
                 await write(self._context.store, lambda sql: None)
             claimed, adopted = await write(self._context.store, work)

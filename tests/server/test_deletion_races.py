@@ -1,4 +1,4 @@
-"""What a player's other device asks for while the player is being deleted."""
+"""What is under way while a player is being deleted."""
 
 from tests.support.fakes import Stage
 
@@ -14,3 +14,21 @@ def test_a_daily_that_is_begun_during_the_deletion_leaves_no_attempt_behind():
     stage.clock.advance(1)
     assert stage.database.execute("SELECT count(*) FROM rooms").fetchone() == (1,)
     assert stage.database.execute("SELECT * FROM dailies").fetchall() == []
+
+
+def test_a_room_that_was_being_read_during_the_deletion_does_not_show_the_name():
+    stage = Stage()
+    leaver, stayer = stage.player(name="Forget Me"), stage.player()
+    room = leaver.create("pattern-king", "duel")
+    stayer.ok("join", room=room)
+    leaver.ok("resign", room=room)
+    for player in (leaver, stayer):
+        player.ok("leave", room=room)
+    stage.store.delay = 1.0
+    watching = stayer.send("watch", room=room)
+    stage.clock.advance(0.1)
+    stage.store.delay = 0.0
+    leaver.ok("delete_player")
+    assert watching not in stayer.replies
+    stayer.reply(watching)
+    assert stayer.updates[room]["seats"][0]["name"] == "Deleted player"

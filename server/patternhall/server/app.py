@@ -84,7 +84,9 @@ class App:
         Replication(context, self.peers, self.notices)
 
         services.listed.listen(self.lobby.publish)
-        self.notices.heard.listen(self.connections.hear)
+        self.notices.told.listen(self.connections.hear)
+        self.notices.relayed.listen(self.connections.hear_relayed)
+        self.notices.heard.listen(services.deleted.hear)
         self.notices.heard.listen(self.rooms.hear)
         self.connections.closed.listen(self.lobby.unfollow)
         self.connections.closed.listen(self.matchmaker.remove)

@@ -50,7 +50,7 @@ class Replication:
         if len(self._heard) > KEPT:
             del self._heard[next(iter(self._heard))]
         if told.number > last and told.age <= self._context.clock.now() - self._born:
-            self._notices.heard.emit(told.notice)
+            self._notices.relay(told.notice)
 
     def charge(self, peer: str, charged: Charged) -> None:
         if rate := self._rates.get(charged.rate):

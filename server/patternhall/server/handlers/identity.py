@@ -17,6 +17,7 @@ from patternhall.server.players.notices import NameChanged, Notices, SignedOut
 from patternhall.server.rooms.internal_calls import resign_everywhere
 from patternhall.server.rooms.router import Router
 from patternhall.server.sessions.connections import Connections
+from patternhall.server.sessions.recheck import recheck
 from patternhall.server.sessions.session import Reply, Session
 from patternhall.server.store import players, rooms
 from patternhall.server.store.interface import Sql, Work, write
@@ -49,7 +50,7 @@ class Identity:
             raise Refusal(
                 "forbidden", "hello comes once: open another connection to be someone else"
             )
-        token = request.token
+        token, notices = request.token, self.connections.notices_heard
         if token is not None:
             player, own_rooms = await self._returning(session, token)
         else:
@@ -60,6 +61,8 @@ class Identity:
                 player, own_rooms = await self._new_guest(session, request, token), []
         session.greeted(player, ids.hashed(token), own_rooms)
         reply(Welcome(player, token, own_rooms))
+        if request.link is not None and self.connections.heard_of((player.id,), since=notices):
+            self.context.spawn(recheck(self.context, session))  # The notice did not find it.
 
     async def ping(self, session: Session, request: ask.Ping, reply: Reply) -> None:
         reply(Ok())

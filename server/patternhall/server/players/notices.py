@@ -31,10 +31,16 @@ class Notices:
         """Every notice, from whichever node."""
         self.told: Signal[Notice] = Signal()
         """Those that began on this node."""
+        self.relayed: Signal[Notice] = Signal()
+        """Those from other nodes, which may be old news by now."""
 
     def tell(self, notice: Notice) -> None:
-        self.heard.emit(notice)
         self.told.emit(notice)
+        self.heard.emit(notice)
+
+    def relay(self, notice: Notice) -> None:
+        self.relayed.emit(notice)
+        self.heard.emit(notice)
 
 
 def subject_of(notice: Notice) -> str:

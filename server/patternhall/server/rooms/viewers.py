@@ -1,6 +1,6 @@
 """Who follows a room, since when the others have been away, and sending each their update."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 
 from patternhall.engine.match import seen_by
 from patternhall.engine.mode import Event
@@ -31,6 +31,7 @@ class Viewers:
 
     __slots__ = (
         "_blank",
+        "_deleted",
         "_left_at",
         "_seated",
         "_since",
@@ -42,8 +43,8 @@ class Viewers:
         "size",
     )
 
-    def __init__(self, now: float, time_scale: float) -> None:
-        self._time_scale = time_scale
+    def __init__(self, now: float, time_scale: float, deleted: Container[str]) -> None:
+        self._time_scale, self._deleted = time_scale, deleted
         self._viewers: dict[str, list[Viewer]] = {}
         self._seated: list[tuple[int, list[Viewer]]] = []
         self._left_at: dict[str, float] = {}
@@ -98,10 +99,12 @@ class Viewers:
     def refresh(self, state: RoomState) -> bool:
         """Redraw the seats, and say whether they look different."""
         before = self.cards
-        self.cards = seat_cards(state.head.seats, self.names, self.present)
         seated = {occupant.id for occupant in state.head.players}
+        self.names = {
+            id: name for id, name in self.names.items() if id in seated and id not in self._deleted
+        }
+        self.cards = seat_cards(state.head.seats, self.names, self.present)
         self.anyone_away = not all(map(self.present, seated))
-        self.names = {id: name for id, name in self.names.items() if id in seated}
         seated.add(state.head.created.creator or "")
         self._left_at = {id: at for id, at in self._left_at.items() if id in seated}
         self._seated = [

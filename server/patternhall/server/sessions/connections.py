@@ -18,6 +18,7 @@ from patternhall.server.players.notices import (
     SignedOut,
     subject_of,
 )
+from patternhall.server.sessions.recheck import BANNED, SIGNED_OUT, recheck
 from patternhall.server.sessions.session import Session, Socket
 
 
@@ -88,8 +89,7 @@ class Connections:
         return missed > len(self._recent) or any(subject in subjects for subject in recent)
 
     def hear(self, notice: Notice) -> None:
-        self.notices_heard += 1
-        self._recent.append(subject_of(notice))
+        self._note(notice)
         match notice:
             case NameChanged(player):
                 for session in self.of(player.id):
@@ -97,13 +97,29 @@ class Connections:
             case SignedOut(player_id, kept):
                 for session in self.of(player_id):
                     if session.token_hash != kept:
-                        session.close(Close.SIGNED_OUT, "this token is no longer valid")
+                        session.close(*SIGNED_OUT)
             case Banned(subject):
                 for session in self:
                     if subject in (session.player.id, session.address):
-                        session.close(Close.BANNED, "the host has banned you")
+                        session.close(*BANNED)
             case Announced(text):
                 message = encode(Announcement(text))
                 for session in self:
                     if session.player.id:
                         session.send(message)
+
+    def hear_relayed(self, notice: Notice) -> None:
+        if not isinstance(notice, SignedOut | Banned):
+            return self.hear(notice)
+        self._note(notice)
+        subject = subject_of(notice)
+        by_address = (
+            [s for s in self if s.address == subject] if subject in self._by_address else []
+        )
+        for session in self.of(subject) + by_address:
+            self._context.spawn(recheck(self._context, session))
+        return None
+
+    def _note(self, notice: Notice) -> None:
+        self.notices_heard += 1
+        self._recent.append(subject_of(notice))

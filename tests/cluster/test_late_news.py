@@ -1,0 +1,79 @@
+"""What arrives long after it was sent: another node's notice, or a commit from an old lease."""
+
+import json
+
+from tests.cluster.games import duel, finish, move
+from tests.support.fakes import FakeClient
+
+
+def admin(rig, member, type, **fields):
+    return rig.wait(member.app.admin.run(json.dumps({"type": type, **fields}).encode()))
+
+
+def switch_bus(rig, up):
+    for bus in rig.buses:
+        bus.switch(up)
+    rig.clock.advance(2)
+
+
+def test_a_late_notice_signs_out_the_replaced_token_and_not_a_newer_one(rig):
+    a, b = rig.add(2)
+    owner = a.player()
+    thief = b.player(token=owner.token)
+    switch_bus(rig, up=False)
+    owner.ok("replace_token")
+    phone = b.player(link=owner.ok("link")["link"])
+    switch_bus(rig, up=True)
+    assert (thief.closed[0], phone.closed) == (4001, None)
+
+
+def test_a_late_notice_closes_nothing_for_a_ban_that_was_lifted(rig):
+    a, b = rig.add(2)
+    switch_bus(rig, up=False)
+    admin(rig, a, "ban", subject="192.0.2.7")
+    admin(rig, a, "unban", subject="192.0.2.7")
+    player = b.player("192.0.2.7")
+    switch_bus(rig, up=True)
+    assert player.closed is None
+
+
+def test_a_notice_that_the_store_cannot_confirm_sends_the_client_away_to_say_hello_again(rig):
+    a, b = rig.add(2)
+    owner = a.player()
+    thief = b.player(token=owner.token)
+    owner.ok("replace_token")
+    rig.database_down = True
+    rig.until(lambda: thief.closed)
+    assert thief.closed[0] == 1012
+
+
+def test_a_device_that_was_being_linked_as_its_player_was_deleted_is_signed_out(rig):
+    a, b = rig.add(2)
+    owner, phone = a.player(), FakeClient(b, "192.0.2.1")
+    phone.send("hello", link=owner.ok("link")["link"])
+    write = b.store.write
+
+    def write_and_answer_late(group):
+        b.store.write = write
+        outcomes = write(group)
+        owner.ok("delete_player")
+        rig.clock.advance(0.1)
+        return outcomes
+
+    b.store.write = write_and_answer_late
+    rig.until(lambda: phone.closed)
+    assert phone.closed[0] == 4001
+
+
+def test_a_commit_from_a_lost_lease_does_not_land_with_the_claim_under_the_next(rig):
+    (node,) = rig.add(1)
+    room, first, second = duel(node.player(), node.player())
+    delay, node.store.delay = node.store.delay, 2.0
+    second.send("rename", name="In the way")
+    node.store.delay = delay
+    first.send("act", **move(first.updates[room]))
+    rig.clock.advance(0.1)
+    node.app.node.membership.renounce("the test says so")
+    rig.clock.advance(5)
+    assert [problem.sqlstate for problem in rig.failed_commits] == ["PH001"]
+    assert finish(room, second, first)["reason"] == "finished"

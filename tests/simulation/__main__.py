@@ -12,7 +12,7 @@ from threading import Event
 from tqdm import tqdm
 
 from tests.simulation.checks.check import Violation
-from tests.simulation.simulation import simulate
+from tests.simulation.simulation import UnknownName, simulate
 
 interrupted = Event()
 
@@ -22,11 +22,15 @@ def main():
     parser.add_argument("--seeds", type=int, default=1000, help="how many seeds to run")
     parser.add_argument("--from", type=int, default=0, dest="first", help="the first seed")
     parser.add_argument("--cluster", action="store_true", help="run two or three nodes")
+    parser.add_argument(
+        "--only", action="append", default=[], help="a fault or scenario to have, and no others"
+    )
     parser.add_argument("--trace", action="store_true", help="print all that happens")
     parser.add_argument("--counts", action="store_true", help="list the faults and what was seen")
     arguments = parser.parse_args()
 
     faults, seen = Counter(), Counter()
+    trace = print if arguments.trace else None
     done = failed = 0
     seeds = range(arguments.first, arguments.first + arguments.seeds)
     for seed in tqdm(seeds, unit="seed", leave=False, disable=arguments.trace or None):
@@ -34,7 +38,9 @@ def main():
             print("interrupted")
             break
         try:
-            report = simulate(seed, arguments.cluster, trace=print if arguments.trace else None)
+            report = simulate(seed, arguments.cluster, arguments.only, trace)
+        except UnknownName as problem:
+            parser.error(str(problem))
         except Violation as violation:
             if not failed and violation.__cause__:
                 traceback.print_exception(violation.__cause__)

@@ -66,11 +66,9 @@ class Faults:
         """Of any wait. Nodes beat twice a second, so in a cluster even idle time costs CPU."""
         most = CLUSTER_CHANCES if cluster else CHANCES
         if only:
-            self._chances = {fault: 3 * most[fault] * (fault in only) for fault in most}
+            self.chances = {fault: 3 * most[fault] * (fault in only) for fault in most}
         else:
-            self._chances = {
-                f: most[f] * (rng.uniform(0.2, 1) * (rng.random() < 0.5)) for f in most
-            }
+            self.chances = {f: most[f] * (rng.uniform(0.2, 1) * (rng.random() < 0.5)) for f in most}
         self.struck = Counter()
         self.disturbed_until = clock.now()
         """When the last fault of a server, its store or its bus ends."""
@@ -80,7 +78,7 @@ class Faults:
         return self._clock.now() >= self.end_at
 
     def strikes(self, fault):
-        chance = self._chances[fault]
+        chance = self.chances[fault]
         if not chance or self._rng.random() >= chance or self.over:
             return False
         self.struck[fault] += 1
@@ -95,7 +93,7 @@ class Faults:
                 strike()
                 self.at_random(fault, strike)
 
-        if chance := self._chances[fault]:
+        if chance := self.chances[fault]:
             self._clock.later(self._rng.expovariate(chance), happen)
 
     def duration(self, shortest, longest):

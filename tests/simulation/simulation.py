@@ -5,6 +5,7 @@ from collections import Counter
 from contextlib import closing, contextmanager
 from itertools import count
 from random import Random
+from shlex import quote
 from typing import NamedTuple
 
 from patternhall.server.config.settings import Settings
@@ -21,6 +22,10 @@ from tests.support.fakes import FakeClock
 PATIENCE_SECONDS = 4 * 3600
 MAX_STEPS = 300_000
 """Far more than any seed needs, so that a server which spins is reported and not waited for."""
+
+
+class UnknownName(Exception):
+    """Of a fault or a scenario."""
 
 
 class Report(NamedTuple):
@@ -43,8 +48,8 @@ def simulate(seed, cluster=False, only=(), trace=None):
             with closing(sim.database):
                 return sim.run()
         except Violation as violation:
-            arguments = "'--cluster --trace'" if cluster else "--trace"
-            violation.add_note(f"  make simulate SEEDS=1 FROM={seed} ARGS={arguments}")
+            flags = ["--cluster"] * cluster + [f'--only "{name}"' for name in only] + ["--trace"]
+            violation.add_note(f"  make simulate SEEDS=1 FROM={seed} ARGS={quote(' '.join(flags))}")
             raise
 
 
@@ -65,6 +70,7 @@ class Simulation:
             self.clock.wall_offset_ms += 12 * 3_600_000 - self.rng.randrange(60_000)  # Midnight.
         self.settings = Settings(time_scale=self.rng.choice([1.0, 1.0, 1.0, 4.0]))
         self.faults = Faults(self.rng, self.clock, cluster, only)
+        self._names = set(self.faults.chances)
         self.database = ClusterDatabase(self.clock) if cluster else Database()
         self.broker = FakeBroker()
         self.checker = Checker(self, trace)
@@ -80,6 +86,8 @@ class Simulation:
             self._start_server()
         for scenario in SCENARIOS:
             scenario(self)
+        if unknown := set(self._only) - self._names:
+            raise UnknownName(f"this run has no {sorted(unknown)}: use {sorted(self._names)}")
         self._plan_faults()
         self._pass(self.faults.end_at - self.clock.now())
         self._settle()
@@ -98,6 +106,7 @@ class Simulation:
 
     def has(self, scenario, chance):
         """Whether this run has a scenario that only some have."""
+        self._names.add(scenario)
         return scenario in self._only if self._only else self.rng.random() < chance
 
     def pick_server(self):

@@ -2,11 +2,16 @@
 
 from tests.simulation.checks.check import Check, Violation
 
+ROUNDING = 0.002
+
 
 class Ownership(Check):
     def __init__(self, observed):
         super().__init__(observed)
-        self._owners = {}
+        self._owners, self._moved_at = {}, {}
+
+    def room_moved(self, code):
+        self._moved_at[code] = self.observed.now()
 
     def appended(self, append):
         if self.observed.cluster:
@@ -14,6 +19,8 @@ class Ownership(Check):
             owner = self._stored_owners()[code]
             if append.node != owner:
                 raise Violation("fence", f"{append.node} added to {code}, whose owner is {owner}")
+            if append.decided_at < self._moved_at.get(code, 0) - ROUNDING:
+                raise Violation("fence", f"{code} took {append.entry} from before it changed hands")
 
     def written(self, server, node):
         if not self.observed.cluster:

@@ -35,12 +35,13 @@ def delete_player(sim):
 
 def ban(sim):
     """Of a player or of an address. Half are lifted again."""
-    rng, player = sim.rng, _someone(sim)
+    rng, player, lifted = sim.rng, _someone(sim), sim.has("unban", 0.5)
 
     def give():
         subject = player.id if player.id and rng.random() < 0.7 else player.client.address
         lift = partial(sim.admin.give, "unban", come_back, subject=subject)
-        sim.admin.give("ban", partial(_maybe, sim, "unban", 0.5, player, lift), subject=subject)
+        then = partial(player.later, sim.faults.duration(0.1, 40), lift) if lifted else None
+        sim.admin.give("ban", then, subject=subject)
 
     def come_back():
         for other in sim.players:

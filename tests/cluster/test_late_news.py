@@ -67,7 +67,7 @@ def test_a_device_that_was_being_linked_as_its_player_was_deleted_is_signed_out(
 
 def test_a_commit_from_a_lost_lease_does_not_land_with_the_claim_under_the_next(rig):
     (node,) = rig.add(1)
-    room, first, second = duel(node.player(), node.player())
+    room, first, second = duel(node.player(), node.player(), options={"turn_seconds": 60})
     delay, node.store.delay = node.store.delay, 2.0
     second.send("rename", name="In the way")
     node.store.delay = delay

@@ -1,9 +1,12 @@
 """A deleted player gives up their games and cannot come back, and their name and ranks are gone."""
 
 from patternhall.server.players.names import DELETED
+from patternhall.server.rooms.room import LINGER_SECONDS
 from tests.simulation.checks.check import Check, Violation
 from tests.simulation.checks.notices import Notice, check_gave_up_rooms
 
+LINGER = LINGER_SECONDS - 1
+"""After this, a finished room lets its followers go without a word."""
 TRACES = {"players": "id", "tokens": "player", "ratings": "player", "dailies": "player"}
 
 
@@ -31,7 +34,9 @@ class Deletions(Check):
 
     def room_settled(self, code):
         observed = self.observed
-        for transcript in observed.followers(code) if self._deleted else ():
+        if not self._deleted or observed.logs[code].states_since(observed.now() - LINGER)[0].over:
+            return
+        for transcript in observed.followers(code):
             for card in filter(None, transcript.following[code]["seats"]):
                 notice = self._deleted.get(card["id"])
                 told = (

@@ -3,6 +3,7 @@
 import re
 from math import inf
 
+import pytest
 from msgspec.structs import replace
 
 from patternhall.protocol.replies import Ok
@@ -113,3 +114,10 @@ def test_the_command_fails_and_says_how_to_run_the_seed_again(monkeypatch, capsy
     test_acknowledging_before_the_commit.plant(monkeypatch)
     assert main() == 1
     assert re.search("make simulate SEEDS=1 FROM=[789] ARGS=--trace", capsys.readouterr().out)
+
+
+def test_the_command_refuses_a_name_that_is_no_fault_or_scenario(monkeypatch, capsys):
+    monkeypatch.setattr("sys.argv", ["simulation", "--only", "crash", "--only", "freeze"])
+    with pytest.raises(SystemExit):
+        main()
+    assert "this run has no ['freeze']: use ['absence', 'ban'," in capsys.readouterr().err

@@ -4,6 +4,7 @@ from jsonschema import Draft202012Validator
 
 from patternhall.client import connect
 from patternhall.protocol import requests as ask
+from patternhall.protocol import tournaments
 from patternhall.protocol.exchanges import REQUESTS, reply_to
 from patternhall.protocol.schema import protocol_schema
 from patternhall.tools.harness.private_server import PrivateServer
@@ -31,12 +32,20 @@ async def test_every_request_gets_the_reply_that_the_schema_promises(tmp_path):
 
             race = await ada.create("hidden-patterns", "race", ["me", "open", "open"], public=True)
             await bo.join(race.code)
+            creation = tournaments.CreateTournament("Cup", "pattern-king", "swiss")
+            cup = (await ada.request(creation)).tournament
+            await bo.request(tournaments.Enter(cup))
             for request in (
                 *(ask.Start(race.code), ask.Lobby(), ask.LeaveLobby(), ask.Watch(race.code)),
                 *(ask.Join(race.code), ask.Leave(race.code), ask.Rematch(duel.code), ask.Ping()),
                 *(ask.Par(solo.code, line=True), ask.Review(duel.code), ask.Replay(duel.code)),
                 *(ask.Queue("pattern-king"), ask.Unqueue(), ask.Rename("Ada"), ask.Link()),
                 *(ask.Profile(), ask.History(), ask.Leaderboard("pattern-king"), ask.Daily()),
+                *(tournaments.Enter(cup), tournaments.Tournaments(follow=True)),
+                *(tournaments.StartTournament(cup), tournaments.Tournament(cup, follow=True)),
+                *(tournaments.PauseTournament(cup), tournaments.RemoveEntrant(cup, "nobody")),
+                *(tournaments.EndTournament(cup), tournaments.Withdraw(cup)),
+                *(tournaments.UnfollowTournaments(), tournaments.TournamentHistory()),
                 *(ask.ReplaceToken(), ask.DeletePlayer()),
             ):
                 assert type(await ada.request(request)) is reply_to(type(request))

@@ -21,7 +21,7 @@ DOCS = Path(__file__).parents[2] / "docs"
 PAGES = [page for page in sorted(DOCS.glob("protocol*.md")) if "versions" not in page.name]
 WIDTH = 100
 
-NAMES = {"room", "token", "link", "id", "creator"}
+NAMES = {"room", "tournament", "token", "link", "id", "creator"}
 """Random text, which must stand for the same thing all through a page."""
 CHANCE = {
     *("deal_hash", "board", "target", "targets", "matches", "dice", "turn", "goal_row"),
@@ -100,7 +100,9 @@ def perform(text, url):
                     sockets[who].send(msgpack.packb(real))
                 else:
                     real = _receive(sockets[who], shown, names)
-                    names |= {f"${k}": real[k] for k in ("room", "token") if k in real}
+                    names |= {
+                        f"${k}": real[k] for k in ("room", "token", "tournament") if k in real
+                    }
                 blocks[-1].append(Frame(who, arrow, real))
     return blocks
 

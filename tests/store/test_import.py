@@ -7,7 +7,7 @@ import pytest
 from patternhall.cli import main
 from patternhall.server.adapters.db.sqlite import Sqlite, lock_folder
 from patternhall.server.adapters.db.threaded_store import CannotStart
-from patternhall.server.store import blocks, meta, players
+from patternhall.server.store import blocks, meta, players, tournaments
 from tests.store.conftest import Opened
 from tests.store.samples import ANN, add_players, change, dealt, quick_match, resigning, stored
 
@@ -22,6 +22,11 @@ def old(tmp_path):
         store.write(meta.daily_secret, "the old secret")
         store.write(players.ban, "192.0.2.1", "tab\there\nand \\N 🀄")
         store.write(blocks.add, ANN.id, "B2", 1)
+        cup, contents = (
+            tournaments.Row("C", "Cup", 1, 1, b""),
+            tournaments.Contents(b"s", b"", 0, 2),
+        )
+        store.write(tournaments.add, cup, ANN.id, "key", 1, contents)
         store.commit(change(resigning(stored(store, quick_match()))))
         stored(store, dealt(ANN, "hidden-patterns", "daily"))
         yield store

@@ -3,7 +3,7 @@
 A feature with many messages keeps them in a module of its own, and adds a line to each list here.
 """
 
-from patternhall.protocol import pushes, replies, requests
+from patternhall.protocol import pushes, replies, requests, tournaments
 from patternhall.protocol.replies import Ok
 from patternhall.protocol.requests import Request
 from patternhall.protocol.values import Tagged
@@ -35,11 +35,13 @@ REPLIES: dict[type[Request], type[Ok]] = {
     requests.Hint: replies.HintGiven,
     requests.Review: replies.Reviewed,
     requests.Par: replies.ParFound,
+    **tournaments.REPLIES,
 }
 
 PUSHES: tuple[type[Tagged], ...] = (
     pushes.LobbyChanged,
     pushes.Announcement,
+    *tournaments.PUSHES,
 )
 
 REQUESTS = tuple(REPLIES)

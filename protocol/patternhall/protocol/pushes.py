@@ -37,6 +37,8 @@ class Update(Tagged, Generic[View, Event], tag="update", frozen=True, omit_defau
     """The Daily's date."""
     rematch: str | None = None
     """The room of the rematch, once a player has offered one."""
+    tournament: str | None = None
+    """The code of the tournament whose game it is."""
 
 
 class LobbyChanged(Tagged, tag="lobby", frozen=True):

@@ -33,6 +33,11 @@ TOOLS: dict[str, tuple[str, list[tuple[str, str]]]] = {
         [PLAYER, ("board", "a game, or a Daily's date as YYYY-MM-DD"), UNDO],
     ),
     "announce": ("show a message to everyone connected", [("text", "at most 500 characters")]),
+    "tournaments": ("list the unfinished tournaments", []),
+    "end-tournament": (
+        "end a tournament with its standings as they are",
+        [("tournament", "its code"), ("--erase", "also erase its title")],
+    ),
     "drain": ("take no new games and report not ready; running games go on", [UNDO]),
     "stats": ("count players, and games by mode and ending", []),
     "export": ("write finished games to standard output, as CSV or as records", []),

@@ -22,11 +22,13 @@ from patternhall.server.context import Context, Lifecycle
 from patternhall.server.handlers.admin.dispatch import AdminDispatch
 from patternhall.server.handlers.admin.players import PlayerCommands
 from patternhall.server.handlers.admin.server import ServerCommands
+from patternhall.server.handlers.admin.tournaments import TournamentCommands
 from patternhall.server.handlers.dispatch import Dispatch
 from patternhall.server.handlers.history import History
 from patternhall.server.handlers.identity import Identity
 from patternhall.server.handlers.matchmaking import Matchmaking
 from patternhall.server.handlers.rankings import Rankings
+from patternhall.server.handlers.tournaments import TournamentRequests
 from patternhall.server.jobs import JobQueue
 from patternhall.server.lobby.lobby import Lobby
 from patternhall.server.lobby.matchmaker import Matchmaker
@@ -39,6 +41,7 @@ from patternhall.server.rooms.room import RoomServices
 from patternhall.server.sessions.connections import Connections
 from patternhall.server.sessions.session import Session, Socket
 from patternhall.server.store.interface import Store
+from patternhall.server.tournaments.service import TournamentService
 
 
 class ClusterEdges(NamedTuple):
@@ -80,6 +83,9 @@ class App:
 
         self.lobby = Lobby(clock, self.peers)
         self.matchmaker = Matchmaker(context, self.peers, self.admission, self.router)
+        self.tournaments = TournamentService(
+            services, self.peers, self.router, self.connections, self.notices
+        )
         self.retention = Retention(context, self.rooms, self.connections)
         Replication(context, self.peers, self.notices)
 
@@ -110,6 +116,7 @@ class App:
         """Connections may come once this returns. Rooms go on loading behind it."""
         await self.admission.start()
         await self.node.start()
+        self.tournaments.runner.start()
         await self.retention.start()
 
     def drain(self, draining: bool) -> None:
@@ -145,6 +152,7 @@ class App:
             Identity(context, self.connections, router, self.matchmaker, self.notices),
             Matchmaking(context, admission, router, self.lobby, self.matchmaker),
             Rankings(context),
+            TournamentRequests(context, self.tournaments.runner, self.tournaments.followers),
             History(context, admission, self.jobs),
         ):
             handlers.register(self.dispatch)
@@ -154,6 +162,7 @@ class App:
         for commands in (
             ServerCommands(context, self, self.admin.fanout, self.rooms, router, notices),
             PlayerCommands(context, self.connections, router, notices),
+            TournamentCommands(context, self.tournaments.runner),
         ):
             commands.register(self.admin)
 
@@ -182,6 +191,7 @@ class App:
         gauge("lobby_rooms", "Rooms listed in the lobby.", lambda: len(self.lobby))
         gauge("lobby_viewers", "Connections that follow the lobby.", lambda: self.lobby.viewers)
         gauge("queued_players", "Players waiting for a quick match.", lambda: len(self.matchmaker))
+        gauge("tournaments", "Unfinished tournaments.", lambda: len(self.tournaments.runner))
         gauge("ai_queue_depth", "Jobs waiting for a worker.", lambda: self.jobs.depth)
         gauge("ai_jobs_running", "Jobs that a worker has.", lambda: self.jobs.running)
         gauge("ai_workers", "Workers that are up.", lambda: self.jobs.workers)

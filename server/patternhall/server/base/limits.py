@@ -70,6 +70,7 @@ class Rates:
     def __init__(self, settings: Settings, clock: Clock) -> None:
         self.new_players = Rate(settings, "new_players_per_hour", 3600, clock)
         self.new_rooms = Rate(settings, "new_rooms_per_minute", 60, clock)
+        self.new_tournaments = Rate(settings, "new_tournaments_per_hour", 3600, clock)
         self.wrong_codes = Rate(settings, "wrong_codes_per_minute", 60, clock)
         self.queries = Rate(settings, "queries_per_minute", 60, clock)
         self.aids = Rate(settings, "aids_per_minute", 60, clock)

@@ -16,7 +16,7 @@ from patternhall.protocol.replies import Error
 from patternhall.protocol.values import Listing, Player
 from patternhall.server.players import notices
 from patternhall.server.players.notices import Notice
-from patternhall.server.rooms.calls import Shut, TakeUp
+from patternhall.server.rooms.calls import CallRoll, Shut, TakeUp
 
 WORKERS = "workers"
 """The channel on which every worker listens. A node or a worker also has one of its own."""
@@ -33,6 +33,7 @@ Relayed = (
     | ask.Par
     | Shut
     | TakeUp
+    | CallRoll
 )
 
 
@@ -125,6 +126,11 @@ class Paired(Message, tag="Paired"):
     """One of your seekers has been given a room."""
 
 
+class TournamentMoved(Message, tag="TournamentMoved"):
+    code: str
+    version: int
+
+
 class Told(Message, tag="Told"):
     number: int
     age: float
@@ -158,6 +164,7 @@ class Batch(Message, tag="Batch"):
         (Open | Ask | Detach | Close)
         | (Replied | Refused | Redirected | Shown | Followed | Invited | Moved)
         | (Listed | Paired | Told | Charged | Question | Answered)
+        | TournamentMoved
     ]
     last: bool = False
     version: int = 1

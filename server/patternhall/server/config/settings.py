@@ -88,6 +88,18 @@ class Settings(Struct, frozen=True, kw_only=True):
     aids_per_minute: Annotated[
         int, _limit("hints and pars for one player; a review counts as 5", lifted=True)
     ] = 30
+    tournaments_per_player: Annotated[
+        int, _limit("unfinished tournaments that one player organises", lifted=True)
+    ] = 5
+    entries_per_player: Annotated[
+        int, _limit("unfinished tournaments that one player is entered in", lifted=True)
+    ] = 20
+    new_tournaments_per_hour: Annotated[
+        int, _limit("tournaments created from one address", lifted=True)
+    ] = 20
+    live_tournaments: Annotated[int, _limit("unfinished tournaments in all", lifted=True)] = 1000
+    tournament_entrants: Annotated[int, _limit("entrants of one tournament", least=2)] = 128
+    tournament_rounds: Annotated[int, _limit("rounds of one tournament")] = 31
     http_body_bytes: Annotated[int, _limit("size of an HTTP request's body", least=0)] = 4096
     handshake_seconds: Annotated[int, _limit("time to send an HTTP request or handshake")] = 10
     hello_seconds: Annotated[int, _limit("time from the handshake to a good hello")] = 10

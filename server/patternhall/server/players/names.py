@@ -6,6 +6,7 @@ from random import Random
 from patternhall.protocol.errors import Refusal
 
 MAX_LENGTH = 32
+MAX_TITLE_LENGTH = 60
 MAX_MARKS_IN_A_ROW = 4
 DELETED = "Deleted player"
 
@@ -23,24 +24,33 @@ def guest_name(rng: Random) -> str:
 
 def clean_name(typed: str) -> str:
     """The name in NFC, with single spaces. Raises Refusal."""
+    return _clean(typed, "name", MAX_LENGTH)
+
+
+def clean_title(typed: str) -> str:
+    """A tournament's title, under the same rules. Raises Refusal."""
+    return _clean(typed, "title", MAX_TITLE_LENGTH)
+
+
+def _clean(typed: str, what: str, max_length: int) -> str:
     marks = 0
     for character in typed:
         kind = unicodedata.category(character)
         hidden = kind in ("Cc", "Cf", "Cs", "Co", "Zl", "Zp") and character not in _JOINERS
         if hidden or character in _BLANKS:
             raise _refusal(
-                f"remove the control, direction or blank character U+{ord(character):04X}"
+                what, f"remove the control, direction or blank character U+{ord(character):04X}"
             )
         marks = marks + 1 if kind[0] == "M" or character in _JOINERS else 0
         if marks > MAX_MARKS_IN_A_ROW:
-            raise _refusal(f"use at most {MAX_MARKS_IN_A_ROW} combining marks in a row")
+            raise _refusal(what, f"use at most {MAX_MARKS_IN_A_ROW} combining marks in a row")
     name = " ".join(unicodedata.normalize("NFC", typed).split())
-    if len(name) > MAX_LENGTH:
-        raise _refusal(f"use at most {MAX_LENGTH} characters")
+    if len(name) > max_length:
+        raise _refusal(what, f"use at most {max_length} characters")
     if not any(unicodedata.category(character)[0] in "LNPS" for character in name):
-        raise _refusal("use at least one visible character")
+        raise _refusal(what, "use at least one visible character")
     return name
 
 
-def _refusal(mend: str) -> Refusal:
-    return Refusal("malformed", f"bad name: {mend}")
+def _refusal(what: str, fix: str) -> Refusal:
+    return Refusal("malformed", f"bad {what}: {fix}")

@@ -48,6 +48,12 @@ class TakeUp(RoomRequest, tag="take_up", frozen=True):
     """How many closed offers it has been passed along."""
 
 
+class CallRoll(RoomRequest, tag="call_roll", frozen=True):
+    """A tournament has waited this many seconds for each seat's first action."""
+
+    seconds: int
+
+
 class Call(Struct, frozen=True):
     viewer: Viewer
     request: RoomRequest

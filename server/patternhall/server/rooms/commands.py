@@ -11,10 +11,11 @@ from patternhall.protocol.replies import Joined, Ok
 from patternhall.server.base.clock import utc_day
 from patternhall.server.base.limits import over_limit
 from patternhall.server.rooms import hints
-from patternhall.server.rooms.calls import Call, Shut, TakeUp
+from patternhall.server.rooms.calls import Call, CallRoll, Shut, TakeUp
 from patternhall.server.rooms.create import rematch_spec
 from patternhall.server.rooms.events import Closed, Entry, RematchOffered, Seated, Started
 from patternhall.server.rooms.permissions import check_may_see, seat_or_refuse
+from patternhall.server.rooms.roll_call import call_roll
 from patternhall.server.rooms.room import Command, Room
 from patternhall.server.store import rooms as stored
 from patternhall.server.store.interface import Sql
@@ -177,4 +178,5 @@ COMMANDS: dict[type[ask.RoomRequest], Command] = {
     ask.Par: hints.par,
     Shut: shut,
     TakeUp: take_up,
+    CallRoll: call_roll,
 }

@@ -28,6 +28,7 @@ class RoomSpec(NamedTuple):
     public: bool
     rated: bool = False
     reserved: tuple[Occupant | None, ...] = ()
+    tournament: str | None = None
 
     @property
     def has_ai(self) -> bool:
@@ -102,6 +103,7 @@ def deal_room(spec: RoomSpec, rng: Random, daily_secret: str, wall_ms: int) -> N
         rated=spec.rated,
         day=day,
         reserved=spec.reserved,
+        tournament=spec.tournament,
     )
     state = RoomState.open(new_code(rng), created)
     if not all(spec.seats):

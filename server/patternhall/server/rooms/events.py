@@ -25,6 +25,7 @@ class Created(Tagged, tag="created", frozen=True, omit_defaults=True):
     day: str | None = None
     reserved: tuple[Occupant | None, ...] = ()
     """In a rematch: who may take each seat."""
+    tournament: str | None = None
 
 
 class Seated(Tagged, tag="seated", frozen=True):

@@ -31,6 +31,8 @@ def hint(room: Room, call: Call, request: ask.Hint) -> None:
     head, match = room.state.head, room.state.match
     seat = seat_or_refuse(head, call.viewer.player.id)
     check_has_aid(head, "hint")
+    if head.created.tournament:
+        raise Refusal("forbidden", "there are no hints in a tournament")
     if len(head.players) > 1:
         raise Refusal("forbidden", "there are no hints in a game against another player")
     if match is None or not match.prompt(seat):

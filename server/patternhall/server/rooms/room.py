@@ -64,6 +64,8 @@ class RoomServices:
     commands: Mapping[type[RoomRequest], Command]
     listed: Signal[str, Listing | None] = field(default_factory=Signal)
     """A public room's code, and its line in the lobby if it has one."""
+    tournament_game_over: Signal[str] = field(default_factory=Signal)
+    """The tournament's code."""
     deleted: RecentlyDeleted = field(default_factory=RecentlyDeleted)
 
 
@@ -356,6 +358,8 @@ class Room:
         assert result is not None
         self.context.metrics.games_finished.labels(game, result["reason"]).inc()
         logs.debug("room over", room=self.code, reason=result["reason"])
+        if tournament := self.state.head.created.tournament:
+            self.services.tournament_game_over.emit(tournament)
         self._linger_until = now + LINGER_SECONDS
         for viewer in self.viewers:
             viewer.follow(self.code, False)

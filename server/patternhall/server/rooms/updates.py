@@ -42,6 +42,7 @@ def blank(state: RoomState, cards: list[Seat | None]) -> Layer:
         assisted=head.assisted,
         day=created.day,
         rematch=head.rematch,
+        tournament=created.tournament,
     )
     return replace(update, seats=Raw(encode(cards)))
 

@@ -25,6 +25,7 @@ from patternhall.server.sessions.session import Session, Socket
 class Connections:
     def __init__(self, context: Context) -> None:
         self._context = context
+        self.greeted: Signal[Session] = Signal()
         self.closed: Signal[Session] = Signal()
         self._sessions: dict[Session, None] = {}
         self._by_address: Counter[str] = Counter()
@@ -66,6 +67,7 @@ class Connections:
     def identify(self, session: Session) -> None:
         if not session.gone:
             self._by_player.setdefault(session.player.id, []).append(session)
+            self.greeted.emit(session)
 
     def remove(self, session: Session) -> None:
         del self._sessions[session]

@@ -4,8 +4,11 @@
 export interface Requests {
   act: Act;
   create: Create;
+  create_tournament: CreateTournament;
   daily: Daily;
   delete_player: DeletePlayer;
+  end_tournament: EndTournament;
+  enter: Enter;
   hello: Hello;
   hint: Hint;
   history: History;
@@ -16,26 +19,37 @@ export interface Requests {
   link: Link;
   lobby: Lobby;
   par: Par;
+  pause_tournament: PauseTournament;
   ping: Ping;
   profile: Profile;
   queue: Queue;
   rematch: Rematch;
+  remove_entrant: RemoveEntrant;
   rename: Rename;
   replace_token: ReplaceToken;
   replay: Replay;
   resign: Resign;
   review: Review;
   start: Start;
+  start_tournament: StartTournament;
+  tournament: Tournament;
+  tournament_history: TournamentHistory;
+  tournaments: Tournaments;
+  unfollow_tournaments: UnfollowTournaments;
   unqueue: Unqueue;
   watch: Watch;
+  withdraw: Withdraw;
 }
 
 /** The `ok` of each request, by the request's `type`. */
 export interface Replies {
   act: Ok;
   create: Created;
+  create_tournament: TournamentCreated;
   daily: DailyPage;
   delete_player: Ok;
+  end_tournament: Ok;
+  enter: Ok;
   hello: Welcome;
   hint: HintGiven;
   history: HistoryPage;
@@ -46,18 +60,26 @@ export interface Replies {
   link: LinkCode;
   lobby: LobbyPage;
   par: ParFound;
+  pause_tournament: Ok;
   ping: Ok;
   profile: ProfilePage;
   queue: Ok;
   rematch: Joined;
+  remove_entrant: Ok;
   rename: Renamed;
   replace_token: NewToken;
   replay: ReplayPage;
   resign: Ok;
   review: Reviewed;
   start: Ok;
+  start_tournament: Ok;
+  tournament: TournamentPage;
+  tournament_history: TournamentHistoryPage;
+  tournaments: TournamentList;
+  unfollow_tournaments: Ok;
   unqueue: Ok;
   watch: Joined;
+  withdraw: Ok;
 }
 
 /** Answer the prompt with this number. Reply: Ok, once the action is stored. */
@@ -132,7 +154,18 @@ export type ClientMessage =
   | Replay
   | Hint
   | Review
-  | Par;
+  | Par
+  | CreateTournament
+  | Enter
+  | Withdraw
+  | StartTournament
+  | PauseTournament
+  | RemoveEntrant
+  | EndTournament
+  | Tournament
+  | Tournaments
+  | UnfollowTournaments
+  | TournamentHistory;
 
 /** `seat` owns the goal, whoever placed the tile, and `goal` is the card's id. */
 export interface Completed {
@@ -151,6 +184,24 @@ export interface Create {
   seats?: string[] | null;
   options?: Record<string, unknown> | null;
   public?: boolean | null;
+  key?: string | null;
+  id?: number | null;
+}
+
+/** Organise a tournament, without entering it. Reply: TournamentCreated. */
+export interface CreateTournament {
+  type: "create_tournament";
+  title: string;
+  game: string;
+  format: "race" | "round-robin" | "swiss";
+  rounds?: number | null;
+  games?: number | null;
+  options?: Record<string, unknown> | null;
+  admits?: "both" | "bots" | "people" | null;
+  listed?: boolean | null;
+  rated?: boolean | null;
+  starts_at?: string | null;
+  break_seconds?: number | null;
   key?: string | null;
   id?: number | null;
 }
@@ -215,6 +266,21 @@ export interface DrawTile {
 /** Claim that every match has been found. */
 export interface End {
   type: "end";
+}
+
+/** As its organiser or a moderator, end it with the standings as they are. Reply: Ok. */
+export interface EndTournament {
+  type: "end_tournament";
+  tournament: string;
+  id?: number | null;
+}
+
+/** Enter a tournament, or as its organiser enter the AI at a `level`. Reply: Ok. */
+export interface Enter {
+  type: "enter";
+  tournament: string;
+  level?: string | null;
+  id?: number | null;
 }
 
 /** A refusal. `limit` comes with `limit` and `retry_ms`, and `stale` with `applied`. */
@@ -416,6 +482,7 @@ export interface KingUpdate {
   paused?: boolean;
   day?: string | null;
   rematch?: string | null;
+  tournament?: string | null;
 }
 
 /** The view of both modes. `goals`, `secret`, `scores` and `timeouts` have one entry a seat.
@@ -541,6 +608,13 @@ export interface Ok {
   id: number;
 }
 
+/** `rank` is your place in the final standings. */
+export interface OwnTournament {
+  about: TournamentListing;
+  entered: boolean;
+  rank: number | null;
+}
+
 /** The solver's score for a High Score deal. Seeing its `line` assists. Reply: ParFound. */
 export interface Par {
   type: "par";
@@ -583,6 +657,14 @@ export interface PastGame {
   finished_at: string;
   assisted: boolean;
   rating_change: number | null;
+}
+
+/** As its organiser, let no more games begin, or with `paused` false go on. Reply: Ok. */
+export interface PauseTournament {
+  type: "pause_tournament";
+  tournament: string;
+  paused?: boolean | null;
+  id?: number | null;
 }
 
 /** Take a face-up goal. */
@@ -667,6 +749,14 @@ export interface Rematch {
   id?: number | null;
 }
 
+/** As its organiser, take a player out for good. Reply: Ok. */
+export interface RemoveEntrant {
+  type: "remove_entrant";
+  tournament: string;
+  player: string;
+  id?: number | null;
+}
+
 /** Change your name. Reply: Renamed. */
 export interface Rename {
   type: "rename";
@@ -722,7 +812,11 @@ export type Reply =
   | ReplayPage
   | HintGiven
   | Reviewed
-  | ParFound;
+  | ParFound
+  | TournamentCreated
+  | TournamentPage
+  | TournamentList
+  | TournamentHistoryPage;
 
 /** Give up the game, or before its start the seat. Reply: Ok. */
 export interface Resign {
@@ -856,6 +950,7 @@ export interface RunUpdate {
   paused?: boolean;
   day?: string | null;
   rematch?: string | null;
+  tournament?: string | null;
 }
 
 /** `phase` is `over` once your own run is. `targets` holds the target of each of `matches`. */
@@ -886,7 +981,14 @@ export interface Seat {
   level?: string | null;
 }
 
-export type ServerMessage = Reply | Update | Error | LobbyChanged | Announcement;
+export type ServerMessage =
+  | Reply
+  | Update
+  | Error
+  | LobbyChanged
+  | Announcement
+  | TournamentChanged
+  | TournamentsChanged;
 
 export type ShowAction = Answer | Pass | End;
 
@@ -953,6 +1055,7 @@ export interface ShowUpdate {
   paused?: boolean;
   day?: string | null;
   rematch?: string | null;
+  tournament?: string | null;
 }
 
 /** `round_scores` holds both seats' points in each round so far, this one included. `passes`
@@ -988,6 +1091,13 @@ export interface Start {
   id?: number | null;
 }
 
+/** As its organiser, start the first round now. Reply: Ok. */
+export interface StartTournament {
+  type: "start_tournament";
+  tournament: string;
+  id?: number | null;
+}
+
 /** The last seat filled, or the creator started the race. */
 export interface Started {
   type: "started";
@@ -1013,6 +1123,134 @@ export interface TimedOut {
   in_a_row: number;
 }
 
+/** The standings, and the pairings of a round, by default the newest. Reply: TournamentPage. */
+export interface Tournament {
+  type: "tournament";
+  tournament: string;
+  round?: number | null;
+  follow?: boolean | null;
+  id?: number | null;
+}
+
+/** A tournament that you follow, as it is now. */
+export interface TournamentChanged {
+  type: "tournament";
+  about: TournamentListing;
+  standings: TournamentStanding[];
+  pairings: TournamentPairing[];
+  next_ms: number | null;
+}
+
+export interface TournamentCreated {
+  type: "ok";
+  tournament: string;
+  id: number;
+}
+
+/** Those that you organise or entered, newest first. Reply: TournamentHistoryPage. */
+export interface TournamentHistory {
+  type: "tournament_history";
+  before?: string | null;
+  limit?: number | null;
+  id?: number | null;
+}
+
+export interface TournamentHistoryPage {
+  type: "ok";
+  entries: OwnTournament[];
+  next: string | null;
+  id: number;
+}
+
+export interface TournamentList {
+  type: "ok";
+  tournaments: TournamentListing[];
+  id: number;
+}
+
+/** A tournament, as a list shows it. `rounds` is nil while it depends on who enters. */
+export interface TournamentListing {
+  tournament: string;
+  title: string;
+  organiser: Player;
+  game: string;
+  mode: string;
+  options: Record<string, string | number | null>;
+  format: "race" | "round-robin" | "swiss";
+  games: number;
+  admits: "both" | "bots" | "people";
+  listed: boolean;
+  rated: boolean;
+  starts_at: string | null;
+  break_seconds: number;
+  no_show_seconds: number;
+  status: "over" | "playing" | "waiting";
+  paused: boolean;
+  round: number;
+  rounds: number | null;
+  entrants: number;
+  capacity: number;
+  finished_at: string | null;
+  ending: "ended" | "expired" | "finished" | null;
+}
+
+/** `next_ms` is the wait for the start time, or for the end of a break. */
+export interface TournamentPage {
+  type: "ok";
+  about: TournamentListing;
+  status: "over" | "playing" | "waiting";
+  round: number;
+  standings: TournamentStanding[];
+  pairings: TournamentPairing[];
+  next_ms: number | null;
+  rooms: string[];
+  id: number;
+}
+
+/** Who meets whom in a round: one player has a bye. `points` is nil until it is decided. */
+export interface TournamentPairing {
+  players: string[];
+  rooms: string[];
+  live: string | null;
+  scores: number[];
+  points: number[] | null;
+  absent: string[];
+}
+
+/** Those who are equal in points and in every tie-break share a rank. */
+export interface TournamentStanding {
+  rank: number;
+  player: Player;
+  points: number;
+  status: "dropped" | "entered" | "removed" | "withdrawn";
+  played: number;
+  level?: string | null;
+  buchholz?: number | null;
+  sonneborn_berger?: number | null;
+  game_difference?: number | null;
+  time_ms?: number | null;
+}
+
+/** The listed tournaments that are coming or running. Reply: TournamentList. */
+export interface Tournaments {
+  type: "tournaments";
+  follow?: boolean | null;
+  id?: number | null;
+}
+
+/** The list that you follow, as it is now. */
+export interface TournamentsChanged {
+  type: "tournaments";
+  tournaments: TournamentListing[];
+}
+
+/** Stop one tournament's pushes, or without `tournament` those of the list. Reply: Ok. */
+export interface UnfollowTournaments {
+  type: "unfollow_tournaments";
+  tournament?: string | null;
+  id?: number | null;
+}
+
 /** Stop waiting for a quick match. Reply: Ok. */
 export interface Unqueue {
   type: "unqueue";
@@ -1034,4 +1272,11 @@ export interface Welcome {
   token: string;
   rooms: string[];
   id: number;
+}
+
+/** Be given no more games in a tournament. Reply: Ok. */
+export interface Withdraw {
+  type: "withdraw";
+  tournament: string;
+  id?: number | null;
 }

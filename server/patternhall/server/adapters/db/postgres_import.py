@@ -21,6 +21,8 @@ TABLES = (
     "members",
     "ratings",
     "dailies",
+    "tournaments",
+    "tournament_members",
     "blocks",
 )
 

@@ -1,0 +1,37 @@
+"""Forfeiting a tournament game for those who have not shown up."""
+
+from functools import partial
+
+from patternhall.engine.match import Move
+from patternhall.protocol.errors import Refusal
+from patternhall.protocol.replies import Ok
+from patternhall.server.rooms.calls import Call, CallRoll
+from patternhall.server.rooms.room import Room
+
+
+def call_roll(room: Room, call: Call, request: CallRoll) -> None:
+    """A no-show has never acted, and has been away for the whole wait or let a turn run out.
+
+    The reply is `ok` once nobody can be one any more, and until then `illegal`.
+    """
+    match, seats = room.state.match, room.state.head.seats
+    if match is None or room.state.over:
+        return call.reply(Ok(id=call.id))
+    silent = {
+        seat: room.viewers.away_since(who.id)
+        for seat in match.in_play()
+        if (who := seats[seat]) and who.kind != "ai" and not match.acted[seat]
+    }
+    if not silent:
+        return call.reply(Ok(id=call.id))
+    not_yet = Refusal("illegal", "not everyone has acted yet")
+    no_shows = [
+        seat
+        for seat, since in silent.items()
+        if (match.numbers[seat] > 1 if since is None else since + request.seconds <= call.arrived)
+    ]
+    if not no_shows or room.game_clock.paused:
+        raise not_yet
+    at_ms = room.game_clock.game_ms(call.arrived, match)
+    forfeit: Move = {"type": "forfeit", "at_ms": at_ms, "seats": no_shows, "reason": "abandoned"}
+    return room.commit([forfeit], call, partial(call.refuse, not_yet))

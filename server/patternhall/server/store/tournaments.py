@@ -1,0 +1,194 @@
+"""Tournaments in the store. Each is one row with a version, and an index of who belongs to it."""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from patternhall.server.base.limits import over_limit
+from patternhall.server.config.settings import Settings
+from patternhall.server.store.interface import Sql, marks
+from patternhall.server.store.locks import for_update, lock
+
+UNTITLED = "Tournament"
+QUOTA_RETRY_SECONDS = 60
+
+
+class Row(NamedTuple):
+    code: str
+    title: str
+    listed: int
+    version: int
+    body: bytes
+    """The whole state, or in a list its summary."""
+
+
+class Contents(NamedTuple):
+    """The columns that follow from the state."""
+
+    state: bytes
+    summary: bytes
+    entrants: int
+    finished_ms: int | None
+
+
+class Membership(NamedTuple):
+    row: Row
+    created_ms: int
+    entered: int
+    place: int | None
+
+
+def add(
+    sql: Sql, row: Row, organiser: str, key: str | None, wall_ms: int, contents: Contents
+) -> None:
+    sql.execute(
+        "INSERT INTO tournaments (code, title, listed, version, organiser, creation_key, "
+        "created_ms, state, summary, entrants, finished_ms) VALUES (?,?,?,?,?,?,?,?,?,?,?)",
+        (*row[:4], organiser, key, wall_ms, *contents),
+    )
+    set_member(sql, row.code, organiser, entered=False)
+
+
+def find(sql: Sql, code: str) -> Row | None:
+    """In a transaction, this locks it."""
+    query = "SELECT code, title, listed, version, state FROM tournaments WHERE code = ?"
+    row = sql.execute(query + for_update(sql), (code,)).fetchone()
+    return Row(*row) if row else None
+
+
+def version(sql: Sql, code: str) -> int | None:
+    row = sql.execute("SELECT version FROM tournaments WHERE code = ?", (code,)).fetchone()
+    return row[0] if row else None
+
+
+def by_creation_key(sql: Sql, key: str) -> str | None:
+    lock(sql, key)
+    row = sql.execute("SELECT code FROM tournaments WHERE creation_key = ?", (key,)).fetchone()
+    return str(row[0]) if row else None
+
+
+def replace(sql: Sql, code: str, version: int, contents: Contents) -> bool:
+    """False, and nothing is changed, unless the stored version is still this one."""
+    changed = sql.execute(
+        "UPDATE tournaments SET state = ?, summary = ?, entrants = ?, finished_ms = ?, "
+        "version = version + 1 WHERE code = ? AND version = ?",
+        (*contents, code, version),
+    )
+    return changed.rowcount > 0
+
+
+def take_down(sql: Sql, code: str) -> None:
+    query = "UPDATE tournaments SET title = ?, listed = 0, version = version + 1 WHERE code = ?"
+    sql.execute(query, (UNTITLED, code))
+
+
+def unfinished(sql: Sql) -> list[Row]:
+    rows = sql.execute(
+        "SELECT code, title, listed, version, summary FROM tournaments "
+        "WHERE finished_ms IS NULL ORDER BY created_ms, code"
+    )
+    return [Row(*row) for row in rows.fetchall()]
+
+
+def listed(sql: Sql, limit: int) -> list[Row]:
+    """The unfinished ones with the most entrants."""
+    rows = sql.execute(
+        "SELECT code, title, listed, version, summary FROM tournaments "
+        "WHERE finished_ms IS NULL AND listed = 1 AND organiser NOT IN (SELECT subject FROM bans) "
+        "ORDER BY entrants DESC, created_ms DESC, code LIMIT ?",
+        (limit,),
+    )
+    return [Row(*row) for row in rows.fetchall()]
+
+
+def of_player(sql: Sql, player_id: str, before: tuple[int, str], limit: int) -> list[Membership]:
+    rows = sql.execute(
+        "SELECT code, title, listed, version, summary, created_ms, entered, place "
+        "FROM tournament_members JOIN tournaments ON code = tournament "
+        "WHERE player = ? AND (created_ms, code) < (?, ?) "
+        "ORDER BY created_ms DESC, code DESC LIMIT ?",
+        (player_id, *before, limit),
+    )
+    return [Membership(Row(*row[:5]), *row[5:]) for row in rows.fetchall()]
+
+
+def set_member(sql: Sql, code: str, player_id: str, entered: bool) -> None:
+    """Selecting from `players` leaves out anyone who has been deleted."""
+    sql.execute(
+        "INSERT INTO tournament_members (tournament, player, entered) "
+        "SELECT ?, id, ? FROM players WHERE id = ? "
+        "ON CONFLICT (tournament, player) DO UPDATE SET entered = excluded.entered",
+        (code, int(entered), player_id),
+    )
+
+
+def remove_member(sql: Sql, code: str, player_id: str) -> None:
+    query = "DELETE FROM tournament_members WHERE tournament = ? AND player = ?"
+    sql.execute(query, (code, player_id))
+
+
+def set_places(sql: Sql, code: str, places: Iterable[tuple[str, int]]) -> None:
+    for player_id, place in places:
+        query = "UPDATE tournament_members SET place = ? WHERE tournament = ? AND player = ?"
+        sql.execute(query, (place, code, player_id))
+
+
+def check_may_organise(sql: Sql, settings: Settings, player_id: str) -> None:
+    """Raises Refusal."""
+    lock(sql, "tournaments")
+    everyones, own = sql.execute(
+        "SELECT count(*), count(CASE WHEN organiser = ? THEN 1 END) FROM tournaments "
+        "WHERE finished_ms IS NULL",
+        (player_id,),
+    ).fetchone()
+    if own >= settings.tournaments_per_player:
+        raise over_limit(settings, "tournaments_per_player", "end one", QUOTA_RETRY_SECONDS)
+    if everyones >= settings.live_tournaments:
+        raise over_limit(settings, "live_tournaments", wait=QUOTA_RETRY_SECONDS)
+
+
+def check_may_enter(sql: Sql, settings: Settings, player_id: str, code: str) -> None:
+    """Raises Refusal."""
+    lock(sql, player_id)
+    (others,) = sql.execute(
+        "SELECT count(*) FROM tournament_members JOIN tournaments ON code = tournament "
+        "WHERE player = ? AND entered = 1 AND finished_ms IS NULL AND code <> ?",
+        (player_id, code),
+    ).fetchone()
+    if others >= settings.entries_per_player:
+        raise over_limit(settings, "entries_per_player", "withdraw from one", QUOTA_RETRY_SECONDS)
+
+
+def names_in_good_standing(sql: Sql, player_ids: Collection[str]) -> dict[str, str]:
+    """Deleted and banned players are missing."""
+    rows = sql.execute(
+        f"SELECT id, name FROM players WHERE id IN ({marks(player_ids)}) "
+        "AND id NOT IN (SELECT subject FROM bans)",
+        list(player_ids),
+    )
+    return dict(rows.fetchall())
+
+
+def running_rooms(sql: Sql, codes: Collection[str]) -> set[str]:
+    if not codes:
+        return set()
+    query = f"SELECT code FROM rooms WHERE code IN ({marks(codes)}) AND finished_ms IS NULL"
+    return {code for (code,) in sql.execute(query, list(codes)).fetchall()}
+
+
+def forget(sql: Sql, player_id: str) -> None:
+    """A title is its organiser's words, and often has their name in it."""
+    query = "UPDATE tournaments SET title = ?, version = version + 1 WHERE organiser = ?"
+    sql.execute(query, (UNTITLED, player_id))
+    sql.execute("DELETE FROM tournament_members WHERE player = ?", (player_id,))
+
+
+def old(sql: Sql, before_ms: int) -> list[str]:
+    rows = sql.execute("SELECT code FROM tournaments WHERE finished_ms < ? LIMIT 10", (before_ms,))
+    return [code for (code,) in rows.fetchall()]
+
+
+def delete(sql: Sql, codes: Sequence[str]) -> int:
+    for code in codes:
+        sql.execute("DELETE FROM tournament_members WHERE tournament = ?", (code,))
+        sql.execute("DELETE FROM tournaments WHERE code = ?", (code,))
+    return len(codes)

@@ -1,0 +1,207 @@
+"""Keeps the unfinished tournaments going. Every node does so for all of them, and none leads.
+
+A step reads a tournament and the results of its rooms, and works out what is due on a reading
+thread, pairing included. The new state and the new rooms are then stored in one transaction, only
+if the tournament is still at the version that was read. So a step is taken whole and once, or not
+at all, whoever dies and whoever else tries. A result waits in its room's log until it is counted.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from math import inf
+
+from patternhall.protocol.errors import Refusal
+from patternhall.server.base.clock import Alarm
+from patternhall.server.base.signal import Signal
+from patternhall.server.cluster.messages import TournamentMoved
+from patternhall.server.cluster.peers import Peers
+from patternhall.server.context import Context
+from patternhall.server.players.notices import Banned, Notice, SignedOut, subject_of
+from patternhall.server.rooms.admission import Admission
+from patternhall.server.rooms.create import NewRoom
+from patternhall.server.rooms.router import Router
+from patternhall.server.store import tournaments
+from patternhall.server.store.interface import Sql, Work, write
+from patternhall.server.tournaments import changes, progress
+from patternhall.server.tournaments.saved import Overtaken, Saved, change, save
+from patternhall.server.tournaments.seating import Seating, room_spec
+from patternhall.server.tournaments.state import Game, Tournament
+from patternhall.server.tournaments.step import read_step
+
+ROOMS_AT_ONCE = 16
+"""Dealing is done on the reactor's thread, which other games need too."""
+REST_SECONDS = 0.05
+"""Between steps, so that results which come together share one."""
+RETRY_SECONDS = 1.0
+PLAYING_SECONDS = 5.0
+WAITING_SECONDS = 600.0
+"""The longest between steps. They make up for any news that was lost."""
+
+
+@dataclass(slots=True)
+class _Run:
+    alarm: Alarm
+    version: int = 0
+    """The newest that this node's followers have been told of."""
+    shared: int = 0
+    """The newest that the other nodes know of."""
+    players: frozenset[str] = field(default_factory=frozenset)
+    busy: bool = False
+    again: bool = False
+
+
+class Runner:
+    def __init__(
+        self, context: Context, peers: Peers, admission: Admission, router: Router, seating: Seating
+    ) -> None:
+        self._context, self._peers, self._admission = context, peers, admission
+        self._router, self._seating = router, seating
+        self.changed: Signal[str] = Signal()
+        self._runs: dict[str, _Run] = {}
+        self._search = Alarm(context.clock, lambda: context.spawn(self._find_all()))
+        peers.listen(TournamentMoved, self._moved)
+        peers.met.listen(lambda peer: self.start())
+        peers.parted.listen(lambda peer: self.start())
+
+    def __len__(self) -> int:
+        return len(self._runs)
+
+    def start(self) -> None:
+        """Take up every unfinished tournament in the store."""
+        self._search.ring_by(self._context.clock.now())
+
+    def hurry(self, code: str) -> None:
+        """Take a step soon, because the tournament or one of its rooms may have changed."""
+        run = self._runs.get(code)
+        if run is None:
+            run = self._runs[code] = _Run(Alarm(self._context.clock, partial(self._ring, code)))
+        run.again = True
+        if not run.busy:
+            run.alarm.ring_by(self._context.clock.now() + REST_SECONDS)
+
+    async def change(self, code: str, how: Callable[[Sql, Tournament], None]) -> None:
+        """Store what somebody does to a tournament, and act on it. Raises Refusal."""
+        await self._write(code, partial(change, code=code, how=how))
+
+    async def take_down(self, code: str) -> None:
+        """End it, take it off the list and erase its title. Raises Refusal."""
+        now_ms = self._context.clock.wall_ms()
+
+        def work(sql: Sql) -> None:
+            change(sql, code, lambda _, tournament: changes.end(tournament, "ended", now_ms))
+            tournaments.take_down(sql, code)
+
+        await self._write(code, work)
+
+    async def _write(self, code: str, work: Work[None]) -> None:
+        try:
+            await write(self._context.store, work)
+        except Refusal as refusal:
+            if refusal.error.code == "unavailable" and code in self._runs:
+                self.hurry(code)  # It may have landed all the same.
+            raise
+        self.hurry(code)
+
+    def hear(self, notice: Notice) -> None:
+        if isinstance(notice, SignedOut | Banned):
+            for code, run in self._runs.items():
+                if subject_of(notice) in run.players:
+                    self.hurry(code)
+
+    def _moved(self, peer: str, message: TournamentMoved) -> None:
+        self.hurry(message.code)
+        run = self._runs[message.code]
+        run.shared = max(run.shared, message.version)
+
+    async def _find_all(self) -> None:
+        if self._context.lifecycle.stopping:
+            return
+        try:
+            for row in await self._context.store.read(tournaments.unfinished):
+                self.hurry(row.code)
+        except Refusal:
+            self._search.ring_by(self._context.clock.now() + RETRY_SECONDS)
+
+    def _ring(self, code: str) -> None:
+        if not self._context.lifecycle.stopping:
+            self._context.spawn(self._run(code, self._runs[code]))
+
+    async def _run(self, code: str, run: _Run) -> None:
+        run.busy, run.again, wait = True, False, WAITING_SECONDS
+        try:
+            wait = await self._step(code, run)
+        except Overtaken:
+            wait = REST_SECONDS
+        except Refusal as refusal:
+            wait = inf if refusal.error.code == "no_room" else RETRY_SECONDS
+        except Exception as bug:
+            self._context.report_bug(bug, tournament=code)
+        run.busy = False
+        if run.again:
+            wait = min(wait, REST_SECONDS)
+        if wait == inf:
+            self._seating.forget(code)
+            self._runs.pop(code).alarm.close()
+        else:
+            run.alarm.ring_by(self._context.clock.now() + wait)
+
+    async def _step(self, code: str, run: _Run) -> float:
+        """Gives the seconds until the next. Raises Overtaken or Refusal."""
+        context, now_ms = self._context, self._context.clock.wall_ms()
+        saved, names = await context.store.read(partial(read_step, code=code, now_ms=now_ms))
+        if context.lifecycle.stopping:
+            return inf
+        tournament, version = saved.tournament, saved.row.version
+        new_rooms = self._deal(saved, now_ms)
+        if saved.changed:
+            await self._store(saved, new_rooms)
+            version += 1
+        for new_room in new_rooms:
+            self._seating.open(code, new_room, names)
+        self._seating.follow(code, tournament)
+        run.players = frozenset(names)
+        self._announce(code, run, version)
+        if tournament.status == "over":
+            return inf
+        if progress.ready(tournament, now_ms):
+            return 0.0 if new_rooms else RETRY_SECONDS
+        longest = PLAYING_SECONDS if tournament.status == "playing" else WAITING_SECONDS
+        due_ms = progress.due_ms(tournament, now_ms)
+        return longest if due_ms is None else min(longest, (due_ms - now_ms) / 1000)
+
+    def _deal(self, saved: Saved, now_ms: int) -> list[NewRoom]:
+        new_rooms = []
+        for pairing in progress.ready(saved.tournament, now_ms):
+            try:
+                new_room = self._admission.deal(
+                    room_spec(saved.row.code, saved.tournament, pairing)
+                )
+            except Refusal:
+                continue  # Draining or overloaded: the game waits, or another node makes it.
+            pairing.games.append(Game(new_room.code, new_room.wall_ms))
+            new_rooms.append(new_room)
+            if len(new_rooms) == ROOMS_AT_ONCE:
+                break
+        return new_rooms
+
+    async def _store(self, saved: Saved, new_rooms: list[NewRoom]) -> None:
+        def work(sql: Sql) -> None:
+            save(sql, saved)
+            for new_room in new_rooms:
+                new_room.store(sql)
+
+        try:
+            await write(self._context.store, work)
+        except Refusal:  # It may have landed all the same.
+            for new_room in new_rooms:
+                self._router.wake(new_room.code)
+            raise
+
+    def _announce(self, code: str, run: _Run, version: int) -> None:
+        if version > run.shared:
+            run.shared = version
+            self._peers.send_to_all(TournamentMoved(code, version))
+        if version > run.version:
+            run.version = version
+            self.changed.emit(code)

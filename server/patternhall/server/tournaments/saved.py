@@ -1,0 +1,118 @@
+"""A tournament as the store holds it. These run on the store's threads."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from patternhall.protocol.errors import Refusal
+from patternhall.protocol.tournaments import Ending
+from patternhall.protocol.values import Status
+from patternhall.server.base.ids import is_room_code
+from patternhall.server.store import tournaments
+from patternhall.server.store.interface import Sql
+from patternhall.server.store.tournaments import Contents, Row
+from patternhall.server.tournaments.standings import standings
+from patternhall.server.tournaments.state import Plan, Tournament
+
+
+class Summary(Struct, frozen=True):
+    """Enough of a tournament to list it. A stored format."""
+
+    plan: Plan
+    status: Status
+    paused: bool
+    round: int
+    last_round: int | None
+    entrants: int
+    finished_ms: int | None
+    ending: Ending | None
+
+
+class Saved(NamedTuple):
+    row: Row
+    tournament: Tournament
+    """Decoded from the row, and the reader's own to change."""
+
+    @property
+    def changed(self) -> bool:
+        return _encode(self.tournament) != self.row.body
+
+
+class Overtaken(Exception):
+    """Somebody else has stored a change since this one was read."""
+
+
+_encode = msgspec.msgpack.encode
+_decode = msgspec.msgpack.Decoder(Tournament).decode
+decode_summary = msgspec.msgpack.Decoder(Summary).decode
+
+
+def no_tournament() -> Refusal:
+    return Refusal("no_room", "no tournament has this code: check it")
+
+
+def summary_of(tournament: Tournament) -> Summary:
+    return Summary(
+        plan=tournament.plan,
+        status=tournament.status,
+        paused=tournament.paused_ms is not None,
+        round=max(len(tournament.rounds), int(tournament.status == "playing")),
+        last_round=tournament.last_round,
+        entrants=len(tournament.entrants),
+        finished_ms=tournament.finished_ms,
+        ending=tournament.ending,
+    )
+
+
+def create(
+    sql: Sql, code: str, title: str, listed: bool, key: str | None, tournament: Tournament
+) -> None:
+    row, organiser = Row(code, title, int(listed), 1, b""), tournament.plan.organiser.id
+    tournaments.add(sql, row, organiser, key, tournament.created_ms, _contents(tournament))
+
+
+def load(sql: Sql, code: str) -> Saved:
+    """Raises Refusal."""
+    row = tournaments.find(sql, code) if is_room_code(code) else None
+    if row is None:
+        raise no_tournament()
+    return Saved(row, _decode(row.body))
+
+
+def save(sql: Sql, saved: Saved) -> None:
+    """Raises Overtaken."""
+    (code, *_, version, body), after = saved.row, saved.tournament
+    if not tournaments.replace(sql, code, version, _contents(after)):
+        raise Overtaken
+    before = _decode(body)
+    were, are = _members(before), _members(after)
+    for player in were.keys() - are.keys():
+        tournaments.remove_member(sql, code, player)
+    for player, entered in are.items() - were.items():
+        tournaments.set_member(sql, code, player, entered)
+    if after.status == "over" and before.status != "over" and after.rounds:
+        tournaments.set_places(sql, code, ((row.player, row.rank) for row in standings(after)))
+
+
+def change(sql: Sql, code: str, how: Callable[[Sql, Tournament], None]) -> None:
+    """In a transaction, which nothing can overtake. Raises Refusal."""
+    saved = load(sql, code)
+    how(sql, saved.tournament)
+    if saved.changed:
+        save(sql, saved)
+
+
+def _contents(tournament: Tournament) -> Contents:
+    summary = summary_of(tournament)
+    return Contents(_encode(tournament), _encode(summary), summary.entrants, summary.finished_ms)
+
+
+def _members(tournament: Tournament) -> dict[str, bool]:
+    """Whether each is to be given games."""
+    return {tournament.plan.organiser.id: False} | {
+        player: entrant.status == "entered"
+        for player, entrant in tournament.entrants.items()
+        if entrant.who.kind != "ai"
+    }

@@ -1,0 +1,117 @@
+"""Pairing a Swiss round, as the cheapest perfect matching among those who have not met.
+
+From the dearest cost to the cheapest: a second bye, a bye for anyone but the lowest placed, the
+squared difference in points, and straying from "top half against bottom half" in a group of equals.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+import rustworkx
+
+Edge = tuple[int, int]
+Costs = dict[Edge, int]
+
+MAX_MATCHINGS = 300
+"""Spent on looking ahead."""
+_POINTS, _BYE, _CEILING = 10**6, 10**14, 10**21
+
+
+class Contender(NamedTuple):
+    id: str
+    points: float
+    met: frozenset[str]
+    byes: int
+
+
+def usual_rounds(players: int) -> int:
+    """Enough to leave only one who has won every game."""
+    return (players - 1).bit_length()
+
+
+def pair(seeded: Sequence[Contender], rounds_left: int) -> list[list[str]] | None:
+    """The leaders first, and any bye last. None if somebody would have to meet somebody again.
+
+    `seeded` has the strongest first, and `rounds_left` counts this one.
+    """
+    if len(seeded) < 2:
+        return None
+    field = sorted(seeded, key=lambda contender: -contender.points)
+    size, costs = len(field) + len(field) % 2, _costs(field)
+    one_bye_each = {
+        (a, b): cost for (a, b), cost in costs.items() if b < len(field) or not field[a].byes
+    }
+    matching = _LookAhead(size).best(one_bye_each, rounds_left) or _cheapest(size, costs)
+    if matching is None:
+        return None
+    pairs = [[field[place].id for place in edge if place < len(field)] for edge in matching]
+    return sorted(pairs, key=len, reverse=True)
+
+
+def _costs(field: Sequence[Contender]) -> Costs:
+    """By places in the field. The place after the last stands for the bye."""
+    equals = Counter(contender.points for contender in field)
+    costs = {}
+    for (a, higher), (b, lower) in combinations(enumerate(field), 2):
+        if lower.id not in higher.met:
+            halves = round(2 * (higher.points - lower.points))
+            stray = b - a - (1 if halves else equals[higher.points] // 2)
+            costs[a, b] = halves**2 * _POINTS + stray**2
+    if len(field) % 2:
+        # One who has just entered came to play, and has done nothing to earn a point.
+        turn = sorted(range(len(field)), key=lambda a: (field[a].byes, not field[a].met, -a))
+        costs |= {(a, len(field)): place * _BYE for place, a in enumerate(turn)}
+    return costs
+
+
+def _cheapest(size: int, costs: Costs) -> list[Edge] | None:
+    graph: rustworkx.PyGraph[None, int] = rustworkx.PyGraph()
+    graph.add_nodes_from([None] * size)
+    graph.add_edges_from([(a, b, _CEILING - cost) for (a, b), cost in costs.items()])
+    edges = rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=int)
+    return sorted((min(edge), max(edge)) for edge in edges) if 2 * len(edges) == size else None
+
+
+class _LookAhead:
+    """With many rounds for few players, the cheapest round can leave a later one impossible."""
+
+    def __init__(self, size: int) -> None:
+        self._size, self._matchings_left = size, MAX_MATCHINGS
+
+    def best(self, costs: Costs, rounds: int) -> list[Edge] | None:
+        """A round after which the rest can be paired too, if the search finds one."""
+        return self._search(costs, min(rounds, self._fewest_choices(costs)))
+
+    def _search(self, costs: Costs, rounds: int) -> list[Edge] | None:
+        # While each can still meet half of the others, a pairing exists (Dirac's theorem).
+        if rounds <= 1 or self._fewest_choices(costs) - (rounds - 1) >= self._size // 2:
+            return self._match(costs)
+        for matching in self._candidates(costs):
+            if self._search(_without(costs, matching), rounds - 1):
+                return matching
+        return None
+
+    def _candidates(self, costs: Costs) -> Iterator[list[Edge]]:
+        """The cheapest, and then the cheapest that avoids each of its pairs, the lowest first."""
+        if first := self._match(costs):
+            yield first
+            seen = [first]
+            for edge in reversed(first):
+                if (other := self._match(_without(costs, [edge]))) and other not in seen:
+                    seen.append(other)
+                    yield other
+
+    def _match(self, costs: Costs) -> list[Edge] | None:
+        self._matchings_left -= 1
+        return _cheapest(self._size, costs) if self._matchings_left >= 0 else None
+
+    def _fewest_choices(self, costs: Costs) -> int:
+        choices = Counter(place for edge in costs for place in edge)
+        return min(choices[place] for place in range(self._size))
+
+
+def _without(costs: Costs, edges: Sequence[Edge]) -> Costs:
+    gone = set(edges)
+    return {edge: cost for edge, cost in costs.items() if edge not in gone}

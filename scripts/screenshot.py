@@ -45,7 +45,7 @@ def play_duel(page: Page) -> None:
     page.get_by_role("button", name="Show a hint").click()
     while True:
         expect(status).to_contain_text("Hint: ")
-        verb = status.locator("p").inner_text().split()[1]
+        verb = status.locator("h2").inner_text().split()[1]
         if verb == "place" and page.locator(".placed").count() >= TILES_SHOWN:
             return
         page.keyboard.press({"burn": "b", "draw": "d"}.get(verb, "p"))

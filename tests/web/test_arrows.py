@@ -124,11 +124,11 @@ def test_two_browsers_race_and_see_each_others_progress(server, visit):
     expect(rival).to_have_attribute("aria-label", "on target 2")
     assert bob.blocks("side-0") == []
     ann.finish_run(first=2)
-    ann.sees("Your run is over")
+    ann.sees("You finished")
     bob.finish_run()
     ann.sees("You win", ".result")
     bob.sees(re.compile("Ann.? wins"), ".result")
-    bob.sees("Ann", ".racers li:first-child")
+    bob.sees("Ann", ".places li:first-child")
 
 
 def test_a_whole_show_against_the_ai_and_its_replay(server, visit):

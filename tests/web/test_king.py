@@ -4,7 +4,10 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.web.players import play_duel, play_high_score
 from tests.web.visitor import PHONE
+
+FOLLOW = "Restart and follow the line"
 
 
 def test_k19_a_selection_stays_on_the_device_until_place_tile(server, visit):
@@ -69,30 +72,55 @@ def test_k21_high_score_resumes_and_restart_asks_first(server, visit):
     assert ann.updates[room]["status"] == "over"
 
 
-def test_a_whole_high_score_then_pars_line_leads_to_pars_score(server, visit):
-    ann = visit(server).go("play/high-score")
-    ann.draft(12)
-    for _ in range(19):
-        ann.place()
+def test_pars_line_can_be_followed_from_the_screen_alone(server, visit, dial):
+    wire = dial(server)
+    room, _ = play_high_score(wire, 19)
+    ann = visit(server, **PHONE).signed_in_as(wire).go(f"room/{room}")
     ann.sees(re.compile("Par, (best found|proven)"), ".stats")
+    ann.sees(re.compile(r"Score\d+ of \d+"), ".stats")
     par = ann.find(".stats dd").last.inner_text()
-    ann.button("Show par’s line").click()
+    ann.sees_at_once(ann.button("Show par’s line"))
+    ann.button("Show par’s line").tap()
     ann.agree("Show the line")
+    ann.sees_at_once(ann.find(".line li").first)
+    ann.sees_at_once(ann.button(FOLLOW))
     ann.sees("assisted", ".caption")
-    steps = ann.find(".line li")
-    steps.first.wait_for(state="attached")
-    ann.button("Restart").click()
-    ann.agree("Restart")
+    steps = ann.find(".line li").all_text_contents()
+    ann.agree(FOLLOW)
 
-    for index, step in enumerate(steps.all_text_contents()):
-        expect(steps.nth(index)).to_have_class("now")
-        ann.sees(f"Par line: {step.split()[0].lower()}", ".status")
+    for index, step in enumerate(steps):
+        if index == 2:
+            ann.link("How to play").tap()
+            ann.sees("marked as assisted")
+            ann.page.go_back()
+        verb = step.split()[0]
+        ann.sees(f"Par’s line: {verb.lower()}{step.removeprefix(verb)}", ".status h2")
         number = ann.prompt
-        ann.page.keyboard.press(step[0].lower())
+        lit = ann.find(".controls .primary")
+        assert lit.inner_text().startswith(verb)
+        lit.dispatch_event("click")
         ann.until(lambda number=number: ann.prompt != number)
-    ann.button("Finish").click()
+    ann.sees("the last move of par’s line", ".status")
+    best = ann.labels(".cell")
+
+    ann.button("Show par’s line").tap()
+    ann.agree(FOLLOW)
+    ann.sees("Par’s line: ", ".status h2")
+    ann.sees_at_once(ann.find(".status"))
+    if steps[0].startswith("Draw"):
+        ann.page.keyboard.type("1b")
+    else:
+        ann.page.keyboard.press("Escape")
+        ann.sees("Choose a tile", ".status h2")
+        ann.page.keyboard.press("d")
+    ann.sees("That was not par’s move", ".status")
+
+    ann.button("Finish").tap()
     ann.agree("Finish")
     ann.sees(f"{par} points", ".result")
+    ann.sees_at_once(ann.find(".result"))
+    ann.sees(f"Score{par} of", ".stats")
+    assert ann.labels(".cell") == best, "the result shows the best attempt, not the last"
 
 
 def test_a_whole_duel_by_keyboard_with_a_hint_and_a_review(server, visit):
@@ -119,7 +147,7 @@ def test_a_whole_duel_by_keyboard_with_a_hint_and_a_review(server, visit):
     ann.tab_to(ann.link("Review"))
     expect(ann.find(".review .moves button")).to_have_count(18)
     ann.tab_to(ann.find(".review .side-0 button").last)
-    ann.sees(re.compile(r"You on [A-E]\d: .* lost"), ".status")
+    ann.sees(re.compile(r"You played [A-E]\d"), ".status")
     expect(ann.find(".ghost")).to_have_count(1)
 
 
@@ -172,19 +200,8 @@ def test_k20_tapping_a_completed_goal_of_either_side_lights_its_tiles(server, vi
 def play_until_both_have_scored(*wires):
     """Blind play completes a goal for both seats in about one duel of two."""
     for _ in range(40):
-        room = wires[0].create("pattern-king", "duel")
-        wires[1].ok("join", room=room)
-        update = wires[0].until(room, lambda update: update["view"])
-        while not update["result"]:
-            view = update["view"]
-            wire = wires[view["turn"]]
-            if view["phase"] == "draft":
-                points = [goal["points"] for goal in view["goal_row"]]
-                update = wire.act(room, "pick_goal", slot=points.index(min(points)))
-            else:
-                slot = max(range(6), key=lambda slot: view["tile_row"][slot].bit_count())
-                update = wire.act(room, "place", slot=slot, cell=view["board"].index(0))
+        update = play_duel(wires)
         done = [[goal for goal in hand if goal["cells"]] for hand in update["view"]["goals"]]
         if all(done):
-            return room, [hand[0] for hand in done]
+            return update["room"], [hand[0] for hand in done]
     raise AssertionError("no duel had a completed goal on both sides")

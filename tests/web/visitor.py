@@ -1,6 +1,7 @@
 """A person at a browser, who knows only what the page shows."""
 
 import re
+import time
 from bisect import bisect
 
 import msgpack
@@ -28,6 +29,11 @@ new MutationObserver(() => {
   if (lit.length) witnessed.add(`lit ${lit.sort((a, b) => a - b)}`);
 }).observe(document, { subtree: true, childList: true, characterData: true });
 """
+
+CUT_SHORT = """(all) => all
+  .filter((it) => it.clientWidth > 1 && getComputedStyle(it).overflow !== 'visible')
+  .filter((it) => it.scrollWidth > it.clientWidth || it.scrollHeight > it.clientHeight + 2)
+  .map((it) => it.textContent)"""
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -87,11 +93,41 @@ class Visitor:
     def sees(self, text, selector="body"):
         expect(self.find(selector)).to_contain_text(text)
 
+    def sees_at_once(self, locator):
+        """Whole, and without scrolling."""
+        expect(locator).to_be_in_viewport(ratio=0.99)
+
+    def labels(self, selector):
+        return self.find(selector).evaluate_all("(all) => all.map((each) => each.ariaLabel)")
+
     def saw(self, pattern):
         """Waits until the page has shown something that fits, however briefly."""
-        self.until(
-            lambda: any(re.search(pattern, text) for text in self.page.evaluate("[...witnessed]"))
-        )
+        self.until(lambda: any(re.search(pattern, text) for text in self.witnessed()))
+
+    def witnessed(self):
+        return self.page.evaluate("[...witnessed]")
+
+    def cut_short(self, selector):
+        """The texts that do not fit their boxes."""
+        return self.find(selector).evaluate_all(CUT_SHORT)
+
+    def shared(self):
+        """What the Share button gives. It needs the clipboard's permissions."""
+        self.button("Share").click()
+        self.button("Dismiss").click()
+        return self.page.evaluate("navigator.clipboard.readText()")
+
+    def double_tap(self, control, between):
+        """The taps carry their own times, so they are 0.2 s apart however long `between` takes."""
+        control.scroll_into_view_if_needed()
+        box, devtools = control.bounding_box(), self.context.new_cdp_session(self.page)
+        where = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+        start = time.time()
+        for at, then in ((start, between), (start + 0.2, devtools.detach)):
+            for type in ("mousePressed", "mouseReleased"):
+                press = {"type": type, "button": "left", "clickCount": 1, "timestamp": at}
+                devtools.send("Input.dispatchMouseEvent", {**where, **press})
+            then()
 
     def until(self, happened):
         for _ in range(PATIENCE_MS // POLL_MS):

@@ -31,13 +31,16 @@
  * @property {number} seats the most that it has
  * @property {boolean} [takesTurns] a prompt means that an opponent is waiting
  * @property {boolean} [noSpectators]
+ * @property {boolean} [neverPauses] an outage counts towards its time
  * @property {string} [givingUp] what giving up means; without it there is no such button
  * @property {(game: Seating, result: P.Result) => Verdict} [verdict] unless it is a duel's
+ * @property {(game: P.PastGame) => string} [outcome] for the history, unless winning says it all
+ * @property {(steps: any[], ending: P.Update) => P.ReplayStep[]} [reveal] a replay without secrets
  * @property {(profile: P.ProfilePage) => Child} [drawBadge] beside its name on the home page
  * @property {() => OptionsForm} [openOptions] its part of the form for a room
  * @property {(ending: P.Update, signal: AbortSignal) => ResultPart} [openResult] for a player
  * @property {(ending: P.Update) => boolean} [hasReview]
- * @property {(ending: P.Update, jump: (step: number) => void, signal: AbortSignal) => Review} [openReview]
+ * @property {(ending: P.Update, steps: any[], jump: (step: number) => void, signal: AbortSignal) => Review} [openReview]
  */
 
 /**

@@ -67,12 +67,7 @@ export function drawBoard(board, frames, { cursor, handlers }) {
       "g",
       { "aria-hidden": true },
       drawPaper(ROWS.length, COLUMNS),
-      [...ROWS].map((name, row) =>
-        drawLabel(name, -MARGIN / 2 - 1, (row + 0.5) * CELL, row === aimRow),
-      ),
-      range(COLUMNS).map((c) =>
-        drawLabel(c + 1, (c + 0.5) * CELL, -MARGIN / 2 - 1, c === aimColumn),
-      ),
+      drawLabels(ROWS.length, COLUMNS, aimRow, aimColumn),
       frames.map((frame) => drawFrame(frame, ROWS.length, COLUMNS)),
     ),
     board &&
@@ -95,15 +90,18 @@ export function drawBoard(board, frames, { cursor, handlers }) {
  * @param {string[]} rows
  * @param {string} name
  * @param {Frame[]} [frames]
+ * @param {boolean} [labelled] with the names of its rows and columns
  */
-export function drawBlock(rows, name, frames = []) {
+export function drawBlock(rows, name, frames = [], labelled = false) {
   const [height, width] = [rows.length, rows[0].length];
   const label = `${name}: ${rows.map((row) => [...row].map((a) => POINTING[a]).join(", ")).join("; below, ")}`;
-  const viewBox = `-2 -2 ${width * CELL + 4} ${height * CELL + 4}`;
+  const edge = labelled ? MARGIN : 2;
+  const viewBox = `${-edge} ${-edge} ${width * CELL + edge + 2} ${height * CELL + edge + 2}`;
   return h(
     "svg.block",
     { viewBox, role: "img", "aria-label": label },
     drawPaper(height, width),
+    labelled && drawLabels(height, width),
     frames.map((frame) => drawFrame(frame, height, width)),
     rows.map((arrows, row) => [...arrows].map((arrow, column) => drawArrow(arrow, row, column))),
   );
@@ -117,6 +115,15 @@ function drawPaper(rows, columns) {
     ...range(columns - 1).map((column) => `M${(column + 1) * CELL} 0v${height}`),
   ];
   return [h("rect.paper", { width, height, rx: 8 }), h("path.rules", { d: lines.join("") })];
+}
+
+/** @param {number} rows @param {number} columns */
+function drawLabels(rows, columns, aimRow = -1, aimColumn = -1) {
+  const edge = -MARGIN / 2 - 1;
+  return [
+    range(rows).map((row) => drawLabel(ROWS[row], edge, (row + 0.5) * CELL, row === aimRow)),
+    range(columns).map((at) => drawLabel(at + 1, (at + 0.5) * CELL, edge, at === aimColumn)),
+  ];
 }
 
 /** @param {string | number} text @param {number} x @param {number} y @param {boolean} aimed */

@@ -3,6 +3,7 @@
 /** @import { ResultPart } from "../catalogue.js" */
 /** @import * as P from "../protocol.js" */
 /** @import { Screen } from "../routes.js" */
+/** @import { Room } from "../wire/room.js" */
 import { addScreen, to } from "../routes.js";
 import { drawRankingTabs, drawStandings } from "../screens/rankings.js";
 import { button, choice, iconButton } from "../ui/controls.js";
@@ -11,9 +12,35 @@ import { Expected } from "../ui/expected.js";
 import { count, longDay, stopwatch, wait } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 import { address, share } from "../ui/share.js";
-import { request } from "../wire/connection.js";
+import { connection, request, whileOnline } from "../wire/connection.js";
 
 const DAY_MS = 86_400_000;
+const REFRESH_MS = 60_000;
+
+/**
+ * A day's page with the list that we are on, so that `total` goes with our rank.
+ * @param {string | null | undefined} day
+ * @param {AbortSignal} signal
+ */
+const ownPage = (day, signal) =>
+  request("daily", { day, bots: connection.player?.bot, limit: 1 }, signal);
+
+/** Only a run's last step has its penalties. @param {string} room @param {AbortSignal} signal */
+async function penaltyOf(room, signal) {
+  const { total } = await request("replay", { room, limit: 1 }, signal);
+  const { steps } = await request("replay", { room, start: total - 1 }, signal);
+  return /** @type {P.RunStep} */ (steps[0]).view.penalty_ms;
+}
+
+/**
+ * Says whether a room of ours is a later attempt at its day's board.
+ * @param {Room} room
+ * @param {AbortSignal} signal
+ */
+export function openUnranked({ update: { room, day, seat } }, signal) {
+  const page = new Expected(day && seat !== null ? ownPage(day, signal) : undefined);
+  return () => page.reply !== null && page.reply.attempt?.room !== room;
+}
 
 /** @param {P.DailyPage} page */
 function attemptWords({ attempt, total, streak }) {
@@ -61,7 +88,7 @@ export const drawStreakStat = ({ streak }) =>
 
 /** @param {P.Update} ending @param {AbortSignal} signal @returns {ResultPart} */
 export function openDailyResult({ room, day, view }, signal) {
-  const page = new Expected(request("daily", { day }, signal));
+  const page = new Expected(ownPage(day, signal));
   const penaltyMs = view && "penalty_ms" in view ? view.penalty_ms : 0;
   const ranked = () => page.reply?.attempt?.room === room;
   return {
@@ -82,15 +109,29 @@ function openDaily(signal) {
   const page = new Expected();
   /** @type {{ day: string | null, bots: boolean }} */
   const filter = { day: null, bots: false };
-  /** The server's date, which the first reply gives. */
-  let today = "";
+  /** @type {Expected<P.DailyPage>} */
+  const today = new Expected();
+  /** @type {Expected<number>} */
+  const penaltyMs = new Expected();
+  let shared = "";
+  let timer = 0;
 
   /** @param {Partial<typeof filter>} changes */
-  async function load(changes) {
-    await page.expect(request("daily", Object.assign(filter, changes), signal));
-    today ||= page.reply?.day ?? "";
+  const load = (changes) => page.expect(request("daily", Object.assign(filter, changes), signal));
+
+  /** Again each minute and at midnight, so that a page left open offers the new board. */
+  async function refresh() {
+    await Promise.all([load({}), today.expect(ownPage(null, signal))]);
+    clearTimeout(timer);
+    timer = setTimeout(refresh, Math.min(today.reply?.next_ms ?? Infinity, REFRESH_MS));
+    const attempt = today.reply?.attempt;
+    if (!attempt?.over || attempt.room === shared) return;
+    shared = attempt.room;
+    penaltyMs.reply = null;
+    await penaltyMs.expect(penaltyOf(shared, signal));
   }
-  void load({});
+  whileOnline(refresh, signal);
+  signal.addEventListener("abort", () => clearTimeout(timer));
 
   /** @param {string} day @param {number} days */
   const turn = (day, days) =>
@@ -103,14 +144,19 @@ function openDaily(signal) {
         "div.narrow",
         drawRankingTabs("daily"),
         page.draw((reply) => [
-          reply.day === today && drawToday(reply),
+          reply.day === today.reply?.day && drawToday(today.reply, penaltyMs),
           h(
             "div.filters",
             h(
               "div.days",
               iconButton("back", "The day before", () => turn(reply.day, -1)),
               h("h2", longDay(reply.day)),
-              iconButton("next", "The day after", () => turn(reply.day, 1), reply.day >= today),
+              iconButton(
+                "next",
+                "The day after",
+                () => turn(reply.day, 1),
+                reply.day >= (today.reply?.day ?? ""),
+              ),
             ),
             choice(
               "Players",
@@ -137,8 +183,8 @@ function openDaily(signal) {
   };
 }
 
-/** @param {P.DailyPage} page */
-function drawToday(page) {
+/** @param {P.DailyPage} page @param {Expected<number>} penaltyMs */
+function drawToday(page, penaltyMs) {
   const { attempt, next_ms } = page;
   const headline = !attempt
     ? "Today’s board is waiting"
@@ -161,7 +207,7 @@ function drawToday(page) {
       ),
     ),
     attempt?.over
-      ? shareButton(page, null)
+      ? (penaltyMs.reply !== null || penaltyMs.problem) && shareButton(page, penaltyMs.reply)
       : button(attempt ? "Resume" : "Play the Daily", to("play", "daily"), { look: ".primary" }),
   );
 }

@@ -30,6 +30,13 @@ export function openEntry(room, signal) {
     room.update.seat !== null &&
     ["turn", "bonus", "search"].includes(room.update.view?.phase ?? "");
 
+  /** The square that is framed, and that Enter answers. What is being typed beats the mouse. */
+  const aimed = () =>
+    (document.activeElement?.matches(".answer input") && draft) || hovered || draft;
+
+  /** What is queued behind an End or a pass would be played on the next target or turn, unseen. */
+  const mayQueue = () => room.outbox.every((action) => action.type === "answer");
+
   room.watch(() => {
     const now = room.update.view?.target?.join();
     if (now !== target) [target, draft, misses] = [now, "", []];
@@ -53,15 +60,14 @@ export function openEntry(room, signal) {
   /** Out of turn the answer stays aimed, ready for the turn. @param {string} square */
   function answer(square) {
     draft = square;
-    if (!square.trim() || !room.offers("answer")) return;
+    if (!square.trim() || !room.offers("answer") || !mayQueue()) return;
     room.act({ type: "answer", square });
     draft = hovered = "";
   }
 
   /** @param {"pass" | "end"} type @param {boolean} repeated a double click, or a held key */
   function call(type, repeated) {
-    // A second End would be played on the next target, unseen.
-    if (!repeated && room.outbox.every((action) => action.type === "answer")) room.act({ type });
+    if (!repeated && mayQueue()) room.act({ type });
   }
 
   /** @param {MouseEvent} event */
@@ -97,12 +103,11 @@ export function openEntry(room, signal) {
     else if (!playing()) return;
     else if (/^[A-H]$/.test(letter)) type(letter);
     else if (/^\d$/.test(letter) && !inBox) type(draft + letter);
-    else if (event.key === "Escape") draft = "";
+    else if (event.key === "Escape") draft = hovered = "";
     else if (letter === "P") call("pass", event.repeat);
     else if (END_KEYS.includes(event.key) && !(inBox && draft && event.key === "End"))
       call("end", event.repeat);
-    else if (activates(event) && !onControl(event))
-      answer(onBoard && !event.repeat ? wholeBlock(cursor) : draft);
+    else if (activates(event) && !onControl(event)) answer(aimed());
     else return;
     event.preventDefault();
   }
@@ -120,12 +125,15 @@ export function openEntry(room, signal) {
       a.type === "answer" ? { square: a.square, kind: "pending" } : [],
     );
     /** @type {Frame[]} */
-    const aim = playing() ? [{ square: hovered || draft, kind: "aim" }] : [];
+    const aim = playing() ? [{ square: aimed(), kind: "aim" }] : [];
     return drawBoard(board, [...frames, ...pending, ...misses, ...aim], {
       cursor,
       handlers: {
         class: { live: playing() },
         onclick: clicked,
+        onkeyup(/** @type {KeyboardEvent} */ event) {
+          if (event.key === "Tab" && playing()) draft ||= wholeBlock(cursor);
+        },
         onpointerdown: (event) => (touching = event.pointerType !== "mouse"),
         onpointermove: (event) => (hovered = event.pointerType === "mouse" ? blockOf(event) : ""),
         onpointerleave: () => (hovered = ""),
@@ -135,12 +143,12 @@ export function openEntry(room, signal) {
 
   function drawControls() {
     const { mode, view } = room.update;
-    const ready = room.offers("answer") && draft.trim() !== "";
+    const ready = room.offers("answer") && aimed().trim() !== "";
     return h(
       "div.controls",
       h(
         "form.answer",
-        { onsubmit: () => answer(draft) },
+        { onsubmit: () => answer(aimed()) },
         h("input", {
           "aria-label": "Square",
           placeholder: "e.g. C7",

@@ -59,10 +59,15 @@ export function drawArrowsHelp() {
       h(
         "div.figures.scene",
         drawFigure(
-          drawBlock(SCENE, "A corner of a board", [
-            { square: "A2", kind: "side-0" },
-            { square: "B3", kind: "side-1" },
-          ]),
+          drawBlock(
+            SCENE,
+            "A corner of a board",
+            [
+              { square: "A2", kind: "side-0" },
+              { square: "B3", kind: "side-1" },
+            ],
+            true,
+          ),
           "A2 and B3 both match, and share an arrow",
         ),
       ),

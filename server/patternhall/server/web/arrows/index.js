@@ -6,10 +6,11 @@ import { addStylesheet } from "../ui/stylesheets.js";
 import { drawBlock } from "./board.js";
 import { drawStreakBadge, drawStreakStat, openDailyResult } from "./daily.js";
 import { drawArrowsHelp } from "./help.js";
+import { revealRun, revealShow } from "./reveal.js";
 import { openRun } from "./run.js";
 import { turnedTargetsToggle } from "./settings.js";
 import { openShow } from "./show.js";
-import { raceVerdict, runVerdict } from "./verdicts.js";
+import { raceOutcome, raceVerdict, runVerdict } from "./verdicts.js";
 
 const ART = drawBlock(["SWNESWNWES", "ENNSWESWNW", "WENWNWSSEN", "NSEESWNEWS"], "Arrows", [
   { square: "B2", kind: "side-0" },
@@ -30,6 +31,7 @@ addGame({
       seats: 2,
       takesTurns: true,
       givingUp: "Your opponent wins the game.",
+      reveal: revealShow,
     },
     daily: {
       name: "Daily",
@@ -38,6 +40,8 @@ addGame({
       noSpectators: true,
       givingUp:
         "You will see every match. If this is your first attempt today, it is the one that counts.",
+      neverPauses: true,
+      reveal: revealRun,
       verdict: runVerdict,
       drawBadge: drawStreakBadge,
       openResult: openDailyResult,
@@ -47,6 +51,8 @@ addGame({
       about: "Three targets against the clock",
       seats: 1,
       givingUp: "Your run ends without a time.",
+      neverPauses: true,
+      reveal: revealRun,
       verdict: runVerdict,
     },
     race: {
@@ -54,7 +60,10 @@ addGame({
       about: "Two to eight, on one board",
       seats: 8,
       givingUp: "Your run ends without a time.",
+      neverPauses: true,
+      reveal: revealRun,
       verdict: raceVerdict,
+      outcome: raceOutcome,
     },
   },
   matchMode: "show",

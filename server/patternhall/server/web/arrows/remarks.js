@@ -5,6 +5,8 @@
 import { who } from "../names.js";
 import { signed } from "../ui/format.js";
 
+export const MAX_PASSES = 6;
+
 const VERDICTS = { match: "is a match", repeat: "was already found", wrong: "is no match" };
 const ROUND_ENDS = {
   end: "",
@@ -33,7 +35,7 @@ export function showRemark(event, update) {
       // Leaving a bonus window is no news, and would hide the find before it.
       if (event.bonus) return null;
       return {
-        text: `${who(update, event.seat)} ${event.timeout ? "ran out of time" : "passed"}.`,
+        text: `${who(update, event.seat)} ${event.timeout ? "ran out of time" : "passed"}${passesWords(update)}.`,
       };
     case "round_over":
       return ROUND_ENDS[event.reason] ? { text: ROUND_ENDS[event.reason] } : null;
@@ -42,9 +44,16 @@ export function showRemark(event, update) {
   }
 }
 
+/** @param {P.ShowUpdate} update */
+function passesWords({ view }) {
+  const left = MAX_PASSES - (view?.passes ?? 0);
+  if (view?.phase !== "turn" || left > 2) return "";
+  return left === 1 ? ": one more pass ends the round" : ": two more passes end the round";
+}
+
 /** @param {P.RunEvent} event @param {P.RunUpdate} update @returns {Remark | null} */
 export function runRemark(event, update) {
-  const rival = "seat" in event && event.seat !== update.seat && update.mode === "race";
+  const rival = "seat" in event && update.view?.rivals.some(({ seat }) => seat === event.seat);
   switch (event.type) {
     case "answered":
       return penalised(`${event.square} ${VERDICTS[event.verdict]}`, event);
@@ -55,7 +64,7 @@ export function runRemark(event, update) {
         ? { text: `${who(update, event.seat)} reached target ${event.target_number}.` }
         : null;
     case "run_over":
-      return rival ? { text: `${who(update, event.seat)} is done.` } : null;
+      return rival ? { text: `${who(update, event.seat)} has stopped.` } : null;
     default:
       return null;
   }

@@ -4,22 +4,23 @@
 /** @import { GameView } from "../game/frame.js" */
 /** @import { Room } from "../wire/room.js" */
 /** @import { Frame } from "./board.js" */
-import { nameTag } from "../names.js";
+import { who } from "../names.js";
 import { openCommentary } from "../game/commentary.js";
-import { drawCountdown, drawStatus, isAway } from "../game/frame.js";
+import { drawCountdown, drawStatus } from "../game/frame.js";
 import { choice } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { range, stopwatch } from "../ui/format.js";
+import { fewListed, stopwatch } from "../ui/format.js";
+import { openUnranked } from "./daily.js";
 import { openEntry } from "./entry.js";
+import { TARGETS, drawPlaces, drawRacers, hasTime, runnerOf } from "./racers.js";
 import { runRemark } from "./remarks.js";
 import { drawTarget } from "./target.js";
-
-const TARGETS = 3;
 
 /** @param {Room<P.RunUpdate>} room @param {AbortSignal} signal @returns {GameView} */
 export function openRun(room, signal) {
   const entry = openEntry(room, signal);
   const commentary = openCommentary(room, runRemark, signal);
+  const unranked = openUnranked(room, signal);
   /** The target to look back at, once the run is over. @type {number | null} */
   let chosen = null;
 
@@ -35,13 +36,14 @@ export function openRun(room, signal) {
       const targets = view.matches.map((_, at) => [at, `Target ${at + 1}`]);
       return h(
         "div.game.arrows-game",
-        update.mode === "race" && drawRacers(update, view),
+        update.mode === "race" && !update.result && drawRacers(update, view),
+        !result && unranked() && h("p.unranked", "Unranked: only your first attempt counts."),
         result ||
           drawStatus(room, {
-            headline: headline(view),
-            detail:
-              commentary.latest() ||
-              (over ? "The others are still searching." : "Find every match, then call End."),
+            headline: headline(update, view),
+            detail: over
+              ? waitingWords(update, view)
+              : commentary.latest() || "Find every match, then call End.",
             clock: h(
               "div.stopwatch",
               h("span.clock", { role: "timer", "aria-label": "Time" }, stopwatch(timeMs, over)),
@@ -49,6 +51,7 @@ export function openRun(room, signal) {
                 h("small.penalty", { key: view.penalty_ms }, `with +${view.penalty_ms / 1000} s`),
             ),
           }),
+        update.mode === "race" && update.result && drawPlaces(update, update.result),
         drawTarget(view.targets[index] ?? view.target),
         h(
           "div.stage",
@@ -70,62 +73,31 @@ export function openRun(room, signal) {
   };
 }
 
-/** @param {P.RunView} view */
-function headline({ phase, target_number, found }) {
-  if (phase !== "search") return phase === "over" ? "Your run is over" : "Get ready";
+/** @param {P.RunUpdate} update @param {P.RunView} view */
+function waitingWords(update, { rivals }) {
+  const searching = rivals.filter(({ finished }) => !finished).map(({ seat }) => who(update, seat));
+  return (
+    searching.length > 0 &&
+    `Waiting for ${fewListed(searching)}. Then you see the places and every match.`
+  );
+}
+
+/** @param {P.RunUpdate} update @param {P.RunView} view */
+function headline(update, view) {
+  const { phase, target_number, found } = view;
+  if (phase === "countdown") return "Get ready";
+  if (phase === "over")
+    return `${who(update, runnerOf(update, view) ?? 0)} ${hasTime(update, view) ? "finished" : "gave up"}`;
   return `Target ${target_number} of ${TARGETS}${found.length ? ` · ${found.length} found` : ""}`;
 }
 
 /** @param {P.RunUpdate} update @param {P.RunView} view @param {number} index @returns {Frame[]} */
 function frames(update, view, index) {
   const current = view.target_number - 1;
-  const watchingRace = update.mode === "race" && update.seat === null;
+  const watchingRace = runnerOf(update, view) === null;
   return (view.matches[index] ?? (index === current ? view.found : [])).map((square) =>
     watchingRace || index < current || (index === current && view.found.includes(square))
       ? { square, kind: "side-0", words: watchingRace ? "match" : "found" }
-      : { square, kind: "missed", words: "missed" },
-  );
-}
-
-/**
- * In seat order while the race runs, and then by time.
- * @param {P.RunUpdate} update
- * @param {P.RunView} view
- */
-function drawRacers(update, view) {
-  const own = {
-    seat: update.seat ?? -1,
-    target_number: view.target_number,
-    finished: view.phase === "over",
-  };
-  const racers = update.seat === null ? [...view.rivals] : [own, ...view.rivals];
-  const times = update.result?.scores;
-  if (times)
-    racers.sort(
-      (a, b) => (times[a.seat] ?? Number.MAX_VALUE) - (times[b.seat] ?? Number.MAX_VALUE),
-    );
-
-  return h(
-    "ol.racers",
-    { "aria-label": "Racers" },
-    racers.map(({ seat, target_number, finished }) => {
-      const time = times?.[seat];
-      const ending = !times ? "Done" : typeof time === "number" ? stopwatch(time, true) : "Gave up";
-      return h(
-        "li",
-        { key: seat, class: { own: seat === update.seat } },
-        nameTag(update.seats[seat]),
-        !finished && isAway(update, seat) && h("small.away", "Away"),
-        finished
-          ? h("strong", ending)
-          : h(
-              "span.progress",
-              { role: "img", "aria-label": `on target ${target_number}` },
-              range(TARGETS).map((at) =>
-                h("i", { class: { done: at + 1 < target_number, now: at + 1 === target_number } }),
-              ),
-            ),
-      );
-    }),
+      : { square, kind: "missed", words: view.phase === "over" ? "missed" : "not found yet" },
   );
 }

@@ -11,11 +11,10 @@ import { h } from "../ui/dom.js";
 import { range, score } from "../ui/format.js";
 import { drawDice } from "./dice.js";
 import { openEntry } from "./entry.js";
-import { showRemark } from "./remarks.js";
+import { MAX_PASSES, showRemark } from "./remarks.js";
 import { drawTarget } from "./target.js";
 
 const ROUNDS = 6;
-const MAX_PASSES = 6;
 
 /** @param {Room<P.ShowUpdate>} room @param {AbortSignal} signal @returns {GameView} */
 export function openShow(room, signal) {
@@ -74,7 +73,8 @@ function headline(update, { phase, turn, round, matches, found }) {
 }
 
 /** @param {P.ShowUpdate} update @param {P.ShowView} view @returns {Frame[]} */
-function frames(update, { found, matches }) {
+function frames(update, { found, matches, turn }) {
+  const words = turn === null ? "missed" : "not found yet";
   const missed = (matches ?? []).filter((square) => !found.some((find) => find.square === square));
   return [
     ...found.map(({ square, seat }) => ({
@@ -82,7 +82,7 @@ function frames(update, { found, matches }) {
       kind: sideOf(update, seat),
       words: `found by ${who(update, seat)}`,
     })),
-    ...missed.map((square) => /** @type {Frame} */ ({ square, kind: "missed", words: "missed" })),
+    ...missed.map((square) => /** @type {Frame} */ ({ square, kind: "missed", words })),
   ];
 }
 

@@ -3,7 +3,8 @@
 /** @import { Seating, Verdict } from "../catalogue.js" */
 /** @import * as P from "../protocol.js" */
 import { whoWins } from "../game/verdict.js";
-import { stopwatch } from "../ui/format.js";
+import { ordinal, stopwatch } from "../ui/format.js";
+import { placeOf } from "./racers.js";
 
 const UNSOLVED = "The board shows every match.";
 
@@ -20,6 +21,17 @@ export function runVerdict(_game, { scores: [timeMs], reason }) {
 /** @param {Seating} game @param {P.Result} result @returns {Verdict} */
 export function raceVerdict(game, { winners, scores }) {
   if (!winners.length) return { headline: "Nobody finished", detail: UNSOLVED };
-  const best = stopwatch(scores[winners[0]] ?? 0, true);
-  return { headline: whoWins(game, winners), detail: `The best time was ${best}.` };
+  const best = `The best time was ${stopwatch(scores[winners[0]] ?? 0, true)}.`;
+  const time = game.seat === null || winners.includes(game.seat) ? null : scores[game.seat];
+  const place = time === null ? "" : ` You came ${placeWords(scores, time)}.`;
+  return { headline: whoWins(game, winners), detail: best + place };
 }
+
+/** @param {P.PastGame} game */
+export function raceOutcome({ seat, result: { scores } }) {
+  const time = scores[seat];
+  return time === null ? "Given up" : `${placeWords(scores, time)} in ${stopwatch(time, true)}`;
+}
+
+/** @param {(number | null)[]} times @param {number} time */
+const placeWords = (times, time) => `${ordinal(placeOf(times, time))} of ${times.length}`;

@@ -22,6 +22,8 @@ const MAX_REMARKS = 5;
 export function openCommentary(room, describe, signal) {
   /** Newest first. @type {(Remark & { key: number })[]} */
   let remarks = [];
+  /** All that the latest news brought, in order. @type {typeof remarks} */
+  let latest = [];
   let count = 0;
 
   room.watch(() => {
@@ -30,16 +32,16 @@ export function openCommentary(room, describe, signal) {
       (event) =>
         (event.type === "forfeited" ? forfeit(event, update) : describe(event, update)) ?? [],
     );
-    const earlier = room.replaying ? [] : remarks;
-    remarks = [...fresh.map((remark) => ({ ...remark, key: ++count })).reverse(), ...earlier];
-    remarks = remarks.slice(0, MAX_REMARKS);
+    const keyed = fresh.map((remark) => ({ ...remark, key: ++count }));
+    if (keyed.length || room.replaying) latest = keyed;
+    remarks = [...keyed.toReversed(), ...remarks].slice(0, MAX_REMARKS);
     speak(fresh.map(({ text }) => text).join(" "));
     const ours = fresh.find(({ tone, seat }) => tone && seat === update.seat);
     if (ours?.tone && !room.replaying) play(ours.tone);
   }, signal);
 
   return {
-    latest: () => remarks.length > 0 && drawRemark(remarks[0]),
+    latest: () => latest.length > 0 && latest.map((remark) => [drawRemark(remark), " "]),
     drawLog: () =>
       remarks.length > 0 &&
       !room.replaying &&

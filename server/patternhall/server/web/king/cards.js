@@ -7,6 +7,9 @@ import { h } from "../ui/dom.js";
 import { drawGoalFace } from "./goal.js";
 import { drawTile } from "./symbol.js";
 
+/** The button for each action that is not `confirm`'s. @type {Record<string, string | undefined>} */
+const BUTTONS = { burn: "burn", draw_goal: "draw", draw_tile: "draw" };
+
 /** @param {Selection} selection @param {number} slot @param {boolean} off */
 function slotProps(selection, slot, off) {
   return {
@@ -18,15 +21,15 @@ function slotProps(selection, slot, off) {
   };
 }
 
-/** @param {P.KingView} view @param {Selection} selection */
-export function drawGoalRow(view, selection) {
+/** @param {P.KingView} view @param {Selection} selection @param {number | null} [advised] */
+export function drawGoalRow(view, selection, advised) {
   return h(
     "div.offer",
     { role: "group", "aria-label": "Face-up goals" },
     view.goal_row.map((goal, slot) =>
       h(
         "button.goal",
-        slotProps(selection, slot, !selection.open),
+        { ...slotProps(selection, slot, !selection.open), class: { advised: slot === advised } },
         h("kbd", slot + 1),
         h("span.face", { key: goal.id }, drawGoalFace(goal)),
       ),
@@ -73,23 +76,23 @@ export function drawTileRow(view, selection, { played, advised }) {
  * @param {Selection} selection
  * @param {boolean} mayBurn
  * @param {(action: P.KingAction | null) => void} send
+ * @param {P.Action} [advised] its button is the one that is lit
  */
-export function drawButtons(selection, mayBurn, send) {
+export function drawButtons(selection, mayBurn, send, advised) {
   const { burn, draw, confirm } = selection.moves();
   const nothingChosen = selection.slot === null && selection.cell === null;
+  const lit = BUTTONS[advised?.type ?? ""] ?? "confirm";
+  /** @param {string} name @param {P.KingAction | null} action */
+  const style = (name, action) => ({ look: name === lit ? ".primary" : "", off: !action });
   return h(
     "div.controls",
-    mayBurn && button("Burn", () => send(burn), { icon: "flame", off: !burn, shortcut: "B" }),
-    // In a solo draft the next draw is open at once, so a double click would take two goals.
-    button("Draw face down", (event) => send(event.detail > 1 ? null : draw), {
-      off: !draw,
-      shortcut: "D",
-    }),
+    mayBurn &&
+      button("Burn", () => send(burn), { ...style("burn", burn), icon: "flame", shortcut: "B" }),
+    button("Draw face down", () => send(draw), { ...style("draw", draw), shortcut: "D" }),
     !selection.drafting &&
       iconButton("cross", "Clear the selection", () => selection.clear(), nothingChosen),
     button(selection.drafting ? "Take goal" : "Place tile", () => send(confirm), {
-      look: ".primary",
-      off: !confirm,
+      ...style("confirm", confirm),
       shortcut: "P",
     }),
   );

@@ -6,14 +6,16 @@
 import { openCommentary } from "../game/commentary.js";
 import { drawPlayers, drawStatus, sideOf, turnWords } from "../game/frame.js";
 import { h } from "../ui/dom.js";
+import { Expected } from "../ui/expected.js";
 import { capital } from "../ui/format.js";
 import { ARROW_KEYS, focus } from "../ui/keys.js";
 import { openAdvice } from "./advice.js";
+import { bestAttempt } from "./best.js";
 import { drawBoard } from "./board.js";
 import { drawButtons, drawDecks, drawGoalRow, drawTileRow } from "./cards.js";
 import { openGoals } from "./goals.js";
 import { neighbour } from "./hexes.js";
-import { kingRemark } from "./remarks.js";
+import { actionWords, drawAction, kingRemark, tileOf, timeoutWarning } from "./remarks.js";
 import { Selection } from "./selection.js";
 import { marksToggle } from "./settings.js";
 import { drawScores, openSolo } from "./solo.js";
@@ -26,10 +28,21 @@ export function openKing(room, signal) {
   const advice = openAdvice(room, selection, signal);
   const solo = room.update.mode === "high-score" ? openSolo(room, signal) : null;
 
+  /** Of a finished High Score whose last attempt was not its best. @type {Expected<P.KingView> | null} */
+  let best = null;
+
+  function findBest() {
+    const { room: code, view, result } = room.update;
+    if (best || room.replaying || !result || !view || (view.best ?? -1) <= view.scores[0]) return;
+    best = new Expected(bestAttempt(code, view, signal));
+  }
+  room.watch(findBest, signal);
+  findBest();
+
   /** @param {P.KingAction | null} action */
   function send(action) {
     if (!action) return;
-    advice.played(action);
+    advice.par.played(action);
     room.act(action);
   }
 
@@ -54,13 +67,13 @@ export function openKing(room, signal) {
 
   /** @param {P.KingView} view @param {P.Judgement} [judgement] */
   function drawPlay(view, judgement) {
-    const [played, advised] = [judgement?.played, judgement?.best ?? advice.action()];
+    const [played, advised] = [judgement?.played, judgement?.best ?? advice.current()?.action];
     const [playedSlot, advisedSlot] = [played, advised].map((action) =>
       action && "slot" in action ? action.slot : null,
     );
     const chosen =
       played?.type === "place"
-        ? { cell: played.cell, tile: view.tile_row[playedSlot ?? -1] ?? view.drawn }
+        ? { cell: played.cell, tile: tileOf(played, view) }
         : selection.cell === null
           ? null
           : { cell: selection.cell, tile: selection.tile };
@@ -68,7 +81,7 @@ export function openKing(room, signal) {
       h(
         "div.stage",
         view.phase === "draft"
-          ? drawGoalRow(view, selection)
+          ? drawGoalRow(view, selection, advisedSlot)
           : drawBoard({
               board: view.board,
               last: view.last && {
@@ -88,33 +101,53 @@ export function openKing(room, signal) {
     ];
   }
 
+  /** The headline gives advice only while the selection and the lit button follow it. @param {P.KingView} view */
+  function words(view) {
+    const [given, selected] = [advice.current(), advice.selected()];
+    if (selected) {
+      return {
+        headline: `${selected.source}: ${actionWords(selected.action)}`,
+        detail: advice.words() || "Press the lit button to follow it.",
+      };
+    }
+    const warning = !room.replaying && timeoutWarning(room.update);
+    const news = given
+      ? [`${given.source}: `, drawAction(given.action, view), "."]
+      : advice.words() || commentary.latest() || (!warning && !room.replaying && firstWords(view));
+    return {
+      headline: headline(room, view, selection),
+      detail: [news, warning && [" ", h("span.remark.bad", warning)]],
+    };
+  }
+
   return {
     key,
     draw({ result, stepper, aside, tools, judgement }) {
       const { update } = room;
-      const view = /** @type {P.KingView} */ (update.view);
+      const view = best?.reply ?? /** @type {P.KingView} */ (update.view);
       const seated = update.seat !== null && update.status === "playing";
       const full = view.phase === "full";
       return h(
         `div.game.king-game.${update.mode}`,
         { class: { drafting: view.phase === "draft" } },
-        solo ? drawScores(view, advice.par()) : drawPlayers(update, view.scores, view.turn),
-        result ||
-          drawStatus(room, {
-            headline: headline(room, view, selection),
-            detail: advice.words() || commentary.latest() || firstWords(view),
-            phaseMs: view.phase_ms,
-          }),
+        solo ? drawScores(view, advice.par.found()) : drawPlayers(update, view.scores, view.turn),
+        result || drawStatus(room, { ...words(view), phaseMs: view.phase_ms }),
         h(
           "div.table",
-          drawPlay(view, judgement),
+          best ? best.draw(drawPlay, "Finding the best attempt…") : drawPlay(view, judgement),
+          full && !room.replaying && h("div.par", advice.par.drawButton()),
           stepper ||
             (seated &&
               (full
                 ? h("div.controls", solo?.drawButtons(true))
-                : drawButtons(selection, Boolean(solo) || view.phase !== "draft", send))),
+                : drawButtons(
+                    selection,
+                    Boolean(solo) || view.phase !== "draft",
+                    send,
+                    advice.selected()?.action,
+                  ))),
         ),
-        goals.draw(),
+        goals.draw(view),
         h(
           "div.more",
           aside,
@@ -123,7 +156,7 @@ export function openKing(room, signal) {
             !room.replaying && [
               !full && advice.drawButton(),
               seated && !full && solo?.drawButtons(false),
-              advice.drawLine(),
+              !full && advice.par.drawButton(),
             ],
             tools,
             marksToggle(),

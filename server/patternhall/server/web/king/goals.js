@@ -23,8 +23,14 @@ export function openGoals(room, signal) {
   let lightings = 0;
   /** A narrow screen has room for one side's goals. */
   let openSide = 0;
+  /** @type {number | null} */
+  let viewpoint = null;
 
   room.watch(() => {
+    if (room.viewpoint !== viewpoint) {
+      viewpoint = room.viewpoint;
+      openSide = sides(room.update).indexOf(viewpoint ?? 0);
+    }
     const cells = room.update.events.flatMap((event) =>
       event.type === "completed" ? event.cells : [],
     );
@@ -47,7 +53,7 @@ export function openGoals(room, signal) {
     if (!goal.cells)
       return ask(`A goal for ${goal.points} points`, [
         drawLayout(goal),
-        `${capital(goalWords(goal))}.`,
+        h("p", `${capital(goalWords(goal))}.`),
       ]);
     lightUp(goal.cells);
     return speak(`Completed on ${listed(goal.cells.map((cell) => CELLS[cell].name))}.`);
@@ -77,9 +83,9 @@ export function openGoals(room, signal) {
     );
   }
 
-  function draw() {
+  /** @param {P.KingView} view */
+  function draw(view) {
     const { update } = room;
-    const view = /** @type {P.KingView} */ (update.view);
     const seats = update.mode === "duel" ? sides(update) : [0];
     /** @param {number} seat */
     function heading(seat) {

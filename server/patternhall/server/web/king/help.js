@@ -123,6 +123,21 @@ export function drawKingHelp() {
         game is saved, and waits 90 days for you.`,
       ),
     ),
+    drawTopic(
+      "Hints, par and review",
+      h(
+        "p",
+        `Alone or against the AI, Hint selects the move that the hard AI would make and lights its
+        button. Par’s line is the moves that reach par: show it, and you can restart and be led
+        through them. A game in which you saw a hint or the line is marked as assisted.`,
+      ),
+      h(
+        "p",
+        `After a duel, Review goes through the placements with every secret shown. A solid ring is
+        the move that was played, and a dotted one the AI’s choice. Points lost are how much better
+        the AI expects the game to end after its choice, so a move that scores can still lose some.`,
+      ),
+    ),
     drawKeys([
       [["1", "…", "6"], "Choose a face-up card"],
       [["←", "↑", "↓", "→"], "Move over the board; Enter chooses the hex"],

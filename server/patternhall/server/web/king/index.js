@@ -8,6 +8,7 @@ import { drawMosaic } from "./art.js";
 import { openKing } from "./game.js";
 import { drawKingHelp } from "./help.js";
 import { openDuelOptions, optionWords } from "./options.js";
+import { revealDuel } from "./reveal.js";
 import { openReview } from "./review.js";
 import { marksToggle } from "./settings.js";
 
@@ -29,6 +30,7 @@ addGame({
       openOptions: openDuelOptions,
       hasReview: ({ view }) => view !== null && "last" in view && view.last !== null,
       openReview,
+      reveal: revealDuel,
     },
     "high-score": {
       name: "High Score",
@@ -36,7 +38,7 @@ addGame({
       seats: 1,
       verdict: (_game, { scores }) => ({
         headline: count(scores[0] ?? 0, "point"),
-        detail: "The best attempt at this deal.",
+        detail: "The best attempt at this deal, and its board.",
       }),
     },
   },

@@ -5,9 +5,10 @@ import { who } from "../names.js";
 import { sideOf, sides } from "../game/frame.js";
 import { h } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
+import { count } from "../ui/format.js";
 import { request } from "../wire/connection.js";
 import { CELLS } from "./hexes.js";
-import { actionWords } from "./remarks.js";
+import { drawAction } from "./remarks.js";
 
 /** Below this many expected points, a move is as good as the AI's. */
 const SLIGHT = 0.05;
@@ -15,10 +16,11 @@ const COSTLY = 2;
 
 /**
  * @param {P.Update} ending
+ * @param {P.KingStep[]} steps
  * @param {(step: number) => void} jump
  * @param {AbortSignal} signal
  */
-export function openReview(ending, jump, signal) {
+export function openReview(ending, steps, jump, signal) {
   const review = new Expected(
     request("review", { room: ending.room }, signal).then((reply) => {
       jump(reply.placements[0]?.step ?? 0);
@@ -41,14 +43,30 @@ export function openReview(ending, jump, signal) {
     if (!judgement) return null;
     const { seat, best, points_lost } = judgement;
     const fine = points_lost < SLIGHT;
-    const lost = fine ? "nothing" : `${points_lost.toFixed(1)} points`;
+    const scored = steps[step + 1].view.scores[seat] - steps[step].view.scores[seat];
+    const played = `${who(ending, seat)} played ${cellOf(judgement)}`;
     return h(
       "div.status.judged",
       h(
         "div.words",
         { "aria-live": "polite" },
-        h("h2", `${who(ending, seat)} on ${cellOf(judgement)}: ${lost} lost`),
-        h("p", fine ? "The AI sees nothing better." : `The AI would ${actionWords(best)}.`),
+        h("h2", scored ? `${played} for ${count(scored, "point")}` : played),
+        h(
+          "p",
+          fine
+            ? "The AI sees nothing better."
+            : [
+                "The AI would ",
+                drawAction(best, steps[step].view),
+                `, and expects to end ${points_lost.toFixed(1)} points better off.`,
+              ],
+        ),
+        h(
+          "p.legend",
+          h("span.chosen", "Played"),
+          h("span.advised", "AI’s choice"),
+          h("span.last", "Move before"),
+        ),
       ),
     );
   }
@@ -61,6 +79,7 @@ export function openReview(ending, jump, signal) {
         "section.review",
         { "aria-label": "Expected points lost" },
         h("h2", "Expected points lost"),
+        h("p.aside", "How much better the AI expects the game to end after its own choice."),
         sides(ending).map((seat) => {
           const own = (review.reply ?? []).filter((judgement) => judgement.seat === seat);
           const total = own.reduce((sum, { points_lost }) => sum + points_lost, 0);
@@ -80,7 +99,12 @@ export function openReview(ending, jump, signal) {
   /** @param {P.Judgement} judgement @param {number} shown */
   function drawMove(judgement, shown) {
     const { step, points_lost } = judgement;
-    const props = { type: "button", "aria-pressed": step === shown, onclick: () => jump(step) };
+    function show() {
+      jump(step);
+      // On a phone this list is below the board.
+      scrollTo(0, 0);
+    }
+    const props = { type: "button", "aria-pressed": step === shown, onclick: show };
     return h(
       "button",
       { ...props, class: { costly: points_lost >= COSTLY } },

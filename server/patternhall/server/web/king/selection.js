@@ -76,12 +76,25 @@ export class Selection {
     if (action.type === "place") this.chooseCell(action.cell);
   }
 
+  /** Whether the selection is just what an action would use. @param {P.Action} action */
+  holds(action) {
+    const slot = "slot" in action ? (action.slot ?? null) : null;
+    return this.slot === slot && (action.type !== "place" || this.cell === action.cell);
+  }
+
   /** The action behind each button, or null while it cannot be pressed. */
   moves() {
     const { slot, cell, drafting } = this;
+    const { outbox, update } = this.#room;
+    /** Alone, a draw depends on no card, so quick ones can queue. @param {P.Action} action */
+    const queues = (action) => action.type === "draw_goal" && update.seats.length === 1;
     /** @param {P.KingAction | false} action */
     const ifOpen = (action) =>
-      action && this.#room.offers(action.type) && !this.#room.outbox.length ? action : null;
+      action &&
+      this.#room.offers(action.type) &&
+      (!outbox.length || [...outbox, action].every(queues))
+        ? action
+        : null;
     return {
       burn: ifOpen(slot !== null && { type: "burn", slot }),
       draw: ifOpen({ type: drafting ? "draw_goal" : "draw_tile" }),

@@ -2,7 +2,7 @@
 
 /** @import * as P from "../protocol.js" */
 /** @import { Room } from "../wire/room.js" */
-/** @import { openAdvice } from "./advice.js" */
+/** @import { openPar } from "./par.js" */
 import { go, to } from "../routes.js";
 import { button } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
@@ -17,7 +17,9 @@ export function openSolo(room, signal) {
   const best = () => count(room.update.view?.best ?? 0, "point");
 
   room.watch(() => {
-    const { status, game, mode } = room.update;
+    const { status, game, mode, events } = room.update;
+    // On a phone, Restart is below the board that it clears.
+    if (!room.replaying && events.some(({ type }) => type === "restarted")) scrollTo(0, 0);
     if (!wantsNewGame || status !== "over") return;
     wantsNewGame = false;
     createRoom({ game, mode }, signal).then((room) => go(to("room", room)), report);
@@ -53,14 +55,15 @@ export function openSolo(room, signal) {
   return { drawButtons };
 }
 
-/** @param {P.KingView} view @param {ReturnType<ReturnType<typeof openAdvice>["par"]>} par */
+/** @param {P.KingView} view @param {ReturnType<ReturnType<typeof openPar>["found"]>} par */
 export function drawScores(view, par) {
   /** @param {string} name @param {string | number} value */
-  const stat = (name, value) => h("div", h("dt", name), h("dd", { key: value }, value));
+  const stat = (name, value, unit = "") =>
+    h("div", h("dt", name), h("dd", { key: value }, value, unit && h("small", ` ${unit}`)));
   const possible = view.goals[0].reduce((sum, goal) => sum + (goal?.points ?? 0), 0);
   return h(
     "dl.players.stats",
-    stat(`Score of ${possible}`, view.scores[0]),
+    stat("Score", view.scores[0], `of ${possible}`),
     stat("Best", view.best ?? 0),
     par && typeof par === "object"
       ? stat(par.proven ? "Par, proven" : "Par, best found", par.score)

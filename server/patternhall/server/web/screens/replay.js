@@ -7,13 +7,13 @@ import { addScreen, to } from "../routes.js";
 import { busy, button, iconButton } from "../ui/controls.js";
 import { h, redraw } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
-import { request } from "../wire/connection.js";
 import { Refusal } from "../wire/refusal.js";
 import { Room } from "../wire/room.js";
 import { roomOf, visit } from "../wire/rooms.js";
 import { drawProblem } from "./problem.js";
-import { recordButton } from "./result.js";
+import { recordButton, shareButton } from "./result.js";
 import { drawCaption } from "./room.js";
+import { Viewpoint, loadSteps } from "./viewpoint.js";
 
 const AUTOPLAY_MS = 1100;
 
@@ -25,7 +25,9 @@ const AUTOPLAY_MS = 1100;
  */
 function openReplay(signal, reviewing, code = "") {
   const player = new Expected(
-    load(code, signal).then(({ ending, steps }) => openPlayer(ending, steps, reviewing, signal)),
+    load(code, reviewing, signal).then(({ ending, viewpoint }) =>
+      openPlayer(ending, viewpoint, reviewing, signal),
+    ),
   );
   return {
     wide: true,
@@ -38,44 +40,57 @@ function openReplay(signal, reviewing, code = "") {
   };
 }
 
-/** @param {string} code @param {AbortSignal} signal */
-async function load(code, signal) {
-  const seat = await visit("watch", code, signal);
-  /** @type {P.ReplayStep[]} */
-  const steps = [];
-  for (let total = 1; steps.length < total;) {
-    const page = await request("replay", { room: code, seat, start: steps.length }, signal);
-    steps.push(...page.steps);
-    total = page.steps.length ? page.total : 0;
-  }
+/** @param {string} code @param {boolean} reviewing @param {AbortSignal} signal */
+async function load(code, reviewing, signal) {
+  const own = await visit("watch", code, signal);
+  const seat = own ?? 0;
+  const steps = await loadSteps(code, seat, signal);
   // The room's update was sent straight after the reply to `watch`, so it is here by now.
   const ending = roomOf(code)?.update;
-  if (ending && isKnown(ending) && steps.length) return { ending, steps };
-  throw new Refusal({ code: "forbidden", message: "this page cannot show that game" });
+  if (!ending || !isKnown(ending) || !steps.length)
+    throw new Refusal({ code: "forbidden", message: "this page cannot show that game" });
+  const everything = reviewing || own === null;
+  return { ending, viewpoint: new Viewpoint(ending, { seat, steps, everything }, signal) };
 }
 
 /**
  * @param {P.Update} ending
- * @param {P.ReplayStep[]} steps
+ * @param {Viewpoint} viewpoint
  * @param {boolean} reviewing
  * @param {AbortSignal} signal
  */
-function openPlayer(ending, steps, reviewing, signal) {
-  const last = steps.length - 1;
+function openPlayer(ending, viewpoint, reviewing, signal) {
+  const last = viewpoint.steps.length - 1;
   /** A step, dressed as the update that it once was. @param {number} index */
   const updateAt = (index) =>
     /** @type {P.Update} */ ({
       ...ending,
-      ...steps[index],
+      ...viewpoint.steps[index],
       prompt: null,
       clock_ms: null,
       result: index === last ? ending.result : null,
     });
   let at = 0;
   let autoplay = 0;
-  const room = Object.assign(new Room(updateAt(at)), { replaying: true });
+  const room = Object.assign(new Room(updateAt(at)), {
+    replaying: true,
+    viewpoint: viewpoint.seat,
+  });
   const game = GAMES[ending.game].openView(room, signal);
-  const review = reviewing ? MODES[ending.mode].openReview?.(ending, jump, signal) : null;
+  const review = reviewing
+    ? MODES[ending.mode].openReview?.(ending, viewpoint.steps, jump, signal)
+    : null;
+  viewpoint.changed = () => {
+    room.viewpoint = viewpoint.seat;
+    show(at);
+  };
+
+  /** The nearest step that way in which this seat saw something happen. @param {1 | -1} way */
+  function neighbour(way) {
+    let index = at + way;
+    while (viewpoint.steps[index]?.events.length === 0) index += way;
+    return index;
+  }
 
   /** @param {number} index */
   function show(index) {
@@ -97,8 +112,8 @@ function openPlayer(ending, steps, reviewing, signal) {
   }
 
   function playOn() {
-    show(at === last ? 0 : at + 1);
-    if (at < last) autoplay = setInterval(() => show(at + 1), AUTOPLAY_MS);
+    show(at === last ? 0 : neighbour(1));
+    if (at < last) autoplay = setInterval(() => show(neighbour(1)), AUTOPLAY_MS);
   }
 
   signal.addEventListener("abort", stop);
@@ -108,13 +123,13 @@ function openPlayer(ending, steps, reviewing, signal) {
       "div.controls.stepper",
       { role: "group", "aria-label": "Replay" },
       iconButton("first", "First step", () => jump(0), at === 0),
-      iconButton("back", "Previous step", () => jump(at - 1), at === 0),
+      iconButton("back", "Previous step", () => jump(neighbour(-1)), at === 0),
       iconButton(
         autoplay ? "pause" : "play",
         autoplay ? "Pause" : "Play",
         autoplay ? stop : playOn,
       ),
-      iconButton("next", "Next step", () => jump(at + 1), at === last),
+      iconButton("next", "Next step", () => jump(neighbour(1)), at === last),
       iconButton("last", "Last step", () => jump(last), at === last),
       h("input", {
         type: "range",
@@ -129,8 +144,9 @@ function openPlayer(ending, steps, reviewing, signal) {
   return {
     /** @param {KeyboardEvent} event */
     key(event) {
-      const index = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: last }[event.key];
-      const taken = /** @type {Element} */ (event.target).matches("input, .stage *");
+      const keys = { ArrowLeft: neighbour(-1), ArrowRight: neighbour(1), Home: 0, End: last };
+      const index = keys[/** @type {keyof typeof keys} */ (event.key)];
+      const taken = /** @type {Element} */ (event.target).matches("[type=range], select, .stage *");
       if (index === undefined || taken) return game.key(event);
       event.preventDefault();
       return jump(index);
@@ -138,13 +154,18 @@ function openPlayer(ending, steps, reviewing, signal) {
     draw: () => [
       h("h1.unseen", `Replay of ${roomName(ending)}`),
       game.draw({
-        stepper: drawStepper(),
+        stepper: h(
+          "div.replay",
+          drawStepper(),
+          !review && h("div.viewpoint", viewpoint.draw(), shareButton(ending, ".small")),
+        ),
         result: review?.drawVerdict(at),
         judgement: review?.judgementAt(at),
         aside: review?.drawList(at),
         tools: h(
           "div.tools",
           button("Result", to("watch", ending.room), { look: ".small", icon: "back" }),
+          review && shareButton(ending, ".small"),
           recordButton(ending.room),
         ),
       }),

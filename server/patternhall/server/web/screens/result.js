@@ -6,16 +6,17 @@
 import { MODES } from "../catalogue.js";
 import { verdict } from "../game/verdict.js";
 import { recall } from "../preferences.js";
-import { go, to } from "../routes.js";
+import { to } from "../routes.js";
+import { linkTo } from "../site.js";
 import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
 import { signed } from "../ui/format.js";
-import { notify, report, speak } from "../ui/notices.js";
-import { save } from "../ui/share.js";
+import { notify, speak } from "../ui/notices.js";
+import { save, share } from "../ui/share.js";
 import { play } from "../ui/sound.js";
 import { request } from "../wire/connection.js";
-import { rematches } from "./waiting.js";
+import { openRematch } from "./rematch.js";
 
 /** @param {Room} room @param {AbortSignal} signal */
 export function openResult(room, signal) {
@@ -23,6 +24,7 @@ export function openResult(room, signal) {
   let part;
   /** @type {Expected<P.HistoryPage>} */
   const history = new Expected();
+  const rematch = openRematch(room, signal);
   let over = false;
 
   function changed() {
@@ -34,28 +36,23 @@ export function openResult(room, signal) {
     if (events.some(({ type }) => type === "game_over")) {
       speak(Object.values(verdict(room.update, result)).join(". "));
       play("over");
+      // The button that ended the game may lie far below the result.
+      scrollTo(0, 0);
     }
   }
   room.watch(changed, signal);
   changed();
 
   function drawNext() {
-    const { room: code, mode, seat, rematch } = room.update;
-    const look = ".primary";
-    const again = () =>
-      request("rematch", { room: code }, signal).then((next) => {
-        rematches.add(next.room);
-        go(to("room", next.room));
-      }, report);
-    if (seat === null)
-      return rematch && button("Watch the rematch", to("watch", rematch), { look });
+    const { mode, seat } = room.update;
     if (part) return part.drawButtons();
-    if (MODES[mode].seats === 1) return button("New game", to("play", mode), { look });
-    return button(rematch ? "Join the rematch" : "Rematch", again, { look, icon: "again" });
+    return seat !== null && MODES[mode].seats === 1
+      ? button("New game", to("play", mode), { look: ".primary" })
+      : rematch.drawButton();
   }
 
   return function drawResult() {
-    const { result, room: code, mode, seat, assisted, rematch } = room.update;
+    const { result, room: code, mode, seat, assisted } = room.update;
     if (!result) return null;
     const { headline, detail } = verdict(room.update, result);
     const change = history.reply?.games.find((game) => game.room === code)?.rating_change;
@@ -64,7 +61,7 @@ export function openResult(room, signal) {
       part?.note(),
       typeof change === "number" && `Rating ${signed(change)}.`,
       assisted && "Assisted.",
-      rematch && "A rematch is on offer.",
+      rematch.note(),
     ];
     return h(
       "section.status.result",
@@ -79,9 +76,17 @@ export function openResult(room, signal) {
         drawNext(),
         button("Replay", to("replay", code)),
         MODES[mode].hasReview?.(room.update) && button("Review", to("review", code)),
+        !part && shareButton(room.update),
       ),
     );
   };
+}
+
+/** Shares the link to a finished game's replay. @param {P.Update} ending */
+export function shareButton({ room, day }, look = "") {
+  const link = linkTo("replay", room);
+  const text = day ? `${link} (it opens once that day’s board is over)` : link;
+  return button("Share", () => share(text, "Link"), { look, icon: "share" });
 }
 
 /** A link would not do: a record that is not open to all needs the token. @param {string} code */

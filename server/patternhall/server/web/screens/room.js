@@ -13,6 +13,7 @@ import { Expected } from "../ui/expected.js";
 import { longDay } from "../ui/format.js";
 import { report } from "../ui/notices.js";
 import { address, share } from "../ui/share.js";
+import { guardTaps } from "../ui/taps.js";
 import { request } from "../wire/connection.js";
 import { roomOf, visit } from "../wire/rooms.js";
 import { drawProblem } from "./problem.js";
@@ -33,6 +34,14 @@ function openRoom(signal, how, code = "") {
     TICK_MS,
   );
   signal.addEventListener("abort", () => clearInterval(ticker));
+
+  guardTaps(() => `${roomOf(code)?.update.view?.phase}`, signal);
+
+  /** A spectator is told so where a player's buttons would be. @param {P.Update} update */
+  function drawWatching({ seat, status }) {
+    const why = how === "join" ? "There was no seat left, so you are" : "You are";
+    return seat === null && status === "playing" && h("p.watching", `${why} watching.`);
+  }
 
   function draw() {
     const room = roomOf(code);
@@ -57,7 +66,11 @@ function openRoom(signal, how, code = "") {
     }
     return [
       h("h1.unseen", roomName(update)),
-      opened.game.draw({ result: opened.drawResult(), tools: drawTools(room, signal) }),
+      opened.game.draw({
+        result: opened.drawResult(),
+        stepper: drawWatching(update),
+        tools: drawTools(room, signal),
+      }),
       drawCaption(update),
     ];
   }
@@ -84,6 +97,7 @@ function drawTools(room, signal) {
     if (!(await ask(duel ? "Resign?" : "Give up?", givingUp, duel ? "Resign" : "Give up"))) return;
     if (room.offers("give_up")) room.act({ type: "give_up" });
     else await request("resign", { room: code }, signal).catch(report);
+    scrollTo(0, 0);
   }
 
   return h(

@@ -15,7 +15,7 @@ export function ask(title, text, yes) {
   dialog.setAttribute("aria-label", title);
   render(dialog, [
     h("h2", title),
-    h("p", text),
+    h("div.text", text),
     h(
       "div.buttons",
       button(yes ? "Cancel" : "Close", () => dialog.close()),

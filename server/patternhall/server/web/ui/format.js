@@ -42,3 +42,14 @@ export function localTime(moment) {
 
 /** 0, 1, … up to but without `length`. @param {number} length */
 export const range = (length) => Array.from({ length }, (_, index) => index);
+
+const ORDINALS = new Intl.PluralRules("en", { type: "ordinal" });
+/** @type {Record<string, string | undefined>} */
+const SUFFIXES = { one: "st", two: "nd", few: "rd" };
+
+/** `1st`, `12th`, `22nd`. @param {number} place */
+export const ordinal = (place) => `${place}${SUFFIXES[ORDINALS.select(place)] ?? "th"}`;
+
+/** Names the first few, and counts the rest. @param {string[]} names */
+export const fewListed = (names) =>
+  listed(names.length > 3 ? [...names.slice(0, 2), `${names.length - 2} others`] : names);

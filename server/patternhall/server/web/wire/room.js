@@ -1,8 +1,9 @@
 // A room as this browser knows it: the newest update, its clock, and our actions on their way.
 
 /** @import * as P from "../protocol.js" */
+import { MODES } from "../catalogue.js";
 import { redraw } from "../ui/dom.js";
-import { report } from "../ui/notices.js";
+import { notify, report } from "../ui/notices.js";
 import { request } from "./connection.js";
 import { Refusal } from "./refusal.js";
 
@@ -14,12 +15,16 @@ export class Room {
   outbox = [];
   /** A room in a replay has no live clock. */
   replaying = false;
+  /** In a replay, the seat that it is seen from. @type {number | null} */
+  viewpoint = null;
   /** Called after each update. @type {Set<() => void>} */
   watchers = new Set();
 
   #receivedAt = performance.now();
   /** The prompt that the first action in the outbox answers, or 0 before it is sent. */
   #answering = 0;
+  /** The room's `seq` when that prompt was answered. */
+  #seq = 0;
   #acknowledged = false;
 
   /** @param {Update} update */
@@ -74,10 +79,26 @@ export class Room {
     if (this.#answering) {
       if (!this.#acknowledged || prompt?.number === this.#answering) return;
       this.outbox.shift();
+      if (prompt && this.outbox.length && !this.#followsAtOnce(prompt.number)) {
+        notify("Too late: the game had already moved on.", true);
+        this.outbox = [];
+      }
       this.#answering = 0;
     }
     this.outbox = this.outbox.filter((action) => this.offers(action.type));
-    if (prompt && this.outbox.length) void this.#send(prompt.number, this.outbox[0]);
+    if (!prompt || !this.outbox.length) return;
+    this.#seq = this.update.seq;
+    void this.#send(prompt.number, this.outbox[0]);
+  }
+
+  /**
+   * Whether a prompt is the one that our last action led to. After a break in the connection it may
+   * be a later one, or that of our next turn.
+   * @param {number} prompt
+   */
+  #followsAtOnce(prompt) {
+    const { mode, seq } = this.update;
+    return prompt === this.#answering + 1 && (!MODES[mode]?.takesTurns || seq === this.#seq + 1);
   }
 
   /** @param {number} prompt @param {P.Action} action */
@@ -94,7 +115,8 @@ export class Room {
       }
       if (!error.applied) {
         report(error);
-        this.outbox.shift();
+        // The rest counted on this one.
+        this.outbox = [];
         this.#answering = 0;
       }
     }

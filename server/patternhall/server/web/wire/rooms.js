@@ -21,6 +21,8 @@ export const rooms = new Map();
 
 /** The room on the screen, written like the keys of `rooms`. */
 let shown = "";
+/** Other rooms that the screen needs news of, each with its watcher. @type {Map<string, () => void>} */
+const peeked = new Map();
 
 /**
  * Follows a room for a screen, until `signal` aborts, and gives our seat in it. It is in `rooms`
@@ -43,6 +45,24 @@ export async function visit(how, code, signal) {
     if (how === "watch" || !noSeat) throw error;
     return enter("watch", code, signal);
   }
+}
+
+/**
+ * Follows a room that is not on the screen, until `signal` aborts.
+ * @param {string} code
+ * @param {() => void} watcher called after each of its updates
+ * @param {AbortSignal} signal
+ */
+export function peek(code, watcher, signal) {
+  peeked.set(normalised(code), watcher);
+  signal.addEventListener("abort", () => {
+    peeked.delete(normalised(code));
+    queueMicrotask(releaseIdle);
+  });
+  enter("watch", code, signal).catch((error) => {
+    // The screen does without the news.
+    if (!(error instanceof Refusal)) throw error;
+  });
 }
 
 /**
@@ -87,7 +107,7 @@ function needsUs(update) {
 
 function releaseIdle() {
   for (const [code, { update }] of rooms) {
-    if (code === shown || needsUs(update)) continue;
+    if (code === shown || peeked.has(code) || needsUs(update)) continue;
     rooms.delete(code);
     unsubscribe({ type: "leave", room: code });
   }
@@ -108,6 +128,7 @@ function receive(update) {
   const before = room.update;
   rooms.set(code, room);
   room.receive(update);
+  peeked.get(code)?.();
   const began = before.status === "waiting" && update.status === "playing";
   if (began || (isOurTurn(update) && !isOurTurn(before))) play("turn");
   // A new room's update comes just before the screen that is going to show it.

@@ -2,13 +2,14 @@ import asyncio
 
 from jsonschema import Draft202012Validator
 
-from patternhall.client import connect
+from patternhall.client import Answer, End, connect
+from patternhall.engine.hidden_patterns import find_matches
 from patternhall.protocol import requests as ask
 from patternhall.protocol import tournaments
 from patternhall.protocol.exchanges import REQUESTS, reply_to
 from patternhall.protocol.schema import protocol_schema
 from patternhall.tools.harness.private_server import PrivateServer
-from tests.client.tools import DUEL, SOLO, in_a_loop, meddling, simple
+from tests.client.tools import DUEL, SOLO, in_a_loop, meddling, simple, until
 
 
 @in_a_loop
@@ -16,6 +17,8 @@ async def test_every_request_gets_the_reply_that_the_schema_promises(tmp_path):
     with PrivateServer(tmp_path, ["--workers", "1"]) as server:
         url = server.url
         async with meddling(url) as line, connect(line.url) as ada, connect(url) as bo:
+            sprint = await ada.create("hidden-patterns", "race")
+            await bo.join(sprint.code)
             solo = await ada.create(*SOLO)
             hint = await ada.request(ask.Hint(solo.code))
             assert await solo.act(hint.action, hint.prompt)
@@ -29,6 +32,13 @@ async def test_every_request_gets_the_reply_that_the_schema_promises(tmp_path):
                         await room.act(simple(room.update))
                 await asyncio.sleep(0.001)
             await duel.resign()
+
+            await until(lambda: sprint.update.prompt)
+            while sprint.update.prompt:
+                for square in find_matches(sprint.update.view.board, sprint.update.view.target):
+                    await sprint.act(Answer(square))
+                await sprint.act(End())
+            await sprint.end_race()
 
             race = await ada.create("hidden-patterns", "race", ["me", "open", "open"], public=True)
             await bo.join(race.code)

@@ -52,6 +52,13 @@ def king_move(player, room):
     return player.act(room, "place", slot=0, cell=update["view"]["board"].index(0))
 
 
+def win_rated(room, winner, loser):
+    """The shortest duel that counts: a move each, and a resignation."""
+    for player in on_turn(room, winner, loser):
+        king_move(player, room)
+    loser.ok("resign", room=room)
+
+
 def play_king(player, room):
     """Until the game is over or the solo board is full."""
     while player.prompted(room)["view"]["phase"] in ("draft", "place"):

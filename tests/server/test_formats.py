@@ -42,7 +42,9 @@ def test_format_1_rooms_come_back_as_they_were(owner, kind):
 def test_format_1_players_ratings_dailies_bans_and_records_are_whole(stage, owner):
     profile = owner.ok("profile")
     assert profile["player"]["name"] == "Zoë 패턴"
-    assert profile["ratings"] == [{"game": "pattern-king", "rating": 1138, "games": 1}]
+    assert profile["ratings"] == [
+        {"game": "pattern-king", "rating": 1138, "games": 1, "provisional": True}
+    ]
     assert (profile["streak"], len(profile["rooms"])) == (1, 5)
     assert owner.ok("daily")["attempt"]["rank"] == 1
     daily = owner.prompted(owner.create(mode="daily"))["view"]["board"]

@@ -63,6 +63,7 @@ def leftovers(stage):
 
 def test_a_thousand_rooms_abandoned_in_every_phase_leave_nothing_behind(stage):
     stage.workers[0].think = lambda job: Outcome(job.id, Choice({}, 5000), 1)
+    stage.clock.advance(1)
     before = leftovers(stage)
     kinds = [
         {"mode": "show"},
@@ -91,7 +92,7 @@ def test_a_thousand_rooms_abandoned_in_every_phase_leave_nothing_behind(stage):
             for prompt in range(1, 13):
                 player.send("act", room=solo, prompt=prompt, action={"type": "draw_goal"})
         stage.clock.later(number**1.6 / 4, lambda player=player: abandon(player))
-    stage.clock.advance(1500)
+    stage.clock.advance(2500)
     assert phases >= {None, "countdown", "turn", "reveal", "search", "draft", "place", "over"}
     assert stage.database.execute("SELECT count(*) FROM rooms").fetchone() == (1000,)
     assert leftovers(stage) == before
@@ -133,14 +134,16 @@ def finish_race(stage, room, first, second):
     second.act(room, "give_up")
 
 
+PRIVATE_DUEL = {"game": KING, "mode": "duel", "public": False, "options": {"turn_seconds": 60}}
 ENDINGS = {
-    "played out": ({}, lambda *_: None, "finished"),
+    "played out": ({"public": False}, lambda *_: None, "finished"),
     "resigned": ({}, lambda _, room, a, b: a.send("resign", room=room), "resigned"),
     "both resign": ({}, lambda _, r, *both: [p.send("resign", room=r) for p in both], "resigned"),
-    "abandoned": ({}, lambda _, room, a, b: b.close(), "abandoned"),
+    "abandoned": ({"public": False}, lambda _, room, a, b: b.close(), "abandoned"),
+    "aborted": ({}, lambda *_: None, "aborted"),
     "deleted": ({}, lambda _, room, a, b: b.send("delete_player"), "resigned"),
     "closed": ({}, close_as_operator, "closed"),
-    "three timeouts": ({"game": KING, "mode": "duel"}, lambda *_: None, "timeout"),
+    "three timeouts": (PRIVATE_DUEL, lambda *_: None, "timeout"),
     "race run": ({"mode": "race"}, finish_race, "finished"),
     "race run out": ({"mode": "race"}, lambda *_: None, "timeout"),
 }
@@ -149,7 +152,7 @@ ENDINGS = {
 @pytest.mark.parametrize("ending", ENDINGS)
 def test_every_ending_gives_one_result_on_which_all_agree(stage, ending):
     kind, end, reason = ENDINGS[ending]
-    room, first, second = seated_pair(stage, public=True, **kind)
+    room, first, second = seated_pair(stage, **{"public": True, **kind})
     on_turn(room, first, second)
     end(stage, room, first, second)
     final = result(first, room)

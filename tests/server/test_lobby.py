@@ -1,4 +1,5 @@
-from tests.server.play import KING, queue_both, quick_pair, result, seated_pair
+from patternhall.server.store import ratings
+from tests.server.play import KING, quick_pair, result, seated_pair, win_rated
 
 
 def codes(page):
@@ -86,7 +87,7 @@ def test_people_and_bots_meet_only_if_both_ask_and_then_unrated(stage):
 def test_close_ratings_meet_first_and_the_window_widens_with_the_wait(stage):
     strong, weak = stage.player(), stage.player()
     for _ in range(4):
-        weak.ok("resign", room=queue_both(stage, strong, weak))
+        ratings.rate(stage.database, KING, [strong.id, weak.id], [0])
     gap = strong.ok("profile")["ratings"][0]["rating"] - weak.ok("profile")["ratings"][0]["rating"]
     assert gap > 400
     for player in (strong, weak):
@@ -100,7 +101,7 @@ def test_close_ratings_meet_first_and_the_window_widens_with_the_wait(stage):
 
 def test_a_result_is_rated_exactly_once_across_a_crash(stage):
     room, winner, loser = quick_pair(stage)
-    loser.ok("resign", room=room)
+    win_rated(room, winner, loser)
     assert result(winner, room)["reason"] == "resigned"
     stage.restart()
     winner = stage.player(token=winner.token)
@@ -115,7 +116,7 @@ def test_people_and_bots_have_their_own_leaderboards(stage):
     boards = {}
     for bot in (False, True):
         room, winner, loser = quick_pair(stage, bot=bot)
-        loser.ok("resign", room=room)
+        win_rated(room, winner, loser)
         boards[bot] = [(1, winner.id), (2, loser.id)]
     for bots, expected in boards.items():
         standings = winner.ok("leaderboard", game=KING, bots=bots)["standings"]
@@ -129,5 +130,5 @@ def test_a_game_that_both_abandon_changes_no_rating(stage):
     second.close()
     stage.clock.advance(61)
     again = stage.player(token=first.token)
-    assert again.ok("history")["games"][0]["result"]["reason"] == "abandoned"
+    assert again.ok("history")["games"][0]["result"]["reason"] == "aborted"
     assert again.ok("profile")["ratings"] == []

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.server.play import KING, come_back, quick_pair, result, seated_pair
+from tests.server.play import KING, come_back, king_move, on_turn, quick_pair, result, seated_pair
 
 
 @pytest.mark.parametrize(
@@ -63,6 +63,8 @@ def test_replacing_a_token_shuts_out_a_thief_even_one_in_mid_hello(stage):
 
 def test_deleting_oneself_resigns_and_erases_the_name_everywhere(stage):
     room, leaver, stayer = quick_pair(stage)
+    for player in on_turn(room, leaver, stayer):
+        king_move(player, room)
     leaver.ok("rename", name="Forget Me")
     leaver.ok("delete_player")
     assert leaver.closed[0] == 4001

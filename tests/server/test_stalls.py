@@ -5,7 +5,7 @@ import pytest
 from patternhall.protocol.errors import unavailable
 from patternhall.server.store import rooms
 from tests.server.mishaps import doubt_next_commit, stall_next_commit
-from tests.server.play import KING, hidden, on_turn, result, seated_pair
+from tests.server.play import KING, hidden, on_turn, result, run_board, seated_pair
 
 
 def send_act(player, room, **action):
@@ -44,21 +44,22 @@ def test_r2_a_return_counts_from_its_arrival_however_slow_the_store(stage, back_
     assert leaver.updates[room]["status"] == status
 
 
-def test_r2_one_racers_absence_does_not_take_along_another_who_was_back_in_time(stage):
-    mover, gone, back = (stage.player() for _ in range(3))
-    room = mover.create(mode="race", seats=["me", "open", "open"])
-    for player in (gone, back):
+def test_r6_one_racers_idleness_does_not_take_along_another_who_acted_in_time(stage):
+    winner, mover, idle, late = (stage.player() for _ in range(4))
+    room = winner.create(mode="race", seats=["me", "open", "open", "open"])
+    for player in (mover, idle, late):
         player.ok("join", room=room)
-    mover.prompted(room)
-    gone.close()
+    run_board(stage, winner, room)
     stage.clock.advance(10)
-    back.ok("leave", room=room)
-    stall_next_commit(stage, 70)
+    late.act(room, "end")
+    stage.clock.advance(100)
+    stall_next_commit(stage, 30)
     send_act(mover, room, type="end")
-    stage.clock.advance(55)
-    back.ok("join", room=room)
-    stage.clock.advance(1)
-    assert [rival["finished"] for rival in mover.updates[room]["view"]["rivals"]] == [True, False]
+    stage.clock.advance(15)
+    send_act(late, room, type="end")
+    stage.clock.advance(16)
+    rivals = winner.updates[room]["view"]["rivals"]
+    assert [rival["finished"] for rival in rivals] == [False, True, False]
 
 
 def test_r2_a_spectator_does_not_decide_a_game_that_both_have_left(stage):

@@ -129,6 +129,9 @@ class Player:
             self._queued_for = None
         if update["status"] == "waiting" and self._first_time(code, "waiting"):
             self.later(self._sim.faults.duration(3, 40), lambda: self._tire_of_waiting(code))
+        ends = update.get("ender") == self.id and self._first_time(code, "ender")
+        if ends and self._rng.random() < 0.3:
+            self.ask("end_race", room=code)
         if update["prompt"] and self._first_time(code, update["prompt"]["number"]):
             self._think(update)
 

@@ -10,7 +10,7 @@ from patternhall.protocol.replies import Ok
 from patternhall.protocol.requests import Act, Join, Leave, Resign
 from patternhall.server.base.clock import Alarm
 from patternhall.server.lobby.lobby import Lobby
-from patternhall.server.rooms import game_clock
+from patternhall.server.rooms import endings, game_clock
 from patternhall.server.rooms.commands import COMMANDS
 from patternhall.server.store import ratings, rooms
 from tests.simulation.__main__ import main
@@ -77,6 +77,16 @@ def test_a_restart_that_waits_for_nobody(patch):
 @caught_by("absence", only=["absence"])
 def test_abandonment_too_soon(patch):
     patch.setattr(game_clock, "ABANDON_SECONDS", 55)
+
+
+@caught_by("abort")
+def test_a_game_that_is_never_aborted(patch):
+    patch.setattr(endings, "may_abort", lambda state, seat: False)
+
+
+@caught_by("idle")
+def test_a_racer_put_out_too_soon(patch):
+    patch.setattr(endings, "IDLE_MS", 5_000)
 
 
 @caught_by("rating")

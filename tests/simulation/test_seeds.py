@@ -23,7 +23,7 @@ ANYWHERE = (
     *(f"reply to hello: {code}" for code in ("bad_token", "forbidden")),
 )
 ON_ONE_SERVER = (
-    *(*ANYWHERE, "ending: abandoned"),
+    *(*ANYWHERE, "ending: abandoned", "ending: aborted", "reply to end_race: ok"),
     *(name for game in GAMES.values() for name in game.MUST_BE_SEEN),
 )
 IN_A_CLUSTER = (*ANYWHERE, "changes of owner", "commits that the fence refused")

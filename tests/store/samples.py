@@ -37,6 +37,12 @@ def drawing(state):
     return prepare(state, [move], NOW_MS, None)
 
 
+def both_drawing(state):
+    first, draw = state.match.state.turn, {"type": "draw_goal"}
+    moves = [{"type": "act", "at_ms": 0, "seat": s, "action": draw} for s in (first, 1 - first)]
+    return prepare(state, moves, NOW_MS, None)
+
+
 def resigning(state, seat=0, wall_ms=NOW_MS):
     move = {"type": "forfeit", "at_ms": 0, "seats": [seat], "reason": "resigned"}
     return prepare(state, [move], wall_ms, None)

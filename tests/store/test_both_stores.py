@@ -16,6 +16,7 @@ from tests.store.samples import (
     NOW_MS,
     TODAY,
     add_players,
+    both_drawing,
     change,
     dealt,
     drawing,
@@ -139,7 +140,9 @@ def test_a_result_reaches_history_ratings_and_the_record(store):
     add_players(store)
     tables = [stored(store, quick_match()) for _ in range(2)]
     for later, state in enumerate(tables):
-        store.commit(change(resigning(state, 1, NOW_MS + later)))
+        played = both_drawing(state)
+        store.commit(change(played))
+        store.commit(change(resigning(played.state, 1, NOW_MS + later)))
     newest, oldest = store.read(rooms.history, ANN.id, (MAX_INTEGER, ""), 10)
     assert store.read(rooms.history, ANN.id, (newest.finished_ms, newest.room), 10) == [oldest]
     (rating,) = store.read(ratings.of_player, ANN.id)
@@ -156,6 +159,13 @@ def test_a_result_reaches_history_ratings_and_the_record(store):
     assert store.write(ratings.set_listed, ANN.id, "pattern-king", False)
     store.write(players.ban, BOB.id, "")
     assert listed() == []
+
+
+def test_the_time_that_a_run_has_reached_only_rises(store):
+    codes = [stored(store, dealt(ANN, "hidden-patterns", "practice")).head.code for _ in range(2)]
+    store.write(rooms.set_reached, [(codes[0], 5_000), (codes[1], 70_000), ("GONE", 1)])
+    store.write(rooms.set_reached, [(codes[0], 9_000), (codes[1], 60_000)])
+    assert [store.read(load, code).reached_ms for code in codes] == [9_000, 70_000]
 
 
 def test_h20_only_the_first_daily_attempt_is_ranked(store):

@@ -19,6 +19,10 @@ Plain = Mapping[str, object]
 Options = Mapping[str, str | int | None]
 Aid = Literal["hint", "review", "par"]
 
+VOIDED = "voided"
+"""The reason of a forfeit that closes a race in which a seat has finished, so that nobody wins.
+Stored forfeits for `closed` leave such a seat its win."""
+
 
 class Illegal(Exception):
     """A well-formed action that the rules forbid. The message is for the player: no secrets."""
@@ -76,6 +80,10 @@ class Facts:
     daily: bool = False
     """One deal for everyone, each day."""
     quick_match: bool = False
+    abort_turn: int = 0
+    """Between strangers, a seat aborts the game by letting this many turns lapse before it acts."""
+    timed: bool = False
+    """Each seat runs against the clock on its own. The mode is also `Timed`."""
     one_view: bool = False
     """Every seat sees just what a spectator sees, so one view serves them all."""
     rules: int = 1
@@ -146,6 +154,16 @@ class Solvable(Protocol):
 
     def puzzle(self, state: Any) -> Plain:
         """What a solver needs, secrets included. Raises Illegal until the player has earned it."""
+
+
+class Timed(Protocol):
+    """A mode against the clock."""
+
+    def first_finish_ms(self, state: Any) -> int | None:
+        """When the first run was finished. To give up is not to finish."""
+
+    def acted_ms(self, state: Any, seat: int) -> int:
+        """The time of the seat's last action, or 0."""
 
 
 def no_options(given: Plain) -> Options:

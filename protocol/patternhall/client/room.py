@@ -10,7 +10,7 @@ from typing import Any
 from patternhall.client.decode import AnyUpdate
 from patternhall.client.errors import Refused
 from patternhall.protocol.catalogue import Action
-from patternhall.protocol.requests import Act, Leave, Rematch, Request, Resign, Start
+from patternhall.protocol.requests import Act, EndRace, Leave, Rematch, Request, Resign, Start
 
 BACKLOG = 256
 """Unread updates kept for each room. The oldest go first: the newest says all there is to know."""
@@ -121,6 +121,14 @@ class Room:
         finally:
             thread.shutdown(wait=False)
         return self.update
+
+    async def end_race(self) -> None:
+        """As its creator, end a race that someone has finished."""
+        try:
+            await self._request(EndRace(self.code))
+        except Refused as refusal:
+            if refusal.code != "illegal" or self.update.status != "over":
+                raise
 
     async def start(self) -> None:
         """As its creator, start a race without its open seats."""

@@ -18,6 +18,7 @@ REPLIES: dict[type[Request], type[Ok]] = {
     requests.Start: Ok,
     requests.Act: Ok,
     requests.Resign: Ok,
+    requests.EndRace: Ok,
     requests.Rematch: replies.Joined,
     requests.Lobby: replies.LobbyPage,
     requests.LeaveLobby: Ok,

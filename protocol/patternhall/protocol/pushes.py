@@ -39,6 +39,12 @@ class Update(Tagged, Generic[View, Event], tag="update", frozen=True, omit_defau
     """The room of the rematch, once a player has offered one."""
     tournament: str | None = None
     """The code of the tournament whose game it is."""
+    aborts: bool = False
+    """If your prompt lapses, the game is aborted."""
+    idle_ms: int | None = None
+    """In a race that someone has finished: the real time left to act, or you have given up."""
+    ender: str | None = None
+    """The id of the race's creator, while they may send `end_race`."""
 
 
 class LobbyChanged(Tagged, tag="lobby", frozen=True):

@@ -90,10 +90,12 @@ class NewToken(Ok, tag="ok", frozen=True):
     token: str
 
 
-class Rating(Struct, frozen=True):
+class Rating(Struct, frozen=True, omit_defaults=True):
     game: str
     rating: int
     games: int
+    provisional: bool = False
+    """It rests on fewer than five opponents."""
 
 
 class ProfilePage(Ok, tag="ok", frozen=True):
@@ -123,11 +125,12 @@ class HistoryPage(Ok, tag="ok", frozen=True):
     next: str | None
 
 
-class Standing(Struct, frozen=True):
+class Standing(Struct, frozen=True, omit_defaults=True):
     rank: int
     player: Player
     rating: int
     games: int
+    provisional: bool = False
 
 
 class LeaderboardPage(Ok, tag="ok", frozen=True):

@@ -69,6 +69,10 @@ class Resign(RoomRequest, tag="resign", frozen=True):
     """Give up the game, or before its start the seat. Reply: Ok."""
 
 
+class EndRace(RoomRequest, tag="end_race", frozen=True):
+    """As its creator, end a race that someone has finished: the rest give up. Reply: Ok."""
+
+
 class Rematch(RoomRequest, tag="rematch", frozen=True):
     """Offer or accept the same game again. Reply: Joined for the new room, then its update."""
 

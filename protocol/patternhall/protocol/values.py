@@ -12,6 +12,7 @@ Count = Annotated[int, Meta(ge=0, le=MAX_INTEGER)]
 Word = Annotated[str, Meta(max_length=128)]
 Options = dict[str, str | int | None]
 Status = Literal["waiting", "playing", "over"]
+REASONS = ("finished", "resigned", "abandoned", "aborted", "gave_up", "timeout", "closed")
 Kind = Literal["human", "bot", "ai"]
 
 
@@ -43,7 +44,7 @@ class Prompt(Struct, frozen=True):
 
 
 class Result(Struct, frozen=True):
-    """`reason` is finished, resigned, abandoned, gave_up, timeout or closed. More may come."""
+    """`reason` is finished, resigned, abandoned, aborted, gave_up, timeout, closed or a new one."""
 
     winners: list[int]
     scores: list[int | None]

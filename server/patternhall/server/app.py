@@ -38,6 +38,7 @@ from patternhall.server.rooms.admission import Admission
 from patternhall.server.rooms.commands import COMMANDS
 from patternhall.server.rooms.registry import Registry
 from patternhall.server.rooms.room import RoomServices
+from patternhall.server.rooms.run_times import RunTimes
 from patternhall.server.sessions.connections import Connections
 from patternhall.server.sessions.session import Session, Socket
 from patternhall.server.store.interface import Store
@@ -72,7 +73,7 @@ class App:
         self.connections = Connections(context)
         self.notices = Notices()
         self.admission = Admission(context, self.jobs, self.rooms, lambda: self.peers.holds())
-        services = RoomServices(context, self.jobs, self.admission, COMMANDS)
+        services = RoomServices(context, self.jobs, self.admission, COMMANDS, RunTimes(context))
 
         self.node: SingleNode | ClusterNode = (
             ClusterNode(services, self.rooms, *cluster)

@@ -3,6 +3,7 @@
 from tests.simulation.checks.bans import Bans
 from tests.simulation.checks.clocks import Clocks
 from tests.simulation.checks.deletions import Deletions
+from tests.simulation.checks.endings import Endings
 from tests.simulation.checks.leaks import Leaks
 from tests.simulation.checks.lobby import Lobby
 from tests.simulation.checks.ownership import Ownership
@@ -20,6 +21,7 @@ CHECKS = (
     Updates,
     Presence,
     Clocks,
+    Endings,
     Scores,
     Results,
     Lobby,

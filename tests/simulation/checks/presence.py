@@ -57,9 +57,13 @@ class Presence(Check):
         if append.creates or append.starts:
             self._count_from(code, at)
         elif append.move == "forfeit" and entry["reason"] == "abandoned":
-            needed = 60 if before.match.deadline is not None else inf
+            clocked = before.match.deadline is not None
+            needed = 60 if clocked and not before.head.mode.facts.timed else inf
             for seat in entry["seats"]:
                 self._check_away(code, before.head.seats[seat].id, at, needed)
+        elif append.move == "forfeit" and "by" in entry and entry["at_ms"] < before.match.deadline:
+            for seat in entry["by"]:
+                self._check_away(code, before.head.seats[seat].id, at, 60)
         elif isinstance(entry, Closed):
             wanted = observed.commanded(type="close", room=code) or observed.may_resign(
                 creator, code

@@ -1,5 +1,7 @@
 """One result for each game, on which the history, the record, the ratings and the Daily agree."""
 
+from collections import Counter
+
 import msgspec
 from openskill.models import PlackettLuce
 
@@ -17,12 +19,18 @@ class Results(Check):
         """The logs of the games that have ended, in the order of their results."""
         self._ratings = {}
         """By player and game: their rated games, and their skill."""
+        self._rated_between = Counter()
 
     def appended(self, append):
         if append.ends_a_game:
             self._played.append(append.log)
             result = append.after.result
-            if append.log.created.rated and (result["winners"] or result["reason"] == "finished"):
+            decided = result["winners"] or result["reason"] == "finished"
+            actors = {move["seat"] for move in append.log.moves if move["type"] == "act"}
+            pair = frozenset(append.after.head.seats)  # No seed lasts until midnight.
+            earned = decided and len(actors) == 2 and self._rated_between[pair] < 3
+            if append.log.created.rated and earned:
+                self._rated_between[pair] += 1
                 self._rate(append.log, result["winners"])
 
     def written(self, server, node):
@@ -43,7 +51,8 @@ class Results(Check):
         for log in self._played:
             record = read_finished(sql, log.code, log.created.creator, "9999").record()
             moves = msgspec.msgpack.decode(encode(record.moves))
-            if (msgspec.to_builtins(record.result), moves) != (log.state.result, log.moves):
+            logged = [{k: v for k, v in move.items() if k != "by"} for move in log.moves]
+            if (msgspec.to_builtins(record.result), moves) != (log.state.result, logged):
                 raise Violation("result", f"the record of {log.code} differs from its log")
         expected = sorted((*key, games, skill.mu) for key, (games, skill) in self._ratings.items())
         stored = sorted(sql.execute("SELECT player, game, games, mu FROM ratings"))

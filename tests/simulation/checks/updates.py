@@ -97,7 +97,7 @@ def _timeless(update):
     view = update["view"]
     if view and (stopwatch := GAMES[update["game"]].stopwatch(view)):
         view = {**view, stopwatch: None}
-    return {**update, "view": view, "events": None, "clock_ms": None}
+    return {**update, "view": view, "events": None, "clock_ms": None, "idle_ms": None}
 
 
 def _prompt(match, seat):

@@ -97,6 +97,8 @@ class Score:
 
     def winners(self, append):
         scores = self.scores
+        if append.after.result["reason"] == "closed":
+            return []
         if self._timed:
             best = min((time for time in scores if time is not None), default=-1)
             return [seat for seat, time in enumerate(scores) if time == best]

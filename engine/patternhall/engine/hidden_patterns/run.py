@@ -10,7 +10,17 @@ from typing import Literal, NamedTuple, TypedDict
 from patternhall.engine.hidden_patterns.actions import COUNTDOWN_MS, GAME, LEVELS, Action, judge
 from patternhall.engine.hidden_patterns.board import find_matches, read_square
 from patternhall.engine.hidden_patterns.deal import TARGETS, Sheet, deal_sheet
-from patternhall.engine.mode import Event, Facts, Options, Plain, Result, Setup, Step, no_options
+from patternhall.engine.mode import (
+    VOIDED,
+    Event,
+    Facts,
+    Options,
+    Plain,
+    Result,
+    Setup,
+    Step,
+    no_options,
+)
 
 WRONG_ANSWER_MS = 10_000
 WRONG_END_MS = 20_000
@@ -44,6 +54,7 @@ class Run(NamedTuple):
     ending: str | None = None
     """Why the run stopped, or None while it goes on."""
     stopped_ms: int = 0
+    acted_ms: int = 0
 
     @property
     def target_index(self) -> int:
@@ -57,6 +68,7 @@ class RunState(NamedTuple):
     searching: bool = False
     since_ms: int = 0
     """When the countdown, or else the search, began."""
+    first_finish_ms: int | None = None
 
 
 class AgainstTheClock:
@@ -79,6 +91,7 @@ class AgainstTheClock:
         return ("answer", "end", "give_up") if state.searching and self.in_play(state, seat) else ()
 
     def apply(self, state: RunState, seat: int, action: Action, now_ms: int) -> Step:
+        state = _with_run(state, seat, state.runs[seat]._replace(acted_ms=now_ms))
         if action["type"] == "answer":
             return _answer(state, seat, read_square(action["square"]))
         if action["type"] == "end":
@@ -141,6 +154,8 @@ class AgainstTheClock:
         if _running(state):
             return None
         times = [_time_ms(state, run, 0) if run.cleared == TARGETS else None for run in state.runs]
+        if any(run.ending == VOIDED for run in state.runs):
+            return {"winners": [], "scores": times, "reason": "closed"}
         best = min((time for time in times if time is not None), default=None)
         if best is None:
             last = max(state.runs, key=lambda run: run.stopped_ms)
@@ -148,10 +163,16 @@ class AgainstTheClock:
         winners = [seat for seat, time in enumerate(times) if time == best]
         return {"winners": winners, "scores": times, "reason": "finished"}
 
+    def first_finish_ms(self, state: RunState) -> int | None:
+        return state.first_finish_ms
 
-PRACTICE = AgainstTheClock(Facts(GAME, "practice", seats=range(1, 2)))
-DAILY = AgainstTheClock(Facts(GAME, "daily", seats=range(1, 2), daily=True))
-RACE = AgainstTheClock(Facts(GAME, "race", seats=range(2, 65), levels=LEVELS))
+    def acted_ms(self, state: RunState, seat: int) -> int:
+        return state.runs[seat].acted_ms
+
+
+PRACTICE = AgainstTheClock(Facts(GAME, "practice", seats=range(1, 2), timed=True))
+DAILY = AgainstTheClock(Facts(GAME, "daily", seats=range(1, 2), daily=True, timed=True))
+RACE = AgainstTheClock(Facts(GAME, "race", seats=range(2, 65), levels=LEVELS, timed=True))
 
 
 def _running(state: RunState) -> tuple[int, ...]:
@@ -204,4 +225,6 @@ def _call_end(state: RunState, seat: int, now_ms: int) -> Step:
     else:
         run = run._replace(cleared=TARGETS, ending="finished", stopped_ms=now_ms)
         events.append(Event({"type": "run_over", "seat": seat}))
+        if state.first_finish_ms is None:
+            state = state._replace(first_finish_ms=now_ms)
     return Step(_with_run(state, seat, run), tuple(events))

@@ -104,7 +104,15 @@ class ShowState:
 
 
 class Show:
-    facts = Facts(GAME, "show", seats=range(2, 3), levels=LEVELS, quick_match=True, one_view=True)
+    facts = Facts(
+        GAME,
+        "show",
+        seats=range(2, 3),
+        levels=LEVELS,
+        quick_match=True,
+        abort_turn=3,
+        one_view=True,
+    )
     deal_type = ShowDeal
 
     def options(self, given: Plain, public: bool) -> Options:

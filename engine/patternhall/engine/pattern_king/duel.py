@@ -64,6 +64,7 @@ class Duel:
         aids=("hint", "review"),
         reviewed="place",
         quick_match=True,
+        abort_turn=1,
     )
     deal_type = DuelDeal
 

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
-from itertools import accumulate
+from itertools import accumulate, product
 from math import inf
 from typing import get_args
 
@@ -13,6 +13,7 @@ from prometheus_client.utils import floatToGoString
 
 from patternhall.engine.catalogue import GAMES
 from patternhall.protocol.replies import Code, Error
+from patternhall.protocol.values import REASONS
 from patternhall.server.config.settings import LIMITS
 
 SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, inf)
@@ -66,7 +67,11 @@ class Metrics:
 
         self.actions = Actions()
         self.registry.register(self.actions)
-        self.games_finished = count("games_finished", "Games that got a result.", "game", "reason")
+        self.games_finished = count(
+            "games_finished", "Games that began and ended.", "game", "reason"
+        )
+        for labels in product(GAMES, REASONS):
+            self.games_finished.labels(*labels)  # A series that is born at 1 shows no increase.
         errors = count("errors", "Requests refused.", "code")
         self._errors = {code: errors.labels(code) for code in get_args(Code)}
         limits = count("limit_hits", "Times that a limit was enforced.", "limit")

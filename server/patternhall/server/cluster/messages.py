@@ -28,6 +28,7 @@ Relayed = (
     | ask.Leave
     | ask.Start
     | ask.Resign
+    | ask.EndRace
     | ask.Rematch
     | ask.Hint
     | ask.Par

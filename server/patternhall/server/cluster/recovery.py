@@ -14,13 +14,15 @@ def load_all(sql: Sql, codes: Sequence[str]) -> dict[str, Loaded | Exception]:
     """What `rooms.recovery.load` gives or raises for each, in two queries."""
     logs: defaultdict[str, list[LogRow]] = defaultdict(list)
     rows = sql.execute(
-        "SELECT code, seq, wall_ms, body FROM rooms, LATERAL ("
+        "SELECT code, reached_ms, seq, wall_ms, body FROM rooms, LATERAL ("
         "SELECT * FROM log WHERE room = code AND seq <= skip_after UNION ALL "
         "SELECT * FROM log WHERE room = code AND seq >= greatest(skip_before, skip_after + 1) "
         "ORDER BY seq) AS kept WHERE code = ANY(?) ORDER BY code, seq",
         (list(codes),),
     )
-    for code, seq, wall_ms, body in rows.fetchall():
+    reached: dict[str, int] = {}
+    for code, reached_ms, seq, wall_ms, body in rows.fetchall():
+        reached[code] = reached_ms
         logs[code].append((seq, wall_ms, body))
     outcomes: dict[str, Loaded | Exception] = {c: no_room() for c in codes if c not in logs}
     folded: dict[str, tuple[RoomState, int]] = {}
@@ -32,5 +34,5 @@ def load_all(sql: Sql, codes: Sequence[str]) -> dict[str, Loaded | Exception]:
     names = players.names(sql, {p.id for state, _ in folded.values() for p in state.head.players})
     for code, (state, moved_ms) in folded.items():
         own = {p.id: names[p.id] for p in state.head.players if p.id in names}
-        outcomes[code] = Loaded(state, own, moved_ms)
+        outcomes[code] = Loaded(state, own, moved_ms, reached[code])
     return outcomes

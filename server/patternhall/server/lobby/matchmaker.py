@@ -17,7 +17,7 @@ from patternhall.server.context import Context
 from patternhall.server.lobby.pairing import Pair, pair_up
 from patternhall.server.rooms.admission import Admission
 from patternhall.server.rooms.calls import Viewer
-from patternhall.server.rooms.create import quick_match_spec
+from patternhall.server.rooms.create import quick_match_spec, within_daily_limit
 from patternhall.server.rooms.router import Router, store_room
 from patternhall.server.store import seekers
 from patternhall.server.store.interface import Sql, write
@@ -165,7 +165,8 @@ class Matchmaker:
 
         self._pairing.update(tickets)
         try:
-            new_room = self._admission.deal(quick_match_spec(pair[0].game, players))
+            spec = await within_daily_limit(self._context, quick_match_spec(pair[0].game, players))
+            new_room = self._admission.deal(spec)
             await store_room(self._context.store, self._router, new_room, store)
         except Refusal:
             return  # The next round sees who still waits, and a room that landed after all.

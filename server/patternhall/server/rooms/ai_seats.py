@@ -12,6 +12,7 @@ from patternhall.engine.mode import Plain
 from patternhall.protocol.catalogue import Action
 from patternhall.protocol.jobs import Answer, Choice, Turn
 from patternhall.server.jobs import JobQueue, QueuedJob
+from patternhall.server.rooms.endings import players_in_play
 from patternhall.server.rooms.game_clock import GameClock
 from patternhall.server.rooms.state import RoomState
 
@@ -54,6 +55,8 @@ class AiSeats:
     def __init__(self, jobs: JobQueue, game_clock: GameClock, wake: Callable[[], None]) -> None:
         self._jobs, self._game_clock, self._wake = jobs, game_clock, wake
         self._pending: dict[int, PendingMove] = {}
+        self._alone = 0
+        """How many seats still run, in a race where all of them are the AI's."""
 
     @property
     def busy(self) -> bool:
@@ -84,11 +87,22 @@ class AiSeats:
                     deadline = match.deadline
                     last_at = inf if deadline is None else self._game_clock.time_of(deadline)
                     self._ask(match, PendingMove(seat, number, now, last_at), level)
-        return None
+        alone = match.mode.facts.timed and not players_in_play(state)
+        self._alone = len(self._pending) if alone else 0
+        return self._hurry(now)
 
     def stop(self) -> None:
         for seat in list(self._pending):
             self._drop(seat)
+
+    def _hurry(self, now: float) -> None:
+        """Nobody waits for the AI (R6): once its next moves are known, skip to the first."""
+        moves = self._pending.values()
+        if 0 < self._alone == len(moves) and not any(move.job for move in moves):
+            wait = max(0, self.next_at - now)
+            self._game_clock.skip(wait)
+            for move in moves:
+                move.ready_at -= wait
 
     def _drop(self, seat: int) -> None:
         move = self._pending.pop(seat)
@@ -115,4 +129,5 @@ class AiSeats:
             delay = min(self._game_clock.seconds(answer.delay_ms), longest)
             ready_at = max(ready_at, move.asked_at + delay)
         move.ready_at = min(move.ready_at, ready_at)
+        self._hurry(self._jobs.clock.now())
         self._wake()

@@ -31,6 +31,7 @@ class Finished(NamedTuple):
     moves: list[Move]
     checkpoints: dict[int, Checkpointed]
     """By the number of moves before each."""
+    rated: bool
 
     def steps(self, start: int = 0) -> Iterator[tuple[int, Match, tuple[Event, ...]]]:
         """Each step's number, match and events, from `start` on."""
@@ -70,7 +71,7 @@ class Finished(NamedTuple):
             seats=[RecordSeat(card.id, card.name, card.kind, card.level) for card in cards],
             finished_at=iso_time(self.finished_ms),
             day=created.day,
-            rated=created.rated,
+            rated=self.rated,
             assisted=head.assisted,
             deal=created.deal,
             salt=created.salt,
@@ -102,4 +103,6 @@ def read_finished(sql: Sql, code: str, reader_id: str | None, today: str) -> Fin
             moves.append(entry)
         elif isinstance(entry, Checkpointed):
             checkpoints[len(moves)] = entry
-    return Finished(loaded, finished_ms, moves, checkpoints)
+    created = loaded.state.head.created
+    rated = rooms.changed_ratings(sql, code) if created.all_must_act else created.rated
+    return Finished(loaded, finished_ms, moves, checkpoints, rated)

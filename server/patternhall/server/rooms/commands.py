@@ -10,7 +10,7 @@ from patternhall.protocol.errors import Refusal
 from patternhall.protocol.replies import Joined, Ok
 from patternhall.server.base.clock import utc_day
 from patternhall.server.base.limits import over_limit
-from patternhall.server.rooms import hints
+from patternhall.server.rooms import endings, hints
 from patternhall.server.rooms.calls import Call, CallRoll, Shut, TakeUp
 from patternhall.server.rooms.create import rematch_spec
 from patternhall.server.rooms.events import Closed, Entry, RematchOffered, Seated, Started
@@ -117,7 +117,22 @@ def resign(room: Room, call: Call, request: ask.Resign) -> None:
 def shut(room: Room, call: Call, request: Shut) -> None:
     if room.state.status == "waiting":
         return _commit_and_reply(room, call, Closed())
-    return _forfeit(room, call, room.state.match.in_play() if room.state.match else [], "closed")
+    match = room.state.match
+    if match is None:
+        return _forfeit(room, call, [], "closed")
+    return _forfeit(room, call, match.in_play(), endings.closing_reason(match))
+
+
+def end_race(room: Room, call: Call, request: ask.EndRace) -> None:
+    """The players who still run give up. The AI, left alone, is then hurried to its end."""
+    state = room.state
+    if call.viewer.player.id != state.head.created.creator:
+        raise Refusal("forbidden", "only the room's creator can end its race")
+    if state.match is None or endings.first_finish_ms(state.match) is None:
+        raise Refusal("illegal", "a race can be ended once a racer has finished, until it is over")
+    if seats := endings.players_in_play(state):
+        return _forfeit(room, call, seats, "gave_up")
+    return call.reply(Ok(id=call.id))
 
 
 def rematch(room: Room, call: Call, request: ask.RoomRequest) -> None:
@@ -157,9 +172,7 @@ def _forfeit(room: Room, call: Call, seats: list[int], reason: str) -> None:
     if match is None or room.state.over or not set(seats) <= set(match.in_play()):
         raise Refusal("illegal", "there is nothing left to give up in this room")
     at_ms = room.game_clock.game_ms(call.arrived, match)
-    _commit_and_reply(
-        room, call, {"type": "forfeit", "at_ms": at_ms, "seats": seats, "reason": reason}
-    )
+    _commit_and_reply(room, call, endings.forfeit(seats, reason, at_ms))
 
 
 def _commit_and_reply(room: Room, call: Call, entry: Entry) -> None:
@@ -173,6 +186,7 @@ COMMANDS: dict[type[ask.RoomRequest], Command] = {
     ask.Leave: leave,
     ask.Start: start,
     ask.Resign: resign,
+    ask.EndRace: end_race,
     ask.Rematch: rematch,
     ask.Hint: hints.hint,
     ask.Par: hints.par,

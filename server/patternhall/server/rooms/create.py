@@ -11,9 +11,11 @@ from patternhall.protocol.requests import Create
 from patternhall.protocol.values import Options, Player
 from patternhall.server.base.clock import utc_day
 from patternhall.server.base.ids import new_code
+from patternhall.server.context import Context
 from patternhall.server.rooms import index
 from patternhall.server.rooms.events import Created, Entry, Started, encode_entry
 from patternhall.server.rooms.state import Head, RoomState
+from patternhall.server.store import ratings
 from patternhall.server.store.interface import Sql, insert_rows
 from patternhall.server.store.occupant import AI_PREFIX, Occupant
 
@@ -29,6 +31,8 @@ class RoomSpec(NamedTuple):
     rated: bool = False
     reserved: tuple[Occupant | None, ...] = ()
     tournament: str | None = None
+    strangers: bool = False
+    """A quick match or a public room: nobody chose their opponent (R5)."""
 
     @property
     def has_ai(self) -> bool:
@@ -67,14 +71,24 @@ def spec_from(request: Create, player: Player) -> RoomSpec:
     public = request.public and not mode.facts.daily
     given = {name: value for name, value in (request.options or {}).items() if value is not None}
     seats = _seats(mode, request.seats, Occupant.of(player))
-    return RoomSpec(mode, _options(mode, given, public), seats, player.id, public)
+    spec = RoomSpec(mode, _options(mode, given, public), seats, player.id, public)
+    return spec._replace(strangers=public and mode.facts.abort_turn > 0 and not spec.has_ai)
 
 
 def quick_match_spec(game: str, players: list[Player]) -> RoomSpec:
     mode = next(m for m in MODES.values() if m.facts.game == game and m.facts.quick_match)
     seats = tuple(map(Occupant.of, players))
     rated = len({player.bot for player in players}) == 1
-    return RoomSpec(mode, _options(mode, {}, True), seats, None, True, rated)
+    return RoomSpec(mode, _options(mode, {}, True), seats, None, True, rated, strangers=True)
+
+
+async def within_daily_limit(context: Context, spec: RoomSpec) -> RoomSpec:
+    """Unrated if its players have had their rated games today, so that they know from the start."""
+    if not spec.rated:
+        return spec
+    ids, wall_ms = [seat.id for seat in spec.seats if seat], context.clock.wall_ms()
+    rated = await context.store.read(lambda sql: ratings.may_rate(sql, ids, wall_ms))
+    return spec._replace(rated=rated)
 
 
 def rematch_spec(head: Head, asker: str) -> RoomSpec:
@@ -83,7 +97,8 @@ def rematch_spec(head: Head, asker: str) -> RoomSpec:
     reserved = created.reserved if head.closed and created.reserved else head.seats
     seats = tuple(who if who and (who.level or who.id == asker) else None for who in reserved)
     mode = MODES[created.game, created.mode]  # A new game is played under the newest rules.
-    return RoomSpec(mode, created.options, seats, asker, created.public, reserved=reserved)
+    spec = RoomSpec(mode, created.options, seats, asker, created.public, reserved=reserved)
+    return spec._replace(strangers=created.strangers)
 
 
 def deal_room(spec: RoomSpec, rng: Random, daily_secret: str, wall_ms: int) -> NewRoom:
@@ -104,6 +119,8 @@ def deal_room(spec: RoomSpec, rng: Random, daily_secret: str, wall_ms: int) -> N
         day=day,
         reserved=spec.reserved,
         tournament=spec.tournament,
+        strangers=spec.strangers,
+        all_must_act=spec.rated,
     )
     state = RoomState.open(new_code(rng), created)
     if not all(spec.seats):

@@ -4,7 +4,7 @@ from typing import Any, cast, get_args
 
 import msgspec
 
-from patternhall.engine.match import Move
+from patternhall.engine.match import Forfeited, Move
 from patternhall.protocol.jobs import Solution
 from patternhall.protocol.values import Options, Tagged
 from patternhall.server.store.occupant import Occupant
@@ -26,6 +26,10 @@ class Created(Tagged, tag="created", frozen=True, omit_defaults=True):
     reserved: tuple[Occupant | None, ...] = ()
     """In a rematch: who may take each seat."""
     tournament: str | None = None
+    strangers: bool = False
+    """A seat that never acts aborts the game (R5)."""
+    all_must_act: bool = False
+    """For the game to be rated (R5). Rooms that 1.0.0 made did not ask it."""
 
 
 class Seated(Tagged, tag="seated", frozen=True):
@@ -62,6 +66,12 @@ class Checkpointed(Tagged, tag="checkpoint", frozen=True):
     match: Any
     assisted: bool
     par: Solution | None
+
+
+class Aborted(Forfeited):
+    """The move that aborts a game. Its record leaves out who was at fault."""
+
+    by: list[int]
 
 
 RoomEntry = Created | Seated | Started | Closed | Assisted | Solved | RematchOffered | Checkpointed

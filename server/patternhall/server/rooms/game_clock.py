@@ -1,9 +1,11 @@
-"""A room's game time, and what the passing of time does to it (R2, R4)."""
+"""A room's game time, and what the passing of time does to it (R2, R4, R5, R6)."""
 
 from math import inf
 
 from patternhall.engine.match import Match, Move
+from patternhall.server.rooms import endings
 from patternhall.server.rooms.events import Closed, Entry, Started
+from patternhall.server.rooms.recovery import Loaded
 from patternhall.server.rooms.state import RoomState
 from patternhall.server.rooms.viewers import Viewers
 
@@ -12,6 +14,10 @@ CREATOR_AWAY_SECONDS = 600
 PAUSE_SECONDS = 15
 DELAY_MS = 250
 """Of a phase, the most that may pass before its players are told of it."""
+MARK_SECONDS = 5
+"""How often `run_times` stores the time that a run has reached."""
+SKEW_SECONDS = 1
+"""The wall clock may disagree with that by this much, and not have stepped."""
 
 
 class GameClock:
@@ -24,12 +30,14 @@ class GameClock:
         "_overdue",
         "_paused_until",
         "paused",
+        "stepped_back",
     )
 
     def __init__(self, time_scale: float) -> None:
         self._ms_per_second = 1000 * time_scale
         self._origin = 0.0
         self.paused = False
+        self.stepped_back = False
         self._paused_until = inf
         self._attendance_at = inf
         self._overdue: tuple[int, ...] = ()
@@ -54,14 +62,26 @@ class GameClock:
         if late_ms > DELAY_MS and _gives_time_back(match):
             self.set_time(now, match.at_ms)
 
-    def recover(self, state: RoomState, now: float, since_move_ms: int) -> None:
+    def skip(self, seconds: float) -> None:
+        """Let this much time have passed in the game."""
+        self._origin -= seconds
+
+    def recover(self, loaded: Loaded, viewers: Viewers, now: float, wall_ms: int) -> None:
         """Carry on after an outage, paused if the mode gives lost time back."""
-        match = state.match
+        match, per_second = loaded.state.match, self._ms_per_second
         self.paused, self._overdue = False, ()
-        if match is not None:
-            self.set_time(now, match.at_ms + max(0, since_move_ms) * self._ms_per_second / 1000)
-            if _gives_time_back(match):
-                self.paused, self._paused_until = True, now + PAUSE_SECONDS
+        viewers.forgive(now)
+        if match is None:
+            return
+        by_wall_ms = match.at_ms + (wall_ms - loaded.moved_ms) * per_second / 1000
+        reached_ms = max(match.at_ms, loaded.reached_ms)
+        self.paused, self._paused_until = _gives_time_back(match), now + PAUSE_SECONDS
+        behind = by_wall_ms < reached_ms - SKEW_SECONDS * per_second
+        self.stepped_back = behind and match.mode.facts.timed and not self.paused
+        if self.stepped_back:
+            reached_ms += round(MARK_SECONDS * per_second)  # The most that anyone can have seen.
+        self.set_time(now, max(by_wall_ms, reached_ms))
+        viewers.idle_from_ms = self.game_ms(now + PAUSE_SECONDS, match)
 
     def unpause(self) -> None:
         self.paused = False
@@ -82,14 +102,15 @@ class GameClock:
             away = self._away(state, viewers)
             if self.paused:
                 self._attendance_at = self._paused_until if away else now
-            elif away:
+            elif away and not match.mode.facts.timed:
                 # With nobody there to win, wait: if no one comes back, all have abandoned it.
                 everyone = len(away) == len(match.in_play())
                 self._attendance_at = (max if everyone else min)(away.values()) + ABANDON_SECONDS
 
     def note_overdue(self, state: RoomState, viewers: Viewers, at: float) -> None:
         """Call with the time at which a player asked to return: if too late, it saves no seat."""
-        if state.match and state.match.deadline is not None and not self.paused:
+        match = state.match
+        if match and match.deadline is not None and not (self.paused or match.mode.facts.timed):
             away = self._away(state, viewers)
             self._overdue += tuple(s for s, since in away.items() if since + ABANDON_SECONDS <= at)
 
@@ -97,7 +118,9 @@ class GameClock:
         """When `due` next has something."""
         if self._overdue:
             return -inf
-        return min(self.expiry_at(state, viewers, now), self._attendance_at)
+        at = min(self.expiry_at(state, viewers, now), self._attendance_at)
+        idle = _idle_racers(state, viewers)
+        return min(at, self.time_of(min(idle.values()))) if idle else at
 
     def due(self, state: RoomState, viewers: Viewers, now: float) -> Entry | None:
         """What to log now that `next_at` has come."""
@@ -107,15 +130,22 @@ class GameClock:
         at_ms = self.game_ms(now, match)
         if self.paused:
             return self.resumption(match, now)
+        idle = _idle_racers(state, viewers)
+        if idle and (first_ms := min(idle.values())) < (match.deadline or 0):
+            seats = [seat for seat, idle_ms in idle.items() if idle_ms == first_ms]
+            return endings.forfeit(seats, "gave_up", max(first_ms, match.at_ms))
         if not self._overdue and self.expiry_at(state, viewers, now) <= self._attendance_at:
-            return {"type": "expire", "at_ms": max(at_ms, match.deadline or 0)}
+            at_ms = max(at_ms, match.deadline or 0)
+            by = [seat for seat in match.in_play() if endings.lapse_aborts(state, seat)]
+            return endings.abort(match, by, at_ms) if by else {"type": "expire", "at_ms": at_ms}
         if not self._overdue:
             # Not `now`: a room that was held up may have a timely return waiting in its inbox.
             self.note_overdue(state, viewers, self._attendance_at)
         seats, self._overdue = [seat for seat in match.in_play() if seat in self._overdue], ()
         if not seats:
             return None
-        return {"type": "forfeit", "at_ms": at_ms, "seats": seats, "reason": "abandoned"}
+        by = [seat for seat in seats if endings.may_abort(state, seat)]
+        return endings.abort(match, by, at_ms) if by else endings.forfeit(seats, "abandoned", at_ms)
 
     def resumption(self, match: Match, now: float) -> Move:
         return {"type": "resume", "at_ms": self.game_ms(now, match)}
@@ -139,6 +169,15 @@ class GameClock:
             if who and who.kind != "ai" and (since := viewers.away_since(who.id)) is not None:
                 away[seat] = since
         return away
+
+
+def _idle_racers(state: RoomState, viewers: Viewers) -> dict[int, int]:
+    """The game time at which each racer will have given up, once that rule applies."""
+    match = state.match
+    if match is None or endings.first_finish_ms(match) is None:
+        return {}
+    seats, since_ms = endings.players_in_play(state), viewers.idle_from_ms
+    return {seat: ms for seat in seats if (ms := endings.idle_at_ms(match, seat, since_ms))}
 
 
 def _gives_time_back(match: Match) -> bool:

@@ -6,7 +6,7 @@ once. So a result is rated and ranked exactly once, whatever crashes.
 
 from patternhall.engine.mode import Result
 from patternhall.server.rooms.state import RoomState
-from patternhall.server.store import dailies, ratings, rooms
+from patternhall.server.store import aborts, dailies, ratings, rooms
 from patternhall.server.store.interface import Sql
 from patternhall.server.store.rooms import Summary
 
@@ -27,12 +27,16 @@ def update(sql: Sql, before: RoomState, state: RoomState, wall_ms: int) -> None:
     head, ended_ms = state.head, wall_ms if state.over else None
     skipped = head.started_seq, head.checkpoint_seq
     rooms.update(sql, head.code, ended_ms, state.awake, skipped, _summary(state))
-    if state.over or head.seats != before.head.seats:
+    if _only_adds_members(before, state):
+        known = _members(before)
+        added = {id: seat for id, seat in _members(state).items() if id not in known}
+        rooms.add_members(sql, head.code, added, None)
+    else:
         rooms.remove_members(sql, head.code)
         if not head.closed:
             rooms.add_members(sql, head.code, _members(state), ended_ms)
     if state.match and state.match.result:
-        _score(sql, state, state.match.result, state.match.at_ms)
+        _score(sql, state, state.match.result, state.match.at_ms, wall_ms)
 
 
 def _summary(state: RoomState) -> Summary:
@@ -57,15 +61,21 @@ def _members(state: RoomState) -> dict[str, int | None]:
     return members
 
 
-def _score(sql: Sql, state: RoomState, result: Result, lasted_ms: int) -> None:
+def _only_adds_members(before: RoomState, state: RoomState) -> bool:
+    """Then a join costs one row, however many sit in the room."""
+    return not state.over and _members(before).items() <= _members(state).items()
+
+
+def _score(sql: Sql, state: RoomState, result: Result, lasted_ms: int, wall_ms: int) -> None:
     head, created = state.head, state.head.created
     if created.day:
         (player,), (time_ms,) = head.players, result["scores"]
         dailies.end(
             sql, player.id, player.kind == "bot", created.day, head.code, time_ms, lasted_ms
         )
-    if created.rated and (result["winners"] or result["reason"] == "finished"):
-        player_ids = [player.id for player in head.players]
+    player_ids = [player.id for player in head.players]
+    aborts.blame(sql, head.code, [player_ids[seat] for seat in head.aborted_by])
+    if created.rated and state.decided and ratings.may_rate(sql, player_ids, wall_ms):
         changes = ratings.rate(sql, created.game, player_ids, result["winners"])
         for player_id, change in zip(player_ids, changes, strict=True):
             rooms.set_rating_change(sql, head.code, player_id, change)

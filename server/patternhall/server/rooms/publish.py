@@ -68,7 +68,10 @@ class Publisher:
         """Of a public room. None while there is nothing to join or to watch."""
         created = state.head.created
         joinable = self._viewers.present(created.creator or "") and not created.reserved
-        listed = not state.over and (state.match is not None or joinable)
+        players = state.head.players
+        left = players and not any(self._viewers.present(player.id) for player in players)
+        watchable = not (left and state.head.mode.facts.timed)  # A run outlasts its players (R2).
+        listed = not state.over and (watchable if state.match else joinable)
         return self.listing(state) if listed else None
 
 

@@ -22,6 +22,8 @@ class Loaded(NamedTuple):
     names: dict[str, str]
     moved_ms: int
     """The wall time of the last move, from which game time carries on."""
+    reached_ms: int
+    """The game time that a run is known to have reached, or 0."""
 
 
 def no_room() -> Refusal:
@@ -38,7 +40,9 @@ def load(sql: Sql, code: str) -> Loaded:
     if not rows:
         raise no_room()
     state, moved_ms = fold_log(code, rows)
-    return Loaded(state, players.names(sql, [p.id for p in state.head.players]), moved_ms)
+    names = players.names(sql, [player.id for player in state.head.players])
+    running = state.head.mode.facts.timed and not state.over
+    return Loaded(state, names, moved_ms, rooms.reached_ms(sql, code) if running else 0)
 
 
 def load_each(sql: Sql, codes: Sequence[str]) -> dict[str, Loaded | Exception]:

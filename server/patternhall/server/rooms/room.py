@@ -27,6 +27,7 @@ from patternhall.server.players.deleted import RecentlyDeleted
 from patternhall.server.rooms.admission import Admission
 from patternhall.server.rooms.ai_seats import AiSeats
 from patternhall.server.rooms.calls import Call, Viewer
+from patternhall.server.rooms.endings import report_end
 from patternhall.server.rooms.events import Entry
 from patternhall.server.rooms.game_clock import GameClock
 from patternhall.server.rooms.phases import (
@@ -40,6 +41,7 @@ from patternhall.server.rooms.phases import (
 from patternhall.server.rooms.publish import Publisher
 from patternhall.server.rooms.recovery import Loaded, Unreadable, unreadable_room
 from patternhall.server.rooms.router import Owner
+from patternhall.server.rooms.run_times import RunTimes
 from patternhall.server.rooms.state import RoomState
 from patternhall.server.rooms.transaction import Transaction, prepare
 from patternhall.server.rooms.viewers import Viewers
@@ -62,6 +64,7 @@ class RoomServices:
     jobs: JobQueue
     admission: Admission
     commands: Mapping[type[RoomRequest], Command]
+    run_times: RunTimes
     listed: Signal[str, Listing | None] = field(default_factory=Signal)
     """A public room's code, and its line in the lobby if it has one."""
     tournament_game_over: Signal[str] = field(default_factory=Signal)
@@ -160,6 +163,7 @@ class Room:
         self._go("unload")
         self.router.unloaded(self.code, was_loaded)
         self.services.listed.emit(self.code, None)
+        self.services.run_times.forget(self.code)
         self.alarm.close()
         if self._ai:
             self._ai.stop()
@@ -354,12 +358,9 @@ class Room:
             self._ai.stop()
 
     def _finished(self, now: float) -> None:
-        result, game = self.state.result, self.state.head.created.game
-        assert result is not None
-        self.context.metrics.games_finished.labels(game, result["reason"]).inc()
-        logs.debug("room over", room=self.code, reason=result["reason"])
         if tournament := self.state.head.created.tournament:
             self.services.tournament_game_over.emit(tournament)
+        report_end(self.context.metrics, self.state)
         self._linger_until = now + LINGER_SECONDS
         for viewer in self.viewers:
             viewer.follow(self.code, False)
@@ -394,8 +395,7 @@ class Room:
         shown = self.publisher.public_state(before) if before else ()
         self._go("loaded")
         self.state = state
-        self.game_clock.recover(state, now, clock.wall_ms() - loaded.moved_ms)
-        self.viewers.forgive(now)
+        self.game_clock.recover(loaded, self.viewers, now, clock.wall_ms())
         self._adopt(state, loaded.names)
         if before is None:
             return
@@ -426,6 +426,7 @@ class Room:
         self.router.loaded(self.code)
         self.viewers.names = dict(names)
         self.viewers.refresh(state)
+        self.services.run_times.follow(self, self.game_clock.stepped_back)
         self.game_clock.take_attendance(state, self.viewers, now)
         self._relist()
         if state.over:

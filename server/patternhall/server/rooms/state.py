@@ -1,5 +1,7 @@
 """A room's state, as a pure fold of its log. Live play and recovery share `RoomState.fold`."""
 
+from typing import cast
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -10,6 +12,7 @@ from patternhall.protocol.jobs import Solution
 from patternhall.protocol.record import deal_hash
 from patternhall.protocol.values import Status
 from patternhall.server.rooms.events import (
+    Aborted,
     Assisted,
     Checkpointed,
     Closed,
@@ -38,6 +41,7 @@ class Head(Struct, frozen=True, gc=False):
     assisted: bool = False
     par: Solution | None = None
     rematch: str | None = None
+    aborted_by: tuple[int, ...] = ()
     started_seq: int = 0
     checkpoint_seq: int = 0
 
@@ -87,6 +91,21 @@ class RoomState(Struct, frozen=True, gc=False):
         return "over" if self.over else "playing" if self.match else "waiting"
 
     @property
+    def rated(self) -> bool:
+        """Whether the game is played for ratings, and once it is over, whether it earned them."""
+        created = self.head.created
+        return created.rated and (self.decided or not self.over or not created.all_must_act)
+
+    @property
+    def decided(self) -> bool:
+        """Whether it has a result that says who played better."""
+        match = self.match
+        if match is None or match.result is None:
+            return False
+        played = all(match.acted) or not self.head.created.all_must_act
+        return played and bool(match.result["winners"] or match.result["reason"] == "finished")
+
+    @property
     def awake(self) -> bool:
         """Whether it has things to do with nobody connected. The rest are saved games (R3)."""
         if self.match is None:
@@ -99,7 +118,10 @@ class RoomState(Struct, frozen=True, gc=False):
         if isinstance(entry, dict):
             assert match is not None
             match, step = match.fold(entry)
-            return RoomState(self.head, match, length + 1, match.result is not None), step
+            head = self.head
+            if "by" in entry:
+                head = replace(head, aborted_by=tuple(cast(Aborted, entry)["by"]))
+            return RoomState(head, match, length + 1, match.result is not None), step
         head = self._head_after(entry)
         step = _NOTHING
         if isinstance(entry, Started):

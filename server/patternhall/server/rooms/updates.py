@@ -9,11 +9,11 @@ from math import ceil
 from msgspec import Raw
 from msgspec.structs import replace
 
-from patternhall.engine.match import Match
 from patternhall.engine.mode import Plain
 from patternhall.protocol.codec import encode
 from patternhall.protocol.pushes import Update
 from patternhall.protocol.values import Prompt, Result, Seat
+from patternhall.server.rooms import endings
 from patternhall.server.rooms.state import RoomState
 
 Layer = Update[Plain | Raw, Plain]
@@ -38,7 +38,7 @@ def blank(state: RoomState, cards: list[Seat | None]) -> Layer:
         deal_hash=head.deal_hash,
         creator=None if state.match else created.creator,
         public=created.public,
-        rated=created.rated,
+        rated=state.rated,
         assisted=head.assisted,
         day=created.day,
         rematch=head.rematch,
@@ -47,9 +47,8 @@ def blank(state: RoomState, cards: list[Seat | None]) -> Layer:
     return replace(update, seats=Raw(encode(cards)))
 
 
-def shared(
-    blank: Layer, match: Match | None, now_ms: int, paused: bool, time_scale: float
-) -> Layer:
+def shared(blank: Layer, state: RoomState, now_ms: int, paused: bool, time_scale: float) -> Layer:
+    match = state.match
     if match is None:
         return blank
     mode, deadline = match.mode, match.deadline
@@ -59,16 +58,28 @@ def shared(
     if deadline is not None:
         clock_ms = max(0, ceil((deadline - now_ms) / time_scale))
     view = Raw(encode(mode.view(match.state, None, now_ms))) if mode.facts.one_view else None
-    return replace(blank, seq=match.seq, view=view, clock_ms=clock_ms, paused=paused)
+    ender = None if endings.first_finish_ms(match) is None else state.head.created.creator
+    return replace(blank, seq=match.seq, view=view, clock_ms=clock_ms, paused=paused, ender=ender)
 
 
 def personal(
-    shared: Layer, match: Match | None, seat: int | None, events: list[Plain], now_ms: int
+    shared: Layer,
+    state: RoomState,
+    seat: int | None,
+    events: list[Plain],
+    now_ms: int,
+    idle_from_ms: int,
+    time_scale: float,
 ) -> bytes:
-    view, prompt = shared.view, None
+    match, view, prompt, aborts, idle_ms = state.match, shared.view, None, False, None
     if match is not None:
         if view is None:
             view = match.mode.view(match.state, seat, now_ms)
         if seat is not None and (actions := match.mode.prompt(match.state, seat)):
-            prompt = Prompt(match.numbers[seat], actions)
-    return encode(replace(shared, seat=seat, view=view, events=events, prompt=prompt))
+            prompt, aborts = Prompt(match.numbers[seat], actions), endings.lapse_aborts(state, seat)
+            if idle_at_ms := endings.idle_at_ms(match, seat, idle_from_ms):
+                idle_ms = max(0, ceil((idle_at_ms - now_ms) / time_scale))
+    own = replace(
+        shared, seat=seat, view=view, events=events, prompt=prompt, aborts=aborts, idle_ms=idle_ms
+    )
+    return encode(own)

@@ -39,6 +39,7 @@ class Viewers:
         "_viewers",
         "anyone_away",
         "cards",
+        "idle_from_ms",
         "names",
         "size",
     )
@@ -51,6 +52,8 @@ class Viewers:
         self._since = now
         self.size = 0
         self.anyone_away = False
+        self.idle_from_ms = 0
+        """In game time. What came before it was an outage, and no racer's idleness (R6)."""
         self.names: dict[str, str] = {}
         self.cards: list[Seat | None] = []
 
@@ -117,8 +120,10 @@ class Viewers:
 
     def show(self, viewer: Viewer, state: RoomState, now_ms: int, paused: bool) -> None:
         seat = state.head.seat_of(viewer.player.id)
-        shared = updates.shared(self._blank, state.match, now_ms, paused, self._time_scale)
-        viewer.send(updates.personal(shared, state.match, seat, [], now_ms))
+        shared = updates.shared(self._blank, state, now_ms, paused, self._time_scale)
+        viewer.send(
+            updates.personal(shared, state, seat, [], now_ms, self.idle_from_ms, self._time_scale)
+        )
 
     def broadcast(
         self, state: RoomState, events: tuple[Event, ...], everyone: bool, now_ms: int, paused: bool
@@ -126,18 +131,19 @@ class Viewers:
         """Update those who may see one of the events, or else `everyone`. Players come first."""
         if not self.size:
             return
-        match, public, served = state.match, seen_by(events, None), 0
-        shared = updates.shared(self._blank, match, now_ms, paused, self._time_scale)
+        public, served = seen_by(events, None), 0
+        idle_from_ms, scale = self.idle_from_ms, self._time_scale
+        shared = updates.shared(self._blank, state, now_ms, paused, self._time_scale)
         all_public = len(public) == len(events)
         for seat, viewers in self._seated:
             served += len(viewers)
             seen = public if all_public else seen_by(events, seat)
             if seen or everyone:
-                message = updates.personal(shared, match, seat, seen, now_ms)
+                message = updates.personal(shared, state, seat, seen, now_ms, idle_from_ms, scale)
                 for viewer in viewers:
                     viewer.send(message)
         if served < self.size and (public or everyone):
-            message = updates.personal(shared, match, None, public, now_ms)
+            message = updates.personal(shared, state, None, public, now_ms, idle_from_ms, scale)
             seated = {occupant.id for occupant in state.head.players}
             for player_id, viewers in self._viewers.items():
                 if player_id not in seated:

@@ -68,16 +68,18 @@ def attempt(sql: Sql, player: Player, day: str) -> DailyAttempt | None:
 
 
 def streak(sql: Sql, player_id: str, today: str) -> int:
-    """Days in a row with a finished first attempt. A day that is still open breaks nothing."""
+    """Days in a row with a finished first attempt. Today, or an open run, breaks nothing."""
     rows = sql.execute(
-        "SELECT day, time_ms FROM dailies WHERE player = ? AND ended = 1 ORDER BY day DESC LIMIT ?",
-        (player_id, MAX_STREAK),
+        "SELECT day, ended, time_ms FROM dailies WHERE player = ? AND day <= ? "
+        "ORDER BY day DESC LIMIT ?",
+        (player_id, today, MAX_STREAK),
     )
-    times = dict(rows.fetchall())
-    day = date.fromisoformat(today) - timedelta(days=today not in times)
-    days = 0
-    while times.get(str(day - timedelta(days))) is not None:
-        days += 1
+    days, later = 0, date.fromisoformat(today)
+    for day, ended, time_ms in rows.fetchall():
+        earlier = date.fromisoformat(day)
+        if later - earlier > timedelta(1) or (ended and time_ms is None):
+            break
+        days, later = days + ended, earlier
     return days
 
 

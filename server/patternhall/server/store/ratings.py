@@ -1,56 +1,84 @@
 """Ratings from quick matches: openskill's Plackett–Luce model, one per player and game."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from openskill.models import PlackettLuce, PlackettLuceRating
 
 from patternhall.protocol.replies import Rating, Standing
 from patternhall.protocol.values import Player
+from patternhall.server.base.clock import DAY_MS
 from patternhall.server.store.interface import Sql
 from patternhall.server.store.locks import lock
 
 START = 1000
 POINTS_PER_MU = 40
+GAMES_A_DAY = 3
+"""The most that are rated between the same two players, in both games together (R5)."""
+OPPONENTS = 5
+"""A rating is provisional until it rests on this many."""
 _MODEL = PlackettLuce()
+
+
+class _Stored(NamedTuple):
+    skill: PlackettLuceRating
+    shown: int = START
+    provisional: bool = True
+    opponents: frozenset[str] = frozenset()
 
 
 def of_player(sql: Sql, player_id: str) -> list[Rating]:
     rows = sql.execute(
-        "SELECT game, rating, games FROM ratings WHERE player = ? ORDER BY game", (player_id,)
+        "SELECT game, rating, games, provisional FROM ratings WHERE player = ? ORDER BY game",
+        (player_id,),
     )
-    return [Rating(*row) for row in rows.fetchall()]
+    return [Rating(game, rating, games, bool(new)) for game, rating, games, new in rows.fetchall()]
+
+
+def may_rate(sql: Sql, player_ids: Sequence[str], wall_ms: int) -> bool:
+    """Whether these two have a rated game left on this day (UTC)."""
+    lock(sql, *player_ids)
+    (games,) = sql.execute(
+        "SELECT count(*) FROM members AS own JOIN members AS theirs ON theirs.room = own.room "
+        "WHERE own.player = ? AND theirs.player = ? "
+        "AND own.finished_ms >= ? AND own.rating_change IS NOT NULL",
+        (*player_ids, wall_ms - wall_ms % DAY_MS),
+    ).fetchone()
+    return bool(games < GAMES_A_DAY)
 
 
 def rate(sql: Sql, game: str, player_ids: Sequence[str], winners: Sequence[int]) -> list[int]:
     """Apply one result, and give each seat's change."""
     lock(sql, *player_ids)
-    before = [_skill(sql, player_id, game) for player_id in player_ids]
-    shown = [_shown(skill) for skill in before]
+    before = [_read(sql, player_id, game) for player_id in player_ids]
     ranks = [float(seat not in winners) for seat in range(len(player_ids))]
-    after = [team[0] for team in _MODEL.rate([[skill] for skill in before], ranks=ranks)]
-    for player_id, skill in zip(player_ids, after, strict=True):
-        # Selecting from `players` leaves out anyone who was deleted during the game.
-        sql.execute(
-            "INSERT INTO ratings (player, game, bot, listed, mu, sigma, rating, games) "
-            "SELECT id, ?, bot, 1, ?, ?, ?, 1 FROM players WHERE id = ? "
-            "ON CONFLICT (player, game) DO UPDATE SET mu = excluded.mu, sigma = excluded.sigma, "
-            "rating = excluded.rating, games = ratings.games + 1",
-            (game, skill.mu, skill.sigma, _shown(skill), player_id),
-        )
-    return [_shown(skill) - old for skill, old in zip(after, shown, strict=True)]
+    teams = _MODEL.rate([[old.skill] for old in before], ranks=ranks)
+    changes = []
+    for seat, (player_id, old, (skill,)) in enumerate(zip(player_ids, before, teams, strict=True)):
+        shown = _shown(skill)
+        if winners:  # The estimate also moves with its certainty, at times against the result.
+            shown = max(shown, old.shown) if seat in winners else min(shown, old.shown)
+        opponents = old.opponents.union(player_ids) - {player_id}
+        provisional = old.provisional and len(opponents) < OPPONENTS
+        _write(sql, player_id, game, _Stored(skill, shown, provisional, opponents))
+        changes.append(shown - old.shown)
+    return changes
 
 
 def leaderboard(sql: Sql, game: str, bots: bool, limit: int) -> list[Standing]:
     rows = sql.execute(
-        "SELECT id, name, rating, games FROM ratings JOIN players ON id = player "
+        "SELECT id, name, rating, games, provisional FROM ratings JOIN players ON id = player "
         "WHERE game = ? AND ratings.bot = ? AND listed = 1 "
-        "AND id NOT IN (SELECT subject FROM bans) ORDER BY rating DESC, player DESC LIMIT ?",
+        "AND id NOT IN (SELECT subject FROM bans) "
+        "ORDER BY provisional, rating DESC, player DESC LIMIT ?",
         (game, int(bots), limit),
     ).fetchall()
-    ratings = [row[2] for row in rows]
+    places = [(row[4], row[2]) for row in rows]
     return [
-        Standing(ratings.index(rating) + 1, Player(player_id, name, bots), rating, games)
-        for player_id, name, rating, games in rows
+        Standing(
+            places.index((new, rating)) + 1, Player(player_id, name, bots), rating, games, bool(new)
+        )
+        for player_id, name, rating, games, new in rows
     ]
 
 
@@ -59,11 +87,30 @@ def set_listed(sql: Sql, player_id: str, game: str, listed: bool) -> bool:
     return sql.execute(query, (int(listed), player_id, game)).rowcount > 0
 
 
-def _skill(sql: Sql, player_id: str, game: str) -> PlackettLuceRating:
+def _read(sql: Sql, player_id: str, game: str) -> _Stored:
     row = sql.execute(
-        "SELECT mu, sigma FROM ratings WHERE player = ? AND game = ?", (player_id, game)
+        "SELECT mu, sigma, rating, provisional, opponents FROM ratings "
+        "WHERE player = ? AND game = ?",
+        (player_id, game),
     ).fetchone()
-    return _MODEL.rating(*row) if row else _MODEL.rating()
+    if row is None:
+        return _Stored(_MODEL.rating())
+    mu, sigma, shown, provisional, opponents = row
+    met = frozenset(filter(None, opponents.split(",")))
+    return _Stored(_MODEL.rating(mu, sigma), shown, bool(provisional), met)
+
+
+def _write(sql: Sql, player_id: str, game: str, new: _Stored) -> None:
+    skill, opponents = new.skill, ",".join(sorted(new.opponents)) if new.provisional else ""
+    # Selecting from `players` leaves out anyone who was deleted during the game.
+    sql.execute(
+        "INSERT INTO ratings (player, game, bot, listed, mu, sigma, rating, games, provisional, "
+        "opponents) SELECT id, ?, bot, 1, ?, ?, ?, 1, ?, ? FROM players WHERE id = ? "
+        "ON CONFLICT (player, game) DO UPDATE SET mu = excluded.mu, sigma = excluded.sigma, "
+        "rating = excluded.rating, games = ratings.games + 1, "
+        "provisional = excluded.provisional, opponents = excluded.opponents",
+        (game, skill.mu, skill.sigma, new.shown, int(new.provisional), opponents, player_id),
+    )
 
 
 def _shown(skill: PlackettLuceRating) -> int:

@@ -1,6 +1,7 @@
 """Rooms in the store: reading a log, and the index that is kept beside the logs."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import msgspec
@@ -16,6 +17,7 @@ from patternhall.server.store.locks import lock
 from patternhall.server.store.occupant import Occupant
 
 MAX_LISTED = 1000
+TIMES_PER_UPDATE = 256
 QUOTA_RETRY_SECONDS = 60
 
 
@@ -75,6 +77,22 @@ def by_creation_key(sql: Sql, key: str) -> str | None:
 def finished_ms(sql: Sql, code: str) -> int | None:
     row = sql.execute("SELECT finished_ms FROM rooms WHERE code = ?", (code,)).fetchone()
     return row[0] if row else None
+
+
+def reached_ms(sql: Sql, code: str) -> int:
+    return int(sql.execute("SELECT reached_ms FROM rooms WHERE code = ?", (code,)).fetchone()[0])
+
+
+def set_reached(sql: Sql, times: Sequence[tuple[str, int]]) -> None:
+    """Each is a room's code and its game time."""
+    for start in range(0, len(times), TIMES_PER_UPDATE):
+        some = times[start : start + TIMES_PER_UPDATE]
+        places = ",".join(["(?,?)"] * len(some))
+        sql.execute(
+            f"UPDATE rooms SET reached_ms = run.column2 FROM (VALUES {places}) AS run "
+            "WHERE code = run.column1 AND reached_ms < run.column2",
+            [*chain.from_iterable(some)],
+        )
 
 
 def unfinished(sql: Sql, player_id: str) -> dict[str, Summary]:
@@ -154,13 +172,19 @@ def update(
 def add_members(sql: Sql, code: str, seats: Mapping[str, int | None], ended_ms: int | None) -> None:
     for player_id, seat in seats.items():
         sql.execute(
-            "INSERT INTO members (room, player, seat, finished_ms) VALUES (?, ?, ?, ?)",
+            "INSERT INTO members (room, player, seat, finished_ms) VALUES (?, ?, ?, ?) "
+            "ON CONFLICT DO NOTHING",  # From a former owner, whose log row is about to be refused.
             (code, player_id, seat, ended_ms),
         )
 
 
 def remove_members(sql: Sql, code: str) -> None:
     sql.execute("DELETE FROM members WHERE room = ?", (code,))
+
+
+def changed_ratings(sql: Sql, code: str) -> bool:
+    query = "SELECT 1 FROM members WHERE room = ? AND rating_change IS NOT NULL"
+    return bool(sql.execute(query, (code,)).fetchall())
 
 
 def set_rating_change(sql: Sql, code: str, player_id: str, change: int) -> None:

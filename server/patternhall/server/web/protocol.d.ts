@@ -7,6 +7,7 @@ export interface Requests {
   create_tournament: CreateTournament;
   daily: Daily;
   delete_player: DeletePlayer;
+  end_race: EndRace;
   end_tournament: EndTournament;
   enter: Enter;
   hello: Hello;
@@ -48,6 +49,7 @@ export interface Replies {
   create_tournament: TournamentCreated;
   daily: DailyPage;
   delete_player: Ok;
+  end_race: Ok;
   end_tournament: Ok;
   enter: Ok;
   hello: Welcome;
@@ -138,6 +140,7 @@ export type ClientMessage =
   | Start
   | Act
   | Resign
+  | EndRace
   | Rematch
   | Lobby
   | LeaveLobby
@@ -266,6 +269,13 @@ export interface DrawTile {
 /** Claim that every match has been found. */
 export interface End {
   type: "end";
+}
+
+/** As its creator, end a race that someone has finished: the rest give up. Reply: Ok. */
+export interface EndRace {
+  type: "end_race";
+  room: string;
+  id?: number | null;
 }
 
 /** As its organiser or a moderator, end it with the standings as they are. Reply: Ok. */
@@ -483,6 +493,9 @@ export interface KingUpdate {
   day?: string | null;
   rematch?: string | null;
   tournament?: string | null;
+  aborts?: boolean;
+  idle_ms?: number | null;
+  ender?: string | null;
 }
 
 /** The view of both modes. `goals`, `secret`, `scores` and `timeouts` have one entry a seat.
@@ -740,6 +753,7 @@ export interface Rating {
   game: string;
   rating: number;
   games: number;
+  provisional?: boolean;
 }
 
 /** Offer or accept the same game again. Reply: Joined for the new room, then its update. */
@@ -836,7 +850,7 @@ export interface Restarted {
   score: number;
 }
 
-/** `reason` is finished, resigned, abandoned, gave_up, timeout or closed. More may come. */
+/** `reason` is finished, resigned, abandoned, aborted, gave_up, timeout, closed or a new one. */
 export interface Result {
   winners: number[];
   scores: (number | null)[];
@@ -951,6 +965,9 @@ export interface RunUpdate {
   day?: string | null;
   rematch?: string | null;
   tournament?: string | null;
+  aborts?: boolean;
+  idle_ms?: number | null;
+  ender?: string | null;
 }
 
 /** `phase` is `over` once your own run is. `targets` holds the target of each of `matches`. */
@@ -1056,6 +1073,9 @@ export interface ShowUpdate {
   day?: string | null;
   rematch?: string | null;
   tournament?: string | null;
+  aborts?: boolean;
+  idle_ms?: number | null;
+  ender?: string | null;
 }
 
 /** `round_scores` holds both seats' points in each round so far, this one included. `passes`
@@ -1082,6 +1102,7 @@ export interface Standing {
   player: Player;
   rating: number;
   games: number;
+  provisional?: boolean;
 }
 
 /** As its creator, start a race without its open seats. Reply: Ok. */

@@ -2,11 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
+from patternhall.engine.mode import Timed
 from patternhall.tools.soak.checks.evidence import Evidence, Trace
 from patternhall.tools.soak.transcript import Message
 from patternhall.tools.soak.violation import Violation
+
+IDLE_MS = 120_000
 
 
 class Exchange(NamedTuple):
@@ -84,10 +87,26 @@ def _nothing_made_up(
             what = f"{action} at prompt {number}"
             yield Violation("twice", f"the record has {what}, which was not sent or was refused")
     resigned = any(request["type"] == "resign" for request in live)
-    for reason in _forfeits(evidence, seat):
-        if not (reason == "resigned" and resigned):
+    for step in _forfeits(evidence, seat):
+        reason = evidence.moves[step]["reason"]
+        if not ((reason == "resigned" and resigned) or _by_the_rules(evidence, step, seat)):
             yield Violation("outcome", f"it was put out as {reason!r}, though it played on")
 
 
-def _forfeits(evidence: Evidence, seat: int) -> list[str]:
-    return [m["reason"] for m in evidence.moves if m["type"] == "forfeit" and seat in m["seats"]]
+def _forfeits(evidence: Evidence, seat: int) -> list[int]:
+    """The numbers of the moves that put the seat out."""
+    moves = enumerate(evidence.moves)
+    return [step for step, move in moves if move["type"] == "forfeit" and seat in move["seats"]]
+
+
+def _by_the_rules(evidence: Evidence, step: int, seat: int) -> bool:
+    """Whether the record itself shows why: a turn that lapsed unplayed (R5), or idleness (R6)."""
+    match, move = evidence.matches[step], evidence.moves[step]
+    if move["reason"] == "aborted" and move["at_ms"] >= (match.deadline or 0):
+        lapsed = [n for s, n in enumerate(match.numbers) if match.prompt(s) and not match.acted[s]]
+        return lapsed == [match.mode.facts.abort_turn]
+    if move["reason"] == "gave_up" and match.mode.facts.timed:
+        mode = cast(Timed, match.mode)
+        finish_ms, acted_ms = mode.first_finish_ms(match.state), mode.acted_ms(match.state, seat)
+        return finish_ms is not None and move["at_ms"] - max(finish_ms, acted_ms) >= IDLE_MS
+    return False

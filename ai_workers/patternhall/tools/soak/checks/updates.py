@@ -75,7 +75,7 @@ def _timeless(update: Message) -> Message:
     view = update["view"]
     if view and (stopwatch := KITS[update["game"]].stopwatch(view)):
         view = {**view, stopwatch: None}
-    return {**update, "view": view, "clock_ms": None, "events": None}
+    return {**update, "view": view, "clock_ms": None, "idle_ms": None, "events": None}
 
 
 def _difference(got: object, due: object, path: str) -> str | None:

@@ -1,0 +1,68 @@
+"""The ways in which a room, and not a mode, ends a game: aborts (R5), idle racers (R6), closing."""
+
+from typing import cast
+
+from patternhall.engine.match import Forfeited, Match
+from patternhall.engine.mode import VOIDED, Timed
+from patternhall.server.base import logs
+from patternhall.server.base.metrics import Metrics
+from patternhall.server.rooms.events import Aborted
+from patternhall.server.rooms.state import RoomState
+
+IDLE_MS = 120_000
+
+
+def forfeit(seats: list[int], reason: str, at_ms: int) -> Forfeited:
+    return {"type": "forfeit", "at_ms": at_ms, "seats": seats, "reason": reason}
+
+
+def abort(match: Match, by: list[int], at_ms: int) -> Aborted:
+    """Every seat forfeits, which is how a mode comes to a result with no winner."""
+    return {**forfeit(match.in_play(), "aborted", at_ms), "by": by}
+
+
+def may_abort(state: RoomState, seat: int) -> bool:
+    """Whether the seat would abort the game by abandoning it."""
+    return state.head.created.strangers and state.match is not None and not state.match.acted[seat]
+
+
+def lapse_aborts(state: RoomState, seat: int) -> bool:
+    """Whether it would by letting its open prompt lapse. All its earlier ones have lapsed."""
+    match = state.match
+    if match is None or not may_abort(state, seat) or not match.prompt(seat):
+        return False
+    return match.numbers[seat] == match.mode.facts.abort_turn
+
+
+def first_finish_ms(match: Match) -> int | None:
+    """When a racer first finished, in a race that still goes on."""
+    if not match.mode.facts.timed or match.result:
+        return None
+    return cast(Timed, match.mode).first_finish_ms(match.state)
+
+
+def idle_at_ms(match: Match, seat: int, not_before_ms: int) -> int | None:
+    """When the racer will have given up, unless they act. Idleness counts from `not_before_ms`."""
+    finish_ms = first_finish_ms(match)
+    if finish_ms is None:
+        return None
+    acted_ms = cast(Timed, match.mode).acted_ms(match.state, seat)
+    return max(finish_ms, acted_ms, not_before_ms) + IDLE_MS
+
+
+def players_in_play(state: RoomState) -> list[int]:
+    """The seats that still have a game to lose, except the AI's."""
+    seats, in_play = state.head.seats, state.match.in_play() if state.match else []
+    return [seat for seat in in_play if (who := seats[seat]) and who.kind != "ai"]
+
+
+def closing_reason(match: Match) -> str:
+    return "closed" if first_finish_ms(match) is None else VOIDED
+
+
+def report_end(metrics: Metrics, state: RoomState) -> None:
+    assert state.result is not None
+    reason = state.result["reason"]
+    logs.debug("room over", room=state.head.code, reason=reason)
+    if state.match:
+        metrics.games_finished.labels(state.head.created.game, reason).inc()

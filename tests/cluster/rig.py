@@ -25,10 +25,15 @@ class NodeStore(FakeStore):
     def __init__(self, rig, clock):
         self._rig, self.postgres = rig, Postgres(rig.url)
         super().__init__(clock, self.postgres.connect(), HOP)
+        self.cut_off = False
 
     @property
     def fenced(self):
         return self.postgres.fenced
+
+    @property
+    def reachable(self):
+        return not (self.cut_off or self._rig.database_down)
 
     def act_for(self, node):
         self.postgres.node, self.postgres.fenced = node, False
@@ -41,7 +46,7 @@ class NodeStore(FakeStore):
         return self.read(at_fake_time)
 
     def read(self, work):
-        if not self._rig.database_down:
+        if self.reachable:
             return super().read(work)
         failed = Deferred()
         self.clock.later(HOP, lambda: settle(failed, unavailable()))
@@ -49,7 +54,7 @@ class NodeStore(FakeStore):
 
     def write(self, group):
         try:
-            if not self._rig.database_down:
+            if self.reachable:
                 return self.postgres.commit(self.database, group)
         except Exception as problem:
             self._rig.failed_commits.append(problem)

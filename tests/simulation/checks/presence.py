@@ -2,11 +2,14 @@
 
 from math import inf
 
+from patternhall.protocol.replies import Close
 from patternhall.server.rooms.events import Closed
 from tests.simulation.checks.check import Check, Violation
 from tests.simulation.checks.observed import RECOVERY_SECONDS
 
 ROUNDING = 0.002
+ISOLATION_SECONDS = 13
+"""The longest that a node takes to see that it alone is cut off, and to send its clients away."""
 
 
 class Presence(Check):
@@ -14,6 +17,7 @@ class Presence(Check):
         super().__init__(observed)
         self._counting_since = {}
         self._left_at, self._longest, self._asked_at = {}, {}, {}
+        self._sent_away = set()
         self._frozen = {}
         """By server: from when until when its clients could not be in any room."""
 
@@ -30,8 +34,13 @@ class Presence(Check):
                 at = self.observed.now() if self.observed.cluster or not asked_at else asked_at
                 self._longest[key] = self._longest_absence(*key, at)
 
+    def closed(self, transcript, close_code):
+        if self.observed.cluster and close_code == Close.RESTART:
+            self._sent_away.add(transcript)
+
     def unfollowed(self, transcript, code, since):
-        self._left_at[code, transcript.player] = since
+        unaware = ISOLATION_SECONDS if transcript in self._sent_away else 0
+        self._left_at[code, transcript.player] = since - unaware
 
     def frozen(self, server, seconds):
         now = self.observed.now()

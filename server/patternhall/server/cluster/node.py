@@ -12,6 +12,7 @@ from patternhall.server.base.signal import Signal
 from patternhall.server.cluster import messages as say
 from patternhall.server.cluster.bus import Bus
 from patternhall.server.cluster.host import Host
+from patternhall.server.cluster.isolation import Isolation
 from patternhall.server.cluster.links import Links
 from patternhall.server.cluster.membership import BEATS_PER_LEASE, LeaseStore, Membership
 from patternhall.server.cluster.ownership import Ownership
@@ -42,7 +43,8 @@ class ClusterNode:
         )
         self.remote_workers = RemoteWorkers(context.clock, services.jobs, bus, membership.process)
         self.cut_off: Signal[()] = Signal()
-        """This node alone has lost the bus, so its connections are better off elsewhere."""
+        """This node alone has lost the bus or the database, so its clients are better off away."""
+        self._isolation = Isolation(context.clock, membership, bus)
         self._beats = Alarm(context.clock, self._beat)
         self._beats_behind = 0
 
@@ -98,6 +100,8 @@ class ClusterNode:
         except msgspec.DecodeError as problem:
             return logs.warning("unreadable message", cause=str(problem)[:200])
         if type(heard) is say.Batch:
+            if self._isolation.left_behind(heard):
+                self.cut_off.emit()
             return self.links.receive(heard)
         return self.remote_workers.hear(heard)
 
@@ -131,6 +135,7 @@ class ClusterNode:
         if not context.lifecycle.stopping:
             self._beats.ring_by(context.clock.now() + self.membership.seconds / BEATS_PER_LEASE)
             self.links.beat()
+            self._isolation.beat()
             self.remote_workers.beat()
             context.spawn(self._renew())
 

@@ -2,7 +2,6 @@
 
 from math import inf
 
-from patternhall.protocol.replies import Close
 from patternhall.server.rooms.events import Closed
 from tests.simulation.checks.check import Check, Violation
 from tests.simulation.checks.observed import RECOVERY_SECONDS
@@ -17,7 +16,6 @@ class Presence(Check):
         super().__init__(observed)
         self._counting_since = {}
         self._left_at, self._longest, self._asked_at = {}, {}, {}
-        self._sent_away = set()
         self._frozen = {}
         """By server: from when until when its clients could not be in any room."""
 
@@ -34,12 +32,8 @@ class Presence(Check):
                 at = self.observed.now() if self.observed.cluster or not asked_at else asked_at
                 self._longest[key] = self._longest_absence(*key, at)
 
-    def closed(self, transcript, close_code):
-        if self.observed.cluster and close_code == Close.RESTART:
-            self._sent_away.add(transcript)
-
     def unfollowed(self, transcript, code, since):
-        unaware = ISOLATION_SECONDS if transcript in self._sent_away else 0
+        unaware = 0 if self.observed.steady() else ISOLATION_SECONDS
         self._left_at[code, transcript.player] = since - unaware
 
     def frozen(self, server, seconds):

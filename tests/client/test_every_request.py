@@ -4,8 +4,8 @@ from jsonschema import Draft202012Validator
 
 from patternhall.client import Answer, End, connect
 from patternhall.engine.hidden_patterns import find_matches
+from patternhall.protocol import challenges, presence, tournaments
 from patternhall.protocol import requests as ask
-from patternhall.protocol import tournaments
 from patternhall.protocol.exchanges import REQUESTS, reply_to
 from patternhall.protocol.schema import protocol_schema
 from patternhall.tools.harness.private_server import PrivateServer
@@ -45,7 +45,13 @@ async def test_every_request_gets_the_reply_that_the_schema_promises(tmp_path):
             creation = tournaments.CreateTournament("Cup", "pattern-king", "swiss")
             cup = (await ada.request(creation)).tournament
             await bo.request(tournaments.Enter(cup))
+            for client in (ada, bo):
+                await client.request(challenges.AllowChallenges(True))
+            dare = await bo.challenge(ada.player.id, "pattern-king")
             for request in (
+                *(challenges.Decline(dare.code), challenges.Say(duel.code, "good_game")),
+                *(challenges.Challenge(bo.player.id, "pattern-king"), presence.Online(follow=True)),
+                *(presence.LeaveOnline(), presence.PublicProfile(bo.player.id)),
                 *(ask.Start(race.code), ask.Lobby(), ask.LeaveLobby(), ask.Watch(race.code)),
                 *(ask.Join(race.code), ask.Leave(race.code), ask.Rematch(duel.code), ask.Ping()),
                 *(ask.Par(solo.code, line=True), ask.Review(duel.code), ask.Replay(duel.code)),

@@ -21,12 +21,12 @@ DOCS = Path(__file__).parents[2] / "docs"
 PAGES = [page for page in sorted(DOCS.glob("protocol*.md")) if "versions" not in page.name]
 WIDTH = 100
 
-NAMES = {"room", "tournament", "token", "link", "id", "creator"}
+NAMES = {"room", "tournament", "token", "link", "id", "creator", "player"}
 """Random text, which must stand for the same thing all through a page."""
 CHANCE = {
     *("deal_hash", "board", "target", "targets", "matches", "dice", "turn", "goal_row"),
     *("tile_row", "hexes", "points", "goal", "goals", "clock_ms", "time_ms", "next_ms", "day"),
-    "finished_at",
+    *("finished_at", "expires_ms", "waited_ms", "offer_ms"),
 }
 """The deal or the time decides these, so only their types are compared."""
 

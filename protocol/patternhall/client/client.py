@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator, Callable, Coroutine, Mapping, Sequenc
 from pathlib import Path
 from typing import Any
 
+from patternhall.client.challenge_inbox import ChallengeInbox
 from patternhall.client.connection import Dropped
 from patternhall.client.decode import AnyUpdate, Notice
 from patternhall.client.errors import ClientError, Refused
@@ -15,6 +16,21 @@ from patternhall.client.reconnect import Reconnector, log
 from patternhall.client.room import Feed, Room
 from patternhall.client.token_file import TokenFile
 from patternhall.protocol import replies, requests
+from patternhall.protocol.challenges import (
+    AllowChallenges,
+    Challenge,
+    Challenged,
+    ChallengeEnded,
+    Decline,
+)
+from patternhall.protocol.presence import (
+    LeaveOnline,
+    Online,
+    OnlineChanged,
+    OnlinePage,
+    Queued,
+    Unqueued,
+)
 from patternhall.protocol.pushes import LobbyChanged, Update
 from patternhall.protocol.values import Player
 
@@ -79,8 +95,12 @@ class Client:
         self._on_notice = on_notice
         self._feeds: dict[str, Feed] = {}
         self._lobby: requests.Lobby | None = None
+        self._online: Online | None = None
+        self._challenges = ChallengeInbox()
         self._queueing = asyncio.Lock()
         self._matched: asyncio.Future[str] | None = None
+        self._placed = False
+        """Whether the place that `_matched` waits on has begun, so that an end is its own."""
         self._background: set[asyncio.Task[None]] = set()
         self._reconnector = Reconnector(
             url, hello, patience, self._receive, self._resume, self._end
@@ -95,6 +115,12 @@ class Client:
                 return page
             case requests.LeaveLobby():
                 self._lobby = None
+            case Online(follow=True):
+                page = await self._reconnector.ask(request)
+                self._online = Online(follow=True)
+                return page
+            case LeaveOnline():
+                self._online = None
             case requests.Leave(room=code):
                 ok = await self._reconnector.ask(request)
                 self._forget(code, ClientError(f"you have left room {code}"))
@@ -125,6 +151,22 @@ class Client:
     async def watch(self, code: str) -> Room:
         return await self._enter(requests.Watch(code))
 
+    async def challenge(
+        self, player_id: str, game: str, *, options: Mapping[str, str | int] | None = None
+    ) -> Room:
+        """A waiting room. It is over, with the result `closed`, if the player does not accept."""
+        key = secrets.token_hex(16)
+        return await self._enter(Challenge(player_id, game, dict(options or {}), key))
+
+    async def challenges(self) -> AsyncIterator[Challenged]:
+        """Allow challenges, and give each open one once. Answer it with `join` or `decline`."""
+        await self.request(AllowChallenges(True))
+        while True:
+            yield await self._challenges.next()
+
+    async def decline(self, code: str) -> None:
+        await self.request(Decline(code))
+
     async def quick_match(self, game: str, *, mixed: bool = False) -> Room:
         """Wait for an opponent. Cancel it, as with `asyncio.timeout`, to stop waiting."""
         async with self._queueing:
@@ -143,6 +185,7 @@ class Client:
     async def _queue(self, request: requests.Queue) -> str | None:
         """The matched room, or None if the socket closed, which ends a wait in the queue."""
         self._matched = matched = asyncio.get_running_loop().create_future()
+        self._placed = False
         connection = await self._reconnector.connection()
         with contextlib.suppress(Dropped):
             await self._reconnector.ask_on(connection, request)
@@ -171,6 +214,7 @@ class Client:
             case replies.Created() | replies.Joined():
                 self._feeds.setdefault(message.room, Feed()).current = False
             case replies.Welcome():
+                self._challenges.reconnected()
                 self.player, self.unfinished = message.player, message.rooms
                 self._keep_token(message.token)
             case replies.NewToken():
@@ -179,9 +223,22 @@ class Client:
                 self.player = message.player
             case replies.Ok():
                 pass
-            case _ if self._on_notice:
-                # Through the loop, so that a fault in the callback cannot break the connection.
-                asyncio.get_running_loop().call_soon(self._on_notice, message)
+            case _:
+                self._noticed(message)
+
+    def _noticed(self, notice: Notice) -> None:
+        match notice:
+            case Challenged() | ChallengeEnded():
+                self._challenges.hear(notice)
+            case Unqueued(reason="left" | "playing") if self._placed and self._matched:
+                if not self._matched.done():
+                    ended = f"your place in the queue has ended: {notice.reason}"
+                    self._matched.set_exception(ClientError(ended))
+            case Queued():
+                self._placed = True
+        if self._on_notice:
+            # Through the loop, so that a fault in the callback cannot break the connection.
+            asyncio.get_running_loop().call_soon(self._on_notice, notice)
 
     def _updated(self, update: AnyUpdate) -> None:
         feed = self._feeds.get(update.room)
@@ -209,6 +266,8 @@ class Client:
             self._in_background(self._follow_again(code))
         if self._lobby:
             self._in_background(self._list_again(self._lobby))
+        if self._online:
+            self._in_background(self._count_again(self._online))
 
     async def _follow_again(self, code: str) -> None:
         # Unlike `join`, `watch` returns to a seat without ever taking a new one.
@@ -224,6 +283,12 @@ class Client:
             await self._reconnector.connection(), request
         )
         self._receive(LobbyChanged(page.rooms, page.total))
+
+    async def _count_again(self, request: Online) -> None:
+        page: OnlinePage = await self._reconnector.ask_on(
+            await self._reconnector.connection(), request
+        )
+        self._receive(OnlineChanged(*(getattr(page, f) for f in OnlineChanged.__struct_fields__)))
 
     def _forget(self, code: str, reason: Exception) -> None:
         if feed := self._feeds.pop(code, None):
@@ -244,6 +309,7 @@ class Client:
     def _end(self, problem: Exception) -> None:
         for feed in self._feeds.values():
             feed.end(problem)
+        self._challenges.end(problem)
 
     async def _close(self) -> None:
         for task in self._background:

@@ -3,7 +3,7 @@
 A feature with many messages keeps them in a module of its own, and adds a line to each list here.
 """
 
-from patternhall.protocol import pushes, replies, requests, tournaments
+from patternhall.protocol import challenges, presence, pushes, replies, requests, tournaments
 from patternhall.protocol.replies import Ok
 from patternhall.protocol.requests import Request
 from patternhall.protocol.values import Tagged
@@ -37,12 +37,25 @@ REPLIES: dict[type[Request], type[Ok]] = {
     requests.Review: replies.Reviewed,
     requests.Par: replies.ParFound,
     **tournaments.REPLIES,
+    presence.Online: presence.OnlinePage,
+    presence.LeaveOnline: Ok,
+    presence.PublicProfile: presence.PublicProfilePage,
+    challenges.Challenge: replies.Created,
+    challenges.Decline: Ok,
+    challenges.AllowChallenges: Ok,
+    challenges.Say: Ok,
 }
 
 PUSHES: tuple[type[Tagged], ...] = (
     pushes.LobbyChanged,
     pushes.Announcement,
     *tournaments.PUSHES,
+    presence.OnlineChanged,
+    presence.Queued,
+    presence.Unqueued,
+    challenges.Challenged,
+    challenges.ChallengeEnded,
+    challenges.Said,
 )
 
 REQUESTS = tuple(REPLIES)

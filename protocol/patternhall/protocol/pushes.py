@@ -45,6 +45,9 @@ class Update(Tagged, Generic[View, Event], tag="update", frozen=True, omit_defau
     """In a race that someone has finished: the real time left to act, or you have given up."""
     ender: str | None = None
     """The id of the race's creator, while they may send `end_race`."""
+    reserved: list[str | None] | None = None
+    """In a room that has not started: the id of the only player who may take each seat."""
+    challenge: bool = False
 
 
 class LobbyChanged(Tagged, tag="lobby", frozen=True):

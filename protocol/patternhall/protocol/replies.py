@@ -14,6 +14,7 @@ Code = Literal[
     "no_hello",
     "bad_token",
     "no_room",
+    "no_player",
     "room_full",
     "not_seated",
     "forbidden",

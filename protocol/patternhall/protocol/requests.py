@@ -95,6 +95,8 @@ class Queue(Request, tag="queue", frozen=True):
 
     game: Word
     mixed: bool = False
+    ask: bool = False
+    """Be offered a match in `queued`, and not seated."""
 
 
 class Unqueue(Request, tag="unqueue", frozen=True):

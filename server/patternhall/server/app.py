@@ -23,15 +23,21 @@ from patternhall.server.handlers.admin.dispatch import AdminDispatch
 from patternhall.server.handlers.admin.players import PlayerCommands
 from patternhall.server.handlers.admin.server import ServerCommands
 from patternhall.server.handlers.admin.tournaments import TournamentCommands
+from patternhall.server.handlers.challenges import Challenging
 from patternhall.server.handlers.dispatch import Dispatch
 from patternhall.server.handlers.history import History
 from patternhall.server.handlers.identity import Identity
 from patternhall.server.handlers.matchmaking import Matchmaking
+from patternhall.server.handlers.presence import Presence
 from patternhall.server.handlers.rankings import Rankings
 from patternhall.server.handlers.tournaments import TournamentRequests
 from patternhall.server.jobs import JobQueue
+from patternhall.server.lobby.challenges import Challenges
 from patternhall.server.lobby.lobby import Lobby
 from patternhall.server.lobby.matchmaker import Matchmaker
+from patternhall.server.lobby.online import OnlinePages
+from patternhall.server.lobby.places import Places
+from patternhall.server.lobby.roster import Roster
 from patternhall.server.players.notices import Notices
 from patternhall.server.retention import Retention
 from patternhall.server.rooms.admission import Admission
@@ -83,10 +89,14 @@ class App:
         self.peers, self.router = self.node.peers, self.node.router
 
         self.lobby = Lobby(clock, self.peers)
-        self.matchmaker = Matchmaker(context, self.peers, self.admission, self.router)
         self.tournaments = TournamentService(
             services, self.peers, self.router, self.connections, self.notices
         )
+        self.places = Places(clock, self.peers, self.connections)
+        self.matchmaker = Matchmaker(context, self.peers, self.admission, self.router, self.places)
+        self.roster = Roster(clock, self.peers, self.connections)
+        self.online = OnlinePages(context, self.roster, self.places)
+        self.challenges = Challenges(clock, self.peers, self.connections)
         self.retention = Retention(context, self.rooms, self.connections)
         Replication(context, self.peers, self.notices)
 
@@ -95,6 +105,9 @@ class App:
         self.notices.relayed.listen(self.connections.hear_relayed)
         self.notices.heard.listen(services.deleted.hear)
         self.notices.heard.listen(self.rooms.hear)
+        self.notices.heard.listen(self.roster.hear)
+        services.challenge_changed.listen(self.challenges.follow)
+        self.connections.closed.listen(self.online.unfollow)
         self.connections.closed.listen(self.lobby.unfollow)
         self.connections.closed.listen(self.matchmaker.remove)
         self.node.cut_off.listen(self.connections.send_away)
@@ -152,6 +165,8 @@ class App:
         for handlers in (
             Identity(context, self.connections, router, self.matchmaker, self.notices),
             Matchmaking(context, admission, router, self.lobby, self.matchmaker),
+            Presence(self.roster, self.online),
+            Challenging(context, admission, router, self.challenges, self.roster),
             Rankings(context),
             TournamentRequests(context, self.tournaments.runner, self.tournaments.followers),
             History(context, admission, self.jobs),

@@ -73,4 +73,7 @@ class Rates:
         self.new_tournaments = Rate(settings, "new_tournaments_per_hour", 3600, clock)
         self.wrong_codes = Rate(settings, "wrong_codes_per_minute", 60, clock)
         self.queries = Rate(settings, "queries_per_minute", 60, clock)
+        self.challenges = Rate(settings, "challenges_per_minute", 60, clock)
+        self.challenges_per_address = Rate(settings, "challenges_per_address", 60, clock)
+        self.phrases = Rate(settings, "phrases_per_minute", 60, clock)
         self.aids = Rate(settings, "aids_per_minute", 60, clock)

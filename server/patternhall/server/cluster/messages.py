@@ -11,11 +11,13 @@ from msgspec import Struct
 from msgspec.msgpack import Decoder
 
 from patternhall.protocol import requests as ask
+from patternhall.protocol.challenges import Decline, Say
 from patternhall.protocol.jobs import Job, Outcome
 from patternhall.protocol.replies import Error
 from patternhall.protocol.values import Listing, Player
 from patternhall.server.players import notices
 from patternhall.server.players.notices import Notice
+from patternhall.server.players.presence import OpenChallenge, Place, Visit
 from patternhall.server.rooms.calls import CallRoll, Shut, TakeUp
 
 WORKERS = "workers"
@@ -32,6 +34,8 @@ Relayed = (
     | ask.Rematch
     | ask.Hint
     | ask.Par
+    | Decline
+    | Say
     | Shut
     | TakeUp
     | CallRoll
@@ -132,6 +136,32 @@ class TournamentMoved(Message, tag="TournamentMoved"):
     version: int
 
 
+class Withdrawn(Message, tag="Withdrawn"):
+    """This player's place is being taken out of the queue, at their wish."""
+
+    player_id: str
+
+
+class Entry(Message):
+    """A change to the sender's part of a `Replicated` map."""
+
+    key: str
+    value: Any
+    why: str | None = None
+
+
+class VisitEntry(Entry, tag="VisitEntry"):
+    value: Visit | None
+
+
+class PlaceEntry(Entry, tag="PlaceEntry"):
+    value: Place | None
+
+
+class ChallengeEntry(Entry, tag="ChallengeEntry"):
+    value: OpenChallenge | None
+
+
 class Told(Message, tag="Told"):
     number: int
     age: float
@@ -164,6 +194,7 @@ class Batch(Message, tag="Batch"):
     messages: list[
         (Open | Ask | Detach | Close)
         | (Replied | Refused | Redirected | Shown | Followed | Invited | Moved)
+        | (Withdrawn | VisitEntry | PlaceEntry | ChallengeEntry)
         | (Listed | Paired | Told | Charged | Question | Answered)
         | TournamentMoved
     ]

@@ -12,7 +12,15 @@ from patternhall.server.players.notices import Notice, Notices
 
 KEPT = 1000
 """Notices to repeat over a link that was broken, and nodes whose last notice is remembered."""
-SHARED_RATES = ("new_players", "new_rooms", "new_tournaments", "wrong_codes", "aids")
+SHARED_RATES = (
+    "new_players",
+    "new_rooms",
+    "new_tournaments",
+    "wrong_codes",
+    "challenges",
+    "challenges_per_address",
+    "aids",
+)
 """Not `queries`: they are many, and cost mostly the node that serves them."""
 
 

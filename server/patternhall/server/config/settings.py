@@ -100,6 +100,11 @@ class Settings(Struct, frozen=True, kw_only=True):
     live_tournaments: Annotated[int, _limit("unfinished tournaments in all", lifted=True)] = 1000
     tournament_entrants: Annotated[int, _limit("entrants of one tournament", least=2)] = 128
     tournament_rounds: Annotated[int, _limit("rounds of one tournament")] = 31
+    challenges_per_minute: Annotated[int, _limit("challenges by one player", lifted=True)] = 10
+    challenges_per_address: Annotated[
+        int, _limit("challenges from one address in a minute", lifted=True)
+    ] = 120
+    phrases_per_minute: Annotated[int, _limit("phrases that one player says", lifted=True)] = 6
     http_body_bytes: Annotated[int, _limit("size of an HTTP request's body", least=0)] = 4096
     handshake_seconds: Annotated[int, _limit("time to send an HTTP request or handshake")] = 10
     hello_seconds: Annotated[int, _limit("time from the handshake to a good hello")] = 10

@@ -59,8 +59,8 @@ class Identity:
                 player, own_rooms = await self._linked(session, request.link, token)
             else:
                 player, own_rooms = await self._new_guest(session, request, token), []
-        session.greeted(player, ids.hashed(token), own_rooms)
         reply(Welcome(player, token, own_rooms))
+        session.greeted(player, ids.hashed(token), own_rooms)
         if request.link is not None and self.connections.heard_of((player.id,), since=notices):
             self.context.spawn(recheck(self.context, session))  # The notice did not find it.
 

@@ -6,17 +6,18 @@ from patternhall.engine.catalogue import MODES
 from patternhall.protocol import requests as ask
 from patternhall.protocol.errors import Refusal, quoted
 from patternhall.protocol.replies import Created, LobbyPage, Ok
+from patternhall.server.base.clock import DAY_MS
 from patternhall.server.base.ids import hashed
 from patternhall.server.context import Context
 from patternhall.server.handlers.dispatch import Dispatch
 from patternhall.server.lobby.lobby import Filter, Lobby
-from patternhall.server.lobby.matchmaker import Matchmaker
+from patternhall.server.lobby.matchmaker import Matchmaker, Search
 from patternhall.server.rooms.admission import Admission
 from patternhall.server.rooms.calls import Call
 from patternhall.server.rooms.create import check_game, spec_from
 from patternhall.server.rooms.router import Router, store_room
 from patternhall.server.sessions.session import Reply, Session
-from patternhall.server.store import ratings, rooms
+from patternhall.server.store import aborts, ratings, rooms
 from patternhall.server.store.interface import Sql
 
 
@@ -85,16 +86,21 @@ class Matchmaking:
         context, player_id = self.context, session.player.id
         check_game(request.game)
         self.admission.admit_game(with_ai=False)
-        context.rates.queries.spend(player_id)
+        since_ms = context.clock.wall_ms() - DAY_MS
 
-        def rating(sql: Sql) -> int:
+        def search(sql: Sql) -> Search:
             rooms.check_quota(sql, context.settings, player_id, with_ai=False)
             own = {rating.game: rating.rating for rating in ratings.of_player(sql, player_id)}
-            return own.get(request.game, ratings.START)
+            rating, aborted = (
+                own.get(request.game, ratings.START),
+                aborts.count(sql, player_id, since_ms),
+            )
+            return Search(request.game, request.mixed, request.ask, rating, aborted)
 
-        self.matchmaker.add(session, request.game, await context.store.read(rating), request.mixed)
+        found = await session.query(search)
         reply(Ok())
+        self.matchmaker.add(session, found)
 
     async def unqueue(self, session: Session, request: ask.Unqueue, reply: Reply) -> None:
-        self.matchmaker.remove(session, any_connection=True)
         reply(Ok())
+        self.matchmaker.remove(session, any_connection=True)

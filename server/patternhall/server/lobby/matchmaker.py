@@ -2,24 +2,28 @@
 
 Each node enters its own seekers, reads the whole queue and pairs from it. A pair's room is stored
 in the transaction that takes both out of the queue, so nobody is paired twice. A player has one
-place, so nobody meets themselves.
+place, so nobody meets themselves. A seeker who said `ask` is never seated: they are offered the
+match that they would get, and take it by queueing again without `ask`. So nobody waits for them.
 """
 
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 from patternhall.protocol.errors import Refusal
 from patternhall.server.base.clock import Alarm
-from patternhall.server.cluster.messages import Paired
+from patternhall.server.cluster.messages import Paired, Withdrawn
 from patternhall.server.cluster.peers import Peers
 from patternhall.server.context import Context
-from patternhall.server.lobby.pairing import Pair, pair_up
+from patternhall.server.lobby.pairing import Blocked, Pair, delay_ms, plan
+from patternhall.server.lobby.places import Places
+from patternhall.server.players.presence import Place
 from patternhall.server.rooms.admission import Admission
 from patternhall.server.rooms.calls import Viewer
 from patternhall.server.rooms.create import quick_match_spec, within_daily_limit
 from patternhall.server.rooms.router import Router, store_room
-from patternhall.server.store import seekers
+from patternhall.server.store import blocks, seekers
 from patternhall.server.store.interface import Sql, write
 from patternhall.server.store.seekers import Seeker
 
@@ -27,6 +31,17 @@ SWEEP_SECONDS = 1.0
 ANYONES_MS = 2000
 """Until both have waited this long, a pair is left to the node of the one who came last."""
 REMOVED_AT_ONCE = 1000
+OFFER_SECONDS = 20
+
+
+class Search(NamedTuple):
+    """What a player asks of the queue, and what the store knows of them."""
+
+    game: str
+    mixed: bool
+    ask: bool
+    rating: int
+    aborts: int
 
 
 @dataclass(slots=True, eq=False)
@@ -35,16 +50,21 @@ class _Local:
 
     viewer: Viewer
     seeker: Seeker
+    aborts: int
     entered_by: str | None = None
     """The id that this node had when the store took the seeker."""
+    offered_until: float | None = None
+    gone_because: str = "playing"
+    """What it means if the store no longer has the seeker."""
 
 
 class Matchmaker:
     def __init__(
-        self, context: Context, peers: Peers, admission: Admission, router: Router
+        self, context: Context, peers: Peers, admission: Admission, router: Router, places: Places
     ) -> None:
         self._context, self._peers = context, peers
         self._admission, self._router = admission, router
+        self._places = places.by_player
         self._local: dict[str, _Local] = {}
         self._withdrawn: dict[str, Viewer | None] = {}
         """By ticket: who is still to be invited, if it turns out to have a room."""
@@ -53,39 +73,68 @@ class Matchmaker:
         self._busy = self._again = False
         self._alarm = Alarm(context.clock, self._sweep)
         peers.listen(Paired, lambda peer, message: self._hurry())
+        peers.listen(Withdrawn, self._left_elsewhere)
 
     def __len__(self) -> int:
         return len(self._local)
 
-    def add(self, viewer: Viewer, game: str, rating: int, mixed: bool) -> None:
-        context, earlier = self._context, self._local.get(viewer.player.id)
+    def add(self, viewer: Viewer, search: Search) -> None:
+        context, player = self._context, viewer.player
         if viewer.gone:
             return
-        same_game = earlier if earlier and earlier.seeker.game == game else None
-        if same_game and same_game.seeker.mixed == mixed:
-            same_game.viewer, same_game.entered_by = viewer, None
-        elif earlier and earlier.seeker.ticket in self._pairing:
-            earlier.viewer = viewer
+        game, mixed, ask, rating, aborts = search
+        local, place = self._local.get(player.id), self._places.get(player.id)
+        if local and (local.seeker.game, local.seeker.mixed) == (game, mixed):
+            local.viewer, local.entered_by = viewer, None
+            local.seeker = local.seeker._replace(ask=ask)
+            local.offered_until = local.offered_until if ask else None
+        elif local and local.seeker.ticket in self._pairing:
+            local.viewer = viewer
         else:
-            self.remove(viewer, any_connection=bool(earlier))
-            since_ms = same_game.seeker.since_ms if same_game else context.clock.wall_ms()
+            if local:
+                self._withdrawn[local.seeker.ticket] = local.viewer
+            since_ms = place.since_ms if place and place.game == game else context.clock.wall_ms()
             ticket = context.rng.randbytes(8).hex()
-            seeker = Seeker(ticket, viewer.player, "", game, rating, mixed, since_ms)
-            self._local[viewer.player.id] = _Local(viewer, seeker)
+            seeker = Seeker(
+                ticket, player, "", game, rating, mixed, since_ms, ask, delay_ms(aborts)
+            )
+            local = self._local[player.id] = _Local(viewer, seeker, aborts)
+        self._show(local)
         self._hurry()
 
     def remove(self, viewer: Viewer, any_connection: bool = False) -> None:
         local = self._local.get(viewer.player.id)
         if local and (any_connection or local.viewer is viewer):
-            self._withdraw(local, still_to_invite=True)
+            self._withdraw(local, "left" if any_connection else "disconnected")
             self._hurry()
         if any_connection and self._peers.others:
             self._unqueued.add(viewer.player.id)
+            self._peers.send_to_all(Withdrawn(viewer.player.id))
             self._hurry()
 
-    def _withdraw(self, local: _Local, still_to_invite: bool) -> None:
+    def _left_elsewhere(self, peer: str, message: Withdrawn) -> None:
+        if local := self._local.get(message.player_id):
+            local.gone_because = "left"
+
+    def _withdraw(self, local: _Local, why: str) -> None:
         del self._local[local.seeker.player.id]
-        self._withdrawn[local.seeker.ticket] = local.viewer if still_to_invite else None
+        self._withdrawn[local.seeker.ticket] = None if why == "matched" else local.viewer
+        self._places.remove(local.seeker.player.id, why)
+
+    def _show(self, local: _Local) -> None:
+        seeker, clock, until = local.seeker, self._context.clock, local.offered_until
+        until_ms = None if until is None else clock.wall_ms() + round((until - clock.now()) * 1000)
+        place = Place(
+            game=seeker.game,
+            bot=seeker.player.bot,
+            mixed=seeker.mixed,
+            ask=seeker.ask,
+            since_ms=seeker.since_ms,
+            aborts=local.aborts,
+            delay_ms=seeker.delay_ms,
+            offered_until_ms=until_ms,
+        )
+        self._places.put(seeker.player.id, place)
 
     def _hurry(self) -> None:
         self._again = True
@@ -100,7 +149,7 @@ class Matchmaker:
         try:
             with suppress(Refusal):  # The next round tries again.
                 if self._peers.holds():
-                    self._pair(await self._exchange())
+                    self._pair(*await self._exchange())
         finally:
             self._busy = False
             if self._again:
@@ -108,41 +157,43 @@ class Matchmaker:
             elif self._local or self._withdrawn or self._unqueued:
                 self._alarm.ring_by(self._context.clock.now() + SWEEP_SECONDS)
 
-    async def _exchange(self) -> list[Seeker]:
+    async def _exchange(self) -> tuple[list[Seeker], Blocked]:
         """Write our changes, collect our rooms, and give those who still wait."""
         store, me, here = self._context.store, self._peers.me, list(self._local.values())
         tickets, unqueued = list(islice(self._withdrawn, REMOVED_AT_ONCE)), sorted(self._unqueued)
+        as_sent = [local.seeker for local in here]
         entering = [local.seeker._replace(node=me) for local in here if local.entered_by != me]
 
-        def work(sql: Sql) -> tuple[dict[str, str], list[Seeker]]:
+        def work(sql: Sql) -> tuple[dict[str, str], list[Seeker], Blocked]:
             rooms = seekers.remove(sql, tickets, unqueued)
             for seeker in entering:
                 seekers.enter(sql, seeker)
-            return rooms, seekers.seen_by(sql, me)
+            queue = seekers.seen_by(sql, me)
+            return rooms, queue, blocks.among(sql, [seeker.player.id for seeker in queue])
 
         changes = entering or tickets or unqueued
-        rooms, queue = await (write(store, work) if changes else store.read(work))
+        rooms, queue, blocked = await (write(store, work) if changes else store.read(work))
         self._unqueued.difference_update(unqueued)
         for ticket in tickets:
             if (viewer := self._withdrawn.pop(ticket)) and (room := rooms.get(ticket)):
                 self._router.invite(room, [viewer])
         ours = {seeker.ticket: seeker for seeker in queue if seeker.node == me}
-        for local in here:
-            if self._local.get(local.seeker.player.id) is local:
+        for local, seeker in zip(here, as_sent, strict=True):
+            if self._local.get(seeker.player.id) is local and local.seeker is seeker:
                 self._follow_store(local, ours.get(local.seeker.ticket), me)
-        return [seeker for seeker in queue if seeker.room is None]
+        return [seeker for seeker in queue if seeker.room is None], blocked
 
     def _follow_store(self, local: _Local, stored: Seeker | None, me: str) -> None:
         if stored and stored.room:
             if stored.ticket not in self._pairing:
-                self._withdraw(local, still_to_invite=False)
+                self._withdraw(local, "matched")
                 self._router.invite(stored.room, [local.viewer])
         elif stored:
             local.entered_by = me
         elif self._peers.holds() and self._peers.me == me:
-            self._withdraw(local, still_to_invite=True)  # It has queued or left on another node.
+            self._withdraw(local, local.gone_because)
 
-    def _pair(self, queue: list[Seeker]) -> None:
+    def _pair(self, queue: list[Seeker], blocked: Blocked) -> None:
         peers, now_ms = self._peers, self._context.clock.wall_ms()
         free = [
             seeker
@@ -150,11 +201,24 @@ class Matchmaker:
             if seeker.ticket not in self._pairing and seeker.ticket not in self._withdrawn
             if peers.reaches(seeker.node)
         ]
-        for pair in pair_up(free, now_ms):
+        pairs, offers = plan(free, now_ms, blocked)
+        self._offer({seeker.ticket for pair in offers for seeker in pair})
+        for pair in pairs:
             last = max(pair, key=lambda seeker: (seeker.since_ms, seeker.ticket))
             involved = any(seeker.node == peers.me for seeker in pair)
             if last.node == peers.me or (involved and last.since_ms < now_ms - ANYONES_MS):
                 self._context.spawn(self._open_room(pair))
+
+    def _offer(self, tickets: set[str]) -> None:
+        now = self._context.clock.now()
+        for local in [local for local in self._local.values() if local.seeker.ask]:
+            offered = local.seeker.ticket in tickets
+            if offered == (local.offered_until is None):
+                local.offered_until = now + OFFER_SECONDS if offered else None
+                self._show(local)
+            elif local.offered_until is not None and local.offered_until <= now:
+                self._withdraw(local, "unanswered")
+                self._hurry()
 
     async def _open_room(self, pair: Pair) -> None:
         tickets, players = [seeker.ticket for seeker in pair], [seeker.player for seeker in pair]
@@ -176,7 +240,7 @@ class Matchmaker:
         for seeker in pair:
             local = self._local.get(seeker.player.id)
             if local and local.seeker.ticket == seeker.ticket:
-                self._withdraw(local, still_to_invite=False)
+                self._withdraw(local, "matched")
                 viewers.append(local.viewer)
             self._peers.send(seeker.node, Paired())
         self._router.open(new_room, {player.id: player.name for player in players}, viewers)

@@ -1,31 +1,60 @@
 """Who in the queue should play whom: near ratings, less and less strictly as they wait."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Container, Sequence
+from itertools import islice
 
 from patternhall.server.store.seekers import Seeker
 
 WINDOW = 200
 """Rating points between two who are paired at once."""
 WIDENING_PER_SECOND = 50
+NEIGHBOURS = 8
+"""How far along the list to look past those whom a seeker must not meet."""
+DELAY_MS = 10_000
+LONGEST_DELAY_MS = 120_000
 
 Pair = tuple[Seeker, Seeker]
+Blocked = Container[frozenset[str]]
+"""Pairs of players' ids."""
 
 
-def pair_up(seekers: Sequence[Seeker], now_ms: int) -> list[Pair]:
+def delay_ms(aborts: int) -> int:
+    """How long someone waits before they can be paired. One abort can happen to anyone."""
+    return min(DELAY_MS * max(0, aborts - 1), LONGEST_DELAY_MS)
+
+
+def plan(seekers: Sequence[Seeker], now_ms: int, blocked: Blocked) -> tuple[list[Pair], list[Pair]]:
+    """The pairs to seat, and then those that would meet if whoever said `ask` agreed."""
+    due = [s for s in seekers if not s.delay_ms or s.since_ms + s.delay_ms <= now_ms]
+    pairs = pair_up([seeker for seeker in due if not seeker.ask], now_ms, blocked)
+    if not any(seeker.ask for seeker in due):
+        return pairs, []
+    return pairs, pair_up(_unpaired(due, pairs), now_ms, blocked)
+
+
+def pair_up(seekers: Sequence[Seeker], now_ms: int, blocked: Blocked) -> list[Pair]:
     """First within people and within bots; then across, among those who said `mixed`."""
     alike = sorted(seekers, key=lambda seeker: (seeker.game, seeker.player.bot, seeker.rating))
-    pairs = _pair_neighbours(alike, now_ms)
-    paired = {seeker.ticket for pair in pairs for seeker in pair}
-    mixed = [seeker for seeker in alike if seeker.mixed and seeker.ticket not in paired]
+    pairs = _pair_neighbours(alike, now_ms, blocked)
+    mixed = [seeker for seeker in _unpaired(alike, pairs) if seeker.mixed]
     mixed.sort(key=lambda seeker: (seeker.game, seeker.rating))
-    return pairs + _pair_neighbours(mixed, now_ms)
+    return pairs + _pair_neighbours(mixed, now_ms, blocked)
 
 
-def _pair_neighbours(seekers: list[Seeker], now_ms: int) -> list[Pair]:
+def _unpaired(seekers: Sequence[Seeker], pairs: list[Pair]) -> list[Seeker]:
+    paired = {seeker.ticket for pair in pairs for seeker in pair}
+    return [seeker for seeker in seekers if seeker.ticket not in paired]
+
+
+def _pair_neighbours(seekers: list[Seeker], now_ms: int, blocked: Blocked) -> list[Pair]:
     """The closest ratings get the first chance."""
+    candidates: list[Pair] = []
+    for place, one in enumerate(seekers, 1):
+        near = seekers[place : place + NEIGHBOURS]
+        allowed = (s for s in near if frozenset((one.player.id, s.player.id)) not in blocked)
+        candidates += ((one, other) for other in islice(allowed, 1))
     pairs, paired = [], set[str]()
-    for one, other in sorted(pairwise(seekers), key=lambda two: abs(two[0].rating - two[1].rating)):
+    for one, other in sorted(candidates, key=lambda two: abs(two[0].rating - two[1].rating)):
         if paired.isdisjoint((one.ticket, other.ticket)) and _suit(one, other, now_ms):
             paired.update((one.ticket, other.ticket))
             pairs.append((one, other))

@@ -6,17 +6,19 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 
 from patternhall.protocol import requests as ask
+from patternhall.protocol.challenges import Decline, Say
 from patternhall.protocol.errors import Refusal
 from patternhall.protocol.replies import Joined, Ok
 from patternhall.server.base.clock import utc_day
 from patternhall.server.base.limits import over_limit
-from patternhall.server.rooms import endings, hints
+from patternhall.server.rooms import courtesy, endings, hints
 from patternhall.server.rooms.calls import Call, CallRoll, Shut, TakeUp
 from patternhall.server.rooms.create import rematch_spec
 from patternhall.server.rooms.events import Closed, Entry, RematchOffered, Seated, Started
 from patternhall.server.rooms.permissions import check_may_see, seat_or_refuse
 from patternhall.server.rooms.roll_call import call_roll
 from patternhall.server.rooms.room import Command, Room
+from patternhall.server.store import blocks
 from patternhall.server.store import rooms as stored
 from patternhall.server.store.interface import Sql
 from patternhall.server.store.occupant import Occupant
@@ -83,6 +85,8 @@ def join(room: Room, call: Call, request: ask.RoomRequest) -> None:
 
     def quota(sql: Sql) -> None:
         stored.check_quota(sql, room.context.settings, player.id, head.has_ai)
+        if created.challenge and blocks.between(sql, player.id, created.creator or ""):
+            raise Refusal("forbidden", "you cannot play this player: decline the challenge")
 
     return room.commit(entries, call, seated, None if is_creator else quota)
 
@@ -190,6 +194,8 @@ COMMANDS: dict[type[ask.RoomRequest], Command] = {
     ask.Rematch: rematch,
     ask.Hint: hints.hint,
     ask.Par: hints.par,
+    Decline: courtesy.decline,
+    Say: courtesy.say,
     Shut: shut,
     TakeUp: take_up,
     CallRoll: call_roll,

@@ -33,6 +33,7 @@ class RoomSpec(NamedTuple):
     tournament: str | None = None
     strangers: bool = False
     """A quick match or a public room: nobody chose their opponent (R5)."""
+    challenge: bool = False
 
     @property
     def has_ai(self) -> bool:
@@ -76,7 +77,7 @@ def spec_from(request: Create, player: Player) -> RoomSpec:
 
 
 def quick_match_spec(game: str, players: list[Player]) -> RoomSpec:
-    mode = next(m for m in MODES.values() if m.facts.game == game and m.facts.quick_match)
+    mode = _match_mode(game)
     seats = tuple(map(Occupant.of, players))
     rated = len({player.bot for player in players}) == 1
     return RoomSpec(mode, _options(mode, {}, True), seats, None, True, rated, strangers=True)
@@ -89,6 +90,15 @@ async def within_daily_limit(context: Context, spec: RoomSpec) -> RoomSpec:
     ids, wall_ms = [seat.id for seat in spec.seats if seat], context.clock.wall_ms()
     rated = await context.store.read(lambda sql: ratings.may_rate(sql, ids, wall_ms))
     return spec._replace(rated=rated)
+
+
+def challenge_spec(game: str, options: Plain | None, player: Player, other: Player) -> RoomSpec:
+    """It is private, but has a public room's clock. Raises Refusal."""
+    check_game(game)
+    mode, both = _match_mode(game), (Occupant.of(player), Occupant.of(other))
+    given = {name: value for name, value in (options or {}).items() if value is not None}
+    checked = _options(mode, given, public=True)
+    return RoomSpec(mode, checked, (both[0], None), player.id, False, reserved=both, challenge=True)
 
 
 def rematch_spec(head: Head, asker: str) -> RoomSpec:
@@ -121,11 +131,16 @@ def deal_room(spec: RoomSpec, rng: Random, daily_secret: str, wall_ms: int) -> N
         tournament=spec.tournament,
         strangers=spec.strangers,
         all_must_act=spec.rated,
+        challenge=spec.challenge,
     )
     state = RoomState.open(new_code(rng), created)
     if not all(spec.seats):
         return NewRoom(state, [created], wall_ms)
     return NewRoom(state.fold(Started())[0], [created, Started()], wall_ms)
+
+
+def _match_mode(game: str) -> AnyMode:
+    return next(m for m in MODES.values() if m.facts.game == game and m.facts.quick_match)
 
 
 def _options(mode: AnyMode, given: Plain, public: bool) -> Options:

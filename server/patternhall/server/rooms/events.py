@@ -24,12 +24,14 @@ class Created(Tagged, tag="created", frozen=True, omit_defaults=True):
     rated: bool = False
     day: str | None = None
     reserved: tuple[Occupant | None, ...] = ()
-    """In a rematch: who may take each seat."""
+    """In a rematch or a challenge: who may take each seat."""
     tournament: str | None = None
     strangers: bool = False
     """A seat that never acts aborts the game (R5)."""
     all_must_act: bool = False
     """For the game to be rated (R5). Rooms that 1.0.0 made did not ask it."""
+    challenge: bool = False
+    """The creator, in seat 0, has challenged the player for whom seat 1 is reserved."""
 
 
 class Seated(Tagged, tag="seated", frozen=True):
@@ -42,8 +44,11 @@ class Started(Tagged, tag="started", frozen=True):
     """Seats that are still open go."""
 
 
-class Closed(Tagged, tag="closed", frozen=True):
+class Closed(Tagged, tag="closed", frozen=True, omit_defaults=True):
     """The room ended before its game began."""
+
+    why: str | None = None
+    """`declined` or `expired`, unless someone closed it."""
 
 
 class Assisted(Tagged, tag="assisted", frozen=True):

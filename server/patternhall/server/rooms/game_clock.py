@@ -11,6 +11,7 @@ from patternhall.server.rooms.viewers import Viewers
 
 ABANDON_SECONDS = 60
 CREATOR_AWAY_SECONDS = 600
+CHALLENGE_SECONDS = 120
 PAUSE_SECONDS = 15
 DELAY_MS = 250
 """Of a phase, the most that may pass before its players are told of it."""
@@ -56,6 +57,11 @@ class GameClock:
     def time_of(self, game_ms: int) -> float:
         return self._origin + game_ms / self._ms_per_second
 
+    @property
+    def challenge_ends_at(self) -> float:
+        """Until a game starts, its time counts from the room's creation."""
+        return self._origin + CHALLENGE_SECONDS
+
     def give_back_delay(self, match: Match, now: float) -> None:
         """Call as a move is shown. If the store held it up, game time has stood still meanwhile."""
         late_ms = (now - self._origin) * self._ms_per_second - match.at_ms
@@ -72,6 +78,7 @@ class GameClock:
         self.paused, self._overdue = False, ()
         viewers.forgive(now)
         if match is None:
+            self._origin = now - max(0, wall_ms - loaded.moved_ms) / 1000
             return
         by_wall_ms = match.at_ms + (wall_ms - loaded.moved_ms) * per_second / 1000
         reached_ms = max(match.at_ms, loaded.reached_ms)
@@ -98,6 +105,8 @@ class GameClock:
                 self._attendance_at = since + CREATOR_AWAY_SECONDS
             elif all(head.seats):
                 self._attendance_at = now
+            if head.created.challenge:
+                self._attendance_at = min(self._attendance_at, self.challenge_ends_at)
         elif match.deadline is not None:
             away = self._away(state, viewers)
             if self.paused:
@@ -126,7 +135,8 @@ class GameClock:
         """What to log now that `next_at` has come."""
         head, match = state.head, state.match
         if match is None:
-            return Started() if viewers.present(head.created.creator or "") else Closed()
+            ready = all(head.seats) and viewers.present(head.created.creator or "")
+            return Started() if ready else Closed("expired")
         at_ms = self.game_ms(now, match)
         if self.paused:
             return self.resumption(match, now)

@@ -6,7 +6,7 @@ once. So a result is rated and ranked exactly once, whatever crashes.
 
 from patternhall.engine.mode import Result
 from patternhall.server.rooms.state import RoomState
-from patternhall.server.store import aborts, dailies, ratings, rooms
+from patternhall.server.store import aborts, dailies, public, ratings, rooms, seekers
 from patternhall.server.store.interface import Sql
 from patternhall.server.store.rooms import Summary
 
@@ -15,6 +15,7 @@ def add(sql: Sql, state: RoomState, creation_key: str | None, wall_ms: int) -> N
     head = state.head
     rooms.add(sql, head.code, creation_key, wall_ms, state.awake, head.has_ai, _summary(state))
     rooms.add_members(sql, head.code, _members(state), None)
+    _leave_queue(sql, state)
     if head.created.day:
         for player in head.players:
             dailies.begin(sql, player.id, player.kind == "bot", head.created.day, head.code)
@@ -35,8 +36,20 @@ def update(sql: Sql, before: RoomState, state: RoomState, wall_ms: int) -> None:
         rooms.remove_members(sql, head.code)
         if not head.closed:
             rooms.add_members(sql, head.code, _members(state), ended_ms)
+    if before.match is None:
+        _leave_queue(sql, state)
     if state.match and state.match.result:
         _score(sql, state, state.match.result, state.match.at_ms, wall_ms)
+        played = state.match.result["reason"] != "aborted"
+        if played and head.created.public and len(head.seats) > 1:
+            public.show_result(sql, head.code)
+
+
+def _leave_queue(sql: Sql, state: RoomState) -> None:
+    """A person cannot play two games against players and the clock at once. A bot can."""
+    players = state.head.players
+    if state.match and state.match.deadline is not None and len(players) > 1:
+        seekers.remove(sql, (), [player.id for player in players if player.kind == "human"])
 
 
 def _summary(state: RoomState) -> Summary:

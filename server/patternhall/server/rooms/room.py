@@ -70,6 +70,7 @@ class RoomServices:
     tournament_game_over: Signal[str] = field(default_factory=Signal)
     """The tournament's code."""
     deleted: RecentlyDeleted = field(default_factory=RecentlyDeleted)
+    challenge_changed: Signal["Room"] = field(default_factory=Signal)
 
 
 class Room:
@@ -164,6 +165,8 @@ class Room:
         self.router.unloaded(self.code, was_loaded)
         self.services.listed.emit(self.code, None)
         self.services.run_times.forget(self.code)
+        if was_loaded and self.state.head.created.challenge:
+            self.services.challenge_changed.emit(self)
         self.alarm.close()
         if self._ai:
             self._ai.stop()
@@ -371,6 +374,8 @@ class Room:
         return told
 
     def _relist(self) -> None:
+        if self.state.head.created.challenge:
+            self.services.challenge_changed.emit(self)
         if self.state.head.created.public and self.phase not in UNLOADED:
             self.services.listed.emit(self.code, self.publisher.lobby_listing(self.state))
 

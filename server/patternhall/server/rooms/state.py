@@ -38,6 +38,7 @@ class Head(Struct, frozen=True, gc=False):
     deal_hash: str
     seats: tuple[Occupant | None, ...]
     closed: bool = False
+    closed_as: str | None = None
     assisted: bool = False
     par: Solution | None = None
     rematch: str | None = None
@@ -138,8 +139,8 @@ class RoomState(Struct, frozen=True, gc=False):
                 return replace(head, seats=(*head.seats[:seat], occupant, *head.seats[seat + 1 :]))
             case Started():
                 return replace(head, seats=tuple(filter(None, head.seats)), started_seq=self.length)
-            case Closed():
-                return replace(head, closed=True)
+            case Closed(why):
+                return replace(head, closed=True, closed_as=why)
             case Assisted():
                 return replace(head, assisted=True)
             case Solved(par):

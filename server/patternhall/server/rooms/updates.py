@@ -21,6 +21,7 @@ Layer = Update[Plain | Raw, Plain]
 
 def blank(state: RoomState, cards: list[Seat | None]) -> Layer:
     head, created, result = state.head, state.head.created, state.result
+    reserved = [who.id if who else None for who in created.reserved]
     update: Layer = Update(
         room=head.code,
         game=created.game,
@@ -43,6 +44,8 @@ def blank(state: RoomState, cards: list[Seat | None]) -> Layer:
         day=created.day,
         rematch=head.rematch,
         tournament=created.tournament,
+        reserved=reserved if reserved and not state.match else None,
+        challenge=created.challenge,
     )
     return replace(update, seats=Raw(encode(cards)))
 

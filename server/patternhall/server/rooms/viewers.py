@@ -63,6 +63,9 @@ class Viewers:
     def __contains__(self, viewer: Viewer) -> bool:
         return viewer in self._viewers.get(viewer.player.id, ())
 
+    def of(self, player_id: str) -> Sequence[Viewer]:
+        return self._viewers.get(player_id, ())
+
     def present(self, player_id: str) -> bool:
         return player_id in self._viewers
 

@@ -26,6 +26,7 @@ class Connections:
     def __init__(self, context: Context) -> None:
         self._context = context
         self.greeted: Signal[Session] = Signal()
+        """After its `hello` has been answered."""
         self.closed: Signal[Session] = Signal()
         self._sessions: dict[Session, None] = {}
         self._by_address: Counter[str] = Counter()
@@ -41,6 +42,14 @@ class Connections:
 
     def of(self, player_id: str) -> list[Session]:
         return list(self._by_player.get(player_id, ()))
+
+    def at(self, address: str) -> int:
+        return self._by_address[address]
+
+    def send_to(self, player_id: str, message: bytes) -> None:
+        """To the player's connections on this node."""
+        for session in self.of(player_id):
+            session.send(message)
 
     def admit(self, socket: Socket, address: str) -> bool:
         """False if the socket was turned away and closed."""

@@ -20,23 +20,27 @@ class Seeker(NamedTuple):
     rating: int
     mixed: bool
     since_ms: int
+    ask: bool = False
+    delay_ms: int = 0
     room: str | None = None
 
 
 def enter(sql: Sql, seeker: Seeker) -> None:
     """Takes over any other place of the player's, with its wait if the game is the same."""
-    ticket, player, node, game, rating, mixed, since_ms, _ = seeker
+    ticket, player, node, game, rating, mixed, since_ms, ask, delay_ms, _ = seeker
     lock(sql, player.id)
-    if sql.execute("UPDATE seekers SET node = ? WHERE ticket = ?", (node, ticket)).rowcount:
+    again = "UPDATE seekers SET node = ?, ask = ? WHERE ticket = ?"
+    if sql.execute(again, (node, int(ask), ticket)).rowcount:
         return
     sql.execute(
-        "INSERT INTO seekers (ticket, player, node, game, rating, mixed, since_ms) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (player) WHERE room IS NULL DO UPDATE SET "
+        "INSERT INTO seekers (ticket, player, node, game, rating, mixed, since_ms, ask, delay_ms) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (player) WHERE room IS NULL DO UPDATE SET "
         "ticket = excluded.ticket, node = excluded.node, game = excluded.game, "
+        "ask = excluded.ask, delay_ms = excluded.delay_ms, "
         "rating = excluded.rating, mixed = excluded.mixed, since_ms = CASE "
         "WHEN seekers.game = excluded.game AND seekers.node IS NOT NULL THEN seekers.since_ms "
         "ELSE excluded.since_ms END",
-        (ticket, player.id, node, game, rating, mixed, since_ms),
+        (ticket, player.id, node, game, rating, mixed, since_ms, int(ask), delay_ms),
     )
 
 
@@ -57,14 +61,16 @@ def remove(sql: Sql, tickets: Sequence[str], player_ids: Sequence[str]) -> dict[
 def seen_by(sql: Sql, node: str) -> list[Seeker]:
     """Everyone who waits, and this node's seekers who have been given a room."""
     rows = sql.execute(
-        "SELECT ticket, id, name, bot, node, game, rating, mixed, since_ms, room "
+        "SELECT ticket, id, name, bot, node, game, rating, mixed, since_ms, ask, delay_ms, room "
         "FROM seekers JOIN players ON id = player "
         "WHERE node = ? OR (node IS NOT NULL AND room IS NULL) ORDER BY since_ms, ticket",
         (node,),
     )
     return [
-        Seeker(ticket, Player(id, name, bool(bot)), at, game, rating, bool(mixed), since_ms, room)
-        for ticket, id, name, bot, at, game, rating, mixed, since_ms, room in rows.fetchall()
+        Seeker(
+            ticket, Player(id, name, bool(bot)), at, game, rating, bool(mixed), ms, bool(ask), *rest
+        )
+        for ticket, id, name, bot, at, game, rating, mixed, ms, ask, *rest in rows.fetchall()
     ]
 
 
@@ -72,7 +78,8 @@ def seat(sql: Sql, tickets: Sequence[str], room: str) -> None:
     """Raises Refusal unless they all still wait."""
     seated = sql.execute(
         "UPDATE seekers SET room = ? WHERE ticket IN (SELECT ticket FROM seekers "
-        f"WHERE ticket IN ({marks(tickets)}) AND room IS NULL ORDER BY ticket{for_update(sql)})",
+        f"WHERE ticket IN ({marks(tickets)}) AND room IS NULL AND ask = 0 "
+        f"ORDER BY ticket{for_update(sql)})",
         (room, *tickets),
     )
     if seated.rowcount != len(tickets):

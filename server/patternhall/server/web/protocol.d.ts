@@ -3,9 +3,12 @@
 /** Each request, by its `type`. */
 export interface Requests {
   act: Act;
+  allow_challenges: AllowChallenges;
+  challenge: Challenge;
   create: Create;
   create_tournament: CreateTournament;
   daily: Daily;
+  decline: Decline;
   delete_player: DeletePlayer;
   end_race: EndRace;
   end_tournament: EndTournament;
@@ -17,12 +20,15 @@ export interface Requests {
   leaderboard: Leaderboard;
   leave: Leave;
   leave_lobby: LeaveLobby;
+  leave_online: LeaveOnline;
   link: Link;
   lobby: Lobby;
+  online: Online;
   par: Par;
   pause_tournament: PauseTournament;
   ping: Ping;
   profile: Profile;
+  public_profile: PublicProfile;
   queue: Queue;
   rematch: Rematch;
   remove_entrant: RemoveEntrant;
@@ -31,6 +37,7 @@ export interface Requests {
   replay: Replay;
   resign: Resign;
   review: Review;
+  say: Say;
   start: Start;
   start_tournament: StartTournament;
   tournament: Tournament;
@@ -45,9 +52,12 @@ export interface Requests {
 /** The `ok` of each request, by the request's `type`. */
 export interface Replies {
   act: Ok;
+  allow_challenges: Ok;
+  challenge: Created;
   create: Created;
   create_tournament: TournamentCreated;
   daily: DailyPage;
+  decline: Ok;
   delete_player: Ok;
   end_race: Ok;
   end_tournament: Ok;
@@ -59,12 +69,15 @@ export interface Replies {
   leaderboard: LeaderboardPage;
   leave: Ok;
   leave_lobby: Ok;
+  leave_online: Ok;
   link: LinkCode;
   lobby: LobbyPage;
+  online: OnlinePage;
   par: ParFound;
   pause_tournament: Ok;
   ping: Ok;
   profile: ProfilePage;
+  public_profile: PublicProfilePage;
   queue: Ok;
   rematch: Joined;
   remove_entrant: Ok;
@@ -73,6 +86,7 @@ export interface Replies {
   replay: ReplayPage;
   resign: Ok;
   review: Reviewed;
+  say: Ok;
   start: Ok;
   start_tournament: Ok;
   tournament: TournamentPage;
@@ -112,6 +126,13 @@ export interface Advanced {
   target_number: number;
 }
 
+/** Say whether others may challenge you. By default people allow it, and bots do not. Reply: Ok. */
+export interface AllowChallenges {
+  type: "allow_challenges";
+  allow: boolean;
+  id?: number | null;
+}
+
 /** A word from the host, for people to read. */
 export interface Announcement {
   type: "announcement";
@@ -128,6 +149,34 @@ export interface Answer {
 export interface Burn {
   type: "burn";
   slot: number;
+}
+
+/** Open a room for you and this player, who is told. Reply: Created, then an update. */
+export interface Challenge {
+  type: "challenge";
+  player: string;
+  game: string;
+  options?: Record<string, unknown> | null;
+  key?: string | null;
+  id?: number | null;
+}
+
+/** For both players. `reason` is accepted, declined, withdrawn or expired. More may come. */
+export interface ChallengeEnded {
+  type: "challenge_ended";
+  room: string;
+  reason: string;
+}
+
+/** `player` waits for you to `join` or `decline`. It may come again for the same room. */
+export interface Challenged {
+  type: "challenged";
+  room: string;
+  game: string;
+  mode: string;
+  options: Record<string, string | number | null>;
+  player: Player;
+  expires_ms: number;
 }
 
 export type ClientMessage =
@@ -168,7 +217,14 @@ export type ClientMessage =
   | Tournament
   | Tournaments
   | UnfollowTournaments
-  | TournamentHistory;
+  | TournamentHistory
+  | Online
+  | LeaveOnline
+  | PublicProfile
+  | Challenge
+  | Decline
+  | AllowChallenges
+  | Say;
 
 /** `seat` owns the goal, whoever placed the tile, and `goal` is the card's id. */
 export interface Completed {
@@ -250,6 +306,13 @@ export interface DailyTime {
   time_ms: number;
 }
 
+/** Turn down a challenge. Its room closes. Reply: Ok. */
+export interface Decline {
+  type: "decline";
+  room: string;
+  id?: number | null;
+}
+
 /** Resign your games and erase your name, tokens and rankings. Reply: Ok, then close 4001. */
 export interface DeletePlayer {
   type: "delete_player";
@@ -311,6 +374,7 @@ export type ErrorCode =
   | "limit"
   | "malformed"
   | "no_hello"
+  | "no_player"
   | "no_room"
   | "not_seated"
   | "room_full"
@@ -496,6 +560,8 @@ export interface KingUpdate {
   aborts?: boolean;
   idle_ms?: number | null;
   ender?: string | null;
+  reserved?: (string | null)[] | null;
+  challenge?: boolean;
 }
 
 /** The view of both modes. `goals`, `secret`, `scores` and `timeouts` have one entry a seat.
@@ -562,6 +628,12 @@ export interface LeaveLobby {
   id?: number | null;
 }
 
+/** Stop the `online` messages. Reply: Ok. */
+export interface LeaveOnline {
+  type: "leave_online";
+  id?: number | null;
+}
+
 /** Get a code with which one `hello` on another device becomes you. Reply: LinkCode. */
 export interface Link {
   type: "link";
@@ -618,6 +690,42 @@ export interface NewToken {
 
 export interface Ok {
   type: "ok";
+  id: number;
+}
+
+/** Who is online and who waits. With `follow`, the first page is pushed as it changes. Reply:
+ * OnlinePage. */
+export interface Online {
+  type: "online";
+  page?: number | null;
+  follow?: boolean | null;
+  id?: number | null;
+}
+
+/** The first page of `online`, as it is now. */
+export interface OnlineChanged {
+  type: "online";
+  total: number;
+  bots: number;
+  players: Player[];
+  challengeable: number;
+  queued: Record<string, number>;
+  queued_bots: Record<string, number>;
+  mixed_bots: Record<string, number>;
+  results: PublicGame[];
+}
+
+/** `total` counts everyone online. `players` is a page of the `challengeable` among them. */
+export interface OnlinePage {
+  type: "ok";
+  total: number;
+  bots: number;
+  players: Player[];
+  challengeable: number;
+  queued: Record<string, number>;
+  queued_bots: Record<string, number>;
+  mixed_bots: Record<string, number>;
+  results: PublicGame[];
   id: number;
 }
 
@@ -741,12 +849,52 @@ export interface Prompt {
   actions: string[];
 }
 
+export interface PublicGame {
+  room: string;
+  game: string;
+  mode: string;
+  seats: (Seat | null)[];
+  result: Result;
+  finished_at: string;
+}
+
+/** What anyone may know of a player. Reply: PublicProfilePage. */
+export interface PublicProfile {
+  type: "public_profile";
+  player: string;
+  id?: number | null;
+}
+
+export interface PublicProfilePage {
+  type: "ok";
+  player: Player;
+  online: boolean;
+  allows_challenges: boolean;
+  ratings: Rating[];
+  results: PublicGame[];
+  id: number;
+}
+
 /** Wait for a quick match. People and bots meet only if both say `mixed`. Reply: Ok. */
 export interface Queue {
   type: "queue";
   game: string;
   mixed?: boolean | null;
+  ask?: boolean | null;
   id?: number | null;
+}
+
+/** Your place in the queue, whichever connection holds it. Recent `aborts` keep you from a match
+ * for `delay_ms` more. `offer_ms` is not nil while a match waits for your answer. */
+export interface Queued {
+  type: "queued";
+  game: string;
+  mixed: boolean;
+  ask: boolean;
+  waited_ms: number;
+  aborts: number;
+  delay_ms: number;
+  offer_ms: number | null;
 }
 
 export interface Rating {
@@ -830,7 +978,9 @@ export type Reply =
   | TournamentCreated
   | TournamentPage
   | TournamentList
-  | TournamentHistoryPage;
+  | TournamentHistoryPage
+  | OnlinePage
+  | PublicProfilePage;
 
 /** Give up the game, or before its start the seat. Reply: Ok. */
 export interface Resign {
@@ -968,6 +1118,8 @@ export interface RunUpdate {
   aborts?: boolean;
   idle_ms?: number | null;
   ender?: string | null;
+  reserved?: (string | null)[] | null;
+  challenge?: boolean;
 }
 
 /** `phase` is `over` once your own run is. `targets` holds the target of each of `matches`. */
@@ -982,6 +1134,22 @@ export interface RunView {
   matches: string[][];
   targets: string[][];
   rivals: Rival[];
+}
+
+/** Ignore a `phrase` that you do not know. */
+export interface Said {
+  type: "said";
+  room: string;
+  seat: number;
+  phrase: string;
+}
+
+/** Send a fixed phrase to the players of a room in which you have a seat. Reply: Ok. */
+export interface Say {
+  type: "say";
+  room: string;
+  phrase: "good_game" | "good_luck" | "hello" | "oops" | "thanks" | "well_played";
+  id?: number | null;
 }
 
 /** The countdown is over. */
@@ -1005,7 +1173,13 @@ export type ServerMessage =
   | LobbyChanged
   | Announcement
   | TournamentChanged
-  | TournamentsChanged;
+  | TournamentsChanged
+  | OnlineChanged
+  | Queued
+  | Unqueued
+  | Challenged
+  | ChallengeEnded
+  | Said;
 
 export type ShowAction = Answer | Pass | End;
 
@@ -1076,6 +1250,8 @@ export interface ShowUpdate {
   aborts?: boolean;
   idle_ms?: number | null;
   ender?: string | null;
+  reserved?: (string | null)[] | null;
+  challenge?: boolean;
 }
 
 /** `round_scores` holds both seats' points in each round so far, this one included. `passes`
@@ -1276,6 +1452,12 @@ export interface UnfollowTournaments {
 export interface Unqueue {
   type: "unqueue";
   id?: number | null;
+}
+
+/** Your place has ended. `reason` is matched, left, playing, unanswered or disconnected. */
+export interface Unqueued {
+  type: "unqueued";
+  reason: string;
 }
 
 export type Update = ShowUpdate | RunUpdate | KingUpdate;

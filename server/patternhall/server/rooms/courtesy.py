@@ -1,0 +1,37 @@
+"""Two commands between players that are no part of a game: declining, and saying a phrase."""
+
+from functools import partial
+
+from patternhall.protocol.challenges import Decline, Said, Say
+from patternhall.protocol.codec import encode
+from patternhall.protocol.errors import Refusal
+from patternhall.protocol.replies import Ok
+from patternhall.server.rooms.calls import Call
+from patternhall.server.rooms.events import Closed
+from patternhall.server.rooms.permissions import seat_or_refuse
+from patternhall.server.rooms.room import Room
+from patternhall.server.store.occupant import Occupant
+
+
+def decline(room: Room, call: Call, request: Decline) -> None:
+    head, done = room.state.head, partial(call.reply, Ok(id=call.id))
+    if not head.created.challenge or head.created.reserved[1] != Occupant.of(call.viewer.player):
+        raise Refusal("forbidden", "only a challenged player can decline")
+    if room.state.match:
+        raise Refusal("illegal", "this game has started: resign it instead")
+    if head.closed:
+        done()
+    else:
+        room.commit([Closed("declined")], call, done)
+
+
+def say(room: Room, call: Call, request: Say) -> None:
+    """A phrase is not stored, and spectators do not hear it."""
+    head, player_id = room.state.head, call.viewer.player.id
+    seat = seat_or_refuse(head, player_id)
+    room.context.rates.phrases.spend(player_id)
+    call.reply(Ok(id=call.id))
+    message = encode(Said(room.code, seat, request.phrase))
+    for player in head.players:
+        for viewer in room.viewers.of(player.id):
+            viewer.send(message)

@@ -16,6 +16,18 @@ OUT_OF_VIEW = """(all) => all.filter((each) => {
   return box.left < 0 || box.right > innerWidth || box.bottom > innerHeight;
 }).map((each) => each.outerHTML.slice(0, 80))"""
 
+OVERFLOW = """(size) => {
+  const root = document.documentElement;
+  root.style.fontSize = size;
+  const excess = root.scrollWidth - root.clientWidth;
+  root.style.fontSize = '';
+  return excess;
+}"""
+UNDER_THE_POINTS = """(all) => all.filter((card) => {
+  const edge = card.querySelector('.points')?.getBoundingClientRect().left;
+  return [...card.querySelectorAll('.rim')].some((hex) => hex.getBoundingClientRect().right > edge);
+}).length"""
+
 pytestmark = pytest.mark.skipif(not AXE.exists(), reason="needs axe-core")
 
 
@@ -28,7 +40,14 @@ def ann(request, server, visit):
 
 def check(visitor, in_view_together=None):
     page = visitor.page
-    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+    size = page.viewport_size
+    for width in (320 if size == PHONE["viewport"] else 1024, size["width"]):
+        page.set_viewport_size({**size, "width": width})
+        assert [page.evaluate(OVERFLOW, text) for text in ("100%", "200%")] == [0, 0], page.url
+    # A phone may shorten the names above a board, but nothing else.
+    words = ".status *" if size == PHONE["viewport"] else ".status *, .name *, .masthead nav *"
+    assert visitor.cut_short(words) == []
+    assert visitor.find(".goal").evaluate_all(UNDER_THE_POINTS) == 0
     if in_view_together:
         visitor.find(in_view_together).first.wait_for()
         page.evaluate("scrollTo(0, 0)")
@@ -90,7 +109,7 @@ def test_pattern_king(ann, server, dial):
     ann.sees("You win")
     check(ann, ".result, .stage")
     ann.link("Replay").click()
-    check(ann, ".stepper > *")
+    check(ann, ".stepper > *, .viewpoint > *")
 
 
 def test_reduced_motion_is_honoured(server, visit):

@@ -55,9 +55,15 @@ export function drawPlayers(update, scores, turn) {
   );
 }
 
-/** @param {P.Update} update @param {number} seat */
-export const turnWords = (update, seat) =>
-  seat === update.seat ? "Your turn" : `${who(update, seat)}’s turn`;
+/**
+ * A player is not given the name, which could add a line and move the board between turns.
+ * @param {P.Update} update
+ * @param {number} seat
+ */
+export function turnWords(update, seat, what = "turn") {
+  if (seat === update.seat) return `Your ${what}`;
+  return `${update.seat === null ? who(update, seat) : "Opponent"}’s ${what}`;
+}
 
 /**
  * @param {Room} room

@@ -63,7 +63,7 @@ export function drawScores(view, par) {
   const possible = view.goals[0].reduce((sum, goal) => sum + (goal?.points ?? 0), 0);
   return h(
     "dl.players.stats",
-    stat("Score", view.scores[0], `of ${possible}`),
+    stat("Score", view.scores[0], possible ? `of ${possible}` : ""),
     stat("Best", view.best ?? 0),
     par && typeof par === "object"
       ? stat(par.proven ? "Par, proven" : "Par, best found", par.score)

@@ -59,7 +59,8 @@ def test_the_shell_names_no_game():
         for file in WEB.rglob("*.*")
         if file.parent.name not in GAME_FOLDERS and file.name not in ("games.js", "protocol.d.ts")
     ]
-    assert [(f.name, name) for f in shell for name in names if name in f.read_text()] == []
+    found = {(f.parent.name, name) for f in shell for name in names if name in f.read_text()}
+    assert found <= {("tournaments", '"race"')}  # There it is the name of a format.
 
 
 def test_no_imports_form_a_circle():

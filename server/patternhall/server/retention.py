@@ -10,7 +10,7 @@ from patternhall.server.base.ageing import Calendar
 from patternhall.server.base.clock import DAY_MS, Alarm, iso_time
 from patternhall.server.context import Context
 from patternhall.server.sessions.connections import Connections
-from patternhall.server.store import meta, players, pruning, seekers
+from patternhall.server.store import meta, players, pruning, seekers, tournaments
 from patternhall.server.store.interface import Sql, write
 
 FIRST_SECONDS = 60
@@ -53,6 +53,7 @@ class Retention:
                 ("saved_game", pruning.old_saved_games, settings.saved_game_days),
             ):
                 await self._prune_rooms(kind, find, calendar.before(days * DAY_MS), guests_ms)
+            await self._prune_tournaments(calendar.before(settings.record_days * DAY_MS), guests_ms)
             await self._prune_guests(guests_ms)
 
     async def _read_clock(self) -> Calendar:
@@ -93,6 +94,13 @@ class Retention:
             if not deleted:
                 return
             self._context.metrics.pruned.labels(kind).inc(deleted)
+            await self._delete_guests(members, guests_ms)
+
+    async def _prune_tournaments(self, before_ms: int, guests_ms: int) -> None:
+        context, find = self._context, partial(tournaments.old, before_ms=before_ms)
+        while not context.lifecycle.stopping and (codes := await context.store.read(find)):
+            members = await write(context.store, partial(tournaments.delete, codes=codes))
+            context.metrics.pruned.labels("tournament").inc(len(codes))
             await self._delete_guests(members, guests_ms)
 
     async def _prune_guests(self, before_ms: int) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from patternhall.protocol.errors import Refusal
 from patternhall.protocol.values import Player
-from patternhall.server.store import blocks
+from patternhall.server.store import blocks, tournaments
 from patternhall.server.store.interface import Sql, marks
 from patternhall.server.store.locks import for_update, has_rivals, lock
 
@@ -109,6 +109,7 @@ def delete(sql: Sql, player_id: str) -> None:
     for table in ("tokens", "ratings", "dailies"):
         sql.execute(f"DELETE FROM {table} WHERE player = ?", (player_id,))
     blocks.forget(sql, player_id)
+    tournaments.forget(sql, player_id)
     sql.execute("DELETE FROM players WHERE id = ?", (player_id,))
 
 

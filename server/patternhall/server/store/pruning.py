@@ -18,7 +18,10 @@ _OLD_SAVED_GAME = (
     "finished_ms IS NULL AND created_ms < ? AND ? > coalesce("
     "(SELECT wall_ms FROM log WHERE room = code ORDER BY seq DESC LIMIT 1), 0)"
 )
-_UNUSED = "NOT EXISTS (SELECT 1 FROM members WHERE player = id)"
+_UNUSED = (
+    "NOT EXISTS (SELECT 1 FROM members WHERE player = id) "
+    "AND NOT EXISTS (SELECT 1 FROM tournament_members WHERE player = id)"
+)
 """Of a row of `players`: nothing else is a reason to keep it."""
 
 Cursor = tuple[int, str]

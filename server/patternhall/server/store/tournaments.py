@@ -187,8 +187,12 @@ def old(sql: Sql, before_ms: int) -> list[str]:
     return [code for (code,) in rows.fetchall()]
 
 
-def delete(sql: Sql, codes: Sequence[str]) -> int:
+def delete(sql: Sql, codes: Sequence[str]) -> list[str]:
+    """Gives their members."""
+    members = []
     for code in codes:
+        rows = sql.execute("SELECT player FROM tournament_members WHERE tournament = ?", (code,))
+        members += [player_id for (player_id,) in rows.fetchall()]
         sql.execute("DELETE FROM tournament_members WHERE tournament = ?", (code,))
         sql.execute("DELETE FROM tournaments WHERE code = ?", (code,))
-    return len(codes)
+    return members

@@ -9,6 +9,8 @@ import "./screens/queue.js";
 import "./screens/quickstart.js";
 import "./screens/rankings.js";
 import "./screens/room.js";
+import "./tournaments/arrivals.js";
+import "./tournaments/list.js";
 
 onDemand(["me"], () => import("./screens/account.js"));
 onDemand(["create"], () => import("./screens/create.js"));
@@ -17,3 +19,6 @@ onDemand(["link"], () => import("./screens/link.js"));
 onDemand(["me"], () => import("./screens/profile.js"));
 onDemand(["replay", "review"], () => import("./screens/replay.js"));
 onDemand(["me"], () => import("./screens/settings.js"));
+onDemand(["new-tournament"], () => import("./tournaments/create.js"));
+onDemand(["me"], () => import("./tournaments/history.js"));
+onDemand(["tournament"], () => import("./tournaments/page.js"));

@@ -1,6 +1,6 @@
 """What the main port serves over HTTP. A new route is a file in `http/` and a line here."""
 
-from patternhall.server.adapters.net.http import health, pages, records, schema
+from patternhall.server.adapters.net.http import health, pages, records, schema, standings
 from patternhall.server.adapters.net.http.exchange import Route
 from patternhall.server.adapters.net.http.static_files import StaticFiles
 from patternhall.server.app import App
@@ -14,4 +14,5 @@ def all_routes(app: App) -> list[Route]:
         *health.routes(app.not_ready),
         *schema.routes(),
         *records.routes(context),
+        *standings.routes(context),
     ]

@@ -44,7 +44,9 @@ export function openResult(room, signal) {
   changed();
 
   function drawNext() {
-    const { mode, seat } = room.update;
+    const { mode, seat, tournament } = room.update;
+    if (tournament)
+      return button("Back to the tournament", to("tournament", tournament), { look: ".primary" });
     if (part) return part.drawButtons();
     return seat !== null && MODES[mode].seats === 1
       ? button("New game", to("play", mode), { look: ".primary" })

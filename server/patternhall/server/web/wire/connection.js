@@ -77,7 +77,7 @@ export function request(type, fields, signal) {
 
 /**
  * Ends a subscription, which a broken connection has ended anyway.
- * @param {P.Leave | P.LeaveLobby | P.Unqueue} message
+ * @param {P.Leave | P.LeaveLobby | P.Unqueue | P.UnfollowTournaments} message
  */
 export function unsubscribe(message) {
   if (connection.state === "online") socket?.send(message);

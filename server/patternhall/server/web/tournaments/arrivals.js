@@ -1,0 +1,34 @@
+// An entrant's game comes unasked, on any screen. It opens unless it would interrupt something,
+// and then the shell's banner leads to it.
+
+/** @import * as P from "../protocol.js" */
+import { isSaved } from "../catalogue.js";
+import { recall, remember } from "../preferences.js";
+import { go, here, to } from "../routes.js";
+import { notify } from "../ui/notices.js";
+import { play } from "../ui/sound.js";
+import { listen } from "../wire/connection.js";
+import { roomOf } from "../wire/rooms.js";
+
+/** @type {Set<string>} */
+const arrived = new Set();
+
+/** @param {P.Update} update */
+function arrive({ room, tournament, seat, status }) {
+  if (!tournament || seat === null || status !== "playing" || arrived.has(room)) return;
+  arrived.add(room);
+  // Whoever has seen this game, and then loads another page, means to look at that page.
+  if (recall("tournament game") === room) return;
+  if (!document.hidden) remember("tournament game", room);
+  play("turn");
+  notify("Your tournament game has begun. Move within a minute, or you forfeit.");
+  if (!isBusy()) go(to("room", room));
+}
+
+function isBusy() {
+  const shown = roomOf(here()[1] ?? "")?.update;
+  const playing = shown?.status === "playing" && shown.seat !== null && !isSaved(shown);
+  return playing || document.activeElement?.matches("form input:not([type])");
+}
+
+listen("update", arrive);

@@ -1,0 +1,110 @@
+// The standings, and the podium at the end.
+
+/** @import * as P from "../protocol.js" */
+/** @import { Child } from "../ui/dom.js" */
+/** @import { Shown } from "./page.js" */
+import { card } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { capital, signed, stopwatch } from "../ui/format.js";
+import { drawRemove } from "./organiser.js";
+import { entrantTag, halves, ordinal } from "./words.js";
+
+const MOST_ON_A_STEP = 3;
+
+/** @type {["buchholz" | "sonneborn_berger" | "game_difference", string, string][]} */
+const TIE_BREAKS = [
+  ["buchholz", "BH", "Buchholz, the points of your opponents"],
+  [
+    "sonneborn_berger",
+    "SB",
+    "Sonneborn–Berger, the points of those you beat and half of those you drew with",
+  ],
+  ["game_difference", "+/−", "games won less games lost"],
+];
+
+/** @param {P.TournamentListing} about @param {P.TournamentStanding} row */
+function mainScore({ format, status }, { points, time_ms }) {
+  if (format !== "race") return halves(points);
+  return time_ms ? stopwatch(time_ms, true) : status === "over" ? "–" : "…";
+}
+
+/** @param {Shown} shown */
+export function drawStandings(shown) {
+  const { about, standings, me, organising } = shown;
+  const begun = about.round > 0;
+  const removing = organising && about.status !== "over";
+  const title = begun ? "Standings" : `Entrants: ${about.entrants} of ${about.capacity}`;
+  if (!standings.length) return card(title, h("p.empty", "Nobody has entered."));
+  const tieBreaks = TIE_BREAKS.filter(([name]) => begun && name in standings[0]);
+  /** @param {Child} content */
+  const heading = (content, look = "") => h(`th${look}`, { scope: "col" }, content);
+
+  /** @param {P.TournamentStanding} row @param {number} index */
+  const drawRow = (row, index) =>
+    h(
+      "tr",
+      { key: row.player.id, class: { own: row.player.id === me, left: row.status !== "entered" } },
+      h("td", begun ? row.rank : index + 1),
+      h(
+        "th",
+        { scope: "row" },
+        entrantTag(row),
+        row.status !== "entered" && h("small", capital(row.status)),
+      ),
+      begun && h("td.points", mainScore(about, row)),
+      tieBreaks.map(([name]) =>
+        h("td.tie-break", (name === "game_difference" ? signed : halves)(row[name] ?? 0)),
+      ),
+      removing && h("td.remove", drawRemove(shown, row)),
+    );
+
+  return card(
+    title,
+    h(
+      "table.entrants",
+      { class: { timed: about.format === "race" } },
+      h(
+        "thead",
+        h(
+          "tr",
+          heading("#"),
+          heading("Name"),
+          begun && heading(about.format === "race" ? "Time" : "Points", ".points"),
+          tieBreaks.map(([, short, title]) => heading(h("abbr", { title }, short), ".tie-break")),
+          removing && heading(h("span.unseen", "Remove"), ".remove"),
+        ),
+      ),
+      h("tbody", standings.map(drawRow)),
+    ),
+    tieBreaks.length > 0 &&
+      h(
+        "p.aside",
+        `Ties are broken by ${tieBreaks.map(([, short, long]) => `${short} (${long})`).join(", then ")}.`,
+      ),
+  );
+}
+
+/** @param {Shown} shown */
+export function drawPodium({ about, standings }) {
+  if (about.status !== "over") return null;
+  const steps = [1, 2, 3].map((rank) =>
+    standings.filter((row) => row.rank === rank && row.points > 0),
+  );
+  // With too many on the top step, nobody has won.
+  if (!steps[0].length || steps[0].length > MOST_ON_A_STEP) return null;
+  return h(
+    "ol.podium",
+    { "aria-label": "Podium" },
+    steps.map(
+      (rows, index) =>
+        rows.length > 0 &&
+        h(
+          `li.place-${index + 1}`,
+          rows.length > MOST_ON_A_STEP
+            ? h("span", `${rows.length} entrants`)
+            : rows.map(entrantTag),
+          h("div", h("strong", ordinal(index + 1)), h("span", mainScore(about, rows[0]))),
+        ),
+    ),
+  );
+}

@@ -1,0 +1,64 @@
+"""A club night, as its organiser runs it."""
+
+import csv
+import io
+
+from tests.web.visitor import PHONE
+
+TITLE = "<b>Friday</b> night"
+
+
+def test_a_club_night_goes_on_through_a_crash_and_a_departure(visit, dial, own_server):
+    organiser = visit(own_server, **PHONE).go()
+    organiser.link("New tournament").click()
+    organiser.page.get_by_label("Title").fill(TITLE)
+    for label in ("Pattern King", "3", "10 min", "None"):
+        organiser.page.get_by_role("radio", name=label, exact=True).check()
+    organiser.button("Create and get a link").click()
+    organiser.sees(TITLE, "h1")
+    organiser.sees("You are in.")
+    code = organiser.page.url.rpartition("/")[2]
+
+    entrants = [dial(own_server, name=name) for name in ("=1+1", *"BCDEFGHIJKL")]
+    for entrant in entrants:
+        entrant.ok("enter", tournament=code)
+    organiser.sees("Entrants: 13 of 128")
+    organiser.button("Start").click()
+
+    def play_round(number):
+        """The organiser wins, and so is never given a bye."""
+        organiser.sees("Pattern King", ".caption")
+        room, page = organiser.room, {}
+        while sum(bool(pairing["rooms"]) for pairing in page.get("pairings", ())) < 6:
+            page = entrants[0].ok("tournament", tournament=code)
+        assert (page["round"], organiser.update["tournament"]) == (number, code)
+        organiser.go(f"tournament/{code}").sees("You are playing")
+        by_id = {entrant.id: entrant for entrant in entrants}
+        for pairing in page["pairings"]:
+            if pairing["live"]:
+                loser = next(by_id[id] for id in reversed(pairing["players"]) if id in by_id)
+                loser.ok("resign", room=pairing["live"])
+        return room
+
+    first_game = play_round(1)
+    organiser.sees("Pattern King", ".caption")
+    entrants[-1].ok("withdraw", tournament=code)
+    own_server.kill()
+    own_server.start()
+    entrants[:] = [dial(own_server, token=entrant.token) for entrant in entrants]
+    play_round(2)
+    play_round(3)
+
+    organiser.sees("You came")
+    organiser.sees("1st", ".podium")
+    organiser.sees("Withdrawn", ".entrants")
+    with organiser.page.expect_download() as download:
+        organiser.link("Standings as CSV").click()
+    rows = list(csv.DictReader(io.StringIO(download.value.path().read_text("utf-8-sig"))))
+    assert len(rows) == 13 and "'=1+1" in [row["name"] for row in rows]
+    assert sum(float(row["points"]) for row in rows) == 7 + 7 + 6
+
+    organiser.go(f"room/{first_game}").link("Back to the tournament").click()
+    organiser.sees(TITLE, "h1")
+    organiser.go("me").sees(TITLE, "[aria-label=Tournaments]")
+    organiser.forgive_outage()

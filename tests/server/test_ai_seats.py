@@ -1,6 +1,7 @@
 import pytest
 
 from patternhall.protocol.jobs import Choice, Failure, Outcome, Turn
+from patternhall.server.base.payers import Payer
 from tests.server.play import KING, come_back, king_move, result
 from tests.support.fakes import FakeWorker
 
@@ -81,12 +82,13 @@ def test_quick_turns_go_before_slow_turns_and_those_before_aids(stage):
     worker.delay = 0.1
     worker.think = lambda job: Outcome(job.id, Choice({}, 0), 400_000 if job.task == slow else 100)
     now = stage.clock.now()
-    jobs.submit_turn(slow, 500, now + 1, lambda _: None)
+    payer = Payer("192.0.2.1", "Ada")
+    jobs.submit_turn(slow, 500, now + 1, lambda _: None, payer)
     stage.clock.advance(1)
-    jobs.submit_aid(slow, 500, lambda _: order.append("under way"))
-    jobs.submit_aid(slow, 500, lambda _: order.append("aid"))
-    jobs.submit_turn(slow, 500, now + 2, lambda _: order.append("slow"))
-    jobs.submit_turn(quick, 500, now + 9, lambda _: order.append("quick"))
+    jobs.submit_aid(slow, 500, lambda _: order.append("under way"), payer)
+    jobs.submit_aid(slow, 500, lambda _: order.append("aid"), payer)
+    jobs.submit_turn(slow, 500, now + 2, lambda _: order.append("slow"), payer)
+    jobs.submit_turn(quick, 500, now + 9, lambda _: order.append("quick"), payer)
     stage.clock.advance(1)
     assert order == ["under way", "quick", "slow", "aid"]
     assert worker.seen[-2].budget_ms in (399, 400)

@@ -42,7 +42,7 @@ class Close(IntEnum):
 
 
 class Error(Tagged, tag="error", frozen=True, omit_defaults=True):
-    """A refusal. `limit` comes with `limit` and `retry_ms`, and `stale` with `applied`."""
+    """A refusal. `limit` comes with `limit`, `retry_ms` and `reason`; `stale` with `applied`."""
 
     code: Code
     message: str
@@ -50,6 +50,7 @@ class Error(Tagged, tag="error", frozen=True, omit_defaults=True):
     retry_ms: int | None = None
     limit: str | None = None
     applied: bool | None = None
+    reason: str | None = None
 
 
 class Ok(Tagged, tag="ok", frozen=True, kw_only=True):

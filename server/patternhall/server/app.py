@@ -38,6 +38,7 @@ from patternhall.server.lobby.matchmaker import Matchmaker
 from patternhall.server.lobby.online import OnlinePages
 from patternhall.server.lobby.places import Places
 from patternhall.server.lobby.roster import Roster
+from patternhall.server.lookups import Lookups
 from patternhall.server.players.notices import Notices
 from patternhall.server.retention import Retention
 from patternhall.server.rooms.admission import Admission
@@ -71,8 +72,9 @@ class App:
     ) -> None:
         settings = settings.effective()
         rates = Rates(settings, clock)
+        lookups = Lookups(clock, store, rates, paced=not settings.unlimited)
         self.context = context = Context(
-            settings, clock, store, rng, metrics, rates, Lifecycle(), on_bug
+            settings, clock, store, rng, metrics, rates, lookups, Lifecycle(), on_bug
         )
         self.jobs = JobQueue(clock, rng, metrics)
         self.rooms = Registry()
@@ -88,7 +90,7 @@ class App:
         )
         self.peers, self.router = self.node.peers, self.node.router
 
-        self.lobby = Lobby(clock, self.peers)
+        self.lobby = Lobby(clock, self.peers, self.admission.census.payer)
         self.tournaments = TournamentService(
             services, self.peers, self.router, self.connections, self.notices
         )
@@ -112,7 +114,7 @@ class App:
         self.connections.closed.listen(self.matchmaker.remove)
         self.node.cut_off.listen(self.connections.send_away)
 
-        self.dispatch = Dispatch(self.router, self.lobby, self.connections)
+        self.dispatch = Dispatch(context, self.router, self.rooms, self.lobby, self.connections)
         self.admin = AdminDispatch(AdminFanout(context, self.peers, lambda m: self.admin.look(m)))
         self._add_handlers()
         self._add_admin_commands()

@@ -14,6 +14,7 @@ from patternhall.server.base.clock import Clock
 from patternhall.server.base.limits import Rates
 from patternhall.server.base.metrics import Metrics
 from patternhall.server.config.settings import Settings
+from patternhall.server.lookups import Lookups
 from patternhall.server.store.interface import Store
 
 
@@ -47,6 +48,7 @@ class Context:
     rng: Random
     metrics: Metrics
     rates: Rates
+    lookups: Lookups
     lifecycle: Lifecycle
     on_bug: Callable[[BaseException], None] | None
     """For tests: takes the place of the log."""

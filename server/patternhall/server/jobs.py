@@ -1,12 +1,13 @@
 """The queue of AI jobs: who goes first, and what happens when a worker fails.
 
-Quick turns go first, then slow turns, then aids; within a rank, the earliest deadline. A worker
-is anything that can be sent a job and be killed.
+Whatever a person waits for goes before the turns of rooms that nobody watches. Among equals,
+addresses take fair turns, and then their players. A worker is anything that can be sent a job and
+be killed.
 """
 
-import heapq
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 from math import inf
 from random import Random
@@ -16,11 +17,13 @@ from patternhall.protocol.errors import Refusal, unavailable
 from patternhall.protocol.jobs import Answer, Failure, Job, Outcome, Task, Turn
 from patternhall.server.base import logs
 from patternhall.server.base.clock import Alarm, Clock
+from patternhall.server.base.fair_queue import FairQueue
 from patternhall.server.base.metrics import Metrics
+from patternhall.server.base.payers import Payer
 from patternhall.server.base.signal import Signal
 
-QUICK_TURN, SLOW_TURN, AID = range(3)
 QUICK_SECONDS = 0.05
+"""A turn that takes less goes before its address's other jobs."""
 ATTEMPTS = 3
 OVERRUN_SECONDS = 2.0
 """Beyond its budget, before a worker counts as hung. A 5 s window still has time for a retry."""
@@ -28,7 +31,11 @@ PATIENCE_SECONDS = 60.0
 """For a worker to come free, before a job fails."""
 UNCLOCKED_SECONDS = 30.0
 MIN_BUDGET_MS = 20
-MAX_AIDS = 500
+ROUND_MS = 1000
+"""Budgets shrink so that each address's jobs would all be done in this time."""
+LAST_WORKER_MS = 500
+"""The longest job for the last of several workers, since a newcomer must wait for it."""
+MAX_AIDS = 5000
 """Turns need no bound of their own: there is at most one for each AI seat in memory."""
 
 
@@ -53,11 +60,15 @@ class Supervisor(Protocol):
 class QueuedJob:
     task: Task
     budget_ms: int
-    rank: int
+    payer: Payer
+    queue: FairQueue["QueuedJob"]
     due: float
     since: float
     done: Callable[[Answer | None], None]
     """Gets None if every attempt failed. Never called before `submit_…` returns."""
+    gone: Callable[[], bool] = lambda: False
+    """Whether nobody would see the answer any more. It then gets None, and no worker."""
+    is_aid: bool = False
     attempts: int = 0
     wanted: bool = True
 
@@ -66,6 +77,7 @@ class QueuedJob:
 class Running:
     queued: QueuedJob
     job_id: int
+    hurried: bool
     overruns_at: float
 
 
@@ -76,10 +88,8 @@ def no_worker() -> Refusal:
 class JobQueue:
     def __init__(self, clock: Clock, rng: Random, metrics: Metrics) -> None:
         self.clock, self._rng, self._metrics = clock, rng, metrics
-        self._heap: list[tuple[int, float, int, QueuedJob]] = []
-        # The jobs of the heap that are still wanted, oldest first.
-        self._turns: dict[QueuedJob, None] = {}
-        self._aids: dict[QueuedJob, None] = {}
+        self._for_people: FairQueue[QueuedJob] = FairQueue(clock)
+        self._unwatched: FairQueue[QueuedJob] = FairQueue(clock)
         self._idle: list[Worker] = []
         self._running: dict[Worker, Running] = {}
         self._cost: dict[tuple[str, str], float] = {}
@@ -92,7 +102,7 @@ class JobQueue:
 
     @property
     def depth(self) -> int:
-        return len(self._turns) + len(self._aids)
+        return len(self._for_people) + len(self._unwatched)
 
     @property
     def running(self) -> int:
@@ -102,34 +112,43 @@ class JobQueue:
     def workers(self) -> int:
         return len(self._idle) + len(self._running) - len(self._borrowed) + self.borrowable
 
-    @property
-    def lag(self) -> float:
-        """Seconds that the oldest waiting turn has waited."""
-        return self.clock.now() - next(iter(self._turns)).since if self._turns else 0.0
+    def lag(self, payer: Payer) -> float:
+        """Seconds for which people, or this player, have had no worker. A backlog is no lag."""
+        return self._for_people.lag(payer)
 
-    @property
-    def takes_aids(self) -> bool:
-        return len(self._aids) < MAX_AIDS
+    def takes_aids(self, payer: Payer) -> bool:
+        queue = self._for_people
+        return len(queue) < MAX_AIDS or not queue.size(payer.address)
 
     def submit_turn(
-        self, task: Turn, budget_ms: int, due: float, done: Callable[[Answer | None], None]
+        self,
+        task: Turn,
+        budget_ms: int,
+        due: float,
+        done: Callable[[Answer | None], None],
+        payer: Payer,
+        watched: bool = True,
     ) -> QueuedJob:
-        quick = self._cost.get((task.game, task.level), 0.0) < QUICK_SECONDS
-        rank = QUICK_TURN if quick else SLOW_TURN
-        return self._enqueue(QueuedJob(task, budget_ms, rank, due, self.clock.now(), done))
+        queue = self._for_people if watched else self._unwatched
+        return self._enqueue(QueuedJob(task, budget_ms, payer, queue, due, self.clock.now(), done))
 
     def submit_aid(
-        self, task: Task, budget_ms: int, done: Callable[[Answer | None], None]
+        self,
+        task: Task,
+        budget_ms: int,
+        done: Callable[[Answer | None], None],
+        payer: Payer,
+        gone: Callable[[], bool] = lambda: False,
     ) -> QueuedJob:
-        return self._enqueue(QueuedJob(task, budget_ms, AID, inf, self.clock.now(), done))
+        queue, now = self._for_people, self.clock.now()
+        return self._enqueue(
+            QueuedJob(task, budget_ms, payer, queue, inf, now, done, gone, is_aid=True)
+        )
 
     def cancel(self, queued: QueuedJob) -> None:
         """If a worker has it already, the answer is dropped."""
         queued.wanted = False
-        self._waiting(queued).pop(queued, None)
-        if len(self._heap) > 2 * self.depth:
-            self._heap = [item for item in self._heap if item[-1].wanted]
-            heapq.heapify(self._heap)
+        queued.queue.discard(queued)
         self._dispatch()
 
     def ready(self, worker: Worker) -> None:
@@ -150,8 +169,8 @@ class JobQueue:
         self._metrics.ai_job_seconds.observe(seconds)
         if isinstance(task := queued.task, Turn):
             # A slowly fading maximum: one cheap move does not make a strong level look quick.
-            kind = task.game, task.level
-            self._cost[kind] = max(seconds, self._cost.get(kind, 0.0) * 0.98)
+            kind, fading = (task.game, task.level), 1 if running.hurried else 0.98
+            self._cost[kind] = max(seconds, self._cost.get(kind, 0.0) * fading)
         if worker in self._borrowed:
             self._borrowed.remove(worker)
         else:
@@ -170,34 +189,54 @@ class JobQueue:
             self._retry(running.queued)
         self._dispatch()
 
-    def _waiting(self, queued: QueuedJob) -> dict[QueuedJob, None]:
-        return self._aids if queued.rank == AID else self._turns
+    def _seconds(self, queued: QueuedJob) -> float:
+        """What the job would take with its whole budget."""
+        task, budget = queued.task, queued.budget_ms / 1000
+        if queued.is_aid or not isinstance(task, Turn):
+            return budget
+        return min(budget, self._cost.get((task.game, task.level), 0.0))
 
     def _enqueue(self, queued: QueuedJob) -> QueuedJob:
-        order = min(queued.due, queued.since + UNCLOCKED_SECONDS)
-        heapq.heappush(self._heap, (queued.rank, order, next(self._numbers), queued))
-        self._waiting(queued)[queued] = None
+        order = queued.is_aid, min(queued.due, queued.since + UNCLOCKED_SECONDS)
+        queued.queue.add(queued, queued.payer, order, self._seconds(queued) < QUICK_SECONDS)
         self.alarm.ring_by(queued.since + PATIENCE_SECONDS)
         self.enqueued.emit()
         self._dispatch()
         return queued
 
     def _dispatch(self) -> None:
-        while self._idle and self._heap:
-            queued = heapq.heappop(self._heap)[-1]
-            if queued.wanted:
-                del self._waiting(queued)[queued]
-                self._send(self._idle.pop(), queued)
+        while self._idle and self.depth:
+            queue = self._for_people or self._unwatched
+            queued = queue.take()
+            if queued.gone():
+                queue.served(queued.payer.address, 0)
+                self.clock.call_at(self.clock.now(), partial(self._finish, queued, None))
+            else:
+                budget_ms = self._budget_ms(queued)
+                seconds = min(self._seconds(queued), budget_ms / 1000)
+                queue.served(queued.payer.address, max(seconds, 0.001))
+                self._send(self._idle.pop(), queued, budget_ms)
         if not self._running and not self.depth:
             self.alarm.cancel()
 
-    def _send(self, worker: Worker, queued: QueuedJob) -> None:
+    def _budget_ms(self, queued: QueuedJob) -> int:
+        """Less when the clock is short, and the less the more its address has asked for."""
+        address, queue = queued.payer.address, queued.queue
+        budget_ms = min(queued.budget_ms, (queued.due - self.clock.now()) * 500)
+        running = sum(other.queued.payer.address == address for other in self._running.values())
+        rivals = queue.addresses * (1 + queue.size(address) + running)
+        if rivals > 1:
+            budget_ms = min(budget_ms, ROUND_MS * max(1, self.workers) / rivals)
+        if self._running and len(self._idle) == 1 and len(self._running) + 1 >= self.workers:
+            budget_ms = min(budget_ms, LAST_WORKER_MS)
+        return int(max(MIN_BUDGET_MS, budget_ms))
+
+    def _send(self, worker: Worker, queued: QueuedJob, budget_ms: int) -> None:
         now = self.clock.now()
         self._metrics.ai_wait_seconds.observe(now - queued.since)
-        half_the_clock_ms = (queued.due - now) * 500
-        budget_ms = int(max(MIN_BUDGET_MS, min(queued.budget_ms, half_the_clock_ms)))
         job = Job(next(self._numbers), queued.task, self._rng.getrandbits(48), budget_ms)
-        running = Running(queued, job.id, now + budget_ms / 1000 + OVERRUN_SECONDS)
+        overruns_at = now + budget_ms / 1000 + OVERRUN_SECONDS
+        running = Running(queued, job.id, budget_ms < queued.budget_ms, overruns_at)
         queued.attempts += 1
         self._running[worker] = running
         self.alarm.ring_by(running.overruns_at)
@@ -223,7 +262,7 @@ class JobQueue:
                 logs.warning("AI worker overran its job")
                 self.lost(worker)
                 worker.kill()
-        for waiting in (self._turns, self._aids):
+        for waiting in (self._for_people, self._unwatched):
             while waiting and (oldest := next(iter(waiting))).since + PATIENCE_SECONDS <= now:
                 self._finish(oldest, None)
             if waiting:

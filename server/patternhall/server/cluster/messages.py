@@ -125,6 +125,9 @@ class Moved(InStream, tag="Moved"):
 class Listed(Message, tag="Listed"):
     room: str
     listing: Listing | None
+    address: str = ""
+    player: str = ""
+    """With `address`: who opened it."""
 
 
 class Paired(Message, tag="Paired"):
@@ -174,6 +177,13 @@ class Charged(Message, tag="Charged"):
     cost: int
 
 
+class Seen(Message, tag="Seen"):
+    """A player is acting from this address."""
+
+    address: str
+    player: str
+
+
 class Question(Message, tag="Question"):
     number: int
     command: bytes
@@ -195,7 +205,7 @@ class Batch(Message, tag="Batch"):
         (Open | Ask | Detach | Close)
         | (Replied | Refused | Redirected | Shown | Followed | Invited | Moved)
         | (Withdrawn | VisitEntry | PlaceEntry | ChallengeEntry)
-        | (Listed | Paired | Told | Charged | Question | Answered)
+        | (Listed | Paired | Told | Seen | Charged | Question | Answered)
         | TournamentMoved
     ]
     last: bool = False

@@ -1,27 +1,21 @@
 """Copies notices, and what has been spent of the rates, to every other node."""
 
-from collections import deque
+from collections import Counter, deque
 from functools import partial
 
+from patternhall.server.base.clock import Alarm
 from patternhall.server.base.limits import Rate
 from patternhall.server.cluster.membership import process_of
-from patternhall.server.cluster.messages import Charged, Told
+from patternhall.server.cluster.messages import Charged, Seen, Told
 from patternhall.server.cluster.peers import Peers
 from patternhall.server.context import Context
 from patternhall.server.players.notices import Notice, Notices
 
 KEPT = 1000
 """Notices to repeat over a link that was broken, and nodes whose last notice is remembered."""
-SHARED_RATES = (
-    "new_players",
-    "new_rooms",
-    "new_tournaments",
-    "wrong_codes",
-    "challenges",
-    "challenges_per_address",
-    "aids",
-)
-"""Not `queries`: they are many, and cost mostly the node that serves them."""
+SUMMED = ("moves", "queries")
+SUM_SECONDS = 0.25
+"""Those rates are spent so often that the other nodes are sent only sums."""
 
 
 class Replication:
@@ -30,14 +24,26 @@ class Replication:
         self._born = self._context.clock.now()
         self._told: deque[tuple[int, float, Notice]] = deque(maxlen=KEPT)
         self._heard: dict[str, int] = {}
+        rates = context.rates
         self._rates: dict[str, Rate] = {
-            name: getattr(self._context.rates, name) for name in SHARED_RATES
+            "new_players": rates.new_players,
+            "new_tournaments": rates.new_tournaments,
+            "challenges": rates.challenges,
+            "challenges_per_address": rates.challenges_per_address,
+            "wrong_codes": rates.wrong_codes,
         }
+        for name in ("new_rooms", "aids", *SUMMED):
+            self._rates[name] = getattr(rates, name).own
+            self._rates[f"address_{name}"] = getattr(rates, name).shared.rate
+        self._unsent: Counter[tuple[str, str]] = Counter()
+        self._alarm = Alarm(context.clock, self._send_sums)
+        rates.payers.noted.listen(lambda payer: peers.send_to_all(Seen(*payer)))
+        peers.listen(Seen, lambda _, seen: rates.payers.learn(seen.address, seen.player))
         notices.told.listen(self.tell)
         peers.met.listen(self.met)
         peers.listen(Told, self.hear)
         peers.listen(Charged, self.charge)
-        if not self._context.settings.unlimited:
+        if peers.clustered and not context.settings.unlimited:
             for name, rate in self._rates.items():
                 rate.on_charge = partial(self._charged, name)
 
@@ -65,4 +71,13 @@ class Replication:
             rate.deduct(charged.key, charged.cost)
 
     def _charged(self, name: str, key: str, cost: int) -> None:
-        self._peers.send_to_all(Charged(name, key, cost))
+        if name.endswith(SUMMED):
+            self._unsent[name, key] += cost
+            self._alarm.ring_by(self._context.clock.now() + SUM_SECONDS)
+        else:
+            self._peers.send_to_all(Charged(name, key, cost))
+
+    def _send_sums(self) -> None:
+        unsent, self._unsent = self._unsent, Counter()
+        for (name, key), cost in unsent.items():
+            self._peers.send_to_all(Charged(name, key, cost))

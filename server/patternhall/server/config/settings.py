@@ -60,6 +60,15 @@ class Settings(Struct, frozen=True, kw_only=True):
     messages_per_second: Annotated[
         int, _limit("frames of any kind on one connection; 5 s may come at once", lifted=True)
     ] = 100
+    address_messages_per_second: Annotated[
+        int, _limit("frames from one address; 5 s may come at once", lifted=True)
+    ] = 2000
+    moves_per_second: Annotated[
+        int, _limit("requests to rooms by one player; 10 s may come at once", lifted=True)
+    ] = 100
+    address_moves_per_second: Annotated[
+        int, _limit("requests to rooms from one address; 10 s may come at once", lifted=True)
+    ] = 300
     pending_requests: Annotated[int, _limit("requests waiting on one connection", lifted=True)] = (
         1024
     )
@@ -70,10 +79,22 @@ class Settings(Struct, frozen=True, kw_only=True):
     connections_per_address: Annotated[int, _limit("connections from one address", lifted=True)] = (
         256
     )
+    address_connections_per_minute: Annotated[
+        int, _limit("new connections and repeated hellos from one address", lifted=True)
+    ] = 1500
     new_players_per_hour: Annotated[int, _limit("new guests from one address", lifted=True)] = 500
     rooms_per_player: Annotated[int, _limit("unfinished rooms of one player", lifted=True)] = 50
     ai_games_per_player: Annotated[int, _limit("of those, rooms with an AI seat", lifted=True)] = 20
     new_rooms_per_minute: Annotated[int, _limit("rooms that one player opens", lifted=True)] = 120
+    address_rooms_per_minute: Annotated[
+        int, _limit("rooms that one address opens; more AI seats count more", lifted=True)
+    ] = 1000
+    rooms_per_address: Annotated[
+        int, _limit("unfinished rooms that one address keeps in memory or follows", lifted=True)
+    ] = 2000
+    entries_per_room: Annotated[
+        int, _limit("moves and changes of seat in one game or attempt", lifted=True)
+    ] = 10_000
     rooms_per_connection: Annotated[
         int, _limit("unfinished rooms that one connection follows", lifted=True)
     ] = 200
@@ -85,6 +106,9 @@ class Settings(Struct, frozen=True, kw_only=True):
         int,
         _limit("look-ups and account changes by one player; records by one address", lifted=True),
     ] = 300
+    address_queries_per_minute: Annotated[
+        int, _limit("look-ups and account changes from one address", lifted=True)
+    ] = 6000
     aids_per_minute: Annotated[
         int, _limit("hints and pars for one player; a review counts as 5", lifted=True)
     ] = 30
@@ -105,6 +129,9 @@ class Settings(Struct, frozen=True, kw_only=True):
         int, _limit("challenges from one address in a minute", lifted=True)
     ] = 120
     phrases_per_minute: Annotated[int, _limit("phrases that one player says", lifted=True)] = 6
+    address_aids_per_minute: Annotated[
+        int, _limit("hints, pars and reviews for one address", lifted=True)
+    ] = 1000
     http_body_bytes: Annotated[int, _limit("size of an HTTP request's body", least=0)] = 4096
     handshake_seconds: Annotated[int, _limit("time to send an HTTP request or handshake")] = 10
     hello_seconds: Annotated[int, _limit("time from the handshake to a good hello")] = 10

@@ -3,16 +3,28 @@
 from collections.abc import Container, Mapping
 
 from patternhall.protocol.requests import Request
+from patternhall.server.context import Context
 from patternhall.server.rooms.router import Router
 from patternhall.server.sessions.connections import Connections
+from patternhall.server.sessions.follows import Follows
+from patternhall.server.sessions.guesses import Guesses
 from patternhall.server.sessions.session import Handler, Session
 
 
 class Dispatch:
     """A `Dispatcher`."""
 
-    def __init__(self, router: Router, listed: Container[str], connections: Connections) -> None:
-        self._router, self._listed, self._connections = router, listed, connections
+    def __init__(
+        self,
+        context: Context,
+        router: Router,
+        in_memory: Container[str],
+        listed: Container[str],
+        connections: Connections,
+    ) -> None:
+        self._listed, self._connections = listed, connections
+        self.follows = Follows(context.settings, router.detach)
+        self.guesses = Guesses(context, in_memory)
         self.handlers: dict[type[Request], Handler] = {}
         self.unordered: set[type[Request]] = set()
         self.submit = router.submit
@@ -31,5 +43,4 @@ class Dispatch:
 
     def closed(self, session: Session) -> None:
         self._connections.remove(session)
-        for code in list(session.following):
-            self._router.detach(code, session)
+        self.follows.closed(session)

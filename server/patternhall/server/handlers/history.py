@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import partial
 from typing import NamedTuple
 
 import msgspec
@@ -11,22 +10,24 @@ from twisted.internet.defer import Deferred
 from patternhall.protocol import requests as ask
 from patternhall.protocol.errors import Refusal
 from patternhall.protocol.jobs import Answer, Judge, Verdict
-from patternhall.protocol.replies import HistoryPage, Judgement, PastGame, ReplayPage, Reviewed
+from patternhall.protocol.replies import HistoryPage, Judgement, PastGame, Reviewed
 from patternhall.protocol.values import MAX_INTEGER, Result
 from patternhall.server.base.clock import iso_time, utc_day
 from patternhall.server.base.ids import tidy
+from patternhall.server.base.payers import Payer
 from patternhall.server.context import Context
 from patternhall.server.handlers.dispatch import Dispatch
 from patternhall.server.jobs import JobQueue, no_worker
 from patternhall.server.rooms.admission import Admission
 from patternhall.server.rooms.ai_seats import THINK_MS, read_action
-from patternhall.server.rooms.archive import Finished, read_finished
+from patternhall.server.rooms.archive import Finished, Size, measure, read_finished, read_page
 from patternhall.server.rooms.permissions import check_has_aid
 from patternhall.server.rooms.viewers import seat_cards
 from patternhall.server.sessions.session import Reply, Session
 from patternhall.server.store import rooms
-from patternhall.server.store.interface import Sql, Work
+from patternhall.server.store.interface import Sql
 
+GAMES_PER_QUERY = 50
 REVIEW_COST = 5
 REVIEWS_KEPT = 256
 _CURSOR = re.compile(r"([0-9]{1,15})-([0-9A-Z]+)")
@@ -83,41 +84,46 @@ class History:
             more = len(found) > len(page)
             return HistoryPage(games, f"{page[-1].finished_ms}-{page[-1].room}" if more else None)
 
-        reply(await session.query(work))
+        reply(await session.query(work, 1 + request.limit // GAMES_PER_QUERY))
 
     async def replay(self, session: Session, request: ask.Replay, reply: Reply) -> None:
-        read = self._reader(session, request)
-
-        def work(sql: Sql) -> ReplayPage:
-            game = read(sql)
-            steps = game.replay(request.seat, request.start, request.limit)
-            return ReplayPage(steps, len(game.moves) + 1)
-
-        reply(await session.query(work))
+        code, reader_id, today = tidy(request.room), session.player.id, self._today()
+        seat, start, limit = request.seat, request.start, request.limit
+        cost = (await self._measure(session, code)).page_cost(limit)
+        reply(
+            await session.query(
+                lambda sql: read_page(sql, code, reader_id, today, seat, start, limit), cost
+            )
+        )
 
     async def review(self, session: Session, request: ask.Review, reply: Reply) -> None:
-        code, read = tidy(request.room), self._reader(session, request)
-        decisions = await session.query(lambda sql: _decisions(read(sql)))
-        if code not in self._reviews:
-            self.admission.admit_aid(session.player.id, REVIEW_COST)
-            judgements = []
-            for decision in decisions:  # One by one, so that hints can get in between.
-                if session.gone:
-                    return
-                judgements.append(await self._judge(decision))
-            self._reviews[code] = Reviewed(judgements)
-            if len(self._reviews) > REVIEWS_KEPT:
-                del self._reviews[next(iter(self._reviews))]
-        reply(self._reviews[code])
+        code, reader_id, today = tidy(request.room), session.player.id, self._today()
+        size = await self._measure(session, code)
+        check_has_aid(size.head, "review")
+        if code in self._reviews:
+            return reply(self._reviews[code])
+        payer = self.admission.admit_aid(reader_id, REVIEW_COST)
+        decisions = await session.query(
+            lambda sql: _decisions(read_finished(sql, code, reader_id, today)),
+            size.page_cost(size.entries),
+        )
+        # One by one, so that hints can get in between.
+        judgements = [await self._judge(session, payer, decision) for decision in decisions]
+        self._reviews[code] = reviewed = Reviewed(judgements)
+        if len(self._reviews) > REVIEWS_KEPT:
+            del self._reviews[next(iter(self._reviews))]
+        return reply(reviewed)
 
-    def _reader(self, session: Session, request: ask.RoomRequest) -> Work[Finished]:
-        code, today = tidy(request.room), utc_day(self.context.clock.wall_ms())
-        session.check_code(code)
-        return partial(read_finished, code=code, reader_id=session.player.id, today=today)
+    def _today(self) -> str:
+        return utc_day(self.context.clock.wall_ms())
 
-    async def _judge(self, decision: _Decision) -> Judgement:
+    def _measure(self, session: Session, code: str) -> Deferred[Size]:
+        reader_id, today = session.player.id, self._today()
+        return session.query(lambda sql: measure(sql, code, reader_id, today), code=code)
+
+    async def _judge(self, session: Session, payer: Payer, decision: _Decision) -> Judgement:
         answer: Deferred[Answer | None] = Deferred()
-        self.jobs.submit_aid(decision.task, THINK_MS, answer.callback)
+        self.jobs.submit_aid(decision.task, THINK_MS, answer.callback, payer, lambda: session.gone)
         verdict = await answer
         if isinstance(verdict, Verdict):
             played, best = read_action(decision.task.played), read_action(verdict.best)
@@ -130,7 +136,6 @@ class History:
 
 def _decisions(game: Finished) -> list[_Decision]:
     head = game.loaded.state.head
-    check_has_aid(head, "review")
     decisions = []
     for (step, match, _), move in zip(game.steps(), game.moves, strict=False):
         if move["type"] == "act" and move["action"]["type"] == head.mode.facts.reviewed:

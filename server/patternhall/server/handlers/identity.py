@@ -183,7 +183,7 @@ class Identity:
 
     async def _linked(self, session: Session, typed: str, token: str) -> tuple[Player, list[str]]:
         context, address, now_ms = self.context, session.address, self.context.clock.wall_ms()
-        context.rates.wrong_codes.check(address)
+        context.rates.wrong_codes.spend(address)  # Until it proves right.
 
         def work(sql: Sql) -> tuple[Player, list[str]]:
             link_hash = ids.hashed(ids.tidy(typed))
@@ -192,8 +192,10 @@ class Identity:
             return player, list(rooms.unfinished(sql, player.id))
 
         try:
-            return await write(context.store, work)
+            linked = await write(context.store, work)
         except Refusal as refusal:
-            if refusal.error.code == "bad_token":
-                context.rates.wrong_codes.charge(address)
+            if refusal.error.code != "bad_token":
+                context.rates.wrong_codes.charge(address, -1)
             raise
+        context.rates.wrong_codes.charge(address, -1)
+        return linked

@@ -43,6 +43,7 @@ class Matchmaking:
     async def create(self, session: Session, request: ask.Create, reply: Reply) -> None:
         context, player = self.context, session.player
         spec = spec_from(request, player)
+        session.pay_for_moves()
         key = None if request.key is None else hashed(f"{player.id} {request.key}")
 
         def earlier(sql: Sql) -> str | None:
@@ -73,8 +74,8 @@ class Matchmaking:
             check_game(request.game)
         if request.mode is not None and all(mode != request.mode for _, mode in MODES):
             raise Refusal("malformed", f"{quoted(request.mode)} is no mode of any game")
-        self.context.rates.queries.spend(session.player.id)
         wanted = Filter(request.game, request.mode, request.status)
+        self.context.rates.queries.spend(session.player.id, self.lobby.cost(wanted))
         page = self.lobby.follow(session, wanted, request.page)
         reply(LobbyPage(page.rooms, page.total))
 
@@ -102,5 +103,6 @@ class Matchmaking:
         self.matchmaker.add(session, found)
 
     async def unqueue(self, session: Session, request: ask.Unqueue, reply: Reply) -> None:
+        session.pay_for_moves()
         reply(Ok())
         self.matchmaker.remove(session, any_connection=True)

@@ -6,17 +6,24 @@ Changes only mark the list. Every so often each distinct page is built and encod
 if it differs, so a busy lobby costs pages + viewers, never viewers × changes.
 """
 
+from collections import Counter
+from collections.abc import Callable
 from typing import NamedTuple
 
 from patternhall.protocol.codec import encode
 from patternhall.protocol.pushes import LobbyChanged
 from patternhall.protocol.values import Listing
 from patternhall.server.base.clock import Alarm, Clock
+from patternhall.server.base.payers import Payer
 from patternhall.server.cluster.messages import Listed
 from patternhall.server.cluster.peers import Peers
 from patternhall.server.rooms.calls import Viewer
 
 PAGE_SIZE = 50
+ROOMS_PER_PLAYER = 3
+ROOMS_PER_ADDRESS = 10
+"""So many come first, and so many more only after everyone else's first ones."""
+LISTINGS_PER_QUERY = 500
 PUSH_SECONDS = 0.25
 PUSHES_PER_SECOND = 500
 """With more viewers than this allows, each hears less often."""
@@ -29,8 +36,9 @@ class Filter(NamedTuple):
 
 
 class Lobby:
-    def __init__(self, clock: Clock, peers: Peers) -> None:
-        self._clock, self._peers = clock, peers
+    def __init__(self, clock: Clock, peers: Peers, opener_of: Callable[[str], Payer]) -> None:
+        self._clock, self._peers, self._opener_of = clock, peers, opener_of
+        self._openers: dict[str, Payer] = {}
         self._own: dict[str, Listing] = {}
         self._theirs: dict[str, dict[str, Listing]] = {}
         """By node: while a room moves, two may list it for a moment."""
@@ -55,8 +63,13 @@ class Lobby:
 
     def publish(self, code: str, listing: Listing | None) -> None:
         if self._own.get(code) != listing:
-            self._note(self._own, code, listing)
-            self._peers.send_to_all(Listed(code, listing))
+            opener = self._opener_of(code)
+            self._note(self._own, code, listing, opener)
+            self._peers.send_to_all(Listed(code, listing, *opener))
+
+    def cost(self, wanted: Filter) -> int:
+        """In look-ups, of a page just now."""
+        return 1 if wanted in self._selections else 1 + len(self) // LISTINGS_PER_QUERY
 
     def follow(self, viewer: Viewer, wanted: Filter, number: int) -> LobbyChanged:
         page = self._page(wanted, number)
@@ -70,20 +83,29 @@ class Lobby:
             self.alarm.cancel()
 
     def _hear(self, peer: str, message: Listed) -> None:
-        self._note(self._theirs.setdefault(peer, {}), message.room, message.listing)
+        code = message.room
+        opener = Payer(message.address or code, message.player or code)
+        self._note(self._theirs.setdefault(peer, {}), code, message.listing, opener)
 
     def _met(self, peer: str) -> None:
         for code, listing in self._own.items():
-            self._peers.send(peer, Listed(code, listing))
+            self._peers.send(peer, Listed(code, listing, *self._openers[code]))
 
     def _parted(self, peer: str) -> None:
         listings = self._theirs.pop(peer, {})
         for code in list(listings):
             self._note(listings, code, None)
 
-    def _note(self, listings: dict[str, Listing], code: str, listing: Listing | None) -> None:
-        if listing:
+    def _note(
+        self,
+        listings: dict[str, Listing],
+        code: str,
+        listing: Listing | None,
+        opener: Payer | None = None,
+    ) -> None:
+        if listing and opener:
             listings[code] = listing
+            self._openers.setdefault(code, opener)
         else:
             listings.pop(code, None)
             rest = (self._own, *self._theirs.values())
@@ -91,7 +113,7 @@ class Lobby:
         if self._listings.get(code) == listing:
             return
         if listing is None:
-            del self._listings[code]
+            del self._listings[code], self._openers[code]
         else:
             self._listings[code] = listing
         self._selections.clear()
@@ -111,8 +133,23 @@ class Lobby:
                 and status in (None, listing.status)
             ]
             selection.sort(key=lambda listing: listing.status != "waiting")
+            self._spread(selection)
         start = number * PAGE_SIZE
         return LobbyChanged(selection[start : start + PAGE_SIZE], len(selection))
+
+    def _spread(self, selection: list[Listing]) -> None:
+        """Keep the order, but move back what a player or an address has beyond its share."""
+        by_player: Counter[str] = Counter()
+        by_address: Counter[str] = Counter()
+        rounds = {}
+        for listing in selection:
+            address, player = self._openers[listing.room]
+            rounds[listing.room] = max(
+                by_player[player] // ROOMS_PER_PLAYER, by_address[address] // ROOMS_PER_ADDRESS
+            )
+            by_player[player] += 1
+            by_address[address] += 1
+        selection.sort(key=lambda listing: rounds[listing.room])
 
     def _push(self) -> None:
         pages: dict[tuple[Filter, int], tuple[LobbyChanged, bytes]] = {}

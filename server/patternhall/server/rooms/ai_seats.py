@@ -11,10 +11,12 @@ from patternhall.engine.match import Match
 from patternhall.engine.mode import Plain
 from patternhall.protocol.catalogue import Action
 from patternhall.protocol.jobs import Answer, Choice, Turn
+from patternhall.server.base.payers import Payer
 from patternhall.server.jobs import JobQueue, QueuedJob
 from patternhall.server.rooms.endings import players_in_play
 from patternhall.server.rooms.game_clock import GameClock
 from patternhall.server.rooms.state import RoomState
+from patternhall.server.rooms.viewers import Viewers
 
 THINK_MS = 500
 DELAY_SHARE = 0.9
@@ -52,8 +54,16 @@ def read_action(fields: object) -> Action | None:
 
 
 class AiSeats:
-    def __init__(self, jobs: JobQueue, game_clock: GameClock, wake: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        jobs: JobQueue,
+        game_clock: GameClock,
+        viewers: Viewers,
+        payer: Payer,
+        wake: Callable[[], None],
+    ) -> None:
         self._jobs, self._game_clock, self._wake = jobs, game_clock, wake
+        self._viewers, self._payer = viewers, payer
         self._pending: dict[int, PendingMove] = {}
         self._alone = 0
         """How many seats still run, in a race where all of them are the AI's."""
@@ -77,6 +87,7 @@ class AiSeats:
         match = state.match
         if match is None or self._game_clock.paused:
             return self.stop()
+        watched = bool(self._viewers.size or state.head.players)
         for seat, occupant in enumerate(state.head.seats):
             if occupant and (level := occupant.level):
                 number = match.numbers[seat] if match.prompt(seat) else None
@@ -86,7 +97,7 @@ class AiSeats:
                 if number and seat not in self._pending:
                     deadline = match.deadline
                     last_at = inf if deadline is None else self._game_clock.time_of(deadline)
-                    self._ask(match, PendingMove(seat, number, now, last_at), level)
+                    self._ask(match, PendingMove(seat, number, now, last_at), level, watched)
         alone = match.mode.facts.timed and not players_in_play(state)
         self._alone = len(self._pending) if alone else 0
         return self._hurry(now)
@@ -110,7 +121,7 @@ class AiSeats:
         if job:
             self._jobs.cancel(job)
 
-    def _ask(self, match: Match, move: PendingMove, level: str) -> None:
+    def _ask(self, match: Match, move: PendingMove, level: str, watched: bool) -> None:
         now = move.asked_at
         task = turn_task(match, move.seat, level, self._game_clock.game_ms(now, match))
         left = inf if task.clock_ms is None else self._game_clock.seconds(task.clock_ms)
@@ -119,7 +130,7 @@ class AiSeats:
             self._game_clock.seconds(UNCLOCKED_DELAY_MS) if left == inf else left * DELAY_SHARE
         )
         done = partial(self._answered, move, longest)
-        move.job = self._jobs.submit_turn(task, THINK_MS, now + left, done)
+        move.job = self._jobs.submit_turn(task, THINK_MS, now + left, done, self._payer, watched)
 
     def _answered(self, move: PendingMove, longest: float, answer: Answer | None) -> None:
         move.job, ready_at = None, self._jobs.clock.now()

@@ -1,9 +1,11 @@
 """Finished games, read from their logs: records, replays and the positions for a review.
 
-These run on the store's reading threads, and need no room in memory.
+These run on the store's reading threads, and need no room in memory. `measure` comes first: it
+makes the cheap checks, and says what the rest will cost.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import msgspec
@@ -13,49 +15,59 @@ from patternhall.engine.mode import Event
 from patternhall.protocol import record
 from patternhall.protocol.errors import Refusal
 from patternhall.protocol.record import Record, RecordMove, RecordSeat
-from patternhall.protocol.replies import ReplayStep
+from patternhall.protocol.replies import ReplayPage, ReplayStep
 from patternhall.protocol.values import Result
 from patternhall.server.base.clock import iso_time
 from patternhall.server.base.ids import is_room_code
 from patternhall.server.rooms.events import Checkpointed, decode_entry
 from patternhall.server.rooms.permissions import check_may_see
-from patternhall.server.rooms.recovery import Loaded, Unreadable, load, no_room, unreadable_room
+from patternhall.server.rooms.recovery import (
+    Loaded,
+    Unreadable,
+    fold_log,
+    load,
+    no_room,
+    unreadable_room,
+)
+from patternhall.server.rooms.state import Head
 from patternhall.server.rooms.viewers import seat_cards
 from patternhall.server.store import rooms
 from patternhall.server.store.interface import Sql
+
+ENTRIES_PER_QUERY = 100
+ENTRIES_PER_STEP = 4
+"""Building a step's view costs as much as folding this many entries."""
+WINDOW = 32
+"""Entries to read at a time, of a log that may be long."""
+
+Steps = Iterator[tuple[int, Match, tuple[Event, ...]]]
+"""Each step's number, match and events."""
+
+
+class Size(NamedTuple):
+    head: Head
+    """As the room was created."""
+    entries: int
+    entries_to_load: int
+
+    @property
+    def whole_cost(self) -> int:
+        """In look-ups, of `read_finished`."""
+        return (self.entries + self.entries_to_load) // ENTRIES_PER_QUERY
+
+    def page_cost(self, steps: int) -> int:
+        shown = min(steps, self.entries) * ENTRIES_PER_STEP
+        return (2 * self.entries_to_load + shown) // ENTRIES_PER_QUERY
 
 
 class Finished(NamedTuple):
     loaded: Loaded
     finished_ms: int
     moves: list[Move]
-    checkpoints: dict[int, Checkpointed]
-    """By the number of moves before each."""
     rated: bool
 
-    def steps(self, start: int = 0) -> Iterator[tuple[int, Match, tuple[Event, ...]]]:
-        """Each step's number, match and events, from `start` on."""
-        head = self.loaded.state.head
-        skip = max((number for number in self.checkpoints if number < start), default=0)
-        if skip:
-            saved = self.checkpoints[skip].match
-            match = Match.restore(head.mode, head.created.deal, head.setup, saved)
-        else:
-            match = Match.start(head.mode, head.created.deal, head.setup)
-        if start == 0:
-            yield 0, match, (STARTED,)
-        for number, move in enumerate(self.moves[skip:], skip + 1):
-            match, step = match.fold(move)
-            if number >= start:
-                yield number, match, step.events
-
-    def replay(self, seat: int | None, start: int, limit: int) -> list[ReplayStep]:
-        if seat is not None and seat >= len(self.loaded.state.head.seats):
-            raise Refusal("malformed", "this game has no such seat")
-        return [
-            ReplayStep(match.at_ms, match.view(seat, match.at_ms), seen_by(events, seat))
-            for _, (_, match, events) in zip(range(limit), self.steps(start), strict=False)
-        ]
+    def steps(self) -> Steps:
+        return _steps(self.loaded.state.head, None, self.moves)
 
     def record(self) -> Record:
         state, head = self.loaded.state, self.loaded.state.head
@@ -83,8 +95,59 @@ class Finished(NamedTuple):
         return msgspec.structs.replace(unsealed, checksum=record.checksum(unsealed))
 
 
-def read_finished(sql: Sql, code: str, reader_id: str | None, today: str) -> Finished:
+def measure(sql: Sql, code: str, reader_id: str | None, today: str) -> Size:
     """Raises Refusal: `no_room`, `forbidden`, or `illegal` for a game that is not over."""
+    first = rooms.read_span(sql, code, 0, 0) if is_room_code(code) else []
+    if not first:
+        raise no_room()
+    try:
+        head = fold_log(code, first)[0].head
+    except Unreadable:
+        raise unreadable_room() from None
+    check_may_see(head, reader_id, today)
+    if rooms.finished_ms(sql, code) is None:
+        raise _not_finished()
+    return Size(head, *rooms.log_length(sql, code))
+
+
+def read_finished(sql: Sql, code: str, reader_id: str | None, today: str) -> Finished:
+    """Raises Refusal, as `measure` does."""
+    loaded, finished_ms = _load_finished(sql, code, reader_id, today)
+    entries = (decode_entry(body) for _, _, body in rooms.read_log(sql, code, whole=True))
+    moves = [entry for entry in entries if isinstance(entry, dict)]
+    created = loaded.state.head.created
+    rated = rooms.changed_ratings(sql, code) if created.all_must_act else created.rated
+    return Finished(loaded, finished_ms, moves, rated)
+
+
+def read_page(
+    sql: Sql, code: str, reader_id: str | None, today: str, seat: int | None, start: int, limit: int
+) -> ReplayPage:
+    """Of a game with checkpoints, it reads little more than it shows. Raises Refusal."""
+    state = _load_finished(sql, code, reader_id, today)[0].state
+    head = state.head
+    assert state.match is not None
+    if seat is not None and seat >= len(head.seats):
+        raise Refusal("malformed", "this game has no such seat")
+    if head.checkpoint_seq:
+        seq, checkpoint = _checkpoint_before(sql, head, start)
+        total, moves = state.match.seq, _moves_after(sql, code, seq)
+    else:
+        every = list(_moves_after(sql, code, head.started_seq))
+        checkpoint, total, moves = None, len(every) + 1, iter(every)
+    wanted = (step for step in _steps(head, checkpoint, moves) if step[0] >= start)
+    steps = [
+        ReplayStep(match.at_ms, match.view(seat, match.at_ms), seen_by(events, seat))
+        for _, match, events in islice(wanted, limit)
+    ]
+    return ReplayPage(steps, total)
+
+
+def _not_finished() -> Refusal:
+    return Refusal("illegal", "this room has no finished game")
+
+
+def _load_finished(sql: Sql, code: str, reader_id: str | None, today: str) -> tuple[Loaded, int]:
     if not is_room_code(code):
         raise no_room()
     finished_ms = rooms.finished_ms(sql, code)
@@ -94,15 +157,52 @@ def read_finished(sql: Sql, code: str, reader_id: str | None, today: str) -> Fin
         raise unreadable_room() from None
     check_may_see(loaded.state.head, reader_id, today)
     if finished_ms is None or loaded.state.match is None:
-        raise Refusal("illegal", "this room has no finished game")
-    moves: list[Move] = []
-    checkpoints = {}
-    for _, _, body in rooms.read_log(sql, code, whole=True):
-        entry = decode_entry(body)
-        if isinstance(entry, dict):
-            moves.append(entry)
-        elif isinstance(entry, Checkpointed):
-            checkpoints[len(moves)] = entry
-    created = loaded.state.head.created
-    rated = rooms.changed_ratings(sql, code) if created.all_must_act else created.rated
-    return Finished(loaded, finished_ms, moves, checkpoints, rated)
+        raise _not_finished()
+    return loaded, finished_ms
+
+
+def _steps(head: Head, checkpoint: Checkpointed | None, moves: Iterable[Move]) -> Steps:
+    """From the start, or from the step after a checkpoint."""
+    if checkpoint:
+        match = Match.restore(head.mode, head.created.deal, head.setup, checkpoint.match)
+    else:
+        match = Match.start(head.mode, head.created.deal, head.setup)
+        yield 0, match, (STARTED,)
+    for number, move in enumerate(moves, _next_step(checkpoint)):
+        match, step = match.fold(move)
+        yield number, match, step.events
+
+
+def _next_step(checkpoint: Checkpointed | None) -> int:
+    """A game with checkpoints has no secret moves, so the match's `seq` counts its steps."""
+    return int(checkpoint.match["seq"]) if checkpoint else 1
+
+
+def _checkpoint_before(sql: Sql, head: Head, step: int) -> tuple[int, Checkpointed | None]:
+    """The last one from which that step can be reached, or else the start, and its entry's seq.
+
+    An entry is at most one move, so no jump goes too far. Each covers half the way or more.
+    """
+    seq, checkpoint = head.started_seq, None
+    while True:
+        last = min(seq + step - _next_step(checkpoint), head.checkpoint_seq)
+        found = _last_checkpoint(sql, head.code, seq + 1, last)
+        if found is None:
+            return seq, checkpoint
+        seq, checkpoint = found
+
+
+def _last_checkpoint(sql: Sql, code: str, first: int, last: int) -> tuple[int, Checkpointed] | None:
+    for end in range(last, first - 1, -WINDOW):
+        for seq, _, body in reversed(rooms.read_span(sql, code, max(first, end - WINDOW + 1), end)):
+            if isinstance(entry := decode_entry(body), Checkpointed):
+                return seq, entry
+    return None
+
+
+def _moves_after(sql: Sql, code: str, seq: int) -> Iterator[Move]:
+    while rows := rooms.read_span(sql, code, seq + 1, seq + 2 * WINDOW):
+        seq = rows[-1][0]
+        for _, _, body in rows:
+            if isinstance(entry := decode_entry(body), dict):
+                yield entry

@@ -35,6 +35,7 @@ def act(room: Room, call: Call, request: ask.Act) -> None:
         applied = match is not None and number == match.acted[seat] > 0
         why = "was answered already" if applied else "is not open"
         raise Refusal("stale", f"prompt {number} {why}: act on the newest update", applied=applied)
+    room.services.admission.admit_entry(room.state, number)
 
     def done() -> None:
         call.reply(Ok(id=call.id))
@@ -73,6 +74,7 @@ def join(room: Room, call: Call, request: ask.RoomRequest) -> None:
         why = "has closed" if head.closed else "has no seat for you: watch it instead"
         raise Refusal("room_full", f"this room {why}")
 
+    room.services.admission.admit_entry(state)
     entries: list[Entry] = [Seated(free[0], me)]
     is_creator = player.id == created.creator
     if head.seats.count(None) == 1 and (is_creator or room.viewers.present(created.creator or "")):

@@ -85,8 +85,8 @@ def _ask(room: Room, call: Call, task: Task, budget_ms: int) -> None:
         else:
             router.submit(replace(call, answer=answer, arrived=clock.now()))
 
-    services.admission.admit_aid(call.viewer.player.id)
-    services.jobs.submit_aid(task, budget_ms, answered)
+    payer = services.admission.admit_aid(call.viewer.player.id)
+    services.jobs.submit_aid(task, budget_ms, answered, payer, lambda: call.viewer.gone)
 
 
 def _give(room: Room, call: Call, entries: list[Entry], assists: bool, reply: Ok) -> None:

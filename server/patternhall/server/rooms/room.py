@@ -163,6 +163,7 @@ class Room:
         was_loaded = self.loaded
         self._go("unload")
         self.router.unloaded(self.code, was_loaded)
+        self.services.admission.census.forget(self.code)
         self.services.listed.emit(self.code, None)
         self.services.run_times.forget(self.code)
         if was_loaded and self.state.head.created.challenge:
@@ -364,6 +365,7 @@ class Room:
         if tournament := self.state.head.created.tournament:
             self.services.tournament_game_over.emit(tournament)
         report_end(self.context.metrics, self.state)
+        self.services.admission.census.finished(self.state, self.unload)
         self._linger_until = now + LINGER_SECONDS
         for viewer in self.viewers:
             viewer.follow(self.code, False)
@@ -403,6 +405,7 @@ class Room:
         self.game_clock.recover(loaded, self.viewers, now, clock.wall_ms())
         self._adopt(state, loaded.names)
         if before is None:
+            self.services.admission.charge_load(self._inbox, state)
             return
         if state.head.rematch:
             self.router.wake(state.head.rematch)  # Its commit may have seemed to fail.
@@ -429,6 +432,7 @@ class Room:
     def _adopt(self, state: RoomState, names: dict[str, str]) -> None:
         now = self.context.clock.now()
         self.router.loaded(self.code)
+        payer = self.services.admission.census.note(state, self.unload)
         self.viewers.names = dict(names)
         self.viewers.refresh(state)
         self.services.run_times.follow(self, self.game_clock.stepped_back)
@@ -437,7 +441,8 @@ class Room:
         if state.over:
             self._linger_until = now + LINGER_SECONDS
         if state.head.has_ai:
-            self._ai = self._ai or AiSeats(self.services.jobs, self.game_clock, self.run)
+            jobs = self.services.jobs
+            self._ai = self._ai or AiSeats(jobs, self.game_clock, self.viewers, payer, self.run)
             self._ai.follow(state, now)
 
     def _idle(self, now: float) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from patternhall.protocol.codec import encode
+from patternhall.protocol.errors import Refusal
 from patternhall.protocol.pushes import Announcement
 from patternhall.protocol.replies import Close
 from patternhall.server.base.limits import over_limit
@@ -57,16 +58,20 @@ class Connections:
         if context.lifecycle.stopping:
             socket.close(Close.RESTART, "the server is restarting: come back")
             return False
-        for name, count in (
-            ("connections", len(self._sessions)),
-            ("connections_per_address", self._by_address[address]),
-        ):
-            if count >= getattr(settings, name):
-                error = over_limit(settings, name).error
-                context.metrics.refused(error)
-                socket.send(encode(error))
-                socket.close(Close.TRY_LATER, f"over the limit {name}: try again in 5 s")
-                return False
+        try:
+            for name, count in (
+                ("connections", len(self._sessions)),
+                ("connections_per_address", self._by_address[address]),
+            ):
+                if count >= getattr(settings, name):
+                    raise over_limit(settings, name)
+            context.rates.connections.spend(address)
+        except Refusal as refusal:
+            error = refusal.error
+            context.metrics.refused(error)
+            socket.send(encode(error))
+            socket.close(Close.TRY_LATER, f"over the limit {error.limit}: try again in 5 s")
+            return False
         return True
 
     def add(self, session: Session) -> None:

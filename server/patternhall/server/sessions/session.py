@@ -14,15 +14,21 @@ from patternhall.protocol.replies import Close, Ok
 from patternhall.protocol.values import Player
 from patternhall.server.base.clock import Timer
 from patternhall.server.base.ids import tidy
-from patternhall.server.base.limits import over_limit
+from patternhall.server.base.limits import FRAME_BURST_SECONDS, over_limit
 from patternhall.server.context import Context
 from patternhall.server.rooms.calls import Call
+from patternhall.server.sessions.follows import Follows
+from patternhall.server.sessions.guesses import Guess, Guesses
 from patternhall.server.store.interface import T, Work
 
 MAX_GRACE = 0.5
-BURST_SECONDS = 5.0
 FLOOD_SECONDS = 20.0
 """A client that runs this far ahead of its rate is not heeding `limit` errors."""
+UNHEEDED_SECONDS = 0.1
+"""What a frame that its address could not afford counts towards that."""
+FRAMES_AHEAD = 10
+MOVES_AHEAD = 5
+"""How many are paid for at a time, so that most cost only a subtraction."""
 NOBODY = Player("", "", False)
 
 
@@ -51,6 +57,12 @@ class Dispatcher(Protocol):
     @property
     def submit(self) -> Callable[[Call], None]: ...
 
+    @property
+    def follows(self) -> Follows: ...
+
+    @property
+    def guesses(self) -> Guesses: ...
+
     def is_listed(self, code: str) -> bool:
         """Whether a room's code is public knowledge."""
 
@@ -67,8 +79,11 @@ class Session:
         "_backlog",
         "_dispatch",
         "_frame_cost",
+        "_frames_paid",
+        "_greeting",
         "_heard_until",
         "_hello_timer",
+        "_moves_paid",
         "_paid_until",
         "_put_off",
         "_serving",
@@ -102,6 +117,9 @@ class Session:
         self.own_rooms: tuple[str, ...] = ()
         self._frame_cost = 1 / context.settings.messages_per_second
         self._paid_until = self._heard_until = context.clock.now()
+        self._frames_paid = self._moves_paid = 0
+        self._greeting = False
+        """Whether it has tried a `hello`."""
         self._backlog: list[tuple[ask.Request, float]] = []
         self._serving = False
         self._put_off = False
@@ -114,14 +132,14 @@ class Session:
         if self.gone:
             return None
         now = self.context.clock.now()
-        wait = self._pay(now)
+        too_fast = self._pay(now)
         try:
             request = decode_request(frame)
         except Refusal as refusal:
             return self.refuse(refusal.error.id, refusal)
         settings = self.context.settings
-        if wait:
-            self.refuse(request.id, over_limit(settings, "messages_per_second", wait=wait))
+        if too_fast:
+            self.refuse(request.id, too_fast)
         elif self.player is not NOBODY and type(request) not in self._dispatch.handlers:
             self._to_room(request, now)
         elif len(self._backlog) >= settings.pending_requests:
@@ -143,6 +161,7 @@ class Session:
     def greeted(self, player: Player, token_hash: str, own_rooms: list[str]) -> None:
         self._stop_hello_timer()
         self.player, self.token_hash, self.own_rooms = player, token_hash, tuple(own_rooms)
+        self.context.rates.payers.note(self.address, player.id)
         self._dispatch.greeted(self)
 
     def reply(self, request: ask.Request, ok: Ok) -> None:
@@ -153,25 +172,39 @@ class Session:
         error = refusal.answering(request_id)
         self.context.metrics.refused(error)
         self._put_off = error.code == "unavailable"
+        self._dispatch.follows.refused(self, request_id)
         if error.code == "no_room":
             self.context.rates.wrong_codes.charge(self.address)
         self.send(encode(error))
 
     def follow(self, code: str, live: bool) -> None:
-        self.following[code] = live
+        self._dispatch.follows.add(self, code, live)
 
     def unfollow(self, code: str) -> None:
-        self.following.pop(code, None)
+        self._dispatch.follows.remove(self, code)
 
-    def query(self, work: Work[T]) -> Deferred[T]:
-        """Read the store, at the player's cost."""
-        self.context.rates.queries.spend(self.player.id)
-        return self.context.store.read(work)
+    def query(self, work: Work[T], cost: int = 1, code: str | None = None) -> Deferred[T]:
+        """Read the store, at the cost of the player and the address. Raises Refusal.
+
+        A cost of 1 is for about a millisecond. Give the `code` of a read that refuses a wrong one
+        with `no_room`.
+        """
+        guess = code is not None and not self._knows(code)
+        return self.context.lookups.read(self.player.id, work, cost, guess, lambda: self.gone)
 
     def check_code(self, code: str) -> None:
         """Refuse one who has guessed too often, right or wrong: else it would tell them which."""
-        if not (code in self.following or code in self.own_rooms or self._dispatch.is_listed(code)):
+        if not self._knows(code):
             self.context.rates.wrong_codes.check(self.address)
+
+    def pay_for_moves(self, cost: int = 1) -> None:
+        """For a request that may write about as much as that many moves. Raises Refusal."""
+        if self._moves_paid < cost:
+            rates, ahead = self.context.rates, max(cost, MOVES_AHEAD)
+            rates.payers.note(self.address, self.player.id)
+            rates.moves.spend(self.player.id, ahead)
+            self._moves_paid += ahead
+        self._moves_paid -= cost
 
     def close(self, code: Close, reason: str) -> None:
         self._socket.close(code, reason)
@@ -184,35 +217,52 @@ class Session:
         self._stop_hello_timer()
         self._dispatch.closed(self)
 
-    def _pay(self, now: float) -> float:
-        """Charge one frame. Gives the seconds until the next is welcome, or 0 if this one is."""
+    def _knows(self, code: str) -> bool:
+        return code in self.following or code in self.own_rooms or self._dispatch.is_listed(code)
+
+    def _pay(self, now: float) -> Refusal | None:
+        """Charge one frame, unless it is not welcome."""
         self._heard_until = max(self._heard_until, now) + self._frame_cost
         if self._heard_until > now + FLOOD_SECONDS:
             self.context.metrics.limit_hits["messages_per_second"].inc()
             self.close(Close.POLICY, "over the limit messages_per_second: slow down")
         # A refused frame is free here, so that a client which waits as told always gets through.
         paid_until = max(self._paid_until, now) + self._frame_cost
-        if paid_until > now + BURST_SECONDS:
-            return paid_until - now - BURST_SECONDS + self._frame_cost
+        if paid_until > now + FRAME_BURST_SECONDS:
+            wait = paid_until - now - FRAME_BURST_SECONDS + self._frame_cost
+            return over_limit(self.context.settings, "messages_per_second", wait=wait)
+        if not self._frames_paid:
+            frames, address = self.context.rates.frames, self.address
+            try:
+                frames.spend(address, self.player.id or address, FRAMES_AHEAD)
+            except Refusal as refusal:
+                self._heard_until += UNHEEDED_SECONDS
+                return refusal.with_traceback(None)
+            self._frames_paid = FRAMES_AHEAD
+        self._frames_paid -= 1
         self._paid_until = paid_until
-        return 0.0
+        return None
 
     def _to_room(self, request: ask.Request, arrived: float) -> None:
         assert isinstance(request, ask.RoomRequest)
-        if request.room not in self.following:
-            request = msgspec.structs.replace(request, room=tidy(request.room))
-            try:
-                self.check_code(request.room)
-                self._check_following(request)
-            except Refusal as refusal:
-                return self.refuse(request.id, refusal)
-        return self._dispatch.submit(Call(self, request, arrived))
-
-    def _check_following(self, request: ask.RoomRequest) -> None:
-        most, following = self.context.settings.rooms_per_connection, self.following
-        adds_one = isinstance(request, ask.Join | ask.Watch) and request.room not in following
-        if adds_one and len(following) >= most and sum(following.values()) >= most:
-            raise over_limit(self.context.settings, "rooms_per_connection", "leave one")
+        dispatch, address = self._dispatch, self.address
+        try:
+            if request.room in self.following:
+                if type(request) is not ask.Leave:
+                    self.pay_for_moves(dispatch.follows.move_cost(address, request.room))
+                return dispatch.submit(Call(self, request, arrived))
+            request = msgspec.structs.replace(request, room=(code := tidy(request.room)))
+            is_move = not isinstance(request, ask.Join | ask.Watch)
+            self.pay_for_moves(dispatch.follows.move_cost(address, code) if is_move else 1)
+            if not is_move:
+                dispatch.follows.ask(self, code, request.id)
+        except Refusal as refusal:
+            return self.refuse(request.id, refusal)
+        submit = partial(dispatch.submit, Call(self, request, arrived))
+        if self._knows(code) and not dispatch.guesses.waits_for(address, code):
+            return submit()
+        guess = Guess(submit, partial(self.refuse, request.id))
+        return dispatch.guesses.settle(address, code, guess)
 
     async def _serve_backlog(self) -> None:
         """Requests that are not for a room take turns. Until `hello` is answered, all do."""
@@ -244,11 +294,22 @@ class Session:
         try:
             if self.context.lifecycle.stopping:
                 raise unavailable("the server is restarting")
+            self._note_request()
             await self._dispatch.handlers[type(request)](
                 self, request, partial(self.reply, request)
             )
         except Exception as problem:
-            self.refuse(request.id, self.context.as_refusal(problem))
+            refusal = self.context.as_refusal(problem)
+            if not (self.gone and refusal.error.code == "unavailable"):  # As a dropped look-up is.
+                self.refuse(request.id, refusal)
+
+    def _note_request(self) -> None:
+        """A further `hello` costs as much as a new connection. Handlers charge for the rest."""
+        if self.player is not NOBODY:
+            self.context.rates.payers.note(self.address, self.player.id)
+        elif self._greeting and not self._put_off:
+            self.context.rates.connections.spend(self.address)
+        self._greeting = True
 
     def _no_hello(self) -> None:
         self._hello_timer = None

@@ -8,6 +8,8 @@ from msgspec import Struct
 from twisted.internet.defer import Deferred
 
 T = TypeVar("T")
+READERS = 3
+"""How many reads a store runs at once."""
 
 
 class Rows(Protocol):

@@ -12,7 +12,7 @@ from patternhall.protocol.values import Options, Status
 from patternhall.server.base.limits import over_limit
 from patternhall.server.config.settings import LIFTED, Settings
 from patternhall.server.store import players
-from patternhall.server.store.interface import Sql
+from patternhall.server.store.interface import Sql, marks
 from patternhall.server.store.locks import lock
 from patternhall.server.store.occupant import Occupant
 
@@ -60,6 +60,26 @@ def read_log(sql: Sql, code: str, whole: bool = False) -> list[LogRow]:
         query = f"{select} AND seq <= ? UNION ALL {select} AND seq >= ? ORDER BY seq"
         rows = sql.execute(query, (code, skip[0], code, skip[1]))
     return rows.fetchall()
+
+
+def read_span(sql: Sql, code: str, first: int, last: int) -> list[LogRow]:
+    query = "SELECT seq, wall_ms, body FROM log WHERE room = ? AND seq BETWEEN ? AND ? ORDER BY seq"
+    return sql.execute(query, (code, first, last)).fetchall()
+
+
+def log_length(sql: Sql, code: str) -> tuple[int, int]:
+    """How many rows the room has, and how many of them loading it reads."""
+    last, skipped = sql.execute(
+        "SELECT (SELECT seq FROM log WHERE room = ? ORDER BY seq DESC LIMIT 1), "
+        "skip_before - skip_after FROM rooms WHERE code = ?",
+        (code, code),
+    ).fetchone()
+    return last + 1, last + 1 - max(0, skipped - 1)
+
+
+def existing(sql: Sql, codes: Sequence[str]) -> set[str]:
+    rows = sql.execute(f"SELECT code FROM rooms WHERE code IN ({marks(codes)})", codes)
+    return {code for (code,) in rows.fetchall()}
 
 
 def awake(sql: Sql) -> list[str]:

@@ -356,7 +356,7 @@ export interface Enter {
   id?: number | null;
 }
 
-/** A refusal. `limit` comes with `limit` and `retry_ms`, and `stale` with `applied`. */
+/** A refusal. `limit` comes with `limit`, `retry_ms` and `reason`; `stale` with `applied`. */
 export interface Error {
   type: "error";
   code: ErrorCode;
@@ -365,6 +365,7 @@ export interface Error {
   retry_ms?: number | null;
   limit?: string | null;
   applied?: boolean | null;
+  reason?: string | null;
 }
 
 export type ErrorCode =

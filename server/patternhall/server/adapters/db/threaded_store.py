@@ -18,9 +18,8 @@ from patternhall.server.adapters.process.reactor_clock import Reactor
 from patternhall.server.base import logs
 from patternhall.server.base.metrics import Metrics
 from patternhall.server.store import meta
-from patternhall.server.store.interface import Change, Sql, T, Work, settle
+from patternhall.server.store.interface import READERS, Change, Sql, T, Work, settle
 
-READERS = 2
 MAX_WAITING = 100_000
 MAX_GROUP = 2000
 PROBE_SECONDS = 1.0

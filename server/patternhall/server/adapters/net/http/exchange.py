@@ -69,12 +69,10 @@ def refused(refusal: Refusal) -> Response:
     return json(error, STATUS.get(error.code, 503), headers)
 
 
-async def look_up(context: Context, request: Request, work: Work[T]) -> T:
+async def look_up(context: Context, request: Request, work: Work[T], cost: int = 1) -> T:
     """Read what a code names, at the address's cost. `no_room` counts as a wrong guess."""
-    context.rates.wrong_codes.check(request.address)
-    context.rates.queries.spend(request.address)
     try:
-        return await context.store.read(work)
+        return await context.lookups.read(request.address, work, cost, guess=True)
     except Refusal as refusal:
         if refusal.error.code == "no_room":
             context.rates.wrong_codes.charge(request.address)

@@ -6,7 +6,7 @@ from patternhall.server.adapters.net.http.exchange import Request, Response, Rou
 from patternhall.server.base import ids
 from patternhall.server.base.clock import utc_day
 from patternhall.server.context import Context
-from patternhall.server.rooms.archive import read_finished
+from patternhall.server.rooms.archive import measure, read_finished
 from patternhall.server.store import players
 from patternhall.server.store.interface import Sql
 
@@ -16,10 +16,13 @@ def routes(context: Context) -> list[Route]:
         code, token = ids.tidy(typed), request.bearer_token
         today = utc_day(context.clock.wall_ms())
 
-        def work(sql: Sql) -> bytes:
-            reader_id = players.by_token(sql, ids.hashed(token))[0].id if token else None
-            return msgspec.json.encode(read_finished(sql, code, reader_id, today).record())
+        def reader(sql: Sql) -> str | None:
+            return players.by_token(sql, ids.hashed(token))[0].id if token else None
 
-        return Response(await look_up(context, request, work), "application/json")
+        def work(sql: Sql) -> bytes:
+            return msgspec.json.encode(read_finished(sql, code, reader(sql), today).record())
+
+        size = await look_up(context, request, lambda sql: measure(sql, code, reader(sql), today))
+        return Response(await look_up(context, request, work, size.whole_cost), "application/json")
 
     return [Route("/records/(.*)", record, cross_origin=True)]

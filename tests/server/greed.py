@@ -1,0 +1,43 @@
+"""What one greedy guest or address does, for the tests of one server and of a cluster."""
+
+from collections import Counter
+
+from patternhall.server.base.ids import new_code
+from tests.server.play import KING, king_move
+
+GREEDY, OTHER = "192.0.2.66", "198.51.100.7"
+
+
+def outcomes(client, asked):
+    replies = map(client.reply, asked)
+    return Counter(reply.get("limit") or reply.get("code") or "ok" for reply in replies)
+
+
+def guess(client, rng, count, request="watch"):
+    return [client.send(request, room=new_code(rng)) for _ in range(count)]
+
+
+def drafted(player):
+    """A High Score game in which `restart` is on offer."""
+    room = player.create(KING, "high-score")
+    while player.updates[room]["view"]["phase"] == "draft":
+        king_move(player, room)
+    return room
+
+
+def restart(player, room, count):
+    """Without waiting for the replies."""
+    first = player.updates[room]["prompt"]["number"]
+    return [
+        player.send("act", room=room, prompt=number, action={"type": "restart"})
+        for number in range(first, first + count)
+    ]
+
+
+def long_game(clock, player, restarts):
+    room = drafted(player)
+    for _ in range(restarts // 100):
+        assert outcomes(player, restart(player, room, 100)) == {"ok": 100}
+        clock.advance(1)
+    player.act(room, "finish")
+    return room

@@ -124,7 +124,10 @@ def test_quick_changes_of_address_open_only_the_last(server, visit):
 def test_a_player_moves_to_another_device_replaces_the_token_and_is_deleted(server, visit):
     laptop, phone = visit(server).rename("Traveller"), visit(server)
     laptop.button("Get a link").click()
-    phone.page.goto(laptop.find(".invitation .selectable").inner_text())
+    link = laptop.find(".invitation .selectable").inner_text()
+    phone.go("me").page.get_by_label("Have a code from another device?").fill(link)
+    phone.button("Use it").click()
+    expect(phone.page).to_have_url(link)
     phone.button("Sign in").click()
     phone.sees("Traveller", "h1")
 

@@ -54,5 +54,6 @@ def test_h23_the_help_teaches_the_method_with_true_pictures(server, visit):
     *turned, mirrored, scene = map(arrows, labels(ann.find(".figures .block")))
     assert turned == turns(turned[0])
     assert mirrored not in turned
+    expect(ann.find(".scene .label")).to_have_text(list("ABC123456"))
     board = [row.ljust(10, "-") for row in scene] + ["-" * 10] * 5
     assert list(find_matches(board, turned[0])) == ann.blocks("side-0") + ann.blocks("side-1")

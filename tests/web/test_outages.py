@@ -2,9 +2,10 @@
 
 import signal
 
-import msgpack
 import pytest
 from playwright.sync_api import expect
+
+from tests.web.relay import Relay
 
 
 def test_a_reload_and_a_dropped_network_return_to_the_game(server, visit):
@@ -16,7 +17,7 @@ def test_a_reload_and_a_dropped_network_return_to_the_game(server, visit):
     ann.sees("1 found")
 
     ann.context.set_offline(True)
-    ann.saw("The connection is lost")
+    ann.saw("The connection is lost.* your clock runs on")
     ann.square(second).click()
     ann.context.set_offline(False)
     ann.sees("2 found")
@@ -26,39 +27,25 @@ def test_a_reload_and_a_dropped_network_return_to_the_game(server, visit):
 
 def test_quick_answers_count_once_each_although_a_reply_is_lost(server, visit):
     ann = visit(server)
-    asked, held = [], []
-
-    def relay(page_side):
-        server_side = page_side.connect_to_server()
-
-        def pass_on(frame):
-            if not held and "act" in asked:
-                held.append(page_side)
-            if page_side not in held:
-                page_side.send(frame)
-
-        def note(frame):
-            asked.append(msgpack.unpackb(frame)["type"])
-            server_side.send(frame)
-
-        server_side.on_message(pass_on)
-        page_side.on_message(note)
-
-    ann.page.route_web_socket("**/ws", relay)
+    relay = Relay(ann)
     matches = ann.go("play/practice").matches()
+    relay.replies_pass = False
     ann.clear_target(1)
     assert ann.blocks("pending") == sorted(matches)
-    ann.until(lambda: held)
-    held[0].close(code=4000)
+    ann.until(relay.actions)
+    relay.reconnect()
 
     ann.sees("Target 2 of 3")
-    assert asked.count("act") == len(matches) + 2, "each answer, End, and one sent again"
+    assert len(relay.actions()) == len(matches) + 2, "each answer, End, and one sent again"
     expect(ann.find(".penalty, .notice")).to_have_count(0)
 
 
 @pytest.mark.parametrize(
     ("how", "words"),
-    [(signal.SIGTERM, "The server is restarting"), (signal.SIGKILL, "The connection is lost")],
+    [
+        (signal.SIGTERM, "restarting. Your games are safe"),
+        (signal.SIGKILL, "The connection is lost"),
+    ],
 )
 def test_a_game_goes_on_by_itself_after_a_server_restart(own_server, visit, how, words):
     ann = visit(own_server).go("play/high-score")
@@ -79,10 +66,11 @@ def test_a_game_goes_on_by_itself_after_a_server_restart(own_server, visit, how,
 def test_after_a_restart_a_game_with_a_clock_says_that_it_waits(own_server, visit, dial):
     bob = dial(own_server)
     room = bob.create("pattern-king", "duel", options={"turn_seconds": 600})
-    ann = visit(own_server).go(f"room/{room}")
-    ann.find(".offer").wait_for()
+    ann = visit(own_server).go("play/practice")
+    ann.matches()
+    ann.go(f"room/{room}").find(".offer").wait_for()
     own_server.stop()
-    ann.sees("restarting", ".trouble")
+    ann.sees("restarting. Your finds are kept, but your clock runs on", ".trouble")
     own_server.start()
     ann.saw("Waiting for everyone to return")
     dial(own_server, token=bob.token).ok("join", room=room)

@@ -20,7 +20,7 @@ const TROUBLE = {
   connecting: "",
   online: "",
   offline: "The connection is lost. Reconnecting…",
-  restarting: "The server is restarting. Your games are safe, and go on in a moment…",
+  restarting: "The server is restarting.",
   crowded: "The server cannot take you just now. Trying again…",
   "signed out": "You were signed out: this player’s token was replaced, or the player was deleted.",
   banned: "The host has banned this player.",
@@ -87,6 +87,16 @@ function switchTheme() {
   setPreference("theme", other === system ? "auto" : other);
 }
 
+/** What an outage means for the player's games. */
+function outageWords() {
+  if (turnedAway()) return "";
+  const timed = [...rooms.values()].some(
+    ({ update }) => update.prompt && MODES[update.mode]?.neverPauses,
+  );
+  if (timed) return " Your finds are kept, but your clock runs on.";
+  return connection.state === "restarting" ? " Your games are safe, and go on in a moment…" : "";
+}
+
 function drawTrouble() {
   const { state, reason } = connection;
   const explained = state === "crowded" || state === "banned";
@@ -95,7 +105,7 @@ function drawTrouble() {
     h(
       "p",
       !turnedAway() && h("span.spinner"),
-      h("span", TROUBLE[state], explained && ` ${capital(reason)}`),
+      h("span", TROUBLE[state], outageWords(), explained && ` ${capital(reason)}`),
       state === "signed out" && button("Continue", connect, { look: ".small" }),
     )
   );

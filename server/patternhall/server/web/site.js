@@ -1,5 +1,7 @@
 // Where the site is. It may live under a path prefix, so no URL here begins with a slash.
 
+import { to } from "./routes.js";
+
 /** A whole URL for one of the server's routes, such as `records/CODE`. @param {string} path */
 export const siteUrl = (path) => new URL(path, new URL(".", location.href)).href;
 
@@ -8,3 +10,16 @@ const PREVIEWED = { room: "r", watch: "watch", replay: "replay", tournament: "t"
 
 /** A link to share. @param {keyof typeof PREVIEWED} screen @param {string} code */
 export const linkTo = (screen, code) => siteUrl(`${PREVIEWED[screen]}/${encodeURIComponent(code)}`);
+
+/**
+ * Where the text in a box for codes leads. A whole link leads where it would if it were opened.
+ * @param {string} text
+ * @param {string} screen the one that a bare code is for
+ */
+export function pastedAddress(text, screen) {
+  const hash = /#\/\S*/.exec(text);
+  if (hash) return hash[0];
+  const [, route, code] = /\/(\w+)\/([\w-]+)\/?(?:[?\s]|$)/.exec(text) ?? [];
+  const linked = Object.entries(PREVIEWED).find(([, name]) => name === route);
+  return linked ? to(linked[0], code) : to(screen, text.replace(/\s/g, ""));
+}

@@ -53,3 +53,13 @@ function duelDetail(game, { winners, scores, reason }) {
 function name(game, seat) {
   return seat === game.seat ? "You" : `\u2068${seatName(game.seats[seat])}\u2069`;
 }
+
+/**
+ * For the history, where the other players are named beside it.
+ * @param {P.PastGame} game
+ */
+export function outcome(game) {
+  const { mode, seat, seats, result } = game;
+  if (seats.length === 1 || !result.winners.length) return verdict(game, result).headline;
+  return MODES[mode].outcome?.(game) ?? (result.winners.includes(seat) ? "You won" : "You lost");
+}

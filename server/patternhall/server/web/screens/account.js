@@ -5,6 +5,7 @@
 import { remember } from "../preferences.js";
 import { go, redirect, to } from "../routes.js";
 import { addSection } from "../sections.js";
+import { pastedAddress } from "../site.js";
 import { button, card, textForm } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
@@ -65,8 +66,8 @@ function openAccount(signal) {
         "Erase your name and rankings.",
         button("Delete", deletePlayer, { look: ".small.danger" }),
       ),
-      textForm({ label: "Have a code from another device?", submit: "Use it" }, (link) =>
-        go(to("link", link)),
+      textForm({ label: "Have a code from another device?", submit: "Use it" }, (text) =>
+        go(pastedAddress(text, "link")),
       ),
     );
 }

@@ -7,6 +7,7 @@
 import { LEVELS, MODES, allGames } from "../catalogue.js";
 import { addScreen, go, to } from "../routes.js";
 import { addSection, openSections } from "../sections.js";
+import { pastedAddress } from "../site.js";
 import { button, card, textForm } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
@@ -49,7 +50,7 @@ function openPublicRooms(signal) {
         drawRooms("waiting", "Nobody is waiting. Create a public room, and it shows here."),
         textForm(
           { label: "Have a code?", submit: "Join", placeholder: "Room code or link" },
-          joinByCode,
+          (text) => go(pastedAddress(text, "room")),
         ),
       ),
       card(
@@ -58,11 +59,6 @@ function openPublicRooms(signal) {
         h("p.foot", h("a", { href: to("lobby") }, "See the whole lobby")),
       ),
     );
-}
-
-/** @param {string} text a code, or a whole link that ends with one */
-function joinByCode(text) {
-  go(to("room", text.split("/").findLast(Boolean)?.replace(/\s/g, "") ?? ""));
 }
 
 /** @param {Game} game @param {P.ProfilePage | null} profile */

@@ -31,20 +31,29 @@ export function followLobby(filter, signal) {
   return { page, refresh };
 }
 
-/** @param {P.Listing[]} rooms @param {string} none what to say if there are none */
-export function drawListings(rooms, none) {
+/**
+ * @param {P.Listing[]} rooms
+ * @param {string} none what to say if there are none
+ * @param {boolean} [live] they come from the lobby, which knows who is connected
+ */
+export function drawListings(rooms, none, live = true) {
   const known = rooms.filter(isKnown);
-  return known.length ? h("ul.rows", known.map(drawListing)) : h("p.empty", none);
+  return known.length
+    ? h(
+        "ul.rows",
+        known.map((room) => drawListing(room, live)),
+      )
+    : h("p.empty", none);
 }
 
 /** @type {OpenSection} */
 export const openOwnRooms = (_signal, profile) => () => {
   const rooms = profile.reply?.rooms ?? [];
-  return rooms.length > 0 && card("Your unfinished games", drawListings(rooms, ""));
+  return rooms.length > 0 && card("Your unfinished games", drawListings(rooms, "", false));
 };
 
-/** @param {P.Listing} listing */
-function drawListing(listing) {
+/** @param {P.Listing} listing @param {boolean} live */
+function drawListing(listing, live) {
   const seated = listing.seats.filter((seat) => seat !== null);
   const open = listing.seats.length - seated.length;
   const ours = seated.some(({ id }) => id === connection.player?.id);
@@ -57,18 +66,24 @@ function drawListing(listing) {
       `a.${listing.game}`,
       { href: to(route, listing.room) },
       h("span.emblem"),
-      h("div", drawSeated(seated), h("small", facts.filter(Boolean).join(" · "))),
+      h("div", drawSeated(seated, live), h("small", facts.filter(Boolean).join(" · "))),
       h("span.button.small", verb),
     ),
   );
 }
 
-/** @param {(P.Seat | null)[]} seats */
-export function drawSeated(seats) {
+/** @param {(P.Seat | null)[]} seats @param {boolean} [live] */
+export function drawSeated(seats, live = false) {
   const between = h("span.versus", seats.length > 2 ? "," : "v");
   return h(
     "strong.seated",
-    seats.length ? seats.map((seat, at) => [at > 0 && between, nameTag(seat)]) : "Nobody yet",
+    seats.length
+      ? seats.map((seat, at) => [
+          at > 0 && between,
+          nameTag(seat),
+          live && seat?.connected === false && h("small.away", "Away"),
+        ])
+      : "Nobody yet",
   );
 }
 

@@ -3,8 +3,8 @@
 /** @import * as P from "../protocol.js" */
 /** @import { Screen } from "../routes.js" */
 /** @import { OpenSection } from "../sections.js" */
-import { MODES, allGames, isKnown, roomName } from "../catalogue.js";
-import { verdict } from "../game/verdict.js";
+import { allGames, isKnown, roomName } from "../catalogue.js";
+import { outcome } from "../game/verdict.js";
 import { nameTag } from "../names.js";
 import { addScreen, to } from "../routes.js";
 import { addSection, openSections } from "../sections.js";
@@ -13,7 +13,7 @@ import { h } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
 import { count, localTime, signed } from "../ui/format.js";
 import { connection, request } from "../wire/connection.js";
-import { drawSeated, openOwnRooms } from "./lobby.js";
+import { openOwnRooms } from "./lobby.js";
 
 const PAGE_SIZE = 10;
 
@@ -96,8 +96,8 @@ function drawPastGame(game) {
         "div",
         h(
           "span.summary",
-          h("strong", verdict(game, game.result).headline),
-          MODES[game.mode].seats > 1 && ["against", drawSeated(rivals)],
+          h("strong", outcome(game)),
+          rivals.length > 0 && h("span", "against ", drawRivals(rivals)),
         ),
         h("small", facts.filter(Boolean).join(" · ")),
       ),
@@ -105,6 +105,12 @@ function drawPastGame(game) {
         h("strong", signed(game.rating_change), h("span.unseen", " rating")),
     ),
   );
+}
+
+/** @param {(P.Seat | null)[]} rivals */
+function drawRivals(rivals) {
+  if (rivals.length > 2) return `${rivals.length} others`;
+  return rivals.map((rival, at) => [at > 0 && " and ", nameTag(rival)]);
 }
 
 addScreen("me", openProfile);

@@ -1,0 +1,87 @@
+"""The page says what happened, and goes on saying what is true."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.web.players import finish_run, greedy_move, play_high_score
+from tests.web.visitor import PHONE
+
+CLIPBOARD = ["clipboard-read", "clipboard-write"]
+LONG_NAME = "Bartholomew Featherstonehaugh II"
+
+
+def test_time_outs_and_several_goals_at_once_are_told_in_the_status(server, visit, dial):
+    mine, bob = dial(server), dial(server, name="Bob")
+    room, moves, points = until_one_tile_completes_several_goals(mine)
+    ann = visit(server, **PHONE).signed_in_as(mine).go(f"room/{room}")
+    ann.sees("Score")
+    for move in [{"type": "restart"}, *moves]:
+        mine.act(room, **move)
+    ann.sees(f"You scored {len(points)} goals: +{sum(points)}", ".status")
+
+    room = mine.create("pattern-king", "duel", options={"turn_seconds": 10})
+    ann.go(f"room/{room}").sees("Waiting for an opponent")
+    ann.page.evaluate("witnessed.clear()")
+    bob.ok("join", room=room)
+    update = bob.until(room, lambda update: update["view"])
+    while not update["result"]:
+        view, seq = update["view"], update["seq"]
+        if view["turn"] == 1 or view["phase"] == "draft":
+            wire = (mine, bob)[view["turn"]]
+            prompt = wire.until(room, lambda update, seq=seq: update["seq"] >= seq)["prompt"]
+            # On a busy machine the turn may have run out, which does no harm.
+            wire.ask(
+                "act", room=room, prompt=(prompt or {}).get("number", 1), action=greedy_move(view)
+            )
+        update = bob.until(room, lambda update, seq=seq: update["seq"] > seq)
+    ann.saw(r"^You ran out of time, so a tile went on [A-E]\d")
+    ann.saw("^One more time-out loses the game")
+    ann.sees("You ran out of time", ".result")
+    assert not [text for text in ann.witnessed() if text.startswith("You played")]
+    ann.go("me").sees(re.compile("You lost ?against .?Bob"), "[aria-label=History]")
+
+
+def until_one_tile_completes_several_goals(wire):
+    for _ in range(40):
+        room, played = play_high_score(wire, 19)
+        for count, (_, update) in enumerate(played, 1):
+            points = [event["points"] for event in update["events"] if "points" in event]
+            if len(points) > 1:
+                return room, [move for move, _ in played[:count]], points
+    raise AssertionError("no tile completed two goals")
+
+
+def test_a_race_from_the_lobby_to_the_history(server, visit, dial):
+    host, cy, mine = dial(server, name=LONG_NAME), dial(server, name="Cy"), dial(server)
+    room = host.create(mode="race", seats=["me", "open", "open", "open"], public=True)
+    cy.ok("join", room=room)
+    cy.ok("leave", room=room)
+    ann = visit(server, **PHONE).signed_in_as(mine).go("lobby")
+    ann.sees(re.compile("Cy ?Away"), f'a[href="#/room/{room}"]')
+    cy.ok("join", room=room)
+    expect(ann.find(f'a[href="#/room/{room}"] .away')).to_have_count(0)
+    ann.find(f'a[href="#/room/{room}"]').tap()
+    ann.sees("You", ".seats")
+    host.ok("start", room=room)
+
+    ann.clear_target(1)
+    ann.sees("Target cleared", ".status")
+    ann.button("Give up").tap()
+    ann.agree("Give up")
+    ann.sees(re.compile(f"You gave up.*Waiting for .?{LONG_NAME}.? and .?Cy"), ".status")
+    ann.sees_at_once(ann.find(".status"))
+    ann.sees("Gave up", ".racers .own")
+    expect(ann.find(".status .good")).to_have_count(0)
+
+    finish_run(host, room)
+    finish_run(cy, room)
+    time = r"\d+:\d\d\.\d"
+    places = [f"1st{LONG_NAME}{time}", f"2ndCy{time}", "–.*Gave up"]
+    expect(ann.find(".places li")).to_have_text([re.compile(place) for place in places])
+    assert ann.cut_short(".places *") == []
+    ann.go("me").sees(re.compile(f"Given up ?against .?{LONG_NAME}.? and .?Cy"), ".rows")
+
+    late = host.create("pattern-king", "duel", seats=["me", "ai:easy"])
+    ann.go(f"room/{late}").sees("There was no seat left", ".watching")
+    ann.sees_at_once(ann.find(".watching"))

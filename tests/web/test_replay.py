@@ -1,0 +1,67 @@
+"""A finished game can be stepped through by anyone, from any seat, and judged."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.web.players import finish_run, greedy_move, play_duel
+from tests.web.visitor import PHONE
+
+
+def face_down(view):
+    if view["phase"] == "draft":
+        return {"type": "draw_goal"}
+    return {**greedy_move(view), "slot": None} if view["has_drawn"] else {"type": "draw_tile"}
+
+
+def test_a_stranger_replays_from_either_seat_or_with_everything_shown(server, visit, dial):
+    ann, bob = dial(server, name="Ann"), dial(server, name="Bob")
+    room = play_duel([ann, bob], face_down)["room"]
+    eve = visit(server, **PHONE, permissions=["clipboard-read", "clipboard-write"])
+    link = eve.go(f"watch/{room}").shared()
+    eve.go().page.get_by_label("Have a code?").fill(link)
+    eve.button("Join").tap()
+    eve.find(".stepper").wait_for()
+    assert eve.shared() == link
+
+    seat, everything = (eve.page.get_by_label(name) for name in ("Seen from", "Show everything"))
+    eve.page.get_by_role("slider").fill("13")
+    eve.sees("Drawn face down")
+    expect(eve.find(".goal.back")).to_have_count(0)
+    eve.sees_at_once(eve.find(".viewpoint"))
+    everything.uncheck()
+    drawn = []
+    for name, hidden in (("Ann", 1), ("Bob", 0)):
+        seat.select_option(label=f"{name}’s seat")
+        expect(eve.find(f".side-{hidden} .goal.back")).to_have_count(6)
+        expect(eve.find(".goal.back")).to_have_count(6)
+        eve.sees(name, ".goals.open h2")
+        drawn.append(eve.find(".drawn").count())
+    assert sorted(drawn) == [0, 1]
+
+    eve.go(f"review/{room}")
+    moves = eve.find(".review .moves button")
+    expect(moves).to_have_count(18)
+    for side in (0, 1):
+        eve.find(f".review .side-{side} button").first.tap()
+        expect(eve.find(".drawn, .ghost")).to_have_count(2)
+        expect(eve.find(".goal.back")).to_have_count(0)
+    moves.filter(has_text=re.compile(r" \d+\.\d")).first.tap()
+    eve.sees(re.compile(r"played [A-E]\d.*The AI would place.*better off"), ".status")
+    eve.sees_at_once(eve.find(".status .inline .tile"))
+    eve.sees("AI’s choice", ".legend")
+
+    room = ann.create(mode="race")
+    bob.ok("join", room=room)
+    finish_run(ann, room)
+    matches = bob.act(room, "give_up")["view"]["matches"][0]
+    eve.go(f"replay/{room}").button("Next step").tap()
+    eve.button("Next step").tap()
+    eve.sees("1 found")
+    assert sorted(eve.blocks("side-0") + eve.blocks("missed")) == sorted(matches)
+    everything.uncheck()
+    assert eve.blocks("missed") == []
+    seat.select_option(label="Bob’s seat")
+    expect(eve.find(".frame.side-0")).to_have_count(0)
+    eve.button("Last step").tap()
+    eve.sees(re.compile("Bob.? gave up"), ".status h2")

@@ -57,8 +57,8 @@ addGame({
     },
     race: {
       name: "Race",
-      about: "Two to eight, on one board",
-      seats: 8,
+      about: "Two to 64, on one board",
+      seats: 64,
       givingUp: "Your run ends without a time.",
       neverPauses: true,
       reveal: revealRun,

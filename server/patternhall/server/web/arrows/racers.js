@@ -7,6 +7,9 @@ import { h } from "../ui/dom.js";
 import { ordinal, range, stopwatch } from "../ui/format.js";
 
 export const TARGETS = 3;
+/** More would push the board off a phone's screen, so only the leaders are shown then. */
+const MAX_RIVALS = 7;
+const LEADERS = 3;
 
 /** Equal times share a place. @param {(number | null)[]} times @param {number} time */
 export const placeOf = (times, time) =>
@@ -40,10 +43,14 @@ export function drawRacers(update, view) {
   const ending = (seat) =>
     seat !== runner ? "Stopped" : hasTime(update, view) ? stopwatch(time_ms, true) : "Gave up";
 
+  const crowd = view.rivals.length > MAX_RIVALS;
+  const shown = crowd ? view.rivals.toSorted(byProgress).slice(0, LEADERS) : view.rivals;
+  const searching = view.rivals.filter((rival) => !rival.finished).length;
+
   return h(
     "ol.racers",
     { "aria-label": "Racers" },
-    [...own, ...view.rivals].map(({ seat, target_number, finished }) =>
+    [...own, ...shown].map(({ seat, target_number, finished }) =>
       h(
         "li",
         { key: seat, class: { own: seat === runner } },
@@ -52,8 +59,12 @@ export function drawRacers(update, view) {
         finished ? h("strong", ending(seat)) : drawProgress(target_number),
       ),
     ),
+    crowd && h("li", { key: "rest" }, `${searching} of ${view.rivals.length} searching`),
   );
 }
+
+/** Furthest first. @type {(a: P.Rival, b: P.Rival) => number} */
+const byProgress = (a, b) => b.target_number - a.target_number || +b.finished - +a.finished;
 
 /** @param {number} target */
 function drawProgress(target) {

@@ -53,8 +53,9 @@ export function openCommentary(room, describe, signal) {
   };
 }
 
-/** @param {P.Forfeited} event @param {P.Update} update @returns {Remark} */
+/** @param {P.Forfeited} event @param {P.Update} update @returns {Remark | null} */
 function forfeit({ seat, reason }, update) {
+  if (reason === "aborted") return null;
   return { text: `${who(update, seat)} ${howLost(reason)}.` };
 }
 

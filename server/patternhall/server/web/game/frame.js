@@ -7,6 +7,7 @@ import { nameTag, who } from "../names.js";
 import { h } from "../ui/dom.js";
 import { score, stopwatch } from "../ui/format.js";
 import { connection } from "../wire/connection.js";
+import { drawWarning } from "./warnings.js";
 
 /**
  * What a room or a replay puts into a game's layout. `result` takes the place of the status line,
@@ -86,6 +87,7 @@ export function drawStatus(room, { headline, detail, phaseMs, clock }) {
         update.paused ? "Waiting for everyone to return" : headline,
       ),
       h("p", detail),
+      drawWarning(room),
     ),
     clock,
     phaseMs &&

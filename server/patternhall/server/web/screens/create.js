@@ -6,12 +6,14 @@ import { GAMES, LEVELS, MODES, allGames, gameChoices } from "../catalogue.js";
 import { addScreen, redirect, to } from "../routes.js";
 import { choice, toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { capital, range } from "../ui/format.js";
+import { capital } from "../ui/format.js";
 import { report } from "../ui/notices.js";
 import { createRoom } from "../wire/rooms.js";
 
 /** @type {[string, string][]} */
 const AIS = LEVELS.map((level) => [`ai:${level}`, `${capital(level)} AI`]);
+
+const SEATS = [2, 3, 4, 5, 6, 8, 16, 32, 64];
 
 /** @param {AbortSignal} signal @param {string} [game] @returns {Screen} */
 function openCreate(signal, game = "") {
@@ -69,7 +71,7 @@ function openCreate(signal, game = "") {
           MODES[form.mode].seats > 2 &&
             choice(
               "Seats",
-              range(MODES[form.mode].seats - 1).map((at) => [at + 2, `${at + 2}`]),
+              SEATS.filter((n) => n <= MODES[form.mode].seats).map((n) => [n, `${n}`]),
               form.seats,
               (n) => (form.seats = n),
             ),

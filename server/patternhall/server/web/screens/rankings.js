@@ -2,6 +2,7 @@
 
 /** @import * as P from "../protocol.js" */
 /** @import { Screen } from "../routes.js" */
+/** @import { Child } from "../ui/dom.js" */
 import { GAMES, allGames } from "../catalogue.js";
 import { nameTag } from "../names.js";
 import { addScreen, to } from "../routes.js";
@@ -28,7 +29,7 @@ export function drawRankingTabs(current) {
 
 /**
  * @param {string[]} headings of the columns after the name
- * @param {{ rank: number, player: P.Player, cells: (string | number)[] }[]} rows
+ * @param {{ rank: number, player: P.Player, cells: Child[] }[]} rows
  * @param {string} none
  */
 export function drawStandings(headings, rows, none) {
@@ -61,6 +62,12 @@ export function drawStandings(headings, rows, none) {
         ),
   );
 }
+
+/** @param {P.Standing} standing */
+const drawRating = ({ rating, provisional }) => [
+  rating,
+  provisional && [h("span", { "aria-hidden": true }, "?"), h("span.unseen", " provisional")],
+];
 
 /** @param {AbortSignal} signal @param {string} [game] @returns {Screen} */
 function openRankings(signal, game = allGames()[0].id) {
@@ -98,11 +105,15 @@ function openRankings(signal, game = allGames()[0].id) {
         page.draw(({ standings }) =>
           drawStandings(
             ["Games", "Rating"],
-            standings.map((row) => ({ ...row, cells: [row.games, row.rating] })),
+            standings.map((row) => ({ ...row, cells: [row.games, drawRating(row)] })),
             "Nobody is rated yet.",
           ),
         ),
-        h("p.aside", "Ratings come from quick matches. People and bots are rated apart."),
+        h(
+          "p.aside",
+          "Ratings come from quick matches. People and bots are rated apart. " +
+            "A rating with ? is provisional: it rests on fewer than five opponents, and is listed after the rest.",
+        ),
       ),
   };
 }

@@ -26,9 +26,11 @@ export function openResult(room, signal) {
   const history = new Expected();
   const rematch = openRematch(room, signal);
   let over = false;
+  let wasRated = false;
 
   function changed() {
     const { result, seat, mode, rated, events } = room.update;
+    wasRated ||= Boolean(rated);
     if (over || !result) return;
     over = true;
     if (seat !== null) part = MODES[mode].openResult?.(room.update, signal);
@@ -62,6 +64,7 @@ export function openResult(room, signal) {
       detail,
       part?.note(),
       typeof change === "number" && `Rating ${signed(change)}.`,
+      wasRated && (change === null || !room.update.rated) && whyUnrated(room.update),
       assisted && "Assisted.",
       rematch.note(),
     ];
@@ -82,6 +85,12 @@ export function openResult(room, signal) {
       ),
     );
   };
+}
+
+/** Of a game that began as a rated one. @param {P.Update} ending */
+function whyUnrated({ rated, result }) {
+  if (rated) return "Not rated: you two have had three rated games today.";
+  return result?.winners.length ? "Not rated, as a player never moved." : "Not rated.";
 }
 
 /** Shares the link to a finished game's replay. @param {P.Update} ending */

@@ -5,6 +5,7 @@
 /** @import { Screen } from "../routes.js" */
 /** @import { Room } from "../wire/room.js" */
 import { GAMES, MODES, isKnown, optionWords, roomName } from "../catalogue.js";
+import { announceWarnings } from "../game/warnings.js";
 import { addScreen, to } from "../routes.js";
 import { busy, button } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
@@ -14,7 +15,7 @@ import { longDay } from "../ui/format.js";
 import { report } from "../ui/notices.js";
 import { address, share } from "../ui/share.js";
 import { guardTaps } from "../ui/taps.js";
-import { request } from "../wire/connection.js";
+import { connection, request } from "../wire/connection.js";
 import { roomOf, visit } from "../wire/rooms.js";
 import { drawProblem } from "./problem.js";
 import { openResult, recordButton } from "./result.js";
@@ -58,6 +59,7 @@ function openRoom(signal, how, code = "") {
     if (!update.view)
       return drawProblem("The room is closed", "It was closed before its game began.");
     if (opened?.room !== room) {
+      announceWarnings(room, signal);
       opened = {
         room,
         game: GAMES[update.game].openView(room, signal),
@@ -88,7 +90,7 @@ function openRoom(signal, how, code = "") {
 
 /** @param {Room} room @param {AbortSignal} signal */
 function drawTools(room, signal) {
-  const { room: code, mode, seat, status, view } = room.update;
+  const { room: code, mode, seat, status, view, ender } = room.update;
   const { seats, givingUp = "", noSpectators } = MODES[mode];
   const duel = seats === 2;
   const look = ".small";
@@ -100,8 +102,15 @@ function drawTools(room, signal) {
     scrollTo(0, 0);
   }
 
+  async function endRace() {
+    const cost = "Everyone who is still searching gives up.";
+    if (await ask("End the race?", cost, "End the race"))
+      await request("end_race", { room: code }, signal).catch(report);
+  }
+
   return h(
     "div.tools",
+    ender && ender === connection.player?.id && button("End the race", endRace, { look }),
     seat !== null &&
       status === "playing" &&
       view?.phase !== "over" &&

@@ -1,17 +1,14 @@
-"""The warnings before an abort (R5) and before an idle racer is put out (R6)."""
+"""An aborted game (R5), and a race that waits for nobody (R6)."""
 
 import re
 
 from tests.web.players import finish_run
 
 
-def test_r5_the_page_warns_and_then_says_that_the_game_was_aborted(server, visit, dial):
+def test_r5_the_page_says_that_a_game_was_aborted(server, visit, dial):
     ann, bob = visit(server).go(), dial(server)
-    room = bob.create("pattern-king", "duel", public=True, options={"turn_seconds": 20})
+    room = bob.create("pattern-king", "duel", public=True, options={"turn_seconds": 10})
     ann.go(f"room/{room}")
-    if bob.until(room, lambda update: update["view"])["prompt"]:
-        bob.act(room, "draw_goal")
-    ann.saw("Move, or the game is aborted")
     ann.sees(re.compile("Aborted.*A player never moved"), ".result")
 
 
@@ -22,7 +19,7 @@ def test_r6_a_crowded_race_warns_the_idle_and_its_creator_can_end_it(server, vis
     ann.go(f"room/{room}").sees("Waiting for racers")
     for racer in [*(dial(server) for _ in range(10)), bob]:
         racer.ok("join", room=room)
-    ann.sees("11 of 11 searching", ".racers")
+    ann.sees("11 searching", ".racers")
     assert ann.button("End the race").count() == 0
     finish_run(bob, room)
     ann.sees(re.compile(r"Move within 0:\d\d, or you give up"), ".status")

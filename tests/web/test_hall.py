@@ -48,12 +48,20 @@ def test_a_quick_match_changes_the_rating_and_the_leaderboard(slow_server, visit
     ann.sees("Looking for an opponent")
     bob.ok("queue", game="pattern-king")
     room = ann.room
+    bob_begins = bob.until(room)["prompt"]
+    if bob_begins:
+        bob.act(room, "draw_goal")
+    ann.sees("Move, or the game is aborted")
+    ann.button("Draw face down").click()
+    if not bob_begins:
+        bob.prompted(room)
+        bob.act(room, "draw_goal")
     ann.button("Resign").click()
     ann.agree("Resign")
     ann.sees(re.compile(r"You resigned\. Rating [−+]?\d+"), ".result")
     assert bob.until(room, lambda update: update["result"])["result"]["reason"] == "resigned"
-    ann.go("rankings/pattern-king").sees("Ann Quick", ".standings .own")
-    ann.go("me").sees("1 rated game")
+    ann.go("rankings/pattern-king").sees(re.compile("Ann Quick.*provisional"), ".standings .own")
+    ann.go("me").sees(re.compile("1 rated game.*Provisional"))
 
 
 def test_a_live_game_stays_followed_from_other_pages_and_calls_you_back(slow_server, visit, dial):

@@ -59,7 +59,7 @@ export function drawRacers(update, view) {
         finished ? h("strong", ending(seat)) : drawProgress(target_number),
       ),
     ),
-    crowd && h("li", { key: "rest" }, `${searching} of ${view.rivals.length} searching`),
+    crowd && h("li", { key: "rest" }, `${searching} searching`),
   );
 }
 

@@ -22,6 +22,9 @@ export function verdict(game, result) {
   if (reason === "closed" || !scores.length) {
     return { headline: "Closed", detail: "The room was closed before the game could finish." };
   }
+  if (reason === "aborted") {
+    return { headline: "Aborted", detail: "A player never moved, so nobody wins or loses." };
+  }
   return (
     MODES[game.mode]?.verdict?.(game, result) ?? {
       headline: winners.length

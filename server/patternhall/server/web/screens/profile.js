@@ -74,6 +74,7 @@ function drawRatings(page) {
           "dd",
           rated?.rating ?? "–",
           h("small", rated ? count(rated.games, "rated game") : "Not rated yet"),
+          rated?.provisional && h("small", "Provisional until five opponents"),
         ),
       );
     }),

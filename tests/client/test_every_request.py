@@ -1,20 +1,23 @@
 import asyncio
+import sqlite3
+from contextlib import closing
 
 from jsonschema import Draft202012Validator
 
 from patternhall.client import Answer, End, connect
 from patternhall.engine.hidden_patterns import find_matches
-from patternhall.protocol import challenges, presence, tournaments
+from patternhall.protocol import challenges, moderation, presence, tournaments
 from patternhall.protocol import requests as ask
 from patternhall.protocol.exchanges import REQUESTS, reply_to
 from patternhall.protocol.schema import protocol_schema
-from patternhall.tools.harness.private_server import PrivateServer
+from patternhall.server.store import dailies
 from tests.client.tools import DUEL, SOLO, in_a_loop, meddling, simple, until
+from tests.integration.server import Server
 
 
 @in_a_loop
 async def test_every_request_gets_the_reply_that_the_schema_promises(tmp_path):
-    with PrivateServer(tmp_path, ["--workers", "1"]) as server:
+    with Server(tmp_path, "--workers 1 --unlimited") as server:
         url = server.url
         async with meddling(url) as line, connect(line.url) as ada, connect(url) as bo:
             sprint = await ada.create("hidden-patterns", "race")
@@ -48,6 +51,11 @@ async def test_every_request_gets_the_reply_that_the_schema_promises(tmp_path):
             for client in (ada, bo):
                 await client.request(challenges.AllowChallenges(True))
             dare = await bo.challenge(ada.player.id, "pattern-king")
+            server.admin("grant", ada.player.id, "moderator")
+            with closing(sqlite3.connect(server.database, isolation_level=None)) as database:
+                dailies.begin(database, bo.player.id, False, "2030-01-01", "")
+                dailies.end(database, bo.player.id, False, "2030-01-01", "", 60_000, 60_000)
+            rude, spam = bo.player.id, await bo.create(*SOLO)
             for request in (
                 *(challenges.Decline(dare.code), challenges.Say(duel.code, "good_game")),
                 *(challenges.Challenge(bo.player.id, "pattern-king"), presence.Online(follow=True)),
@@ -62,6 +70,13 @@ async def test_every_request_gets_the_reply_that_the_schema_promises(tmp_path):
                 *(tournaments.PauseTournament(cup), tournaments.RemoveEntrant(cup, "nobody")),
                 *(tournaments.EndTournament(cup), tournaments.Withdraw(cup)),
                 *(tournaments.UnfollowTournaments(), tournaments.TournamentHistory()),
+                *(moderation.Report(rude, "name"), moderation.Block(rude), moderation.Blocks()),
+                *(moderation.Unblock(rude), moderation.Reports(), moderation.DismissReports(rude)),
+                *(moderation.FindPlayers("a"), moderation.RenamePlayer(rude), moderation.Pin("Hi")),
+                *(moderation.CloseRoom(spam.code), moderation.TakeDownTournament(cup)),
+                *(moderation.Ban("192.0.2.0/24"), moderation.Bans(), moderation.PauseGuests(1)),
+                *(moderation.Unban("192.0.2.0/24"), moderation.ModerationLog()),
+                moderation.Unlist(rude, "2030-01-01"),
                 *(ask.ReplaceToken(), ask.DeletePlayer()),
             ):
                 assert type(await ada.request(request)) is reply_to(type(request))

@@ -58,7 +58,9 @@ def test_banning_a_player_ends_their_games_until_it_is_lifted(server):
     assert cheat.close_code() == 4003
     assert rival.until(room, lambda update: update["result"])["result"]["winners"] == [1]
     assert "cheating" in server.connect().ask("hello", token=cheat.token)["message"]
-    assert {"subject": cheat.id, "reason": "cheating"} in server.admin("bans")
+    assert (cheat.id, "cheating") in [
+        (ban["subject"], ban["reason"]) for ban in server.admin("bans")
+    ]
     server.admin("unban", cheat.id)
     assert server.guest(token=cheat.token).id == cheat.id
 
@@ -66,12 +68,12 @@ def test_banning_a_player_ends_their_games_until_it_is_lifted(server):
 def test_banning_an_address(server):
     with Raw(server.port, source="127.0.0.7") as client:
         client.hello()
-        server.admin("ban", "127.0.0.7")
+        server.admin("ban", "127.0.0.6/31", "--for", "1h")
         assert client.close_code() == 4003
     with Raw(server.port, source="127.0.0.7") as client:
         assert client.error("hello") == "forbidden"
         server.guest()
-        server.admin("unban", "127.0.0.7")
+        server.admin("unban", "127.0.0.6/31")
         client.hello()
 
 

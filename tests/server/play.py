@@ -1,5 +1,9 @@
 """Ways to get a game going, and to its end."""
 
+import json
+
+from twisted.internet.defer import Deferred
+
 from patternhall.engine.hidden_patterns import find_matches
 
 KING = "pattern-king"
@@ -75,3 +79,12 @@ def come_back(stage, player, *rooms):
 
 def result(player, room):
     return player.until(room, lambda update: update["result"])["result"]
+
+
+def admin(stage, type, **fields):
+    """The rows of an admin command. Raises its Refusal."""
+    outcome, command = [], json.dumps({"type": type, **fields}).encode()
+    Deferred.fromCoroutine(stage.app.admin.run(command)).addBoth(outcome.append)
+    while not outcome:
+        assert stage.clock.step(stage.clock.now() + 60)
+    return outcome[0] if isinstance(outcome[0], list) else outcome[0].raiseException()

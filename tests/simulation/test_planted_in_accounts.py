@@ -1,11 +1,11 @@
 """Faults planted in links, tokens, deletions and bans."""
 
 from patternhall.server.handlers import identity
-from patternhall.server.handlers.admin import players as admin
+from patternhall.server.handlers.moderation import powers
 from patternhall.server.players.notices import Banned, SignedOut
 from patternhall.server.rooms.registry import Registry
 from patternhall.server.sessions.connections import Connections
-from patternhall.server.store import players
+from patternhall.server.store import bans, players
 from tests.simulation.planted import caught_by, wrap
 
 
@@ -68,7 +68,7 @@ def test_a_deleted_player_whose_games_go_on(patch):
 
 @caught_by("ban", only=["ban", "unban"])
 def test_a_ban_that_hello_ignores(patch):
-    patch.setattr(players, "refuse_banned", lambda *_: None)
+    patch.setattr(bans, "refuse_banned", lambda *_: None)
 
 
 @caught_by("ban", only=["ban", "unban"])
@@ -78,9 +78,9 @@ def test_a_ban_that_closes_no_connection(patch):
 
 @caught_by("ban", only=["ban", "unban"])
 def test_a_banned_player_whose_games_go_on(patch):
-    patch.setattr(admin, "resign_everywhere", _nothing)
+    patch.setattr(powers, "resign_everywhere", _nothing)
 
 
 @caught_by("ban", only=["ban", "unban"])
 def test_a_ban_that_cannot_be_lifted(patch):
-    patch.setattr(players, "unban", lambda *_: True)
+    patch.setattr(bans, "remove", lambda *_: True)

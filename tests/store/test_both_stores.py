@@ -7,7 +7,17 @@ from patternhall.protocol.values import MAX_INTEGER, Player
 from patternhall.server.config.settings import Settings
 from patternhall.server.rooms.archive import read_finished
 from patternhall.server.rooms.recovery import load
-from patternhall.server.store import dailies, leases, meta, players, pruning, ratings, rooms
+from patternhall.server.store import (
+    bans,
+    dailies,
+    leases,
+    meta,
+    name_search,
+    players,
+    pruning,
+    ratings,
+    rooms,
+)
 from patternhall.server.store.interface import ROWS_PER_INSERT
 from patternhall.server.store.locks import SharedSql
 from tests.store.samples import (
@@ -45,12 +55,12 @@ def test_a_name_stays_text(store, name):
     store.write(players.rename, ANN.id, name)
     assert store.read(players.find, ANN.id) == Player(ANN.id, name, False)
     assert store.read(players.names, [ANN.id, "nobody"]) == {ANN.id: name}
-    assert [player.id for player in store.read(players.search, name)] == [ANN.id]
+    assert [each.player.id for each in store.read(name_search.search, name, 0)] == [ANN.id]
 
 
 def test_both_sort_by_bytes_and_search_in_any_case(store):
     add_players(store, Player("a1", "Twin", False), Player("B2", "twin", True))
-    assert [player.id for player in store.read(players.search, "TWIN")] == ["B2", "a1"]
+    assert [each.player.id for each in store.read(name_search.search, "TWIN", 0)] == ["B2", "a1"]
 
 
 def test_tokens_and_links(store):
@@ -67,14 +77,6 @@ def test_tokens_and_links(store):
     store.write(players.delete, ANN.id)
     assert refusal(store.read, players.by_token, "fresh") == "bad_token"
     assert store.read(players.by_token, "token of B2")[0] == BOB
-
-
-def test_bans(store):
-    store.write(players.ban, "192.0.2.1", "")
-    store.write(players.ban, "192.0.2.1", "spam")
-    assert store.read(players.bans) == [("192.0.2.1", "spam")]
-    assert refusal(store.read, players.refuse_banned, ANN.id, "192.0.2.1") == "forbidden"
-    assert [store.write(players.unban, "192.0.2.1") for _ in range(2)] == [True, False]
 
 
 def test_a_log_comes_back_as_it_was_written(store):
@@ -101,13 +103,13 @@ def test_failed_work_spoils_only_its_own_change(store):
     first, second = (drawing(stored(store, dealt())) for _ in range(2))
 
     def half_done(sql):
-        players.ban(sql, "someone", "")
+        bans.add(sql, "someone", "", 0)
         sql.execute("INSERT INTO players (id) VALUES ('no name')")
 
     failed, done = store.commit((first.rows, half_done), (second.rows, lambda sql: "done"))
     assert isinstance(failed, Exception)
     assert done == "done"
-    assert store.read(players.bans) == []
+    assert store.read(bans.in_force, 0) == []
     lengths = [len(store.read(rooms.read_log, d.state.head.code)) for d in (first, second)]
     assert lengths == [2, 3]
 
@@ -157,7 +159,7 @@ def test_a_result_reaches_history_ratings_and_the_record(store):
 
     assert listed() == [ANN, BOB]
     assert store.write(ratings.set_listed, ANN.id, "pattern-king", False)
-    store.write(players.ban, BOB.id, "")
+    store.write(bans.add, BOB.id, "", 0)
     assert listed() == []
 
 

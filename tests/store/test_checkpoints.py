@@ -10,7 +10,6 @@ import pytest
 
 from patternhall.server.adapters.db import checkpoints
 from patternhall.server.adapters.db.sqlite import FILE_NAME, Sqlite
-from patternhall.server.store import players
 from tests.store.conftest import Opened
 
 PAGES = 60
@@ -45,7 +44,7 @@ def log_pages(folder):
 
 def commit(store, times):
     for _ in range(times):
-        store.write(players.ban, str(store.sql.total_changes), "")
+        store.write(_add_row, str(store.sql.total_changes), "")
         settle(store)
 
 
@@ -59,7 +58,7 @@ def test_a_log_that_a_reader_kept_long_is_cut_back_as_soon_as_it_lets_go(store, 
     commit(store, 1)
     with closing(store.database.connect()) as reader:
         reader.execute("BEGIN")
-        assert len(players.bans(reader)) == 1
+        assert len(_rows(reader)) == 1
         commit(store, 2 * PAGES)
         assert log_pages(tmp_path) > 2 * PAGES
     commit(store, LOOK_EVERY + 1)
@@ -70,7 +69,7 @@ def test_commits_that_overlap_checkpoints_all_outlive_a_crash(store, tmp_path):
     threads = set()
     while len(threads) < 20:
         assert store.sql.total_changes < 1000 * PAGES
-        store.write(players.ban, str(store.sql.total_changes), "x" * 500)
+        store.write(_add_row, str(store.sql.total_changes), "x" * 500)
         threads.add(store.database.checkpoints.thread)
     settle(store)
     (crashed := tmp_path / "crashed").mkdir()
@@ -78,7 +77,7 @@ def test_commits_that_overlap_checkpoints_all_outlive_a_crash(store, tmp_path):
         shutil.copy(tmp_path / name, crashed)
     with closing(Sqlite(crashed).connect()) as sql:
         assert sql.execute("PRAGMA integrity_check").fetchone() == ("ok",)
-        assert len(players.bans(sql)) == store.sql.total_changes
+        assert len(_rows(sql)) == store.sql.total_changes
 
 
 def test_the_database_stays_locked_against_a_reader_that_would_remove_the_log(store, tmp_path):
@@ -89,11 +88,11 @@ def test_the_database_stays_locked_against_a_reader_that_would_remove_the_log(st
 
 def test_commits_that_change_nothing_start_no_checkpoint(store, tmp_path):
     """On a log that is copied to its end, one could meet SQLite's race."""
-    store.write(players.ban, "long", "x" * PAGES * PAGE_BYTES)
+    store.write(_add_row, "long", "x" * PAGES * PAGE_BYTES)
     commit(store, LOOK_EVERY - 1)
     assert log_pages(tmp_path) > PAGES
     for _ in range(2 * PAGES):
-        store.write(players.bans)
+        store.write(_rows)
         assert store.database.checkpoints.thread is None
 
 
@@ -111,4 +110,12 @@ def test_a_checkpoint_that_fails_holds_nothing_up_and_is_tried_again(store, tmp_
     assert len(attempts) > 3
     assert caplog.messages == ["cannot copy the write-ahead log"]
     assert log_pages(tmp_path) <= SHORT
-    assert len(store.read(players.bans)) == 5 * PAGES
+    assert len(store.read(_rows)) == 5 * PAGES
+
+
+def _add_row(sql, subject, reason):
+    sql.execute("INSERT INTO bans (subject, reason) VALUES (?, ?)", (subject, reason))
+
+
+def _rows(sql):
+    return sql.execute("SELECT * FROM bans").fetchall()

@@ -7,7 +7,15 @@ import pytest
 from patternhall.cli import main
 from patternhall.server.adapters.db.sqlite import Sqlite, lock_folder
 from patternhall.server.adapters.db.threaded_store import CannotStart
-from patternhall.server.store import blocks, meta, players, tournaments
+from patternhall.server.store import (
+    bans,
+    blocks,
+    deeds,
+    meta,
+    moderators,
+    reports,
+    tournaments,
+)
 from tests.store.conftest import Opened
 from tests.store.samples import ANN, add_players, change, dealt, quick_match, resigning, stored
 
@@ -20,7 +28,10 @@ def old(tmp_path):
     with closing(Opened(Sqlite(tmp_path))) as store:
         add_players(store)
         store.write(meta.daily_secret, "the old secret")
-        store.write(players.ban, "192.0.2.1", "tab\there\nand \\N 🀄")
+        store.write(bans.add, "192.0.2.1", "tab\there\nand \\N 🀄", 1, 2)
+        store.write(moderators.add, ANN.id, 1)
+        store.write(reports.add, "B2", ANN, "name", None, 1)
+        store.write(deeds.add, None, deeds.Entry("grant", ANN.id), 1)
         store.write(blocks.add, ANN.id, "B2", 1)
         cup, contents = (
             tournaments.Row("C", "Cup", 1, 1, b""),
@@ -69,7 +80,7 @@ def test_a_database_with_data_is_left_alone(old, migrate, open_node):
 def test_a_failure_half_way_copies_nothing(old, migrate, open_node):
     old.sql.execute("UPDATE tokens SET created_ms = 'damaged'")
     assert migrate()[0] == 1
-    assert open_node("a").read(players.bans) == []
+    assert open_node("a").read(bans.in_force, 0) == []
 
 
 def test_neither_end_may_be_in_use(old, migrate, open_node, tmp_path):

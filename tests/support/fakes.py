@@ -189,7 +189,8 @@ class FakeClient(Talker):
 class Stage:
     """One server, which can crash and start again on the same database."""
 
-    def __init__(self, *, store_delay=0.0, workers=1, seed=0, **settings):
+    def __init__(self, *, store_delay=0.0, workers=1, seed=0, words=(), **settings):
+        self._words = words
         self.settings = Settings(**settings)
         self.clock, self.database, self.rng = FakeClock(), memory_database(), Random(seed)
         self._store_delay, self._workers = store_delay, workers
@@ -214,7 +215,13 @@ class Stage:
     def _start(self):
         self.store = FakeStore(self.clock, self.database, self._store_delay)
         self.app = App(
-            self.settings, self.clock, self.store, self.rng, Metrics(), on_bug=self.bugs.append
+            self.settings,
+            self.clock,
+            self.store,
+            self.rng,
+            Metrics(),
+            on_bug=self.bugs.append,
+            blocked_words=self._words,
         )
         self.workers = [FakeWorker(self.clock, self.app.jobs) for _ in range(self._workers)]
         started = Deferred.fromCoroutine(self.app.start())

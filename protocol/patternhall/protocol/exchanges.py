@@ -3,7 +3,15 @@
 A feature with many messages keeps them in a module of its own, and adds a line to each list here.
 """
 
-from patternhall.protocol import challenges, presence, pushes, replies, requests, tournaments
+from patternhall.protocol import (
+    challenges,
+    moderation,
+    presence,
+    pushes,
+    replies,
+    requests,
+    tournaments,
+)
 from patternhall.protocol.replies import Ok
 from patternhall.protocol.requests import Request
 from patternhall.protocol.values import Tagged
@@ -44,11 +52,13 @@ REPLIES: dict[type[Request], type[Ok]] = {
     challenges.Decline: Ok,
     challenges.AllowChallenges: Ok,
     challenges.Say: Ok,
+    **moderation.REPLIES,
 }
 
 PUSHES: tuple[type[Tagged], ...] = (
     pushes.LobbyChanged,
     pushes.Announcement,
+    moderation.Bulletin,
     *tournaments.PUSHES,
     presence.OnlineChanged,
     presence.Queued,

@@ -17,15 +17,21 @@ from patternhall.server.config.settings import Settings
 
 UNDO = ("--undo", "reverse it")
 PLAYER = ("player", "the player's id")
-SUBJECT = ("subject", "a player's id, or an IP address")
+SUBJECT = ("subject", "a player's id, an IP address, or a network such as 203.0.113.0/24")
+FOR = ("--for=", "how long, such as 30m, 12h, 7d or 4w")
 TOOLS: dict[str, tuple[str, list[tuple[str, str]]]] = {
     "status": ("show whether the server is ready, and how busy", []),
     "nodes": ("show the status of every node of a cluster", []),
     "rooms": ("list the rooms in memory", []),
     "close": ("end a room, with no winner and no change of rating", [("room", "its code")]),
-    "players": ("list who is connected, or find players by name", [("name?", "a whole name")]),
-    "rename": ("change a player's name", [PLAYER, ("name", "the new name")]),
-    "ban": ("shut out a player or an address", [SUBJECT, ("reason?", "shown to them")]),
+    "players": ("list who is connected, or find players by name", [("name?", "part of a name")]),
+    "grant": ("make a player a moderator", [PLAYER, ("role", "moderator"), UNDO]),
+    "moderators": ("list the moderators", []),
+    "rename": (
+        "change a player's name",
+        [PLAYER, ("name", "the new name"), ("--lock", "the player cannot change it back")],
+    ),
+    "ban": ("shut out a player or a network", [SUBJECT, ("reason?", "shown to them"), FOR]),
     "unban": ("lift a ban", [SUBJECT]),
     "bans": ("list the bans", []),
     "unlist": (
@@ -38,6 +44,11 @@ TOOLS: dict[str, tuple[str, list[tuple[str, str]]]] = {
         "end a tournament with its standings as they are",
         [("tournament", "its code"), ("--erase", "also erase its title")],
     ),
+    "pin": ("keep a message on every page", [("text?", "at most 500 characters"), FOR, UNDO]),
+    "pause-guests": ("admit no new guests, by default for an hour", [FOR, UNDO]),
+    "reports": ("list the players who have been reported", []),
+    "dismiss": ("delete the reports of a player", [PLAYER]),
+    "log": ("list what moderators and the host have done", []),
     "drain": ("take no new games and report not ready; running games go on", [UNDO]),
     "stats": ("count players, and games by mode and ending", []),
     "export": ("write finished games to standard output, as CSV or as records", []),
@@ -63,7 +74,9 @@ def configure(parser: ArgumentParser) -> None:
         tool = tools.add_parser(name, help=summary, description=summary)
         _add_common_flags(tool)
         for parameter, text in parameters:
-            if parameter.startswith("--"):
+            if parameter.endswith("="):
+                tool.add_argument(parameter.rstrip("="), metavar="TIME", help=text)
+            elif parameter.startswith("--"):
                 tool.add_argument(parameter, action="store_true", help=text)
             else:
                 optional = "?" if parameter.endswith("?") else None
@@ -97,7 +110,7 @@ def run(arguments: Namespace) -> int:
 
 def _ask(settings: Settings, arguments: Namespace) -> Rows:
     given = vars(arguments)
-    names = [parameter.strip("-?") for parameter, _ in TOOLS[arguments.tool][1]]
+    names = [parameter.strip("-?=") for parameter, _ in TOOLS[arguments.tool][1]]
     fields = {name: given[name] for name in names if given[name] is not None}
     give_up_at = time.monotonic() + (given.get("wait") or 0)
     while True:

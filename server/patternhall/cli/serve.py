@@ -58,5 +58,5 @@ def _metavar(name: str) -> str:
     if isinstance(DEFAULTS[name], tuple):
         return "A,B"
     word = name.rpartition("_")[2]
-    named = {"data": "DIR", "scale": "X", "database": "URL", "redis": "URL"}
+    named = {"data": "DIR", "words": "FILE", "scale": "X", "database": "URL", "redis": "URL"}
     return named.get(word, word.upper() if word in ("host", "port", "level") else "N")

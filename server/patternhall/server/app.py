@@ -4,7 +4,7 @@ Give it a clock, a store and randomness, and it runs. `adapters` supplies the re
 simulator fakes.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from random import Random
 from typing import NamedTuple
 
@@ -28,6 +28,10 @@ from patternhall.server.handlers.dispatch import Dispatch
 from patternhall.server.handlers.history import History
 from patternhall.server.handlers.identity import Identity
 from patternhall.server.handlers.matchmaking import Matchmaking
+from patternhall.server.handlers.moderation.addresses import Addresses
+from patternhall.server.handlers.moderation.complaints import Complaints
+from patternhall.server.handlers.moderation.moderators import Moderators
+from patternhall.server.handlers.moderation.powers import Powers
 from patternhall.server.handlers.presence import Presence
 from patternhall.server.handlers.rankings import Rankings
 from patternhall.server.handlers.tournaments import TournamentRequests
@@ -39,6 +43,8 @@ from patternhall.server.lobby.online import OnlinePages
 from patternhall.server.lobby.places import Places
 from patternhall.server.lobby.roster import Roster
 from patternhall.server.lookups import Lookups
+from patternhall.server.players.bulletin import BulletinBoard
+from patternhall.server.players.name_policy import NamePolicy
 from patternhall.server.players.notices import Notices
 from patternhall.server.retention import Retention
 from patternhall.server.rooms.admission import Admission
@@ -69,6 +75,7 @@ class App:
         metrics: Metrics,
         cluster: ClusterEdges | None = None,
         on_bug: Callable[[BaseException], None] | None = None,
+        blocked_words: Iterable[str] = (),
     ) -> None:
         settings = settings.effective()
         rates = Rates(settings, clock)
@@ -80,6 +87,8 @@ class App:
         self.rooms = Registry()
         self.connections = Connections(context)
         self.notices = Notices()
+        self.names = NamePolicy(blocked_words)
+        self.bulletin = BulletinBoard(context)
         self.admission = Admission(context, self.jobs, self.rooms, lambda: self.peers.holds())
         services = RoomServices(context, self.jobs, self.admission, COMMANDS, RunTimes(context))
 
@@ -107,6 +116,9 @@ class App:
         self.notices.relayed.listen(self.connections.hear_relayed)
         self.notices.heard.listen(services.deleted.hear)
         self.notices.heard.listen(self.rooms.hear)
+        self.notices.heard.listen(self.bulletin.hear)
+        self.bulletin.changed.listen(self.connections.send_to_all)
+        self.connections.greeted.listen(lambda session: self.bulletin.greet(session.send))
         self.notices.heard.listen(self.roster.hear)
         services.challenge_changed.listen(self.challenges.follow)
         self.connections.closed.listen(self.online.unfollow)
@@ -118,6 +130,7 @@ class App:
         self.admin = AdminDispatch(AdminFanout(context, self.peers, lambda m: self.admin.look(m)))
         self._add_handlers()
         self._add_admin_commands()
+        self._add_moderation()
         self._add_gauges()
 
     def connect(self, socket: Socket, address: str) -> Session | None:
@@ -134,6 +147,7 @@ class App:
         await self.node.start()
         self.tournaments.runner.start()
         await self.retention.start()
+        self.bulletin.refresh()
 
     def drain(self, draining: bool) -> None:
         """Take no new games, and let the running ones finish or move to other nodes."""
@@ -145,6 +159,7 @@ class App:
         self.context.lifecycle.stop()
         self.node.stop_work()
         self.retention.stop()
+        self.bulletin.stop()
 
     async def leave(self) -> None:
         """Call when the last commits are done. A node then passes its rooms on."""
@@ -165,24 +180,31 @@ class App:
     def _add_handlers(self) -> None:
         context, router, admission = self.context, self.router, self.admission
         for handlers in (
-            Identity(context, self.connections, router, self.matchmaker, self.notices),
+            Identity(context, self.connections, router, self.matchmaker, self.notices, self.names),
             Matchmaking(context, admission, router, self.lobby, self.matchmaker),
             Presence(self.roster, self.online),
             Challenging(context, admission, router, self.challenges, self.roster),
             Rankings(context),
-            TournamentRequests(context, self.tournaments.runner, self.tournaments.followers),
+            TournamentRequests(
+                context, self.tournaments.runner, self.tournaments.followers, self.names
+            ),
             History(context, admission, self.jobs),
         ):
             handlers.register(self.dispatch)
 
     def _add_admin_commands(self) -> None:
-        context, router, notices = self.context, self.router, self.notices
-        for commands in (
-            ServerCommands(context, self, self.admin.fanout, self.rooms, router, notices),
-            PlayerCommands(context, self.connections, router, notices),
-            TournamentCommands(context, self.tournaments.runner),
-        ):
+        context, notices = self.context, self.notices
+        for commands in (ServerCommands(context, self, self.admin.fanout, self.rooms, notices),):
             commands.register(self.admin)
+
+    def _add_moderation(self) -> None:
+        context, addresses = self.context, Addresses(self.connections, self.admin.fanout)
+        powers = Powers(context, self.router, self.notices, self.names, self.tournaments.runner)
+        Complaints(context).register(self.dispatch)
+        Moderators(context, powers, addresses).register(self.dispatch)
+        PlayerCommands(context, self.connections, powers, addresses).register(self.admin)
+        TournamentCommands(context, self.tournaments.runner, powers).register(self.admin)
+        addresses.register(self.admin)
 
     def status(self) -> dict[str, object]:
         rooms = [room.state for room in self.rooms if room.loaded]

@@ -10,7 +10,7 @@ from patternhall.server.base.ageing import Calendar
 from patternhall.server.base.clock import DAY_MS, Alarm, iso_time
 from patternhall.server.context import Context
 from patternhall.server.sessions.connections import Connections
-from patternhall.server.store import meta, players, pruning, seekers, tournaments
+from patternhall.server.store import deeds, meta, players, pruning, reports, seekers, tournaments
 from patternhall.server.store.interface import Sql, write
 
 FIRST_SECONDS = 60
@@ -55,6 +55,7 @@ class Retention:
                 await self._prune_rooms(kind, find, calendar.before(days * DAY_MS), guests_ms)
             await self._prune_tournaments(calendar.before(settings.record_days * DAY_MS), guests_ms)
             await self._prune_guests(guests_ms)
+            await self._prune_moderation(calendar)
 
     async def _read_clock(self) -> Calendar:
         settings, now_ms = self._context.settings, self._context.clock.wall_ms()
@@ -102,6 +103,16 @@ class Retention:
             members = await write(context.store, partial(tournaments.delete, codes=codes))
             context.metrics.pruned.labels("tournament").inc(len(codes))
             await self._delete_guests(members, guests_ms)
+
+    async def _prune_moderation(self, calendar: Calendar) -> None:
+        log_ms = calendar.before(self._context.settings.record_days * DAY_MS)
+
+        def work(sql: Sql) -> None:
+            deeds.forget_old(sql, log_ms)
+            reports.forget_old(sql, calendar.before(reports.KEPT_MS))
+
+        if not self._context.lifecycle.stopping:
+            await write(self._context.store, work)
 
     async def _prune_guests(self, before_ms: int) -> None:
         while not self._context.lifecycle.stopping:

@@ -147,4 +147,5 @@ class Rates:
         self.moves = both("moves_per_second", "address_moves_per_second", moves, moves)
         self.new_rooms = both("new_rooms_per_minute", "address_rooms_per_minute", 60)
         self.queries = both("queries_per_minute", "address_queries_per_minute", 60)
+        self.reports = Rate(settings, "reports_per_hour", 3600, clock)
         self.aids = both("aids_per_minute", "address_aids_per_minute", 60)

@@ -31,6 +31,7 @@ class Replication:
             "challenges": rates.challenges,
             "challenges_per_address": rates.challenges_per_address,
             "wrong_codes": rates.wrong_codes,
+            "reports": rates.reports,
         }
         for name in ("new_rooms", "aids", *SUMMED):
             self._rates[name] = getattr(rates, name).own

@@ -85,8 +85,9 @@ def _read_file(path: Path) -> dict[str, Any]:
         if name in values:
             raise BadSetting(f"{path}: {name} is set twice")
         values[name] = _checked(name, value, f"{path}: {name}")
-    if values.get("data"):
-        values["data"] = str(path.parent / Path(values["data"]).expanduser())
+    for name in ("data", "blocked_words"):
+        if values.get(name):
+            values[name] = str(path.parent / Path(values[name]).expanduser())
     return values
 
 
@@ -96,14 +97,15 @@ def _suggestion(name: str) -> str:
     return f"the nearest is {near[0]!r}" if near else "`patternhall serve --help` lists them all"
 
 
-def _parse(path: Path) -> dict[str, Any]:
+def read_text(path: Path) -> str:
+    """A file that the host has written. Raises BadSetting."""
     try:
         with path.open("rb") as file:
             raw = file.read(MAX_FILE_BYTES + 1)
     except OSError as problem:
         raise BadSetting(f"cannot read {path}: {problem.strerror}") from None
     if len(raw) > MAX_FILE_BYTES:
-        raise BadSetting(f"{path} is too large to be a config file")
+        raise BadSetting(f"{path} is too large: it may have 1 MiB")
     wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
         text = raw.decode("utf-16" if wide else "utf-8-sig")
@@ -111,7 +113,11 @@ def _parse(path: Path) -> dict[str, Any]:
         line = raw.count(b"\n", 0, problem.start) + 1
         raise BadSetting(f"{path}: line {line} is not UTF-8: save the file as UTF-8") from None
     # Old Macs end lines with CR, DOS editors end files with Ctrl-Z, and web pages paste NBSP.
-    text = re.sub(r"\r+\n?", "\n", text).rstrip("\x1a").replace("\N{NO-BREAK SPACE}", " ")
+    return re.sub(r"\r+\n?", "\n", text).rstrip("\x1a").replace("\N{NO-BREAK SPACE}", " ")
+
+
+def _parse(path: Path) -> dict[str, Any]:
+    text = read_text(path)
     try:
         return tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as problem:

@@ -52,6 +52,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     allowed_origins: Annotated[
         tuple[str, ...], _about("sites whose pages may connect, as https://host; any if empty")
     ] = ()
+    blocked_words: Annotated[str | None, _about("file of words that no new name may have")] = None
     log_level: Annotated[
         Literal["debug", "info", "warning", "error"], _about("least severe log line to write")
     ] = "info"
@@ -132,6 +133,9 @@ class Settings(Struct, frozen=True, kw_only=True):
     address_aids_per_minute: Annotated[
         int, _limit("hints, pars and reviews for one address", lifted=True)
     ] = 1000
+    reports_per_hour: Annotated[int, _limit("reports of players from one address", lifted=True)] = (
+        30
+    )
     http_body_bytes: Annotated[int, _limit("size of an HTTP request's body", least=0)] = 4096
     handshake_seconds: Annotated[int, _limit("time to send an HTTP request or handshake")] = 10
     hello_seconds: Annotated[int, _limit("time from the handshake to a good hello")] = 10

@@ -12,14 +12,15 @@ from patternhall.server.base.clock import DAY_MS
 from patternhall.server.context import Context
 from patternhall.server.handlers.dispatch import Dispatch
 from patternhall.server.lobby.matchmaker import Matchmaker
-from patternhall.server.players.names import DELETED, clean_name, guest_name
+from patternhall.server.players.name_policy import NamePolicy
+from patternhall.server.players.names import DELETED, clean_name
 from patternhall.server.players.notices import NameChanged, Notices, SignedOut
 from patternhall.server.rooms.internal_calls import resign_everywhere
 from patternhall.server.rooms.router import Router
 from patternhall.server.sessions.connections import Connections
 from patternhall.server.sessions.recheck import recheck
 from patternhall.server.sessions.session import Reply, Session
-from patternhall.server.store import players, rooms
+from patternhall.server.store import bans, orders, players, rooms
 from patternhall.server.store.interface import Sql, Work, write
 
 LINK_MS = 600_000
@@ -32,6 +33,7 @@ class Identity:
     router: Router
     matchmaker: Matchmaker
     notices: Notices
+    names: NamePolicy
 
     def register(self, dispatch: Dispatch) -> None:
         dispatch.add(
@@ -72,7 +74,7 @@ class Identity:
         renamed = Player(player.id, clean_name(request.name), player.bot)
         context.rates.queries.spend(player.id, cost=5)
         await self._change_account(
-            session, lambda sql: players.rename(sql, player.id, renamed.name)
+            session, lambda sql: self.names.rename_self(sql, player.id, renamed.name)
         )
         reply(Renamed(renamed))
         self.notices.tell(NameChanged(renamed))
@@ -141,28 +143,31 @@ class Identity:
         await write(self.context.store, work)
 
     async def _new_guest(self, session: Session, request: ask.Hello, token: str) -> Player:
-        context, address = self.context, session.address
-        name = guest_name(context.rng) if request.name is None else clean_name(request.name)
+        """A name that is not theirs to take is replaced, so that no old client is shut out."""
+        context, address, now_ms = self.context, session.address, self.context.clock.wall_ms()
+        wanted = None if request.name is None else clean_name(request.name)
         context.rates.new_players.spend(address)
-        player, now_ms = (
-            Player(ids.new_player_id(context.rng), name, request.bot),
-            context.clock.wall_ms(),
-        )
+        player_id, made_up = ids.new_player_id(context.rng), self.names.make_up(context.rng)
 
-        def work(sql: Sql) -> None:
-            players.refuse_banned(sql, player.id, address)
+        def work(sql: Sql) -> Player:
+            bans.refuse_banned(sql, player_id, address, now_ms)
+            orders.refuse_new_guest(sql, now_ms)
+            name = (
+                wanted if wanted and not self.names.objection(sql, player_id, wanted) else made_up
+            )
+            player = Player(player_id, name, request.bot)
             players.add(sql, player, ids.hashed(token), now_ms)
+            return player
 
-        await write(context.store, work)
-        return player
+        return await write(context.store, work)
 
     async def _returning(self, session: Session, token: str) -> tuple[Player, list[str]]:
         """Only reads, so that players can come back while the disk is full."""
-        context, address = self.context, session.address
+        context, address, now_ms = self.context, session.address, self.context.clock.wall_ms()
 
         def work(sql: Sql) -> tuple[Player, int, list[str]]:
             player, seen_ms = players.by_token(sql, ids.hashed(token))
-            players.refuse_banned(sql, player.id, address)
+            bans.refuse_banned(sql, player.id, address, now_ms)
             return player, seen_ms, list(rooms.unfinished(sql, player.id))
 
         while True:
@@ -188,7 +193,7 @@ class Identity:
         def work(sql: Sql) -> tuple[Player, list[str]]:
             link_hash = ids.hashed(ids.tidy(typed))
             player = players.trade_link(sql, link_hash, ids.hashed(token), now_ms)
-            players.refuse_banned(sql, player.id, address)
+            bans.refuse_banned(sql, player.id, address, now_ms)
             return player, list(rooms.unfinished(sql, player.id))
 
         try:

@@ -10,7 +10,7 @@ from patternhall.protocol.values import MAX_INTEGER
 from patternhall.server.base import ids
 from patternhall.server.context import Context
 from patternhall.server.handlers.dispatch import Dispatch
-from patternhall.server.players.names import clean_title
+from patternhall.server.players.name_policy import NamePolicy
 from patternhall.server.sessions.session import Reply, Session
 from patternhall.server.store import blocks, ratings, tournaments
 from patternhall.server.store.interface import Sql, write
@@ -30,6 +30,7 @@ class TournamentRequests:
     context: Context
     runner: Runner
     followers: Followers
+    names: NamePolicy
 
     def register(self, dispatch: Dispatch) -> None:
         dispatch.add(
@@ -50,7 +51,7 @@ class TournamentRequests:
 
     async def create(self, session: Session, request: ask.CreateTournament, reply: Reply) -> None:
         context, player, now_ms = self.context, session.player, self.context.clock.wall_ms()
-        title = clean_title(request.title)
+        title = self.names.title(request.title)
         tournament = Tournament(plan_from(request, player, context.settings, now_ms), now_ms)
         key = None if request.key is None else ids.hashed(f"{player.id} {request.key}")
         new_code = ids.new_code(context.rng)

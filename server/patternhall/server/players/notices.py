@@ -3,6 +3,9 @@
 from patternhall.protocol.values import Player, Tagged
 from patternhall.server.base.signal import Signal
 
+ANYONE = "*"
+"""The subject of a notice about a whole network."""
+
 
 class NameChanged(Tagged, tag="name_changed", frozen=True):
     player: Player
@@ -15,14 +18,21 @@ class SignedOut(Tagged, tag="signed_out", frozen=True):
 
 class Banned(Tagged, tag="banned", frozen=True):
     subject: str
-    """A player's id or an address."""
+    """A player's id, an address or a network."""
+    message: str = "the host has banned you"
+    spared: tuple[str, ...] = ()
+    """The moderators, whom the ban of an address does not hold."""
+
+
+class BulletinChanged(Tagged, tag="bulletin_changed", frozen=True):
+    pass
 
 
 class Announced(Tagged, tag="announced", frozen=True):
     text: str
 
 
-Notice = NameChanged | SignedOut | Banned | Announced
+Notice = NameChanged | SignedOut | Banned | BulletinChanged | Announced
 
 
 class Notices:
@@ -48,7 +58,9 @@ def subject_of(notice: Notice) -> str:
     match notice:
         case NameChanged(player):
             return player.id
+        case Banned(subject) if "/" in subject:
+            return ANYONE
         case SignedOut(subject) | Banned(subject):
             return subject
-        case Announced():
+        case BulletinChanged() | Announced():
             return ""

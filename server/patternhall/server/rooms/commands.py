@@ -85,12 +85,13 @@ def join(room: Room, call: Call, request: ask.RoomRequest) -> None:
         room.viewers.names[player.id] = call.viewer.player.name
         room.attach(call.viewer, announce=False)
 
-    def quota(sql: Sql) -> None:
+    def may_sit(sql: Sql) -> None:
         stored.check_quota(sql, room.context.settings, player.id, head.has_ai)
+        blocks.refuse_blocked(sql, player.id, created.creator or "")
         if created.challenge and blocks.between(sql, player.id, created.creator or ""):
             raise Refusal("forbidden", "you cannot play this player: decline the challenge")
 
-    return room.commit(entries, call, seated, None if is_creator else quota)
+    return room.commit(entries, call, seated, None if is_creator else may_sit)
 
 
 def leave(room: Room, call: Call, request: ask.Leave) -> None:
@@ -159,6 +160,8 @@ def rematch(room: Room, call: Call, request: ask.RoomRequest) -> None:
 
     def store(sql: Sql) -> None:
         stored.check_quota(sql, context.settings, player.id, spec.has_ai)
+        if len(head.players) == 2:
+            blocks.refuse_blocked(sql, *(each.id for each in head.players))
         new_room.store(sql)
 
     def offered() -> None:

@@ -9,9 +9,11 @@ from patternhall.protocol.errors import Refusal
 from patternhall.protocol.pushes import Announcement
 from patternhall.protocol.replies import Close
 from patternhall.server.base.limits import over_limit
+from patternhall.server.base.networks import span_of
 from patternhall.server.base.signal import Signal
 from patternhall.server.context import Context
 from patternhall.server.players.notices import (
+    ANYONE,
     Announced,
     Banned,
     NameChanged,
@@ -19,7 +21,7 @@ from patternhall.server.players.notices import (
     SignedOut,
     subject_of,
 )
-from patternhall.server.sessions.recheck import BANNED, SIGNED_OUT, recheck
+from patternhall.server.sessions.recheck import SIGNED_OUT, close_banned, recheck
 from patternhall.server.sessions.session import Session, Socket
 
 
@@ -94,6 +96,12 @@ class Connections:
                 del self._by_player[session.player.id]
         self.closed.emit(session)
 
+    def send_to_all(self, message: bytes) -> None:
+        """To all who have said hello."""
+        for session in self:
+            if session.player.id:
+                session.send(message)
+
     def send_away(self) -> None:
         for session in self:
             session.close(Close.RESTART, "the server is restarting: come back")
@@ -102,7 +110,7 @@ class Connections:
         """Whether there may have been a notice about these since `notices_heard` was `since`."""
         missed = self.notices_heard - since
         recent = islice(reversed(self._recent), missed)
-        return missed > len(self._recent) or any(subject in subjects for subject in recent)
+        return missed > len(self._recent) or not {ANYONE, *subjects}.isdisjoint(recent)
 
     def hear(self, notice: Notice) -> None:
         self._note(notice)
@@ -114,27 +122,30 @@ class Connections:
                 for session in self.of(player_id):
                     if session.token_hash != kept:
                         session.close(*SIGNED_OUT)
-            case Banned(subject):
-                for session in self:
-                    if subject in (session.player.id, session.address):
-                        session.close(*BANNED)
+            case Banned(subject, message, spared):
+                for session in self._named_by(subject):
+                    if session.player.id not in spared:
+                        close_banned(session, message)
             case Announced(text):
-                message = encode(Announcement(text))
-                for session in self:
-                    if session.player.id:
-                        session.send(message)
+                self.send_to_all(encode(Announcement(text)))
 
     def hear_relayed(self, notice: Notice) -> None:
         if not isinstance(notice, SignedOut | Banned):
             return self.hear(notice)
         self._note(notice)
-        subject = subject_of(notice)
-        by_address = (
-            [s for s in self if s.address == subject] if subject in self._by_address else []
-        )
-        for session in self.of(subject) + by_address:
+        for session in self._named_by(
+            notice.subject if isinstance(notice, Banned) else notice.player_id
+        ):
             self._context.spawn(recheck(self._context, session))
         return None
+
+    def _named_by(self, subject: str) -> list[Session]:
+        """Those of a player, or those behind an address or a network."""
+        span = span_of(subject)
+        if span is None:
+            return self.of(subject)
+        inside = set(filter(span.holds, self._by_address))
+        return [session for session in self if session.address in inside]
 
     def _note(self, notice: Notice) -> None:
         self.notices_heard += 1

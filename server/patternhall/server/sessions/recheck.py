@@ -11,35 +11,46 @@ from patternhall.protocol.replies import Close
 from patternhall.server.base.ids import hashed
 from patternhall.server.context import Context
 from patternhall.server.sessions.session import Session
-from patternhall.server.store import players
+from patternhall.server.store import bans, players
 from patternhall.server.store.interface import Sql
 
 SIGNED_OUT = Close.SIGNED_OUT, "this token is no longer valid"
-BANNED = Close.BANNED, "the host has banned you"
 _UNKNOWN = Close.RESTART, "the store is unavailable: come back"
+MAX_REASON_BYTES = 123
+"""Of a WebSocket's close frame."""
 
 
 async def recheck(context: Context, session: Session) -> None:
     """If the store cannot say, the client is sent away, and its next `hello` decides."""
-    hashes = _token_hashes(session)
+    hashes, now_ms = _token_hashes(session), context.clock.wall_ms()
     try:
-        await context.store.read(partial(_admit, session.player.id, session.address, hashes))
+        await context.store.read(
+            partial(_admit, session.player.id, session.address, hashes, now_ms)
+        )
     except Refusal as refusal:
         if session.gone:
             return
         if hashes != _token_hashes(session):  # It has replaced its token meanwhile.
             await recheck(context, session)
+        elif refusal.error.code == "forbidden":
+            close_banned(session, refusal.error.message)
         else:
-            closes = {"bad_token": SIGNED_OUT, "forbidden": BANNED}
-            session.close(*closes.get(refusal.error.code, _UNKNOWN))
+            session.close(*(SIGNED_OUT if refusal.error.code == "bad_token" else _UNKNOWN))
+
+
+def close_banned(session: Session, message: str) -> None:
+    """A long message is cut short. The next `hello` gets all of it."""
+    if len(message.encode()) > MAX_REASON_BYTES:
+        message = message.encode()[: MAX_REASON_BYTES - 3].decode(errors="ignore") + "…"
+    session.close(Close.BANNED, message)
 
 
 def _token_hashes(session: Session) -> tuple[str, str]:
     return session.token_hash, hashed(session.next_token) if session.next_token else ""
 
 
-def _admit(player_id: str, address: str, hashes: tuple[str, str], sql: Sql) -> None:
-    players.refuse_banned(sql, player_id, address)
+def _admit(player_id: str, address: str, hashes: tuple[str, str], now_ms: int, sql: Sql) -> None:
+    bans.refuse_banned(sql, player_id, address, now_ms)
     if player_id:
         try:
             players.by_token(sql, hashes[0])

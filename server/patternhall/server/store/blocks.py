@@ -20,6 +20,12 @@ def between(sql: Sql, one: str, other: str) -> bool:
     return sql.execute(query, (one, other, other, one)).fetchone() is not None
 
 
+def refuse_blocked(sql: Sql, one: str, other: str) -> None:
+    """Raises Refusal, which does not say who blocked whom."""
+    if between(sql, one, other):
+        raise Refusal("forbidden", "you cannot play against this player")
+
+
 def among(sql: Sql, player_ids: Collection[str]) -> set[frozenset[str]]:
     """The pairs of these players that must not meet."""
     everyone, pairs = set(player_ids), set()
@@ -36,7 +42,7 @@ def of_player(sql: Sql, player_id: str) -> list[Player]:
     """Those whom this player has blocked, the latest first."""
     rows = sql.execute(
         "SELECT id, name, bot FROM blocks JOIN players ON id = blocked "
-        "WHERE player = ? ORDER BY created_ms DESC, id",
+        "WHERE player = ? ORDER BY blocks.created_ms DESC, id",
         (player_id,),
     )
     return [Player(blocked, name, bool(bot)) for blocked, name, bot in rows.fetchall()]

@@ -1,10 +1,10 @@
-"""Players, their tokens and links, and bans. Every `secret` here is already hashed."""
+"""Players, their tokens and links. Every `secret` here is already hashed."""
 
 from collections.abc import Collection, Sequence
 
 from patternhall.protocol.errors import Refusal
 from patternhall.protocol.values import Player
-from patternhall.server.store import blocks, tournaments
+from patternhall.server.store import bans, blocks, deeds, moderators, reports, tournaments
 from patternhall.server.store.interface import Sql, marks
 from patternhall.server.store.locks import for_update, has_rivals, lock
 
@@ -25,12 +25,12 @@ def find(sql: Sql, player_id: str) -> Player | None:
     return Player(player_id, row[0], bool(row[1])) if row else None
 
 
-def search(sql: Sql, name: str) -> list[Player]:
-    rows = sql.execute(
-        "SELECT id, name, bot FROM players WHERE lower(name) = lower(?) ORDER BY id LIMIT 100",
-        (name,),
-    )
-    return [Player(player_id, name, bool(bot)) for player_id, name, bot in rows.fetchall()]
+def existing(sql: Sql, player_id: str) -> Player:
+    """Raises Refusal."""
+    player = find(sql, player_id)
+    if player is None:
+        raise Refusal("illegal", "no player has this id: look it up by their name")
+    return player
 
 
 def by_token(sql: Sql, secret: str) -> tuple[Player, int]:
@@ -69,8 +69,14 @@ def mark_all_seen(sql: Sql, player_ids: Sequence[str], wall_ms: int, unless_sinc
         )
 
 
-def rename(sql: Sql, player_id: str, name: str) -> None:
-    sql.execute("UPDATE players SET name = ? WHERE id = ?", (name, player_id))
+def rename(sql: Sql, player_id: str, name: str, locked: bool = False) -> None:
+    query = "UPDATE players SET name = ?, name_locked = ? WHERE id = ?"
+    sql.execute(query, (name, int(locked), player_id))
+
+
+def rename_unless_locked(sql: Sql, player_id: str, name: str) -> bool:
+    query = "UPDATE players SET name = ? WHERE id = ? AND name_locked = 0"
+    return sql.execute(query, (name, player_id)).rowcount > 0
 
 
 def add_link(sql: Sql, player_id: str, secret: str, wall_ms: int, expires_ms: int) -> None:
@@ -109,32 +115,12 @@ def delete(sql: Sql, player_id: str) -> None:
     for table in ("tokens", "ratings", "dailies"):
         sql.execute(f"DELETE FROM {table} WHERE player = ?", (player_id,))
     blocks.forget(sql, player_id)
+    reports.forget(sql, player_id)
+    deeds.forget_player(sql, player_id)
+    moderators.remove(sql, player_id)
+    bans.remove(sql, player_id)
     tournaments.forget(sql, player_id)
     sql.execute("DELETE FROM players WHERE id = ?", (player_id,))
-
-
-def ban(sql: Sql, subject: str, reason: str) -> None:
-    sql.execute(
-        "INSERT INTO bans (subject, reason) VALUES (?, ?) "
-        "ON CONFLICT (subject) DO UPDATE SET reason = excluded.reason",
-        (subject, reason),
-    )
-
-
-def unban(sql: Sql, subject: str) -> bool:
-    return sql.execute("DELETE FROM bans WHERE subject = ?", (subject,)).rowcount > 0
-
-
-def bans(sql: Sql) -> list[tuple[str, str]]:
-    return sql.execute("SELECT subject, reason FROM bans ORDER BY subject LIMIT 10000").fetchall()
-
-
-def refuse_banned(sql: Sql, player_id: str, address: str) -> None:
-    row = sql.execute(
-        "SELECT reason FROM bans WHERE subject IN (?, ?)", (player_id, address)
-    ).fetchone()
-    if row:
-        raise Refusal("forbidden", f"the host has banned you{': ' + row[0] if row[0] else ''}")
 
 
 def _lock_holder(sql: Sql, secret: str) -> None:

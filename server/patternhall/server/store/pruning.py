@@ -20,7 +20,8 @@ _OLD_SAVED_GAME = (
 )
 _UNUSED = (
     "NOT EXISTS (SELECT 1 FROM members WHERE player = id) "
-    "AND NOT EXISTS (SELECT 1 FROM tournament_members WHERE player = id)"
+    "AND NOT EXISTS (SELECT 1 FROM tournament_members WHERE player = id) "
+    "AND NOT EXISTS (SELECT 1 FROM moderators WHERE player = id)"
 )
 """Of a row of `players`: nothing else is a reason to keep it."""
 

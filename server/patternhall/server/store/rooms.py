@@ -94,6 +94,10 @@ def by_creation_key(sql: Sql, key: str) -> str | None:
     return str(row[0]) if row else None
 
 
+def exists(sql: Sql, code: str) -> bool:
+    return sql.execute("SELECT 1 FROM rooms WHERE code = ?", (code,)).fetchone() is not None
+
+
 def finished_ms(sql: Sql, code: str) -> int | None:
     row = sql.execute("SELECT finished_ms FROM rooms WHERE code = ?", (code,)).fetchone()
     return row[0] if row else None

@@ -4,15 +4,22 @@
 export interface Requests {
   act: Act;
   allow_challenges: AllowChallenges;
+  ban: Ban;
+  bans: Bans;
+  block: Block;
+  blocks: Blocks;
   challenge: Challenge;
+  close_room: CloseRoom;
   create: Create;
   create_tournament: CreateTournament;
   daily: Daily;
   decline: Decline;
   delete_player: DeletePlayer;
+  dismiss_reports: DismissReports;
   end_race: EndRace;
   end_tournament: EndTournament;
   enter: Enter;
+  find_players: FindPlayers;
   hello: Hello;
   hint: Hint;
   history: History;
@@ -23,9 +30,12 @@ export interface Requests {
   leave_online: LeaveOnline;
   link: Link;
   lobby: Lobby;
+  moderation_log: ModerationLog;
   online: Online;
   par: Par;
+  pause_guests: PauseGuests;
   pause_tournament: PauseTournament;
+  pin: Pin;
   ping: Ping;
   profile: Profile;
   public_profile: PublicProfile;
@@ -33,17 +43,24 @@ export interface Requests {
   rematch: Rematch;
   remove_entrant: RemoveEntrant;
   rename: Rename;
+  rename_player: RenamePlayer;
   replace_token: ReplaceToken;
   replay: Replay;
+  report: Report;
+  reports: Reports;
   resign: Resign;
   review: Review;
   say: Say;
   start: Start;
   start_tournament: StartTournament;
+  take_down_tournament: TakeDownTournament;
   tournament: Tournament;
   tournament_history: TournamentHistory;
   tournaments: Tournaments;
+  unban: Unban;
+  unblock: Unblock;
   unfollow_tournaments: UnfollowTournaments;
+  unlist: Unlist;
   unqueue: Unqueue;
   watch: Watch;
   withdraw: Withdraw;
@@ -53,15 +70,22 @@ export interface Requests {
 export interface Replies {
   act: Ok;
   allow_challenges: Ok;
+  ban: Ok;
+  bans: BanList;
+  block: Ok;
+  blocks: BlockList;
   challenge: Created;
+  close_room: Ok;
   create: Created;
   create_tournament: TournamentCreated;
   daily: DailyPage;
   decline: Ok;
   delete_player: Ok;
+  dismiss_reports: Ok;
   end_race: Ok;
   end_tournament: Ok;
   enter: Ok;
+  find_players: FoundPlayers;
   hello: Welcome;
   hint: HintGiven;
   history: HistoryPage;
@@ -72,9 +96,12 @@ export interface Replies {
   leave_online: Ok;
   link: LinkCode;
   lobby: LobbyPage;
+  moderation_log: DeedList;
   online: OnlinePage;
   par: ParFound;
+  pause_guests: Ok;
   pause_tournament: Ok;
+  pin: Ok;
   ping: Ok;
   profile: ProfilePage;
   public_profile: PublicProfilePage;
@@ -82,17 +109,24 @@ export interface Replies {
   rematch: Joined;
   remove_entrant: Ok;
   rename: Renamed;
+  rename_player: Renamed;
   replace_token: NewToken;
   replay: ReplayPage;
+  report: Ok;
+  reports: ReportList;
   resign: Ok;
   review: Reviewed;
   say: Ok;
   start: Ok;
   start_tournament: Ok;
+  take_down_tournament: Ok;
   tournament: TournamentPage;
   tournament_history: TournamentHistoryPage;
   tournaments: TournamentList;
+  unban: Ok;
+  unblock: Ok;
   unfollow_tournaments: Ok;
+  unlist: Ok;
   unqueue: Ok;
   watch: Joined;
   withdraw: Ok;
@@ -143,6 +177,65 @@ export interface Announcement {
 export interface Answer {
   type: "answer";
   square: string;
+}
+
+/** Moderators: shut out a player's id, an address or a network. Reply: Ok. */
+export interface Ban {
+  type: "ban";
+  subject: string;
+  reason?: string | null;
+  minutes?: number | null;
+  id?: number | null;
+}
+
+/** `player` is nil for a network, and `since` for a ban that is older than release 1.1. */
+export interface BanInForce {
+  subject: string;
+  player: Player | null;
+  reason: string;
+  since: string | null;
+  until: string | null;
+}
+
+export interface BanList {
+  type: "ok";
+  bans: BanInForce[];
+  id: number;
+}
+
+/** Moderators: the bans in force, newest first. Reply: BanList. */
+export interface Bans {
+  type: "bans";
+  start?: number | null;
+  limit?: number | null;
+  id?: number | null;
+}
+
+/** Never be paired with this player. They are not told. Reply: Ok. */
+export interface Block {
+  type: "block";
+  player: string;
+  id?: number | null;
+}
+
+export interface BlockList {
+  type: "ok";
+  players: Player[];
+  id: number;
+}
+
+/** Those whom you have blocked, the latest first. Reply: BlockList. */
+export interface Blocks {
+  type: "blocks";
+  id?: number | null;
+}
+
+/** What holds for the whole server. It follows `hello` unless it is empty, and every change. */
+export interface Bulletin {
+  type: "bulletin";
+  moderators: string[];
+  pinned: string | null;
+  guests_paused_until: string | null;
 }
 
 /** Replace a face-up card: a goal in the solo draft, else a tile. */
@@ -224,7 +317,31 @@ export type ClientMessage =
   | Challenge
   | Decline
   | AllowChallenges
-  | Say;
+  | Say
+  | Report
+  | Block
+  | Unblock
+  | Blocks
+  | FindPlayers
+  | RenamePlayer
+  | Ban
+  | Unban
+  | Bans
+  | Unlist
+  | CloseRoom
+  | TakeDownTournament
+  | Pin
+  | PauseGuests
+  | Reports
+  | DismissReports
+  | ModerationLog;
+
+/** Moderators: end a room, with no winner and no change of rating. Reply: Ok. */
+export interface CloseRoom {
+  type: "close_room";
+  room: string;
+  id?: number | null;
+}
 
 /** `seat` owns the goal, whoever placed the tile, and `goal` is the card's id. */
 export interface Completed {
@@ -313,9 +430,32 @@ export interface Decline {
   id?: number | null;
 }
 
+/** `by` is nil for the host. `player` is given if `subject` is a player's id. */
+export interface Deed {
+  at: string;
+  by: Player | null;
+  deed: string;
+  subject: string;
+  player: Player | null;
+  detail: string;
+}
+
+export interface DeedList {
+  type: "ok";
+  deeds: Deed[];
+  id: number;
+}
+
 /** Resign your games and erase your name, tokens and rankings. Reply: Ok, then close 4001. */
 export interface DeletePlayer {
   type: "delete_player";
+  id?: number | null;
+}
+
+/** Moderators: delete all reports of a player. Reply: Ok. */
+export interface DismissReports {
+  type: "dismiss_reports";
+  player: string;
   id?: number | null;
 }
 
@@ -383,9 +523,25 @@ export type ErrorCode =
   | "unavailable"
   | "unknown_type";
 
+/** `name` is what the reported player was called at the time. */
+export interface FiledReport {
+  reporter: Player;
+  reason: "cheating" | "name" | "other" | "stalling";
+  name: string;
+  room: string | null;
+  at: string;
+}
+
 export interface Find {
   square: string;
   seat: number;
+}
+
+/** Moderators: find players by part of a name, or by a whole id. Reply: FoundPlayers. */
+export interface FindPlayers {
+  type: "find_players";
+  name: string;
+  id?: number | null;
 }
 
 /** High Score: end the game with the best score so far. */
@@ -398,6 +554,21 @@ export interface Forfeited {
   type: "forfeited";
   seat: number;
   reason: string;
+}
+
+/** `addresses` are those of the player's open connections. They are not stored. */
+export interface FoundPlayer {
+  player: Player;
+  seen_at: string;
+  name_locked: boolean;
+  banned: boolean;
+  addresses: string[];
+}
+
+export interface FoundPlayers {
+  type: "ok";
+  found: FoundPlayer[];
+  id: number;
 }
 
 /** The update has the result. */
@@ -683,6 +854,14 @@ export interface LobbyPage {
   id: number;
 }
 
+/** Moderators: what they and the host have done, newest first. Reply: DeedList. */
+export interface ModerationLog {
+  type: "moderation_log";
+  start?: number | null;
+  limit?: number | null;
+  id?: number | null;
+}
+
 export interface NewToken {
   type: "ok";
   token: string;
@@ -781,6 +960,13 @@ export interface PastGame {
   rating_change: number | null;
 }
 
+/** Moderators: admit no new guests for this long, or with 0 admit them again. Reply: Ok. */
+export interface PauseGuests {
+  type: "pause_guests";
+  minutes: number;
+  id?: number | null;
+}
+
 /** As its organiser, let no more games begin, or with `paused` false go on. Reply: Ok. */
 export interface PauseTournament {
   type: "pause_tournament";
@@ -793,6 +979,14 @@ export interface PauseTournament {
 export interface PickGoal {
   type: "pick_goal";
   slot: number;
+}
+
+/** Moderators: put a text in the bulletin, or with none take it out. Reply: Ok. */
+export interface Pin {
+  type: "pin";
+  text?: string | null;
+  minutes?: number | null;
+  id?: number | null;
 }
 
 /** Do nothing. Reply: Ok. */
@@ -927,6 +1121,15 @@ export interface Rename {
   id?: number | null;
 }
 
+/** Moderators: give a player this name or a made-up one, locked or not. Reply: Renamed. */
+export interface RenamePlayer {
+  type: "rename_player";
+  player: string;
+  name?: string | null;
+  lock?: boolean | null;
+  id?: number | null;
+}
+
 export interface Renamed {
   type: "ok";
   player: Player;
@@ -981,7 +1184,42 @@ export type Reply =
   | TournamentList
   | TournamentHistoryPage
   | OnlinePage
-  | PublicProfilePage;
+  | PublicProfilePage
+  | BlockList
+  | FoundPlayers
+  | BanList
+  | ReportList
+  | DeedList;
+
+/** Tell the moderators of a player, in place of your earlier report of them. Reply: Ok. */
+export interface Report {
+  type: "report";
+  player: string;
+  reason: "cheating" | "name" | "other" | "stalling";
+  room?: string | null;
+  id?: number | null;
+}
+
+export interface ReportList {
+  type: "ok";
+  reported: ReportedPlayer[];
+  id: number;
+}
+
+/** `reports` holds the latest five of `total`. */
+export interface ReportedPlayer {
+  player: Player;
+  total: number;
+  reports: FiledReport[];
+}
+
+/** Moderators: reported players, those with the most reports first. Reply: ReportList. */
+export interface Reports {
+  type: "reports";
+  start?: number | null;
+  limit?: number | null;
+  id?: number | null;
+}
 
 /** Give up the game, or before its start the seat. Reply: Ok. */
 export interface Resign {
@@ -1173,6 +1411,7 @@ export type ServerMessage =
   | Error
   | LobbyChanged
   | Announcement
+  | Bulletin
   | TournamentChanged
   | TournamentsChanged
   | OnlineChanged
@@ -1299,6 +1538,13 @@ export interface StartTournament {
 /** The last seat filled, or the creator started the race. */
 export interface Started {
   type: "started";
+}
+
+/** Moderators: end a tournament, take it off the list and erase its title. Reply: Ok. */
+export interface TakeDownTournament {
+  type: "take_down_tournament";
+  tournament: string;
+  id?: number | null;
 }
 
 export interface TileBurned {
@@ -1442,10 +1688,33 @@ export interface TournamentsChanged {
   tournaments: TournamentListing[];
 }
 
+/** Moderators: lift a ban. Reply: Ok. */
+export interface Unban {
+  type: "unban";
+  subject: string;
+  id?: number | null;
+}
+
+/** Lift your block of this player. Reply: Ok. */
+export interface Unblock {
+  type: "unblock";
+  player: string;
+  id?: number | null;
+}
+
 /** Stop one tournament's pushes, or without `tournament` those of the list. Reply: Ok. */
 export interface UnfollowTournaments {
   type: "unfollow_tournaments";
   tournament?: string | null;
+  id?: number | null;
+}
+
+/** Moderators: take a player off a game's leaderboard, or a day's Daily. Reply: Ok. */
+export interface Unlist {
+  type: "unlist";
+  player: string;
+  board: string;
+  undo?: boolean | null;
   id?: number | null;
 }
 

@@ -24,6 +24,9 @@ TABLES = (
     "tournaments",
     "tournament_members",
     "blocks",
+    "moderators",
+    "reports",
+    "deeds",
 )
 
 

@@ -12,6 +12,7 @@ from patternhall.server.app import App, ClusterEdges
 from patternhall.server.base.metrics import Metrics
 from patternhall.server.cluster.bus import Bus, NoBus
 from patternhall.server.config.settings import Settings
+from patternhall.server.config.word_file import read_words
 
 
 class Assembly(NamedTuple):
@@ -22,11 +23,12 @@ class Assembly(NamedTuple):
 
 
 def assemble(settings: Settings, reactor: Reactor, metrics: Metrics, folder: Path) -> Assembly:
-    """Raises CannotStart."""
-    clock = ReactorClock(reactor, metrics)
+    """Raises CannotStart or BadSetting."""
+    clock, words = ReactorClock(reactor, metrics), read_words(settings.blocked_words)
     if not settings.database:
         store = ThreadedStore(reactor, Sqlite(folder), metrics)
-        return Assembly(App(settings, clock, store, SystemRandom(), metrics), store, str(folder))
+        app = App(settings, clock, store, SystemRandom(), metrics, blocked_words=words)
+        return Assembly(app, store, str(folder))
 
     with cluster_extra("--database"):
         from patternhall.server.adapters.db.postgres import Postgres
@@ -36,7 +38,8 @@ def assemble(settings: Settings, reactor: Reactor, metrics: Metrics, folder: Pat
     database = Postgres(settings.database)
     leases = PostgresLeases(reactor, database, alone=not settings.redis)
     store = ThreadedStore(reactor, database, metrics)
-    app = App(settings, clock, store, SystemRandom(), metrics, ClusterEdges(leases, bus))
+    edges = ClusterEdges(leases, bus)
+    app = App(settings, clock, store, SystemRandom(), metrics, edges, blocked_words=words)
     return Assembly(app, store, database.where)
 
 

@@ -7,16 +7,11 @@ import msgspec
 
 from patternhall.protocol.errors import Refusal
 from patternhall.protocol.values import Tagged
-from patternhall.server.base.ids import tidy
 from patternhall.server.cluster.admin_fanout import AdminFanout, Rows
 from patternhall.server.context import Context
 from patternhall.server.handlers.admin.dispatch import AdminDispatch, Query, Text
 from patternhall.server.players.notices import Announced, Notices
-from patternhall.server.rooms.calls import Shut
-from patternhall.server.rooms.internal_calls import call_room
 from patternhall.server.rooms.registry import Registry
-from patternhall.server.rooms.router import Router
-from patternhall.server.sessions.session import NOBODY
 
 
 class Status(Query, tag="status", frozen=True):
@@ -31,10 +26,6 @@ class Rooms(Query, tag="rooms", frozen=True):
     @property
     def per_node(self) -> bool:
         return True
-
-
-class CloseRoom(Tagged, tag="close", frozen=True):
-    room: Text
 
 
 class Announce(Tagged, tag="announce", frozen=True):
@@ -57,7 +48,6 @@ class ServerCommands:
     server: Server
     fanout: AdminFanout
     rooms: Registry
-    router: Router
     notices: Notices
 
     def register(self, admin: AdminDispatch) -> None:
@@ -66,7 +56,6 @@ class ServerCommands:
                 Status: self.status,
                 Nodes: self.list_nodes,
                 Rooms: self.list_rooms,
-                CloseRoom: self.close_room,
                 Announce: self.announce,
                 Drain: self.drain,
             }
@@ -95,10 +84,6 @@ class ServerCommands:
             for room in self.rooms
             if room.loaded and (listing := room.publisher.listing(room.state))
         ]
-
-    async def close_room(self, command: CloseRoom) -> Rows:
-        await call_room(self.context, self.router, NOBODY, Shut(tidy(command.room), id=0))
-        return [{"closed": tidy(command.room)}]
 
     async def announce(self, command: Announce) -> Rows:
         self.notices.tell(Announced(command.text))

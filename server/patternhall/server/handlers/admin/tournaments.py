@@ -7,6 +7,7 @@ from patternhall.server.base.ids import tidy
 from patternhall.server.cluster.admin_fanout import Rows
 from patternhall.server.context import Context
 from patternhall.server.handlers.admin.dispatch import AdminDispatch, Query, Text
+from patternhall.server.handlers.moderation.powers import HOST, Powers
 from patternhall.server.store import tournaments
 from patternhall.server.tournaments import changes, pages
 from patternhall.server.tournaments.runner import Runner
@@ -25,6 +26,7 @@ class EndTournament(Tagged, tag="end-tournament", frozen=True):
 class TournamentCommands:
     context: Context
     runner: Runner
+    powers: Powers
 
     def register(self, admin: AdminDispatch) -> None:
         admin.add({Tournaments: self.list_tournaments, EndTournament: self.end})
@@ -41,7 +43,7 @@ class TournamentCommands:
         code, now_ms = tidy(command.tournament), self.context.clock.wall_ms()
 
         if command.erase:
-            await self.runner.take_down(code)
+            await self.powers.take_down(HOST, code)
         else:
             await self.runner.change(code, lambda _, it: changes.end(it, "ended", now_ms))
         return [{"ended": code}]

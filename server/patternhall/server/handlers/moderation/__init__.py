@@ -1,0 +1,1 @@
+"""Moderating. The host's admin commands and the moderators' requests share `powers`."""

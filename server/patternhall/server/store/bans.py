@@ -1,0 +1,90 @@
+"""Bans. A subject is a player's id, or an address or network as `network_key` spells it."""
+
+from patternhall.protocol.errors import Refusal
+from patternhall.protocol.moderation import BanInForce
+from patternhall.protocol.values import Player
+from patternhall.server.base.clock import iso_time
+from patternhall.server.base.networks import span_of
+from patternhall.server.store import deeds
+from patternhall.server.store.interface import Sql
+
+MAX_BANS = 10_000
+IN_FORCE = "(until_ms IS NULL OR until_ms > ?)"
+
+
+def add(sql: Sql, subject: str, reason: str, wall_ms: int, until_ms: int | None = None) -> None:
+    """In place of any other ban of this subject. Raises Refusal."""
+    query = "SELECT count(*) FROM bans WHERE subject <> ?"
+    if sql.execute(query, (subject,)).fetchone()[0] >= MAX_BANS:
+        raise Refusal("illegal", f"there are {MAX_BANS} bans: lift some, or ban their network")
+    first, last = span_of(subject) or (None, None)
+    sql.execute(
+        "INSERT INTO bans (subject, reason, since_ms, until_ms, first_address, last_address) "
+        "VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (subject) DO UPDATE SET reason = excluded.reason, "
+        "since_ms = excluded.since_ms, until_ms = excluded.until_ms",
+        (subject, reason, wall_ms, until_ms, first, last),
+    )
+
+
+def remove(sql: Sql, subject: str) -> bool:
+    """An address leaves the log with its ban, so that it is stored nowhere else."""
+    if span_of(subject):
+        deeds.forget_address(sql, subject)
+    return sql.execute("DELETE FROM bans WHERE subject = ?", (subject,)).rowcount > 0
+
+
+def first_end(sql: Sql) -> int | None:
+    (end_ms,) = sql.execute("SELECT min(until_ms) FROM bans WHERE until_ms IS NOT NULL").fetchone()
+    return None if end_ms is None else int(end_ms)
+
+
+def remove_ended(sql: Sql, wall_ms: int) -> None:
+    ended = sql.execute("SELECT subject FROM bans WHERE until_ms <= ? LIMIT 50", (wall_ms,))
+    for (subject,) in ended.fetchall():
+        # Another node may have renewed it since.
+        query = "DELETE FROM bans WHERE subject = ? AND until_ms <= ?"
+        if sql.execute(query, (subject, wall_ms)).rowcount and span_of(subject):
+            deeds.forget_address(sql, subject)
+
+
+def in_force(sql: Sql, wall_ms: int, start: int = 0, limit: int = MAX_BANS) -> list[BanInForce]:
+    rows = sql.execute(
+        "SELECT subject, name, bot, reason, since_ms, until_ms FROM bans "
+        f"LEFT JOIN players ON id = subject WHERE {IN_FORCE} "
+        "ORDER BY coalesce(since_ms, 0) DESC, subject LIMIT ? OFFSET ?",
+        (wall_ms, limit, start),
+    )
+    return [
+        BanInForce(
+            subject,
+            None if name is None else Player(subject, name, bool(bot)),
+            reason,
+            since_ms and iso_time(since_ms),
+            until_ms and iso_time(until_ms),
+        )
+        for subject, name, bot, reason, since_ms, until_ms in rows.fetchall()
+    ]
+
+
+def refuse_banned(sql: Sql, player_id: str, address: str, wall_ms: int) -> None:
+    """Raises Refusal. A network's ban spares moderators, or one slip could lock them all out."""
+    select = f"SELECT subject, reason, until_ms FROM bans WHERE {IN_FORCE} AND"
+    place = span.first if (span := span_of(address)) else ""
+    found = sql.execute(
+        f"{select} subject IN (?, ?) UNION {select} first_address <= ? AND last_address >= ?",
+        (wall_ms, player_id, address, wall_ms, place, place),
+    ).fetchall()
+    if not found:
+        return
+    # Their own ban first, and otherwise the one that lasts longest.
+    subject, reason, until_ms = max(found, key=lambda ban: (ban[0] == player_id, ban[2] or 2**62))
+    spared = sql.execute("SELECT 1 FROM moderators WHERE player = ?", (player_id,)).fetchone()
+    if subject == player_id or not spared:
+        raise Refusal("forbidden", explain(subject, reason, until_ms))
+
+
+def explain(subject: str, reason: str, until_ms: int | None) -> str:
+    """What those who are shut out read."""
+    what = "your network is blocked" if span_of(subject) else "the host has banned you"
+    until = f" until {iso_time(until_ms)[:16].replace('T', ' ')} UTC" if until_ms else ""
+    return f"{what}{until}{': ' + reason if reason else ''}"

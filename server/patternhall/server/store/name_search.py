@@ -1,0 +1,69 @@
+"""Finding players by part of a name, in any script and case, with or without accents.
+
+Neither database can fold case beyond ASCII on every install. So each letter of the search becomes
+the class of all characters that fold to it, and no second copy of the names has to be kept right.
+"""
+
+from collections import defaultdict
+from functools import cache
+from unicodedata import normalize
+
+import regex
+
+from patternhall.protocol.moderation import FoundPlayer
+from patternhall.protocol.values import Player
+from patternhall.server.base.clock import iso_time
+from patternhall.server.store.bans import IN_FORCE
+from patternhall.server.store.interface import Sql
+from patternhall.server.store.locks import SharedSql
+
+MAX_FOUND = 100
+MAX_LETTERS = 64
+_ACCENT = regex.compile(r"\p{Inherited}")
+
+
+def search(sql: Sql, typed: str, wall_ms: int) -> list[FoundPlayer]:
+    """The shortest names first, so a whole name leads. A whole id finds its player too."""
+    part = " ".join(normalize("NFC", typed).split())[:MAX_LETTERS]
+    folded = normalize("NFC", part.casefold())
+    spellings = {part, folded, folded.replace("ss", "ß")}
+    if isinstance(sql, SharedSql):
+        test, patterns = "name ~ ?", {"".join(map(_posix, text)) for text in spellings}
+    else:
+        test, patterns = "name GLOB ?", {f"*{''.join(map(_glob, text))}*" for text in spellings}
+    rows = sql.execute(
+        "SELECT id, name, bot, seen_ms, name_locked, "
+        f"EXISTS (SELECT 1 FROM bans WHERE subject = id AND {IN_FORCE}) FROM players "
+        f"WHERE id = ? OR {' OR '.join([test] * len(patterns))} "
+        "ORDER BY id <> ?, length(name), seen_ms DESC, id LIMIT ?",
+        (wall_ms, part, *patterns, part, MAX_FOUND),
+    )
+    return [
+        FoundPlayer(Player(id, name, bool(bot)), iso_time(seen_ms), bool(locked), bool(banned), [])
+        for id, name, bot, seen_ms, locked, banned in rows.fetchall()
+    ]
+
+
+def _fold(character: str) -> str:
+    return _ACCENT.sub("", normalize("NFKD", character).casefold()).replace("\u0131", "i")
+
+
+@cache
+def _variants() -> dict[str, str]:
+    """The letters and digits that fold to each text. None beyond the second plane has a case."""
+    variants: defaultdict[str, str] = defaultdict(str)
+    for letter in regex.findall(r"[\p{Cased}\p{Nd}]", "".join(map(chr, range(0x20000)))):
+        variants[_fold(letter)] += letter
+    return dict(variants)
+
+
+def _glob(character: str) -> str:
+    if variants := _variants().get(_fold(character)):
+        return f"[{variants}]"
+    return f"[{character}]" if character in "*?[" else character
+
+
+def _posix(character: str) -> str:
+    if variants := _variants().get(_fold(character)):
+        return f"[{variants}]"
+    return f"\\U{ord(character):08x}"

@@ -20,6 +20,7 @@ from patternhall.server.tournaments.followers import LIST, Followers
 from patternhall.server.tournaments.plan import plan_from
 from patternhall.server.tournaments.runner import Runner
 from patternhall.server.tournaments.state import Tournament
+from patternhall.server.tournaments.step import end_now
 
 CHANGE_COST = 5
 """In queries: a change rewrites the tournament, and every node and follower hears of it."""
@@ -113,8 +114,13 @@ class TournamentRequests:
         await self._organise(session, request, reply, lambda it: changes.remove(it, request.player))
 
     async def end(self, session: Session, request: ask.EndTournament, reply: Reply) -> None:
-        now_ms = self.context.clock.wall_ms()
-        await self._organise(session, request, reply, lambda it: changes.end(it, "ended", now_ms))
+        player_id, now_ms = session.player.id, self.context.clock.wall_ms()
+
+        def end(sql: Sql, tournament: Tournament) -> None:
+            changes.check_organiser(tournament, player_id)
+            end_now(sql, tournament, now_ms)
+
+        await self._change(session, request, reply, end)
 
     async def page(self, session: Session, request: ask.Tournament, reply: Reply) -> None:
         code = self._charge(session, request, 1)

@@ -12,7 +12,8 @@ from patternhall.server.rooms.room import Room
 def call_roll(room: Room, call: Call, request: CallRoll) -> None:
     """A no-show has never acted, and has been away for the whole wait or let a turn run out.
 
-    The reply is `ok` once nobody can be one any more, and until then `illegal`.
+    An outage starts the wait again. The reply is `ok` once nobody can be one any more, and
+    until then `illegal`.
     """
     match, seats = room.state.match, room.state.head.seats
     if match is None or room.state.over:
@@ -30,7 +31,8 @@ def call_roll(room: Room, call: Call, request: CallRoll) -> None:
         for seat, since in silent.items()
         if (match.numbers[seat] > 1 if since is None else since + request.seconds <= call.arrived)
     ]
-    if not no_shows or room.game_clock.paused:
+    waited = room.viewers.counted_since + request.seconds <= call.arrived
+    if not no_shows or not waited:
         raise not_yet
     at_ms = room.game_clock.game_ms(call.arrived, match)
     forfeit: Move = {"type": "forfeit", "at_ms": at_ms, "seats": no_shows, "reason": "abandoned"}

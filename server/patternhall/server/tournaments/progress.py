@@ -28,10 +28,7 @@ def advance(
     """Do all that is due, except opening rooms. `gone` are deleted or banned players."""
     for player in gone:
         changes.leave(tournament, player, "withdrawn")
-    for pairing, game in tournament.live_games():
-        if game.room in outcomes:
-            _count(tournament, pairing, game, outcomes[game.room])
-            pairing.ready_ms = now_ms + tournament.plan.break_ms
+    count_results(tournament, outcomes, now_ms)
     if tournament.plan.organiser.id in gone and tournament.status == "playing":
         tournament.paused_ms = None
     starts_ms = _start_time(tournament)
@@ -44,6 +41,14 @@ def advance(
     while tournament.status == "playing" and _round_is_over(tournament):
         if not _next_round(tournament, now_ms):
             break
+
+
+def count_results(tournament: Tournament, outcomes: Mapping[str, Outcome], now_ms: int) -> None:
+    for pairing, game in tournament.live_games():
+        if game.room in outcomes:
+            _count(tournament, pairing, game, outcomes[game.room])
+            pairing.ready_ms = now_ms + tournament.plan.break_ms
+            pairing.points = pairing.points or _decision(tournament, pairing)
 
 
 def ready(tournament: Tournament, now_ms: int) -> list[Pairing]:

@@ -23,11 +23,11 @@ from patternhall.server.rooms.create import NewRoom
 from patternhall.server.rooms.router import Router
 from patternhall.server.store import tournaments
 from patternhall.server.store.interface import Sql, Work, write
-from patternhall.server.tournaments import changes, progress
+from patternhall.server.tournaments import progress
 from patternhall.server.tournaments.saved import Overtaken, Saved, change, save
-from patternhall.server.tournaments.seating import Seating, room_spec
+from patternhall.server.tournaments.seating import Seating
 from patternhall.server.tournaments.state import Game, Tournament
-from patternhall.server.tournaments.step import read_step
+from patternhall.server.tournaments.step import Step, end_now, read_step
 
 ROOMS_AT_ONCE = 16
 """Dealing is done on the reactor's thread, which other games need too."""
@@ -86,10 +86,10 @@ class Runner:
 
     async def take_down(self, code: str) -> None:
         """End it, take it off the list and erase its title. Raises Refusal."""
-        now_ms = self._context.clock.wall_ms()
+        end = partial(end_now, now_ms=self._context.clock.wall_ms())
 
         def work(sql: Sql) -> None:
-            change(sql, code, lambda _, tournament: changes.end(tournament, "ended", now_ms))
+            change(sql, code, end)
             tournaments.take_down(sql, code)
 
         await self._write(code, work)
@@ -149,11 +149,12 @@ class Runner:
     async def _step(self, code: str, run: _Run) -> float:
         """Gives the seconds until the next. Raises Overtaken or Refusal."""
         context, now_ms = self._context, self._context.clock.wall_ms()
-        saved, names = await context.store.read(partial(read_step, code=code, now_ms=now_ms))
+        step = await context.store.read(partial(read_step, code=code, now_ms=now_ms))
         if context.lifecycle.stopping:
             return inf
+        saved, names = step.saved, step.names
         tournament, version = saved.tournament, saved.row.version
-        new_rooms = self._deal(saved, now_ms)
+        new_rooms = self._deal(step)
         if saved.changed:
             await self._store(saved, new_rooms)
             version += 1
@@ -164,19 +165,17 @@ class Runner:
         self._announce(code, run, version)
         if tournament.status == "over":
             return inf
-        if progress.ready(tournament, now_ms):
+        if len(new_rooms) < len(step.wanted):
             return 0.0 if new_rooms else RETRY_SECONDS
-        longest = PLAYING_SECONDS if tournament.status == "playing" else WAITING_SECONDS
+        longest = PLAYING_SECONDS if tournament.live_games() else WAITING_SECONDS
         due_ms = progress.due_ms(tournament, now_ms)
         return longest if due_ms is None else min(longest, (due_ms - now_ms) / 1000)
 
-    def _deal(self, saved: Saved, now_ms: int) -> list[NewRoom]:
+    def _deal(self, step: Step) -> list[NewRoom]:
         new_rooms = []
-        for pairing in progress.ready(saved.tournament, now_ms):
+        for pairing, spec in step.wanted:
             try:
-                new_room = self._admission.deal(
-                    room_spec(saved.row.code, saved.tournament, pairing)
-                )
+                new_room = self._admission.deal(spec)
             except Refusal:
                 continue  # Draining or overloaded: the game waits, or another node makes it.
             pairing.games.append(Game(new_room.code, new_room.wall_ms))

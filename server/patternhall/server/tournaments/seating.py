@@ -1,30 +1,21 @@
-"""Getting entrants to their games: making the rooms, inviting connections, and calling the roll."""
+"""Getting entrants to their games: opening the rooms, inviting connections, and calling the roll."""
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import partial
 
-from patternhall.engine.catalogue import MODES
 from patternhall.protocol.errors import Refusal
 from patternhall.protocol.values import Player
 from patternhall.server.context import Context
 from patternhall.server.rooms.calls import CallRoll
-from patternhall.server.rooms.create import NewRoom, RoomSpec
+from patternhall.server.rooms.create import NewRoom
 from patternhall.server.rooms.internal_calls import call_room
 from patternhall.server.rooms.router import Router
 from patternhall.server.sessions.connections import Connections
 from patternhall.server.sessions.session import Session
-from patternhall.server.tournaments.state import NO_SHOW_SECONDS, Pairing, Tournament
+from patternhall.server.tournaments.state import NO_SHOW_SECONDS, Tournament
 
 _SERVER = Player("", "", False)
-
-
-def room_spec(code: str, tournament: Tournament, pairing: Pairing) -> RoomSpec:
-    """For the pairing's next game. As in a quick match, only like against like is rated."""
-    plan, seats = tournament.plan, tournament.seats(pairing, len(pairing.games))
-    rated = plan.rated and {seat.kind for seat in seats} in ({"human"}, {"bot"})
-    mode = MODES[plan.game, plan.mode]
-    return RoomSpec(mode, plan.options, seats, None, public=False, rated=rated, tournament=code)
 
 
 class Seating:

@@ -1,28 +1,61 @@
-"""The half of a runner's step that is done on one of the store's reading threads."""
+"""The parts of a runner's step that are done on the store's threads."""
 
+from typing import NamedTuple
+
+from patternhall.engine.catalogue import MODES
 from patternhall.protocol.errors import Refusal
 from patternhall.server.rooms import recovery
-from patternhall.server.store import tournaments
+from patternhall.server.rooms.create import RoomSpec
+from patternhall.server.store import ratings, tournaments
 from patternhall.server.store.interface import Sql
-from patternhall.server.tournaments import progress
+from patternhall.server.tournaments import changes, progress
 from patternhall.server.tournaments.progress import Outcome
 from patternhall.server.tournaments.saved import Saved, load
+from patternhall.server.tournaments.state import Pairing, Tournament
 
 _NOT_BY_CHOICE = "abandoned", "timeout"
 
 
-def read_step(sql: Sql, code: str, now_ms: int) -> tuple[Saved, dict[str, str]]:
-    """The tournament, advanced but not stored, and its players' names. Raises Refusal."""
+class Step(NamedTuple):
+    saved: Saved
+    """Advanced, but not stored."""
+    names: dict[str, str]
+    wanted: list[tuple[Pairing, RoomSpec]]
+    """The rooms that are due."""
+
+
+def read_step(sql: Sql, code: str, now_ms: int) -> Step:
+    """Raises Refusal."""
     saved = load(sql, code)
     tournament = saved.tournament
     people = [entrant.who for entrant in tournament.entrants.values() if entrant.who.kind != "ai"]
     ids = [who.id for who in (tournament.plan.organiser, *people)]
     names = tournaments.names_in_good_standing(sql, ids)
+    gone = [player for player in ids if player not in names]
+    progress.advance(tournament, _outcomes(sql, tournament), gone, now_ms)
+    ready = progress.ready(tournament, now_ms)
+    return Step(saved, names, [(each, _room_spec(sql, saved, each, now_ms)) for each in ready])
+
+
+def end_now(sql: Sql, tournament: Tournament, now_ms: int) -> None:
+    """Every game that is over counts, even if no step has seen it yet."""
+    progress.count_results(tournament, _outcomes(sql, tournament), now_ms)
+    changes.end(tournament, "ended", now_ms)
+
+
+def _room_spec(sql: Sql, saved: Saved, pairing: Pairing, now_ms: int) -> RoomSpec:
+    """For the pairing's next game. As in a quick match, only like against like is rated."""
+    plan, seats = saved.tournament.plan, saved.tournament.seats(pairing, len(pairing.games))
+    alike = {seat.kind for seat in seats} in ({"human"}, {"bot"})
+    rated = plan.rated and alike and ratings.may_rate(sql, pairing.players, now_ms)
+    mode, code = MODES[plan.game, plan.mode], saved.row.code
+    return RoomSpec(mode, plan.options, seats, None, public=False, rated=rated, tournament=code)
+
+
+def _outcomes(sql: Sql, tournament: Tournament) -> dict[str, Outcome]:
     live = {game.room: len(pairing.players) for pairing, game in tournament.live_games()}
     running = tournaments.running_rooms(sql, live)
-    outcomes = {room: _outcome(sql, room, live[room]) for room in live if room not in running}
-    progress.advance(tournament, outcomes, [id for id in ids if id not in names], now_ms)
-    return saved, names
+    return {room: _outcome(sql, room, live[room]) for room in live if room not in running}
 
 
 def _outcome(sql: Sql, room: str, seats: int) -> Outcome:

@@ -1,6 +1,7 @@
 """Admin commands about tournaments."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from patternhall.protocol.values import Tagged
 from patternhall.server.base.ids import tidy
@@ -9,8 +10,9 @@ from patternhall.server.context import Context
 from patternhall.server.handlers.admin.dispatch import AdminDispatch, Query, Text
 from patternhall.server.handlers.moderation.powers import HOST, Powers
 from patternhall.server.store import tournaments
-from patternhall.server.tournaments import changes, pages
+from patternhall.server.tournaments import pages
 from patternhall.server.tournaments.runner import Runner
+from patternhall.server.tournaments.step import end_now
 
 
 class Tournaments(Query, tag="tournaments", frozen=True):
@@ -40,10 +42,9 @@ class TournamentCommands:
         ]
 
     async def end(self, command: EndTournament) -> Rows:
-        code, now_ms = tidy(command.tournament), self.context.clock.wall_ms()
-
+        code = tidy(command.tournament)
         if command.erase:
             await self.powers.take_down(HOST, code)
         else:
-            await self.runner.change(code, lambda _, it: changes.end(it, "ended", now_ms))
+            await self.runner.change(code, partial(end_now, now_ms=self.context.clock.wall_ms()))
         return [{"ended": code}]

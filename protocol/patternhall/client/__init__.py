@@ -4,6 +4,7 @@ from patternhall.client.blocking import run
 from patternhall.client.client import Client, connect
 from patternhall.client.errors import ClientError, Disconnected, Refused
 from patternhall.client.room import Room
+from patternhall.client.tournament import Tournament
 from patternhall.protocol.catalogue import Action
 from patternhall.protocol.hidden_patterns import Answer, End, GiveUp, Pass, RunUpdate, ShowUpdate
 from patternhall.protocol.pattern_king import (
@@ -39,6 +40,7 @@ __all__ = [
     "Room",
     "RunUpdate",
     "ShowUpdate",
+    "Tournament",
     "Update",
     "connect",
     "run",

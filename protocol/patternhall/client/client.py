@@ -15,7 +15,8 @@ from patternhall.client.errors import ClientError, Refused
 from patternhall.client.reconnect import Reconnector, log
 from patternhall.client.room import Feed, Room
 from patternhall.client.token_file import TokenFile
-from patternhall.protocol import replies, requests
+from patternhall.client.tournament import Following, Tournament
+from patternhall.protocol import replies, requests, tournaments
 from patternhall.protocol.challenges import (
     AllowChallenges,
     Challenge,
@@ -97,6 +98,7 @@ class Client:
         self._lobby: requests.Lobby | None = None
         self._online: Online | None = None
         self._challenges = ChallengeInbox()
+        self._tournaments = Following()
         self._queueing = asyncio.Lock()
         self._matched: asyncio.Future[str] | None = None
         self._placed = False
@@ -125,7 +127,9 @@ class Client:
                 ok = await self._reconnector.ask(request)
                 self._forget(code, ClientError(f"you have left room {code}"))
                 return ok
-        return await self._reconnector.ask(request)
+        ok = await self._reconnector.ask(request)
+        self._tournaments.answered(request, ok)
+        return ok
 
     async def create(
         self,
@@ -166,6 +170,24 @@ class Client:
 
     async def decline(self, code: str) -> None:
         await self.request(Decline(code))
+
+    async def create_tournament(
+        self, title: str, game: str, format: tournaments.Format, **fields: Any
+    ) -> Tournament:
+        """Organise one, without entering it. `fields` are the request's others."""
+        fields.setdefault("key", secrets.token_hex(16))
+        created = await self.request(tournaments.CreateTournament(title, game, format, **fields))
+        return self._tournament(created.tournament)
+
+    async def enter(self, code: str) -> Tournament:
+        """Enter a tournament, or return to one that you are in."""
+        page: tournaments.TournamentPage = await self.request(tournaments.Tournament(code))
+        tournament = self._tournament(page.about.tournament)
+        await tournament.enter()
+        return tournament
+
+    def _tournament(self, code: str) -> Tournament:
+        return Tournament(code, self.player.id, self._tournaments, self.request, self.join)
 
     async def quick_match(self, game: str, *, mixed: bool = False) -> Room:
         """Wait for an opponent. Cancel it, as with `asyncio.timeout`, to stop waiting."""
@@ -234,6 +256,8 @@ class Client:
                 if not self._matched.done():
                     ended = f"your place in the queue has ended: {notice.reason}"
                     self._matched.set_exception(ClientError(ended))
+            case tournaments.TournamentChanged():
+                self._tournaments.pushed(notice)
             case Queued():
                 self._placed = True
         if self._on_notice:
@@ -243,7 +267,10 @@ class Client:
     def _updated(self, update: AnyUpdate) -> None:
         feed = self._feeds.get(update.room)
         if feed is None:
-            # Only a quick match arrives unasked.
+            if update.tournament:
+                self._tournaments.game_arrived(update.tournament, update.room)
+                return
+            # Besides those, only a quick match arrives unasked.
             if not self._matched or self._matched.done():
                 return
             feed = self._feeds[update.room] = Feed()
@@ -268,6 +295,8 @@ class Client:
             self._in_background(self._list_again(self._lobby))
         if self._online:
             self._in_background(self._count_again(self._online))
+        for request in self._tournaments.requests.values():
+            self._in_background(self._follow_tournaments_again(request))
 
     async def _follow_again(self, code: str) -> None:
         # Unlike `join`, `watch` returns to a seat without ever taking a new one.
@@ -283,6 +312,11 @@ class Client:
             await self._reconnector.connection(), request
         )
         self._receive(LobbyChanged(page.rooms, page.total))
+
+    async def _follow_tournaments_again(self, request: requests.Request) -> None:
+        ok = await self._reconnector.ask_on(await self._reconnector.connection(), request)
+        if news := self._tournaments.answered(request, ok):
+            self._receive(news)
 
     async def _count_again(self, request: Online) -> None:
         page: OnlinePage = await self._reconnector.ask_on(
@@ -310,6 +344,7 @@ class Client:
         for feed in self._feeds.values():
             feed.end(problem)
         self._challenges.end(problem)
+        self._tournaments.end(problem)
 
     async def _close(self) -> None:
         for task in self._background:

@@ -18,7 +18,17 @@ from benchmarks.rig.figures import Figure
 from benchmarks.rig.load import InvalidRun
 from benchmarks.scenarios.quick import GAMES, PROFILERS
 
-ALL = ("compare", "memory", "capacity", "scale", "spectators", "restart", "workers", "sizing")
+ALL = (
+    "compare",
+    "memory",
+    "capacity",
+    "scale",
+    "spectators",
+    "restart",
+    "workers",
+    "sizing",
+    "tournament",
+)
 EXTRA = ("cluster", "quick")
 SCENARIOS = {name: import_module(f"benchmarks.scenarios.{name}") for name in (*ALL, *EXTRA)}
 

@@ -14,6 +14,7 @@ from tests.simulation.checks.check import Violation
 from tests.simulation.checks.checker import Checker
 from tests.simulation.edges.database import ClusterDatabase, Database
 from tests.simulation.faults import Faults
+from tests.simulation.scenarios import tournaments
 from tests.simulation.scenarios.catalogue import SCENARIOS
 from tests.simulation.server import Server
 from tests.support.cluster_fakes import HOP, FakeBroker
@@ -191,6 +192,8 @@ class Simulation:
         for player in self.players:
             if not player.idle:
                 return f"{player.client.name} waits for {[*player.rooms, *player.client.pending]}"
+        if tournament := tournaments.unfinished(self):
+            return tournament
         if self.admin.pending:
             return "an admin command has no answer"
         if any(c.half_open for server in self.servers for c in server.connections):

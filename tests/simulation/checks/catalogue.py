@@ -12,6 +12,7 @@ from tests.simulation.checks.replies import Replies
 from tests.simulation.checks.results import Results
 from tests.simulation.checks.rules import Scores, Secrets
 from tests.simulation.checks.tokens import Tokens
+from tests.simulation.checks.tournaments import Tournaments
 from tests.simulation.checks.updates import Updates
 
 CHECKS = (
@@ -24,6 +25,7 @@ CHECKS = (
     Endings,
     Scores,
     Results,
+    Tournaments,
     Lobby,
     Deletions,
     Tokens,

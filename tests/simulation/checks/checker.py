@@ -222,7 +222,8 @@ class Checker:
         created, result = append.log.created, append.after.result
         if append.creates:
             self.seen["rooms"] += 1
-            self.seen["quick matches"] += created.creator is None
+            self.seen["quick matches"] += created.creator is None and not created.tournament
+            self.seen["tournament games"] += bool(created.tournament)
             self.seen["rematches"] += bool(created.reserved)
         if append.move:
             self.seen["moves"] += 1

@@ -5,7 +5,7 @@ from tests.simulation.checks.check import Check, Violation
 
 GAUGES = (
     *("rooms", "connections", "lobby_rooms", "lobby_viewers", "queued_players"),
-    *("ai_queue_depth", "ai_jobs_running"),
+    *("ai_queue_depth", "ai_jobs_running", "tournaments"),
 )
 NODE_GAUGES = (*GAUGES, "rooms_awaited")
 

@@ -63,7 +63,10 @@ class Presence(Check):
             clocked = before.match.deadline is not None
             needed = 60 if clocked and not before.head.mode.facts.timed else inf
             for seat in entry["seats"]:
-                self._check_away(code, before.head.seats[seat].id, at, needed)
+                if append.log.created.tournament and not before.match.acted[seat]:
+                    self._check_no_show(append, seat)
+                else:
+                    self._check_away(code, before.head.seats[seat].id, at, needed)
         elif append.move == "forfeit" and "by" in entry and entry["at_ms"] < before.match.deadline:
             for seat in entry["by"]:
                 self._check_away(code, before.head.seats[seat].id, at, 60)
@@ -72,6 +75,13 @@ class Presence(Check):
                 creator, code
             )
             self._check_away(code, creator, at, 0 if wanted else 600)
+
+    def _check_no_show(self, append, seat):
+        code, before, at = append.log.code, append.before, append.decided_at
+        if at - self._counting_since[code] < 60 - ROUNDING:
+            raise Violation("absence", f"seat {seat} of {code} forfeited before the stated wait")
+        if before.match.numbers[seat] == 1:  # It has let no turn run out.
+            self._check_away(code, before.head.seats[seat].id, at, 60)
 
     def _count_from(self, code, at):
         self._counting_since[code] = at

@@ -36,7 +36,7 @@ class Replies(Check):
             for seat in entry["seats"]:
                 if not self.observed.may_resign(seats[seat].id, code):
                     raise Violation("once", f"seat {seat} of {code} resigned, unasked")
-        elif append.creates and entry.creator is None:
+        elif append.creates and entry.creator is None and not entry.tournament:
             pair = {occupant.id for occupant in entry.seats}
             self._queued.subtract(pair)
             if len(pair) < 2 or any(self._queued[player] < 0 for player in pair):

@@ -73,6 +73,8 @@ class Updates(Check):
             self._owed[transcript, log.code] -= 1
         elif transcript in self._queued and log.created.creator is None:
             pass
+        elif log.created.tournament and log.state.head.seat_of(transcript.player) is not None:
+            pass
         elif following:
             raise Violation("news", f"{transcript.name} got an update of {log.code} with no news")
         else:

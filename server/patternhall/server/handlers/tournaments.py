@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from patternhall.protocol import tournaments as ask
 from patternhall.protocol.errors import Refusal
@@ -123,8 +124,8 @@ class TournamentRequests:
         await self._change(session, request, reply, end)
 
     async def page(self, session: Session, request: ask.Tournament, reply: Reply) -> None:
-        code = self._charge(session, request, 1)
-        page = await self.followers.page(code)
+        code = ids.tidy(request.tournament)
+        page = await self.followers.page(code, partial(session.query, code=code))
         reply(page.asked_for(request.round, self.context.clock.wall_ms()))
         if request.follow:
             self.followers.follow(session, code, page)
@@ -156,13 +157,6 @@ class TournamentRequests:
 
         reply(await session.query(work))
 
-    def _charge(self, session: Session, request: ask.TournamentRequest, cost: int) -> str:
-        """Gives the code as we spell it. Raises Refusal."""
-        code = ids.tidy(request.tournament)
-        session.check_code(code)
-        self.context.rates.queries.spend(session.player.id, cost)
-        return code
-
     async def _organise(
         self,
         session: Session,
@@ -185,7 +179,8 @@ class TournamentRequests:
         reply: Reply,
         how: Callable[[Sql, Tournament], None],
     ) -> None:
-        code = self._charge(session, request, CHANGE_COST)
+        code = ids.tidy(request.tournament)
+        await session.query(partial(saved.version, code=code), CHANGE_COST, code)
         await self.runner.change(code, how)
         reply(Ok())
 

@@ -34,11 +34,11 @@ class Viewers:
         "_deleted",
         "_left_at",
         "_seated",
-        "_since",
         "_time_scale",
         "_viewers",
         "anyone_away",
         "cards",
+        "counted_since",
         "idle_from_ms",
         "names",
         "size",
@@ -49,7 +49,8 @@ class Viewers:
         self._viewers: dict[str, list[Viewer]] = {}
         self._seated: list[tuple[int, list[Viewer]]] = []
         self._left_at: dict[str, float] = {}
-        self._since = now
+        self.counted_since = now
+        """No absence counts from before this: the start, or the end of an outage."""
         self.size = 0
         self.anyone_away = False
         self.idle_from_ms = 0
@@ -70,12 +71,14 @@ class Viewers:
         return player_id in self._viewers
 
     def away_since(self, player_id: str) -> float | None:
-        return None if player_id in self._viewers else self._left_at.get(player_id, self._since)
+        return (
+            None if player_id in self._viewers else self._left_at.get(player_id, self.counted_since)
+        )
 
     def forgive(self, now: float) -> None:
         """Count every absence from now."""
         self._left_at.clear()
-        self._since = now
+        self.counted_since = now
 
     def heard_from(self, player_id: str, at: float) -> None:
         """One who acts without following the room has not abandoned it."""

@@ -5,7 +5,10 @@ once and sent to all, so a busy tournament costs pages + followers, never follow
 """
 
 from collections import OrderedDict
+from collections.abc import Callable
 from contextlib import suppress
+
+from twisted.internet.defer import Deferred
 
 from patternhall.protocol.codec import encode
 from patternhall.protocol.errors import Refusal
@@ -15,7 +18,7 @@ from patternhall.server.context import Context
 from patternhall.server.players.notices import Banned, NameChanged, Notice
 from patternhall.server.rooms.calls import Viewer
 from patternhall.server.store import tournaments
-from patternhall.server.store.interface import Sql
+from patternhall.server.store.interface import Sql, Work
 from patternhall.server.tournaments.pages import Page, read_list, read_page
 
 PUSH_SECONDS = 0.25
@@ -42,7 +45,7 @@ class Followers:
         self._quiet_until = 0.0
         self._alarm = Alarm(context.clock, lambda: context.spawn(self._push_all()))
 
-    async def page(self, code: str) -> Page:
+    async def page(self, code: str, read: Callable[[Work[Page]], Deferred[Page]]) -> Page:
         """Never older than the store. Raises Refusal."""
         kept, renamings = self._pages.get(code), self._renamings
 
@@ -50,7 +53,7 @@ class Followers:
             current = kept and kept.version == tournaments.version(sql, code)
             return kept if kept and current else read_page(sql, code)
 
-        page = await self._context.store.read(work)
+        page = await read(work)
         if renamings == self._renamings:
             self._pages[code] = page
             self._pages.move_to_end(code)
@@ -118,14 +121,14 @@ class Followers:
 
     async def _push(self, code: str) -> float:
         """Gives the seconds of quiet that pay for it. Raises Refusal."""
-        context = self._context
+        read = self._context.store.read
         try:
-            news = await (context.store.read(read_list) if code == LIST else self.page(code))
+            news = await (read(read_list) if code == LIST else self.page(code, read))
         except Refusal as refusal:
             if refusal.error.code == "unavailable":
                 self._mark(code)
             raise
-        now_ms = context.clock.wall_ms()
+        now_ms = self._context.clock.wall_ms()
         message = encode(
             news.pushed(now_ms) if isinstance(news, Page) else TournamentsChanged(news)
         )

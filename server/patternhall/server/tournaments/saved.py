@@ -81,12 +81,20 @@ def load(sql: Sql, code: str) -> Saved:
     return Saved(row, _decode(row.body))
 
 
+def version(sql: Sql, code: str) -> int:
+    """Raises Refusal."""
+    stored = tournaments.version(sql, code) if is_room_code(code) else None
+    if stored is None:
+        raise no_tournament()
+    return stored
+
+
 def save(sql: Sql, saved: Saved) -> None:
     """Raises Overtaken."""
-    (code, *_, version, body), after = saved.row, saved.tournament
-    if not tournaments.replace(sql, code, version, _contents(after)):
+    code, after = saved.row.code, saved.tournament
+    if not tournaments.replace(sql, code, saved.row.version, _contents(after)):
         raise Overtaken
-    before = _decode(body)
+    before = _decode(saved.row.body)
     were, are = _members(before), _members(after)
     for player in were.keys() - are.keys():
         tournaments.remove_member(sql, code, player)

@@ -1,4 +1,4 @@
-"""Getting entrants to their games: opening the rooms, inviting connections, and calling the roll."""
+"""Getting entrants to their games: opening rooms, inviting connections, calling the roll."""
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress

@@ -10,6 +10,8 @@ from patternhall.server.store.interface import Sql
 from patternhall.server.tournaments.pages import Page, read_page
 
 COLUMNS = "points", "buchholz", "sonneborn_berger", "game_difference", "time_ms", "played", "status"
+COST = 10
+"""In look-ups."""
 
 
 def routes(context: Context) -> list[Route]:
@@ -17,7 +19,7 @@ def routes(context: Context) -> list[Route]:
         def work(sql: Sql) -> bytes:
             return b"".join(csv_lines(_rows(read_page(sql, ids.tidy(typed)))))
 
-        return Response(await look_up(context, request, work), "text/csv; charset=utf-8")
+        return Response(await look_up(context, request, work, COST), "text/csv; charset=utf-8")
 
     return [Route(r"/tournaments/(.*)\.csv", standings, cross_origin=True)]
 

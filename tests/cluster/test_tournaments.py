@@ -1,0 +1,37 @@
+"""One tournament on several nodes, with PostgreSQL's own locks."""
+
+from tests.server.play import KING
+
+
+def test_a_tournament_outlives_the_node_that_was_pairing_it(rig):
+    doomed, *others = rig.add(3)
+    organiser = doomed.player()
+    fields = {"title": "Cup", "game": KING, "format": "swiss", "rounds": 3, "key": "k"}
+    code = organiser.ok("create_tournament", **fields)["tournament"]
+    players = [others[number % 2].player() for number in range(7)]
+    for player in players:
+        player.ok("enter", tournament=code)
+    players[0].ok("tournament", tournament=code, follow=True)
+    rig.clock.advance(1)
+    organiser.ok("start_tournament", tournament=code)
+    doomed.freeze()
+
+    by_id = {player.id: player for player in players}
+    for number in (1, 2, 3):
+        rig.clock.advance(10)
+        page = players[1].ok("tournament", tournament=code)
+        assert page["round"] == number
+        for pairing in page["pairings"][:3]:
+            assert all(pairing["live"] in by_id[id].updates for id in pairing["players"])
+            by_id[pairing["players"][0]].ok("resign", room=pairing["live"])
+    rig.clock.advance(2)
+
+    news = [message for message in players[0].heard if message["type"] == "tournament"][-1]
+    assert (news["about"]["ending"], sum(row["points"] for row in news["standings"])) == (
+        "finished",
+        12,
+    )
+    assert rig.sql.execute("SELECT count(*) FROM rooms").fetchone() == (9,)
+    assert players[2].ok("tournament_history")["entries"][0]["rank"]
+    assert players[2].ok("tournaments")["tournaments"] == []
+    players[2].ok("delete_player")

@@ -68,12 +68,15 @@ class Updates(Check):
             raise Violation("durable", f"{transcript.name} saw {code} go back to {update['seq']}")
         raise Violation("update", f"{transcript.name} got what the log does not give: {update}")
 
+    def _may_come_unasked(self, transcript, log):
+        if log.created.tournament:
+            return log.state.head.seat_of(transcript.player) is not None
+        return transcript in self._queued and log.created.creator is None
+
     def _check_owed(self, transcript, log, following):
         if self._owed[transcript, log.code]:
             self._owed[transcript, log.code] -= 1
-        elif transcript in self._queued and log.created.creator is None:
-            pass
-        elif log.created.tournament and log.state.head.seat_of(transcript.player) is not None:
+        elif self._may_come_unasked(transcript, log):
             pass
         elif following:
             raise Violation("news", f"{transcript.name} got an update of {log.code} with no news")

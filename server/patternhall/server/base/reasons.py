@@ -6,6 +6,7 @@ _SERVER_BUSY = "The server is too busy to start a game just now."
 
 ANY_OTHER = "You have done that too often."
 REASONS = {
+    "reports_per_hour": "Many reports have come from your network lately.",
     "messages_per_second": _TOO_FAST,
     "moves_per_second": _TOO_FAST,
     "pending_requests": _TOO_FAST,

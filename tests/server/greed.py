@@ -13,6 +13,15 @@ def outcomes(client, asked):
     return Counter(reply.get("limit") or reply.get("code") or "ok" for reply in replies)
 
 
+def steps_taken(stage, ask):
+    """SQLite's own count of the work, in hundreds of instructions."""
+    steps = []
+    stage.database.set_progress_handler(lambda: steps.append(None), 100)
+    ask()
+    stage.database.set_progress_handler(None, 0)
+    return len(steps)
+
+
 def guess(client, rng, count, request="watch"):
     return [client.send(request, room=new_code(rng)) for _ in range(count)]
 

@@ -10,6 +10,7 @@ from patternhall.server.store.locks import lock
 HUMAN_MS = 15_000
 """No person finds nine matches or more in a game this short, so it stays off the people's list."""
 MAX_STREAK = 36_500
+_NO_BOUND = 2**62
 
 _LISTED = "day = ? AND dailies.bot = ? AND listed = 1 AND player NOT IN (SELECT subject FROM bans)"
 
@@ -50,12 +51,30 @@ def ranking(sql: Sql, day: str, bots: bool, limit: int) -> list[DailyTime]:
     ]
 
 
-def count(sql: Sql, day: str, bots: bool, faster_than_ms: int = 2**62) -> int:
-    query = f"SELECT count(*) FROM dailies WHERE {_LISTED} AND time_ms < ?"
-    return int(sql.execute(query, (day, int(bots), faster_than_ms)).fetchone()[0])
+def count(
+    sql: Sql,
+    day: str,
+    bots: bool,
+    from_ms: int = 0,
+    below_ms: int = _NO_BOUND,
+    most: int = _NO_BOUND,
+) -> int:
+    """Of the listed times in that range, but no further than `most`."""
+    rows = sql.execute(
+        f"SELECT count(*) FROM (SELECT 1 FROM dailies WHERE {_LISTED} "
+        "AND time_ms >= ? AND time_ms < ? LIMIT ?) AS counted",
+        (day, int(bots), from_ms, below_ms, most),
+    )
+    return int(rows.fetchone()[0])
 
 
-def attempt(sql: Sql, player: Player, day: str) -> DailyAttempt | None:
+def count_by_second(sql: Sql, day: str, bots: bool) -> list[tuple[int, int]]:
+    query = f"SELECT time_ms / 1000, count(*) FROM dailies WHERE {_LISTED} GROUP BY 1 ORDER BY 1"
+    return sql.execute(query, (day, int(bots))).fetchall()
+
+
+def attempt(sql: Sql, player: Player, day: str, most: int = _NO_BOUND) -> DailyAttempt | None:
+    """The rank counts no more than `most` faster ones."""
     row = sql.execute(
         "SELECT room, ended, time_ms, listed FROM dailies WHERE player = ? AND day = ?",
         (player.id, day),
@@ -63,7 +82,7 @@ def attempt(sql: Sql, player: Player, day: str) -> DailyAttempt | None:
     if row is None:
         return None
     room, ended, time_ms, listed = row
-    rank = count(sql, day, player.bot, time_ms) + 1 if listed else None
+    rank = count(sql, day, player.bot, 0, time_ms, most) + 1 if listed else None
     return DailyAttempt(room, bool(ended), time_ms, rank)
 
 

@@ -62,8 +62,8 @@ def _decode_any(frame: bytes) -> Request:
         raise _refusal(fields, "malformed", "a request needs a string `type`")
     shape = _BY_TYPE.get(kind)
     if shape is None:
-        known = ", ".join(map(str, _BY_TYPE))
-        raise _refusal(fields, "unknown_type", f"{quoted(kind)} is no request: use one of {known}")
+        advice = f"{quoted(kind)} is no request: /protocol.json lists them all"
+        raise _refusal(fields, "unknown_type", advice)
     if None in fields.values():
         fields = {name: value for name, value in fields.items() if value is not None}
     try:

@@ -10,17 +10,17 @@ from patternhall.protocol.jobs import Choice, Outcome
 from patternhall.server.base.limits import over_limit
 from patternhall.server.config.settings import LIMITS, Settings
 from patternhall.server.store.interface import READERS
-from tests.server.greed import GREEDY, OTHER, drafted, guess, long_game, outcomes, restart
+from tests.server.greed import (
+    GREEDY,
+    OTHER,
+    drafted,
+    guess,
+    long_game,
+    outcomes,
+    restart,
+    steps_taken,
+)
 from tests.server.play import KING, come_back, king_move, seated_pair
-
-
-def steps_taken(stage, ask):
-    """SQLite's own count of the work, in hundreds of instructions."""
-    steps = []
-    stage.database.set_progress_handler(lambda: steps.append(None), 100)
-    ask()
-    stage.database.set_progress_handler(None, 0)
-    return len(steps)
 
 
 def count_reads(stage):
@@ -150,7 +150,7 @@ def crowd_the_workers(stage, leave):
 def test_a_hundred_hard_duels_think_less_and_nobody_is_refused(make_stage, leave, address):
     stage = make_stage(workers=2)
     crowd_the_workers(stage, leave)
-    assert {worker.seen[-1].budget_ms for worker in stage.workers} == {20}
+    assert max(worker.seen[-1].budget_ms for worker in stage.workers) <= 50
     player = stage.player(address)
     player.create(seats=["me", "ai:easy"])
     room = player.create(KING, "high-score")
@@ -173,6 +173,19 @@ def test_a_room_that_nobody_watches_waits_for_people(make_stage):
     asked = [player.send("hint", room=room) for player, room in zip(players, rooms, strict=True)]
     assert all(player.reply(id)["type"] == "ok" for player, id in zip(players, asked, strict=True))
     assert [job.task.mode for job in stage.workers[0].seen[before:]][:5] == ["high-score"] * 5
+
+
+def test_one_address_leaves_the_last_worker_free_for_the_next_to_come(make_stage):
+    stage = make_stage(workers=2)
+    think_for_the_budget(stage)
+    greedy, bystander = stage.player(GREEDY), stage.player(OTHER)
+    for _ in range(3):
+        greedy.create(KING, "duel", seats=["ai:hard", "ai:hard"])
+    room = bystander.create(KING, "high-score")
+    stage.clock.advance(2)
+    assert (stage.app.jobs.running, stage.app.jobs.depth) == (1, 2)
+    bystander.send("hint", room=room)
+    assert (stage.app.jobs.running, stage.app.jobs.depth) == (2, 2)
 
 
 def test_hints_are_dropped_with_their_sender(stage):

@@ -33,8 +33,6 @@ UNCLOCKED_SECONDS = 30.0
 MIN_BUDGET_MS = 20
 ROUND_MS = 1000
 """Budgets shrink so that each address's jobs would all be done in this time."""
-LAST_WORKER_MS = 500
-"""The longest job for the last of several workers, since a newcomer must wait for it."""
 MAX_AIDS = 5000
 """Turns need no bound of their own: there is at most one for each AI seat in memory."""
 
@@ -86,13 +84,16 @@ def no_worker() -> Refusal:
 
 
 class JobQueue:
-    def __init__(self, clock: Clock, rng: Random, metrics: Metrics) -> None:
+    def __init__(
+        self, clock: Clock, rng: Random, metrics: Metrics, keeps_one_free: bool = True
+    ) -> None:
         self.clock, self._rng, self._metrics = clock, rng, metrics
+        self._keeps_one_free = keeps_one_free
         self._for_people: FairQueue[QueuedJob] = FairQueue(clock)
         self._unwatched: FairQueue[QueuedJob] = FairQueue(clock)
         self._idle: list[Worker] = []
         self._running: dict[Worker, Running] = {}
-        self._cost: dict[tuple[str, str], float] = {}
+        self._cost: dict[tuple[str, str, str], float] = {}
         self._numbers = count(1)
         self._borrowed: set[Worker] = set()
         self.alarm = Alarm(clock, self._sweep)
@@ -169,7 +170,7 @@ class JobQueue:
         self._metrics.ai_job_seconds.observe(seconds)
         if isinstance(task := queued.task, Turn):
             # A slowly fading maximum: one cheap move does not make a strong level look quick.
-            kind, fading = (task.game, task.level), 1 if running.hurried else 0.98
+            kind, fading = (task.game, task.mode, task.level), 1 if running.hurried else 0.98
             self._cost[kind] = max(seconds, self._cost.get(kind, 0.0) * fading)
         if worker in self._borrowed:
             self._borrowed.remove(worker)
@@ -192,9 +193,10 @@ class JobQueue:
     def _seconds(self, queued: QueuedJob) -> float:
         """What the job would take with its whole budget."""
         task, budget = queued.task, queued.budget_ms / 1000
-        if queued.is_aid or not isinstance(task, Turn):
+        if not isinstance(task, Turn):
             return budget
-        return min(budget, self._cost.get((task.game, task.level), 0.0))
+        untried = budget if queued.is_aid else 0.0
+        return min(budget, self._cost.get((task.game, task.mode, task.level), untried))
 
     def _enqueue(self, queued: QueuedJob) -> QueuedJob:
         order = queued.is_aid, min(queued.due, queued.since + UNCLOCKED_SECONDS)
@@ -205,30 +207,46 @@ class JobQueue:
         return queued
 
     def _dispatch(self) -> None:
-        while self._idle and self.depth:
-            queue = self._for_people or self._unwatched
-            queued = queue.take()
+        while self._idle and (queued := self._take()):
+            queue = queued.queue
             if queued.gone():
                 queue.served(queued.payer.address, 0)
                 self.clock.call_at(self.clock.now(), partial(self._finish, queued, None))
             else:
-                budget_ms = self._budget_ms(queued)
+                budget_ms = self._budget_ms(queued, queue.size(queued.payer.address) + 1)
                 seconds = min(self._seconds(queued), budget_ms / 1000)
                 queue.served(queued.payer.address, max(seconds, 0.001))
                 self._send(self._idle.pop(), queued, budget_ms)
         if not self._running and not self.depth:
             self.alarm.cancel()
 
-    def _budget_ms(self, queued: QueuedJob) -> int:
+    def _take(self) -> QueuedJob | None:
+        for queue in (self._for_people, self._unwatched):
+            passed_over = self._passed_over(queue)
+            if queue.addresses > len(passed_over):
+                return queue.take(but=passed_over)
+        return None
+
+    def _passed_over(self, queue: FairQueue[QueuedJob]) -> set[str]:
+        """An address that has a worker gets the last free one only for a moment's work."""
+        if not self._keeps_one_free or len(self._running) + 1 < self.workers or self._borrowed:
+            return set()
+        return {
+            address
+            for address in {running.queued.payer.address for running in self._running.values()}
+            if (queued := queue.next_of(address))
+            and self._seconds(queued) >= QUICK_SECONDS
+            and self._budget_ms(queued, queue.size(address)) > QUICK_SECONDS * 1000
+        }
+
+    def _budget_ms(self, queued: QueuedJob, waiting: int) -> int:
         """Less when the clock is short, and the less the more its address has asked for."""
         address, queue = queued.payer.address, queued.queue
         budget_ms = min(queued.budget_ms, (queued.due - self.clock.now()) * 500)
         running = sum(other.queued.payer.address == address for other in self._running.values())
-        rivals = queue.addresses * (1 + queue.size(address) + running)
+        rivals = queue.addresses * (waiting + running)
         if rivals > 1:
             budget_ms = min(budget_ms, ROUND_MS * max(1, self.workers) / rivals)
-        if self._running and len(self._idle) == 1 and len(self._running) + 1 >= self.workers:
-            budget_ms = min(budget_ms, LAST_WORKER_MS)
         return int(max(MIN_BUDGET_MS, budget_ms))
 
     def _send(self, worker: Worker, queued: QueuedJob, budget_ms: int) -> None:

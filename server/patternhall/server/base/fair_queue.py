@@ -5,7 +5,7 @@ that is, and cannot save up turns by staying away.
 """
 
 import heapq
-from collections.abc import Hashable, Iterator
+from collections.abc import Container, Hashable, Iterator
 from itertools import count
 from typing import Generic, TypeVar
 
@@ -43,12 +43,20 @@ class _Heap(Generic[K]):
             self._heap = [item for item in self._heap if self._tickets.get(item[2]) == item[1]]
             heapq.heapify(self._heap)
 
-    def pop(self) -> tuple[Order, K]:
-        while True:
-            order, ticket, key = heapq.heappop(self._heap)
-            if self._tickets.get(key) == ticket:
-                del self._tickets[key]
-                return order, key
+    def first(self) -> K:
+        while self._tickets.get(self._heap[0][2]) != self._heap[0][1]:
+            heapq.heappop(self._heap)
+        return self._heap[0][2]
+
+    def pop(self, but: Container[K] = ()) -> tuple[Order, K]:
+        passed = []
+        while self.first() in but:
+            passed.append(heapq.heappop(self._heap))
+        order, _, key = heapq.heappop(self._heap)
+        del self._tickets[key]
+        for item in passed:
+            heapq.heappush(self._heap, item)
+        return order, key
 
 
 class _Turns:
@@ -71,11 +79,14 @@ class _Turns:
         self.since.pop(key, None)
         self._waiting.discard(key)
 
-    def take(self) -> str:
-        (_, used), key = self._waiting.pop()
+    def first(self) -> str:
+        return self._waiting.first()
+
+    def take(self, but: Container[str] = ()) -> str:
+        (_, used), key = self._waiting.pop(but)
         del self.since[key]
         if key != _URGENT:
-            self._level = used
+            self._level = max(self._level, used)
         return key
 
     def charge(self, key: str, cost: float) -> None:
@@ -145,9 +156,13 @@ class FairQueue(Generic[T]):
             line.size -= 1
             self._settle(*place)
 
-    def take(self) -> T:
-        """The next item. Its address gets no other until `served`."""
-        line = self._lines[self._turns.take()]
+    def next_of(self, address: str) -> T | None:
+        line = self._lines.get(address)
+        return line.items[line.turns.first()].first() if line and line.turns.since else None
+
+    def take(self, but: Container[str] = ()) -> T:
+        """The next item of any address but those. Its address gets no other until `served`."""
+        line = self._lines[self._turns.take(but)]
         line.taken = line.turns.take()
         _, item = line.items[line.taken].pop()
         line.size -= 1

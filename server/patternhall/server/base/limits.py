@@ -2,6 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Callable
+from functools import partial
 from math import ceil
 
 from patternhall.protocol.errors import Refusal
@@ -17,6 +18,8 @@ CLASS_SIZE = 256
 """A player who takes less than one part in this many of their address's allowance is modest."""
 RESERVE = 0.25
 """The part of an address's allowance that only modest players can spend."""
+CROWDED_SECONDS = 1.0
+"""The least wait for the others. Told the exact one, they would all come back for one place."""
 FRAME_BURST_SECONDS = 5
 MOVE_BURST_SECONDS = 10
 
@@ -60,13 +63,13 @@ class Rate:
         wait = owed - max(0, 1 - keep - cost / self._allowance) * self._period
         return wait if wait > 1e-6 else 0.0
 
-    def refusal(self, key: str, cost: int = 1, keep: float = 0) -> Refusal | None:
-        wait = self.wait(key, cost, keep)
+    def refusal(self, key: str) -> Refusal | None:
+        wait = self.wait(key)
         return over_limit(self._settings, self._name, wait=wait) if wait else None
 
-    def check(self, key: str, cost: int = 1, keep: float = 0) -> None:
+    def check(self, key: str, cost: int = 1) -> None:
         """Raises Refusal if the key cannot afford this."""
-        if wait := self.wait(key, cost, keep):
+        if wait := self.wait(key, cost):
             raise over_limit(self._settings, self._name, wait=wait)
 
     def charge(self, key: str, cost: int = 1) -> None:
@@ -95,11 +98,15 @@ class AddressRate:
         self, settings: Settings, name: str, period: float, clock: Clock, times: float = 1
     ) -> None:
         self.rate = Rate(settings, name, period, clock, times)
+        self._refusal = partial(over_limit, settings, name)
         self._modest = Rate(settings, name, 2 * period, clock, 2 * times / CLASS_SIZE)
 
     def spend(self, address: str, player_id: str, cost: int) -> None:
         """Raises Refusal."""
-        self.rate.check(address, cost, RESERVE if self._modest.wait(player_id, cost) else 0)
+        if not self._modest.wait(player_id, cost):
+            self.rate.check(address, cost)
+        elif wait := self.rate.wait(address, cost, RESERVE):
+            raise self._refusal(wait=max(wait, CROWDED_SECONDS))
         self.charge(address, player_id, cost)
 
     def charge(self, address: str, player_id: str, cost: int) -> None:

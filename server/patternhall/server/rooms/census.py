@@ -22,7 +22,8 @@ class Census:
             self.forget(head.code)
             self._finished[head.code] = unload
         elif head.code not in self._unfinished:
-            opener = head.created.creator or next((who.id for who in head.players), head.code)
+            opener = head.created.creator or next((who.id for who in head.players), None)
+            opener = opener or head.created.tournament or head.code
             payer = self._unfinished[head.code] = self._payers.of(opener)
             self._counts.update((payer, payer[:1]))
         return self.payer(head.code)

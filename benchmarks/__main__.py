@@ -15,6 +15,7 @@ from types import ModuleType
 
 from benchmarks.rig import machine
 from benchmarks.rig.figures import Figure
+from benchmarks.rig.greedy import KINDS
 from benchmarks.rig.load import InvalidRun
 from benchmarks.scenarios.quick import GAMES, PROFILERS
 
@@ -26,6 +27,7 @@ ALL = (
     "spectators",
     "restart",
     "workers",
+    "bystander",
     "sizing",
     "tournament",
 )
@@ -58,6 +60,8 @@ def parser() -> argparse.ArgumentParser:
     add("--rate", type=float, help="moves a second")
     add("--viewers", type=int, help="spectators, or viewers of the lobby")
     add("--stored", type=int, help="finished games in the store")
+    add = made.add_argument_group("for bystander").add_argument
+    add("--load", action="append", choices=(*KINDS, "all"), help="in place of each in turn")
     add = made.add_argument_group("for quick").add_argument
     add("--game", choices=GAMES)
     add("--profile", choices=PROFILERS, help="print where the server's time goes")

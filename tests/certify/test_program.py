@@ -95,3 +95,21 @@ def test_commands_are_read_as_a_shell_would():
     for text, cause in (("", "empty"), ("sh 'a", "quotation"), ("./nowhere", "no such program")):
         with pytest.raises(ProgramFailed, match=cause):
             parse_command(text)
+
+
+def test_a_command_is_never_misread(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, mode in {"king": 0o755, "king v2": 0o755, "bot.py": 0o644, "bot.js": 0o644}.items():
+        (tmp_path / name).touch(mode)
+    assert parse_command("'./king v2' -x") == ["./king v2", "-x"]
+    assert parse_command("'./king' v2") == ["./king", "v2"]
+    for text, advice in {
+        "./king v2": "'./king v2'; to run ./king, write './king' v2",
+        "./king v2 -x": "'./king v2' -x",
+        "bot.py -x": '"python bot.py -x"',
+        "./bot.js": "name its interpreter",
+        "king": "write ./king",
+        "./king > log": "sh -c './king > log'",
+    }.items():
+        with pytest.raises(ProgramFailed, match=advice):
+            parse_command(text)

@@ -8,6 +8,7 @@ that kind of game.
 import asyncio
 import contextlib
 import os
+import re
 import shlex
 import shutil
 import signal
@@ -18,6 +19,7 @@ from typing import Self
 from patternhall.tools.harness.launcher import Watchdog
 
 OUTPUT_BYTES = 4000
+_SHELL_OPERATORS = {"|", "||", "&", "&&", ";", "<", ">", ">>", "2>", "2>&1"}
 
 
 class ProgramFailed(Exception):
@@ -25,21 +27,48 @@ class ProgramFailed(Exception):
 
 
 def parse_command(text: str) -> list[str]:
-    """A command written as for a shell, though no shell runs it. Raises ProgramFailed."""
+    """A command written as for a shell, though no shell runs it. Raises ProgramFailed.
+
+    What could be read in two ways is refused, since the wrong program would get the credit.
+    """
+    text = text.strip()
+    for word in re.finditer(r"\S+", text):
+        _refuse_split_path(text[: word.end()], text[word.end() :])
     try:
         words = shlex.split(text)
     except ValueError as problem:
         raise ProgramFailed(f"cannot read the command {text!r}: {problem}") from None
+    for word in words:
+        if word in _SHELL_OPERATORS and not re.search(r"""['"\\]""", text):
+            advice = shlex.join(["sh", "-c", text])
+            raise ProgramFailed(f"no shell runs the command, so {word} is no use: write {advice}")
     return checked(words)
+
+
+def _refuse_split_path(path: str, rest: str) -> None:
+    if len(words := path.split(maxsplit=1)) > 1 and (os.path.isfile(path) or shutil.which(path)):
+        advice = f"to run that file, put quotes inside the command: {shlex.quote(path)}{rest}"
+        if shutil.which(words[0]):
+            advice += f"; to run {words[0]}, write '{words[0]}' {words[1]}{rest}"
+        raise ProgramFailed(f"{path!r} is a file with a space in its name: {advice}")
 
 
 def checked(command: Sequence[str]) -> list[str]:
     """Raises ProgramFailed now if the command could never start."""
     if not command:
         raise ProgramFailed("the command is empty")
-    if shutil.which(command[0]) is None:
-        raise ProgramFailed(f"cannot run {command[0]!r}: no such program, or it is not executable")
-    return list(command)
+    program = command[0]
+    if shutil.which(program):
+        return list(command)
+    if not os.path.isfile(program):
+        raise ProgramFailed(f"cannot run {program!r}: no such program, or it is not executable")
+    if program.endswith(".py"):
+        advice = f'name its interpreter too, as in "{shlex.join(["python", *command])}"'
+    elif os.access(program, os.X_OK):
+        advice = f"write ./{program}"
+    else:
+        advice = "it is not executable, so name its interpreter too, or use chmod +x"
+    raise ProgramFailed(f"cannot run {program!r} by itself: {advice}")
 
 
 class _Watcher(asyncio.SubprocessProtocol):

@@ -2,6 +2,7 @@
 
 import json
 
+from patternhall.tools.harness.naive import arrow_matches
 from tests.cluster.games import duel, finish, move
 from tests.support.fakes import FakeClient
 
@@ -77,3 +78,21 @@ def test_a_commit_from_a_lost_lease_does_not_land_with_the_claim_under_the_next(
     rig.clock.advance(5)
     assert [problem.sqlstate for problem in rig.failed_commits] == ["PH001"]
     assert finish(room, second, first)["reason"] == "finished"
+
+
+def test_a_racer_whose_link_was_broken_is_sent_no_update_for_the_passing_of_time(rig):
+    a, b = rig.add(2)
+    host, guest = a.player(), b.player()
+    room = host.create("hidden-patterns", "race", seats=["me", "open"])
+    guest.ok("join", room=room)
+    for _ in range(3):
+        view = host.prompted(room)["view"]
+        for square in arrow_matches(view["board"], view["target"]):
+            host.act(room, "answer", square=square)
+        host.act(room, "end")
+    rig.clock.advance(1)
+    assert "idle_ms" in guest.updates[room]
+    heard = len(guest.heard)
+    switch_bus(rig, up=False)
+    switch_bus(rig, up=True)
+    assert guest.heard[heard:] == []

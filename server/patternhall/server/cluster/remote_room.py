@@ -233,4 +233,4 @@ def _show(caller: Caller, update: bytes) -> None:
 
 def _gist(update: bytes) -> dict[str, Any]:
     """A view may hold a stopwatch, and changes otherwise only with `seq` or the prompt."""
-    return _decode(update) | {"events": None, "clock_ms": None, "view": None}
+    return _decode(update) | {"events": None, "clock_ms": None, "idle_ms": None, "view": None}

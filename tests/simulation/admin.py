@@ -32,8 +32,9 @@ class Admin:
     def close_stuck_rooms(self):
         """A game with no clock would wait for ever for a player who cannot come back."""
         players = self._sim.players
-        gone = {p.id for p in players} - {p.id for p in players if not p.client.refused}
-        for code, log in self._sim.checker.observed.logs.items() if gone else ():
+        refused = {p.id for p in players if p.client.refused}
+        for code, log in self._sim.checker.observed.logs.items() if refused else ():
+            gone = refused - {p.id for p in players if code in p.rooms and not p.client.refused}
             stuck = not log.state.over and any(log.waits_for(player) for player in gone)
             if stuck and code not in self._closing:
                 self._closing.add(code)

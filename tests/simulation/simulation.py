@@ -21,6 +21,8 @@ from tests.support.cluster_fakes import HOP, FakeBroker
 from tests.support.fakes import FakeClock
 
 PATIENCE_SECONDS = 4 * 3600
+WATCH_SECONDS = 14
+"""An owner looks at the rooms of a node that it has lost once more, 10 s after missing it."""
 MAX_STEPS = 300_000
 """Far more than any seed needs, so that a server which spins is reported and not waited for."""
 
@@ -100,7 +102,8 @@ class Simulation:
         self._settle()
         for player in self.players:
             player.client.switch_off()
-        self._pass(1)
+        last_timer_at = self.faults.disturbed_until + WATCH_SECONDS if self.cluster else 0
+        self._pass(max(1, last_timer_at - self.clock.now()))
 
         self.checker.finish()
         return Report(self.checker.digest.hexdigest(), self.faults.struck, self.checker.seen)

@@ -8,6 +8,9 @@ from patternhall.protocol.errors import unavailable
 from patternhall.server.store.interface import settle
 from tests.simulation.edges.database import Fenced
 
+READ_SECONDS = 4
+"""After this, a node gives up on PostgreSQL's answer. A commit may also wait behind others."""
+
 
 class FaultyStore:
     """A `Store`. As in the real one, one commit is under way, and later changes form the next."""
@@ -66,7 +69,8 @@ class FaultyStore:
     def _delay(self, fault):
         faults = self._faults
         if faults.strikes(fault):
-            return faults.disturb(faults.duration(0.1, 70))
+            timed = self._sim.cluster and fault == "slow read"
+            return faults.disturb(faults.duration(0.1, READ_SECONDS if timed else 70))
         return faults.duration(0.0002, 0.02)
 
     def _write(self):

@@ -30,3 +30,14 @@ def test_nobody_is_sent_away_when_all_nodes_have_lost_it(rig, seconds):
     rig.database_down = False
     rig.clock.advance(10)
     assert [player.closed for player in players] == [None] * 3
+
+
+def test_clocks_wait_for_a_node_that_takes_a_new_lease_while_redis_is_away(rig):
+    a, b = rig.add(2)
+    host, guest = a.player(), b.player()
+    room, *_ = duel(host, guest, options={"turn_seconds": 10})
+    for bus in rig.buses:
+        bus.switch(False)
+    b.app.node.membership.renounce("the test says so")
+    rig.clock.advance(80)
+    assert (host.updates[room]["result"], host.updates[room]["view"]["timeouts"]) == (None, [0, 0])

@@ -5,6 +5,7 @@ from typing import cast
 from patternhall.server.base.clock import Alarm
 from patternhall.server.cluster import messages as say
 from patternhall.server.cluster.links import Links
+from patternhall.server.cluster.membership import process_of
 from patternhall.server.cluster.ownership import Ownership
 from patternhall.server.cluster.stream import RemoteCall, RemoteViewer, Stream
 from patternhall.server.context import Context
@@ -82,7 +83,7 @@ class Host:
             self.moved(code)
 
     def met(self, peer: str) -> None:
-        self._stranded.pop(peer, None)
+        self._stranded.pop(process_of(peer), None)
 
     def parted(self, peer: str) -> None:
         """Its players did not choose to go, so their clocks wait as after a restart (R4)."""
@@ -92,14 +93,14 @@ class Host:
                 head, viewers = room.state.head, stream.viewers.values()
                 if any(head.seat_of(viewer.player.id) is not None for viewer in viewers):
                     room.interrupt()
-                    self._stranded.setdefault(peer, set()).add(stream.code)
+                    self._stranded.setdefault(process_of(peer), set()).add(stream.code)
             self._close(stream)
         self._by_peer.pop(peer, None)
         self._arm()
 
     def _keep_paused(self) -> None:
         """While their node lives but cannot be reached, players have no way of coming back."""
-        others = self._links.others
+        others = set(map(process_of, self._links.others))  # It may have a new lease by now.
         self._stranded = {peer: codes for peer, codes in self._stranded.items() if peer in others}
         for code in sorted(set().union(*self._stranded.values())):
             room = self._rooms.get(code)

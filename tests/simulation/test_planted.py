@@ -79,7 +79,7 @@ def test_abandonment_too_soon(patch):
     patch.setattr(game_clock, "ABANDON_SECONDS", 55)
 
 
-@caught_by("abort")
+@caught_by("abort", only=["missed turn", "absence"])
 def test_a_game_that_is_never_aborted(patch):
     patch.setattr(endings, "may_abort", lambda state, seat: False)
 

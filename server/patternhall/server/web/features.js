@@ -2,13 +2,13 @@
 // The first load has a budget: only what the home page or every page needs is imported outright.
 
 import { onDemand } from "./on-demand.js";
+import "./lobby/challenges.js";
+import "./lobby/own-games.js";
 import "./screens/announcement.js";
 import "./screens/home.js";
 import "./screens/lobby.js";
-import "./screens/queue.js";
 import "./screens/quickstart.js";
 import "./screens/rankings.js";
-import "./screens/room.js";
 import "./tournaments/arrivals.js";
 import "./tournaments/list.js";
 
@@ -19,6 +19,9 @@ onDemand(["link"], () => import("./screens/link.js"));
 onDemand(["me"], () => import("./screens/profile.js"));
 onDemand(["replay", "review"], () => import("./screens/replay.js"));
 onDemand(["me"], () => import("./screens/settings.js"));
+onDemand(["room", "watch"], () => import("./screens/room.js"));
+onDemand(["queue"], () => import("./screens/queue.js"));
+onDemand(["player", "players", "me"], () => import("./lobby/player.js"));
 onDemand(["new-tournament"], () => import("./tournaments/create.js"));
 onDemand(["me"], () => import("./tournaments/history.js"));
 onDemand(["tournament"], () => import("./tournaments/page.js"));

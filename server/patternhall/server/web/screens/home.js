@@ -4,7 +4,9 @@
 /** @import * as P from "../protocol.js" */
 /** @import { Screen } from "../routes.js" */
 /** @import { OpenSection } from "../sections.js" */
+/** @import { Child } from "../ui/dom.js" */
 import { LEVELS, MODES, allGames } from "../catalogue.js";
+import { drawQueues, waitingFor } from "../lobby/online.js";
 import { addScreen, go, to } from "../routes.js";
 import { addSection, openSections } from "../sections.js";
 import { pastedAddress } from "../site.js";
@@ -13,7 +15,7 @@ import { h } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
 import { capital } from "../ui/format.js";
 import { request, whileOnline } from "../wire/connection.js";
-import { drawListings, followLobby, openOwnRooms } from "./lobby.js";
+import { drawListings, followLobby } from "./lobby.js";
 
 const SHOWN_ROOMS = 5;
 
@@ -36,18 +38,26 @@ const openGames = (_signal, profile) => () =>
 /** @type {OpenSection} */
 function openPublicRooms(signal) {
   const lobby = followLobby(() => ({}), signal);
-  /** @param {string} status @param {string} none */
-  const drawRooms = (status, none) =>
-    lobby.page.draw(({ rooms }) =>
-      drawListings(rooms.filter((room) => room.status === status).slice(0, SHOWN_ROOMS), none),
-    );
+  /** @param {string} status @param {string} none @param {Child[]} [queues] */
+  const drawRooms = (status, none, queues = []) =>
+    lobby.page.draw((page) => {
+      const rooms = page.rooms.filter((room) => room.status === status).slice(0, SHOWN_ROOMS);
+      return [
+        queues.length > 0 && h("ul.rows", { key: "queues" }, queues),
+        (rooms.length > 0 || !queues.length) && drawListings(rooms, none),
+      ];
+    });
   return () =>
     h(
       "div.columns",
       { key: "public rooms" },
       card(
         "Open rooms",
-        drawRooms("waiting", "Nobody is waiting. Create a public room, and it shows here."),
+        drawRooms(
+          "waiting",
+          "Nobody else is waiting. Create a public room, and it shows here.",
+          drawQueues(),
+        ),
         textForm(
           { label: "Have a code?", submit: "Join", placeholder: "Room code or link" },
           (text) => go(pastedAddress(text, "room")),
@@ -82,6 +92,7 @@ function drawGame({ id, name, pitch, modes, drawArt }, profile) {
       }),
       button("Create a room", to("create", id), { icon: "plus" }),
     ),
+    h("p.queued", waitingFor(id) && `${waitingFor(id)} waiting for a quick match`),
   );
 }
 
@@ -112,5 +123,4 @@ function drawMode(mode, profile) {
 
 addScreen("", openHome);
 addSection("home", 10, openGames);
-addSection("home", 20, openOwnRooms);
 addSection("home", 30, openPublicRooms);

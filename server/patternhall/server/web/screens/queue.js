@@ -1,82 +1,95 @@
-// Waiting for a quick match.
+// Waiting for a quick match, with what there is to wait for.
 
 /** @import * as P from "../protocol.js" */
 /** @import { Screen } from "../routes.js" */
-import { GAMES } from "../catalogue.js";
+import { GAMES, MODES } from "../catalogue.js";
+import { followOnline, online, othersOnline } from "../lobby/online.js";
+import { cancelSearch, search, seek, sinceToldMs } from "../lobby/search.js";
 import { addScreen, redirect, to } from "../routes.js";
 import { button, toggle } from "../ui/controls.js";
-import { h, redraw } from "../ui/dom.js";
-import { Expected } from "../ui/expected.js";
-import { stopwatch } from "../ui/format.js";
-import { play } from "../ui/sound.js";
-import { listen, request, unsubscribe, whileOnline } from "../wire/connection.js";
-import { drawProblem, openMissing } from "./problem.js";
+import { h } from "../ui/dom.js";
+import { count, stopwatch, wait } from "../ui/format.js";
+import { openMissing } from "./problem.js";
 
 /** @param {AbortSignal} signal @param {string} [game] @returns {Screen} */
 function openQueue(signal, game = "") {
   if (!Object.hasOwn(GAMES, game)) return openMissing();
-  const mode = GAMES[game].matchMode;
-  const since = performance.now();
-  const queued = new Expected();
-  /**
-   * The rooms that we had before. The match is the one that is not among them.
-   * @type {Set<string> | null}
-   */
-  let older = null;
-  let mixed = false;
+  const { name, matchMode, modes } = GAMES[game];
+  const solo = Object.keys(modes).find((mode) => MODES[mode].seats === 1);
+  const earlier = search.place ?? search.wanted;
+  let mixed = earlier?.game === game && !!earlier.mixed;
 
-  /** @param {P.Listing | P.Update} room */
-  const isMatch = (room) =>
-    older !== null && !older.has(room.room) && room.mode === mode && room.status === "playing";
+  followOnline(signal);
+  seek(game, mixed, false);
+  signal.addEventListener("abort", () => search.wanted && seek(game, mixed, true));
 
-  /** @param {string} room */
-  function matched(room) {
-    play("turn");
-    redirect(to("room", room));
+  /** @param {boolean} on */
+  const setMixed = (on) => seek(game, (mixed = on), false);
+
+  function cancel() {
+    cancelSearch();
+    redirect(to());
   }
 
-  async function enter() {
-    const { rooms } = await request("profile", {}, signal);
-    older ??= new Set(rooms.map(({ room }) => room));
-    // We may have been paired just as the connection broke.
-    const match = rooms.find(isMatch);
-    if (match) matched(match.room);
-    else await request("queue", { game, mixed }, signal);
+  function drawSearch() {
+    const { place } = search;
+    const bots = online.reply?.mixed_bots[game] ?? 0;
+    return [
+      h("span.radar"),
+      h("h1", "Looking for an opponent"),
+      h("p", `${name}, rated. The search starts near your rating, and widens as you wait.`),
+      h("p.clock", { role: "timer" }, stopwatch(place ? place.waited_ms + sinceToldMs() : 0)),
+      place && drawDelay(place),
+      h("p.company", { role: "status" }, online.reply && company(online.reply, game, !!place)),
+      bots > 0 || mixed
+        ? toggle(`Also accept a bot, unrated (${bots || "none"} waiting)`, mixed, setMixed)
+        : online.reply && h("p.aside", "No bot is waiting to play people."),
+      h(
+        "div.buttons",
+        button("Play the AI meanwhile", to("play", matchMode, "normal"), { look: ".primary" }),
+        solo && button(`${MODES[solo].name} meanwhile`, to("play", solo)),
+        button("Cancel", cancel),
+      ),
+      h("p.aside", "You keep your place on any page, and are asked when an opponent comes."),
+    ];
   }
 
-  whileOnline(() => queued.expect(enter()), signal);
-  listen("update", (update) => isMatch(update) && matched(update.room), signal);
-  const ticker = setInterval(redraw, 1000);
-  signal.addEventListener("abort", () => {
-    clearInterval(ticker);
-    unsubscribe({ type: "unqueue" });
-  });
+  const drawEnded = () => [
+    h("h1", "No quick match"),
+    h("p", { role: "alert" }, search.ending),
+    h(
+      "div.buttons",
+      button("Search again", () => setMixed(mixed), { look: ".primary" }),
+      button("Home", to()),
+    ),
+  ];
 
   return {
     title: () => "Quick match",
-    draw: () =>
-      queued.problem
-        ? drawProblem("No quick match", queued.problem)
-        : h(
-            "div.lone",
-            h("span.radar"),
-            h("h1", "Looking for an opponent"),
-            h(
-              "p",
-              `${GAMES[game].name}, rated. The search starts near your rating, and widens as you wait.`,
-            ),
-            h("p.clock", { role: "timer" }, stopwatch(performance.now() - since)),
-            toggle("Also accept a bot, in an unrated game", mixed, (on) => {
-              mixed = on;
-              return queued.expect(enter());
-            }),
-            h(
-              "div.buttons",
-              button("Cancel", () => redirect(to())),
-              button("Play the AI instead", () => redirect(to("play", mode, "normal"))),
-            ),
-          ),
+    draw: () => h("div.lone.queue", search.ending ? drawEnded() : drawSearch()),
   };
+}
+
+/** @param {P.Queued} place */
+function drawDelay({ aborts, delay_ms }) {
+  const leftMs = delay_ms - sinceToldMs();
+  return (
+    leftMs > 0 &&
+    h(
+      "p.delay",
+      `In the last day, ${aborts} games were aborted because you made no move. `,
+      `So your search begins in ${wait(leftMs)}.`,
+    )
+  );
+}
+
+/** @param {Omit<P.OnlineChanged, "type">} page @param {string} game @param {boolean} placed */
+function company(page, game, placed) {
+  const others = othersOnline(page);
+  if (!others) return "You are the only person online just now.";
+  const waiting = page.queued[game] - page.queued_bots[game] - Number(placed);
+  const queue = waiting > 0 ? `${waiting} more in this queue` : "nobody else in this queue";
+  return `${count(others, "other player")} online, and ${queue}.`;
 }
 
 addScreen("queue", openQueue);

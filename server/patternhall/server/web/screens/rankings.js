@@ -54,7 +54,12 @@ export function drawStandings(headings, rows, none) {
                 "tr",
                 { class: { own } },
                 h("td", rank),
-                h("th", { scope: "row" }, nameTag(player), own && h("small", " You")),
+                h(
+                  "th",
+                  { scope: "row" },
+                  h("a", { href: to("player", player.id) }, nameTag(player)),
+                  own && h("small", " You"),
+                ),
                 cells.map((cell) => h("td", cell)),
               );
             }),

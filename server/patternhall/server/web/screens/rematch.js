@@ -7,7 +7,6 @@ import { button } from "../ui/controls.js";
 import { report } from "../ui/notices.js";
 import { request } from "../wire/connection.js";
 import { peek, roomOf } from "../wire/rooms.js";
-import { rematches } from "./waiting.js";
 
 const look = ".primary";
 
@@ -35,10 +34,10 @@ export function openRematch(room, signal) {
   followNewest();
 
   const ask = () =>
-    request("rematch", { room: room.update.room }, signal).then((next) => {
-      rematches.add(next.room);
-      go(to("room", next.room));
-    }, report);
+    request("rematch", { room: room.update.room }, signal).then(
+      (next) => go(to("room", next.room)),
+      report,
+    );
 
   return {
     note() {

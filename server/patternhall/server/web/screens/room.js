@@ -6,6 +6,8 @@
 /** @import { Room } from "../wire/room.js" */
 import { GAMES, MODES, isKnown, optionWords, roomName } from "../catalogue.js";
 import { announceWarnings } from "../game/warnings.js";
+import { howChallengeEnded } from "../lobby/challenges.js";
+import { drawCourtesies } from "../lobby/phrases.js";
 import { addScreen, to } from "../routes.js";
 import { busy, button } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
@@ -56,6 +58,8 @@ function openRoom(signal, how, code = "") {
     if (!isKnown(update))
       return drawProblem("Another game", "This page cannot draw the game that is played here.");
     if (update.status === "waiting") return drawWaiting(update, signal);
+    if (!update.view && update.challenge)
+      return drawProblem("No game", howChallengeEnded(update.room));
     if (!update.view)
       return drawProblem("The room is closed", "It was closed before its game began.");
     if (opened?.room !== room) {
@@ -116,6 +120,7 @@ function drawTools(room, signal) {
       view?.phase !== "over" &&
       givingUp &&
       button(duel ? "Resign" : "Give up", resign, { look, icon: "flag" }),
+    drawCourtesies(room.update),
     status === "over" && recordButton(code),
     status === "playing" &&
       !noSpectators &&

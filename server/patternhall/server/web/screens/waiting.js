@@ -7,16 +7,22 @@ import { nameTag } from "../names.js";
 import { redirect, to } from "../routes.js";
 import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
+import { Expected } from "../ui/expected.js";
 import { count } from "../ui/format.js";
 import { report } from "../ui/notices.js";
 import { address, share } from "../ui/share.js";
 import { connection, request } from "../wire/connection.js";
 
-/**
- * The rooms that we entered as rematches. Their seats are reserved, so a link would be no use.
- * @type {Set<string>}
- */
-export const rematches = new Set();
+/** The player whom the challenge on the screen waits for. */
+let challenged = { id: "", page: /** @type {Expected<P.PublicProfilePage>} */ (new Expected()) };
+
+/** @param {string} id */
+function challengedName(id) {
+  if (challenged.id !== id)
+    challenged = { id, page: new Expected(request("public_profile", { player: id })) };
+  const player = challenged.page.reply?.player;
+  return player ? nameTag(player) : "Reserved seat";
+}
 
 /** @param {P.Update} update @param {AbortSignal} signal */
 export function drawWaiting(update, signal) {
@@ -25,16 +31,24 @@ export function drawWaiting(update, signal) {
   const hosting = update.creator === connection.player?.id;
   const seated = seats.filter(Boolean).length;
   const full = seated === seats.length;
-  const rematch = rematches.has(room);
-  const awaited = full ? "the host" : seats.length > 2 ? "racers" : "an opponent";
-  const leave = () => request("resign", { room }, signal).then(() => redirect(to()), report);
+  const { reserved, challenge } = update;
+  const seatForUs = !full && (reserved?.includes(connection.player?.id ?? "") ?? true);
+  const offer = challenge ? `Challenge ${hosting ? "sent" : "offered"}` : "Rematch offered";
+  const host = challenge ? "the challenger" : "the host";
+  const awaited = full ? host : seats.length > 2 ? "racers" : "an opponent";
+  const leave = () =>
+    request(challenge && !hosting ? "decline" : "resign", { room }, signal).then(
+      () => redirect(to()),
+      report,
+    );
   const facts = [roomName(update), ...optionWords(update), update.public ? "public" : "private"];
 
   return h(
     "div.narrow.waiting",
-    h("h1", rematch ? "Rematch offered" : `Waiting for ${awaited}`),
+    h("h1", reserved && !full ? offer : `Waiting for ${awaited}`),
     h("p.aside", facts.join(" · ")),
-    !rematch &&
+    challenge && h("p.aside", "It expires 2 minutes after it was sent."),
+    !reserved &&
       !full &&
       h(
         "div.card.invitation",
@@ -61,17 +75,19 @@ export function drawWaiting(update, signal) {
         h(
           "li.open",
           h("span.spinner"),
-          count(seats.length - seated, rematch ? "reserved seat" : "open seat"),
+          challenge && reserved?.[1]
+            ? challengedName(reserved[1])
+            : count(seats.length - seated, reserved ? "reserved seat" : "open seat"),
         ),
     ),
     h(
       "div.buttons",
       update.seat === null && !hosting
-        ? !full &&
+        ? seatForUs &&
             button("Take a seat", () => request("join", { room }, signal).catch(report), {
               look: ".primary",
             })
-        : button(hosting ? "Close the room" : "Leave the room", leave),
+        : button(hosting ? (challenge ? "Withdraw" : "Close the room") : "Leave the room", leave),
       hosting &&
         seats.length > 2 &&
         button("Start the race", () => request("start", { room }, signal).catch(report), {

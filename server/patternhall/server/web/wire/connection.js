@@ -77,7 +77,7 @@ export function request(type, fields, signal) {
 
 /**
  * Ends a subscription, which a broken connection has ended anyway.
- * @param {P.Leave | P.LeaveLobby | P.Unqueue | P.UnfollowTournaments} message
+ * @param {P.Leave | P.LeaveLobby | P.LeaveOnline | P.UnfollowTournaments} message
  */
 export function unsubscribe(message) {
   if (connection.state === "online") socket?.send(message);

@@ -151,12 +151,13 @@ export function followRooms() {
   listen("welcome", rejoin);
 }
 
+/** It makes a request for a new room safe to send again after a break in the connection. */
+export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
 /**
- * The key makes it safe for the request to be sent again after a break in the connection.
  * @param {Omit<P.Create, "type">} fields
  * @param {AbortSignal} signal
  */
 export async function createRoom(fields, signal) {
-  const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
-  return (await request("create", { ...fields, key }, signal)).room;
+  return (await request("create", { ...fields, key: newKey() }, signal)).room;
 }

@@ -1,0 +1,146 @@
+// Signs of life: who is online and waiting, who can be challenged, and recent results.
+
+/** @import * as P from "../protocol.js" */
+import { GAMES, isKnown, roomName } from "../catalogue.js";
+import { verdict } from "../game/verdict.js";
+import { nameTag } from "../names.js";
+import { to } from "../routes.js";
+import { drawSeated } from "../screens/lobby.js";
+import { addSection } from "../sections.js";
+import { card } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { Expected } from "../ui/expected.js";
+import { count, localTime } from "../ui/format.js";
+import { addStylesheet } from "../ui/stylesheets.js";
+import { connection, listen, request, unsubscribe, whileOnline } from "../wire/connection.js";
+import { search } from "./search.js";
+
+/** @typedef {Omit<P.OnlineChanged, "type">} Page */
+
+const SHOWN = 5;
+
+/** While a screen follows it. @type {Expected<Page>} */
+export const online = new Expected();
+
+/** @param {AbortSignal} signal */
+export function followOnline(signal) {
+  whileOnline(() => online.expect(request("online", { follow: true }, signal)), signal);
+  listen("online", (page) => Object.assign(online, { reply: page, problem: "" }), signal);
+  signal.addEventListener("abort", () => {
+    online.reply = null;
+    unsubscribe({ type: "leave_online" });
+  });
+}
+
+/** The people besides us. @param {Page} page */
+export const othersOnline = ({ total, bots }) => Math.max(0, total - bots - 1);
+
+/** @param {number} amount */
+const people = (amount) => `${amount} ${amount === 1 ? "person" : "people"}`;
+
+/** Who else waits for a quick match of a game, in words; empty if nobody. @param {string} game */
+export function waitingFor(game) {
+  const page = online.reply;
+  if (!page) return "";
+  const others = page.queued[game] - page.queued_bots[game] - Number(search.place?.game === game);
+  const bots = page.mixed_bots[game];
+  return [others > 0 && people(others), bots > 0 && count(bots, "bot")]
+    .filter(Boolean)
+    .join(" and ");
+}
+
+/** A row for each queue in which someone waits. */
+export const drawQueues = () =>
+  Object.values(GAMES)
+    .filter(({ id }) => waitingFor(id))
+    .map(({ id, name }) =>
+      h(
+        "li",
+        { key: id },
+        h(
+          `a.${id}`,
+          { href: to("queue", id) },
+          h("span.emblem"),
+          h("div", h("strong", `${waitingFor(id)} waiting`), h("small", `${name} · Quick match`)),
+          h("span.button.small", "Play"),
+        ),
+      ),
+    );
+
+/** @param {P.Player[]} players @param {number} [most] */
+export function drawPlayers(players, most) {
+  const others = players.filter(({ id }) => id !== connection.player?.id).slice(0, most);
+  /** @param {P.Player} player */
+  const drawRow = (player) =>
+    h(
+      "li",
+      { key: player.id },
+      h(
+        "a",
+        { href: to("player", player.id) },
+        h("div", h("strong.seated", nameTag(player))),
+        h("span.button.small", "Challenge"),
+      ),
+    );
+  return others.length
+    ? h("ul.rows", others.map(drawRow))
+    : h("p.empty", "Nobody else can be challenged just now.");
+}
+
+/** @param {(P.PublicGame | P.PastGame)[]} games @param {string} none */
+export function drawResults(games, none) {
+  /** @param {P.PublicGame | P.PastGame} game */
+  function drawRow(game) {
+    const ours = game.seats.findIndex((seat) => seat?.id === connection.player?.id);
+    const { headline } = verdict({ ...game, seat: ours < 0 ? null : ours }, game.result);
+    const facts = h("small", `${roomName(game)} · ${localTime(game.finished_at)}`);
+    return h(
+      "li",
+      { key: game.room },
+      h(
+        `a.${game.game}`,
+        { href: to("replay", game.room) },
+        h("span.emblem"),
+        h("div", drawSeated(game.seats.slice(0, SHOWN)), h("span.outcome", headline), facts),
+      ),
+    );
+  }
+  const known = games.filter(isKnown);
+  return known.length ? h("ul.rows", known.map(drawRow)) : h("p.empty", none);
+}
+
+/** @param {Page} page */
+function census(page) {
+  const bots = page.bots > 0 ? count(page.bots, "bot") : "";
+  return othersOnline(page)
+    ? `${people(page.total - page.bots)}${bots && ` and ${bots}`} online`
+    : `You are the only person online${bots && `, with ${bots}`}`;
+}
+
+addStylesheet(import.meta.resolve("./lobby.css"));
+addSection("home", 5, (signal) => {
+  followOnline(signal);
+  return () => h("p.census", { key: "census" }, online.reply && census(online.reply));
+});
+addSection(
+  "home",
+  32,
+  () => () =>
+    h(
+      "div.columns",
+      { key: "players" },
+      card(
+        "Players",
+        online.draw(({ players, challengeable }) => [
+          drawPlayers(players, SHOWN),
+          challengeable > SHOWN && h("p.foot", h("a", { href: to("players") }, "See everyone")),
+        ]),
+      ),
+      card(
+        "Recent results",
+        online.draw(({ results }) =>
+          drawResults(results.slice(0, SHOWN), "No public game has finished yet."),
+        ),
+      ),
+    ),
+);

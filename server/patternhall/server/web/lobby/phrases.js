@@ -1,0 +1,62 @@
+// What passes between the players of a room: fixed phrases, and the way to each other's page.
+
+/** @import * as P from "../protocol.js" */
+import { seatName, who } from "../names.js";
+import { gameSetting } from "../preferences.js";
+import { to } from "../routes.js";
+import { button, toggle } from "../ui/controls.js";
+import { ask, dismissDialogs } from "../ui/dialog.js";
+import { h } from "../ui/dom.js";
+import { notify, report } from "../ui/notices.js";
+import { listen, request } from "../wire/connection.js";
+import { roomOf } from "../wire/rooms.js";
+
+/** @type {Map<P.Say["phrase"], string>} */
+const PHRASES = new Map([
+  ["hello", "Hello"],
+  ["good_luck", "Good luck"],
+  ["well_played", "Well played"],
+  ["oops", "Oops"],
+  ["thanks", "Thanks"],
+  ["good_game", "Good game"],
+]);
+const MOST_RIVALS = 4;
+
+const shown = gameSetting("phrases", true);
+
+export const drawMuteToggle = () =>
+  toggle("Mute other players’ phrases", !shown.isOn(), (muted) => shown.set(!muted));
+
+/** @param {string} room */
+function choosePhrase(room) {
+  const buttons = [...PHRASES].map(([phrase, words]) =>
+    button(words, () => {
+      dismissDialogs();
+      request("say", { room, phrase }).catch(report);
+    }),
+  );
+  return ask("Say", [h("div.phrases", buttons), drawMuteToggle()]);
+}
+
+/** Among a room's tools. @param {P.Update} update */
+export function drawCourtesies({ room, seat, seats, status }) {
+  const rivals = seats.flatMap((it, at) => (it && !it.level && at !== seat ? [it] : []));
+  const look = ".small";
+  return [
+    seat !== null && rivals.length > 0 && button("Say…", () => choosePhrase(room), { look }),
+    status === "over" &&
+      rivals.slice(0, MOST_RIVALS).map((rival) =>
+        button(`Challenge \u2068${seatName(rival)}\u2069`, to("player", rival.id), {
+          look: ".small.rival",
+          icon: "person",
+        }),
+      ),
+  ];
+}
+
+listen("said", ({ room, seat, phrase }) => {
+  const update = roomOf(room)?.update;
+  const words = PHRASES.get(/** @type {P.Say["phrase"]} */ (phrase));
+  if (update && words && (shown.isOn() || seat === update.seat))
+    notify(`${who(update, seat)}: ${words}`);
+});

@@ -1,0 +1,154 @@
+// A player's public page, with the form for a challenge; everyone who can be challenged; and your
+// own choice about it.
+
+/** @import * as P from "../protocol.js" */
+/** @import { Screen } from "../routes.js" */
+/** @import { OpenSection } from "../sections.js" */
+import { GAMES, MODES, allGames, gameChoices } from "../catalogue.js";
+import { nameTag } from "../names.js";
+import { addScreen, go, to } from "../routes.js";
+import { drawProblem } from "../screens/problem.js";
+import { addSection } from "../sections.js";
+import { button, card, choice, toggle } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { Expected } from "../ui/expected.js";
+import { count } from "../ui/format.js";
+import { report } from "../ui/notices.js";
+import { connection, request, whileOnline } from "../wire/connection.js";
+import { newKey } from "../wire/rooms.js";
+import { drawPlayers, drawResults } from "./online.js";
+import { drawMuteToggle } from "./phrases.js";
+
+const PAGE_SIZE = 50;
+
+/** @param {AbortSignal} signal @param {string} [id] @returns {Screen} */
+function openPlayer(signal, id = "") {
+  const page = new Expected(request("public_profile", { player: id }, signal));
+  const drawChallenge = openChallenge(id, signal);
+
+  /** @param {P.PublicProfilePage} found */
+  function drawPage(found) {
+    const own = id === connection.player?.id;
+    return [
+      h("h1", nameTag(found.player)),
+      h("p.aside", own ? "This is how others see you." : found.online ? "Online" : "Offline"),
+      !own && drawChallenge(found),
+      drawRatings(found.ratings),
+      card("Public games", drawResults(found.results, "No public game yet.")),
+    ];
+  }
+
+  return {
+    title: () => page.reply?.player.name ?? "Player",
+    draw: () =>
+      page.problem
+        ? drawProblem("This player cannot be shown", page.problem)
+        : h("div.narrow.player-page", page.draw(drawPage)),
+  };
+}
+
+/** @param {string} player @param {AbortSignal} signal */
+function openChallenge(player, signal) {
+  const forms = new Map(allGames().map((it) => [it.id, MODES[it.matchMode].openOptions?.()]));
+  let game = allGames()[0].id;
+
+  const send = () =>
+    request(
+      "challenge",
+      { player, game, options: forms.get(game)?.options(true), key: newKey() },
+      signal,
+    ).then(({ room }) => go(to("room", room)), report);
+
+  /** @param {P.PublicProfilePage} found */
+  return ({ allows_challenges, online }) =>
+    card(
+      "Challenge",
+      allows_challenges
+        ? h(
+            "div.form",
+            choice("Game", gameChoices(), game, (chosen) => (game = chosen)),
+            forms.get(game)?.draw(true),
+            h(
+              "p.aside",
+              `${MODES[GAMES[game].matchMode].name}, private and unrated. `,
+              !online && "They are offline, and will see it only if they come within 2 minutes.",
+            ),
+            button("Send the challenge", send, { look: ".primary", icon: "bolt" }),
+          )
+        : h("p.empty", "This player takes no challenges."),
+    );
+}
+
+/** @param {P.Rating[]} ratings */
+function drawRatings(ratings) {
+  return h(
+    "dl.stats",
+    allGames().map(({ id, name }) => {
+      const rated = ratings.find((rating) => rating.game === id && rating.games > 0);
+      const basis = rated && [count(rated.games, "rated game"), rated.provisional && "provisional"];
+      const note = basis?.filter(Boolean).join(", ") ?? "Not rated yet";
+      return h("div", h("dt", name), h("dd", rated?.rating ?? "–", h("small", note)));
+    }),
+  );
+}
+
+/** @param {AbortSignal} signal @param {string} [number] @returns {Screen} */
+function openPlayers(signal, number = "1") {
+  const page = Math.max(1, Number.parseInt(number) || 1);
+  const listed = new Expected(request("online", { page: page - 1 }, signal));
+  return {
+    title: () => "Players",
+    draw: () =>
+      h(
+        "div.narrow",
+        h("h1", "Players"),
+        h(
+          "div.card",
+          listed.draw(({ players, challengeable }) => [
+            drawPlayers(players),
+            h(
+              "div.buttons",
+              page > 1 && button("Previous", to("players", `${page - 1}`)),
+              page * PAGE_SIZE < challengeable && button("Next", to("players", `${page + 1}`)),
+            ),
+          ]),
+        ),
+      ),
+  };
+}
+
+/** @type {OpenSection} */
+function openChoices(signal) {
+  /** @type {Expected<P.PublicProfilePage>} */
+  const page = new Expected();
+  const id = () => connection.player?.id ?? "";
+  whileOnline(() => page.expect(request("public_profile", { player: id() }, signal)), signal);
+
+  /** @param {P.PublicProfilePage} own @param {boolean} allow */
+  function choose(own, allow) {
+    own.allows_challenges = allow;
+    request("allow_challenges", { allow }).catch((error) => {
+      own.allows_challenges = !allow;
+      report(error);
+    });
+  }
+
+  return () =>
+    card(
+      "Other players",
+      page.draw((own) =>
+        h(
+          "div.form",
+          toggle("List me, and let others challenge me", own.allows_challenges, (allow) =>
+            choose(own, allow),
+          ),
+          drawMuteToggle(),
+          h("p", h("a", { href: to("player", id()) }, "See your public page")),
+        ),
+      ),
+    );
+}
+
+addScreen("player", openPlayer);
+addScreen("players", openPlayers);
+addSection("profile", 42, openChoices);

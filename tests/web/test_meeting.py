@@ -1,0 +1,108 @@
+"""Finding someone to play: signs of life, the search that goes on, challenges and phrases."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.web.conftest import serve
+from tests.web.visitor import PHONE
+
+KING = "pattern-king"
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+@pytest.fixture(scope="module")
+def quiet(tmp_path_factory):
+    """Nobody is on it but the test's own players."""
+    with serve(tmp_path_factory.mktemp("quiet"), time_scale=0.5) as running:
+        yield running
+
+
+def push(wire, type):
+    while not (found := [message for message in wire.heard if message["type"] == type]):
+        wire.receive()
+    wire.heard.remove(found[0])
+    return found[0]
+
+
+def test_a_lone_visitor_plays_the_ai_is_asked_and_keeps_that_game(quiet, visit, dial):
+    ann = visit(quiet, **PHONE).go(f"queue/{KING}")
+    ann.sees("You are the only person online")
+    ann.sees("No bot is waiting")
+    expect(ann.page.get_by_role("checkbox")).to_have_count(0)
+    bot = dial(quiet, bot=True)
+    bot.ok("queue", game=KING, mixed=True)
+    ann.sees("Also accept a bot, unrated (1 waiting)")
+    ann.link("Play the AI meanwhile").click()
+    saved = ann.room
+    ann.page.reload()
+    ann.sees("Looking for an opponent", ".banner.search")
+
+    bo = dial(quiet, name="Bo")
+    bo.ok("queue", game=KING)
+    ann.sees("This game is kept for you", ".banner.call")
+    ann.sees_at_once(ann.find(".banner.call"))
+    assert bo.updates == {}
+    ann.button("Play").click()
+    ann.sees("Bo", ".players")
+    match = ann.room
+    ann.go().sees("Normal AI", '[aria-label="Your unfinished games"]')
+
+    bo.ok("resign", room=match)
+    ann.sees("You win", '[aria-label="Just ended"]')
+    ann.sees("You win", '[aria-label="Recent results"]')
+    unfinished = ann.find('[aria-label="Your unfinished games"] a')
+    expect(unfinished).to_have_attribute("href", f"#/room/{saved}")
+
+
+def test_home_shows_who_waits_and_a_search_ends_on_every_device(quiet, visit, dial):
+    ann = dial(quiet)
+    laptop = visit(quiet).signed_in_as(ann).go(f"queue/{KING}")
+    other = visit(quiet).go()
+    other.sees("2 people online", ".census")
+    other.sees("1 person waiting", '[aria-label="Open rooms"]')
+    ann.ok("unqueue")
+    laptop.sees("cancelled on another device")
+    other.sees("Nobody else is waiting")
+    ann.ok("queue", game=KING)
+    laptop.go("help").sees("Looking for an opponent", ".banners")
+    ann.heard.clear()
+    laptop.button("Cancel").click()
+    assert push(ann, "unqueued")["reason"] == "left"
+    expect(laptop.find(".banner")).to_have_count(0)
+
+
+def test_challenges_are_sent_declined_withdrawn_and_accepted(quiet, visit, dial):
+    bo, me = dial(quiet, name=MARKUP), dial(quiet, name="Ann")
+    ann = visit(quiet, **PHONE).signed_in_as(me).go()
+    ann.find('[aria-label="Players"] a').filter(has_text=MARKUP).click()
+    ann.button("Send the challenge").click()
+    ann.sees(MARKUP, ".seats")
+    bo.ok("decline", room=push(bo, "challenged")["room"])
+    ann.sees("The challenge was declined.", "main")
+
+    ann.go("help")
+    withdrawn = bo.ok("challenge", player=me.id, game=KING)["room"]
+    ann.sees(f"{MARKUP} challenges you: Pattern King", ".banners")
+    bo.ok("resign", room=withdrawn)
+    expect(ann.find(".banner")).to_have_count(0)
+    room = bo.ok("challenge", player=me.id, game=KING)["room"]
+    ann.page.reload()
+    ann.button("Accept").click()
+    assert bo.until(room, lambda update: update["view"])["status"] == "playing"
+
+    bo.ok("say", room=room, phrase="good_luck")
+    ann.sees("Good luck", ".notices")
+    ann.button("Say…").click()
+    ann.page.get_by_label("Mute other players").check()
+    bo.ok("say", room=room, phrase="oops")
+    ann.agree("Thanks")
+    ann.sees("You: Thanks", ".notices")
+    expect(ann.find(".notices")).not_to_contain_text("Oops")
+    assert [push(bo, "said")["phrase"] for _ in range(3)] == ["good_luck", "oops", "thanks"]
+
+    bo.ok("resign", room=room)
+    ann.find(".tools .rival").click()
+    ann.sees(MARKUP, "h1")
+    expect(ann.find("img:not(.brand img)")).to_have_count(0)
+    ann.go("me").page.get_by_label("let others challenge me").uncheck()
+    ann.until(lambda: not bo.ok("public_profile", player=me.id)["allows_challenges"])

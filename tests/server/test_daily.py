@@ -85,3 +85,19 @@ def test_h20_answers_seen_in_a_second_attempt_cannot_be_ranked_in_the_first(stag
     player.act(second, "give_up")
     assert run_board(stage, player, first, 2)["result"]["winners"] == [0]
     assert player.ok("daily")["ranking"] == []
+
+
+def test_an_old_day_keeps_its_streak_and_the_history_marks_later_attempts(stage):
+    player, days = stage.player(), []
+    for _ in range(3):
+        player = come_back(stage, player)
+        play(stage, player)
+        days.append(player.ok("daily")["day"])
+        stage.clock.advance(DAY)
+    player = come_back(stage, player)
+    assert [player.ok("daily", day=day)["attempt"]["streak"] for day in days] == [1, 2, 3]
+    for mode in ("daily", "daily", "practice"):
+        player.act(player.create(mode=mode), "give_up")
+        stage.clock.advance(1)
+    marks = [game.get("unranked") for game in player.ok("history", limit=4)["games"]]
+    assert marks == [None, True, None, None]

@@ -138,6 +138,15 @@ def test_two_who_ask_for_a_rematch_at_once_get_one_room(stage):
     assert first.updates[again]["status"] == "playing"
 
 
+def test_nobody_waits_for_a_rematch_with_a_deleted_player(stage):
+    room, first, second = seated_pair(stage)
+    first.ok("resign", room=room)
+    offer = first.ok("rematch", room=room)["room"]
+    second.ok("delete_player")
+    assert first.until(offer, lambda update: update["result"])["result"]["reason"] == "closed"
+    assert first.error("rematch", room=room) == "no_player"
+
+
 def test_a_rematch_against_the_ai_starts_at_once(stage):
     player = stage.player()
     room = player.create(seats=["ai:easy", "me"])

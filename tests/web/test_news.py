@@ -4,7 +4,9 @@ import re
 
 from playwright.sync_api import expect
 
+from patternhall.tools.harness.private_server import PrivateServer
 from tests.web.players import finish_run, greedy_move, play_high_score
+from tests.web.relay import Relay
 from tests.web.visitor import PHONE
 
 CLIPBOARD = ["clipboard-read", "clipboard-write"]
@@ -85,3 +87,56 @@ def test_a_race_from_the_lobby_to_the_history(server, visit, dial):
     late = host.create("pattern-king", "duel", seats=["me", "ai:easy"])
     ann.go(f"room/{late}").sees("There was no seat left", ".watching")
     ann.sees_at_once(ann.find(".watching"))
+
+
+def test_the_daily_says_which_attempt_counts_and_shares_that_day(server, visit, dial):
+    wire = dial(server, bot=True)  # A person's time as short as this would not be listed.
+    room = wire.create(mode="daily")
+    wire.act(room, "end")
+    finish_run(wire, room)
+    ann = visit(server, **PHONE, permissions=CLIPBOARD).signed_in_as(wire)
+    relay = Relay(ann)
+    ann.go("daily").sees(re.compile(r"You are number \d of [1-9]"), ".today")
+    before = ann.find(".today").inner_text()
+    ann.page.get_by_label("Bots").check()
+    ann.sees("You", ".standings .own")
+    assert ann.find(".today").inner_text().split("The next")[0] == before.split("The next")[0]
+    assert "with 20 s of penalties" in ann.shared()
+
+    def as_if_days_later(message):
+        if message.get("attempt"):
+            message["streak"], message["attempt"]["streak"] = 9, 4
+
+    relay.reword = as_if_days_later
+    ann.go(f"room/{room}")
+    assert "4 days running" in ann.shared()
+
+    ann.go("play/daily").sees("Unranked", ".unranked")
+    ann.sees_at_once(ann.find(".unranked"))
+    ann.button("Give up").tap()
+    ann.agree("Give up")
+    ann.sees("Given up", ".result")
+    rows = ann.go("me").find(".rows small")
+    expect(rows).to_have_text([re.compile("unranked"), re.compile("^(?!.*unranked)")])
+
+    def just_before_midnight(message):
+        if "next_ms" in message:
+            message["next_ms"] = 100
+
+    def just_after_midnight(message):
+        if "next_ms" in message:
+            message.update(day="2099-01-01", attempt=None)
+
+    relay.reword = just_before_midnight
+    ann.go("daily").sees("The next board comes in 1 second")
+    relay.reword = just_after_midnight
+    expect(ann.link("Play the Daily")).to_be_visible()
+
+
+def test_a_limit_is_explained_without_its_settings_name(tmp_path, visit):
+    with PrivateServer(tmp_path, ["--rooms-per-player", "1", "--workers", "0"]) as strict:
+        ann = visit(strict).go("play/high-score")
+        ann.sees("Choose goal 1")
+        ann.go("play/practice").sees("You have too many unfinished games", ".lone")
+        assert "_" not in ann.find(".lone").inner_text()
+        ann.page.close()

@@ -109,7 +109,7 @@ class ProfilePage(Ok, tag="ok", frozen=True):
     rooms: list[Listing]
 
 
-class PastGame(Struct, frozen=True):
+class PastGame(Struct, frozen=True, omit_defaults=True):
     room: str
     game: str
     mode: str
@@ -120,6 +120,8 @@ class PastGame(Struct, frozen=True):
     finished_at: str
     assisted: bool
     rating_change: int | None
+    unranked: bool = False
+    """A later attempt at a Daily."""
 
 
 class HistoryPage(Ok, tag="ok", frozen=True):
@@ -152,6 +154,8 @@ class DailyAttempt(Struct, frozen=True):
     over: bool
     time_ms: int | None
     rank: int | None
+    streak: int = 0
+    """Your streak as of that day."""
 
 
 class DailyPage(Ok, tag="ok", frozen=True):

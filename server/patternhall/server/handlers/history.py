@@ -7,6 +7,7 @@ from typing import NamedTuple
 import msgspec
 from twisted.internet.defer import Deferred
 
+from patternhall.engine.catalogue import MODES
 from patternhall.protocol import requests as ask
 from patternhall.protocol.errors import Refusal
 from patternhall.protocol.jobs import Answer, Judge, Verdict
@@ -24,7 +25,7 @@ from patternhall.server.rooms.archive import Finished, Size, measure, read_finis
 from patternhall.server.rooms.permissions import check_has_aid
 from patternhall.server.rooms.viewers import seat_cards
 from patternhall.server.sessions.session import Reply, Session
-from patternhall.server.store import rooms
+from patternhall.server.store import dailies, rooms
 from patternhall.server.store.interface import Sql
 
 GAMES_PER_QUERY = 50
@@ -66,6 +67,8 @@ class History:
             found = rooms.history(sql, player_id, before, request.limit + 1)
             page = found[: request.limit]
             names = rooms.names_in(sql, [game.summary for game in page])
+            attempts = {game.room for game in page if _is_daily(game.summary)}
+            unranked = attempts - dailies.first_attempts(sql, player_id, attempts)
             games = [
                 PastGame(
                     room=room,
@@ -78,6 +81,7 @@ class History:
                     finished_at=iso_time(finished_ms),
                     assisted=summary.assisted,
                     rating_change=rating_change,
+                    unranked=room in unranked,
                 )
                 for room, seat, finished_ms, rating_change, summary in page
             ]
@@ -132,6 +136,11 @@ class History:
                     decision.step, decision.task.seat, played, best, verdict.points_lost
                 )
         raise no_worker()
+
+
+def _is_daily(summary: rooms.Summary) -> bool:
+    mode = MODES.get((summary.game, summary.mode))
+    return mode is not None and mode.facts.daily
 
 
 def _decisions(game: Finished) -> list[_Decision]:

@@ -11,7 +11,7 @@ from patternhall.protocol.errors import Refusal
 from patternhall.protocol.replies import Joined, Ok
 from patternhall.server.base.clock import utc_day
 from patternhall.server.base.limits import over_limit
-from patternhall.server.rooms import courtesy, endings, hints
+from patternhall.server.rooms import courtesy, endings, hints, stranded
 from patternhall.server.rooms.calls import Call, CallRoll, Shut, TakeUp
 from patternhall.server.rooms.create import rematch_spec
 from patternhall.server.rooms.events import Closed, Entry, RematchOffered, Seated, Started
@@ -160,6 +160,7 @@ def rematch(room: Room, call: Call, request: ask.RoomRequest) -> None:
 
     def store(sql: Sql) -> None:
         stored.check_quota(sql, context.settings, player.id, spec.has_ai)
+        stranded.check_opponent(sql, spec.reserved)
         if len(head.players) == 2:
             blocks.refuse_blocked(sql, *(each.id for each in head.players))
         new_room.store(sql)

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from patternhall.server.players.notices import NameChanged, Notice
+from patternhall.server.players.notices import NameChanged, Notice, SignedOut
 from patternhall.server.rooms.room import Room
+from patternhall.server.rooms.stranded import close_if_kept_for
 
 
 class Registry:
@@ -31,3 +32,6 @@ class Registry:
         if isinstance(notice, NameChanged):
             for room in self:
                 room.renamed(notice.player)
+        elif isinstance(notice, SignedOut) and notice.kept_token_hash is None:
+            for room in self:
+                close_if_kept_for(room, notice.player_id)

@@ -1,10 +1,11 @@
 """The Daily's ranked attempts, its ranking and streaks (H20)."""
 
+from collections.abc import Collection
 from datetime import date, timedelta
 
 from patternhall.protocol.replies import DailyAttempt, DailyTime
 from patternhall.protocol.values import Player
-from patternhall.server.store.interface import Sql
+from patternhall.server.store.interface import Sql, marks
 from patternhall.server.store.locks import lock
 
 HUMAN_MS = 15_000
@@ -83,7 +84,15 @@ def attempt(sql: Sql, player: Player, day: str, most: int = _NO_BOUND) -> DailyA
         return None
     room, ended, time_ms, listed = row
     rank = count(sql, day, player.bot, 0, time_ms, most) + 1 if listed else None
-    return DailyAttempt(room, bool(ended), time_ms, rank)
+    return DailyAttempt(room, bool(ended), time_ms, rank, streak(sql, player.id, day))
+
+
+def first_attempts(sql: Sql, player_id: str, rooms: Collection[str]) -> set[str]:
+    """Those among `rooms` that were the player's ranked ones."""
+    if not rooms:
+        return set()
+    query = f"SELECT room FROM dailies WHERE player = ? AND room IN ({marks(rooms)})"
+    return {room for (room,) in sql.execute(query, (player_id, *rooms)).fetchall()}
 
 
 def streak(sql: Sql, player_id: str, today: str) -> int:

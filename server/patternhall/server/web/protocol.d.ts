@@ -403,6 +403,7 @@ export interface DailyAttempt {
   over: boolean;
   time_ms: number | null;
   rank: number | null;
+  streak?: number;
 }
 
 /** `total` counts the listed times, and `next_ms` is the wait for the next board. */
@@ -958,6 +959,7 @@ export interface PastGame {
   finished_at: string;
   assisted: boolean;
   rating_change: number | null;
+  unranked?: boolean;
 }
 
 /** Moderators: admit no new guests for this long, or with 0 admit them again. Reply: Ok. */

@@ -57,7 +57,8 @@ function attemptWords({ attempt, total, streak }) {
  * @param {P.DailyPage} page
  * @param {number | null} penaltyMs
  */
-function shareButton({ day, attempt, streak }, penaltyMs) {
+function shareButton({ day, attempt }, penaltyMs) {
+  const streak = attempt?.streak ?? 0;
   const penalty =
     penaltyMs === null
       ? ""

@@ -85,7 +85,12 @@ function drawRatings(page) {
 /** @param {P.PastGame} game */
 function drawPastGame(game) {
   const rivals = game.seats.filter((_, seat) => seat !== game.seat);
-  const facts = [roomName(game), localTime(game.finished_at), game.assisted && "assisted"];
+  const facts = [
+    roomName(game),
+    localTime(game.finished_at),
+    game.assisted && "assisted",
+    game.unranked && "unranked",
+  ];
   return h(
     "li",
     { key: game.room },

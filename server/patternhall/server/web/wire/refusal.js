@@ -16,19 +16,10 @@ const PLAIN = {
   unknown_type: "This server does not offer that.",
 };
 
-/** By the name of the server's limit. Any other gets `BUSY`. @type {Record<string, string | undefined>} */
-const LIMITS = {
-  rooms_per_player: "You have too many unfinished games. Finish or close one first.",
-  rooms_per_connection: "You have too many games open. Finish or close one first.",
-  ai_games_per_player: "You have too many unfinished games against the AI. Finish one first.",
-  spectators_per_room: "That room has no place for another spectator just now.",
-};
-const BUSY = "That is more than the server allows just now.";
-
 export class Refusal extends Error {
   /** @param {Omit<P.Error, "type">} error */
   constructor(error) {
-    super(error.limit ? limitWords(error) : (PLAIN[error.code] ?? sentence(error)));
+    super(PLAIN[error.code] ?? sentence({ ...error, message: error.reason ?? error.message }));
     this.code = error.code;
     this.applied = error.applied ?? false;
     /** Whether the same request may well succeed after `retryMs`. */
@@ -42,9 +33,4 @@ function sentence({ message, retry_ms }) {
   const text = `${capital(message).replaceAll("`", "").replace(/\.$/, "")}.`;
   const namesWait = /\b(wait|again)\b/.test(message);
   return retry_ms && !namesWait ? `${text} Try again in ${wait(retry_ms)}.` : text;
-}
-
-/** The server's own message names a setting, for its host. @param {Omit<P.Error, "type">} error */
-function limitWords({ limit, retry_ms }) {
-  return LIMITS[limit ?? ""] ?? `${BUSY} Try again in ${wait(retry_ms ?? RETRY_MS)}.`;
 }

@@ -29,6 +29,7 @@ x-node: &node
     PATTERNHALL_DATABASE: postgresql://patternhall:${POSTGRES_PASSWORD:?set it in deploy/.env}@postgres/patternhall
     PATTERNHALL_REDIS: &redis redis://:${REDIS_PASSWORD:?set it in deploy/.env}@redis:6379
     PATTERNHALL_WORKERS: "2"
+    PATTERNHALL_SITE_URL: https://${DOMAIN:?set it in deploy/.env}
     PATTERNHALL_METRICS_HOST: 0.0.0.0
     PATTERNHALL_METRICS_PORT: "9100"
     PATTERNHALL_TRUSTED_PROXIES: 172.29.83.0/24

@@ -14,6 +14,7 @@ services:
       context: ..
       dockerfile: deploy/Dockerfile
     environment:
+      PATTERNHALL_SITE_URL: https://${DOMAIN:?set it in deploy/.env}
       PATTERNHALL_METRICS_HOST: 0.0.0.0
       PATTERNHALL_METRICS_PORT: "9100"
       # The network below. The server publishes no port, so players reach it only through Caddy.

@@ -6,13 +6,14 @@ from jsonschema import Draft202012Validator
 
 from patternhall.client import Answer, End, connect
 from patternhall.engine.hidden_patterns import find_matches
-from patternhall.protocol import challenges, moderation, presence, tournaments
+from patternhall.protocol import account, challenges, moderation, presence, tournaments
 from patternhall.protocol import requests as ask
 from patternhall.protocol.exchanges import REQUESTS, reply_to
 from patternhall.protocol.schema import protocol_schema
 from patternhall.server.store import dailies
 from tests.client.tools import DUEL, SOLO, in_a_loop, meddling, simple, until
 from tests.integration.server import Server
+from tests.support.authenticator import Authenticator
 
 
 @in_a_loop
@@ -56,7 +57,15 @@ async def test_every_request_gets_the_reply_that_the_schema_promises(tmp_path):
                 dailies.begin(database, bo.player.id, False, "2030-01-01", "")
                 dailies.end(database, bo.player.id, False, "2030-01-01", "", 60_000, 60_000)
             rude, spam = bo.player.id, await bo.create(*SOLO)
+            passkey = Authenticator()
+            for shape, answer in (
+                (account.AddPasskey, passkey.create),
+                (account.UsePasskey, passkey.get),
+            ):
+                challenge = (await ada.request(account.PasskeyChallenge())).challenge
+                await ada.request(shape(**answer(challenge)))
             for request in (
+                *(account.Account(), account.RecoveryCode()),
                 *(challenges.Decline(dare.code), challenges.Say(duel.code, "good_game")),
                 *(challenges.Challenge(bo.player.id, "pattern-king"), presence.Online(follow=True)),
                 *(presence.LeaveOnline(), presence.PublicProfile(bo.player.id)),

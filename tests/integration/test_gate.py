@@ -156,7 +156,7 @@ def test_connections_are_bounded_by_address_and_in_all(serve):
     server.guest()
 
     with ExitStack() as idle:
-        for _ in range(2 * 4 + 16):
+        for _ in range(2 * 7 + 16):
             idle.enter_context(Tcp(server.port, source="127.0.0.4"))
         with server.enforcing("connections_per_address"), Tcp(server.port, "127.0.0.4") as extra:
             assert extra.response()[0] == 429

@@ -17,6 +17,8 @@ def rows(page):
 
 
 def as_written(default):
+    if isinstance(default, str):
+        return f"`{default}`"
     return {None: "unset", (): "empty"}.get(default) or f"`{str(default).lower()}`"
 
 

@@ -10,6 +10,7 @@ from patternhall.server.adapters.db.threaded_store import CannotStart
 from patternhall.server.store import (
     bans,
     blocks,
+    credentials,
     deeds,
     meta,
     moderators,
@@ -29,6 +30,9 @@ def old(tmp_path):
         add_players(store)
         store.write(meta.daily_secret, "the old secret")
         store.write(bans.add, "192.0.2.1", "tab\there\nand \\N 🀄", 1, 2)
+        store.write(credentials.set_recovery_code, ANN.id, "hash", 1)
+        passkey = credentials.Passkey("id", ANN.id, "https://a.example", b"\0key", 2**32 - 1)
+        store.write(credentials.add_passkey, passkey, 1)
         store.write(moderators.add, ANN.id, 1)
         store.write(reports.add, "B2", ANN, "name", None, 1)
         store.write(deeds.add, None, deeds.Entry("grant", ANN.id), 1)

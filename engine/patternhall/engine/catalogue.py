@@ -23,3 +23,6 @@ MODES: dict[tuple[str, str], AnyMode] = {
 """By game and mode: the newest rules, which new games get."""
 
 GAMES = tuple(dict.fromkeys(game for game, _ in MODES))
+
+NAMES = {"hidden-patterns": "Find Hidden Patterns", "pattern-king": "Pattern King"}
+"""Each game's name for people."""

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import os
+import re
 import secrets
 from collections.abc import AsyncIterator, Callable, Coroutine, Mapping, Sequence
 from pathlib import Path
@@ -32,7 +33,7 @@ from patternhall.protocol.presence import (
     Queued,
     Unqueued,
 )
-from patternhall.protocol.pushes import LobbyChanged, Update
+from patternhall.protocol.pushes import LobbyChanged, PlayerRenamed, Update
 from patternhall.protocol.values import Player
 
 DEFAULT_URL = "ws://127.0.0.1:8080/ws"
@@ -63,6 +64,8 @@ async def connect(
         # Tools that set the room run servers that are thrown away, and their tokens with them.
         file = None
     client = Client(url, requests.Hello(name, bot, token or saved), patience, file, on_notice)
+    if file and not token:
+        client._reconnector.next_token = file.read_next()
     try:
         try:
             await client._reconnector.connection()
@@ -93,6 +96,7 @@ class Client:
         on_notice: Callable[[Notice], object] | None,
     ) -> None:
         self._token_file = token_file
+        self._proposed: str | None = None
         self._on_notice = on_notice
         self._feeds: dict[str, Feed] = {}
         self._lobby: requests.Lobby | None = None
@@ -115,6 +119,8 @@ class Client:
                 page = await self._reconnector.ask(request)
                 self._lobby = request
                 return page
+            case requests.ReplaceToken(token=chosen):
+                request = requests.ReplaceToken(self._propose_token(chosen))
             case requests.LeaveLobby():
                 self._lobby = None
             case Online(follow=True):
@@ -241,7 +247,7 @@ class Client:
                 self._keep_token(message.token)
             case replies.NewToken():
                 self._keep_token(message.token)
-            case replies.Renamed():
+            case replies.Renamed() | PlayerRenamed():
                 self.player = message.player
             case replies.Ok():
                 pass
@@ -282,7 +288,20 @@ class Client:
             for code in [code for code, each in self._feeds.items() if each.over][:-FINISHED_KEPT]:
                 self._in_background(self.request(requests.Leave(code)))
 
+    def _propose_token(self, chosen: str | None) -> str:
+        """Kept before it is sent, so that the reply may be lost. A second try sends the same."""
+        self._proposed = token = chosen or self._proposed or secrets.token_hex(20)
+        if not re.fullmatch(requests.TOKEN_PATTERN, token):
+            self._proposed = None
+            raise ValueError("a token is 32 to 128 letters, digits, hyphens or underscores")
+        if self._token_file:
+            self._token_file.save(self.token, token)
+        self._reconnector.next_token = token
+        return token
+
     def _keep_token(self, token: str) -> None:
+        if token != self._reconnector.hello.token:
+            self._reconnector.next_token = self._proposed = None
         self.token = token
         self._reconnector.hello = requests.Hello(token=token)
         if self._token_file:

@@ -12,7 +12,7 @@ from websockets import InvalidURI, WebSocketException
 from patternhall.client.connection import Connection, Dropped, Listener, open_socket
 from patternhall.client.errors import ClientError, Disconnected, Refused
 from patternhall.protocol.replies import Close, Ok
-from patternhall.protocol.requests import Act, DeletePlayer, Hello, ReplaceToken, Request
+from patternhall.protocol.requests import Act, DeletePlayer, Hello, Request
 
 FIRST_WAIT_SECONDS = 0.1
 LONGEST_WAIT_SECONDS = 4.0
@@ -34,7 +34,7 @@ def backoff() -> Iterator[float]:
 class Reconnector:
     """`on_return` runs after each `hello` but the first, and `on_end` when it gives up.
 
-    The owner keeps `hello` up to date with its token.
+    The owner keeps `hello` up to date with its token, and sets `next_token` while it replaces that.
     """
 
     def __init__(
@@ -48,6 +48,7 @@ class Reconnector:
     ) -> None:
         self.url = url
         self.hello = hello
+        self.next_token: str | None = None
         self._patience = patience
         self._listener = listener
         self._on_return = on_return
@@ -77,7 +78,7 @@ class Reconnector:
             try:
                 return await self.ask_on(await self.connection(), request)
             except Dropped as drop:
-                if isinstance(request, ReplaceToken | DeletePlayer):
+                if isinstance(request, DeletePlayer):
                     raise Disconnected(f"{drop} before the answer", drop.close_code) from None
 
     async def ask_on(self, connection: Connection, request: Request) -> Any:
@@ -111,7 +112,7 @@ class Reconnector:
             began, before = time.monotonic(), self._connection
             problem = await self._one_socket()
             code = problem.close_code if isinstance(problem, Dropped) else None
-            if code in (Close.SIGNED_OUT, Close.BANNED):
+            if code == Close.BANNED or (code == Close.SIGNED_OUT and not self.next_token):
                 raise Disconnected(f"the server sent this player away: {problem}", code)
             if self._connection is None and code not in (Close.RESTART, Close.TRY_LATER):
                 # A wrong address should fail at once, not after minutes of patience.
@@ -136,7 +137,7 @@ class Reconnector:
             return problem
         async with Connection(socket, self._listener) as connection:
             try:
-                await self.ask_on(connection, self.hello)
+                await self._say_hello(connection)
             except Dropped as drop:
                 return drop
             returning, self._connection = self._connection is not None, connection
@@ -147,6 +148,15 @@ class Reconnector:
         if isinstance(ending, ClientError):
             raise ending
         return ending
+
+    async def _say_hello(self, connection: Connection) -> None:
+        """The old token first: once that is refused, its replacement is sure to be stored."""
+        try:
+            await self.ask_on(connection, self.hello)
+        except Refused as refusal:
+            if refusal.code != "bad_token" or not self.next_token:
+                raise
+            await self.ask_on(connection, Hello(token=self.next_token))
 
     def _end(self, problem: Exception) -> None:
         if self._ended is None:

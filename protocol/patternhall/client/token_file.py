@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from patternhall.client.errors import ClientError
 
+NEXT = "#next"
+
 
 class TokenFile(NamedTuple):
     """Each line is a server's address and a token, so that no server is sent another's."""
@@ -17,12 +19,20 @@ class TokenFile(NamedTuple):
     def read(self) -> str | None:
         return self._tokens().get(self.url)
 
-    def save(self, token: str) -> None:
+    def read_next(self) -> str | None:
+        """A replacement that the server may or may not have stored."""
+        return self._tokens().get(self.url + NEXT)
+
+    def save(self, token: str, next_token: str | None = None) -> None:
         """Readable by its owner alone, and never half written."""
-        tokens = self._tokens()
-        if tokens.get(self.url) == token:
+        before = self._tokens()
+        tokens = before | {self.url: token}
+        if next_token:
+            tokens[self.url + NEXT] = next_token
+        elif before.get(self.url) != token:
+            tokens.pop(self.url + NEXT, None)
+        if tokens == before:
             return
-        tokens[self.url] = token
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with tempfile.NamedTemporaryFile(dir=self.path.parent, delete=False) as draft:

@@ -4,6 +4,7 @@ A feature with many messages keeps them in a module of its own, and adds a line 
 """
 
 from patternhall.protocol import (
+    account,
     challenges,
     moderation,
     presence,
@@ -36,6 +37,11 @@ REPLIES: dict[type[Request], type[Ok]] = {
     requests.Link: replies.LinkCode,
     requests.ReplaceToken: replies.NewToken,
     requests.DeletePlayer: Ok,
+    account.Account: account.AccountPage,
+    account.RecoveryCode: account.NewRecoveryCode,
+    account.PasskeyChallenge: account.NewPasskeyChallenge,
+    account.AddPasskey: Ok,
+    account.UsePasskey: account.PasskeyToken,
     requests.Profile: replies.ProfilePage,
     requests.History: replies.HistoryPage,
     requests.Leaderboard: replies.LeaderboardPage,
@@ -58,6 +64,7 @@ REPLIES: dict[type[Request], type[Ok]] = {
 PUSHES: tuple[type[Tagged], ...] = (
     pushes.LobbyChanged,
     pushes.Announcement,
+    pushes.PlayerRenamed,
     moderation.Bulletin,
     *tournaments.PUSHES,
     presence.OnlineChanged,

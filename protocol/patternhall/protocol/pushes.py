@@ -2,7 +2,16 @@
 
 from typing import Generic, TypeVar
 
-from patternhall.protocol.values import Listing, Options, Prompt, Result, Seat, Status, Tagged
+from patternhall.protocol.values import (
+    Listing,
+    Options,
+    Player,
+    Prompt,
+    Result,
+    Seat,
+    Status,
+    Tagged,
+)
 
 View = TypeVar("View")
 Event = TypeVar("Event")
@@ -55,6 +64,12 @@ class LobbyChanged(Tagged, tag="lobby", frozen=True):
 
     rooms: list[Listing]
     total: int
+
+
+class PlayerRenamed(Tagged, tag="renamed", frozen=True):
+    """You have a new name, from another of your connections or from the host."""
+
+    player: Player
 
 
 class Announcement(Tagged, tag="announcement", frozen=True):

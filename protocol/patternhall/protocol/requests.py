@@ -8,6 +8,7 @@ from patternhall.protocol.catalogue import Action
 from patternhall.protocol.values import Count, Integer, Tagged, Word
 
 PageSize = Annotated[int, Meta(ge=1, le=100)]
+TOKEN_PATTERN = "[A-Za-z0-9_-]{32,128}"
 
 
 class Request(Tagged, frozen=True, kw_only=True, omit_defaults=True):
@@ -114,7 +115,9 @@ class Link(Request, tag="link", frozen=True):
 
 
 class ReplaceToken(Request, tag="replace_token", frozen=True):
-    """Revoke all your tokens and links, and close your other connections. Reply: NewToken."""
+    """Revoke every way to be you, for a new token, which you may choose. Reply: NewToken."""
+
+    token: Annotated[str, Meta(pattern=f"^{TOKEN_PATTERN}$")] | None = None
 
 
 class DeletePlayer(Request, tag="delete_player", frozen=True):

@@ -31,6 +31,7 @@ TOOLS: dict[str, tuple[str, list[tuple[str, str]]]] = {
         "change a player's name",
         [PLAYER, ("name", "the new name"), ("--lock", "the player cannot change it back")],
     ),
+    "link": ("make a link that signs one device in as a player, within a day", [PLAYER]),
     "ban": ("shut out a player or a network", [SUBJECT, ("reason?", "shown to them"), FOR]),
     "unban": ("lift a ban", [SUBJECT]),
     "bans": ("list the bans", []),

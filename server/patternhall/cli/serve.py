@@ -58,5 +58,14 @@ def _metavar(name: str) -> str:
     if isinstance(DEFAULTS[name], tuple):
         return "A,B"
     word = name.rpartition("_")[2]
-    named = {"data": "DIR", "words": "FILE", "scale": "X", "database": "URL", "redis": "URL"}
+    named = {
+        "data": "DIR",
+        "words": "FILE",
+        "scale": "X",
+        "database": "URL",
+        "redis": "URL",
+        "url": "URL",
+        "about": "FILE",
+    }
+    named |= dict.fromkeys(("name", "welcome", "contact"), "TEXT")
     return named.get(word, word.upper() if word in ("host", "port", "level") else "N")

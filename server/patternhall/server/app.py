@@ -20,10 +20,12 @@ from patternhall.server.cluster.single_node import SingleNode
 from patternhall.server.config.settings import Settings
 from patternhall.server.context import Context, Lifecycle
 from patternhall.server.handlers.admin.dispatch import AdminDispatch
+from patternhall.server.handlers.admin.links import LinkCommand
 from patternhall.server.handlers.admin.players import PlayerCommands
 from patternhall.server.handlers.admin.server import ServerCommands
 from patternhall.server.handlers.admin.tournaments import TournamentCommands
 from patternhall.server.handlers.challenges import Challenging
+from patternhall.server.handlers.credentials import Credentials
 from patternhall.server.handlers.dispatch import Dispatch
 from patternhall.server.handlers.history import History
 from patternhall.server.handlers.identity import Identity
@@ -184,6 +186,7 @@ class App:
             Matchmaking(context, admission, router, self.lobby, self.matchmaker),
             Presence(self.roster, self.online),
             Challenging(context, admission, router, self.challenges, self.roster),
+            Credentials(context),
             Rankings(context),
             TournamentRequests(
                 context, self.tournaments.runner, self.tournaments.followers, self.names
@@ -194,7 +197,10 @@ class App:
 
     def _add_admin_commands(self) -> None:
         context, notices = self.context, self.notices
-        for commands in (ServerCommands(context, self, self.admin.fanout, self.rooms, notices),):
+        for commands in (
+            ServerCommands(context, self, self.admin.fanout, self.rooms, notices),
+            LinkCommand(context),
+        ):
             commands.register(self.admin)
 
     def _add_moderation(self) -> None:

@@ -10,6 +10,8 @@ ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
 ROOM_LENGTH = 10
 """49 bits."""
 LINK_LENGTH = 12
+RECOVERY_LENGTH = 20
+"""99 bits, since it never expires."""
 
 _SEPARATORS = re.compile(r"[\s-]")
 _ROOM = re.compile(f"[{ALPHABET}]{{{ROOM_LENGTH}}}")

@@ -29,6 +29,9 @@ CHOICES = {
 
 _WORDS = dict.fromkeys(("1", "true", "yes", "on"), True)
 _WORDS |= dict.fromkeys(("0", "false", "no", "off"), False)
+_SPELLING = re.compile("[\u00a0\u202f\u3000\u200c-\u200f]")
+"""Spaces, joiners and marks that some scripts need, though Python calls them unprintable."""
+_SITE_URL = re.compile(r"(\w+://[^/]+)((?:/[\w.~%-]+)*)/?", re.ASCII)
 _ORIGIN = re.compile(r"(https?)://([a-z0-9._-]+|\[[0-9a-f:]+\])(?::([0-9]{1,5}))?/?")
 
 
@@ -85,7 +88,7 @@ def _read_file(path: Path) -> dict[str, Any]:
         if name in values:
             raise BadSetting(f"{path}: {name} is set twice")
         values[name] = _checked(name, value, f"{path}: {name}")
-    for name in ("data", "blocked_words"):
+    for name in ("data", "blocked_words", "site_about"):
         if values.get(name):
             values[name] = str(path.parent / Path(values[name]).expanduser())
     return values
@@ -141,13 +144,15 @@ def _checked(name: str, value: object, source: str) -> object:
                 value = float(value)
     try:
         checked = msgspec.convert(value, TYPES[name], strict=False)
-        if isinstance(checked, str) and not (checked and checked.isprintable()):
+        if isinstance(checked, str) and not (checked and _SPELLING.sub("", checked).isprintable()):
             raise ValueError("it is empty, or has a control character")
         if name == "trusted_proxies":
             for network in checked:
                 ipaddress.ip_network(network, strict=False)
         if name == "allowed_origins":
             checked = tuple(map(_origin, checked))
+        if name == "site_url":
+            checked = _site_url(checked)
     except (msgspec.ValidationError, ValueError) as problem:
         # The value may be a URL with a password in it.
         shown = "this" if "@" in str(given) else ascii(given)[:80]
@@ -167,3 +172,11 @@ def _origin(text: str) -> str:
     scheme, host, port = parts.groups()
     usual = port in (None, "443" if scheme == "https" else "80")
     return f"{scheme}://{host}" if usual else f"{scheme}://{host}:{port}"
+
+
+def _site_url(text: str) -> str:
+    """With a final slash."""
+    parts = _SITE_URL.fullmatch(text)
+    if parts is None:
+        raise ValueError("write it as https://games.example.org or https://example.org/games/")
+    return f"{_origin(parts[1])}{parts[2]}/"

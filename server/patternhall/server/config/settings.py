@@ -19,6 +19,7 @@ def _limit(text: str, *, lifted: bool = False, least: int = 1) -> Meta:
 
 
 Port = Annotated[int, Meta(ge=0, le=65535)]
+Line = Annotated[str, Meta(max_length=300)]
 
 
 class Settings(Struct, frozen=True, kw_only=True):
@@ -53,6 +54,15 @@ class Settings(Struct, frozen=True, kw_only=True):
         tuple[str, ...], _about("sites whose pages may connect, as https://host; any if empty")
     ] = ()
     blocked_words: Annotated[str | None, _about("file of words that no new name may have")] = None
+    site_name: Annotated[
+        Annotated[str, Meta(max_length=60)], _about("the site's name, on its pages and in previews")
+    ] = "Patternhall"
+    site_welcome: Annotated[Line | None, _about("a line at the top of the home page")] = None
+    site_contact: Annotated[Line | None, _about("how players can reach the host")] = None
+    site_about: Annotated[str | None, _about("UTF-8 text file for the About page")] = None
+    site_url: Annotated[
+        str | None, _about("the site's public address, for `admin link` and pictures in previews")
+    ] = None
     log_level: Annotated[
         Literal["debug", "info", "warning", "error"], _about("least severe log line to write")
     ] = "info"

@@ -10,6 +10,7 @@ from patternhall.protocol.values import Player
 from patternhall.server.base import ids
 from patternhall.server.base.clock import DAY_MS
 from patternhall.server.context import Context
+from patternhall.server.handlers.account_change import change_account
 from patternhall.server.handlers.dispatch import Dispatch
 from patternhall.server.lobby.matchmaker import Matchmaker
 from patternhall.server.players.name_policy import NamePolicy
@@ -21,7 +22,7 @@ from patternhall.server.sessions.connections import Connections
 from patternhall.server.sessions.recheck import recheck
 from patternhall.server.sessions.session import Reply, Session
 from patternhall.server.store import bans, orders, players, rooms
-from patternhall.server.store.interface import Sql, Work, write
+from patternhall.server.store.interface import Sql, write
 
 LINK_MS = 600_000
 
@@ -73,9 +74,10 @@ class Identity:
         context, player = self.context, session.player
         renamed = Player(player.id, clean_name(request.name), player.bot)
         context.rates.queries.spend(player.id, cost=5)
-        await self._change_account(
+        await change_account(
             session, lambda sql: self.names.rename_self(sql, player.id, renamed.name)
         )
+        session.player = renamed
         reply(Renamed(renamed))
         self.notices.tell(NameChanged(renamed))
 
@@ -84,7 +86,7 @@ class Identity:
         context.rates.queries.spend(session.player.id)
         code, now_ms = ids.new_code(context.rng, ids.LINK_LENGTH), context.clock.wall_ms()
         player_id, link_hash = session.player.id, ids.hashed(code)
-        await self._change_account(
+        await change_account(
             session,
             lambda sql: players.add_link(sql, player_id, link_hash, now_ms, now_ms + LINK_MS),
         )
@@ -94,12 +96,14 @@ class Identity:
         self, session: Session, request: ask.ReplaceToken, reply: Reply
     ) -> None:
         context, player_id = self.context, session.player.id
-        if session.gone:
+        if session.gone and not request.token:
             return  # Nobody would learn the new token.
         context.rates.queries.spend(player_id)
-        token = session.next_token = session.next_token or ids.new_token(context.rng)
+        # A pattern that ends in `$` lets a final newline through.
+        chosen = request.token and request.token.strip()
+        token = session.next_token = chosen or session.next_token or ids.new_token(context.rng)
         token_hash, now_ms = ids.hashed(token), context.clock.wall_ms()
-        await self._change_account(
+        await change_account(
             session, lambda sql: players.replace_tokens(sql, player_id, token_hash, now_ms)
         )
         session.token_hash, session.next_token = token_hash, None
@@ -114,7 +118,7 @@ class Identity:
         self.matchmaker.remove(session, any_connection=True)
         await resign_everywhere(context, self.router, player)
         try:
-            await self._change_account(session, lambda sql: players.delete(sql, player.id))
+            await change_account(session, lambda sql: players.delete(sql, player.id))
         except Refusal as refusal:
             # An earlier try that seemed to fail may have deleted the token along with the player.
             if refusal.error.code != "bad_token":
@@ -125,22 +129,6 @@ class Identity:
         reply(Ok())
         self.notices.tell(SignedOut(player.id, None))
         self.notices.tell(NameChanged(Player(player.id, DELETED, player.bot)))
-
-    async def _change_account(self, session: Session, change: Work[None]) -> None:
-        """Check the token in the same transaction: one just revoked must change nothing."""
-        old_hash = session.token_hash
-        next_hash = ids.hashed(session.next_token) if session.next_token else None
-
-        def work(sql: Sql) -> None:
-            try:
-                players.by_token(sql, old_hash)
-            except Refusal:
-                if next_hash is None:
-                    raise
-                players.by_token(sql, next_hash)
-            change(sql)
-
-        await write(self.context.store, work)
 
     async def _new_guest(self, session: Session, request: ask.Hello, token: str) -> Player:
         """A name that is not theirs to take is replaced, so that no old client is shut out."""
@@ -188,6 +176,7 @@ class Identity:
 
     async def _linked(self, session: Session, typed: str, token: str) -> tuple[Player, list[str]]:
         context, address, now_ms = self.context, session.address, self.context.clock.wall_ms()
+        context.rates.queries.spend(address)  # A recovery code is right any number of times.
         context.rates.wrong_codes.spend(address)  # Until it proves right.
 
         def work(sql: Sql) -> tuple[Player, list[str]]:

@@ -6,7 +6,7 @@ from itertools import islice
 
 from patternhall.protocol.codec import encode
 from patternhall.protocol.errors import Refusal
-from patternhall.protocol.pushes import Announcement
+from patternhall.protocol.pushes import Announcement, PlayerRenamed
 from patternhall.protocol.replies import Close
 from patternhall.server.base.limits import over_limit
 from patternhall.server.base.networks import span_of
@@ -117,7 +117,9 @@ class Connections:
         match notice:
             case NameChanged(player):
                 for session in self.of(player.id):
-                    session.player = player
+                    if session.player != player:
+                        session.player = player
+                        session.send(encode(PlayerRenamed(player)))
             case SignedOut(player_id, kept):
                 for session in self.of(player_id):
                     if session.token_hash != kept:

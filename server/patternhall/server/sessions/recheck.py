@@ -55,4 +55,5 @@ def _admit(player_id: str, address: str, hashes: tuple[str, str], now_ms: int, s
         try:
             players.by_token(sql, hashes[0])
         except Refusal:
-            players.by_token(sql, hashes[1])
+            if players.by_token(sql, hashes[1])[0].id != player_id:
+                raise

@@ -4,7 +4,15 @@ from collections.abc import Collection, Sequence
 
 from patternhall.protocol.errors import Refusal
 from patternhall.protocol.values import Player
-from patternhall.server.store import bans, blocks, deeds, moderators, reports, tournaments
+from patternhall.server.store import (
+    bans,
+    blocks,
+    credentials,
+    deeds,
+    moderators,
+    reports,
+    tournaments,
+)
 from patternhall.server.store.interface import Sql, marks
 from patternhall.server.store.locks import for_update, has_rivals, lock
 
@@ -85,27 +93,36 @@ def add_link(sql: Sql, player_id: str, secret: str, wall_ms: int, expires_ms: in
 
 
 def trade_link(sql: Sql, link_secret: str, secret: str, wall_ms: int) -> Player:
-    """Use up a link for a new token. Raises Refusal."""
+    """Use up a link, or show a recovery code, for a new token. Raises Refusal."""
     _lock_holder(sql, link_secret)
     used = sql.execute(
         "SELECT player FROM tokens WHERE hash = ? AND expires_ms > ?", (link_secret, wall_ms)
-    ).fetchall()
-    player = find(sql, used[0][0]) if used else None
+    ).fetchone()
+    holder = used[0] if used else credentials.recovery_code_holder(sql, link_secret)
+    player = find(sql, holder) if holder else None
     if player is None:
         raise Refusal("bad_token", "this link is wrong, used or too old: ask for a new one")
     sql.execute("DELETE FROM tokens WHERE hash = ?", (link_secret,))
-    sql.execute(
-        "DELETE FROM tokens WHERE player = ? AND hash NOT IN "
-        "(SELECT hash FROM tokens WHERE player = ? ORDER BY created_ms DESC LIMIT ?)",
-        (player.id, player.id, MAX_TOKENS - 1),
-    )
-    _add_token(sql, player.id, secret, wall_ms)
+    add_device(sql, player.id, secret, wall_ms)
     return player
 
 
+def add_device(sql: Sql, player_id: str, secret: str, wall_ms: int) -> None:
+    sql.execute(
+        "DELETE FROM tokens WHERE player = ? AND hash NOT IN "
+        "(SELECT hash FROM tokens WHERE player = ? ORDER BY created_ms DESC LIMIT ?)",
+        (player_id, player_id, MAX_TOKENS - 1),
+    )
+    _add_token(sql, player_id, secret, wall_ms)
+
+
 def replace_tokens(sql: Sql, player_id: str, secret: str, wall_ms: int) -> None:
+    """Passkeys and the recovery code go too, since whoever had a token could have made them."""
     lock(sql, player_id)
     sql.execute("DELETE FROM tokens WHERE player = ?", (player_id,))
+    if sql.execute("SELECT 1 FROM tokens WHERE hash = ?", (secret,)).fetchone():
+        raise Refusal("malformed", "this token will not do: choose a long and random one")
+    credentials.revoke(sql, player_id)
     _add_token(sql, player_id, secret, wall_ms)
 
 
@@ -120,6 +137,7 @@ def delete(sql: Sql, player_id: str) -> None:
     moderators.remove(sql, player_id)
     bans.remove(sql, player_id)
     tournaments.forget(sql, player_id)
+    credentials.revoke(sql, player_id)
     sql.execute("DELETE FROM players WHERE id = ?", (player_id,))
 
 

@@ -22,6 +22,8 @@ _UNUSED = (
     "NOT EXISTS (SELECT 1 FROM members WHERE player = id) "
     "AND NOT EXISTS (SELECT 1 FROM tournament_members WHERE player = id) "
     "AND NOT EXISTS (SELECT 1 FROM moderators WHERE player = id)"
+    " AND NOT EXISTS (SELECT 1 FROM recovery_codes WHERE player = players.id)"
+    " AND NOT EXISTS (SELECT 1 FROM passkeys WHERE player = players.id)"
 )
 """Of a row of `players`: nothing else is a reason to keep it."""
 

@@ -216,3 +216,8 @@ def set_rating_change(sql: Sql, code: str, player_id: str, change: int) -> None:
         "UPDATE members SET rating_change = ? WHERE room = ? AND player = ?",
         (change, code, player_id),
     )
+
+
+def summary_of(sql: Sql, code: str) -> Summary | None:
+    row = sql.execute("SELECT summary FROM rooms WHERE code = ?", (code,)).fetchone()
+    return _decode_summary(row[0]) if row else None

@@ -4,18 +4,21 @@
 import { onDemand } from "./on-demand.js";
 import "./lobby/challenges.js";
 import "./lobby/own-games.js";
+import "./account/offer.js";
 import "./screens/announcement.js";
 import "./screens/home.js";
 import "./screens/lobby.js";
 import "./screens/quickstart.js";
 import "./screens/rankings.js";
+import "./screens/site.js";
 import "./tournaments/arrivals.js";
 import "./tournaments/list.js";
 
-onDemand(["me"], () => import("./screens/account.js"));
+onDemand(["me"], () => import("./account/card.js"));
+onDemand(["about"], () => import("./screens/about.js"));
 onDemand(["create"], () => import("./screens/create.js"));
 onDemand(["help"], () => import("./screens/help.js"));
-onDemand(["link"], () => import("./screens/link.js"));
+onDemand(["link"], () => import("./account/sign-in.js"));
 onDemand(["me"], () => import("./screens/profile.js"));
 onDemand(["replay", "review"], () => import("./screens/replay.js"));
 onDemand(["me"], () => import("./screens/settings.js"));

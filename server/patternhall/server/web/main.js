@@ -62,7 +62,7 @@ addEventListener("keydown", pressed);
 addEventListener("offline", hangUp);
 addEventListener("online", wake);
 document.addEventListener("visibilitychange", () => document.hidden || wake());
-// A tab that was signed out because another tab replaced the token can go on with the new one.
+// A tab that was signed out can go on with the token that another tab has got since.
 addEventListener("storage", ({ key, newValue }) => {
   if (key === "patternhall.token" && newValue && turnedAway()) connect();
 });

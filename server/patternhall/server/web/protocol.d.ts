@@ -2,7 +2,9 @@
 
 /** Each request, by its `type`. */
 export interface Requests {
+  account: Account;
   act: Act;
+  add_passkey: AddPasskey;
   allow_challenges: AllowChallenges;
   ban: Ban;
   bans: Bans;
@@ -33,6 +35,7 @@ export interface Requests {
   moderation_log: ModerationLog;
   online: Online;
   par: Par;
+  passkey_challenge: PasskeyChallenge;
   pause_guests: PauseGuests;
   pause_tournament: PauseTournament;
   pin: Pin;
@@ -40,6 +43,7 @@ export interface Requests {
   profile: Profile;
   public_profile: PublicProfile;
   queue: Queue;
+  recovery_code: RecoveryCode;
   rematch: Rematch;
   remove_entrant: RemoveEntrant;
   rename: Rename;
@@ -62,13 +66,16 @@ export interface Requests {
   unfollow_tournaments: UnfollowTournaments;
   unlist: Unlist;
   unqueue: Unqueue;
+  use_passkey: UsePasskey;
   watch: Watch;
   withdraw: Withdraw;
 }
 
 /** The `ok` of each request, by the request's `type`. */
 export interface Replies {
+  account: AccountPage;
   act: Ok;
+  add_passkey: Ok;
   allow_challenges: Ok;
   ban: Ok;
   bans: BanList;
@@ -99,6 +106,7 @@ export interface Replies {
   moderation_log: DeedList;
   online: OnlinePage;
   par: ParFound;
+  passkey_challenge: NewPasskeyChallenge;
   pause_guests: Ok;
   pause_tournament: Ok;
   pin: Ok;
@@ -106,6 +114,7 @@ export interface Replies {
   profile: ProfilePage;
   public_profile: PublicProfilePage;
   queue: Ok;
+  recovery_code: NewRecoveryCode;
   rematch: Joined;
   remove_entrant: Ok;
   rename: Renamed;
@@ -128,8 +137,23 @@ export interface Replies {
   unfollow_tournaments: Ok;
   unlist: Ok;
   unqueue: Ok;
+  use_passkey: PasskeyToken;
   watch: Joined;
   withdraw: Ok;
+}
+
+/** Whether you have a recovery code and passkeys. Reply: AccountPage. */
+export interface Account {
+  type: "account";
+  id?: number | null;
+}
+
+/** `passkeys` holds credential ids, in base64url. */
+export interface AccountPage {
+  type: "ok";
+  recovery_code: boolean;
+  passkeys: string[];
+  id: number;
 }
 
 /** Answer the prompt with this number. Reply: Ok, once the action is stored. */
@@ -153,6 +177,15 @@ export type Action =
   | Place
   | Restart
   | Finish;
+
+/** Keep what WebAuthn's `create` made. Reply: Ok. */
+export interface AddPasskey {
+  type: "add_passkey";
+  credential: string;
+  client_data: string;
+  attestation: string;
+  id?: number | null;
+}
 
 export interface Advanced {
   type: "advanced";
@@ -292,6 +325,11 @@ export type ClientMessage =
   | Link
   | ReplaceToken
   | DeletePlayer
+  | Account
+  | RecoveryCode
+  | PasskeyChallenge
+  | AddPasskey
+  | UsePasskey
   | Profile
   | History
   | Leaderboard
@@ -863,6 +901,18 @@ export interface ModerationLog {
   id?: number | null;
 }
 
+export interface NewPasskeyChallenge {
+  type: "ok";
+  challenge: string;
+  id: number;
+}
+
+export interface NewRecoveryCode {
+  type: "ok";
+  code: string;
+  id: number;
+}
+
 export interface NewToken {
   type: "ok";
   token: string;
@@ -948,6 +998,19 @@ export interface Passed {
   bonus: boolean;
 }
 
+/** Begin to add or use a passkey on this connection. Reply: NewPasskeyChallenge. */
+export interface PasskeyChallenge {
+  type: "passkey_challenge";
+  id?: number | null;
+}
+
+/** For a `hello` on another connection. This one stays who it was. */
+export interface PasskeyToken {
+  type: "ok";
+  token: string;
+  id: number;
+}
+
 export interface PastGame {
   room: string;
   game: string;
@@ -1022,6 +1085,12 @@ export interface Player {
   id: string;
   name: string;
   bot: boolean;
+}
+
+/** You have a new name, from another of your connections or from the host. */
+export interface PlayerRenamed {
+  type: "renamed";
+  player: Player;
 }
 
 /** Your ratings, Daily streak and unfinished rooms. Reply: ProfilePage. */
@@ -1101,6 +1170,12 @@ export interface Rating {
   provisional?: boolean;
 }
 
+/** Get a lasting code that works as `link` in a `hello`. Reply: NewRecoveryCode. */
+export interface RecoveryCode {
+  type: "recovery_code";
+  id?: number | null;
+}
+
 /** Offer or accept the same game again. Reply: Joined for the new room, then its update. */
 export interface Rematch {
   type: "rematch";
@@ -1138,9 +1213,10 @@ export interface Renamed {
   id: number;
 }
 
-/** Revoke all your tokens and links, and close your other connections. Reply: NewToken. */
+/** Revoke every way to be you, for a new token, which you may choose. Reply: NewToken. */
 export interface ReplaceToken {
   type: "replace_token";
+  token?: string | null;
   id?: number | null;
 }
 
@@ -1173,6 +1249,10 @@ export type Reply =
   | Renamed
   | LinkCode
   | NewToken
+  | AccountPage
+  | NewRecoveryCode
+  | NewPasskeyChallenge
+  | PasskeyToken
   | ProfilePage
   | HistoryPage
   | LeaderboardPage
@@ -1413,6 +1493,7 @@ export type ServerMessage =
   | Error
   | LobbyChanged
   | Announcement
+  | PlayerRenamed
   | Bulletin
   | TournamentChanged
   | TournamentsChanged
@@ -1733,6 +1814,16 @@ export interface Unqueued {
 }
 
 export type Update = ShowUpdate | RunUpdate | KingUpdate;
+
+/** Trade what WebAuthn's `get` signed for a token of its player. Reply: PasskeyToken. */
+export interface UsePasskey {
+  type: "use_passkey";
+  credential: string;
+  client_data: string;
+  authenticator_data: string;
+  signature: string;
+  id?: number | null;
+}
 
 /** Follow a room, from your seat if you have one. Reply: Joined, then an update. */
 export interface Watch {

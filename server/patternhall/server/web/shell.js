@@ -7,6 +7,7 @@ import { MODES } from "./catalogue.js";
 import { preferences, setPreference } from "./preferences.js";
 import { here, to } from "./routes.js";
 import { drawAdded } from "./sections.js";
+import { site } from "./site.js";
 import { button, iconButton } from "./ui/controls.js";
 import { h } from "./ui/dom.js";
 import { capital } from "./ui/format.js";
@@ -22,6 +23,7 @@ const TROUBLE = {
   offline: "The connection is lost. Reconnecting…",
   restarting: "The server is restarting.",
   crowded: "The server cannot take you just now. Trying again…",
+  "wrong address": `This site is not set up to be played at ${location.origin}. Its host must add that to allowed_origins, which has ${site.origins.join(", ")}.`,
   "signed out": "You were signed out: this player’s token was replaced, or the player was deleted.",
   banned: "The host has banned this player.",
 };
@@ -29,7 +31,7 @@ const TROUBLE = {
 /** @param {Screen} screen */
 export function tabTitle(screen) {
   const ours = [...rooms.values()].some(({ update }) => isOurTurn(update));
-  return [ours && "● Your turn", screen.title(), "Patternhall"].filter(Boolean).join(" · ");
+  return [ours && "● Your turn", screen.title(), site.name].filter(Boolean).join(" · ");
 }
 
 /**
@@ -41,7 +43,12 @@ export function drawShell(screen, visit) {
   return [
     h(
       "header.masthead",
-      h("a.brand", { href: to() }, h("img", { src: ICON, alt: "" }), "Patternhall"),
+      h(
+        "a.brand",
+        { href: to() },
+        h("img", { src: ICON, alt: "" }),
+        h("bdi", { class: { long: site.name.length > 12 } }, site.name),
+      ),
       drawNavigation(),
       h("div.trouble", { role: "alert" }, drawTrouble()),
     ),
@@ -104,8 +111,10 @@ function drawTrouble() {
     TROUBLE[state] &&
     h(
       "p",
-      !turnedAway() && h("span.spinner"),
+      !turnedAway() && state !== "wrong address" && h("span.spinner"),
       h("span", TROUBLE[state], outageWords(), explained && ` ${capital(reason)}`),
+      state === "banned" && site.contact && h("span", "Contact: ", h("bdi", site.contact)),
+      state === "banned" && button("About", to("about"), { look: ".small" }),
       state === "signed out" && button("Continue", connect, { look: ".small" }),
     )
   );

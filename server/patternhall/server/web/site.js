@@ -1,6 +1,14 @@
-// Where the site is. It may live under a path prefix, so no URL here begins with a slash.
+// The host's site, and where it is. It may live under a path prefix, so no URL begins with a slash.
 
 import { to } from "./routes.js";
+
+/**
+ * The host's settings, which the server writes into the page.
+ * @type {{ name: string, welcome: string, contact: string, origins: string[] }}
+ */
+export const site = JSON.parse(
+  document.querySelector("meta[name=site]")?.getAttribute("content") ?? "",
+);
 
 /** A whole URL for one of the server's routes, such as `records/CODE`. @param {string} path */
 export const siteUrl = (path) => new URL(path, new URL(".", location.href)).href;

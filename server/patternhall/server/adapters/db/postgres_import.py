@@ -15,6 +15,8 @@ TABLES = (
     "meta",
     "players",
     "tokens",
+    "recovery_codes",
+    "passkeys",
     "bans",
     "rooms",
     "log",

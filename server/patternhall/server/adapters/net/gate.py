@@ -2,6 +2,7 @@
 
 The limits on connections proper apply to WebSockets, where a refusal can be put in words. The
 bounds here lie somewhat above those, and keep all sockets together below the descriptor limit.
+Well before a bound is reached, each new socket has a kept-alive one that is idle closed.
 """
 
 import resource
@@ -22,8 +23,8 @@ from patternhall.server.config.settings import Settings
 
 OWN_DESCRIPTORS = 128
 HTTP_SOCKETS = 256
-SOCKETS_PER_CONNECTION = 4
-"""From one address: a browser opens several while it loads the page."""
+SOCKETS_PER_CONNECTION = 7
+"""From one address: a browser opens six while it loads the page, and then its WebSocket."""
 IDLE_SECONDS = 60
 
 
@@ -47,6 +48,9 @@ class Gate:
         self.proxies = Proxies(settings.trusted_proxies)
         self._addresses: dict[object, str] = {}
         self._counts: Counter[str] = Counter()
+        self._idle: dict[object, http.HTTPChannel] = {}
+        """Between two requests, by transport, the longest first."""
+        self._idle_at: dict[str, dict[object, http.HTTPChannel]] = {}
 
     @property
     def full(self) -> bool:
@@ -58,9 +62,32 @@ class Gate:
         address = self._addresses[transport] = self.proxies.client(peer)
         self._counts[address] += 1
         most = self.settings.connections_per_address * SOCKETS_PER_CONNECTION + 16
-        return self._counts[address] <= most or self.proxies.trusts(peer)
+        trusted = self.proxies.trusts(peer)
+        if self._counts[address] > most // 2 and not trusted and address in self._idle_at:
+            self._close_first(self._idle_at[address])
+        elif len(self._addresses) > self.settings.connections + HTTP_SOCKETS // 2 and self._idle:
+            self._close_first(self._idle)
+        return self._counts[address] <= most or trusted
+
+    def mark_idle(self, transport: object, channel: http.HTTPChannel) -> None:
+        if (address := self._addresses.get(transport)) is not None:
+            self._idle[transport] = self._idle_at.setdefault(address, {})[transport] = channel
+
+    def mark_busy(self, transport: object) -> None:
+        if transport in self._idle:
+            address = self._addresses[transport]
+            del self._idle[transport], self._idle_at[address][transport]
+            if not self._idle_at[address]:
+                del self._idle_at[address]
+
+    def _close_first(self, idle: dict[object, http.HTTPChannel]) -> None:
+        """It counts until its last answer is sent. A browser that wanted it opens another."""
+        transport, channel = next(iter(idle.items()))
+        self.mark_busy(transport)
+        channel.loseConnection()
 
     def leave(self, transport: object) -> None:
+        self.mark_busy(transport)
         if (address := self._addresses.pop(transport, None)) is not None:
             self._counts[address] -= 1
             if not self._counts[address]:
@@ -90,6 +117,7 @@ class Channel(http.HTTPChannel):
 
     def dataReceived(self, data: bytes) -> None:
         if not self._refused:
+            self.site.gate.mark_busy(self.transport)
             self._start_deadline()
             super().dataReceived(data)
 
@@ -102,6 +130,7 @@ class Channel(http.HTTPChannel):
 
     def allContentReceived(self) -> None:
         self.stop_timers()
+        self.site.gate.mark_busy(self.transport)
         if self._unread:
             # Twisted would pile up the answers to a client that keeps asking and never reads.
             self.refuse(429, "send_buffer_bytes")
@@ -112,6 +141,7 @@ class Channel(http.HTTPChannel):
     def requestDone(self, request: Any) -> None:
         self._answering = False
         self.setTimeout(IDLE_SECONDS)
+        self.site.gate.mark_idle(self.transport, self)
         super().requestDone(request)
 
     def pauseProducing(self) -> None:

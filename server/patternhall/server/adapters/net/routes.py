@@ -1,16 +1,30 @@
 """What the main port serves over HTTP. A new route is a file in `http/` and a line here."""
 
-from patternhall.server.adapters.net.http import health, pages, records, schema, standings
+from collections.abc import Sequence
+
+from patternhall.server.adapters.net.http import (
+    cookie,
+    health,
+    pages,
+    personal_data,
+    previews,
+    records,
+    schema,
+    standings,
+)
 from patternhall.server.adapters.net.http.exchange import Route
 from patternhall.server.adapters.net.http.static_files import StaticFiles
 from patternhall.server.app import App
 
 
-def all_routes(app: App) -> list[Route]:
+def all_routes(app: App, about: Sequence[str]) -> list[Route]:
     context, static = app.context, StaticFiles()
     return [
         *static.routes(),
-        *pages.routes(static),
+        *pages.routes(context.settings, about, static),
+        *previews.routes(context, static),
+        *cookie.routes(),
+        *personal_data.routes(context),
         *health.routes(app.not_ready),
         *schema.routes(),
         *records.routes(context),

@@ -1,6 +1,7 @@
 """Autobahn's WebSocket, adapted to a `Session`: the handshake, frame limits, pings and closing."""
 
 import os
+import re
 import socket
 import time
 from collections import deque
@@ -33,6 +34,8 @@ READ_BYTES = 8192
 """At a time, so that one flooding client cannot hold the reactor for long."""
 KERNEL_BUFFER_BYTES = 128 * 1024
 """Left alone, Linux lets a client that does not read pin 4 MiB."""
+ORIGIN_LOG_SECONDS = 60
+_ORIGIN = re.compile(r"https?://[\w.:\[\]-]{1,260}", re.ASCII)
 
 
 class GameSocket(FastPathProtocol):
@@ -70,6 +73,7 @@ class GameSocket(FastPathProtocol):
     def onConnect(self, request: ConnectionRequest) -> str | None:
         origin, allowed = request.headers.get("origin"), self.factory.origins
         if origin is not None and allowed and origin.lower() not in allowed:
+            self.factory.log_refused(origin)
             raise ConnectionDeny(403, "this origin is not in the server's allowed_origins")
         if request.protocols and SUBPROTOCOL not in request.protocols:
             raise ConnectionDeny(400, f"offer the subprotocol {SUBPROTOCOL}, or none")
@@ -194,6 +198,7 @@ class GameSockets(WebSocketServerFactory):
         )
         self._slices: deque[set[GameSocket]] = deque(set() for _ in range(SLICES))
         self._enrolled = 0
+        self._log_origin_at = 0.0
         pinging = LoopingCall.withCount(self._beat)
         pinging.clock = reactor
         pinging.start(PING_SECONDS / SLICES, now=False)
@@ -201,6 +206,16 @@ class GameSockets(WebSocketServerFactory):
     @property
     def open_sockets(self) -> int:
         return sum(map(len, self._slices))
+
+    def log_refused(self, origin: str) -> None:
+        """Seldom, since a page keeps trying, and anyone can send any origin."""
+        if (now := self.app.context.clock.now()) >= self._log_origin_at:
+            self._log_origin_at = now + ORIGIN_LOG_SECONDS
+            logs.warning(
+                "refused a page whose origin is not in allowed_origins",
+                origin=origin if _ORIGIN.fullmatch(origin) else "other",
+                allowed_origins=sorted(self.origins),
+            )
 
     def enrol(self, game_socket: GameSocket) -> set[GameSocket]:
         """Into the later half of the round, evenly, since each is pinged as it opens."""

@@ -26,6 +26,7 @@ from patternhall.server.adapters.process.library_log import hear_libraries
 from patternhall.server.adapters.process.reactor_clock import monotonic_reactor, most_descriptors
 from patternhall.server.base import logs
 from patternhall.server.base.metrics import Metrics
+from patternhall.server.config.about import read_about
 from patternhall.server.config.load import data_folder
 from patternhall.server.config.settings import Settings
 
@@ -37,9 +38,10 @@ METRICS_SETTINGS = Settings(connections=1, connections_per_address=8)
 
 
 class Service:
-    """Raises CannotStart, from the constructor or from `run`."""
+    """Raises BadSetting or CannotStart, from the constructor or from `run`."""
 
     def __init__(self, settings: Settings) -> None:
+        self._about = read_about(settings.site_about)
         self._folder = data_folder(settings.data)
         self._lock = _take_folder(self._folder, settings)
         self._main = _bind(settings.host, settings.port, "--port")
@@ -54,7 +56,8 @@ class Service:
         connections = most_connections(
             settings.connections, self._workers, most_descriptors(reactor)
         )
-        settings = msgspec.structs.replace(settings, connections=connections)
+        port = self._main.getsockname()[1]
+        settings = msgspec.structs.replace(settings, port=port, connections=connections)
         metrics = Metrics()
         ProcessCollector(registry=metrics.registry)
         self._app, self._store, self._where = assemble(settings, reactor, metrics, self._folder)
@@ -88,7 +91,7 @@ class Service:
     async def _start(self) -> None:
         app, settings = self._app, self._app.context.settings
         first_worker = self._pool.start(self._workers)
-        routes = Router(app.context, self._sockets, all_routes(app))
+        routes = Router(app.context, self._sockets, all_routes(app, self._about))
         Collector(lambda: len(app.connections) + len(app.rooms)).start(self._reactor)
         await app.start()
         await first_worker

@@ -10,6 +10,7 @@ import { drawQueues, waitingFor } from "../lobby/online.js";
 import { addScreen, go, to } from "../routes.js";
 import { addSection, openSections } from "../sections.js";
 import { pastedAddress } from "../site.js";
+import { site } from "../site.js";
 import { button, card, textForm } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
@@ -25,7 +26,7 @@ function openHome(signal) {
   const profile = new Expected();
   whileOnline(() => profile.expect(request("profile", {}, signal)), signal);
   const drawSections = openSections("home", signal, profile);
-  return { title: () => "", draw: () => [h("h1.unseen", "Patternhall"), drawSections()] };
+  return { title: () => "", draw: () => [h("h1.unseen", site.name), drawSections()] };
 }
 
 /** @type {OpenSection} */

@@ -8,14 +8,15 @@ import { GAMES, MODES, isKnown, optionWords, roomName } from "../catalogue.js";
 import { announceWarnings } from "../game/warnings.js";
 import { howChallengeEnded } from "../lobby/challenges.js";
 import { drawCourtesies } from "../lobby/phrases.js";
-import { addScreen, to } from "../routes.js";
+import { addScreen } from "../routes.js";
+import { linkTo } from "../site.js";
 import { busy, button } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
 import { h, redraw } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
 import { longDay } from "../ui/format.js";
 import { report } from "../ui/notices.js";
-import { address, share } from "../ui/share.js";
+import { share } from "../ui/share.js";
 import { guardTaps } from "../ui/taps.js";
 import { connection, request } from "../wire/connection.js";
 import { roomOf, visit } from "../wire/rooms.js";
@@ -124,7 +125,7 @@ function drawTools(room, signal) {
     status === "over" && recordButton(code),
     status === "playing" &&
       !noSpectators &&
-      button("Invite to watch", () => share(address(to("watch", code)), "Link"), {
+      button("Invite to watch", () => share(linkTo("watch", code), "Link"), {
         look,
         icon: "eye",
       }),

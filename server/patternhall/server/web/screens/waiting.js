@@ -5,12 +5,13 @@ import { optionWords, roomName } from "../catalogue.js";
 import { isAway } from "../game/frame.js";
 import { nameTag } from "../names.js";
 import { redirect, to } from "../routes.js";
+import { linkTo } from "../site.js";
 import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
 import { count } from "../ui/format.js";
 import { report } from "../ui/notices.js";
-import { address, share } from "../ui/share.js";
+import { share } from "../ui/share.js";
 import { connection, request } from "../wire/connection.js";
 
 /** The player whom the challenge on the screen waits for. */
@@ -27,7 +28,7 @@ function challengedName(id) {
 /** @param {P.Update} update @param {AbortSignal} signal */
 export function drawWaiting(update, signal) {
   const { room, seats } = update;
-  const link = address(to("room", room));
+  const link = linkTo("room", room);
   const hosting = update.creator === connection.player?.id;
   const seated = seats.filter(Boolean).length;
   const full = seated === seats.length;

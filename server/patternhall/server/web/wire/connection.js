@@ -2,14 +2,15 @@
 // break. A request waits for the connection, and is sent again if the connection breaks before its reply.
 
 /** @import * as P from "../protocol.js" */
-import { recall, remember } from "../preferences.js";
+import { site } from "../site.js";
 import { redraw } from "../ui/dom.js";
 import { notify } from "../ui/notices.js";
 import { Refusal } from "./refusal.js";
 import { LOST, openSocket } from "./socket.js";
+import { keepToken, knownTokens, storedTokens } from "./token.js";
 
 /**
- * @typedef {"connecting" | "online" | "offline" | "restarting" | "crowded" | "signed out" | "banned"} State
+ * @typedef {"connecting" | "online" | "offline" | "restarting" | "crowded" | "wrong address" | "signed out" | "banned"} State
  * @typedef {Exclude<P.ServerMessage, { type: "ok" | "error" }>} Push
  * @typedef {{ [Each in Push as Each["type"]]: Each } & { welcome: P.Welcome }} News
  * @typedef {{ message: P.ClientMessage, settle(reply: P.Reply | P.Error): void }} Pending
@@ -31,6 +32,8 @@ const LAST_RETRY_MS = 4000;
 export const connection = {
   state: /** @type {State} */ ("connecting"),
   player: /** @type {P.Player | null} */ (null),
+  /** The one that this connection goes by. */
+  token: "",
   /** Why the server turned us away, if it said. */
   reason: "",
 };
@@ -43,6 +46,9 @@ let socket = null;
 let lastId = HELLO_ID;
 let retryMs = FIRST_RETRY_MS;
 let retryTimer = 0;
+/** Those that are left to try on this socket. */
+let tokens = knownTokens();
+let storedAtHello = "";
 
 /**
  * Rejects with a Refusal. Once `signal` aborts, the promise never settles.
@@ -125,7 +131,22 @@ export const hangUp = () => socket?.drop(LOST);
 export const turnedAway = () => connection.state === "signed out" || connection.state === "banned";
 
 function sayHello() {
-  socket?.send({ type: "hello", id: HELLO_ID, token: recall("token") });
+  tokens = knownTokens();
+  [storedAtHello] = storedTokens();
+  connection.token = "";
+  void tryNextToken();
+}
+
+/** We become a new guest only when we are sure to have no token that works. */
+async function tryNextToken() {
+  const asking = socket;
+  const next = await tokens.next().catch(() => asking?.drop(LOST));
+  if (!next || socket !== asking) return;
+  if (next.done && connection.token) {
+    notify("This server no longer knows the player saved here, so you are a new guest.");
+  }
+  connection.token = next.value ?? "";
+  socket?.send({ type: "hello", id: HELLO_ID, token: next.value ?? null });
 }
 
 /** @param {P.ServerMessage} message */
@@ -144,7 +165,9 @@ function received(message) {
 
 /** @param {P.Welcome} welcome */
 function welcomed(welcome) {
-  remember("token", welcome.token);
+  connection.token = welcome.token;
+  // Another tab may have stored a newer one since.
+  if (storedTokens()[0] === storedAtHello) void keepToken(welcome.token);
   if (connection.player && connection.player.id !== welcome.player.id) {
     // Everything on the page belongs to the player that we were.
     location.reload();
@@ -161,10 +184,8 @@ function welcomed(welcome) {
 
 /** @param {P.Error} error */
 function helloRefused(error) {
-  if (error.code === "bad_token" && recall("token")) {
-    remember("token", null);
-    notify("This server no longer knows the player saved here, so you are a new guest.");
-    sayHello();
+  if (error.code === "bad_token" && connection.token) {
+    void tryNextToken();
   } else {
     retryMs = error.retry_ms ?? retryMs;
     socket?.drop(error.code === "forbidden" ? 4003 : 1013, new Refusal(error).message);
@@ -174,8 +195,7 @@ function helloRefused(error) {
 /** @param {number} code @param {string} reason */
 function closed(code, reason) {
   socket = null;
-  const stillRestarting = code === LOST && connection.state === "restarting";
-  if (!stillRestarting) connection.state = STATE_AFTER_CLOSE[code] ?? "offline";
+  connection.state = stateAfter(code);
   connection.reason = reason;
   if (!turnedAway()) {
     // The spread keeps a restarted server from meeting all of its players in one instant.
@@ -183,6 +203,19 @@ function closed(code, reason) {
     retryMs = Math.min(2 * retryMs, LAST_RETRY_MS);
   }
   redraw();
+}
+
+/** @param {number} code @returns {State} */
+function stateAfter(code) {
+  const state = STATE_AFTER_CLOSE[code] ?? "offline";
+  // This browser has replaced the token itself: in another tab, or with the reply lost.
+  const replaced = storedTokens().some((token) => token !== connection.token);
+  if (state === "signed out" && replaced) return "connecting";
+  if (code !== LOST) return state;
+  // A browser does not tell a page why its handshake was refused.
+  const allowed = !site.origins.length || site.origins.includes(location.origin);
+  if (!allowed && !connection.player) return "wrong address";
+  return connection.state === "restarting" ? "restarting" : state;
 }
 
 /**
@@ -205,3 +238,5 @@ export function redeemLink(link) {
     });
   });
 }
+
+listen("renamed", ({ player }) => (connection.player = player));

@@ -1,43 +1,45 @@
-// A guest's identity: taking it to another device, replacing its token, and deleting it.
+// The account on your page: ways back to it, other devices, its data, its token, and deleting it.
 
 /** @import * as P from "../protocol.js" */
-/** @import { Child } from "../ui/dom.js" */
-import { remember } from "../preferences.js";
-import { go, redirect, to } from "../routes.js";
+import { redirect, to } from "../routes.js";
 import { addSection } from "../sections.js";
-import { pastedAddress } from "../site.js";
-import { button, card, textForm } from "../ui/controls.js";
+import { button, card } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { wait } from "../ui/format.js";
 import { notify, report } from "../ui/notices.js";
 import { address, share } from "../ui/share.js";
-import { request } from "../wire/connection.js";
+import { connection, request } from "../wire/connection.js";
+import { forgetToken, keepToken, proposeToken } from "../wire/token.js";
+import { downloadData } from "./download.js";
+import { drawRow, openWaysBack } from "./ways-back.js";
 
 /** @param {AbortSignal} signal */
 function openAccount(signal) {
   /** @type {P.LinkCode | null} */
   let code = null;
+  const waysBack = openWaysBack(signal);
   const makeLink = () => request("link", {}, signal).then((reply) => (code = reply), report);
 
   // These two take no signal: their replies must be acted on even if the player has moved on.
   async function replaceToken() {
     const text =
-      "Every other device is signed out, and unused links stop working. This one stays signed in.";
+      "Every other device is signed out. Your passkeys, recovery code and unused links stop working too, since an intruder could have made them: add new ones afterwards. This device stays signed in.";
     if (!(await ask("Replace your token?", text, "Replace"))) return;
-    await request("replace_token", {}).then(({ token }) => {
-      remember("token", token);
+    await request("replace_token", { token: proposeToken() }).then(async ({ token }) => {
+      await keepToken((connection.token = token));
       code = null;
       notify("Your token is replaced.");
+      void waysBack.reset();
     }, report);
   }
 
   async function deletePlayer() {
     const text =
-      "You resign your running games, and your name, ratings and streak are erased. This cannot be undone.";
+      "You resign your running games. Your name, ratings, streak, passkeys and recovery code are erased. This cannot be undone.";
     if (!(await ask("Delete this player?", text, "Delete"))) return;
-    await request("delete_player", {}).then(() => {
-      remember("token", null);
+    await request("delete_player", {}).then(async () => {
+      await forgetToken();
       redirect(to());
       location.reload();
     }, report);
@@ -48,8 +50,9 @@ function openAccount(signal) {
       "Account",
       h(
         "p.aside",
-        "There is no sign-up. This browser holds a secret token that makes you this player.",
+        "There is no sign-up. This browser holds a secret token that makes you this player. A passkey or a recovery code brings you back if it is lost.",
       ),
+      waysBack.draw(),
       drawRow(
         "Play on another device",
         "Get a link that signs it in as you.",
@@ -57,8 +60,18 @@ function openAccount(signal) {
       ),
       code && drawCode(code),
       drawRow(
+        "Be another player",
+        "With a passkey or a code.",
+        button("Sign in", to("link"), { look: ".small" }),
+      ),
+      drawRow(
+        "Your data",
+        "All that this site stores about you.",
+        button("Download", downloadData, { look: ".small" }),
+      ),
+      drawRow(
         "Replace your token",
-        "If someone else may have it.",
+        "If someone else may have it, a passkey or your code.",
         button("Replace", replaceToken, { look: ".small" }),
       ),
       drawRow(
@@ -66,15 +79,7 @@ function openAccount(signal) {
         "Erase your name and rankings.",
         button("Delete", deletePlayer, { look: ".small.danger" }),
       ),
-      textForm({ label: "Have a code from another device?", submit: "Use it" }, (text) =>
-        go(pastedAddress(text, "link")),
-      ),
     );
-}
-
-/** @param {string} title @param {string} text @param {Child} action */
-function drawRow(title, text, action) {
-  return h("div.setting", h("div", h("strong", title), h("small", text)), action);
 }
 
 /** @param {P.LinkCode} code */

@@ -1,0 +1,79 @@
+"""Recovery codes and passkeys. Every `secret` here is already hashed."""
+
+from typing import NamedTuple
+
+from patternhall.server.store.interface import Sql
+from patternhall.server.store.locks import lock
+
+MAX_PASSKEYS = 10
+"""For one player. One more takes the place of the oldest."""
+
+
+class Passkey(NamedTuple):
+    id: str
+    player: str
+    origin: str
+    public_key: bytes
+    sign_count: int
+
+
+def set_recovery_code(sql: Sql, player_id: str, secret: str, wall_ms: int) -> None:
+    sql.execute(
+        "INSERT INTO recovery_codes (player, hash, created_ms) VALUES (?, ?, ?) "
+        "ON CONFLICT (player) DO UPDATE SET hash = excluded.hash, created_ms = excluded.created_ms",
+        (player_id, secret, wall_ms),
+    )
+
+
+def has_recovery_code(sql: Sql, player_id: str) -> bool:
+    query = "SELECT 1 FROM recovery_codes WHERE player = ?"
+    return sql.execute(query, (player_id,)).fetchone() is not None
+
+
+def recovery_code_holder(sql: Sql, secret: str) -> str | None:
+    """Reads again under the player's lock, as another node may be revoking the code."""
+    query = "SELECT player FROM recovery_codes WHERE hash = ?"
+    if row := sql.execute(query, (secret,)).fetchone():
+        lock(sql, row[0])
+        row = sql.execute(query, (secret,)).fetchone()
+    return row[0] if row else None
+
+
+def add_passkey(sql: Sql, passkey: Passkey, wall_ms: int) -> bool:
+    """False if its id is taken."""
+    added = sql.execute(
+        "INSERT INTO passkeys (id, player, origin, public_key, sign_count, created_ms) "
+        "VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+        (*passkey, wall_ms),
+    ).rowcount
+    sql.execute(
+        "DELETE FROM passkeys WHERE player = ? AND id NOT IN "
+        "(SELECT id FROM passkeys WHERE player = ? ORDER BY created_ms DESC LIMIT ?)",
+        (passkey.player, passkey.player, MAX_PASSKEYS),
+    )
+    return added > 0
+
+
+def find_passkey(sql: Sql, passkey_id: str) -> Passkey | None:
+    query = "SELECT id, player, origin, public_key, sign_count FROM passkeys WHERE id = ?"
+    row = sql.execute(query, (passkey_id,)).fetchone()
+    return Passkey._make(row) if row else None
+
+
+def passkey_ids(sql: Sql, player_id: str) -> list[str]:
+    query = "SELECT id FROM passkeys WHERE player = ? ORDER BY created_ms, id"
+    return [passkey_id for (passkey_id,) in sql.execute(query, (player_id,)).fetchall()]
+
+
+def count_use(sql: Sql, passkey: Passkey, sign_count: int) -> bool:
+    """False if the passkey has been revoked or used since it was read."""
+    lock(sql, passkey.player)
+    if find_passkey(sql, passkey.id) != passkey:
+        return False
+    sql.execute("UPDATE passkeys SET sign_count = ? WHERE id = ?", (sign_count, passkey.id))
+    return True
+
+
+def revoke(sql: Sql, player_id: str) -> None:
+    for table in ("recovery_codes", "passkeys"):
+        sql.execute(f"DELETE FROM {table} WHERE player = ?", (player_id,))

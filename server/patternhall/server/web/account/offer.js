@@ -1,0 +1,57 @@
+// On the home page, once a player has something to lose: the offer of a passkey or a recovery code.
+
+/** @import * as P from "../protocol.js" */
+/** @import { OpenSection } from "../sections.js" */
+/** @import { Child } from "../ui/dom.js" */
+import { isSaved } from "../catalogue.js";
+import { recall, remember } from "../preferences.js";
+import { addSection } from "../sections.js";
+import { button, card } from "../ui/controls.js";
+import { h, redraw } from "../ui/dom.js";
+import { request } from "../wire/connection.js";
+
+const SNOOZE_MS = 30 * 86_400_000;
+
+/** @param {P.ProfilePage} profile */
+function atStake({ ratings, streak, rooms }) {
+  if (ratings.some(({ games }) => games > 0)) return "rating";
+  return streak > 0 ? "streak" : rooms.some(isSaved) ? "saved game" : "";
+}
+
+/** @type {OpenSection} */
+function openOffer(signal, profile) {
+  let looked = Date.now() < Number(recall("offer-after"));
+  /** @type {(() => Child) | null} */
+  let drawWays = null;
+
+  async function look() {
+    const { recovery_code, passkeys } = await request("account", {}, signal);
+    if (recovery_code || passkeys.length) return;
+    drawWays = (await import("./ways-back.js")).openWaysBack(signal).draw;
+    redraw();
+  }
+
+  function snooze() {
+    remember("offer-after", String(Date.now() + SNOOZE_MS));
+    drawWays = null;
+  }
+
+  return () => {
+    const stake = profile.reply && atStake(profile.reply);
+    if (stake && !looked) {
+      looked = true;
+      look().catch(() => {}); // The next visit offers again.
+    }
+    return (
+      drawWays &&
+      card(
+        `Keep your ${stake || "player"}`,
+        h("p.aside", "If this browser is cleared or lost, you need a way back to your player."),
+        drawWays(),
+        h("div.buttons", button("Close", snooze, { look: ".small" })),
+      )
+    );
+  };
+}
+
+addSection("home", 25, openOffer);

@@ -72,3 +72,10 @@ def test_a_challenge_crosses_nodes_and_outlives_its_own(rig):
     rig.until(lambda: last(ada, "said") and last(bo, "said"))
     assert ada.updates[room]["status"] == "playing"
     assert last(bo, "challenge_ended")["reason"] == "accepted"
+
+
+def test_a_device_hears_that_its_link_was_used_on_another_node(rig):
+    a, b = rig.add(2)
+    laptop = a.player()
+    b.player(link=laptop.ok("link")["link"])
+    rig.until(lambda: last(laptop, "linked"))

@@ -40,6 +40,8 @@ def test_a_link_carries_a_player_to_one_more_device_for_ten_minutes(stage):
     link = phone.ok("link")["link"]
     laptop = stage.player(link=f"{link[:4]}-{link[4:]}".lower())
     assert laptop.id == phone.id
+    assert {"type": "linked"} in phone.heard
+    assert {"type": "linked"} not in laptop.heard
     assert laptop.token != phone.token
     assert come_back(stage, phone).id == come_back(stage, laptop).id
     assert stage.connect().error("hello", link=link) == "bad_token"

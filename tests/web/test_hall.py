@@ -133,11 +133,11 @@ def test_a_player_moves_to_another_device_replaces_the_token_and_is_deleted(serv
     laptop, phone = visit(server).rename("Traveller"), visit(server)
     laptop.button("Get a link").click()
     link = laptop.find(".invitation .selectable").inner_text()
-    phone.go("me").page.get_by_label("Have a code from another device?").fill(link)
-    phone.button("Use it").click()
-    expect(phone.page).to_have_url(link)
+    phone.go("link").page.get_by_label("Recovery code or link").fill(link)
     phone.button("Sign in").click()
     phone.sees("Traveller", "h1")
+    laptop.sees("The other device is signed in", ".notices")
+    expect(laptop.find(".invitation")).to_have_count(0)
 
     leaked = laptop.token
     laptop.button("Replace").click()

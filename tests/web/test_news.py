@@ -140,3 +140,38 @@ def test_a_limit_is_explained_without_its_settings_name(tmp_path, visit):
         ann.go("play/practice").sees("You have too many unfinished games", ".lone")
         assert "_" not in ann.find(".lone").inner_text()
         ann.page.close()
+
+
+def test_a_rematch_is_on_offer_only_while_it_stands(server, visit, dial):
+    mine, bob = dial(server), dial(server)
+
+    def finished_game():
+        room = mine.create("pattern-king", "duel")
+        bob.ok("join", room=room)
+        bob.ok("resign", room=room)
+        ann.go(f"room/{room}").sees("You win")
+        return room
+
+    ann = visit(server, **PHONE).signed_in_as(mine)
+    room = finished_game()
+    offer = bob.ok("rematch", room=room)["room"]
+    ann.sees("A rematch is on offer", ".result")
+    bob.ok("resign", room=offer)
+    ann.sees("The rematch was withdrawn", ".result")
+    expect(ann.button("Join the rematch")).to_have_count(0)
+
+    ann.button("Rematch").tap()
+    ann.sees("Rematch offered")
+    ann.page.reload()
+    ann.sees("1 reserved seat")
+    ann.go(f"room/{room}").sees("You are waiting for a rematch", ".result")
+    offer = bob.ok("rematch", room=room)["room"]
+    ann.sees("The rematch has begun", ".result")
+    bob.ok("resign", room=offer)
+    ann.sees("The rematch is over", ".result")
+
+    bob.ok("rematch", room=finished_game())
+    ann.sees("A rematch is on offer", ".result")
+    bob.ok("delete_player")
+    ann.sees("Deleted player", ".result")
+    expect(ann.page.get_by_role("button", name="ematch")).to_have_count(0)

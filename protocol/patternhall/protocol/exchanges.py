@@ -64,6 +64,7 @@ REPLIES: dict[type[Request], type[Ok]] = {
 PUSHES: tuple[type[Tagged], ...] = (
     pushes.LobbyChanged,
     pushes.Announcement,
+    pushes.Linked,
     pushes.PlayerRenamed,
     moderation.Bulletin,
     *tournaments.PUSHES,

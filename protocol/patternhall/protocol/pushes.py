@@ -76,3 +76,7 @@ class Announcement(Tagged, tag="announcement", frozen=True):
     """A word from the host, for people to read."""
 
     text: str
+
+
+class Linked(Tagged, tag="linked", frozen=True):
+    """Another device has become you, with your link or your recovery code."""

@@ -15,7 +15,7 @@ from patternhall.server.handlers.dispatch import Dispatch
 from patternhall.server.lobby.matchmaker import Matchmaker
 from patternhall.server.players.name_policy import NamePolicy
 from patternhall.server.players.names import DELETED, clean_name
-from patternhall.server.players.notices import NameChanged, Notices, SignedOut
+from patternhall.server.players.notices import DeviceLinked, NameChanged, Notices, SignedOut
 from patternhall.server.rooms.internal_calls import resign_everywhere
 from patternhall.server.rooms.router import Router
 from patternhall.server.sessions.connections import Connections
@@ -60,6 +60,7 @@ class Identity:
             token = ids.new_token(self.context.rng)
             if request.link is not None:
                 player, own_rooms = await self._linked(session, request.link, token)
+                self.notices.tell(DeviceLinked(player.id))
             else:
                 player, own_rooms = await self._new_guest(session, request, token), []
         reply(Welcome(player, token, own_rooms))

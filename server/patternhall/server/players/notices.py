@@ -16,6 +16,10 @@ class SignedOut(Tagged, tag="signed_out", frozen=True):
     kept_token_hash: str | None
 
 
+class DeviceLinked(Tagged, tag="device_linked", frozen=True):
+    player_id: str
+
+
 class Banned(Tagged, tag="banned", frozen=True):
     subject: str
     """A player's id, an address or a network."""
@@ -32,7 +36,7 @@ class Announced(Tagged, tag="announced", frozen=True):
     text: str
 
 
-Notice = NameChanged | SignedOut | Banned | BulletinChanged | Announced
+Notice = NameChanged | SignedOut | DeviceLinked | Banned | BulletinChanged | Announced
 
 
 class Notices:
@@ -62,5 +66,5 @@ def subject_of(notice: Notice) -> str:
             return ANYONE
         case SignedOut(subject) | Banned(subject):
             return subject
-        case BulletinChanged() | Announced():
+        case BulletinChanged() | Announced() | DeviceLinked():
             return ""

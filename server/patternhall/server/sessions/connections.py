@@ -6,7 +6,7 @@ from itertools import islice
 
 from patternhall.protocol.codec import encode
 from patternhall.protocol.errors import Refusal
-from patternhall.protocol.pushes import Announcement, PlayerRenamed
+from patternhall.protocol.pushes import Announcement, Linked, PlayerRenamed
 from patternhall.protocol.replies import Close
 from patternhall.server.base.limits import over_limit
 from patternhall.server.base.networks import span_of
@@ -16,6 +16,7 @@ from patternhall.server.players.notices import (
     ANYONE,
     Announced,
     Banned,
+    DeviceLinked,
     NameChanged,
     Notice,
     SignedOut,
@@ -128,6 +129,8 @@ class Connections:
                 for session in self._named_by(subject):
                     if session.player.id not in spared:
                         close_banned(session, message)
+            case DeviceLinked(player_id):
+                self.send_to(player_id, encode(Linked()))
             case Announced(text):
                 self.send_to_all(encode(Announcement(text)))
 

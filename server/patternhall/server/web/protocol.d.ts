@@ -858,6 +858,11 @@ export interface LinkCode {
   id: number;
 }
 
+/** Another device has become you, with your link or your recovery code. */
+export interface Linked {
+  type: "linked";
+}
+
 /** A room, as a list shows it. */
 export interface Listing {
   room: string;
@@ -1493,6 +1498,7 @@ export type ServerMessage =
   | Error
   | LobbyChanged
   | Announcement
+  | Linked
   | PlayerRenamed
   | Bulletin
   | TournamentChanged

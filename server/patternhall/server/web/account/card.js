@@ -9,7 +9,7 @@ import { h } from "../ui/dom.js";
 import { wait } from "../ui/format.js";
 import { notify, report } from "../ui/notices.js";
 import { address, share } from "../ui/share.js";
-import { connection, request } from "../wire/connection.js";
+import { connection, listen, request } from "../wire/connection.js";
 import { forgetToken, keepToken, proposeToken } from "../wire/token.js";
 import { downloadData } from "./download.js";
 import { drawRow, openWaysBack } from "./ways-back.js";
@@ -19,7 +19,20 @@ function openAccount(signal) {
   /** @type {P.LinkCode | null} */
   let code = null;
   const waysBack = openWaysBack(signal);
-  const makeLink = () => request("link", {}, signal).then((reply) => (code = reply), report);
+  let expiry = 0;
+  const makeLink = () =>
+    request("link", {}, signal).then((reply) => {
+      code = reply;
+      clearTimeout(expiry);
+      expiry = setTimeout(() => dropLink("The link has expired."), reply.expires_ms);
+    }, report);
+
+  /** @param {string} why */
+  function dropLink(why) {
+    if (code && !signal.aborted) notify(why);
+    code = null;
+  }
+  listen("linked", () => dropLink("The other device is signed in."), signal);
 
   // These two take no signal: their replies must be acted on even if the player has moved on.
   async function replaceToken() {

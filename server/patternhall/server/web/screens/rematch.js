@@ -9,6 +9,8 @@ import { request } from "../wire/connection.js";
 import { peek, roomOf } from "../wire/rooms.js";
 
 const look = ".primary";
+/** The name that the server gives a seat once its player has been deleted. */
+const DELETED = "Deleted player";
 
 /** @param {P.Update} offer */
 const isWithdrawn = ({ status, view }) => status === "over" && !view;
@@ -33,6 +35,11 @@ export function openRematch(room, signal) {
   room.watch(followNewest, signal);
   followNewest();
 
+  function opponentIsGone() {
+    const { seats, seat } = room.update;
+    return seat !== null && seats.length === 2 && seats[1 - seat]?.name === DELETED;
+  }
+
   const ask = () =>
     request("rematch", { room: room.update.room }, signal).then(
       (next) => go(to("room", next.room)),
@@ -42,6 +49,7 @@ export function openRematch(room, signal) {
   return {
     note() {
       const now = offer();
+      if (opponentIsGone()) return "Your opponent’s player has been deleted.";
       if (!now) return "";
       if (isWithdrawn(now)) return "The rematch was withdrawn.";
       if (now.status === "waiting")
@@ -50,7 +58,7 @@ export function openRematch(room, signal) {
     },
     drawButton() {
       const now = offer();
-      const seated = room.update.seat !== null;
+      const seated = room.update.seat !== null && !opponentIsGone();
       if (!now || isWithdrawn(now))
         return seated && button("Rematch", ask, { look, icon: "again" });
       if (now.status === "over") return button("See the rematch", to("watch", code), { look });

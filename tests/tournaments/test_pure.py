@@ -5,7 +5,7 @@ from itertools import combinations
 from random import Random
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from patternhall.server.store.occupant import Occupant
@@ -51,6 +51,7 @@ def assert_nobody_meets_twice(tournament):
 
 
 @seeded
+@example(10, 9, Random(6))
 @given(st.integers(2, 24), st.integers(1, 11), seeds)
 def test_a_swiss_has_all_its_rounds_no_repeat_and_no_second_bye(size, rounds, rng):
     tournament = play_out(begun(size, rounds=rounds), rng)

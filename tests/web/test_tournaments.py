@@ -6,14 +6,20 @@ import io
 from tests.web.visitor import PHONE
 
 TITLE = "<b>Friday</b> night"
+CHOICES = {
+    "Game": "Pattern King",
+    "Rounds": "3",
+    "Time for a turn": "10 min",
+    "Break between games": "None",
+}
 
 
 def test_a_club_night_goes_on_through_a_crash_and_a_departure(visit, dial, own_server):
     organiser = visit(own_server, **PHONE).go()
     organiser.link("New tournament").click()
     organiser.page.get_by_label("Title").fill(TITLE)
-    for label in ("Pattern King", "3", "10 min", "None"):
-        organiser.page.get_by_role("radio", name=label, exact=True).check()
+    for name, value in CHOICES.items():
+        organiser.page.get_by_role("group", name=name, exact=True).get_by_label(value).check()
     organiser.button("Create and get a link").click()
     organiser.sees(TITLE, "h1")
     organiser.sees("You are in.")
@@ -52,6 +58,9 @@ def test_a_club_night_goes_on_through_a_crash_and_a_departure(visit, dial, own_s
     organiser.sees("You came")
     organiser.sees("1st", ".podium")
     organiser.sees("Withdrawn", ".entrants")
+    own = organiser.find(".entrants .own")
+    row, total = own.bounding_box(), own.locator(".total").bounding_box()
+    assert (total["y"], own.locator(".total").inner_text()) == (row["y"], "3")
     with organiser.page.expect_download() as download:
         organiser.link("Standings as CSV").click()
     rows = list(csv.DictReader(io.StringIO(download.value.path().read_text("utf-8-sig"))))

@@ -118,7 +118,7 @@ class RemoveEntrant(TournamentRequest, tag="remove_entrant", frozen=True):
 
 
 class EndTournament(TournamentRequest, tag="end_tournament", frozen=True):
-    """As its organiser or a moderator, end it with the standings as they are. Reply: Ok."""
+    """As its organiser, end it with the standings as they are. Reply: Ok."""
 
 
 class Tournament(TournamentRequest, tag="tournament", frozen=True):

@@ -6,6 +6,7 @@ squared difference in points, and straying from "top half against bottom half" i
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from heapq import heappop, heappush
 from itertools import combinations
 from typing import NamedTuple
 
@@ -14,8 +15,8 @@ import rustworkx
 Edge = tuple[int, int]
 Costs = dict[Edge, int]
 
-MAX_MATCHINGS = 300
-"""Spent on looking ahead."""
+MAX_EFFORT = 200_000
+"""For looking ahead: the pairs in all the graphs that it matches."""
 _POINTS, _BYE, _CEILING = 10**6, 10**14, 10**21
 
 
@@ -78,7 +79,8 @@ class _LookAhead:
     """With many rounds for few players, the cheapest round can leave a later one impossible."""
 
     def __init__(self, size: int) -> None:
-        self._size, self._matchings_left = size, MAX_MATCHINGS
+        self._size, self._effort_left = size, MAX_EFFORT
+        self._dead_ends: set[frozenset[Edge]] = set()
 
     def best(self, costs: Costs, rounds: int) -> list[Edge] | None:
         """A round after which the rest can be paired too, if the search finds one."""
@@ -88,24 +90,37 @@ class _LookAhead:
         # While each can still meet half of the others, a pairing exists (Dirac's theorem).
         if rounds <= 1 or self._fewest_choices(costs) - (rounds - 1) >= self._size // 2:
             return self._match(costs)
+        if frozenset(costs) in self._dead_ends:
+            return None
         for matching in self._candidates(costs):
             if self._search(_without(costs, matching), rounds - 1):
                 return matching
+        self._dead_ends.add(frozenset(costs))
         return None
 
     def _candidates(self, costs: Costs) -> Iterator[list[Edge]]:
-        """The cheapest, and then the cheapest that avoids each of its pairs, the lowest first."""
-        if first := self._match(costs):
-            yield first
-            seen = [first]
-            for edge in reversed(first):
-                if (other := self._match(_without(costs, [edge]))) and other not in seen:
-                    seen.append(other)
-                    yield other
+        """Every matching once, the cheapest first, by Murty's method.
+
+        Those that remain after one are divided by the first of its pairs that they lack.
+        """
+        found: list[tuple[int, list[Edge], Costs]] = []
+
+        def solve(allowed: Costs) -> None:
+            if matching := self._match(allowed):
+                heappush(found, (sum(allowed[edge] for edge in matching), matching, allowed))
+
+        solve(costs)
+        while found and self._effort_left > 0:
+            _, matching, allowed = heappop(found)
+            yield matching
+            for edge in matching:
+                solve(_without(allowed, [edge]))
+                taken = set(edge)
+                allowed = {e: c for e, c in allowed.items() if e == edge or taken.isdisjoint(e)}
 
     def _match(self, costs: Costs) -> list[Edge] | None:
-        self._matchings_left -= 1
-        return _cheapest(self._size, costs) if self._matchings_left >= 0 else None
+        self._effort_left -= len(costs)
+        return _cheapest(self._size, costs) if self._effort_left >= 0 else None
 
     def _fewest_choices(self, costs: Costs) -> int:
         choices = Counter(place for edge in costs for place in edge)

@@ -27,12 +27,7 @@ const ROUNDS = [
   [9, "9"],
 ];
 /** @type {[number, string][]} */
-const MATCHES = [
-  [1, "One game"],
-  [3, "Best of 3"],
-  [5, "Best of 5"],
-  [7, "Best of 7"],
-];
+const MATCHES = [1, 3, 5, 7, 9].map((games) => [games, `${games}`]);
 /** @type {[number, string][]} */
 const BREAKS = [
   [0, "None"],
@@ -56,7 +51,7 @@ const STARTS = [
 /** @param {string} game */
 const raceMode = (game) => Object.keys(GAMES[game].modes).find((mode) => MODES[mode].seats > 2);
 
-/** The hour after next, as a `datetime-local` field writes it. */
+/** A full hour that is not too soon, as a `datetime-local` field writes it. */
 function soon() {
   const local = Date.now() - new Date().getTimezoneOffset() * 60_000;
   return `${new Date(local + 5_400_000).toISOString().slice(0, 13)}:00`;
@@ -154,7 +149,7 @@ function openCreate(signal) {
       ),
       h("p.aside.under", ABOUT[form.format]),
       form.format === "swiss" && choice("Rounds", ROUNDS, form.rounds, set("rounds")),
-      !race && choice("Each pairing", MATCHES, form.games, set("games")),
+      !race && choice("Each pairing is the best of", MATCHES, form.games, set("games")),
       optionsForm.form?.draw(true),
       !race && choice("Break between games", BREAKS, form.break_seconds, set("break_seconds")),
       choice("Who may enter", ADMITS, form.admits, set("admits")),

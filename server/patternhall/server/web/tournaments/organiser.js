@@ -11,10 +11,10 @@ import { entrantTag } from "./words.js";
 
 /** @param {Shown} shown */
 export function drawControls({ about, organising, rows, send }) {
-  const { status, paused, entrants, format, round, rounds } = about;
+  const { status, paused, entrants } = about;
   if (!organising || status === "over") return null;
   const waiting = status === "waiting";
-  const open = entrants < about.capacity && (waiting || (format === "swiss" && round !== rounds));
+  const open = waiting && entrants < about.capacity;
   const levels = LEVELS.filter((level) => open && rows.get(`ai:${level}`)?.status !== "entered");
 
   async function end() {
@@ -25,7 +25,7 @@ export function drawControls({ about, organising, rows, send }) {
   }
 
   return h(
-    "section.card.controls",
+    "section.card.organising",
     { "aria-label": "Organiser’s controls" },
     h(
       "div.buttons",
@@ -42,15 +42,16 @@ export function drawControls({ about, organising, rows, send }) {
         }),
       button("End", end, { look: ".danger", icon: "flag" }),
     ),
-    h(
-      "div.buttons",
-      levels.map((level) =>
-        button(`${capital(level)} AI`, () => send("enter", { level }), {
-          look: ".small",
-          icon: "plus",
-        }),
+    levels.length > 0 &&
+      h(
+        "div.buttons",
+        levels.map((level) =>
+          button(`${capital(level)} AI`, () => send("enter", { level }), {
+            look: ".small",
+            icon: "plus",
+          }),
+        ),
       ),
-    ),
     waiting &&
       entrants < 2 &&
       h("p.aside", "It needs two entrants. Share the link, or add the AI."),

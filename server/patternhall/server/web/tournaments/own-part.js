@@ -90,7 +90,7 @@ function ownNews({ about, pairings, rows, me = "" }) {
 }
 
 /** @param {Shown} shown @returns {Child} */
-function whatNext({ about, pairings, next_ms, me = "" }) {
+function whatNext({ about, pairings, next_ms, organising, me = "" }) {
   const open = pairings.filter(({ points }) => !points);
   const own = open.find(({ players }) => players.includes(me));
   /** @param {string} what @param {number} ms */
@@ -101,7 +101,8 @@ function whatNext({ about, pairings, next_ms, me = "" }) {
   ];
   if (about.paused) return "The organiser has paused it, so no new game begins.";
   if (about.status === "waiting") {
-    if (next_ms === null) return "It begins when the organiser starts it.";
+    if (next_ms === null)
+      return `It begins when ${organising ? "you press Start" : "the organiser starts it"}.`;
     return next_ms ? countdown("It starts", next_ms) : "It starts once two have entered.";
   }
   if (own) return !own.live && next_ms !== null && countdown("It begins", next_ms);

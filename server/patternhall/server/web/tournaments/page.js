@@ -14,6 +14,7 @@ import { report } from "../ui/notices.js";
 import { share } from "../ui/share.js";
 import { addStylesheet } from "../ui/stylesheets.js";
 import { connection, listen, request, unsubscribe, whileOnline } from "../wire/connection.js";
+import { Refusal } from "../wire/refusal.js";
 import { FORMATS, stage } from "./list.js";
 import { drawControls } from "./organiser.js";
 import { drawOwnPart } from "./own-part.js";
@@ -46,7 +47,7 @@ function openTournament(signal, typed = "") {
     return news;
   }
   const refresh = () =>
-    page.expect(request("tournament", { tournament, follow: true }, signal).then(heard));
+    page.expect(request("tournament", { tournament, follow: true }, signal).then(heard, reword));
 
   /** @type {Shown["send"]} */
   const send = (type, fields) =>
@@ -95,6 +96,13 @@ function openTournament(signal, typed = "") {
   return { title: () => page.reply?.about.title ?? "Tournament", draw };
 }
 
+/** @param {unknown} error @returns {never} */
+function reword(error) {
+  if (error instanceof Refusal && error.code === "no_room")
+    error.message = "There is no such tournament. Check the link, or ask for a new one.";
+  throw error;
+}
+
 /** @param {P.TournamentListing} about */
 function drawHeader(about) {
   const { tournament, game, format, games, rated, admits } = about;
@@ -105,6 +113,7 @@ function drawHeader(about) {
     ...optionWords(about),
     rated ? "rated" : "unrated",
     admits === "both" ? "people and bots" : `${admits} only`,
+    `code ${tournament}`,
   ];
   const csv = {
     href: siteUrl(`tournaments/${tournament}.csv`),

@@ -51,7 +51,7 @@ export function drawStandings(shown) {
         entrantTag(row),
         row.status !== "entered" && h("small", capital(row.status)),
       ),
-      begun && h("td.points", mainScore(about, row)),
+      begun && h("td.total", mainScore(about, row)),
       tieBreaks.map(([name]) =>
         h("td.tie-break", (name === "game_difference" ? signed : halves)(row[name] ?? 0)),
       ),
@@ -62,14 +62,18 @@ export function drawStandings(shown) {
     title,
     h(
       "table.entrants",
-      { class: { timed: about.format === "race" } },
+      { class: { timed: about.format === "race", removing } },
       h(
         "thead",
         h(
           "tr",
           heading("#"),
           heading("Name"),
-          begun && heading(about.format === "race" ? "Time" : "Points", ".points"),
+          begun &&
+            heading(
+              about.format === "race" ? "Time" : h("abbr", { title: "Points" }, "Pts"),
+              ".total",
+            ),
           tieBreaks.map(([, short, title]) => heading(h("abbr", { title }, short), ".tie-break")),
           removing && heading(h("span.unseen", "Remove"), ".remove"),
         ),
@@ -88,7 +92,7 @@ export function drawStandings(shown) {
 export function drawPodium({ about, standings }) {
   if (about.status !== "over") return null;
   const steps = [1, 2, 3].map((rank) =>
-    standings.filter((row) => row.rank === rank && row.points > 0),
+    standings.filter((row) => row.rank === rank && (row.points || row.time_ms)),
   );
   // With too many on the top step, nobody has won.
   if (!steps[0].length || steps[0].length > MOST_ON_A_STEP) return null;

@@ -3,6 +3,7 @@
 import csv
 import io
 
+from tests.web.test_everyone import AXE, check
 from tests.web.visitor import PHONE
 
 TITLE = "<b>Friday</b> night"
@@ -15,11 +16,13 @@ CHOICES = {
 
 
 def test_a_club_night_goes_on_through_a_crash_and_a_departure(visit, dial, own_server):
-    organiser = visit(own_server, **PHONE).go()
-    organiser.link("New tournament").click()
+    organiser = visit(own_server, **PHONE)
+    organiser.context.add_init_script(path=AXE)
+    organiser.go().link("New tournament").click()
     organiser.page.get_by_label("Title").fill(TITLE)
     for name, value in CHOICES.items():
         organiser.page.get_by_role("group", name=name, exact=True).get_by_label(value).check()
+    check(organiser)
     organiser.button("Create and get a link").click()
     organiser.sees(TITLE, "h1")
     organiser.sees("You are in.")
@@ -29,6 +32,7 @@ def test_a_club_night_goes_on_through_a_crash_and_a_departure(visit, dial, own_s
     for entrant in entrants:
         entrant.ok("enter", tournament=code)
     organiser.sees("Entrants: 13 of 128")
+    check(organiser)
     organiser.button("Start").click()
 
     def play_round(number):
@@ -58,6 +62,7 @@ def test_a_club_night_goes_on_through_a_crash_and_a_departure(visit, dial, own_s
     organiser.sees("You came")
     organiser.sees("1st", ".podium")
     organiser.sees("Withdrawn", ".entrants")
+    check(organiser)
     own = organiser.find(".entrants .own")
     row, total = own.bounding_box(), own.locator(".total").bounding_box()
     assert (total["y"], own.locator(".total").inner_text()) == (row["y"], "3")

@@ -520,7 +520,7 @@ export interface EndRace {
   id?: number | null;
 }
 
-/** As its organiser or a moderator, end it with the standings as they are. Reply: Ok. */
+/** As its organiser, end it with the standings as they are. Reply: Ok. */
 export interface EndTournament {
   type: "end_tournament";
   tournament: string;

@@ -8,7 +8,7 @@ import { GAMES, MODES, isKnown, optionWords, roomName } from "../catalogue.js";
 import { announceWarnings } from "../game/warnings.js";
 import { howChallengeEnded } from "../lobby/challenges.js";
 import { drawCourtesies } from "../lobby/phrases.js";
-import { addScreen } from "../routes.js";
+import { addScreen, to } from "../routes.js";
 import { linkTo } from "../site.js";
 import { busy, button } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
@@ -143,7 +143,9 @@ export function drawCaption(update) {
     update.assisted && "assisted",
     `room ${update.room}`,
   ];
-  return h("p.caption", facts.filter(Boolean).join(" · "));
+  const { tournament } = update;
+  const link = tournament && [" · ", h("a", { href: to("tournament", tournament) }, "tournament")];
+  return h("p.caption", facts.filter(Boolean).join(" · "), link);
 }
 
 addScreen("room", (signal, code) => openRoom(signal, "join", code));

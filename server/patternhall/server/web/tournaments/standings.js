@@ -3,6 +3,7 @@
 /** @import * as P from "../protocol.js" */
 /** @import { Child } from "../ui/dom.js" */
 /** @import { Shown } from "./page.js" */
+import { to } from "../routes.js";
 import { card } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { capital, signed, stopwatch } from "../ui/format.js";
@@ -48,7 +49,9 @@ export function drawStandings(shown) {
       h(
         "th",
         { scope: "row" },
-        entrantTag(row),
+        row.level
+          ? entrantTag(row)
+          : h("a", { href: to("player", row.player.id) }, entrantTag(row)),
         row.status !== "entered" && h("small", capital(row.status)),
       ),
       begun && h("td.total", mainScore(about, row)),

@@ -25,12 +25,14 @@ class WordList:
 
     def __init__(self, entries: Iterable[str] = ()) -> None:
         self._ends: dict[str, set[tuple[bool, bool]]] = {}
+        self._lengths: dict[str, set[int]] = {}
+        """Of the words that begin with each pair of letters."""
         for entry in entries:
             loose = entry.startswith("*"), entry.endswith("*")
             word = entry.strip("*")
             for reading in readings(word) | readings(word.upper()):
                 self._ends.setdefault(reading, set()).add(loose)
-        self._longest = max(map(len, self._ends), default=0)
+                self._lengths.setdefault(reading[:2], set()).add(len(reading))
 
     def found_in(self, name: str) -> bool:
         pieces = _PIECE.findall(name) if self._ends else []
@@ -42,6 +44,7 @@ class WordList:
         return any(
             (loose_start or start in edges) and (loose_end or end in edges)
             for start in range(len(text))
-            for end in range(start + 1, min(start + self._longest, len(text)) + 1)
+            for length in (1, *self._lengths.get(text[start : start + 2], ()))
+            if (end := start + length) <= len(text)
             for loose_start, loose_end in self._ends.get(text[start:end], ())
         )

@@ -25,16 +25,22 @@ _ACCENT = regex.compile(r"\p{Inherited}")
 def search(sql: Sql, typed: str, wall_ms: int) -> list[FoundPlayer]:
     """The shortest names first, so a whole name leads. A whole id finds its player too."""
     part = " ".join(normalize("NFC", typed).split())[:MAX_LETTERS]
-    folded = normalize("NFC", part.casefold())
-    spellings = {part, folded, folded.replace("ss", "ß")}
+    folded = _ACCENT.sub("", normalize("NFC", part.casefold()))
+    spellings = sorted({part, folded, folded.replace("ss", "ß")})
     if isinstance(sql, SharedSql):
-        test, patterns = "name ~ ?", {"".join(map(_posix, text)) for text in spellings}
+        patterns = ["".join(map(_posix, text)) for text in spellings]
+        test = " OR ".join(["name ~ ?"] * len(spellings))
     else:
-        test, patterns = "name GLOB ?", {f"*{''.join(map(_glob, text))}*" for text in spellings}
+        # GLOB is slow with the long classes of Latin letters, which an ASCII name does not need.
+        patterns = [_fold(part), *(f"*{''.join(map(_glob, text))}*" for text in spellings)]
+        test = (
+            "CASE WHEN length(name) = length(CAST(name AS BLOB)) THEN instr(lower(name), ?) "
+            f"ELSE {' OR '.join(['name GLOB ?'] * len(spellings))} END"
+        )
     rows = sql.execute(
         "SELECT id, name, bot, seen_ms, name_locked, "
         f"EXISTS (SELECT 1 FROM bans WHERE subject = id AND {IN_FORCE}) FROM players "
-        f"WHERE id = ? OR {' OR '.join([test] * len(patterns))} "
+        f"WHERE id = ? OR {test} "
         "ORDER BY id <> ?, length(name), seen_ms DESC, id LIMIT ?",
         (wall_ms, part, *patterns, part, MAX_FOUND),
     )
@@ -44,8 +50,8 @@ def search(sql: Sql, typed: str, wall_ms: int) -> list[FoundPlayer]:
     ]
 
 
-def _fold(character: str) -> str:
-    return _ACCENT.sub("", normalize("NFKD", character).casefold()).replace("\u0131", "i")
+def _fold(text: str) -> str:
+    return _ACCENT.sub("", normalize("NFKD", text).casefold()).replace("\u0131", "i")
 
 
 @cache

@@ -67,5 +67,10 @@ def iso_time(wall_ms: int) -> str:
     return datetime.fromtimestamp(wall_ms // 1000, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
+def utc_minute(wall_ms: int) -> str:
+    """For people to read."""
+    return f"{iso_time(wall_ms)[:16].replace('T', ' ')} UTC"
+
+
 def utc_day(wall_ms: int) -> str:
     return iso_time(wall_ms)[:10]

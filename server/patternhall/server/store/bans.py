@@ -3,7 +3,7 @@
 from patternhall.protocol.errors import Refusal
 from patternhall.protocol.moderation import BanInForce
 from patternhall.protocol.values import Player
-from patternhall.server.base.clock import iso_time
+from patternhall.server.base.clock import iso_time, utc_minute
 from patternhall.server.base.networks import span_of
 from patternhall.server.store import deeds
 from patternhall.server.store.interface import Sql
@@ -86,5 +86,5 @@ def refuse_banned(sql: Sql, player_id: str, address: str, wall_ms: int) -> None:
 def explain(subject: str, reason: str, until_ms: int | None) -> str:
     """What those who are shut out read."""
     what = "your network is blocked" if span_of(subject) else "the host has banned you"
-    until = f" until {iso_time(until_ms)[:16].replace('T', ' ')} UTC" if until_ms else ""
+    until = f" until {utc_minute(until_ms)}" if until_ms else ""
     return f"{what}{until}{': ' + reason if reason else ''}"

@@ -1,6 +1,7 @@
 // Each file here adds its own screens, sections, stylesheets and push handlers as it loads.
 // The first load has a budget: only what the home page or every page needs is imported outright.
 
+import "./moderation/index.js";
 import { onDemand } from "./on-demand.js";
 import "./lobby/challenges.js";
 import "./lobby/own-games.js";
@@ -20,6 +21,8 @@ onDemand(["create"], () => import("./screens/create.js"));
 onDemand(["help"], () => import("./screens/help.js"));
 onDemand(["link"], () => import("./account/sign-in.js"));
 onDemand(["me"], () => import("./screens/profile.js"));
+onDemand(["me"], () => import("./moderation/blocked.js"));
+onDemand(["moderate"], () => import("./moderation/page.js"));
 onDemand(["replay", "review"], () => import("./screens/replay.js"));
 onDemand(["me"], () => import("./screens/settings.js"));
 onDemand(["room", "watch"], () => import("./screens/room.js"));

@@ -25,7 +25,8 @@ const TROUBLE = {
   crowded: "The server cannot take you just now. Trying again…",
   "wrong address": `This site is not set up to be played at ${location.origin}. Its host must add that to allowed_origins, which has ${site.origins.join(", ")}.`,
   "signed out": "You were signed out: this player’s token was replaced, or the player was deleted.",
-  banned: "The host has banned this player.",
+  // The server says whether it is this player or their network, and why.
+  banned: "You cannot play here just now.",
 };
 
 /** @param {Screen} screen */

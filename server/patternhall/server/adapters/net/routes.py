@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from patternhall.server.adapters.net.http import (
+    confusables,
     cookie,
     health,
     pages,
@@ -27,6 +28,7 @@ def all_routes(app: App, about: Sequence[str]) -> list[Route]:
         *personal_data.routes(context),
         *health.routes(app.not_ready),
         *schema.routes(),
+        *confusables.routes(),
         *records.routes(context),
         *standings.routes(context),
     ]

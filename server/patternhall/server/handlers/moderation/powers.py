@@ -8,7 +8,7 @@ from patternhall.engine.catalogue import GAMES
 from patternhall.protocol.errors import Refusal
 from patternhall.protocol.values import Player
 from patternhall.server.base import logs
-from patternhall.server.base.clock import iso_time
+from patternhall.server.base.clock import utc_minute
 from patternhall.server.base.ids import tidy
 from patternhall.server.base.networks import network_key
 from patternhall.server.context import Context
@@ -211,4 +211,4 @@ class Powers:
 
 
 def _detail(text: str, until_ms: int | None) -> str:
-    return f"{text} (until {iso_time(until_ms)})".lstrip() if until_ms else text
+    return f"{text} (until {utc_minute(until_ms)})".lstrip() if until_ms else text

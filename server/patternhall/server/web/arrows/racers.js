@@ -2,6 +2,7 @@
 
 /** @import * as P from "../protocol.js" */
 import { isAway } from "../game/frame.js";
+import { flagButton } from "../moderation/flag.js";
 import { nameTag } from "../names.js";
 import { h } from "../ui/dom.js";
 import { ordinal, range, stopwatch } from "../ui/format.js";
@@ -56,6 +57,7 @@ export function drawRacers(update, view) {
         { key: seat, class: { own: seat === runner } },
         nameTag(update.seats[seat]),
         !finished && isAway(update, seat) && h("small.away", "Away"),
+        flagButton(update, seat),
         finished ? h("strong", ending(seat)) : drawProgress(target_number),
       ),
     ),
@@ -91,6 +93,7 @@ export function drawPlaces(update, { scores }) {
         { key: seat, class: { own: seat === update.seat } },
         h("span.place", time === null ? "–" : ordinal(placeOf(scores, time))),
         nameTag(update.seats[seat]),
+        flagButton(update, seat),
         h("strong", time === null ? "Gave up" : stopwatch(time, true)),
       );
     }),

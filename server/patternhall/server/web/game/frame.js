@@ -3,6 +3,7 @@
 /** @import * as P from "../protocol.js" */
 /** @import { Child } from "../ui/dom.js" */
 /** @import { Room } from "../wire/room.js" */
+import { flagButton } from "../moderation/flag.js";
 import { nameTag, who } from "../names.js";
 import { h } from "../ui/dom.js";
 import { score, stopwatch } from "../ui/format.js";
@@ -48,7 +49,11 @@ export function drawPlayers(update, scores, turn) {
           "span.who",
           nameTag(update.seats[seat]),
           seat === update.seat && h("small", "You"),
-          isAway(update, seat) && h("small.away", "Away"),
+          h(
+            "span.notes",
+            isAway(update, seat) && h("small.away", "Away"),
+            flagButton(update, seat),
+          ),
         ),
         h("strong.score", { key: scores[seat] }, score(scores[seat]), h("span.unseen", " points")),
       ),

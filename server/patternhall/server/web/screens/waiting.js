@@ -3,6 +3,7 @@
 /** @import * as P from "../protocol.js" */
 import { optionWords, roomName } from "../catalogue.js";
 import { isAway } from "../game/frame.js";
+import { flagButton } from "../moderation/flag.js";
 import { nameTag } from "../names.js";
 import { redirect, to } from "../routes.js";
 import { linkTo } from "../site.js";
@@ -70,6 +71,7 @@ export function drawWaiting(update, signal) {
             nameTag(seat),
             at === update.seat && h("small", "You"),
             isAway(update, at) && h("small.away", "Away"),
+            flagButton(update, at),
           ),
       ),
       !full &&

@@ -1,0 +1,20 @@
+// The flag beside another player's name in a room. It is the first of a report's two taps.
+
+/** @import * as P from "../protocol.js" */
+import { h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { connection } from "../wire/connection.js";
+
+/** @param {P.Update} update @param {number} seat */
+export function flagButton(update, seat) {
+  const player = update.seats[seat];
+  const own = connection.player?.id ?? player?.id;
+  if (!player || player.kind === "ai" || player.id === own) return null;
+  const label = `Report or block ${player.name}`;
+  const onclick = async () => (await import("./actions.js")).openComplaint(player, update.room);
+  return h(
+    "button.flag",
+    { type: "button", "aria-label": label, title: label, onclick },
+    icon("flag"),
+  );
+}

@@ -1,0 +1,28 @@
+// What moderation adds to every screen: the pinned announcement, and a moderator's way in.
+
+import { recall, remember } from "../preferences.js";
+import { here } from "../routes.js";
+import { addToShell } from "../sections.js";
+import { navLink } from "../shell.js";
+import { iconButton } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { bulletin, isModerator } from "../wire/bulletin.js";
+import { roomOf } from "../wire/rooms.js";
+
+function drawPinned() {
+  const { pinned } = bulletin;
+  return (
+    pinned !== null &&
+    // It would push a phone's board off the screen.
+    roomOf(here()[1] ?? "")?.update.status !== "playing" &&
+    pinned !== recall("dismissed") &&
+    h(
+      "div.banner",
+      h("p", h("strong", "Pinned: "), h("bdi", pinned)),
+      iconButton("cross", "Dismiss the pinned announcement", () => remember("dismissed", pinned)),
+    )
+  );
+}
+
+addToShell("banners", drawPinned);
+addToShell("nav", () => isModerator() && navLink("shield", "Moderate", "moderate"));

@@ -22,6 +22,9 @@ MODES: dict[tuple[str, str], AnyMode] = {
 }
 """By game and mode: the newest rules, which new games get."""
 
+LOOKAHEADS = {**hidden_patterns.LOOKAHEADS, **pattern_king.LOOKAHEADS}
+"""By mode."""
+
 GAMES = tuple(dict.fromkeys(game for game, _ in MODES))
 
 NAMES = {"hidden-patterns": "Find Hidden Patterns", "pattern-king": "Pattern King"}

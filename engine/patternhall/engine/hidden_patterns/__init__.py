@@ -1,10 +1,11 @@
 """Find Hidden Patterns: spot a 2×2 target, at any turn, on a board of arrows."""
 
 from patternhall.engine.hidden_patterns.board import find_matches, turns
+from patternhall.engine.hidden_patterns.lookahead import LOOKAHEADS
 from patternhall.engine.hidden_patterns.run import DAILY, PRACTICE, RACE
 from patternhall.engine.hidden_patterns.show import SHOW
 from patternhall.engine.mode import AnyMode
 
-__all__ = ["MODES", "find_matches", "turns"]
+__all__ = ["LOOKAHEADS", "MODES", "find_matches", "turns"]
 
 MODES: tuple[AnyMode, ...] = (SHOW, PRACTICE, DAILY, RACE)

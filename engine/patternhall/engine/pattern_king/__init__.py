@@ -1,7 +1,7 @@
 """Pattern King: draft goals, then lay tiles on a shared board of hexes to complete them.
 
-Besides `MODES`, the names here are for authors of bots. They take boards, tiles and a goal's
-`hexes` as a view gives them.
+Besides `MODES` and `LOOKAHEADS`, the names here are for authors of bots. They take boards, tiles
+and a goal's `hexes` as a view gives them.
 """
 
 from patternhall.engine.mode import AnyMode
@@ -9,11 +9,13 @@ from patternhall.engine.pattern_king.board import CELLS, completing_cells, find_
 from patternhall.engine.pattern_king.decks import DECKS
 from patternhall.engine.pattern_king.duel import DUEL
 from patternhall.engine.pattern_king.high_score import HIGH_SCORE
+from patternhall.engine.pattern_king.lookahead import LOOKAHEADS
 from patternhall.engine.pattern_king.symbols import fills, read_symbol
 
 __all__ = [
     "CELLS",
     "DECKS",
+    "LOOKAHEADS",
     "MODES",
     "completing_cells",
     "fills",

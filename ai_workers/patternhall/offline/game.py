@@ -1,0 +1,182 @@
+"""One position of a game, with the moves that led to it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from random import Random
+from typing import Any
+
+import msgspec
+
+from patternhall.client.decode import AnyUpdate
+from patternhall.engine.catalogue import LOOKAHEADS, MODES, VERSIONS
+from patternhall.engine.lookahead import Seen
+from patternhall.engine.match import STARTED, Match, Move
+from patternhall.engine.mode import AnyMode, BadOptions, Event, Illegal, Plain, Setup
+from patternhall.offline.header import Header, seat_named, typed_actions
+from patternhall.protocol.catalogue import Action
+from patternhall.protocol.record import Record
+from patternhall.protocol.values import Options, Result, Seat
+
+
+class Game:
+    """Immutable. Make one with `new`, `from_update` or `from_record`."""
+
+    __slots__ = ("_events", "_header", "_match", "_moves", "_recorded", "to_act")
+
+    to_act: tuple[int, ...]
+    """The seats that have a decision. Empty only when the game is over."""
+
+    def __init__(
+        self,
+        header: Header,
+        match: Match,
+        moves: tuple[Move, ...] = (),
+        events: tuple[Event, ...] = (STARTED,),
+        recorded: tuple[Move, ...] = (),
+    ) -> None:
+        seats = range(len(match.numbers))
+        while not (to_act := tuple(filter(match.prompt, seats))) and match.deadline is not None:
+            expiry: Move = {"type": "expire", "at_ms": max(match.deadline, match.at_ms)}
+            match, step = match.fold(expiry)
+            moves, events = (*moves, expiry), events + step.events
+        self._header, self._match, self.to_act = header, match, to_act
+        self._moves, self._events, self._recorded = moves, events, recorded
+
+    @staticmethod
+    def new(
+        game: str,
+        mode: str,
+        seed: int | str | None = None,
+        options: Options | None = None,
+        seats: int | Sequence[str] | None = None,
+    ) -> "Game":
+        """`seats` is their number, or their names for the record. Raises ValueError."""
+        rules = _mode(game, mode)
+        allowed = rules.facts.seats
+        if seats is None or isinstance(seats, int):
+            seats = [f"Seat {seat}" for seat in range(allowed[0] if seats is None else seats)]
+        if len(seats) not in allowed:
+            raise ValueError(f"{mode} cannot be played with {len(seats)} seats")
+        try:
+            checked = dict(rules.options(options or {}, False))
+        except BadOptions as problem:
+            raise ValueError(f"bad options: {problem}") from None
+        rng, seated = Random(seed), [seat_named(*seat) for seat in enumerate(seats)]
+        deal = rules.deal(rng, checked)
+        start = Match.start(rules, deal, _setup(checked, seated))
+        return Game(Header(start, checked, seated, deal, rng.randbytes(16).hex()), start)
+
+    @staticmethod
+    def from_update(update: AnyUpdate, seed: int | str | None = None) -> "Game":
+        """A game that fits the update, with all that it hides drawn at random."""
+        if update.view is None:
+            raise ValueError("this room's game has not started")
+        rules, seated = _mode(update.game, update.mode), list(filter(None, update.seats))
+        view, result = msgspec.to_builtins((update.view, update.result))
+        seen = Seen(view, update.seat, _setup(update.options, seated), result)
+        state, now_ms = LOOKAHEADS[update.mode].sample(seen, Random(seed))
+        numbers = (update.prompt.number if update.prompt else 1,) * len(seated)
+        acted, deadline = (0,) * len(seated), rules.deadline(state)
+        match = Match(rules, state, now_ms, update.seq, numbers, acted, deadline, result)
+        return Game(Header(match, update.options, seated, room=update.room), match, events=())
+
+    @staticmethod
+    def from_record(record: Mapping[str, Any]) -> "Game":
+        """The game at its start. Raises ValueError. Only `patternhall verify` checks the moves."""
+        read = msgspec.convert(record, Record)
+        rules = VERSIONS.get((read.game, read.mode, read.rules))
+        if rules is None:
+            raise ValueError(f"this version has no {read.game} {read.mode} of rules {read.rules}")
+        seated = [Seat(seat.id, seat.name, seat.kind, True, seat.level) for seat in read.seats]
+        deal = msgspec.convert(read.deal, rules.deal_type)
+        start = Match.start(rules, deal, _setup(read.options, seated))
+        header = Header(start, read.options, seated, deal, read.salt, read.room)
+        return Game(header, start, recorded=tuple(msgspec.to_builtins(read.moves)))
+
+    @property
+    def result(self) -> Result | None:
+        result = self._match.result
+        return msgspec.convert(result, Result) if result else None
+
+    @property
+    def all_actions(self) -> tuple[Action, ...]:
+        """Every action that this mode can allow, in a fixed order: an action space."""
+        return self._header.actions
+
+    def legal_actions(self, seat: int) -> list[Action]:
+        if seat not in self.to_act:
+            return []
+        match, actions = self._match, self._header.actions
+        legal = LOOKAHEADS[match.mode.facts.mode].legal(match.state, match.prompt(seat))
+        return [actions[number] for number in legal]
+
+    def update(self, seat: int | None) -> AnyUpdate:
+        """What a server would show the seat, or with None a spectator."""
+        if seat is not None and not 0 <= seat < len(self._header.seats):
+            raise ValueError(f"this game has no seat {seat}")
+        return self._header.update(self._match, seat, self._events, self._match.at_ms)
+
+    def apply(self, seat: int, action: Action, after_ms: int = 0) -> "Game":
+        """The game after this action, which takes so much game time. Raises Illegal."""
+        plain = typed_actions(self._match.mode.facts.mode).get(action) or _respelt(action)
+        at_ms = self._match.at_ms + after_ms
+        return self._after({"type": "act", "at_ms": at_ms, "seat": int(seat), "action": plain})
+
+    def time_out(self) -> "Game":
+        """The game after its clock has run out. Raises Illegal if it has none."""
+        if self._match.deadline is None:
+            raise Illegal("this game has no clock")
+        return self._after({"type": "expire", "at_ms": self._match.deadline})
+
+    def resign(self, seat: int) -> "Game":
+        at_ms = self._match.at_ms
+        return self._after(
+            {"type": "forfeit", "at_ms": at_ms, "seats": [seat], "reason": "resigned"}
+        )
+
+    def history(self) -> Iterator[tuple[AnyUpdate, Action]]:
+        """Each decision so far, with the update that asked for it. Of a record: all of them."""
+        match = self._header.start
+        events: tuple[Event, ...] = (STARTED,)
+        for move in self._recorded or self._moves:
+            if move["type"] == "act":
+                update = self._header.update(match, move["seat"], events, match.at_ms)
+                yield update, msgspec.convert(move["action"], Action)
+                events = ()
+            match, step = match.fold(move)
+            events += step.events
+
+    def record(self) -> dict[str, Any]:
+        """Of a finished game, fit for JSON. Raises ValueError."""
+        result = self.result
+        if result is None:
+            raise ValueError("only a finished game has a record")
+        if self._header.deal is None:
+            raise ValueError("a game from `from_update` has no record: its first moves are unknown")
+        fields: dict[str, Any] = msgspec.json.decode(
+            msgspec.json.encode(self._header.record(self._moves, result))
+        )
+        return fields
+
+    def _after(self, move: Move) -> "Game":
+        match, step = self._match.fold(move)
+        return Game(self._header, match, (*self._moves, move), step.events)
+
+
+def _mode(game: str, mode: str) -> AnyMode:
+    if (game, mode) not in MODES:
+        known = ", ".join(" ".join(key) for key in MODES)
+        raise ValueError(f"there is no game {game!r} with a mode {mode!r}: there are {known}")
+    return MODES[game, mode]
+
+
+def _setup(options: Options, seats: Sequence[Seat]) -> Setup:
+    return Setup(options, tuple(seat.level for seat in seats))
+
+
+def _respelt(action: Action) -> Plain:
+    """One that is in no table, such as an answer in lower case, gets the server's own check."""
+    try:
+        plain: Plain = msgspec.to_builtins(msgspec.convert(msgspec.to_builtins(action), Action))
+    except (msgspec.ValidationError, TypeError) as problem:
+        raise Illegal(f"that is no action: {problem}") from None
+    return plain

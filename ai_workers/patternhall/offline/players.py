@@ -1,0 +1,32 @@
+"""The server's own AI, as a bot function."""
+
+from collections.abc import Callable
+from random import Random
+
+import msgspec
+
+from patternhall.ai.strategies import STRATEGIES, answer
+from patternhall.client.decode import AnyUpdate
+from patternhall.protocol.catalogue import Action
+from patternhall.protocol.jobs import Choice, Turn
+
+LEVELS = tuple(dict.fromkeys(level for each in STRATEGIES.values() for level in each.levels))
+
+
+def player(level: str, seed: int | None = None) -> Callable[[AnyUpdate], Action]:
+    """It counts its work instead of its time, so the same seed and updates give the same play."""
+    if level not in LEVELS:
+        raise ValueError(f"there is no level {level!r}: use {', '.join(LEVELS)}")
+    rng = Random(seed)
+
+    def choose(update: AnyUpdate) -> Action:
+        if update.prompt is None or update.seat is None:
+            raise ValueError("this update asks for no action")
+        view, prompt = msgspec.to_builtins(update.view), update.prompt.actions
+        turn = Turn(update.game, update.mode, level, update.seat, view, prompt, update.clock_ms)
+        choice = answer(turn, rng.getrandbits(53), None)
+        assert isinstance(choice, Choice)
+        action: Action = msgspec.convert(choice.action, Action)
+        return action
+
+    return choose

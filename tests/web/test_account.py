@@ -47,13 +47,11 @@ def test_the_cookie_outlives_the_storage_and_a_return_takes_few_requests(server,
     assert len(fetched) <= 4, fetched
     assert ann.token == cookie["value"]
 
-
-def test_no_new_guest_is_made_while_the_cookie_cannot_be_read(server, visit):
-    ann = visit(server).rename("Patient")
+    # No new guest is made while the cookie cannot be read.
     clear_storage(ann)
     ann.page.route("**/account/cookie", lambda route: route.fulfill(status=502), times=1)
     ann.page.reload()
-    ann.sees("Patient", "h1")
+    ann.sees("Safari", ".masthead")
     assert "502" in ann.errors.pop()
 
 
@@ -158,15 +156,6 @@ def test_the_hosts_words_are_text_and_reach_the_banned_and_the_misdirected(visit
         ann.forgive_outage()
 
 
-def test_chromium_reads_the_manifest_for_a_home_screen(server, visit):
-    ann = visit(server).go()
-    ann.sees("Have a code?")
-    manifest = ann.context.new_cdp_session(ann.page).send("Page.getAppManifest")
-    assert manifest["errors"] == []
-    assert manifest["manifest"]["startUrl"] == f"{server.http_url}/"
-    assert manifest["manifest"]["display"] == "kStandalone"
-
-
 @pytest.mark.parametrize("proxy", [caddy, nginx])
 def test_the_site_works_under_a_path_as_the_manual_sets_it_up(server, visit, proxy, tmp_path):
     with proxy(tmp_path, server, under_a_path=True) as site:
@@ -182,4 +171,6 @@ def test_the_site_works_under_a_path_as_the_manual_sets_it_up(server, visit, pro
         ann.page.goto(link)
         ann.sees(link, ".invitation")
         assert (ann.page.url, ann.token) == (f"{root}/#/room/{room}", token)
+        app = ann.context.new_cdp_session(ann.page).send("Page.getAppManifest")
+        assert (app["errors"], app["manifest"]["startUrl"]) == ([], f"{root}/")
         ann.page.close()

@@ -57,6 +57,7 @@ def test_the_shell_names_no_game():
     shell = [
         file
         for file in WEB.rglob("*.*")
+        if file.suffix != ".png"
         if file.parent.name not in GAME_FOLDERS and file.name not in ("games.js", "protocol.d.ts")
     ]
     found = {(f.parent.name, name) for f in shell for name in names if name in f.read_text()}
@@ -93,6 +94,16 @@ def test_a_feature_is_one_line(server, visit, dial):
     expect(ann.find(".site-footer")).to_have_css("color", "rgb(1, 2, 3)")
     expect(ann.find("main .busy")).to_have_count(0)
     dial(server).create(public=True)
-    expect(ann.find(".site-footer")).to_have_text(re.compile("^[1-9]"))
+    expect(ann.find(".site-footer")).to_contain_text(re.compile(r"[1-9]\d* pushes"))
     ann.go("me").sees("Your clubs")
     ann.go("club/north").sees("Club north")
+
+
+def test_no_game_starts_until_its_board_is_fetched_and_a_failure_is_explained(server, visit):
+    ann = visit(server)
+    ann.page.route("**/screens/room.js", lambda route: route.abort(), times=1)
+    ann.go("play/daily").sees("This page did not load")
+    assert "create" not in [message["type"] for message in ann.sent]
+    ann.errors.clear()
+    ann.button("Try again").click()
+    ann.square("H10").wait_for()

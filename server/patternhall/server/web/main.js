@@ -3,7 +3,7 @@
 /** @import { Screen } from "./routes.js" */
 import "./games.js";
 import "./features.js";
-import { openWhenLoaded } from "./on-demand.js";
+import { loadScreen, onDemand, openWhenLoaded } from "./on-demand.js";
 import { applyPreferences, preferences } from "./preferences.js";
 import { here, screenNamed } from "./routes.js";
 import { openMissing } from "./screens/problem.js";
@@ -47,6 +47,9 @@ function pressed(event) {
   screen.key?.(event);
   redraw();
 }
+
+// A game that these start must not spend its clock on fetching its board.
+onDemand(["play", "create", "queue", "tournament", "player"], () => loadScreen("room"));
 
 applyPreferences();
 await stylesheetsLoaded();

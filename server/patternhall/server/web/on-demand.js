@@ -18,6 +18,29 @@ export function onDemand(screens, load) {
 }
 
 /**
+ * The same, for a file whose exports are wanted. The function gives them, on those screens only.
+ * @template Module
+ * @param {string[]} screens
+ * @param {() => Promise<Module>} load
+ */
+export function fetchedFor(screens, load) {
+  /** @type {Module} */
+  let module;
+  onDemand(screens, async () => (module = await load()));
+  return () => module;
+}
+
+/** Those that call a game's `openView`. */
+export const BOARD_SCREENS = ["room", "watch", "replay", "review"];
+
+/** @param {string} name */
+export async function loadScreen(name) {
+  await Promise.all((lacking.get(name) ?? []).map((load) => load()));
+  await stylesheetsLoaded();
+  lacking.delete(name);
+}
+
+/**
  * Opens a screen at once if it lacks nothing, and else stands in for it meanwhile.
  * @param {string} name
  * @param {AbortSignal} signal
@@ -25,15 +48,12 @@ export function onDemand(screens, load) {
  * @returns {Screen}
  */
 export function openWhenLoaded(name, signal, open) {
-  const loads = lacking.get(name);
-  if (!loads) return open();
+  if (!lacking.has(name)) return open();
   /** @type {Screen} */
   let screen = { title: () => "", draw: () => busy("Loading…") };
-  Promise.all(loads.map((load) => load()))
-    .then(stylesheetsLoaded)
+  loadScreen(name)
     .then(
       () => {
-        lacking.delete(name);
         if (!signal.aborted) screen = open();
       },
       (error) => {

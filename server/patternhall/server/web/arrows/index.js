@@ -1,16 +1,18 @@
 // Find Hidden Patterns, as the catalogue knows it.
 
 import { addGame } from "../catalogue.js";
+import { BOARD_SCREENS, fetchedFor } from "../on-demand.js";
 import { to } from "../routes.js";
 import { addStylesheet } from "../ui/stylesheets.js";
 import { drawBlock } from "./board.js";
 import { drawStreakBadge, drawStreakStat, openDailyResult } from "./daily.js";
-import { drawArrowsHelp } from "./help.js";
 import { revealRun, revealShow } from "./reveal.js";
-import { openRun } from "./run.js";
 import { turnedTargetsToggle } from "./settings.js";
-import { openShow } from "./show.js";
 import { raceOutcome, raceVerdict, runVerdict } from "./verdicts.js";
+
+const help = fetchedFor(["help"], () => import("./help.js"));
+const run = fetchedFor(BOARD_SCREENS, () => import("./run.js"));
+const show = fetchedFor(BOARD_SCREENS, () => import("./show.js"));
 
 const ART = drawBlock(["SWNESWNWES", "ENNSWESWNW", "WENWNWSSEN", "NSEESWNEWS"], "Arrows", [
   { square: "B2", kind: "side-0" },
@@ -68,10 +70,10 @@ addGame({
   },
   matchMode: "show",
   drawArt: () => ART,
-  drawHelp: drawArrowsHelp,
+  drawHelp: () => help().drawArrowsHelp(),
   firstGame: { label: "Try a practice board", href: to("play", "practice") },
   openView: (room, signal) =>
-    room.update.mode === "show" ? openShow(room, signal) : openRun(room, signal),
+    room.update.mode === "show" ? show().openShow(room, signal) : run().openRun(room, signal),
   rankings: [{ label: "Daily", screen: "daily" }],
   drawStats: drawStreakStat,
   drawSettings: turnedTargetsToggle,

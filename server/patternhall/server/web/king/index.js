@@ -1,16 +1,18 @@
 // Pattern King, as the catalogue knows it.
 
 import { addGame } from "../catalogue.js";
+import { BOARD_SCREENS, fetchedFor } from "../on-demand.js";
 import { to } from "../routes.js";
 import { count } from "../ui/format.js";
 import { addStylesheet } from "../ui/stylesheets.js";
 import { drawMosaic } from "./art.js";
-import { openKing } from "./game.js";
-import { drawKingHelp } from "./help.js";
 import { openDuelOptions, optionWords } from "./options.js";
 import { revealDuel } from "./reveal.js";
-import { openReview } from "./review.js";
 import { marksToggle } from "./settings.js";
+
+const game = fetchedFor(BOARD_SCREENS, () => import("./game.js"));
+const help = fetchedFor(["help"], () => import("./help.js"));
+const review = fetchedFor(["replay", "review"], () => import("./review.js"));
 
 for (const name of ["pages", "symbols", "king", "layout"]) {
   addStylesheet(import.meta.resolve(`./${name}.css`));
@@ -29,7 +31,7 @@ addGame({
       givingUp: "Your opponent wins the game.",
       openOptions: openDuelOptions,
       hasReview: ({ view }) => view !== null && "last" in view && view.last !== null,
-      openReview,
+      openReview: (...given) => review().openReview(...given),
       reveal: revealDuel,
     },
     "high-score": {
@@ -44,9 +46,9 @@ addGame({
   },
   matchMode: "duel",
   drawArt: drawMosaic,
-  drawHelp: drawKingHelp,
+  drawHelp: () => help().drawKingHelp(),
   firstGame: { label: "Try a duel against the easy AI", href: to("play", "duel", "easy") },
-  openView: openKing,
+  openView: (room, signal) => game().openKing(room, signal),
   optionWords,
   isUntimed: (options) => !options.turn_seconds,
   drawSettings: () => marksToggle("Colour marks: a letter on each of Pattern King’s colours"),

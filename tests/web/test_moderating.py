@@ -23,7 +23,8 @@ def test_a_report_takes_two_taps_and_a_moderator_sees_it_through(own_server, vis
     player.button("Report or block Олег <b>").click()
     player.agree("Block")
     player.sees("You will not be paired")
-    player.go("me").button("Unblock").click()
+    player.go(f"player/{troll.id}").button("Unblock").wait_for()
+    player.go("me").find(".entries").get_by_role("button").click()
     player.sees("You can meet")
 
     moderator = visit(own_server, **PHONE).signed_in_as(volunteer).go("moderate")

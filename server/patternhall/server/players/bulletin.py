@@ -44,6 +44,7 @@ class BulletinBoard:
 
     def refresh(self) -> None:
         if not self._context.lifecycle.stopping:
+            self._alarm.ring_by(self._context.clock.now() + EVERY_SECONDS)
             self._context.spawn(self._refresh())
 
     def stop(self) -> None:

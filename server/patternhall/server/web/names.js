@@ -13,7 +13,7 @@ export function seatName(seat) {
 }
 
 /** What tells a name from its look-alikes. The AI has its badge. @param {P.Seat | P.Player | null} who */
-function tagOf(who) {
+export function tagOf(who) {
   const tag = who ? lookalikeTag(who) : "";
   return who && "level" in who && who.level ? "" : tag;
 }

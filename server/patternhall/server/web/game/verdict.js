@@ -3,7 +3,7 @@
 /** @import { Seating, Verdict } from "../catalogue.js" */
 /** @import * as P from "../protocol.js" */
 import { MODES } from "../catalogue.js";
-import { seatName } from "../names.js";
+import { nameInText } from "../names.js";
 import { listed, score } from "../ui/format.js";
 
 /** @type {Record<string, string>} */
@@ -54,7 +54,7 @@ function duelDetail(game, { winners, scores, reason }) {
 
 /** @param {Seating} game @param {number} seat */
 function name(game, seat) {
-  return seat === game.seat ? "You" : `\u2068${seatName(game.seats[seat])}\u2069`;
+  return seat === game.seat ? "You" : nameInText(game.seats[seat]);
 }
 
 /**

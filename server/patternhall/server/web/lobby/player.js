@@ -5,6 +5,7 @@
 /** @import { Screen } from "../routes.js" */
 /** @import { OpenSection } from "../sections.js" */
 import { GAMES, MODES, allGames, gameChoices } from "../catalogue.js";
+import { playerActions } from "../moderation/actions.js";
 import { nameTag } from "../names.js";
 import { addScreen, go, to } from "../routes.js";
 import { drawProblem } from "../screens/problem.js";
@@ -35,6 +36,7 @@ function openPlayer(signal, id = "") {
       !own && drawChallenge(found),
       drawRatings(found.ratings),
       card("Public games", drawResults(found.results, "No public game yet.")),
+      h("div.buttons", playerActions(found.player)),
     ];
   }
 

@@ -2,7 +2,7 @@
 
 /** @import * as P from "../protocol.js" */
 import { MODES } from "../catalogue.js";
-import { seatName } from "../names.js";
+import { seatName, tagOf } from "../names.js";
 import { toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { report } from "../ui/notices.js";
@@ -77,7 +77,11 @@ export class Viewpoint {
             onchange: (event) => this.#sitAt(Number(event.target.value)),
           },
           seats.map((seat, at) =>
-            h("option", { value: `${at}` }, at === own ? "Your seat" : `${seatName(seat)}’s seat`),
+            h(
+              "option",
+              { value: `${at}` },
+              at === own ? "Your seat" : `${seatName(seat)}’s seat ${tagOf(seat)}`.trimEnd(),
+            ),
           ),
         ),
       MODES[mode].reveal &&

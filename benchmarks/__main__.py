@@ -25,6 +25,7 @@ ALL = (
     "capacity",
     "scale",
     "spectators",
+    "home",
     "restart",
     "workers",
     "bystander",
@@ -58,7 +59,7 @@ def parser() -> argparse.ArgumentParser:
     add("--seconds", type=float, help="length of each measured stretch")
     add("--rounds", type=int, help="readings to take the median of")
     add("--rate", type=float, help="moves a second")
-    add("--viewers", type=int, help="spectators, or viewers of the lobby")
+    add("--viewers", type=int, help="spectators, or viewers of the lobby or the home page")
     add("--stored", type=int, help="finished games in the store")
     add = made.add_argument_group("for bystander").add_argument
     add("--load", action="append", choices=(*KINDS, "all"), help="in place of each in turn")

@@ -44,7 +44,7 @@ class Client:
     ) -> None:
         self._load, self._updated = load, updated
         self._reply: asyncio.Future[Message] | None = None
-        self.lobby_pushes = 0
+        self.lobby_pushes = self.online_pushes = 0
 
     async def connect(self, url: str) -> None:
         self.send = await self._load.connect(url, self._receive)
@@ -67,6 +67,8 @@ class Client:
                 self._reply.set_result(message)
         elif message.type == "lobby":
             self.lobby_pushes += 1
+        elif message.type == "online":
+            self.online_pushes += 1
         elif message.code == "stale":
             self._load.counts["stale"] += 1  # It crossed with the end of its turn.
         elif message.type == "error" and message.id != MAY_FAIL:

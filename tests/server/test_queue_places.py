@@ -1,7 +1,7 @@
 import pytest
 
 from patternhall.server.store import blocks
-from tests.server.play import KING
+from tests.server.play import KING, result
 
 
 def place(client):
@@ -94,3 +94,24 @@ def test_a_blocked_neighbour_is_passed_over(stage):
     cy.ok("queue", game=KING)
     stage.clock.advance(1)
     assert list(ada.updates) == list(cy.updates) != list(bo.updates) == []
+
+
+def test_each_abort_after_the_first_adds_to_the_wait_for_a_day(stage):
+    idler, waits = stage.player(), []
+    for _ in range(4):
+        rival = stage.player()
+        for seeker in (rival, idler):
+            seeker.ok("queue", game=KING)
+        began, told = stage.clock.now(), place(idler)
+        while not rival.updates:
+            rival.receive()
+        assert stage.clock.now() - began == pytest.approx(told["delay_ms"] / 1000, abs=1.5)
+        waits.append((told["aborts"], told["delay_ms"]))
+        ((room, update),) = rival.updates.items()
+        if update["prompt"]:
+            rival.act(room, "draw_goal")
+        assert result(idler, room)["reason"] == "aborted"
+    assert waits == [(0, 0), (1, 0), (2, 10_000), (3, 20_000)]
+    stage.clock.advance(86_401)
+    idler.ok("queue", game=KING)
+    assert place(idler)["delay_ms"] == 0

@@ -6,6 +6,7 @@ from tests.simulation.checks.deletions import Deletions
 from tests.simulation.checks.endings import Endings
 from tests.simulation.checks.leaks import Leaks
 from tests.simulation.checks.lobby import Lobby
+from tests.simulation.checks.meeting import Challenges, Offers
 from tests.simulation.checks.ownership import Ownership
 from tests.simulation.checks.presence import Presence
 from tests.simulation.checks.replies import Replies
@@ -27,6 +28,8 @@ CHECKS = (
     Results,
     Tournaments,
     Lobby,
+    Challenges,
+    Offers,
     Deletions,
     Tokens,
     Bans,

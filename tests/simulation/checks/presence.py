@@ -70,7 +70,7 @@ class Presence(Check):
         elif append.move == "forfeit" and "by" in entry and entry["at_ms"] < before.match.deadline:
             for seat in entry["by"]:
                 self._check_away(code, before.head.seats[seat].id, at, 60)
-        elif isinstance(entry, Closed):
+        elif isinstance(entry, Closed) and not (append.log.created.challenge and entry.why):
             wanted = observed.commanded(type="close", room=code) or observed.may_resign(
                 creator, code
             )

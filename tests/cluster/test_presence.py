@@ -79,3 +79,17 @@ def test_a_device_hears_that_its_link_was_used_on_another_node(rig):
     laptop = a.player()
     b.player(link=laptop.ok("link")["link"])
     rig.until(lambda: last(laptop, "linked"))
+
+
+def test_a_phrase_does_not_make_an_old_update_news_when_the_room_moves(rig):
+    a, b = rig.add(2)
+    host, guest = a.player(), b.player()
+    room = host.create(GAME, "duel")
+    guest.ok("join", room=room)
+    host.ok("leave", room=room)
+    guest.ok("say", room=room, phrase="hello")
+    rig.clock.advance(1)
+    guest.heard.clear()
+    a.stop()
+    rig.clock.advance(10)
+    assert (rig.owner(room), guest.heard) == (b, [])

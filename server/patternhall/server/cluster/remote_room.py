@@ -19,6 +19,8 @@ from patternhall.server.rooms.calls import Call, Viewer
 _numbers = count(1)
 """For streams, viewers and tickets. None comes twice, so a late message finds nobody."""
 _decode = msgspec.msgpack.Decoder(dict[str, Any]).decode
+_SAID = encode("type") + encode("said")
+"""What follows the one byte that opens that message's map."""
 
 
 @dataclass(slots=True, eq=False)
@@ -225,6 +227,9 @@ class RemoteRoom:
 
 
 def _show(caller: Caller, update: bytes) -> None:
+    if update.startswith(_SAID, 1):  # A phrase comes by the same way, and replaces no update.
+        caller.viewer.send(update)
+        return
     if not (caller.state == "rejoined" and caller.shown and _gist(update) == _gist(caller.shown)):
         caller.viewer.send(update)
     caller.shown = update

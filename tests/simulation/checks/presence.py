@@ -74,7 +74,12 @@ class Presence(Check):
             wanted = observed.commanded(type="close", room=code) or observed.may_resign(
                 creator, code
             )
-            self._check_away(code, creator, at, 0 if wanted else 600)
+            stranded = any(self._is_deleted(who) for who in append.log.created.reserved)
+            self._check_away(code, creator, at, 0 if wanted or stranded else 600)
+
+    def _is_deleted(self, who):
+        query = "SELECT 1 FROM players WHERE id = ?"
+        return who and not who.level and not self.observed.sql.execute(query, (who.id,)).fetchone()
 
     def _check_no_show(self, append, seat):
         code, before, at = append.log.code, append.before, append.decided_at

@@ -4,10 +4,12 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 from patternhall.tools.harness.launcher import Child
 
 SOAK = [sys.executable, "-m", "patternhall.cli", "soak"]
+PLANTED = Path(__file__).with_name("planted")
 
 
 def start_soak(folder, flags, **environment):

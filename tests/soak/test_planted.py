@@ -5,13 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from tests.soak.running import outcome, start_soak
-
-PLANTED = Path(__file__).with_name("planted")
+from tests.soak.running import PLANTED, outcome, start_soak
 
 
 def soak_with(bug, folder, flags, **environment):
-    process = start_soak(folder, flags.split(), PYTHONPATH=str(PLANTED), PLANTED=bug, **environment)
+    flags = ["--features", "none", *flags.split()]
+    process = start_soak(folder, flags, PYTHONPATH=str(PLANTED), PLANTED=bug, **environment)
     status, report = outcome(process)
     assert status == 1
     assert report["violations"] == sum(report["violations_by_check"].values()) > 0
@@ -47,11 +46,12 @@ def test_a_wrong_score_whether_or_not_the_soaks_engine_agrees(tmp_path, shared, 
     assert sign in told
 
 
-def test_a_leaked_timer(tmp_path):
-    flags = "--games 3 --mix practice --levels perfect --patience 9"
-    report, told = soak_with("leaked_timer", tmp_path, flags)
+def test_a_leaked_timer_and_an_error_in_the_servers_log(tmp_path):
+    flags = "--games 3 --mix practice --levels perfect --patience 6"
+    report, told = soak_with("leaked_timer logged_error", tmp_path, flags)
     assert report["after"]["timers"] == report["before"]["timers"] + 3
-    assert told.startswith("leak: timers")
+    assert "leak: timers" in told
+    assert "ZeroDivisionError: planted" in told
 
 
 def test_a_clock_that_runs_out_early(tmp_path):
@@ -60,18 +60,15 @@ def test_a_clock_that_runs_out_early(tmp_path):
     assert "clock: move 1: the clock ran out" in told
 
 
-def test_an_error_in_the_servers_log(tmp_path):
-    _, told = soak_with("logged_error", tmp_path, "--games 1 --mix practice --levels perfect")
-    assert "ZeroDivisionError: planted" in told
-
-
 def test_a_game_that_never_ends_comes_with_its_frames_and_a_way_to_run_it_again(tmp_path):
     flags = "--games 1 --first 7 --mix practice --patience 3"
     report, told = soak_with("clock_that_never_runs_out", tmp_path, flags)
     assert "stuck: nothing moved" in told
+    again = "--first 7 --games 1"
     case = next(case for case in report["cases"] if case["game"])
     assert (
-        case["again"] == "patternhall soak --seed 1 --mix practice --patience 3 --first 7 --games 1"
+        case["again"]
+        == "patternhall soak --seed 1 --mix practice --patience 3 --features none " + again
     )
     frames = [json.loads(line) for line in Path(case["frames"]).read_text().splitlines()]
     got = [frame["message"] for frame in frames if frame["way"] == "got"]

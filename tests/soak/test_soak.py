@@ -1,12 +1,14 @@
+import json
 import os
-import shlex
 import signal
 import socket
-import sys
+import sqlite3
 import time
 from collections import Counter
+from contextlib import closing
 from pathlib import Path
 from select import select
+from xml.etree import ElementTree
 
 import pytest
 
@@ -20,11 +22,6 @@ from patternhall.tools.soak.report.page import as_html
 from patternhall.tools.soak.timeline import MAX_SLICES, Latency, Timeline
 from patternhall.tools.soak.violation import Violation
 from tests.soak.running import outcome, start_soak
-
-PLAYER = """
-from patternhall.client import GiveUp, run
-run(lambda update: GiveUp(), "hidden-patterns", "race")
-"""
 
 
 def descendants(pid):
@@ -46,8 +43,16 @@ def test_games_come_through_chaos_and_leave_only_the_report(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["out"]
 
 
-def test_on_another_server_it_harms_only_its_own_sockets(fast_server, tmp_path):
-    before = fast_server.pid, fast_server.worker_pids()
+def traces(server):
+    """The players that can still sign in, and the finished Dailies that are ranked."""
+    (path,) = server.data.glob("*.sqlite3")
+    with closing(sqlite3.connect(f"file:{path}?mode=ro", uri=True)) as database:
+        tables = "players WHERE name = 'soak'", "dailies WHERE time_ms IS NOT NULL"
+        return [database.execute(f"SELECT count(*) FROM {t}").fetchone() for t in tables]
+
+
+def test_on_another_server_it_harms_only_its_own_sockets_and_leaves_nothing(fast_server, tmp_path):
+    before = fast_server.pid, fast_server.worker_pids(), traces(fast_server)
     flags = [
         "--url",
         fast_server.http_url,
@@ -55,24 +60,12 @@ def test_on_another_server_it_harms_only_its_own_sockets(fast_server, tmp_path):
         "8",
         "--chaos",
         "--mix",
-        "practice,high-score",
+        "daily,high-score",
     ]
     status, report = outcome(start_soak(tmp_path, [*flags, "--levels", "easy,perfect"]))
     assert (status, report["games"], report["after"]) == (0, 8, None)
     assert set() < set(report["faults_by_kind"]) <= set(SOCKET_FAULTS)
-    assert (fast_server.pid, fast_server.worker_pids()) == before
-
-
-@pytest.mark.parametrize(
-    ("code", "status"), [(PLAYER, 0), ("print('oops'); exit(4)", 1)], ids=["good", "failing"]
-)
-def test_any_program_can_be_a_player(fast_server, tmp_path, code, status):
-    flags = ["--url", fast_server.url, "--games", "1", "--mix", "race", "--levels", "perfect"]
-    player = shlex.join([sys.executable, "-c", code])
-    ended, report = outcome(start_soak(tmp_path, [*flags, "--player", player]))
-    assert (ended, report["violations_by_check"]) == (status, {"player": 1} if status else {})
-    for case in report["cases"]:
-        assert case["violations"][0]["detail"].endswith("status 4; its last output:\noops")
+    assert (fast_server.pid, fast_server.worker_pids(), traces(fast_server)) == before
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL], ids=lambda how: how.name)
@@ -92,6 +85,8 @@ def test_stopping_it_leaves_no_process_and_ctrl_c_still_gives_the_report(tmp_pat
         assert "stopped early" in (tmp_path / "report.html").read_text()
     else:
         soak.communicate()
+        assert not json.loads((tmp_path / "report.json").read_text())["passed"]
+    assert ElementTree.parse(tmp_path / "junit.xml").find("testsuite").get("errors") == "1"
     for process in processes:
         assert select([process], [], [], 30)[0]
         os.close(process)
@@ -111,6 +106,13 @@ def test_stopping_it_leaves_no_process_and_ctrl_c_still_gives_the_report(tmp_pat
         ("--url {closed} --time-scale 2", "its own time scale"),
         ("--url {closed}", "cannot play at"),
         ("--player no-such-program", "no such program"),
+        ("--url {closed} --features lobby", "cannot have 'lobby' here"),
+        ("--mix show --features hint", "has the feature hint"),
+        ("--fail-if latency_ms.p99", "write it like"),
+        ("--fail-if latency.p99>1", "try latency_ms.p99"),
+        ("--fail-if violations_by_check.leaks>0", "try violations_by_check.leak"),
+        ("--fail-if change_percent.violations>0", "needs --compare"),
+        ("--compare {file}", "not the report.json"),
         ("--report {file}/out", "cannot write to"),
     ],
 )

@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import json
 import os
 import re
 import secrets
@@ -19,30 +20,34 @@ from patternhall.tools.games.catalogue import KITS
 from patternhall.tools.harness.bot_process import ProgramFailed, parse_command
 from patternhall.tools.soak.findings import Findings
 from patternhall.tools.soak.participant import SOCKET_FAULTS
-from patternhall.tools.soak.plans import MIX, MODE_NAMED, Settings, levels_for
-from patternhall.tools.soak.report import cases, page, summary
+from patternhall.tools.soak.plans import MIX, MODE_NAMED, Settings, fits, levels_for
+from patternhall.tools.soak.report.cases import Invocation
+from patternhall.tools.soak.report.figures import read_earlier
 from patternhall.tools.soak.report.progress import progress
+from patternhall.tools.soak.report.reporter import PAGE, Reporter
 from patternhall.tools.soak.run import soak
 from patternhall.tools.soak.targets.cluster import ClusterTarget
 from patternhall.tools.soak.targets.remote import RemoteTarget
 from patternhall.tools.soak.targets.server import ServerTarget
 from patternhall.tools.soak.targets.target import Target
-from patternhall.tools.soak.violation import CannotRun
+from patternhall.tools.soak.violation import FEATURES, CannotRun, Feature
 
 GAMES = 200
 TIME_SCALE = 100
 CONCURRENCY, GENTLE_CONCURRENCY = 50, 8
-PAGE = "report.html"
+VISITORS_FEATURES: tuple[Feature, ...] = ("rematch", "challenge")
 _SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600}
 _LENGTH_FLAGS = ("games", "duration", "first")
 _OTHER_FLAGS = (
     *("seed", "url", "chaos", "faults", "concurrency", "mix", "levels", "player"),
-    *("time_scale", "patience", "nodes"),
+    *("time_scale", "patience", "nodes", "features"),
 )
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "Exit status: 0 if no violation was found, 1 if one was, 130 if stopped early."
+    parser.epilog = (
+        "Exit status: 0 if it passed, 1 for a violation or a --fail-if, 130 if stopped early."
+    )
     add, whole, number = parser.add_argument, positive_integer, positive_number
     mix = ",".join(f"{name}={weight}" for name, weight in MIX.items())
     costly = ", ".join(f"{g} {level}" for g, kit in KITS.items() for level in kit.costly_levels)
@@ -56,6 +61,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("--mix", metavar="MODE=WEIGHT,…", help=f"which modes, and how often (default: {mix})")
     add("--levels", metavar="LEVEL,…", help=f"default: all but the costly ones ({costly})")
+    add(
+        "--features",
+        metavar="FEATURE,…",
+        help=f"send every game through one of {', '.join(FEATURES)}; or none (default: some games)",
+    )
     add("--seed", type=int, help="picks the games and the faults (default: a random one)")
     add("--first", type=whole, metavar="N", help="the number of the first game (default: 1)")
     add("--url", help="play on this server, not on one of the soak's own")
@@ -70,7 +80,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="SECONDS",
         help=f"until a game that stands still counts as stuck (default: {Settings.patience_s})",
     )
-    add("--report", type=Path, metavar="DIR", help=f"write {PAGE} and each violation's frames")
+    add(
+        "--report",
+        type=Path,
+        metavar="DIR",
+        help=f"write {PAGE}, report.json, junit.xml and each violation's frames",
+    )
+    add(
+        "--fail-if",
+        action="append",
+        default=[],
+        metavar="CONDITION",
+        help="fail on any number of the JSON, as in 'latency_ms.p99>200'; repeatable",
+    )
+    add("--compare", type=Path, metavar="FILE", help="show the change from an earlier report.json")
     add("--json", action="store_true", help="print one JSON object")
 
 
@@ -80,6 +103,7 @@ def run(arguments: argparse.Namespace) -> int:
     try:
         target = _target(arguments)
         settings = _settings(arguments, target)
+        reporter = _reporter(arguments, target)
         if arguments.report:
             # Better to learn now than after a night's run that the report has nowhere to go.
             arguments.report.mkdir(parents=True, exist_ok=True)
@@ -88,9 +112,10 @@ def run(arguments: argparse.Namespace) -> int:
         raise Failure(str(problem)) from None
     except OSError as problem:
         raise Failure(f"cannot write to {arguments.report}: {problem.strerror}") from None
-    findings = asyncio.run(_soak(settings, target))
-    _tell(findings, arguments)
-    return 1 if findings.violations else 130 if findings.interrupted else 0
+    findings = asyncio.run(_soak(settings, target, reporter))
+    _tell(findings, reporter, arguments.json)
+    failed = findings.violations or reporter.report(findings)["failed_thresholds"]
+    return 1 if failed else 130 if findings.interrupted else 0
 
 
 def _target(arguments: argparse.Namespace) -> Target:
@@ -127,7 +152,23 @@ def _settings(arguments: argparse.Namespace, target: Target) -> Settings:
         player=player,
         first=arguments.first or 1,
         patience_s=arguments.patience or Settings.patience_s,
+        features=_features(arguments, mix),
+        plain_games=arguments.features is None,
+        visiting=arguments.url is not None,
     )
+
+
+def _features(arguments: argparse.Namespace, mix: dict[str, int]) -> tuple[Feature, ...]:
+    if arguments.features is None:
+        return () if arguments.player else VISITORS_FEATURES if arguments.url else FEATURES
+    # On someone's server, the lobby and the queue would bring us together with its people.
+    possible = [f for f in FEATURES if not (arguments.url and f in ("lobby", "quick-match"))]
+    names = _names("--features", arguments.features, ["none", *possible * (not arguments.player)])
+    features = tuple(feature for feature in FEATURES if feature in names)
+    for feature in features:
+        if not any(fits(feature, MODE_NAMED[name]) for name in mix):
+            raise Failure(f"no mode of this --mix has the feature {feature}")
+    return features
 
 
 def _names(flag: str, text: str | None, known: list[str]) -> list[str]:
@@ -162,38 +203,40 @@ def _seconds(text: str) -> float:
     return float(parts[1]) * _SECONDS[parts[2]]
 
 
-async def _soak(settings: Settings, target: Target) -> Findings:
+async def _soak(settings: Settings, target: Target, reporter: Reporter) -> Findings:
     stop = asyncio.Event()
     for how in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         # Under nohup, a hang-up stays ignored.
         if how != signal.SIGHUP or signal.getsignal(how) != signal.SIG_IGN:
             asyncio.get_running_loop().add_signal_handler(how, stop.set)
     try:
-        with progress(settings.games) as show:
+        with progress(settings.games) as show_progress:
+
+            def show(findings: Findings) -> None:
+                show_progress(findings)
+                reporter.keep_current(findings)
+
             return await soak(settings, target, stop, show)
     except CannotRun as problem:
         raise Failure(str(problem)) from None
 
 
-def _tell(findings: Findings, arguments: argparse.Namespace) -> None:
-    invocation = cases.Invocation(_flags(arguments, _LENGTH_FLAGS), _flags(arguments, _OTHER_FLAGS))
-    games = [case.game for case in findings.cases if case.game]
-    folder: Path | None = arguments.report
+def _reporter(arguments: argparse.Namespace, target: Target) -> Reporter:
+    invocation = Invocation(_flags(arguments, _LENGTH_FLAGS), _flags(arguments, _OTHER_FLAGS))
+    earlier = arguments.compare and read_earlier(arguments.compare)
+    faults = [*SOCKET_FAULTS, *target.faults]
+    return Reporter(invocation, arguments.report, arguments.fail_if, earlier, faults)
+
+
+def _tell(findings: Findings, reporter: Reporter, as_json: bool) -> None:
     try:
-        if games and folder is None:
-            folder = Path(tempfile.mkdtemp(prefix="patternhall-violations-"))
-        if folder:
-            for game in games:
-                cases.save(game, folder)
-            html = page.as_html(findings, invocation)
-            (folder / PAGE).write_text(html, encoding="utf-8", errors="backslashreplace")
-            print(f"report   {folder / PAGE}", file=sys.stderr if arguments.json else sys.stdout)
+        reporter.write_last(findings)
+        if reporter.folder:
+            print(f"report   {reporter.folder / PAGE}", file=sys.stderr if as_json else sys.stdout)
     except OSError as problem:
         raise Failure(f"cannot write the report: {problem}") from None
     finally:
-        print(
-            (summary.as_json if arguments.json else summary.as_text)(findings, invocation, folder)
-        )
+        print(json.dumps(reporter.report(findings)) if as_json else reporter.as_text(findings))
 
 
 def _flags(arguments: argparse.Namespace, names: tuple[str, ...]) -> list[str]:

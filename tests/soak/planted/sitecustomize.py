@@ -1,6 +1,6 @@
 """Bugs for the soak to find. Python runs this at start-up when its folder is on PYTHONPATH.
 
-PLANTED names the bug. It goes into `serve` alone, unless PLANTED_IN_SOAK is set too: a bug in the
+PLANTED names the bugs. They go into `serve` alone, unless PLANTED_IN_SOAK is set too: a bug in the
 engine would be in the soak's copy of it as well.
 """
 
@@ -98,5 +98,63 @@ def clock_that_never_runs_out():
     GameClock.expiry_at = lambda *_: float("inf")
 
 
+def lobby_that_never_pushes():
+    from patternhall.server.lobby.lobby import Lobby
+
+    Lobby._push = lambda lobby: None
+
+
+def quick_match_told_to_one_player():
+    from patternhall.server.lobby.matchmaker import Matchmaker
+
+    @wrap(Matchmaker, "__init__")
+    def begin(original, matchmaker, context, peers, admission, router, places):
+        original(matchmaker, context, peers, admission, Untold(router), places)
+
+    class Untold:
+        def __init__(self, router):
+            self.router = router
+
+        def __getattr__(self, name):
+            return getattr(self.router, name)
+
+        def open(self, room, names, viewers):
+            self.router.open(room, names, viewers[:1])
+
+        def invite(self, room, viewers):
+            pass
+
+
+def rematch_in_a_room_for_each():
+    from patternhall.server.rooms import commands
+
+    @wrap(commands, "RematchOffered")
+    def offered(original, code):
+        return original("")
+
+
+def hint_that_leaves_no_mark():
+    from patternhall.server.rooms import hints
+
+    @wrap(hints, "_give")
+    def give(original, room, call, entries, assists, reply):
+        original(room, call, entries, False, reply)
+
+
+def challenge_that_nobody_hears():
+    from patternhall.server.lobby.challenges import Challenges
+
+    Challenges._changed = lambda *_: None
+
+
+def wrong_standings():
+    from patternhall.server.tournaments import standings
+
+    @wrap(standings, "points_of")
+    def points_of(original, tournament):
+        return {player: 2 * points for player, points in original(tournament).items()}
+
+
 if "serve" in sys.orig_argv or ("soak" in sys.orig_argv and os.environ.get("PLANTED_IN_SOAK")):
-    globals()[os.environ["PLANTED"]]()
+    for bug in os.environ["PLANTED"].split():
+        globals()[bug]()

@@ -48,4 +48,6 @@ class Kit:
     """From a view and its prompt's actions: what a soak's bot does without asking the AI."""
     stopwatch: Callable[[Message], str | None] = lambda view: None
     """The field of this view that counts up between moves, if one does."""
+    turn: Callable[[Message], int | None] = lambda view: None
+    """The seat that this view waits for, in a mode that can be played without a clock."""
     clock_probe: ClockProbe | None = None

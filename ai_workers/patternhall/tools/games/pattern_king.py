@@ -97,5 +97,6 @@ KIT = Kit(
     costly_levels=("hard",),
     options={"duel": {"center": ("deck", "wild"), "turn_seconds": (None, None, 60, 120)}},
     clock_option={"duel": "turn_seconds"},
+    turn=lambda view: view["turn"],
     scripted_action=_on_a_full_board,
 )

@@ -32,8 +32,8 @@ def parse_command(text: str) -> list[str]:
     What could be read in two ways is refused, since the wrong program would get the credit.
     """
     text = text.strip()
-    for word in re.finditer(r"\S+", text):
-        _refuse_split_path(text[: word.end()], text[word.end() :])
+    for part in re.finditer(r"\S+", text):
+        _refuse_split_path(text[: part.end()], text[part.end() :])
     try:
         words = shlex.split(text)
     except ValueError as problem:

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 from typing import Self
 
@@ -27,7 +27,7 @@ class Dropped(Exception):
     """The connection is gone or could not be made. Trying again may help."""
 
 
-@dataclass
+@dataclass(eq=False)
 class Identity:
     """A player that lasts from game to game, as a host's limit on new players demands."""
 
@@ -45,6 +45,7 @@ class RawConnection:
         self.awaited: dict[int, Message] = {}
         """The requests that have had no reply yet, by id."""
         self.on_acknowledged: Callable[[float], None] = lambda sent_at: None
+        self.on_push: Callable[[Message], None] = lambda push: None
         self._acts_sent_at: dict[int, float] = {}
 
     @classmethod
@@ -72,13 +73,16 @@ class RawConnection:
             raise Halt("lost", "a token came back as another player")
         identity.token, identity.id = welcome["token"], welcome["player"]["id"]
 
-    async def ask(self, request: Message) -> Message:
-        """The `ok`, once any limit or outage has been waited out. Raises Halt if it is refused."""
+    async def ask(self, request: Message, accept: Container[str] = ()) -> Message:
+        """The `ok`, once any limit or outage has been waited out.
+
+        Raises Halt if it is refused with a code that is not in `accept`.
+        """
         while True:
             request_id = await self.send(request)
             while (reply := await self.receive()).get("id") != request_id:
                 pass
-            if reply["type"] == "ok":
+            if reply["type"] == "ok" or reply["code"] in accept:
                 return reply
             if (wait_s := retry_seconds(reply)) is None:
                 raise refusal(request, reply)
@@ -114,6 +118,8 @@ class RawConnection:
             message["request"] = self.awaited.pop(request_id)
             if (sent_at := self._acts_sent_at.pop(request_id, None)) and message["type"] == "ok":
                 self.on_acknowledged(sent_at)
+        else:
+            self.on_push(message)
         return message
 
     async def stall(self, seconds: float) -> None:

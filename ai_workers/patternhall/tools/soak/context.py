@@ -1,20 +1,26 @@
 """What all the games of one soak share."""
 
+import asyncio
 import time
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 from patternhall.tools.soak.findings import Findings
+from patternhall.tools.soak.guests import Guests
 from patternhall.tools.soak.lag import Lag
 from patternhall.tools.soak.plans import Settings
 from patternhall.tools.soak.targets.target import Target
 
 
-class Context(NamedTuple):
+@dataclass(frozen=True)
+class Context:
     settings: Settings
     target: Target
     time_scale: float
     findings: Findings
     lag: Lag
+    guests: Guests
+    queue: asyncio.Lock = field(default_factory=asyncio.Lock)
+    """Held while a game's players wait for their quick match."""
 
     def acknowledged(self, sent_at: float) -> None:
         now = time.monotonic()

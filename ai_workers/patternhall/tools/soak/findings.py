@@ -2,9 +2,11 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from patternhall.protocol.record import ActMove, Record
+from patternhall.tools.soak.checks.conduct import Conduct
 from patternhall.tools.soak.plans import Contender, Plan
 from patternhall.tools.soak.targets.target import Gauges
 from patternhall.tools.soak.timeline import Timeline
@@ -23,6 +25,10 @@ class Played:
     transcripts: list[Transcript] = field(default_factory=list)
     contenders: list[Contender] = field(default_factory=list)
     """By seat. Bots take open seats as they arrive, so this may differ from the plan."""
+    conduct: list[Conduct] = field(default_factory=list)
+    """By seat."""
+    errands: list[Transcript] = field(default_factory=list)
+    """What was said before and after the game."""
     record_json: bytes | None = None
     record: Record | None = None
     violations: list[Violation] = field(default_factory=list)
@@ -47,6 +53,12 @@ class Findings:
     timeline: Timeline = field(default_factory=Timeline)
     modes: Counter[str] = field(default_factory=Counter)
     endings: Counter[str] = field(default_factory=Counter)
+    features: Counter[str] = field(default_factory=Counter)
+    conduct: defaultdict[str, Conduct] = field(default_factory=lambda: defaultdict(Conduct))
+    """By kind of contender."""
+    unfinished: int = 0
+    """Games that a violation cut short. The server rightly holds on to their rooms."""
+    guests_left: int = 0
     moves: int = 0
     faults: Counter[str] = field(default_factory=Counter)
     violations: Counter[str] = field(default_factory=Counter)
@@ -59,6 +71,8 @@ class Findings:
     time_scale: float = 1
     seconds: float = 0
     interrupted: bool = False
+    ended: bool = False
+    started_at: datetime = field(default_factory=lambda: datetime.now(UTC))
 
     @property
     def games(self) -> int:
@@ -68,6 +82,11 @@ class Findings:
         self.modes[game.plan.mode.facts.mode] += 1
         self.late_s = max(self.late_s, game.late_s)
         self.add_case(game.violations, game)
+        if game.plan.feature:
+            self.features[game.plan.feature] += 1
+        self.unfinished += game.record_json is None
+        for contender, conduct in zip(game.contenders, game.conduct, strict=False):
+            self.conduct[contender.kind].absorb(conduct)
         if record := game.record:
             self.moves += sum(isinstance(move, ActMove) for move in record.moves)
             self.endings[record.result.reason] += 1

@@ -1,34 +1,30 @@
-"""Runs one game: seats the participants, waits for the end, fetches the record and checks it."""
+"""Runs one game: opens it, seats the participants, waits for the end, and has it judged."""
 
 import asyncio
-import secrets
 import time
 import traceback
-import urllib.request
 from collections import defaultdict
-from http.client import HTTPException
 from random import Random
-from urllib.error import HTTPError
 
-from patternhall.client.blocking import DECLINED
-from patternhall.tools.harness.bot_process import Program, ProgramFailed
+from patternhall.tools.harness.bot_process import ProgramFailed
 from patternhall.tools.soak.checks.judge import judge
 from patternhall.tools.soak.connection import Identity
 from patternhall.tools.soak.context import Context
+from patternhall.tools.soak.errands import Errands
 from patternhall.tools.soak.findings import Played
+from patternhall.tools.soak.openings.catalogue import opening_for
+from patternhall.tools.soak.openings.opening import create_request
 from patternhall.tools.soak.participant import Participant
 from patternhall.tools.soak.plans import Contender, Plan
+from patternhall.tools.soak.program_seat import ProgramSeat
+from patternhall.tools.soak.records import fetch_record
 from patternhall.tools.soak.transcript import Message, Transcript
 from patternhall.tools.soak.violation import Halt, Violation
-from patternhall.tools.verify import MAX_BYTES
 
-FETCH_SECONDS = 10
-RETRY_S = 0.3
-_TRY_AGAIN = {429, 502, 503, 504}
-_DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+BYSTANDERS = 3
 
 Identities = defaultdict[int, Identity]
-"""Players for one game at a time, by their place in it."""
+"""Players for one game at a time, by their place in it. Bystanders count back from -1."""
 
 
 class Game:
@@ -38,35 +34,47 @@ class Game:
         self._played = Played(plan)
         self._rng = Random(f"game {context.settings.seed} {plan.number}")
         self._opened = asyncio.Event()
-        self._over = asyncio.Event()
         self._watchdog = asyncio.timeout(context.settings.patience_s)
+        self._on_errands = False
         levels: list[str | None] = [seat.level for seat in plan.seats if seat.kind == "bot"]
+        players = [identities[n] for n in range(len(levels))]
         levels += [None] * plan.spectator
         self._participants = [
             self._participant(n, level, identities[n]) for n, level in enumerate(levels)
         ]
         self._creator = self._participants[0]
+        self._creator.wants_hint = plan.feature == "hint"
         if plan.spare_seat:
             self._creator.start_with = len(plan.seats)
+        self._program = ProgramSeat(context, self._participants, self._rng)
+        self._errands = Errands(context.target, self._rng)
+        bystanders = [identities[-1 - n] for n in range(BYSTANDERS)]
+        self._opening = opening_for(plan, context.settings)(
+            context, plan, self._errands, self._rng, players, bystanders
+        )
 
     async def play(self) -> Played:
         played = self._played
         try:
             async with self._watchdog:
+                await self._open()
                 await self._follow()
-                played.record_json = await self._fetch_record()
-            played.contenders = self._contenders()
-            judge(played, self._context.time_scale, self._context.lag)
+                await self._fetch_and_judge()
+                await self._close()
         except* Halt as halts:
             played.violations += [h.violation for h in halts.exceptions if isinstance(h, Halt)][:1]
         except* ProgramFailed as failures:
             played.violations.append(Violation("player", str(failures.exceptions[0])))
         except* TimeoutError:
-            played.violations.append(Violation("stuck", self._standstill()))
+            played.violations.append(self._program.to_blame() or self._standstill())
         except* Exception as surprises:
             # Most likely a frame of the wrong shape. Whatever it is, the other games go on.
             trace = "".join(traceback.format_exception(surprises.exceptions[0], limit=-2)[1:])
             played.violations.append(Violation("outcome", f"the soak could not follow:\n{trace}"))
+        finally:
+            self._errands.hang_up()
+        played.errands = list(self._errands.transcripts.values())
+        await self._opening.clean_up()
         return played
 
     def _participant(self, number: int, level: str | None, identity: Identity) -> Participant:
@@ -75,75 +83,50 @@ class Game:
         rng = Random(self._rng.random())
         return Participant(self._context, transcript, identity, level, rng, self._progress)
 
+    async def _open(self) -> None:
+        self._on_errands = True
+        self._played.room = await self._opening.open()
+        self._on_errands = False
+        self._errands.hang_up()
+        for participant, player in zip(self._participants, self._opening.players, strict=False):
+            participant.identity = player
+        self._allow(0)
+
     async def _follow(self) -> None:
         async with asyncio.TaskGroup() as tasks:
-            tasks.create_task(self._creator.follow(self._create()))
-            await self._opened.wait()
-            room = self._played.room
-            for participant in self._participants[1:]:
+            others = self._participants
+            if self._played.room is None:
+                tasks.create_task(self._creator.follow(create_request(self._plan)))
+                await self._opened.wait()
+                others = others[1:]
+            room = str(self._played.room)
+            for participant in others:
                 entry = {"type": "join" if participant.level else "watch", "room": room}
                 tasks.create_task(participant.follow(entry))
             if self._context.settings.player:
-                tasks.create_task(self._run_program(str(room)))
+                tasks.create_task(self._program.run(room))
 
-    def _create(self) -> Message:
-        plan, facts = self._plan, self._plan.mode.facts
-        seats = [f"ai:{seat.level}" if seat.kind == "ai" else "open" for seat in plan.seats]
-        if self._creator.level:
-            seats[[seat.kind for seat in plan.seats].index("bot")] = "me"
-        return {
-            "type": "create",
-            "game": facts.game,
-            "mode": facts.mode,
-            "seats": seats + ["open"] * plan.spare_seat,
-            "options": plan.options,
-            "key": secrets.token_hex(8),
-        }
+    async def _fetch_and_judge(self) -> None:
+        played, context, token = self._played, self._context, self._creator.identity.token
+        played.record_json = await fetch_record(context.target, str(played.room), token, self._rng)
+        played.contenders = self._contenders()
+        judge(played, context.time_scale, context.lag)
+
+    async def _close(self) -> None:
+        self._allow(0)
+        self._on_errands = True
+        await self._opening.close(self._creator.latest)
 
     def _progress(self, update: Message) -> None:
         self._played.room = self._played.room or update["room"]
         self._opened.set()
-        if update["status"] == "over":
-            self._over.set()
+        self._allow((update["clock_ms"] or 0) / 1000)
+
+    def _allow(self, clock_s: float) -> None:
         if not self._watchdog.expired():
-            allowed_s = (update["clock_ms"] or 0) / 1000 + self._context.settings.patience_s
-            self._watchdog.reschedule(time.monotonic() + allowed_s)
-
-    async def _run_program(self, room: str) -> None:
-        settings = self._context.settings
-        async with Program(settings.player, self._context.target.url(self._rng), room) as program:
-            try:
-                # Its seat's game can end before the room's, so an early exit may be a proper one.
-                if await program.wait() == DECLINED:
-                    raise program.failure("does not play this mode: leave it out with --mix")
-                await program.finish(1)
-                await self._over.wait()
-            except asyncio.CancelledError:
-                if not self._watchdog.expired():
-                    raise
-                state = "did not exit" if program.status is None else "exited too early"
-                self._played.violations.append(Violation("player", str(program.failure(state))))
-                raise
-
-    async def _fetch_record(self) -> bytes:
-        while True:
-            base = "http" + self._context.target.url(self._rng).removeprefix("ws").removesuffix(
-                "/ws"
+            self._watchdog.reschedule(
+                time.monotonic() + clock_s + self._context.settings.patience_s
             )
-            headers = {"Authorization": f"Bearer {self._creator.identity.token}"}
-            request = urllib.request.Request(f"{base}/records/{self._played.room}", None, headers)
-            try:
-                return await asyncio.to_thread(_download, request)
-            except HTTPError as refusal:
-                refusal.close()
-                if refusal.code not in _TRY_AGAIN:
-                    status = f"{refusal.code} {refusal.reason}"
-                    raise Halt(
-                        "record", f"the game is over, but its record gets {status}"
-                    ) from None
-            except (OSError, HTTPException):
-                pass
-            await asyncio.sleep(RETRY_S)
 
     def _contenders(self) -> list[Contender]:
         ours = {v.identity.id: Contender("bot", v.level) for v in self._participants if v.level}
@@ -154,20 +137,15 @@ class Game:
             for seat in self._creator.latest["seats"]
         ]
 
-    def _standstill(self) -> str:
+    def _standstill(self) -> Violation:
+        patience = f"{self._context.settings.patience_s:g} s"
+        if self._on_errands:
+            detail = f"waited {patience} for {self._errands.awaited}"
+            return Violation(self._plan.feature or "stuck", detail)
         where = ", ".join(
             f"{v.transcript.name} is {v.latest['status']} at seq {v.latest['seq']}"
             if v.latest
             else f"{v.transcript.name} has had no update"
             for v in self._participants
         )
-        return f"nothing moved for {self._context.settings.patience_s:g} s past the clock: {where}"
-
-
-def _download(request: urllib.request.Request) -> bytes:
-    with _DIRECT.open(request, timeout=FETCH_SECONDS) as reply:
-        data: bytes = reply.read(MAX_BYTES + 1)
-        # A bounded read does not complain when the server dies half-way.
-        if reply.length and len(data) <= MAX_BYTES:
-            raise ConnectionError("the record was cut short")
-        return data
+        return Violation("stuck", f"nothing moved for {patience} past the clock: {where}")

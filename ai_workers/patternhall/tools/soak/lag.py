@@ -54,9 +54,9 @@ class Lag:
         spells = chain(self._spells, ((a, min(b, now)) for a, b in self._outages))
         return max((b - a for a, b in spells if a <= end and b >= start), default=0.0)
 
-    async def measure(self, target: Target) -> None:
+    async def measure(self, target: Target, identity: Identity) -> None:
         """Ping until cancelled. A beat that takes too long is lag, whether ours or the server's."""
-        identity, rng = Identity(), Random()
+        rng = Random()
         while True:
             transcript = Transcript("pulse")
             try:

@@ -22,6 +22,7 @@ from patternhall.tools.soak.transcript import Message, Transcript
 SOCKET_FAULTS = {"drop": 0.006, "orphan": 0.002, "stall": 0.004, "resend": 0.05, "delay": 0.02}
 """The chance of each: of the first three at an update, and of the others at an action."""
 LONGEST_HARM_S = 1.0
+HINT_CHANCE = 0.3
 
 
 @dataclass
@@ -35,6 +36,8 @@ class Participant:
     on_progress: Callable[[Message], None]
     start_with: int | None = None
     """As the creator: `start` once this many are seated."""
+    wants_hint: bool = False
+    """It will ask for one, and play it."""
 
     def __post_init__(self) -> None:
         self.latest: Message = {}
@@ -78,7 +81,8 @@ class Participant:
             except TimeoutError:
                 await self._act(connection)
                 continue
-            if message["type"] == "update":
+            # A tournament's next game arrives unasked.
+            if message["type"] == "update" and message["room"] == room:
                 self._see(message)
                 await self._inject_socket_faults(connection)
             elif "request" in message:
@@ -94,13 +98,22 @@ class Participant:
                 self._intend(0, [{"type": "start", "room": update["room"]}])
         elif update["prompt"] != self._prompt:
             self._prompt, self._due = update["prompt"], None
-            if self._prompt and self.level:
-                after_s, requests = decide(update, self.level, self.context.time_scale, self.rng)
-                if requests and self._injects("delay"):
-                    # About as long as the clock, so that some actions race the deadline.
-                    clock_s = (update["clock_ms"] or 1000) / 1000
-                    after_s = min(clock_s, LONGEST_HARM_S) * self.rng.uniform(0.8, 1.2)
-                self._intend(after_s, requests)
+            self._decide()
+
+    def _decide(self) -> None:
+        update = self.latest
+        if not (self._prompt and self.level):
+            return
+        if self.wants_hint and self.rng.random() < HINT_CHANCE:
+            self.wants_hint = False
+            self._intend(0, [{"type": "hint", "room": update["room"]}])
+            return
+        after_s, requests = decide(update, self.level, self.context.time_scale, self.rng)
+        if requests and self._injects("delay"):
+            # About as long as the clock, so that some actions race the deadline.
+            clock_s = (update["clock_ms"] or 1000) / 1000
+            after_s = min(clock_s, LONGEST_HARM_S) * self.rng.uniform(0.8, 1.2)
+        self._intend(after_s, requests)
 
     def _intend(self, after_s: float, requests: list[Message]) -> None:
         self._due, self._intended = time.monotonic() + after_s, requests
@@ -118,6 +131,9 @@ class Participant:
             self._drop(connection)
 
     def _answered(self, request: Message, reply: Message) -> None:
+        if request["type"] == "hint":
+            self._hinted(request, reply)
+            return
         if reply["type"] == "error":
             if (wait_s := retry_seconds(reply)) is not None:
                 if request in self._unanswered and self._due is None:
@@ -130,6 +146,18 @@ class Participant:
             if reply["code"] != "stale" and not (reply["code"] == "illegal" and may_be_illegal):
                 raise refusal(request, reply)
         self._unanswered = [other for other in self._unanswered if other != request]
+
+    def _hinted(self, request: Message, reply: Message) -> None:
+        if reply.get("code") not in (None, "stale", "illegal", "limit", "unavailable"):
+            raise refusal(request, reply)
+        if request not in self._unanswered:
+            return  # Its prompt has lapsed, and the next has been answered.
+        self._unanswered = []
+        if reply["type"] == "ok" and self._prompt and reply["prompt"] == self._prompt["number"]:
+            hinted = {field: reply[field] for field in ("prompt", "action")}
+            self._intend(0, [{"type": "act", "room": request["room"], **hinted}])
+        else:
+            self._decide()
 
     async def _inject_socket_faults(self, connection: RawConnection) -> None:
         if self._injects("drop"):

@@ -8,11 +8,16 @@ from typing import Literal, NamedTuple
 from patternhall.engine.catalogue import MODES
 from patternhall.engine.mode import AnyMode, Options
 from patternhall.tools.games.catalogue import KITS
+from patternhall.tools.soak.violation import Feature
 
 MIX = {mode: weight for kit in KITS.values() for mode, weight in kit.mix.items()}
 MODE_NAMED = {mode.facts.mode: mode for mode in MODES.values()}
 SEAT_COUNTS = (2, 2, 2, 3, 3, 3, 4, 4, 5, 8)
 """To pick from, where a mode leaves the number of seats open."""
+FEATURE_CHANCE = 0.5
+HINT_WEIGHT = 0.25
+"""Against 1 for each other feature. The costliest AI answers a hint."""
+_PUBLIC_CLOCK = ("lobby", "quick-match", "challenge", "tournament")
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,11 @@ class Settings:
     first: int = 1
     patience_s: float = 90
     """How long a game may stand still, beyond its clock, before it counts as stuck."""
+    features: tuple[Feature, ...] = ()
+    plain_games: bool = True
+    """Whether some games go through no feature, though one would fit."""
+    visiting: bool = False
+    """The server is someone else's, and must be left as it was found."""
 
 
 class Contender(NamedTuple):
@@ -49,6 +59,11 @@ class Plan(NamedTuple):
     spare_seat: bool
     """One more seat stays open, so that the creator has to `start`."""
     spectator: bool
+    feature: Feature | None = None
+
+    def room_options(self) -> Options:
+        """With the defaults that the server should fill in."""
+        return self.mode.options(self.options, self.feature in _PUBLIC_CLOCK)
 
 
 def levels_for(mode: AnyMode, asked: tuple[str, ...]) -> list[str]:
@@ -81,4 +96,39 @@ def plan_game(settings: Settings, number: int) -> Plan:
     bots = any(seat.kind == "bot" for seat in seats)
     spare_seat = bots and size + 1 in sizes and rng.random() < 0.3
     spectator = not bots or (not mode.facts.daily and rng.random() < 0.4)
-    return Plan(number, mode, options, tuple(seats), spare_seat, spectator)
+    plan = Plan(number, mode, options, tuple(seats), spare_seat, spectator)
+    fitting = [feature for feature in settings.features if fits(feature, mode)]
+    weights = [HINT_WEIGHT if feature == "hint" else 1 for feature in fitting]
+    if not fitting or (
+        settings.plain_games and rng.random() > FEATURE_CHANCE * min(1, sum(weights))
+    ):
+        return plan
+    return _through(rng.choices(fitting, weights)[0], plan)
+
+
+def fits(feature: Feature, mode: AnyMode) -> bool:
+    facts = mode.facts
+    match feature:
+        case "lobby" | "tournament":
+            return facts.seats[0] > 1
+        case "quick-match" | "challenge":
+            return facts.quick_match
+        case "rematch":
+            return not facts.daily
+        case "hint":
+            return "hint" in facts.aids
+
+
+def _through(feature: Feature, plan: Plan) -> Plan:
+    """With the seats and options that the feature allows."""
+    bots = {"rematch": 1, "hint": 1, "lobby": 2}.get(feature, len(plan.seats))
+    seats = [Contender("bot", seat.level) for seat in plan.seats[:bots]]
+    for seat in plan.seats[bots:]:
+        seats.append(Contender("ai", seat.level) if feature == "hint" else seat)
+    options = {name: value for name, value in plan.options.items() if value is not None}
+    return plan._replace(
+        feature=feature,
+        seats=tuple(seats),
+        options={} if feature == "quick-match" else options,
+        spare_seat=plan.spare_seat and feature == "lobby",
+    )

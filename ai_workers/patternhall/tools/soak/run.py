@@ -8,13 +8,14 @@ import time
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
+from random import Random
 
 from patternhall.tools.soak import leaks
 from patternhall.tools.soak.chaos import inject_faults
-from patternhall.tools.soak.connection import Identity
 from patternhall.tools.soak.context import Context
 from patternhall.tools.soak.findings import Findings
 from patternhall.tools.soak.game import Game, Identities
+from patternhall.tools.soak.guests import Guests
 from patternhall.tools.soak.lag import Lag
 from patternhall.tools.soak.plans import Settings, plan_game
 from patternhall.tools.soak.targets.target import Target
@@ -31,7 +32,8 @@ async def soak(
 ) -> Findings:
     """Returns early, with what it has, once `stop` is set. Raises CannotRun if it never began."""
     findings = Findings()
-    running = asyncio.create_task(_start_and_play(settings, target, findings, show))
+    guests = Guests(lambda: target.url(Random()))
+    running = asyncio.create_task(_start_and_play(settings, target, findings, guests, show))
     stopping = asyncio.create_task(stop.wait())
     try:
         await asyncio.wait([running, stopping], return_when=asyncio.FIRST_COMPLETED)
@@ -41,23 +43,34 @@ async def soak(
             running.result()
     finally:
         stopping.cancel()
+        if settings.visiting:
+            await guests.delete_all()
+            findings.guests_left = guests.left_behind
         await target.stop()
     findings.add_case(target.violations())
     findings.seconds = time.monotonic() - findings.timeline.began
+    findings.ended = True
     return findings
 
 
 async def _start_and_play(
-    settings: Settings, target: Target, findings: Findings, show: Callable[[Findings], None]
+    settings: Settings,
+    target: Target,
+    findings: Findings,
+    guests: Guests,
+    show: Callable[[Findings], None],
 ) -> None:
+    show(findings)
     findings.time_scale = await target.start()
     findings.before = await target.gauges()
     try:
-        await _play(Context(settings, target, findings.time_scale, findings, Lag()), show)
+        await _play(Context(settings, target, findings.time_scale, findings, Lag(), guests), show)
     except* CannotRun as problems:
         findings.add_case([Violation("server", str(problems.exceptions[0]))])
     else:
-        if findings.before:
+        if findings.unfinished:
+            findings.after = await target.gauges()
+        elif findings.before:
             most = leaks.allowed(findings.before, settings.concurrency)
             findings.after = await leaks.settle(target, most, settings.patience_s / 3)
             findings.add_case(leaks.leaks(findings.after, most))
@@ -77,19 +90,20 @@ async def _play(context: Context, show: Callable[[Findings], None]) -> None:
         return time_is_up() or bool(games and games - findings.games <= min(lanes, games // 2))
 
     async def lane(index: int) -> None:
-        identities: Identities = defaultdict(Identity)
+        identities: Identities = defaultdict(context.guests.new)
         await asyncio.sleep(RAMP_S * index / lanes)
         while not time_is_up() and (number := next(numbers, None)) is not None:
             played = await Game(context, plan_game(settings, number), identities).play()
             findings.add_game(played)
             if played.violations:
                 # Its players may be left in a room, or lost, and must not taint the next game.
+                await context.guests.delete(identities.values())
                 identities.clear()
 
     async with asyncio.TaskGroup() as tasks:
         beside = [
             inject_faults(context, lanes, ending),
-            context.lag.measure(context.target),
+            context.lag.measure(context.target, context.guests.new()),
             _sample(context, show),
         ]
         background = [tasks.create_task(job) for job in beside]
@@ -107,6 +121,7 @@ async def _sample(context: Context, show: Callable[[Findings], None]) -> None:
         now.server_bytes = max(now.server_bytes, gauges.memory_bytes if gauges else 0)
         now.soak_bytes = max(now.soak_bytes, _own_bytes())
         findings.add_case(context.target.violations())
+        findings.seconds = time.monotonic() - findings.timeline.began
         show(findings)
         if time.monotonic() - context.lag.heard_at > context.settings.patience_s:
             raise CannotRun(f"the server has not answered for {context.settings.patience_s:g} s")

@@ -34,6 +34,9 @@ class Evidence(Replay):
     def __init__(self, record: Record, transcripts: list[Transcript]) -> None:
         super().__init__(record)
         self.traces = [self._trace(transcript) for transcript in transcripts]
+        self.in_tournament = any(
+            "tournament" in seen.message for trace in self.traces for seen in trace.updates()
+        )
         self.acts = {
             (move["seat"], self.matches[step].acted[move["seat"]]): step
             for step, move in enumerate(self.moves, 1)
@@ -47,7 +50,7 @@ class Evidence(Replay):
 
     def _trace(self, transcript: Transcript) -> Trace:
         messages = [frame.message for frame in transcript.frames]
-        player = [message["player"]["id"] for message in messages if "player" in message][-1]
+        player = [m["player"]["id"] for m in messages if m["type"] == "ok" and "token" in m][-1]
         seat = {seat.id: number for number, seat in enumerate(self.record.seats)}.get(player)
         # Steps that a participant cannot tell apart count as the first of them.
         steps: dict[tuple[int, int | None], int] = {}
@@ -57,6 +60,8 @@ class Evidence(Replay):
         seen = []
         for frame, message in zip(transcript.frames, messages, strict=True):
             shown = None
+            if message.get("tournament") and message.get("room") != self.record.room:
+                continue  # Another of its tournament's games.
             if message["type"] == "update":
                 key = message["seq"], (message["prompt"] or {}).get("number")
                 shown = WAITING if message["status"] == "waiting" else steps.get(key)

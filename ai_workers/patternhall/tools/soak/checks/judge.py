@@ -7,7 +7,7 @@ That would miss a bug in the engine itself, so `scores` and `secrecy` bring rule
 from collections.abc import Iterator
 
 from patternhall.protocol.record import Record
-from patternhall.tools.soak.checks import clocks, ledger, scores, secrecy, updates
+from patternhall.tools.soak.checks import clocks, conduct, hints, ledger, scores, secrecy, updates
 from patternhall.tools.soak.checks.evidence import Evidence
 from patternhall.tools.soak.findings import Played
 from patternhall.tools.soak.lag import Lag
@@ -30,10 +30,12 @@ def judge(game: Played, time_scale: float, lag: Lag) -> None:
         game.violations += found
         return
     found += _as_planned(game, game.record)
-    for check in (secrecy.check, ledger.check, scores.check):
+    for check in (secrecy.check, ledger.check, scores.check, hints.check):
         found += check(evidence)
     found += updates.check(evidence, lag)
     found += clocks.check(evidence, time_scale, lag)
+    game.conduct = conduct.by_seat(evidence)
+    found += _program_played(game, lag)
     game.late_s = max((late.seconds for late in clocks.lateness(evidence)), default=0)
     first: dict[str, Violation] = {}
     for violation in found:
@@ -41,9 +43,22 @@ def judge(game: Played, time_scale: float, lag: Lag) -> None:
     game.violations += first.values()
 
 
+def _program_played(game: Played, lag: Lag) -> Iterator[Violation]:
+    frames = game.transcripts[0].frames
+    if lag.had_outage(frames[0].at, frames[-1].at):
+        return  # On fast clocks, a whole game can pass while a program reconnects.
+    cut_short = any("resigned" in seat.forfeits for seat in game.conduct)
+    for contender, own in zip(game.contenders, game.conduct, strict=True):
+        if contender.kind == "program" and conduct.never_moved(own, cut_short):
+            ending = "".join(f", and it was put out as {reason}" for reason in own.forfeits)
+            advice = "If it is only slow, lower --time-scale"
+            detail = f"the program never moved: {own.lapsed} of its prompts lapsed{ending}"
+            yield Violation("player", f"{detail}. {advice}")
+
+
 def _as_planned(game: Played, record: Record) -> Iterator[Violation]:
     plan = game.plan
-    asked = (game.room, plan.mode.facts.mode, plan.mode.options(plan.options, False))
+    asked = (game.room, plan.mode.facts.mode, plan.room_options())
     if (record.room, record.mode, record.options) != asked:
         yield Violation("record", f"it is not the record of the game that was asked for: {asked}")
     if sorted(game.contenders) != sorted(plan.seats):

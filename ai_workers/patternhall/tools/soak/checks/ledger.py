@@ -100,11 +100,13 @@ def _forfeits(evidence: Evidence, seat: int) -> list[int]:
 
 
 def _by_the_rules(evidence: Evidence, step: int, seat: int) -> bool:
-    """Whether the record itself shows why: a turn that lapsed unplayed (R5), or idleness (R6)."""
+    """Whether the record itself shows why: a lapsed turn (R5), idleness (R6) or a no-show."""
     match, move = evidence.matches[step], evidence.moves[step]
     if move["reason"] == "aborted" and move["at_ms"] >= (match.deadline or 0):
         lapsed = [n for s, n in enumerate(match.numbers) if match.prompt(s) and not match.acted[s]]
         return lapsed == [match.mode.facts.abort_turn]
+    if move["reason"] == "abandoned":
+        return evidence.in_tournament and not match.acted[seat]
     if move["reason"] == "gave_up" and match.mode.facts.timed:
         mode = cast(Timed, match.mode)
         finish_ms, acted_ms = mode.first_finish_ms(match.state), mode.acted_ms(match.state, seat)

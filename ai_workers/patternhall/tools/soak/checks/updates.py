@@ -13,7 +13,11 @@ from patternhall.tools.soak.violation import Violation
 def check(evidence: Evidence, lag: Lag) -> Iterator[Violation]:
     for trace in evidence.traces:
         before: Seen | None = None
-        for seen in trace.updates():
+        entered = False
+        for seen in trace.seen:
+            if seen.message["type"] != "update":
+                entered |= seen.message["type"] == "ok" and "room" in seen.message
+                continue
             where = f"{trace.name}, seq {seen.message['seq']}"
             if seen.step is None:
                 prompt = seen.message["prompt"]
@@ -21,10 +25,10 @@ def check(evidence: Evidence, lag: Lag) -> Iterator[Violation]:
                 continue
             for check, detail in (
                 *_content(evidence, trace, seen.step, seen.message),
-                *_succession(evidence, trace, before, seen, lag),
+                *_succession(evidence, trace, before, seen, entered, lag),
             ):
                 yield Violation(check, f"{where}: {detail}")
-            before = seen
+            before, entered = seen, False
 
 
 def _content(evidence: Evidence, trace: Trace, step: int, update: Message) -> Iterator[Violation]:
@@ -53,14 +57,15 @@ def _content(evidence: Evidence, trace: Trace, step: int, update: Message) -> It
 
 
 def _succession(
-    evidence: Evidence, trace: Trace, before: Seen | None, seen: Seen, lag: Lag
+    evidence: Evidence, trace: Trace, before: Seen | None, seen: Seen, entered: bool, lag: Lag
 ) -> Iterator[Violation]:
+    """With `entered`, this update is the one that follows a `join` or `watch`."""
     assert seen.step is not None
     last = WAITING if before is None or before.step is None else before.step
     events = seen.message["events"]
     if seen.step < last:
         yield Violation("order", f"it shows step {seen.step}, and came after step {last}")
-    elif before is None or before.frame.connection != seen.frame.connection:
+    elif before is None or entered or before.frame.connection != seen.frame.connection:
         if events and events != evidence.events(trace.seat, WAITING, seen.step)[-len(events) :]:
             yield Violation("outcome", f"these are not the latest events: {events}")
     elif not events and seen.step > last and lag.had_outage(before.frame.at, seen.frame.at):

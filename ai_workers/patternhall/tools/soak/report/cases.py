@@ -29,13 +29,16 @@ def title(case: Case) -> str:
     if case.game is None:
         return "the server"
     plan, room = case.game.plan, case.game.room or "not opened"
-    return f"game {plan.number}, {plan.mode.facts.mode}, room {room}"
+    through = f" ({plan.feature})" if plan.feature else ""
+    return f"game {plan.number}, {plan.mode.facts.mode}{through}, room {room}"
 
 
 def frames(game: Played) -> list[Message]:
     """All frames in one order, with their times from the first, and without tokens."""
     named = [
-        (frame, transcript.name) for transcript in game.transcripts for frame in transcript.frames
+        (frame, transcript.name)
+        for transcript in game.transcripts + game.errands
+        for frame in transcript.frames
     ]
     named.sort(key=lambda pair: pair[0].at)
     return [

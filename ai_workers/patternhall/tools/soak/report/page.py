@@ -1,5 +1,6 @@
 """The report as one HTML page that needs nothing else."""
 
+from collections.abc import Sequence
 from html import escape
 from importlib.resources import files
 from itertools import groupby
@@ -15,9 +16,15 @@ FRAMES_SHOWN = 400
 """Of each case, from its end. The file beside the page has them all."""
 
 
-def as_html(findings: Findings, invocation: Invocation) -> str:
+def as_html(
+    findings: Findings,
+    invocation: Invocation,
+    failures: Sequence[str] = (),
+    notes: Sequence[str] = (),
+) -> str:
     style = files(__package__).joinpath("page.css").read_text(encoding="utf-8")
-    verdict = summary.verdict(findings)
+    verdict = summary.verdict(findings, failures)
+    noted = escape("\n".join(notes))
     facts = "".join(
         f"<tr><th>{name}<td>{escape(text)}" for name, text in summary.facts(findings).items()
     )
@@ -28,9 +35,10 @@ def as_html(findings: Findings, invocation: Invocation) -> str:
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>Patternhall soak: {verdict}</title>
 <style>{style}</style>
-<h1 class="{"bad" if findings.violations else "good"}">{verdict}</h1>
+<h1 class="{"bad" if findings.violations or failures else "good"}">{verdict}</h1>
 <pre>{escape(str(invocation))}</pre>
 <table>{facts}</table>
+{noted and f"<pre>{noted}</pre>"}
 {_violations(findings, invocation)}
 {_charts(findings.timeline)}
 {_win_rates(findings)}

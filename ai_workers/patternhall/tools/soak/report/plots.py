@@ -1,4 +1,4 @@
-"""RawConnection charts and interval bars as SVG, for a page that needs no script and no network."""
+"""Line charts and interval bars as SVG, for a page that needs no script and no network."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence

@@ -58,8 +58,8 @@ async def _time_scale(connection: RawConnection) -> float:
     """The probed mode tells its time left twice: in game time in its view, and in real time."""
     game, probe = next((game, kit.clock_probe) for game, kit in KITS.items() if kit.clock_probe)
     await connection.hello(Identity())
-    created = await connection.ask({"type": "create", "game": game, "mode": probe.mode})
+    await connection.ask({"type": "create", "game": game, "mode": probe.mode})
     while not (update := await connection.receive()).get("prompt"):
         pass
-    await connection.ask({"type": "resign", "room": created["room"]})
+    await connection.ask({"type": "delete_player"})
     return float(f"{probe.game_ms_left(update['view']) / max(1, update['clock_ms']):.4g}")

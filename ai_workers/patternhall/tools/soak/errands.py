@@ -1,0 +1,90 @@
+"""Requests around a game, such as a challenge, made through any outage by any of its players."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable, Container
+from dataclasses import dataclass, field
+from random import Random
+
+from patternhall.tools.soak.connection import Dropped, Identity, RawConnection
+from patternhall.tools.soak.targets.target import Target
+from patternhall.tools.soak.transcript import Message, Transcript
+
+RETRY_S = 0.2
+PUSHES_KEPT = 100
+
+
+@dataclass
+class _Line:
+    """A connection, and the pushes that came while it waited for replies."""
+
+    connection: RawConnection
+    pushes: deque[Message] = field(default_factory=lambda: deque(maxlen=PUSHES_KEPT))
+
+
+class Errands:
+    def __init__(self, target: Target, rng: Random) -> None:
+        self._target, self._rng = target, rng
+        self._lines: dict[Identity, _Line] = {}
+        self.transcripts: dict[Identity, Transcript] = {}
+        self.awaited = "its turn"
+        """What it is waiting for, in words."""
+        self.drops = 0
+
+    async def ask(self, who: Identity, request: Message, accept: Container[str] = ()) -> Message:
+        """The `ok`, or an error whose code is in `accept`. The request must be safe to repeat."""
+        self.awaited = f"the reply to `{request['type']}`"
+        while True:
+            try:
+                return await (await self._line(who)).connection.ask(request, accept)
+            except Dropped:
+                await self._dropped(who)
+
+    async def hear(
+        self, who: Identity, what: str, wanted: Callable[[Message], object], follow: Message
+    ) -> Message:
+        """The first push that is `wanted`. A new connection sends `follow`, whose reply counts."""
+        self.awaited = what
+        while True:
+            try:
+                following, line = who in self._lines, await self._line(who)
+                if not following and wanted(reply := await line.connection.ask(follow)):
+                    return reply
+                while True:
+                    while not line.pushes:
+                        await line.connection.receive()
+                    if wanted(push := line.pushes.popleft()):
+                        return push
+            except Dropped:
+                await self._dropped(who)
+
+    async def update(self, who: Identity, room: str, *statuses: str) -> Message:
+        """Follows the room until it has one of these statuses."""
+        self.hang_up(who)
+        return await self.hear(
+            who,
+            f"room {room} to be {' or '.join(statuses)}",
+            lambda message: message.get("room") == room and message.get("status") in statuses,
+            {"type": "watch", "room": room},
+        )
+
+    def hang_up(self, *whom: Identity) -> None:
+        """By default, for everyone."""
+        for who in whom or list(self._lines):
+            if line := self._lines.pop(who, None):
+                line.connection.abort()
+
+    async def _line(self, who: Identity) -> _Line:
+        if who not in self._lines:
+            name = f"errands {len(self.transcripts) + 1}"
+            transcript = self.transcripts.setdefault(who, Transcript(name))
+            connection = await RawConnection.open(self._target.url(self._rng), transcript)
+            line = self._lines[who] = _Line(connection)
+            connection.on_push = line.pushes.append
+            await connection.hello(who)
+        return self._lines[who]
+
+    async def _dropped(self, who: Identity) -> None:
+        self.drops += 1
+        self.hang_up(who)
+        await asyncio.sleep(RETRY_S)

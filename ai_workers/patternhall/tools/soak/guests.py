@@ -1,0 +1,56 @@
+"""The players that a soak makes, and their deletion once it is done with them."""
+
+import asyncio
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+
+from patternhall.tools.soak.connection import Dropped, Identity, RawConnection
+from patternhall.tools.soak.transcript import Transcript
+from patternhall.tools.soak.violation import Halt
+
+DELETE_SECONDS = 15
+RETRY_S = 0.3
+AT_ONCE = 4
+
+
+class Guests:
+    def __init__(self, url: Callable[[], str]) -> None:
+        self._url = url
+        self._made: set[Identity] = set()
+        self._turns = asyncio.Semaphore(AT_ONCE)
+        self.left_behind = 0
+        """How many could not be deleted."""
+
+    def new(self) -> Identity:
+        self._made.add(identity := Identity())
+        return identity
+
+    async def delete(self, identities: Iterable[Identity]) -> None:
+        """This also resigns their games, and takes them off every ranking."""
+        doomed = set(identities)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(DELETE_SECONDS):
+                await asyncio.gather(*map(self._delete, doomed))
+        self.left_behind += sum(identity.token is not None for identity in doomed)
+        self._made -= doomed
+
+    async def delete_all(self) -> None:
+        await self.delete(self._made)
+
+    async def _delete(self, identity: Identity) -> None:
+        async with self._turns:
+            while identity.token:
+                try:
+                    connection = await RawConnection.open(self._url(), Transcript("guest"))
+                    try:
+                        await connection.hello(identity)
+                        await connection.ask({"type": "delete_player"})
+                    finally:
+                        connection.abort()
+                    identity.token = None
+                except Dropped:
+                    await asyncio.sleep(RETRY_S)
+                except Halt as refusal:
+                    if "bad_token" not in str(refusal):
+                        return
+                    identity.token = None  # Only the reply to an earlier attempt was lost.

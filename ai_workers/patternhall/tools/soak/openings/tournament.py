@@ -1,0 +1,90 @@
+"""A whole tournament. One of its games is played out, and the others are resigned."""
+
+import secrets
+from dataclasses import dataclass, field
+
+from patternhall.tools.soak.checks import standings
+from patternhall.tools.soak.connection import Identity
+from patternhall.tools.soak.openings.opening import Opening
+from patternhall.tools.soak.transcript import Message
+from patternhall.tools.soak.violation import Halt
+
+ROUNDS_OF_FOUR = {"swiss": 2, "round-robin": 3}
+
+
+@dataclass
+class Tournament(Opening):
+    _code: str = ""
+    _entrants: dict[str, Identity] = field(default_factory=dict)
+    _rooms: dict[str, list[str]] = field(default_factory=dict)
+    """The games seen so far, with their players."""
+
+    async def open(self) -> str:
+        errands, facts, (organiser, *others) = self.errands, self.plan.mode.facts, self.bystanders
+        format = "race" if facts.timed else self.rng.choice(list(ROUNDS_OF_FOUR))
+        request = {
+            "type": "create_tournament",
+            "title": "soak",
+            "game": facts.game,
+            "format": format,
+            "options": self.plan.options,
+            "key": secrets.token_hex(8),
+        }
+        self._code = (await errands.ask(organiser, request))["tournament"]
+        for entrant in self.players + ([] if facts.timed else others):
+            await errands.ask(entrant, self._request("enter"))
+            self._entrants[str(entrant.id)] = entrant
+        await errands.ask(organiser, self._request("start_tournament"), ("illegal",))
+        errands.hang_up()
+        room = await self._resign_until(self.rng.randint(1, ROUNDS_OF_FOUR.get(format, 1)))
+        # Through a long outage, its games can end without us.
+        room = room or next(reversed(self._rooms))
+        self.players[:] = [self._entrants[player] for player in self._rooms[room]]
+        return room
+
+    async def close(self, last: Message) -> None:
+        errands, organiser = self.errands, self.bystanders[0]
+        if last.get("tournament") != self._code:
+            raise Halt("tournament", f"its game names the tournament {last.get('tournament')}")
+        await self._resign_until(None)
+        page = await errands.ask(organiser, self._request("tournament"))
+        rounds = [
+            (await errands.ask(organiser, self._request("tournament") | {"round": n}))["pairings"]
+            for n in range(1, page["round"] + 1)
+        ]
+        games = {room: await errands.update(organiser, room, "over") for room in page["rooms"]}
+        for detail in standings.check(page, rounds, games, set(self._entrants)):
+            raise Halt("tournament", f"{self._code}: {detail}")
+
+    async def _resign_until(self, round_: int | None) -> str | None:
+        """A game of that round or a later one, which is left to be played; None at the end."""
+        kept = None
+        while kept is None:
+            page = await self.errands.hear(
+                self.bystanders[0],
+                f"tournament {self._code} to go on",
+                lambda page: "about" in page and (_is_over(page) or self._new_games(page)),
+                self._request("tournament") | {"follow": True},
+            )
+            for room, players in self._new_games(page).items():
+                self._rooms[room] = players
+                if round_ and page["about"]["round"] >= round_ and kept is None:
+                    kept = room
+                else:
+                    loser = self._entrants[self.rng.choice(players)]
+                    await self.errands.ask(loser, {"type": "resign", "room": room}, ("illegal",))
+                    self.errands.hang_up(loser)
+            if _is_over(page):
+                break
+        return kept
+
+    def _new_games(self, page: Message) -> dict[str, list[str]]:
+        games = {room: each["players"] for each in page["pairings"] for room in each["rooms"]}
+        return {room: players for room, players in games.items() if room not in self._rooms}
+
+    def _request(self, kind: str) -> Message:
+        return {"type": kind, "tournament": self._code}
+
+
+def _is_over(page: Message) -> bool:
+    return bool(page["about"]["status"] == "over")

@@ -1,0 +1,23 @@
+"""Each feature passes on a sound server, and a bug planted in it is caught."""
+
+from patternhall.tools.harness.private_server import PrivateServer
+from patternhall.tools.soak.plans import MIX, Settings, plan_game
+from patternhall.tools.soak.violation import FEATURES
+from tests.soak.features import BUGS, assert_each_bug_is_caught, play_each
+from tests.soak.running import PLANTED
+
+
+def test_each_passes_on_a_sound_server(fast_server, monkeypatch):
+    assert play_each([fast_server.url], 40, monkeypatch) == {feature: [] for feature in FEATURES}
+
+
+def test_a_bug_in_each_is_caught(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(PLANTED))
+    monkeypatch.setenv("PLANTED", BUGS)
+    with PrivateServer(tmp_path, ["--time-scale", "40", "--workers", "1", "--unlimited"]) as server:
+        assert_each_bug_is_caught([server.url], 40, monkeypatch)
+
+
+def test_a_default_soak_goes_through_every_feature_and_through_none():
+    settings = Settings(200, None, 1, 1, MIX, features=FEATURES)
+    assert {plan_game(settings, n).feature for n in range(200)} == {*FEATURES, None}

@@ -4,7 +4,7 @@ import stat
 
 import pytest
 
-from patternhall.client import ClientError, Disconnected, DrawGoal, Refused, connect
+from patternhall.client import ClientError, Disconnected, DrawGoal, Refused, connect, reconnect
 from patternhall.client.reconnect import LONGEST_WAIT_SECONDS, backoff
 from patternhall.protocol import requests
 from patternhall.tools.harness.private_server import PrivateServer
@@ -77,8 +77,26 @@ async def test_patience_runs_out_for_all_who_wait(hall):
                 await waiting
 
 
+@pytest.mark.parametrize(("room", "starting_s"), [("ANY", 0), ("", 1000)])
 @in_a_loop
-async def test_a_wrong_address_fails_at_once(hall):
+async def test_a_first_connection_is_tried_again(hall, monkeypatch, room, starting_s):
+    refusals, open_socket = [ConnectionRefusedError()] * 2, reconnect.open_socket
+
+    def not_up_yet(url):
+        if refusals:
+            raise refusals.pop()
+        return open_socket(url)
+
+    monkeypatch.setenv("PATTERNHALL_ROOM", room)
+    monkeypatch.setattr(reconnect, "STARTING_SECONDS", starting_s)
+    monkeypatch.setattr(reconnect, "open_socket", not_up_yet)
+    async with connect(hall.url) as client:
+        assert (refusals, client.player.bot) == ([], True)
+
+
+@in_a_loop
+async def test_a_wrong_address_fails_without_using_up_patience(hall, monkeypatch):
+    monkeypatch.setattr(reconnect, "STARTING_SECONDS", 0.1)
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))
         closed = f"ws://127.0.0.1:{unheard.getsockname()[1]}/ws"

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 import random
 import time
 from collections.abc import Callable, Iterator
@@ -17,6 +18,7 @@ from patternhall.protocol.requests import Act, DeletePlayer, Hello, Request
 FIRST_WAIT_SECONDS = 0.1
 LONGEST_WAIT_SECONDS = 4.0
 """Short, because a restarted server holds a game's clock for only 15 s."""
+STARTING_SECONDS = 2.0
 STEADY_SECONDS = 5.0
 """A socket that lasted this long starts the backoff afresh."""
 
@@ -29,6 +31,13 @@ def backoff() -> Iterator[float]:
     while True:
         yield wait * random.uniform(0.5, 1)
         wait = min(2 * wait, LONGEST_WAIT_SECONDS)
+
+
+def _may_be_starting(problem: Exception, first_at: float) -> bool:
+    """Whether to try a first connection again. A tool that names a room knows its address."""
+    if os.environ.get("PATTERNHALL_ROOM"):
+        return True
+    return isinstance(problem, ConnectionError) and time.monotonic() - first_at < STARTING_SECONDS
 
 
 class Reconnector:
@@ -106,16 +115,17 @@ class Reconnector:
             self._end(problem)
 
     async def _reconnect(self) -> None:
-        waits = backoff()
-        give_up_at = time.monotonic() + self._patience
+        waits, first_at = backoff(), time.monotonic()
+        give_up_at = first_at + self._patience
         while True:
             began, before = time.monotonic(), self._connection
             problem = await self._one_socket()
             code = problem.close_code if isinstance(problem, Dropped) else None
             if code == Close.BANNED or (code == Close.SIGNED_OUT and not self.next_token):
                 raise Disconnected(f"the server sent this player away: {problem}", code)
-            if self._connection is None and code not in (Close.RESTART, Close.TRY_LATER):
-                # A wrong address should fail at once, not after minutes of patience.
+            coming = code in (Close.RESTART, Close.TRY_LATER) or _may_be_starting(problem, first_at)
+            if self._connection is None and not coming:
+                # A wrong address should fail soon, not after minutes of patience.
                 raise Disconnected(f"no Patternhall server answers at {self.url}: {problem}", code)
             if self._connection is not before:
                 give_up_at = time.monotonic() + self._patience

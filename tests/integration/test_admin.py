@@ -9,6 +9,7 @@ import pytest
 from patternhall.server.adapters.net.admin_client import short_path
 from tests.integration.raw import Raw
 from tests.integration.server import Server, command, play
+from tests.server.play import win_rated
 from tests.support.wire import PATIENCE_SECONDS
 
 pytestmark = pytest.mark.xdist_group("admin")
@@ -84,7 +85,9 @@ def test_unlist_from_a_daily_and_from_a_leaderboard(server):
         client.ok("queue", game="pattern-king")
     while not rival.updates:
         rival.receive()
-    bot.ok("resign", room=min(rival.updates))
+    room = min(rival.updates)
+    bot.until(room)
+    win_rated(room, rival, bot)
     boards = {
         rival.ok("daily")["day"]: {"type": "daily"},
         "pattern-king": {"type": "leaderboard", "game": "pattern-king"},

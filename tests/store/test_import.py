@@ -14,6 +14,7 @@ from patternhall.server.store import (
     deeds,
     meta,
     moderators,
+    ratings,
     reports,
     tournaments,
 )
@@ -42,6 +43,7 @@ def old(tmp_path):
             tournaments.Contents(b"s", b"", 0, 2),
         )
         store.write(tournaments.add, cup, ANN.id, "key", 1, contents)
+        store.write(ratings.rate, "pattern-king", [ANN.id, "B2"], [0])
         store.commit(change(resigning(stored(store, quick_match()))))
         stored(store, dealt(ANN, "hidden-patterns", "daily"))
         yield store

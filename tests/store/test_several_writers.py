@@ -122,6 +122,22 @@ def test_the_database_refuses_a_former_owner(nodes, how):
     assert b.commit(change(drawing(state))) == [None]
 
 
+def test_a_late_entry_whose_place_the_new_owner_has_filled_is_an_outage_and_no_bug(nodes):
+    a, b = nodes
+    state = stored(a, dealt())
+    b.read(leases.expire, "a")
+    b.read(leases.evict)
+    b.write(leases.claim, "b", [state.head.code])
+    assert b.commit(change(drawing(state))) == [None]
+    with pytest.raises(Exception, match="lost its lease") as refusal:
+        a.commit(change(drawing(state)))
+    assert a.database.fenced
+    assert a.database.is_outage(refusal.value)
+    (duplicate,) = b.commit(change(drawing(state)))
+    assert not b.database.is_outage(duplicate)
+    assert not b.database.fenced
+
+
 def test_a_node_frozen_in_the_middle_of_a_commit_is_evicted_and_its_commit_undone(nodes):
     a, b = nodes
     new_room, appended, evicted = dealt(), Event(), Event()

@@ -203,8 +203,16 @@ class Postgres:
             with sql.transaction():
                 return run_changes(sql, guarded, self.is_outage)
         except psycopg.Error as problem:
+            if self.node and problem.diag.constraint_name == "log_pkey":
+                self._refuse_if_evicted(sql)
             self.fenced |= problem.sqlstate == FENCED
             raise
+
+    def _refuse_if_evicted(self, sql: Connection) -> None:
+        """If a room's new owner has moved on, a late entry fails on its key before the fence."""
+        if not sql.execute("SELECT 1 FROM nodes WHERE id = ?", (sql.node,)).fetchone():
+            self.fenced = True
+            raise psycopg.OperationalError("this node has lost its lease, and its rooms with it")
 
     def keeps(self, sql: Sql) -> bool:
         assert isinstance(sql, Connection)

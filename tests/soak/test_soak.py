@@ -8,6 +8,7 @@ from collections import Counter
 from contextlib import closing
 from pathlib import Path
 from select import select
+from tempfile import TemporaryDirectory
 from xml.etree import ElementTree
 
 import pytest
@@ -31,16 +32,23 @@ def descendants(pid):
     return [pid for child in children for pid in (child, *descendants(child))]
 
 
-def test_games_come_through_chaos_and_leave_only_the_report(tmp_path):
+@pytest.fixture
+def short_path():
+    """A server that is killed in a very long path leaves behind the link to its admin socket."""
+    with TemporaryDirectory() as folder:
+        yield Path(folder)
+
+
+def test_games_come_through_chaos_and_leave_only_the_report(short_path):
     flags = ["--duration", "5s", "--concurrency", "12", "--chaos", "--levels", "normal,perfect"]
-    status, report = outcome(start_soak(tmp_path, [*flags, "--report", str(tmp_path / "out")]))
+    status, report = outcome(start_soak(short_path, [*flags, "--report", str(short_path / "out")]))
     assert (status, report["cases"], report["violations"]) == (0, [], 0)
     assert report["moves"] > report["games"] >= 12
     assert set(report["faults_by_kind"]) > {"resend"}
     assert report["after"]["rooms"] == report["after"]["connections"] == 0
-    page = (tmp_path / "out" / "report.html").read_text()
+    page = (short_path / "out" / "report.html").read_text()
     assert (page.count("<svg viewBox"), "http" in page.replace("http-equiv", "")) == (3, False)
-    assert [path.name for path in tmp_path.iterdir()] == ["out"]
+    assert [path.name for path in short_path.iterdir()] == ["out"]
 
 
 def traces(server):

@@ -142,11 +142,13 @@ def test_the_hosts_words_are_text_and_reach_the_banned_and_the_misdirected(visit
         ann.sees(f"contact {MARKUP}", ".site-footer")
         expect(ann.page).to_have_title(f"name {MARKUP}")
         ann.until(lambda: ann.token)
-        assert ann.page.evaluate("document.documentElement.scrollWidth") <= 360
 
         assert command("admin", "--data", server.data, "ban", "127.0.0.1")[0] == 0
         ann.sees(f"contact {MARKUP}", ".trouble")
-        ann.find(".trouble").get_by_role("link", name="About").click()
+        assert ann.page.evaluate("document.documentElement.scrollWidth") <= 360
+        about = ann.find(".trouble").get_by_role("link", name="About")
+        expect(about).to_be_in_viewport(ratio=1)
+        about.click()
         ann.sees(f"First {MARKUP}", "main")
         ann.sees("A finished game is kept for 365 days", "main")
 

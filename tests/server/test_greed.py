@@ -84,15 +84,14 @@ def test_a_long_game_costs_what_is_shown_of_it(make_stage):
 
 
 def test_a_replay_is_charged_by_its_length(make_stage):
-    stage = make_stage(store_delay=0)
+    stage = make_stage(store_delay=0, queries_per_minute=20)
     room = long_game(stage.clock, stage.player(), 100)
     served = []
     for limit in (5, 100):
         reader = stage.player()
-        asked = [reader.send("replay", room=room, limit=limit) for _ in range(100)]
+        asked = [reader.send("replay", room=room, limit=limit) for _ in range(10)]
         served.append(outcomes(reader, asked)["ok"])
-    assert served[0] == 100
-    assert 50 <= served[1] <= 70
+    assert served == [10, 4]
 
 
 def test_look_ups_are_dropped_with_their_sender(stage):
@@ -141,7 +140,7 @@ def crowd_the_workers(stage, leave):
             greedy.create(KING, "duel", seats=["ai:hard", "ai:hard"])
         if leave:
             greedy.close()
-    stage.clock.advance(4)
+    stage.clock.advance(7)  # Each room's first job was asked for while it was still watched.
     assert stage.app.jobs.depth > 90
 
 

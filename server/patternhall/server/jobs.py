@@ -209,7 +209,8 @@ class JobQueue:
     def _dispatch(self) -> None:
         while self._idle and (queued := self._take()):
             queue = queued.queue
-            if queued.gone():
+            # A borrowed worker cannot be left idle, so it gets the last job in any case.
+            if queued.gone() and (self.depth or self._idle[-1] not in self._borrowed):
                 queue.served(queued.payer.address, 0)
                 self.clock.call_at(self.clock.now(), partial(self._finish, queued, None))
             else:
@@ -221,11 +222,9 @@ class JobQueue:
             self.alarm.cancel()
 
     def _take(self) -> QueuedJob | None:
-        for queue in (self._for_people, self._unwatched):
-            passed_over = self._passed_over(queue)
-            if queue.addresses > len(passed_over):
-                return queue.take(but=passed_over)
-        return None
+        queue = self._for_people or self._unwatched
+        passed_over = self._passed_over(queue)
+        return queue.take(but=passed_over) if queue.addresses > len(passed_over) else None
 
     def _passed_over(self, queue: FairQueue[QueuedJob]) -> set[str]:
         """An address that has a worker gets the last free one only for a moment's work."""

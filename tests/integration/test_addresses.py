@@ -98,3 +98,15 @@ def test_allowed_origins(proxied, origin, status):
 def test_any_origin_is_allowed_by_default(server, origin):
     with Raw(server.port, {"Origin": origin}) as client:
         assert client.status == 101
+
+
+def test_http_requests_are_limited_by_address(serve):
+    server = serve("--workers 0 --address-http-per-minute 5")
+
+    def get(source):
+        with Tcp(server.port, source) as client:
+            client.write(request("/protocol.json"))
+            return client.response()[0]
+
+    assert [get(STRANGER) for _ in range(6)] == [200] * 5 + [429]
+    assert get(PROXY) == 200

@@ -7,6 +7,8 @@ from random import Random
 import pytest
 
 from patternhall.protocol.jobs import Choice, Outcome
+from patternhall.server.base.clock import DAY_MS, iso_time
+from patternhall.server.base.ids import new_code
 from patternhall.server.base.limits import over_limit
 from patternhall.server.config.settings import LIMITS, Settings
 from patternhall.server.store.interface import READERS
@@ -422,6 +424,24 @@ def test_nobody_crowds_others_off_the_lobby(stage, guests, shown):
             greedy.create(seats=["open", "open"], public=True)
     page = [listing["room"] for listing in stage.player(OTHER).ok("lobby")["rooms"]]
     assert set(page[shown : shown + 40]) == others
+
+
+def test_tournaments_that_start_much_later_cannot_take_every_place(make_stage):
+    stage = make_stage(live_tournaments=6)
+    cup = {"title": "Cup", "game": KING, "format": "swiss"}
+    later = iso_time(stage.clock.wall_ms() + 29 * DAY_MS)
+    greedy = stage.player(GREEDY)
+    asked = [greedy.send("create_tournament", **cup, starts_at=later) for _ in range(5)]
+    assert outcomes(greedy, asked) == {"ok": 2, "live_tournaments": 3}
+    stage.player(OTHER).ok("create_tournament", **cup)
+
+
+@pytest.mark.parametrize("request_type", ["tournament", "enter"])
+def test_wrong_tournament_codes_in_one_write(make_stage, request_type):
+    stage, rng = make_stage(store_delay=0), Random(1)
+    guessers = [stage.player(GREEDY) for _ in range(5)]
+    asked = [[g.send(request_type, tournament=new_code(rng)) for _ in range(40)] for g in guessers]
+    assert sum(map(outcomes, guessers, asked), Counter())["no_room"] == 120
 
 
 @pytest.mark.parametrize("name", LIMITS)

@@ -85,7 +85,7 @@ class App:
         self.context = context = Context(
             settings, clock, store, rng, metrics, rates, lookups, Lifecycle(), on_bug
         )
-        self.jobs = JobQueue(clock, rng, metrics)
+        self.jobs = JobQueue(clock, rng, metrics, keeps_one_free=not settings.unlimited)
         self.rooms = Registry()
         self.connections = Connections(context)
         self.notices = Notices()

@@ -144,6 +144,7 @@ class Rates:
         frames, moves = FRAME_BURST_SECONDS, MOVE_BURST_SECONDS
         self.payers = Payers(clock)
         self.connections = Rate(settings, "address_connections_per_minute", 60, clock)
+        self.http = Rate(settings, "address_http_per_minute", 60, clock)
         self.new_players = Rate(settings, "new_players_per_hour", 3600, clock)
         self.new_tournaments = Rate(settings, "new_tournaments_per_hour", 3600, clock)
         self.wrong_codes = Rate(settings, "wrong_codes_per_minute", 60, clock)

@@ -15,6 +15,7 @@ REASONS = {
     "address_moves_per_second": _NETWORK_BUSY,
     "address_queries_per_minute": _NETWORK_BUSY,
     "address_connections_per_minute": _NETWORK_BUSY,
+    "address_http_per_minute": _NETWORK_BUSY,
     "connections": "The server is full.",
     "connections_per_address": "Too many people are connected from your network.",
     "new_players_per_hour": "Too many new players have come from your network.",

@@ -146,6 +146,9 @@ class Settings(Struct, frozen=True, kw_only=True):
     reports_per_hour: Annotated[int, _limit("reports of players from one address", lifted=True)] = (
         30
     )
+    address_http_per_minute: Annotated[
+        int, _limit("HTTP requests from one address", lifted=True)
+    ] = 30_000
     http_body_bytes: Annotated[int, _limit("size of an HTTP request's body", least=0)] = 4096
     handshake_seconds: Annotated[int, _limit("time to send an HTTP request or handshake")] = 10
     hello_seconds: Annotated[int, _limit("time from the handshake to a good hello")] = 10

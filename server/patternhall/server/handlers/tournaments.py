@@ -25,6 +25,8 @@ from patternhall.server.tournaments.step import end_now
 
 CHANGE_COST = 5
 """In queries: a change rewrites the tournament, and every node and follower hears of it."""
+BYTES_PER_QUERY = 10_000
+"""And it holds up the commit of every move, for as long as its state takes to read and write."""
 
 
 @dataclass(frozen=True)
@@ -56,12 +58,13 @@ class TournamentRequests:
         title = self.names.title(request.title)
         tournament = Tournament(plan_from(request, player, context.settings, now_ms), now_ms)
         key = None if request.key is None else ids.hashed(f"{player.id} {request.key}")
+        wait_ms = (tournament.plan.starts_ms or now_ms) - now_ms
         new_code = ids.new_code(context.rng)
 
         def earlier(sql: Sql) -> str | None:
             if key and (code := tournaments.by_creation_key(sql, key)):
                 return code
-            tournaments.check_may_organise(sql, context.settings, player.id)
+            tournaments.check_may_organise(sql, context.settings, player.id, wait_ms)
             return None
 
         def store(sql: Sql) -> str:
@@ -180,7 +183,8 @@ class TournamentRequests:
         how: Callable[[Sql, Tournament], None],
     ) -> None:
         code = ids.tidy(request.tournament)
-        await session.query(partial(saved.version, code=code), CHANGE_COST, code)
+        size = await session.query(partial(saved.size, code=code), CHANGE_COST, code)
+        self.context.rates.queries.spend(session.player.id, size // BYTES_PER_QUERY)
         await self.runner.change(code, how)
         reply(Ok())
 

@@ -10,6 +10,10 @@ from patternhall.server.store.locks import for_update, lock
 
 UNTITLED = "Tournament"
 QUOTA_RETRY_SECONDS = 60
+SOON_MS = 6 * 3_600_000
+LATER_SHARE = 1 / 3
+"""Of `live_tournaments`, for those that start later than that. They can wait for weeks, in which
+one address could create them all."""
 
 
 class Row(NamedTuple):
@@ -57,6 +61,12 @@ def find(sql: Sql, code: str) -> Row | None:
 
 def version(sql: Sql, code: str) -> int | None:
     row = sql.execute("SELECT version FROM tournaments WHERE code = ?", (code,)).fetchone()
+    return row[0] if row else None
+
+
+def size(sql: Sql, code: str) -> int | None:
+    """Of its state, in bytes."""
+    row = sql.execute("SELECT length(state) FROM tournaments WHERE code = ?", (code,)).fetchone()
     return row[0] if row else None
 
 
@@ -132,8 +142,8 @@ def set_places(sql: Sql, code: str, places: Iterable[tuple[str, int]]) -> None:
         sql.execute(query, (place, code, player_id))
 
 
-def check_may_organise(sql: Sql, settings: Settings, player_id: str) -> None:
-    """Raises Refusal."""
+def check_may_organise(sql: Sql, settings: Settings, player_id: str, wait_ms: int) -> None:
+    """Raises Refusal. `wait_ms` is the time until its start, if it has one."""
     lock(sql, "tournaments")
     everyones, own = sql.execute(
         "SELECT count(*), count(CASE WHEN organiser = ? THEN 1 END) FROM tournaments "
@@ -142,6 +152,8 @@ def check_may_organise(sql: Sql, settings: Settings, player_id: str) -> None:
     ).fetchone()
     if own >= settings.tournaments_per_player:
         raise over_limit(settings, "tournaments_per_player", "end one", QUOTA_RETRY_SECONDS)
+    if wait_ms > SOON_MS and everyones >= settings.live_tournaments * LATER_SHARE:
+        raise over_limit(settings, "live_tournaments", "start it sooner", QUOTA_RETRY_SECONDS)
     if everyones >= settings.live_tournaments:
         raise over_limit(settings, "live_tournaments", wait=QUOTA_RETRY_SECONDS)
 

@@ -81,9 +81,9 @@ def load(sql: Sql, code: str) -> Saved:
     return Saved(row, _decode(row.body))
 
 
-def version(sql: Sql, code: str) -> int:
+def size(sql: Sql, code: str) -> int:
     """Raises Refusal."""
-    stored = tournaments.version(sql, code) if is_room_code(code) else None
+    stored = tournaments.size(sql, code) if is_room_code(code) else None
     if stored is None:
         raise no_tournament()
     return stored

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from autobahn.twisted.resource import WebSocketResource
+from twisted.internet.defer import Deferred
 from twisted.web.resource import Resource
 from twisted.web.server import NOT_DONE_YET
 
@@ -22,6 +23,8 @@ HEADERS = {
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-store",
 }
+REFUSAL_SECONDS = 2.0
+"""A refusal costs as much as most answers, so only its delay slows a client that ignores it."""
 PREFLIGHT = {
     "Access-Control-Allow-Methods": "GET, HEAD",
     "Access-Control-Allow-Headers": "Authorization, If-None-Match",
@@ -66,6 +69,15 @@ class Router(Resource):
         raw.finish()
 
     async def _route(self, request: Request) -> Response:
+        context = self._context
+        if refusal := context.rates.http.refusal(request.address):
+            context.metrics.refused(refusal.error)
+            waited: Deferred[None] = Deferred()
+            clock = context.clock
+            clock.call_at(clock.now() + REFUSAL_SECONDS, lambda: waited.callback(None))
+            await waited
+            return refused(refusal)
+        context.rates.http.charge(request.address)
         for pattern, route in self._routes:
             if found := pattern.fullmatch(request.path):
                 response = await self._serve(route, request, found.groups())

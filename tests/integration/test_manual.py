@@ -40,4 +40,6 @@ def test_the_sample_file_is_accepted(tmp_path):
 
 
 def test_every_admin_tool_is_listed():
-    assert set(TOOLS) <= {usage.split()[0] for usage in rows("operating.md")}
+    assert set(TOOLS) <= {
+        usage.split()[0] for usage in rows("operating.md") | rows("moderating.md")
+    }

@@ -22,7 +22,9 @@ PAGE = {"Patternhall-Page": "http://games.example"}
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     flags = f"--site-name {NAME} --site-url https://Example.org/games --allowed-origins {FRIEND}"
-    with Server(tmp_path_factory.mktemp("site"), f"{flags} --record-days 77") as server:
+    with Server(
+        tmp_path_factory.mktemp("site"), f"{flags} --record-days 77 --time-scale 10"
+    ) as server:
         yield server
 
 

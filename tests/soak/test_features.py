@@ -1,6 +1,7 @@
 """Each feature passes on a sound server, and a bug planted in it is caught."""
 
 from patternhall.tools.harness.private_server import PrivateServer
+from patternhall.tools.soak.errands import Errands
 from patternhall.tools.soak.plans import MIX, Settings, plan_game
 from patternhall.tools.soak.violation import FEATURES
 from tests.soak.features import BUGS, assert_each_bug_is_caught, play_each
@@ -16,6 +17,23 @@ def test_a_bug_in_each_is_caught(tmp_path, monkeypatch):
     monkeypatch.setenv("PLANTED", BUGS)
     with PrivateServer(tmp_path, ["--time-scale", "40", "--workers", "1", "--unlimited"]) as server:
         assert_each_bug_is_caught([server.url], 40, monkeypatch)
+
+
+def test_a_creator_who_is_cut_off_comes_back_to_have_its_room_listed(fast_server, monkeypatch):
+    hear, cuts = Errands.hear, []
+
+    async def cut_off_first(errands, viewer, what, wanted, follow):
+        if not cuts:
+            cuts.append(what)
+            errands.hang_up()
+            await hear(errands, viewer, what, lambda page: not wanted(page), follow)
+        return await hear(errands, viewer, what, wanted, follow)
+
+    monkeypatch.setattr(Errands, "hear", cut_off_first)
+    monkeypatch.setattr("patternhall.tools.soak.openings.lobby.RETURN_S", 0.5)
+    monkeypatch.setattr("tests.soak.features.FEATURES", ["lobby"])
+    assert play_each([fast_server.url], 40, monkeypatch) == {"lobby": []}
+    assert "to list room" in cuts[0]
 
 
 def test_a_default_soak_goes_through_every_feature_and_through_none():

@@ -1,8 +1,12 @@
 """A public room: the lobby must tell of it while it waits, and drop it once it is over."""
 
+import asyncio
+
 from patternhall.tools.soak.openings.opening import Opening, create_request
 from patternhall.tools.soak.transcript import Message
 from patternhall.tools.soak.violation import Halt
+
+RETURN_S = 4
 
 
 class Listed(Opening):
@@ -17,7 +21,18 @@ class Listed(Opening):
             crowded = "total" in page and page["total"] > len(page["rooms"])
             return crowded or _listing(page, room) is not None
 
-        page = await self.errands.hear(viewer, f"the lobby to list room {room}", tells, follow)
+        while True:
+            drops = self.errands.drops
+            try:
+                async with asyncio.timeout(RETURN_S):
+                    what = f"the lobby to list room {room}"
+                    page = await self.errands.hear(viewer, what, tells, follow)
+                break
+            except TimeoutError:
+                if self.errands.drops > drops:
+                    self.errands.hang_up(viewer)
+                # An outage may have cut its creator off, and then a room rightly leaves the list.
+                await self.errands.ask(creator, {"type": "join", "room": room})
         if listing := _listing(page, room):
             ids = [seat and seat["id"] for seat in listing["seats"]]
             due = [{"me": creator.id, "open": None}.get(seat, seat) for seat in create["seats"]]

@@ -29,6 +29,7 @@ def test_a_queued_end_is_never_played_in_a_later_turn(slow_server, visit, dial):
         mine.until(room, lambda update: update["seq"] == bob.updates[room]["seq"])
         relay.reconnect()
         ann.sees("Too late", ".notices")
+        assert ann.find(".notice").bounding_box()["y"] < 50, "it must not cover the buttons"
         ann.button("Dismiss").click()
         expect(ann.find(".frame.pending")).to_have_count(0)
         assert relay.actions() == ["answer", "answer"]

@@ -10,9 +10,10 @@ from tests.web.visitor import PHONE
 FOLLOW = "Restart and follow the line"
 
 
-def test_k19_a_selection_stays_on_the_device_until_place_tile(server, visit):
-    ann = visit(server, **PHONE).go("play/high-score")
-    ann.draft(12)
+def test_k19_a_selection_stays_on_the_device_until_place_tile(server, visit, dial):
+    wire = dial(server)
+    room, _ = play_high_score(wire, 0)
+    ann = visit(server, **PHONE).signed_in_as(wire).go(f"room/{room}")
     ann.sees("Choose a tile", ".status")
     before = list(ann.sent)
     expect(ann.button("Place tile")).to_be_disabled()
@@ -45,6 +46,13 @@ def test_k19_a_selection_stays_on_the_device_until_place_tile(server, visit):
         {"type": "place", "slot": None, "cell": 1},
     ]
     expect(ann.cell(1)).to_have_attribute("aria-label", re.compile("last move"))
+
+    ann.button("Hint").tap()
+    ann.agree("Show a hint")
+    ann.sees("Hint: ", ".status h2")
+    ann.sees_at_once(ann.find(".status"))
+    verb = ann.find(".status h2").inner_text().split()[1]
+    ann.sees(verb.capitalize(), ".controls .primary")
 
 
 def test_k21_high_score_resumes_and_restart_asks_first(server, visit):

@@ -5,6 +5,7 @@ import signal
 import pytest
 from playwright.sync_api import expect
 
+from tests.web.players import play_high_score
 from tests.web.relay import Relay
 
 
@@ -47,9 +48,10 @@ def test_quick_answers_count_once_each_although_a_reply_is_lost(server, visit):
         (signal.SIGKILL, "The connection is lost"),
     ],
 )
-def test_a_game_goes_on_by_itself_after_a_server_restart(own_server, visit, how, words):
-    ann = visit(own_server).go("play/high-score")
-    ann.draft(12)
+def test_a_game_goes_on_by_itself_after_a_server_restart(own_server, visit, dial, how, words):
+    wire = dial(own_server)
+    room, _ = play_high_score(wire, 0)
+    ann = visit(own_server).signed_in_as(wire).go(f"room/{room}")
     ann.place()
     own_server.stop(how)
     ann.sees(words, ".trouble")

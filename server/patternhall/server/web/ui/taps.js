@@ -17,7 +17,9 @@ export function guardTaps(scene, signal) {
     const byKeyboard = event.detail === 0;
     if (byKeyboard) return;
     const doubled = at - last.at < DOUBLE_MS && Math.hypot(x - last.x, y - last.y) < NEAR_PX;
-    if (doubled && scene() !== last.scene) {
+    const target = /** @type {Element} */ (event.target);
+    // A board stays where it is, so taps on it always count.
+    if (doubled && scene() !== last.scene && target.closest("button, a, label")) {
       event.preventDefault();
       event.stopPropagation();
       last.at = at;
@@ -25,7 +27,7 @@ export function guardTaps(scene, signal) {
     }
     last = { x, y, at, scene: scene() };
     // A clicked button would keep the focus, and take the Enter that is meant for the board.
-    const move = /** @type {Element} */ (event.target).closest(".controls > .button");
+    const move = target.closest(".controls > .button");
     if (move instanceof HTMLElement) move.blur();
   }
 

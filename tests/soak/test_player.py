@@ -91,6 +91,7 @@ def test_a_program_that_never_moves_is_blamed_for_its_lapses(fast_server):
     (told,), report = play(fast_server, command, "duel", "easy", {"turn_seconds": 10})
     assert told.startswith("player: the program never moved")
     assert report["player"]["answered"] == 0 < report["player"]["lapsed"]
+    assert report["player"]["forfeits_by_reason"] == {"timeout": 1}
     assert report["lapsed_prompts"]["program"] == report["player"]["lapsed"]
 
 

@@ -33,6 +33,12 @@ def by_seat(replay: Replay) -> list[Conduct]:
         elif move["type"] == "forfeit":
             for seat in move["seats"]:
                 seats[seat].forfeits[move["reason"]] += 1
+    result = replay.record.result
+    if result.reason == "timeout":
+        # The rules put these out by themselves, with no move to say so.
+        for seat, conduct in enumerate(seats):
+            if conduct.lapsed and seat not in result.winners and not conduct.forfeits:
+                conduct.forfeits["timeout"] += 1
     return seats
 
 

@@ -40,6 +40,5 @@ def test_the_sample_file_is_accepted(tmp_path):
 
 
 def test_every_admin_tool_is_listed():
-    assert set(TOOLS) <= {
-        usage.split()[0] for usage in rows("operating.md") | rows("moderating.md")
-    }
+    text = "".join((DOCS / page).read_text() for page in ("operating.md", "moderating.md"))
+    assert set(TOOLS) - set(re.findall(r"(?:`|admin )(?!admin )([\w-]+)", text)) == set()

@@ -137,7 +137,7 @@ class Match:
         result = mode.result(state)
         if result is not None:
             step = Step(state, (*step.events, GAME_OVER))
-        if any(event.only is None for event in step.events):
+        if seen_by(step.events, None):
             seq += 1
         deadline = mode.deadline(state)
         return Match(mode, state, at_ms, seq, tuple(numbers), tuple(acted), deadline, result), step

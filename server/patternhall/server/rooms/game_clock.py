@@ -128,8 +128,9 @@ class GameClock:
         if self._overdue:
             return -inf
         at = min(self.expiry_at(state, viewers, now), self._attendance_at)
-        idle = _idle_racers(state, viewers)
-        return min(at, self.time_of(min(idle.values()))) if idle else at
+        if state.head.mode.facts.timed and (idle := _idle_racers(state, viewers)):
+            return min(at, self.time_of(min(idle.values())))
+        return at
 
     def due(self, state: RoomState, viewers: Viewers, now: float) -> Entry | None:
         """What to log now that `next_at` has come."""

@@ -35,3 +35,19 @@ def test_a_tournament_outlives_the_node_that_was_pairing_it(rig):
     assert players[2].ok("tournament_history")["entries"][0]["rank"]
     assert players[2].ok("tournaments")["tournaments"] == []
     players[2].ok("delete_player")
+
+
+def test_a_node_that_missed_the_end_catches_up(rig):
+    here, frozen = rig.add(2)
+    organiser, looker = here.player(), frozen.player()
+    code = organiser.ok("create_tournament", title="Cup", game=KING, format="swiss")["tournament"]
+    looker.ok("tournament", tournament=code, follow=True)
+    rig.clock.advance(1)
+    frozen.freeze()
+    rig.clock.advance(15)
+    organiser.ok("end_tournament", tournament=code)
+    rig.clock.advance(1)
+    frozen.thaw()
+    rig.clock.advance(10)
+    assert frozen.metric("tournaments") == 0
+    assert looker.heard[-1]["about"]["status"] == "over"

@@ -119,3 +119,12 @@ def test_only_like_against_like_is_rated(stage):
         [(KING, 1)],
         [],
     ]
+
+
+def test_ending_a_race_keeps_the_times_so_far(stage):
+    club = Club(stage, 3, "race", ARROWS)
+    (room,) = club.page()["rooms"]
+    run_board(stage, club.named("P1"), room)
+    club.organise("end_tournament")
+    assert club.points() == {"P1": 2, "P0": 0, "P2": 0}
+    assert club.named("P0").updates[room]["status"] == "over"

@@ -70,7 +70,11 @@ class Tournaments(Check):
             seats = [occupant.id for occupant in state.head.seats]
             if sorted(seats) != sorted(pairing.players) or (game.scores and not state.over):
                 raise Violation("tournament", f"{pairing} is not what {game.room} holds")
-            if game.scores:
+            if game.times:  # They count even if the race was closed, and so has no winner.
+                times = state.result["scores"]
+                best = min(filter(None, times), default=0)
+                wins.update(id for id, time in zip(seats, times, strict=True) if time == best)
+            elif game.scores:
                 wins.update(seats[seat] for seat in state.result["winners"])
         if len(pairing.games) > plan.games:
             raise Violation("tournament", f"{pairing} has a game too many")

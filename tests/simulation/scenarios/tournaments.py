@@ -70,4 +70,7 @@ def unfinished(sim):
         if stuck and not sim.admin.pending:
             sim.admin.give("end-tournament", tournament=row.code)
         return f"tournament {row.code} is still {summary.status}"
+    held_up = sim.clock.now() < sim.faults.disturbed_until + 2
+    if held_up and any(server.metrics.gauges["tournaments"]() for server in sim.servers):
+        return "a tournament's last step is waiting for the store"
     return None

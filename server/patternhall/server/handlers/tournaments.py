@@ -21,7 +21,6 @@ from patternhall.server.tournaments.followers import LIST, Followers
 from patternhall.server.tournaments.plan import plan_from
 from patternhall.server.tournaments.runner import Runner
 from patternhall.server.tournaments.state import Tournament
-from patternhall.server.tournaments.step import end_now
 
 CHANGE_COST = 5
 """In queries: a change rewrites the tournament, and every node and follower hears of it."""
@@ -118,13 +117,15 @@ class TournamentRequests:
         await self._organise(session, request, reply, lambda it: changes.remove(it, request.player))
 
     async def end(self, session: Session, request: ask.EndTournament, reply: Reply) -> None:
-        player_id, now_ms = session.player.id, self.context.clock.wall_ms()
+        player_id, code = session.player.id, ids.tidy(request.tournament)
 
-        def end(sql: Sql, tournament: Tournament) -> None:
+        def own(sql: Sql) -> Tournament:
+            tournament = saved.load(sql, code).tournament
             changes.check_organiser(tournament, player_id)
-            end_now(sql, tournament, now_ms)
+            return tournament
 
-        await self._change(session, request, reply, end)
+        await self.runner.end(code, await session.query(own, CHANGE_COST, code))
+        reply(Ok())
 
     async def page(self, session: Session, request: ask.Tournament, reply: Reply) -> None:
         code = ids.tidy(request.tournament)

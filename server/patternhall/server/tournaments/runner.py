@@ -68,7 +68,7 @@ class Runner:
         return len(self._runs)
 
     def start(self) -> None:
-        """Take up every unfinished tournament in the store."""
+        """Take up every unfinished tournament, and look again at those that may have ended unheard."""
         self._search.ring_by(self._context.clock.now())
 
     def hurry(self, code: str) -> None:
@@ -83,6 +83,13 @@ class Runner:
     async def change(self, code: str, how: Callable[[Sql, Tournament], None]) -> None:
         """Store what somebody does to a tournament, and act on it. Raises Refusal."""
         await self._write(code, partial(change, code=code, how=how))
+
+    async def end(self, code: str, tournament: Tournament) -> None:
+        """A race is stopped first, so that the times so far count. Raises Refusal."""
+        if tournament.plan.format == "race":
+            for _, game in tournament.live_games():
+                await self._seating.shut(game.room)
+        await self.change(code, partial(end_now, now_ms=self._context.clock.wall_ms()))
 
     async def take_down(self, code: str) -> None:
         """End it, take it off the list and erase its title. Raises Refusal."""
@@ -118,8 +125,9 @@ class Runner:
         if self._context.lifecycle.stopping:
             return
         try:
-            for row in await self._context.store.read(tournaments.unfinished):
-                self.hurry(row.code)
+            unfinished = await self._context.store.read(tournaments.unfinished)
+            for code in (*self._runs, *(row.code for row in unfinished)):
+                self.hurry(code)
         except Refusal:
             self._search.ring_by(self._context.clock.now() + RETRY_SECONDS)
 

@@ -7,7 +7,7 @@ from functools import partial
 from patternhall.protocol.errors import Refusal
 from patternhall.protocol.values import Player
 from patternhall.server.context import Context
-from patternhall.server.rooms.calls import CallRoll
+from patternhall.server.rooms.calls import CallRoll, Shut
 from patternhall.server.rooms.create import NewRoom
 from patternhall.server.rooms.internal_calls import call_room
 from patternhall.server.rooms.router import Router
@@ -55,6 +55,14 @@ class Seating:
         clock = self._context.clock
         for room in self._rooms_of.get(session.player.id, ()):
             clock.call_at(clock.now(), partial(self._router.invite, room, [session]))
+
+    async def shut(self, room: str) -> None:
+        """Raises Refusal, unless the room is over afterwards."""
+        try:
+            await call_room(self._context, self._router, _SERVER, Shut(room, id=0))
+        except Refusal as refusal:
+            if refusal.error.code == "unavailable":
+                raise
 
     async def _call_roll(self, room: str) -> None:
         with suppress(Refusal):

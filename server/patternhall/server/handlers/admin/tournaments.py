@@ -10,9 +10,8 @@ from patternhall.server.context import Context
 from patternhall.server.handlers.admin.dispatch import AdminDispatch, Query, Text
 from patternhall.server.handlers.moderation.powers import HOST, Powers
 from patternhall.server.store import tournaments
-from patternhall.server.tournaments import pages
+from patternhall.server.tournaments import pages, saved
 from patternhall.server.tournaments.runner import Runner
-from patternhall.server.tournaments.step import end_now
 
 
 class Tournaments(Query, tag="tournaments", frozen=True):
@@ -46,5 +45,6 @@ class TournamentCommands:
         if command.erase:
             await self.powers.take_down(HOST, code)
         else:
-            await self.runner.change(code, partial(end_now, now_ms=self.context.clock.wall_ms()))
+            stored = await self.context.store.read(partial(saved.load, code=code))
+            await self.runner.end(code, stored.tournament)
         return [{"ended": code}]

@@ -20,7 +20,9 @@ export function drawControls({ about, organising, rows, send }) {
   async function end() {
     const text = waiting
       ? "It will not be played."
-      : "The standings stay as they are. Games that are under way will not count.";
+      : about.format === "race"
+        ? "The race stops. Those who have finished keep their times."
+        : "The standings stay as they are. Games that are under way will not count.";
     if (await ask("End the tournament?", text, "End it")) await send("end_tournament");
   }
 

@@ -68,7 +68,7 @@ class Runner:
         return len(self._runs)
 
     def start(self) -> None:
-        """Take up every unfinished tournament, and look again at those that may have ended unheard."""
+        """Take up every unfinished tournament, and look again at any that may have ended."""
         self._search.ring_by(self._context.clock.now())
 
     def hurry(self, code: str) -> None:

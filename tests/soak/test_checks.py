@@ -181,3 +181,15 @@ def test_a_late_clock_is_excused_by_measured_lag_and_by_nothing_else(games):
     assert "s late" not in judged_with_lag(0, 600)
     assert "s late" in judged_with_lag(100, 100)
     assert "s late" in judged_with_lag(700, 600)
+
+
+@pytest.mark.parametrize(("repeats", "objects"), [(2, False), (3, True)])
+def test_a_tournament_may_show_its_game_twice_unasked_and_no_more(games, repeats, objects):
+    def invite(frames):
+        at = updates(frames)[0]
+        update = frames[at].message | {"tournament": "T"}
+        frames[at] = frames[at]._replace(data=encode(update))
+        again = frames[at]._replace(data=encode(update | {"events": []}))
+        return [*frames[: at + 1], *[again] * repeats, *frames[at + 1 :]]
+
+    assert ("nothing new" in verdict(games["duel"], edit=invite)) == objects

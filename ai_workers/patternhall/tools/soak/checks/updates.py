@@ -1,5 +1,6 @@
 """Every update is a step of the replay, the steps come in order, and none is skipped or idle."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from patternhall.tools.games.catalogue import KITS
@@ -9,11 +10,14 @@ from patternhall.tools.soak.lag import Lag
 from patternhall.tools.soak.transcript import Message
 from patternhall.tools.soak.violation import Violation
 
+INVITATIONS = 2
+"""A tournament shows a connection its game unasked: after `hello`, and when a node learns of it."""
+
 
 def check(evidence: Evidence, lag: Lag) -> Iterator[Violation]:
     for trace in evidence.traces:
         before: Seen | None = None
-        entered = False
+        entered, repeats = False, Counter[int]()
         for seen in trace.seen:
             if seen.message["type"] != "update":
                 entered |= seen.message["type"] == "ok" and "room" in seen.message
@@ -23,6 +27,9 @@ def check(evidence: Evidence, lag: Lag) -> Iterator[Violation]:
                 prompt = seen.message["prompt"]
                 yield Violation("lost", f"{where}: no step of the record has it with {prompt}")
                 continue
+            if evidence.in_tournament and before and not entered and _repeats(before, seen):
+                repeats[seen.frame.connection] += 1
+                entered = repeats[seen.frame.connection] <= INVITATIONS
             for check, detail in (
                 *_content(evidence, trace, seen.step, seen.message),
                 *_succession(evidence, trace, before, seen, entered, lag),
@@ -59,7 +66,7 @@ def _content(evidence: Evidence, trace: Trace, step: int, update: Message) -> It
 def _succession(
     evidence: Evidence, trace: Trace, before: Seen | None, seen: Seen, entered: bool, lag: Lag
 ) -> Iterator[Violation]:
-    """With `entered`, this update is the one that follows a `join` or `watch`."""
+    """With `entered`, this update is the one that follows a `join`, a `watch` or an invitation."""
     assert seen.step is not None
     last = WAITING if before is None or before.step is None else before.step
     events = seen.message["events"]
@@ -72,8 +79,12 @@ def _succession(
         pass  # The socket outlived its room's node, and catches up as after a reconnection.
     elif events != (due := evidence.events(trace.seat, last, seen.step)):
         yield Violation("order", f"its events are {events}, where the record gives {due}")
-    elif not events and _timeless(seen.message) == _timeless(before.message):
+    elif _repeats(before, seen):
         yield Violation("secret", "an update with nothing new hints that something hidden happened")
+
+
+def _repeats(before: Seen, seen: Seen) -> bool:
+    return not seen.message["events"] and _timeless(seen.message) == _timeless(before.message)
 
 
 def _timeless(update: Message) -> Message:

@@ -9,8 +9,11 @@ const ordinals = new Intl.PluralRules("en", { type: "ordinal" });
 /** @param {number} rank */
 export const ordinal = (rank) => `${rank}${ENDINGS[ordinals.select(rank)]}`;
 
-/** `2½`. @param {number} points */
-export const halves = (points) => String(points).replace(/^0\.5$|\.5$/, "½");
+/** `2½`. A tie-break can have quarters. @param {number} points */
+export function halves(points) {
+  const fraction = ["", "¼", "½", "¾"][(points % 1) * 4];
+  return `${Math.floor(points) || (fraction ? "" : 0)}${fraction}`;
+}
 
 /** @param {P.TournamentStanding | undefined} row */
 export function entrantTag(row) {

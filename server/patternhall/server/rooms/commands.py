@@ -88,8 +88,6 @@ def join(room: Room, call: Call, request: ask.RoomRequest) -> None:
     def may_sit(sql: Sql) -> None:
         stored.check_quota(sql, room.context.settings, player.id, head.has_ai)
         blocks.refuse_blocked(sql, player.id, created.creator or "")
-        if created.challenge and blocks.between(sql, player.id, created.creator or ""):
-            raise Refusal("forbidden", "you cannot play this player: decline the challenge")
 
     return room.commit(entries, call, seated, None if is_creator else may_sit)
 

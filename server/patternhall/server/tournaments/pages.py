@@ -69,13 +69,6 @@ def read_page(sql: Sql, code: str) -> Page:
     )
 
 
-def read_listing(sql: Sql, code: str) -> shapes.TournamentListing:
-    """What anyone who has the code may know, as for a link's preview. Raises Refusal."""
-    row, tournament = saved.load(sql, code)
-    names = players.names(sql, [tournament.plan.organiser.id])
-    return _listing(row, saved.summary_of(tournament), names)
-
-
 def read_list(sql: Sql) -> list[shapes.TournamentListing]:
     """Running ones first, and then by their start."""
     found = listings(sql, tournaments.listed(sql, LISTED))

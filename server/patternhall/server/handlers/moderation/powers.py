@@ -33,7 +33,7 @@ from patternhall.server.store import (
 )
 from patternhall.server.store.deeds import Entry
 from patternhall.server.store.interface import Sql, T, Work, write
-from patternhall.server.tournaments.pages import read_listing
+from patternhall.server.tournaments import saved
 from patternhall.server.tournaments.runner import Runner
 
 
@@ -163,7 +163,7 @@ class Powers:
     async def take_down(self, actor: Actor, typed: str) -> None:
         """A tournament. As for a room, the log comes first."""
         code = tidy(typed)
-        await self._do(actor, lambda sql: (read_listing(sql, code), Entry("take_down", code)))
+        await self._do(actor, lambda sql: (saved.load(sql, code), Entry("take_down", code)))
         await self.tournaments.take_down(code)
 
     async def pin(self, actor: Actor, typed: str, minutes: int | None) -> None:

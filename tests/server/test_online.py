@@ -1,4 +1,4 @@
-from tests.server.play import KING, quick_pair, seated_pair
+from tests.server.play import KING, admin, quick_pair, seated_pair
 
 
 def listed(viewer, **fields):
@@ -84,6 +84,15 @@ def test_only_public_results_are_shown_and_they_outlast_a_restart(stage):
     page = visitor.ok("public_profile", player=ada.id)
     assert [game["room"] for game in page["results"]] == rooms[::-1]
     assert (page["online"], page["allows_challenges"]) == (False, True)
+
+
+def test_a_banned_players_results_leave_the_home_page_until_the_ban_ends(stage):
+    ada, bo, troll = stage.player(), stage.player(), stage.player()
+    older, newer = public_game(stage, ada, bo), public_game(stage, troll, ada)
+    admin(stage, "ban", subject=troll.id)
+    assert [game["room"] for game in bo.ok("online")["results"]] == [older]
+    admin(stage, "unban", subject=troll.id)
+    assert [game["room"] for game in bo.ok("online")["results"]] == [newer, older]
 
 
 def test_a_public_page_has_the_players_ratings_until_they_are_deleted(stage):

@@ -20,7 +20,7 @@ from patternhall.server.lobby.places import Places
 from patternhall.server.lobby.roster import Roster
 from patternhall.server.rooms.viewers import seat_cards
 from patternhall.server.sessions.session import Session
-from patternhall.server.store import public, rooms
+from patternhall.server.store import bans, public, rooms
 from patternhall.server.store.interface import Sql
 
 PAGE_SIZE = 50
@@ -101,11 +101,17 @@ def public_games(sql: Sql, results: list[public.PublicResult]) -> list[PublicGam
 
 
 def _read(player_ids: list[str], sql: Sql) -> tuple[set[str], list[PublicGame]]:
-    """A result is shown only if it has a player whom no newer one has, so nobody fills the list."""
+    return public.challengeable(sql, player_ids), public_games(sql, _recent_results(sql))
+
+
+def _recent_results(sql: Sql) -> list[public.PublicResult]:
+    """Each has a player whom no newer one has, so nobody fills the list, and none who is banned."""
     shown, seen = [], set[str]()
     for result in public.results(sql, RESULTS_SEARCHED):
         players = {seat.id for seat in result.summary.seats if seat and seat.kind != "ai"}
-        if not players <= seen:
+        if not players <= seen and not bans.among(sql, players):
             shown.append(result)
             seen |= players
-    return public.challengeable(sql, player_ids), public_games(sql, shown[:RESULTS])
+        if len(shown) == RESULTS:
+            break
+    return shown

@@ -1,12 +1,14 @@
 """Bans. A subject is a player's id, or an address or network as `network_key` spells it."""
 
+from collections.abc import Collection
+
 from patternhall.protocol.errors import Refusal
 from patternhall.protocol.moderation import BanInForce
 from patternhall.protocol.values import Player
 from patternhall.server.base.clock import iso_time, utc_minute
 from patternhall.server.base.networks import span_of
 from patternhall.server.store import deeds
-from patternhall.server.store.interface import Sql
+from patternhall.server.store.interface import Sql, marks
 
 MAX_BANS = 10_000
 IN_FORCE = "(until_ms IS NULL OR until_ms > ?)"
@@ -31,6 +33,14 @@ def remove(sql: Sql, subject: str) -> bool:
     if span_of(subject):
         deeds.forget_address(sql, subject)
     return sql.execute("DELETE FROM bans WHERE subject = ?", (subject,)).rowcount > 0
+
+
+def among(sql: Sql, player_ids: Collection[str]) -> set[str]:
+    """Those of the players who are banned."""
+    if not player_ids:
+        return set()
+    query = f"SELECT subject FROM bans WHERE subject IN ({marks(player_ids)})"
+    return {subject for (subject,) in sql.execute(query, list(player_ids)).fetchall()}
 
 
 def first_end(sql: Sql) -> int | None:

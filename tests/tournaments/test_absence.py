@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.server.play import KING, king_move, run_board
+from tests.server.play import KING, admin, king_move, run_board
 from tests.tournaments.club import Club
 
 ARROWS = "hidden-patterns"
@@ -106,4 +106,33 @@ def test_a_deleted_player_leaves_no_name_title_or_row(stage):
     assert (news["about"]["title"], news["about"]["status"]) == ("Tournament", "playing")
     assert club.statuses()["Deleted player"] == "withdrawn"
     assert stage.database.execute("SELECT count(*) FROM tournament_members").fetchone() == (3,)
+    assert club.play_out()["about"]["ending"] == "finished"
+
+
+def test_withdrawing_and_entering_again_does_not_undo_a_no_show(stage):
+    club = Club(stage, 4, "round-robin", start=False, options={"turn_seconds": 600})
+    away = club.named("P0")
+    away.close()
+    club.start()
+    for status in ("entered", "dropped"):
+        other = next(each for each in club.live() if away.id not in each["players"])
+        club.players[other["players"][0]].ok("resign", room=other["live"])
+        back = stage.player(token=away.token)
+        back.ok("withdraw", tournament=club.code)
+        back.ok("enter", tournament=club.code)
+        back.close()
+        stage.clock.advance(66)
+        assert club.statuses()["P0"] == status
+
+
+def test_a_ban_withdraws_an_entrant_and_calls_off_only_what_has_not_begun(stage):
+    club = Club(stage, 4, rounds=2)
+    later = club.organiser.ok("create_tournament", title="Later", game=KING, format="swiss")
+    club.organise("pause_tournament")
+    for player in (club.named("P0"), club.organiser):
+        admin(stage, "ban", subject=player.id)
+    stage.clock.advance(1)
+    club.organiser = looker = stage.player()
+    assert looker.ok("tournament", tournament=later["tournament"])["about"]["ending"] == "expired"
+    assert (club.statuses()["P0"], club.points()["P0"]) == ("withdrawn", 0)
     assert club.play_out()["about"]["ending"] == "finished"

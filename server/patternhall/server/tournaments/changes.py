@@ -28,7 +28,9 @@ def enter(tournament: Tournament, who: Occupant, rating: int) -> None:
         if len(tournament.rounds) == tournament.last_round:
             raise Refusal("illegal", "the last round of this tournament has begun")
     if entrant:
-        entrant.status, entrant.no_shows = "entered", 0
+        if entrant.status == "dropped":
+            entrant.no_shows = 0
+        entrant.status = "entered"
     elif len(tournament.entrants) >= plan.capacity:
         raise Refusal("room_full", f"this tournament is full, with {plan.capacity} entrants")
     else:

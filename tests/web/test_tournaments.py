@@ -1,7 +1,9 @@
-"""A club night, as its organiser runs it."""
+"""A club night, as its organiser runs it, and a race, as an entrant sees it."""
 
 import csv
 import io
+
+from playwright.sync_api import expect
 
 from tests.web.test_everyone import AXE, check
 from tests.web.visitor import PHONE
@@ -76,3 +78,29 @@ def test_a_club_night_goes_on_through_a_crash_and_a_departure(visit, dial, own_s
     organiser.sees(TITLE, "h1")
     organiser.go("me").sees(TITLE, "[aria-label=Tournaments]")
     organiser.forgive_outage()
+
+
+def test_a_race_that_nobody_finishes_is_told_truly_on_a_phone(visit, dial, slow_server):
+    own, *rivals = racers = [dial(slow_server) for _ in range(3)]
+    plan = {"game": "hidden-patterns", "format": "race", "listed": True}
+    race, spare = (
+        own.ok("create_tournament", title=title, **plan)["tournament"]
+        for title in ("Sprint", "Spare")
+    )
+    for racer in racers:
+        racer.ok("enter", tournament=race)
+    ann = visit(slow_server, **PHONE).signed_in_as(own).go()
+    ann.sees("Spare", "[aria-label=Tournaments]")
+    own.ok("end_tournament", tournament=spare)
+    expect(ann.find("[aria-label=Tournaments]")).not_to_contain_text("Spare")
+
+    own.ok("start_tournament", tournament=race)
+    ann.sees("Your tournament game has begun", ".notices")
+    assert ann.find(".racers .flag:visible").count() == 0
+    for racer in racers:
+        racer.ok("resign", room=ann.room)
+    expect(ann.find(".places .flag:visible")).to_have_count(len(rivals))
+    assert "has begun" not in ann.find(".notices").inner_text()
+    assert len({row.bounding_box()["height"] for row in ann.find(".places li").all()}) == 1
+    ann.link("Back to the tournament").click()
+    ann.sees("You did not finish.")

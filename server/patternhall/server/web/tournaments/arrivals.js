@@ -5,23 +5,30 @@
 import { isSaved } from "../catalogue.js";
 import { recall, remember } from "../preferences.js";
 import { go, here, to } from "../routes.js";
-import { notify } from "../ui/notices.js";
+import { notify, retract } from "../ui/notices.js";
 import { play } from "../ui/sound.js";
 import { listen } from "../wire/connection.js";
 import { roomOf } from "../wire/rooms.js";
 
+const BEGUN = "Your tournament game has begun. Move within a minute, or you forfeit.";
+/** On a device that comes later, the first move may have been made. */
+const UNDER_WAY = "Your tournament game is under way.";
+
 /** @type {Set<string>} */
 const arrived = new Set();
+let announced = "";
 
 /** @param {P.Update} update */
-function arrive({ room, tournament, seat, status }) {
+function arrive({ room, tournament, seat, status, seq }) {
+  if (room === announced && status === "over") [BEGUN, UNDER_WAY].forEach(retract);
   if (!tournament || seat === null || status !== "playing" || arrived.has(room)) return;
   arrived.add(room);
   // Whoever has seen this game, and then loads another page, means to look at that page.
   if (recall("tournament game") === room) return;
   if (!document.hidden) remember("tournament game", room);
   play("turn");
-  notify("Your tournament game has begun. Move within a minute, or you forfeit.");
+  announced = room;
+  notify(seq === 1 ? BEGUN : UNDER_WAY);
   if (!isBusy()) go(to("room", room));
 }
 

@@ -7,9 +7,9 @@ import { addSection } from "../sections.js";
 import { button, card } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
+import { ordinal } from "../ui/format.js";
 import { connection, request } from "../wire/connection.js";
 import { drawTournament } from "./list.js";
-import { ordinal } from "./words.js";
 
 const PAGE_SIZE = 5;
 

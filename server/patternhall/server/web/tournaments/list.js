@@ -48,11 +48,21 @@ function openComing(signal) {
   /** @type {Expected<P.TournamentHistoryPage>} */
   const history = new Expected();
   let all = false;
+  const readOwn = () => history.expect(request("tournament_history", {}, signal));
+
+  /** One of your own that leaves the list has probably ended. @param {P.TournamentsChanged} now */
+  function listChanged(now) {
+    const gone = new Set(listed.reply?.tournaments.map(({ tournament }) => tournament));
+    for (const { tournament } of now.tournaments) gone.delete(tournament);
+    listed.reply = now;
+    if (history.reply?.entries.some(({ about }) => gone.has(about.tournament))) void readOwn();
+  }
+
   whileOnline(() => {
     void listed.expect(request("tournaments", { follow: true }, signal));
-    void history.expect(request("tournament_history", {}, signal));
+    void readOwn();
   }, signal);
-  listen("tournaments", (changed) => (listed.reply = changed), signal);
+  listen("tournaments", listChanged, signal);
   signal.addEventListener("abort", () => unsubscribe({ type: "unfollow_tournaments" }));
 
   /** Your own come first, listed or not. @param {Pick<P.TournamentList, "tournaments">} list */

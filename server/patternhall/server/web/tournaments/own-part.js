@@ -1,13 +1,14 @@
 // Your part in a tournament: entering, what comes next, and withdrawing.
 
+/** @import * as P from "../protocol.js" */
 /** @import { Child } from "../ui/dom.js" */
 /** @import { Shown } from "./page.js" */
 import { to } from "../routes.js";
 import { button } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
-import { count, stopwatch, wait } from "../ui/format.js";
-import { entrantTag, ordinal } from "./words.js";
+import { count, ordinal, stopwatch, wait } from "../ui/format.js";
+import { entrantTag } from "./words.js";
 
 const LEFT = {
   withdrawn: "You have withdrawn.",
@@ -22,7 +23,7 @@ export function drawOwnPart(shown) {
   const entered = own?.status === "entered";
   const live = pairings.find(({ players }) => players.includes(me))?.live;
   if (about.status === "over") {
-    const place = own && about.round > 0 && `You came ${ordinal(own.rank)} of ${about.entrants}.`;
+    const place = own && about.round > 0 && finalPlace(shown, own);
     return place && h("section.card.own-part", h("p", h("strong", place)));
   }
 
@@ -34,7 +35,8 @@ export function drawOwnPart(shown) {
 
   const closed = entered ? "" : whyClosed(shown);
   const left = own && own.status !== "entered" && LEFT[own.status];
-  const absence = `Move within ${count(about.no_show_seconds, "second")} of a game’s start, or you forfeit. Miss two, and you are dropped.`;
+  const absence = `Move within ${count(about.no_show_seconds, "second")} of a game’s start, or you forfeit.`;
+  const dropping = about.format !== "race" && " Miss two, and you are dropped.";
   return h(
     "section.card.own-part",
     { "aria-label": "Your part" },
@@ -46,7 +48,8 @@ export function drawOwnPart(shown) {
         " ",
         whatNext(shown),
       ),
-      !closed && h("p.aside", "Each game opens by itself, on any page of this site. ", absence),
+      !closed &&
+        h("p.aside", "Each game opens by itself, on any page of this site. ", absence, dropping),
     ),
     h(
       "div.buttons",
@@ -57,6 +60,13 @@ export function drawOwnPart(shown) {
       entered && button("Withdraw", withdraw),
     ),
   );
+}
+
+/** @param {Shown} shown @param {P.TournamentStanding} own */
+function finalPlace({ about, standings }, own) {
+  if (about.format === "race" && !own.time_ms) return "You did not finish.";
+  const shared = standings.some((row) => row !== own && row.rank === own.rank);
+  return `You came ${shared ? "joint " : ""}${ordinal(own.rank)} of ${about.entrants}.`;
 }
 
 /** @param {Shown} shown */

@@ -6,9 +6,9 @@
 import { to } from "../routes.js";
 import { card } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { capital, signed, stopwatch } from "../ui/format.js";
+import { capital, ordinal, signed, stopwatch } from "../ui/format.js";
 import { drawRemove } from "./organiser.js";
-import { entrantTag, halves, ordinal } from "./words.js";
+import { entrantTag, halves } from "./words.js";
 
 const MOST_ON_A_STEP = 3;
 
@@ -99,6 +99,8 @@ export function drawPodium({ about, standings }) {
   );
   // With too many on the top step, nobody has won.
   if (!steps[0].length || steps[0].length > MOST_ON_A_STEP) return null;
+  /** @param {P.TournamentStanding} row */
+  const unit = ({ points }) => about.format !== "race" && (points > 1 ? " points" : " point");
   return h(
     "ol.podium",
     { "aria-label": "Podium" },
@@ -110,7 +112,11 @@ export function drawPodium({ about, standings }) {
           rows.length > MOST_ON_A_STEP
             ? h("span", `${rows.length} entrants`)
             : rows.map(entrantTag),
-          h("div", h("strong", ordinal(index + 1)), h("span", mainScore(about, rows[0]))),
+          h(
+            "div",
+            h("strong", ordinal(index + 1)),
+            h("span", mainScore(about, rows[0]), unit(rows[0])),
+          ),
         ),
     ),
   );

@@ -1,13 +1,7 @@
-// Places, points and entrants, as a tournament's pages write them.
+// Points and entrants, as a tournament's pages write them.
 
 /** @import * as P from "../protocol.js" */
 import { nameTag } from "../names.js";
-
-const ENDINGS = { one: "st", two: "nd", few: "rd", other: "th", zero: "th", many: "th" };
-const ordinals = new Intl.PluralRules("en", { type: "ordinal" });
-
-/** @param {number} rank */
-export const ordinal = (rank) => `${rank}${ENDINGS[ordinals.select(rank)]}`;
 
 /** `2½`. A tie-break can have quarters. @param {number} points */
 export function halves(points) {

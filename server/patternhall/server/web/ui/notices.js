@@ -28,6 +28,11 @@ export function report(error) {
   notify(error.message, true);
 }
 
+/** Takes back a notice that is no longer true. @param {string} text */
+export function retract(text) {
+  notices.filter((notice) => notice.text === text).forEach(dismiss);
+}
+
 /** @param {object} notice */
 function dismiss(notice) {
   notices = notices.filter((other) => other !== notice);

@@ -57,6 +57,14 @@ def test_a_race_waits_for_no_absent_racer(stage):
     assert (club.page()["status"], club.points()) == ("over", {"P0": 1, "P1": 0})
 
 
+def test_a_race_waits_only_briefly_for_one_who_idles_at_the_board(stage):
+    club = Club(stage, 2, "race", ARROWS)
+    (race,) = club.live()
+    run_board(stage, club.named("P0"), race["live"])
+    stage.clock.advance(180)
+    assert (club.page()["status"], club.points()) == ("over", {"P0": 1, "P1": 0})
+
+
 def test_one_who_connects_late_is_sent_the_game_after_the_welcome(stage):
     club = Club(stage, 2, start=False)
     club.named("P0").close()

@@ -72,3 +72,14 @@ def test_a_page_of_a_long_game_is_read_from_postgresql(rig):
     room = long_game(rig.clock, a.player(), 100)
     page = b.player().ok("replay", room=room, start=90, limit=2)
     assert [step["view"]["restarts"] for step in page["steps"]] == [78, 79]
+
+
+def test_an_address_has_one_share_of_the_tournaments(make_rig):
+    rig, limits = make_rig(tournaments_per_address=2), []
+    a, b = rig.add(2)
+    for node in (a, b, a, b):
+        cup = {"title": "Cup", "game": KING, "format": "swiss", "listed": True}
+        limits.append(node.player(GREEDY).ask("create_tournament", **cup).get("limit"))
+        rig.clock.advance(0.5)
+    assert limits == [None, None, "tournaments_per_address", "tournaments_per_address"]
+    assert len(b.player(OTHER).ok("tournaments")["tournaments"]) == 2

@@ -184,3 +184,36 @@ def test_it_is_in_the_history_of_the_organiser_and_each_entrant(stage):
     assert [each["about"]["tournament"] for each in newest["entries"]] == [later]
     assert ([each["rank"] for each in older["entries"]], older["next"]) == ([2], None)
     assert club.organiser.error("tournament_history", before="²-x") == "malformed"
+
+
+def test_one_address_cannot_hold_the_places_however_long_it_tries(make_stage):
+    stage = make_stage(tournaments_per_address=3)
+    starts_at = iso_time(stage.clock.wall_ms() + 20 * DAY * 1000)
+    guests = [stage.player() for _ in range(5)]
+    asked = [guest.send("create_tournament", **CUP, starts_at=starts_at) for guest in guests]
+    replies = [guest.reply(id) for guest, id in zip(guests, asked, strict=True)]
+    assert [reply.get("limit") for reply in replies] == [None] * 3 + ["tournaments_per_address"] * 2
+    stage.clock.advance(2 * 3600)
+    stage.player("192.0.2.2").ok("create_tournament", **CUP, starts_at=starts_at)
+    assert stage.player().ask("create_tournament", **CUP)["limit"] == "tournaments_per_address"
+
+    stage.restart()
+    guests = [stage.player(token=guest.token) for guest in guests]
+    stage.clock.advance(601)
+    assert guests[4].ask("create_tournament", **CUP)["limit"] == "tournaments_per_address"
+    guests[0].ok("end_tournament", tournament=replies[0]["tournament"])
+    stage.clock.advance(1)
+    guests[4].ok("create_tournament", **CUP)
+
+
+def test_one_address_crowds_nobody_off_the_list(stage):
+    other = stage.player("192.0.2.2")
+    own = other.ok("create_tournament", **CUP, listed=True)["tournament"]
+    other.ok("tournaments", follow=True)
+    for _ in range(20):
+        Club(stage, 1, start=False, listed=True)
+    stage.clock.advance(2 * 3600)
+    pushed = [message for message in other.heard if message["type"] == "tournaments"][-1]
+    for page in (pushed, other.ok("tournaments")):
+        codes = [listing["tournament"] for listing in page["tournaments"]]
+        assert len(codes) == 20 and own in codes

@@ -1,6 +1,7 @@
 """Who pays for a piece of work: a player, and the address from which they last came."""
 
-from collections import OrderedDict
+from collections import Counter, OrderedDict
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from patternhall.server.base.clock import Clock
@@ -14,6 +15,18 @@ REFRESH_SECONDS = 300
 class Payer(NamedTuple):
     address: str
     player: str
+
+
+def spread(payers: Mapping[str, Payer], per_player: int, per_address: int) -> list[str]:
+    """The keys in order, but with what a player or an address has beyond its share moved back."""
+    by_player: Counter[str] = Counter()
+    by_address: Counter[str] = Counter()
+    rounds = {}
+    for key, (address, player) in payers.items():
+        rounds[key] = max(by_player[player] // per_player, by_address[address] // per_address)
+        by_player[player] += 1
+        by_address[address] += 1
+    return sorted(rounds, key=rounds.__getitem__)
 
 
 class Payers:

@@ -35,6 +35,7 @@ REASONS = {
     "phrases_per_minute": "You have said a lot in a short time.",
     "new_tournaments_per_hour": "Your network has made a lot of tournaments in a short time.",
     "tournaments_per_player": "You organise too many unfinished tournaments. End one.",
+    "tournaments_per_address": "Your network has too many unfinished tournaments. End one.",
     "entries_per_player": "You are entered in too many tournaments. Withdraw from one.",
     "live_tournaments": "The server has no room for another tournament just now.",
     "live_rooms": _SERVER_BUSY,

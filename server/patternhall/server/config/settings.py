@@ -126,6 +126,9 @@ class Settings(Struct, frozen=True, kw_only=True):
     tournaments_per_player: Annotated[
         int, _limit("unfinished tournaments that one player organises", lifted=True)
     ] = 5
+    tournaments_per_address: Annotated[
+        int, _limit("unfinished tournaments from one address", lifted=True)
+    ] = 20
     entries_per_player: Annotated[
         int, _limit("unfinished tournaments that one player is entered in", lifted=True)
     ] = 20

@@ -75,7 +75,9 @@ class TournamentRequests:
         # Neither a repeated request nor a refused one uses up the address's allowance.
         code = await session.query(earlier)
         if code is None:
+            self.runner.origins.check(session.address)
             context.rates.new_tournaments.spend(session.address)
+            self.runner.origins.note(new_code, player.id)  # A step forgets it if it is not stored.
             try:
                 code = await write(context.store, store)
             finally:
@@ -135,7 +137,7 @@ class TournamentRequests:
             self.followers.follow(session, code, page)
 
     async def listed(self, session: Session, request: ask.Tournaments, reply: Reply) -> None:
-        listings = await session.query(pages.read_list)
+        listings = await session.query(partial(pages.read_list, origins=self.runner.origins))
         reply(ask.TournamentList(listings))
         if request.follow:
             self.followers.follow(session, LIST, listings)

@@ -6,7 +6,6 @@ Changes only mark the list. Every so often each distinct page is built and encod
 if it differs, so a busy lobby costs pages + viewers, never viewers × changes.
 """
 
-from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -14,7 +13,7 @@ from patternhall.protocol.codec import encode
 from patternhall.protocol.pushes import LobbyChanged
 from patternhall.protocol.values import Listing
 from patternhall.server.base.clock import Alarm, Clock
-from patternhall.server.base.payers import Payer
+from patternhall.server.base.payers import Payer, spread
 from patternhall.server.cluster.messages import Listed
 from patternhall.server.cluster.peers import Peers
 from patternhall.server.rooms.calls import Viewer
@@ -124,32 +123,22 @@ class Lobby:
     def _page(self, wanted: Filter, number: int) -> LobbyChanged:
         selection = self._selections.get(wanted)
         if selection is None:
-            game, mode, status = wanted
-            selection = self._selections[wanted] = [
-                listing
-                for listing in reversed(self._listings.values())
-                if game in (None, listing.game)
-                and mode in (None, listing.mode)
-                and status in (None, listing.status)
-            ]
-            selection.sort(key=lambda listing: listing.status != "waiting")
-            self._spread(selection)
+            selection = self._selections[wanted] = self._select(*wanted)
         start = number * PAGE_SIZE
         return LobbyChanged(selection[start : start + PAGE_SIZE], len(selection))
 
-    def _spread(self, selection: list[Listing]) -> None:
-        """Keep the order, but move back what a player or an address has beyond its share."""
-        by_player: Counter[str] = Counter()
-        by_address: Counter[str] = Counter()
-        rounds = {}
-        for listing in selection:
-            address, player = self._openers[listing.room]
-            rounds[listing.room] = max(
-                by_player[player] // ROOMS_PER_PLAYER, by_address[address] // ROOMS_PER_ADDRESS
-            )
-            by_player[player] += 1
-            by_address[address] += 1
-        selection.sort(key=lambda listing: rounds[listing.room])
+    def _select(self, game: str | None, mode: str | None, status: str | None) -> list[Listing]:
+        matching = [
+            listing
+            for listing in reversed(self._listings.values())
+            if game in (None, listing.game)
+            and mode in (None, listing.mode)
+            and status in (None, listing.status)
+        ]
+        matching.sort(key=lambda listing: listing.status != "waiting")
+        openers = {listing.room: self._openers[listing.room] for listing in matching}
+        codes = spread(openers, ROOMS_PER_PLAYER, ROOMS_PER_ADDRESS)
+        return [self._listings[code] for code in codes]
 
     def _push(self) -> None:
         pages: dict[tuple[Filter, int], tuple[LobbyChanged, bytes]] = {}

@@ -12,8 +12,7 @@ UNTITLED = "Tournament"
 QUOTA_RETRY_SECONDS = 60
 SOON_MS = 6 * 3_600_000
 LATER_SHARE = 1 / 3
-"""Of `live_tournaments`, for those that start later than that. They can wait for weeks, in which
-one address could create them all."""
+"""Of `live_tournaments`, for those that start later than that. They can wait for weeks."""
 
 
 class Row(NamedTuple):
@@ -99,15 +98,23 @@ def unfinished(sql: Sql) -> list[Row]:
     return [Row(*row) for row in rows.fetchall()]
 
 
-def listed(sql: Sql, limit: int) -> list[Row]:
-    """The unfinished ones with the most entrants."""
+def listed(sql: Sql) -> list[tuple[str, str]]:
+    """The code and organiser of each unfinished one, those with the most entrants first."""
     rows = sql.execute(
-        "SELECT code, title, listed, version, summary FROM tournaments "
+        "SELECT code, organiser FROM tournaments "
         "WHERE finished_ms IS NULL AND listed = 1 AND organiser NOT IN (SELECT subject FROM bans) "
-        "ORDER BY entrants DESC, created_ms DESC, code LIMIT ?",
-        (limit,),
+        "ORDER BY entrants DESC, created_ms DESC, code"
     )
-    return [Row(*row) for row in rows.fetchall()]
+    return list(rows.fetchall())
+
+
+def summaries(sql: Sql, codes: Sequence[str]) -> list[Row]:
+    """In the order of `codes`."""
+    if not codes:
+        return []
+    query = "SELECT code, title, listed, version, summary FROM tournaments WHERE code IN"
+    rows = sql.execute(f"{query} ({marks(codes)})", codes).fetchall()
+    return sorted((Row(*row) for row in rows), key=lambda row: codes.index(row.code))
 
 
 def of_player(sql: Sql, player_id: str, before: tuple[int, str], limit: int) -> list[Membership]:

@@ -7,6 +7,7 @@ once and sent to all, so a busy tournament costs pages + followers, never follow
 from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from twisted.internet.defer import Deferred
 
@@ -19,6 +20,7 @@ from patternhall.server.players.notices import Banned, NameChanged, Notice
 from patternhall.server.rooms.calls import Viewer
 from patternhall.server.store import tournaments
 from patternhall.server.store.interface import Sql, Work
+from patternhall.server.tournaments.origins import Origins
 from patternhall.server.tournaments.pages import Page, read_list, read_page
 
 PUSH_SECONDS = 0.25
@@ -33,8 +35,9 @@ LIST = ""
 
 
 class Followers:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, origins: Origins) -> None:
         self._context = context
+        self._read_list = partial(read_list, origins=origins)
         self._pages: OrderedDict[str, Page] = OrderedDict()
         self._renamings = 0
         self._followers: dict[str, dict[Viewer, object]] = {}
@@ -123,7 +126,7 @@ class Followers:
         """Gives the seconds of quiet that pay for it. Raises Refusal."""
         read = self._context.store.read
         try:
-            news = await (read(read_list) if code == LIST else self.page(code, read))
+            news = await (read(self._read_list) if code == LIST else self.page(code, read))
         except Refusal as refusal:
             if refusal.error.code == "unavailable":
                 self._mark(code)

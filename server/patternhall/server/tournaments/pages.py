@@ -7,16 +7,21 @@ from patternhall.protocol import tournaments as shapes
 from patternhall.protocol.errors import Refusal
 from patternhall.protocol.values import Player
 from patternhall.server.base.clock import iso_time
+from patternhall.server.base.payers import spread
 from patternhall.server.rooms.viewers import seat_cards
 from patternhall.server.store import players, tournaments
 from patternhall.server.store.interface import Sql
 from patternhall.server.store.occupant import Occupant
 from patternhall.server.store.tournaments import Row
 from patternhall.server.tournaments import progress, saved
+from patternhall.server.tournaments.origins import Origins
 from patternhall.server.tournaments.standings import standings
 from patternhall.server.tournaments.state import NO_SHOW_SECONDS, Pairing
 
 LISTED = 20
+LISTED_PER_PLAYER = 2
+LISTED_PER_ADDRESS = 4
+"""So many are chosen first, and so many more only after everyone else's first ones."""
 
 
 class Page(NamedTuple):
@@ -69,9 +74,11 @@ def read_page(sql: Sql, code: str) -> Page:
     )
 
 
-def read_list(sql: Sql) -> list[shapes.TournamentListing]:
+def read_list(sql: Sql, origins: Origins) -> list[shapes.TournamentListing]:
     """Running ones first, and then by their start."""
-    found = listings(sql, tournaments.listed(sql, LISTED))
+    payers = {code: origins.payer(code, organiser) for code, organiser in tournaments.listed(sql)}
+    codes = spread(payers, LISTED_PER_PLAYER, LISTED_PER_ADDRESS)[:LISTED]
+    found = listings(sql, tournaments.summaries(sql, codes))
     return sorted(found, key=lambda each: (each.status == "waiting", each.starts_at or ""))
 
 

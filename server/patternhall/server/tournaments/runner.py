@@ -24,6 +24,7 @@ from patternhall.server.rooms.router import Router
 from patternhall.server.store import tournaments
 from patternhall.server.store.interface import Sql, Work, write
 from patternhall.server.tournaments import progress
+from patternhall.server.tournaments.origins import Origins
 from patternhall.server.tournaments.saved import Overtaken, Saved, change, save
 from patternhall.server.tournaments.seating import Seating
 from patternhall.server.tournaments.state import Game, Tournament
@@ -57,6 +58,7 @@ class Runner:
     ) -> None:
         self._context, self._peers, self._admission = context, peers, admission
         self._router, self._seating = router, seating
+        self.origins = Origins(context)
         self.changed: Signal[str] = Signal()
         self._runs: dict[str, _Run] = {}
         self._search = Alarm(context.clock, lambda: context.spawn(self._find_all()))
@@ -150,6 +152,7 @@ class Runner:
             wait = min(wait, REST_SECONDS)
         if wait == inf:
             self._seating.forget(code)
+            self.origins.forget(code)
             self._runs.pop(code).alarm.close()
         else:
             run.alarm.ring_by(self._context.clock.now() + wait)
@@ -162,6 +165,7 @@ class Runner:
             return inf
         saved, names = step.saved, step.names
         tournament, version = saved.tournament, saved.row.version
+        self.origins.note(code, tournament.plan.organiser.id)
         new_rooms = self._deal(step)
         if saved.changed:
             await self._store(saved, new_rooms)

@@ -21,7 +21,7 @@ class TournamentService:
     ) -> None:
         seating = Seating(rooms.context, router, connections)
         self.runner = Runner(rooms.context, peers, rooms.admission, router, seating)
-        self.followers = Followers(rooms.context)
+        self.followers = Followers(rooms.context, self.runner.origins)
 
         rooms.tournament_game_over.listen(self.runner.hurry)
         self.runner.changed.listen(self.followers.changed)

@@ -1,0 +1,32 @@
+"""The address that each unfinished tournament came from, so that none has more than its share."""
+
+from patternhall.server.base.limits import over_limit
+from patternhall.server.base.payers import Payer
+from patternhall.server.context import Context
+from patternhall.server.store.tournaments import QUOTA_RETRY_SECONDS
+
+
+class Origins:
+    """In memory only. After a restart, it learns each address when the organiser is back."""
+
+    def __init__(self, context: Context) -> None:
+        self._settings, self._payers = context.settings, context.rates.payers
+        self._addresses: dict[str, str] = {}
+
+    def payer(self, code: str, organiser: str) -> Payer:
+        """Safe on the store's threads."""
+        return Payer(self._addresses.get(code, organiser), organiser)
+
+    def check(self, address: str) -> None:
+        """Raises Refusal if the address may not have another."""
+        settings, held = self._settings, list(self._addresses.values()).count(address)
+        if held >= settings.tournaments_per_address:
+            raise over_limit(settings, "tournaments_per_address", "end one", QUOTA_RETRY_SECONDS)
+
+    def note(self, code: str, organiser: str) -> None:
+        address = self._payers.of(organiser).address
+        if address != organiser:
+            self._addresses.setdefault(code, address)
+
+    def forget(self, code: str) -> None:
+        self._addresses.pop(code, None)

@@ -1,4 +1,6 @@
-"""What is under way while a player is being deleted."""
+"""What is under way while a player is being deleted or renamed."""
+
+import pytest
 
 from tests.support.fakes import Stage
 
@@ -16,7 +18,11 @@ def test_a_daily_that_is_begun_during_the_deletion_leaves_no_attempt_behind():
     assert stage.database.execute("SELECT * FROM dailies").fetchall() == []
 
 
-def test_a_room_that_was_being_read_during_the_deletion_does_not_show_the_name():
+@pytest.mark.parametrize(
+    ("change", "fields", "shown"),
+    [("delete_player", {}, "Deleted player"), ("rename", {"name": "Ada"}, "Ada")],
+)
+def test_a_room_that_was_being_read_meanwhile_does_not_show_the_old_name(change, fields, shown):
     stage = Stage()
     leaver, stayer = stage.player(name="Forget Me"), stage.player()
     room = leaver.create("pattern-king", "duel")
@@ -28,7 +34,7 @@ def test_a_room_that_was_being_read_during_the_deletion_does_not_show_the_name()
     watching = stayer.send("watch", room=room)
     stage.clock.advance(0.1)
     stage.store.delay = 0.0
-    leaver.ok("delete_player")
+    leaver.ok(change, **fields)
     assert watching not in stayer.replies
     stayer.reply(watching)
-    assert stayer.updates[room]["seats"][0]["name"] == "Deleted player"
+    assert stayer.updates[room]["seats"][0]["name"] == shown

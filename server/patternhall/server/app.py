@@ -48,6 +48,7 @@ from patternhall.server.lookups import Lookups
 from patternhall.server.players.bulletin import BulletinBoard
 from patternhall.server.players.name_policy import NamePolicy
 from patternhall.server.players.notices import Notices
+from patternhall.server.players.recent_names import RecentNames
 from patternhall.server.retention import Retention
 from patternhall.server.rooms.admission import Admission
 from patternhall.server.rooms.commands import COMMANDS
@@ -92,7 +93,9 @@ class App:
         self.names = NamePolicy(blocked_words)
         self.bulletin = BulletinBoard(context)
         self.admission = Admission(context, self.jobs, self.rooms, lambda: self.peers.holds())
-        services = RoomServices(context, self.jobs, self.admission, COMMANDS, RunTimes(context))
+        services = RoomServices(
+            context, self.jobs, self.admission, COMMANDS, RunTimes(context), RecentNames(clock)
+        )
 
         self.node: SingleNode | ClusterNode = (
             ClusterNode(services, self.rooms, *cluster)
@@ -116,7 +119,7 @@ class App:
         services.listed.listen(self.lobby.publish)
         self.notices.told.listen(self.connections.hear)
         self.notices.relayed.listen(self.connections.hear_relayed)
-        self.notices.heard.listen(services.deleted.hear)
+        self.notices.heard.listen(services.names.hear)
         self.notices.heard.listen(self.rooms.hear)
         self.notices.heard.listen(self.bulletin.hear)
         self.bulletin.changed.listen(self.connections.send_to_all)

@@ -23,7 +23,7 @@ from patternhall.server.base.clock import Alarm
 from patternhall.server.base.signal import Signal
 from patternhall.server.context import Context
 from patternhall.server.jobs import JobQueue
-from patternhall.server.players.deleted import RecentlyDeleted
+from patternhall.server.players.recent_names import RecentNames
 from patternhall.server.rooms.admission import Admission
 from patternhall.server.rooms.ai_seats import AiSeats
 from patternhall.server.rooms.calls import Call, Viewer
@@ -65,11 +65,11 @@ class RoomServices:
     admission: Admission
     commands: Mapping[type[RoomRequest], Command]
     run_times: RunTimes
+    names: RecentNames
     listed: Signal[str, Listing | None] = field(default_factory=Signal)
     """A public room's code, and its line in the lobby if it has one."""
     tournament_game_over: Signal[str] = field(default_factory=Signal)
     """The tournament's code."""
-    deleted: RecentlyDeleted = field(default_factory=RecentlyDeleted)
     challenge_changed: Signal["Room"] = field(default_factory=Signal)
 
 
@@ -100,7 +100,7 @@ class Room:
         self.services, self.router, self.code = services, router, code
         self.context = context = services.context
         self.phase: Phase = "new"
-        self.viewers = Viewers(context.clock.now(), context.settings.time_scale, services.deleted)
+        self.viewers = Viewers(context.clock.now(), context.settings.time_scale, services.names)
         self.game_clock = GameClock(context.settings.time_scale)
         self.publisher = Publisher(self.viewers, self.game_clock)
         self.alarm = Alarm(context.clock, self.run)

@@ -1,11 +1,12 @@
 """Who follows a room, since when the others have been away, and sending each their update."""
 
-from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from patternhall.engine.match import seen_by
 from patternhall.engine.mode import Event
 from patternhall.protocol.values import Seat
 from patternhall.server.players.names import DELETED
+from patternhall.server.players.recent_names import RecentNames
 from patternhall.server.rooms import updates
 from patternhall.server.rooms.calls import Viewer
 from patternhall.server.rooms.state import RoomState
@@ -31,8 +32,8 @@ class Viewers:
 
     __slots__ = (
         "_blank",
-        "_deleted",
         "_left_at",
+        "_recent",
         "_seated",
         "_time_scale",
         "_viewers",
@@ -44,8 +45,8 @@ class Viewers:
         "size",
     )
 
-    def __init__(self, now: float, time_scale: float, deleted: Container[str]) -> None:
-        self._time_scale, self._deleted = time_scale, deleted
+    def __init__(self, now: float, time_scale: float, recent: RecentNames) -> None:
+        self._time_scale, self._recent = time_scale, recent
         self._viewers: dict[str, list[Viewer]] = {}
         self._seated: list[tuple[int, list[Viewer]]] = []
         self._left_at: dict[str, float] = {}
@@ -109,9 +110,9 @@ class Viewers:
         """Redraw the seats, and say whether they look different."""
         before = self.cards
         seated = {occupant.id for occupant in state.head.players}
-        self.names = {
-            id: name for id, name in self.names.items() if id in seated and id not in self._deleted
-        }
+        self.names = self._recent.correct(
+            {id: name for id, name in self.names.items() if id in seated}
+        )
         self.cards = seat_cards(state.head.seats, self.names, self.present)
         self.anyone_away = not all(map(self.present, seated))
         seated.add(state.head.created.creator or "")

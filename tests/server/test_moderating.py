@@ -231,7 +231,7 @@ def test_reports_are_grouped_and_go_with_a_ban(stage, moderator):
     troll.ok("rename", name="Polite")
     troll.ok("report", player=first.id, reason="other")
     assert troll.error("report", player=troll.id, reason="other") == "illegal"
-    assert troll.error("report", player="ai:hard", reason="cheating") == "illegal"
+    assert troll.error("report", player="ai:hard", reason="cheating") == "no_player"
     most, least = moderator.ok("reports")["reported"]
     assert (most["player"]["name"], most["total"], least["total"]) == ("Polite", 2, 1)
     assert [(r["name"], r["room"]) for r in most["reports"]] == [("Rude", None), ("Rude", room)]
@@ -279,3 +279,18 @@ def test_retention_keeps_moderators_and_ages_reports_and_the_log(make_stage):
         assert bool(admin(stage, "reports")) == (7 * week < 90)
         assert bool(admin(stage, "log")) == (7 * week < 100)
     assert [row["id"] for row in admin(stage, "moderators")] == [moderator.id]
+
+
+@pytest.mark.parametrize("nobody", ["0123456789abcdef", "a\0b"])
+def test_an_unknown_player_gets_one_error_everywhere(moderator, nobody):
+    for request, fields in {
+        "report": {"reason": "name"},
+        "block": {},
+        "public_profile": {},
+        "challenge": {"game": KING},
+        "rename_player": {},
+        "unlist": {"board": KING},
+        "dismiss_reports": {},
+    }.items():
+        assert moderator.error(request, player=nobody, **fields) == "no_player", request
+    assert moderator.error("ban", subject="0123456789abcdef") == "no_player"

@@ -10,7 +10,6 @@ from patternhall.protocol.values import Player
 from patternhall.server.base.ids import hashed
 from patternhall.server.context import Context
 from patternhall.server.handlers.dispatch import Dispatch
-from patternhall.server.handlers.presence import find_player
 from patternhall.server.lobby.challenges import Challenges
 from patternhall.server.lobby.roster import Roster
 from patternhall.server.rooms.admission import Admission
@@ -18,7 +17,7 @@ from patternhall.server.rooms.calls import Call
 from patternhall.server.rooms.create import challenge_spec
 from patternhall.server.rooms.router import Router, store_room
 from patternhall.server.sessions.session import Reply, Session
-from patternhall.server.store import blocks, public, rooms
+from patternhall.server.store import blocks, players, public, rooms
 from patternhall.server.store.interface import Sql, write
 
 
@@ -87,7 +86,7 @@ class Challenging:
 
 def _opponent(sql: Sql, challenger_id: str, player_id: str) -> Player:
     """A block reads the same as an opt-out. Raises Refusal."""
-    player = find_player(sql, player_id)
+    player = players.existing(sql, player_id)
     if not public.challengeable(sql, [player_id]) or blocks.between(sql, challenger_id, player_id):
         raise Refusal("forbidden", "this player does not take challenges from you")
     return player

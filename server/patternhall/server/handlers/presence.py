@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from msgspec.structs import asdict
 
 from patternhall.protocol import presence as ask
-from patternhall.protocol.errors import Refusal
 from patternhall.protocol.replies import Ok
-from patternhall.protocol.values import Player
 from patternhall.server.handlers.dispatch import Dispatch
 from patternhall.server.lobby.online import OnlinePages, public_games
 from patternhall.server.lobby.roster import Roster
@@ -49,7 +47,7 @@ class Presence:
 
         def work(sql: Sql) -> ask.PublicProfilePage:
             return ask.PublicProfilePage(
-                player=find_player(sql, player_id),
+                player=players.existing(sql, player_id),
                 online=online,
                 allows_challenges=bool(public.challengeable(sql, [player_id])),
                 ratings=ratings.of_player(sql, player_id),
@@ -57,11 +55,3 @@ class Presence:
             )
 
         reply(await session.query(work))
-
-
-def find_player(sql: Sql, player_id: str) -> Player:
-    """By an id that a client gave. Raises Refusal."""
-    player = players.find(sql, player_id) if player_id.isalnum() else None
-    if player is None:
-        raise Refusal("no_player", "no player has this id")
-    return player

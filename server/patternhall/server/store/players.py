@@ -34,10 +34,10 @@ def find(sql: Sql, player_id: str) -> Player | None:
 
 
 def existing(sql: Sql, player_id: str) -> Player:
-    """Raises Refusal."""
-    player = find(sql, player_id)
+    """By an id that a client or the host gave. Raises Refusal."""
+    player = find(sql, player_id) if player_id.isalnum() else None
     if player is None:
-        raise Refusal("illegal", "no player has this id: look it up by their name")
+        raise Refusal("no_player", "no player has this id: look it up by their name")
     return player
 
 

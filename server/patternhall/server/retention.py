@@ -27,6 +27,7 @@ class Retention:
         self._context, self._rooms, self._connections = context, rooms, connections
         self._alarm = Alarm(context.clock, lambda: context.spawn(self._round()))
         self._rounds = 0
+        self._deletions_finished = False
         self._checked: pruning.Cursor = 0, ""
 
     async def start(self) -> None:
@@ -56,6 +57,8 @@ class Retention:
             await self._prune_tournaments(calendar.before(settings.record_days * DAY_MS), guests_ms)
             await self._prune_guests(guests_ms)
             await self._prune_moderation(calendar)
+            if not self._deletions_finished:
+                await self._finish_deletions()
 
     async def _read_clock(self) -> Calendar:
         settings, now_ms = self._context.settings, self._context.clock.wall_ms()
@@ -113,6 +116,16 @@ class Retention:
 
         if not self._context.lifecycle.stopping:
             await write(self._context.store, work)
+
+    async def _finish_deletions(self) -> None:
+        """Once is enough: the last node to be upgraded starts after every old one has gone."""
+        context = self._context
+        if context.lifecycle.stopping:
+            return
+        for player_id in await context.store.read(pruning.half_deleted):
+            if not context.lifecycle.stopping:
+                await write(context.store, partial(players.delete, player_id=player_id))
+        self._deletions_finished = True
 
     async def _prune_guests(self, before_ms: int) -> None:
         while not self._context.lifecycle.stopping:

@@ -8,6 +8,8 @@ from patternhall.protocol.errors import unavailable
 from patternhall.server.adapters.db.postgres import Postgres
 from patternhall.server.app import App, ClusterEdges
 from patternhall.server.base.metrics import Metrics
+from patternhall.server.cluster.messages import WORKERS
+from patternhall.server.cluster.worker_agent import WorkerAgent
 from patternhall.server.config.settings import Settings
 from patternhall.server.store.interface import settle
 from tests.support.cluster_fakes import HOP, FakeBroker, FakeBus, ProcessClock
@@ -137,3 +139,11 @@ class Rig:
         self.sql.close()
         for member in self.members:
             member.store.database.close()
+
+
+def add_machine(rig, name, delay=0.0):
+    clock = ProcessClock(rig.clock)
+    bus = FakeBus(rig.broker, clock)
+    lender = WorkerAgent(clock, bus, name)
+    rig.wait(bus.open([name, WORKERS], lender))
+    return FakeWorker(clock, lender, delay)

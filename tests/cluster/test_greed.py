@@ -5,7 +5,17 @@ from random import Random
 
 import pytest
 
-from tests.server.greed import GREEDY, OTHER, drafted, guess, long_game, outcomes, restart
+from tests.cluster.rig import add_machine
+from tests.server.greed import (
+    GREEDY,
+    OTHER,
+    drafted,
+    guess,
+    long_game,
+    outcomes,
+    restart,
+    think_for_the_budget,
+)
 from tests.server.play import KING
 
 
@@ -83,3 +93,26 @@ def test_an_address_has_one_share_of_the_tournaments(make_rig):
         rig.clock.advance(0.5)
     assert limits == [None, None, "tournaments_per_address", "tournaments_per_address"]
     assert len(b.player(OTHER).ok("tournaments")["tournaments"]) == 2
+
+
+@pytest.mark.parametrize("lent", [False, True])
+def test_hard_duels_on_every_node_leave_a_bystander_their_hint(rig, lent):
+    a, b = nodes = rig.add(2, workers=0 if lent else 1)
+    if lent:
+        a.workers.append(add_machine(rig, "worker"))
+    for node in nodes:
+        think_for_the_budget(node)
+        greedy = node.player(GREEDY)
+        for _ in range(15):
+            greedy.create(KING, "duel", seats=["ai:hard", "ai:hard"])
+    rig.clock.advance(3)
+    assert min(node.app.jobs.depth for node in nodes) >= 13
+    owner = a.player(OTHER)
+    owner.create(seats=["me", "ai:easy"])
+    room, elsewhere = owner.create(KING, "high-score"), b.player(OTHER, token=owner.token)
+    began = rig.clock.now()
+    elsewhere.ok("hint", room=room)
+    (hint,) = (job for job in a.workers[0].seen if job.task.mode == "high-score")
+    assert hint.budget_ms == 500
+    assert rig.clock.now() - began < 0.8
+    assert [node.metric("ai_fallbacks_total") for node in nodes] == [0, 0]

@@ -1,21 +1,10 @@
 """`patternhall worker`'s processes, shared by the nodes."""
 
-from patternhall.server.cluster.messages import WORKERS
-from patternhall.server.cluster.worker_agent import WorkerAgent
 from tests.cluster.games import finish
-from tests.support.cluster_fakes import FakeBus, ProcessClock
-from tests.support.fakes import FakeWorker
+from tests.cluster.rig import add_machine
 
 AGAINST_AI = {"game": "pattern-king", "mode": "duel", "seats": ["me", "ai:easy"]}
 ALL_AI = {"game": "pattern-king", "mode": "duel", "seats": ["ai:easy", "ai:easy"]}
-
-
-def add_machine(rig, name, delay=0.0):
-    clock = ProcessClock(rig.clock)
-    bus = FakeBus(rig.broker, clock)
-    lender = WorkerAgent(clock, bus, name)
-    rig.wait(bus.open([name, WORKERS], lender))
-    return FakeWorker(clock, lender, delay)
 
 
 def test_one_busy_process_is_shared_fairly_and_no_job_is_done_twice(make_rig):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from patternhall.protocol.jobs import Choice, Outcome
 from patternhall.server.base.ids import new_code
 from tests.server.play import KING, king_move
 
@@ -50,3 +51,21 @@ def long_game(clock, player, restarts):
         clock.advance(1)
     player.act(room, "finish")
     return room
+
+
+def think_for_the_budget(stage):
+    """Workers take all the time that they are given for Pattern King, and none for the rest."""
+
+    def send(worker, job):
+        worker.seen.append(job)
+        seconds = job.budget_ms / 1000 if job.task.game == KING else 0.001
+        view = job.task.view
+        action = {"type": "pass"}
+        if job.task.game == KING:
+            place = {"type": "place", "slot": 0, "cell": [*view["board"], 0].index(0)}
+            action = {"type": "pick_goal", "slot": 0} if view["phase"] == "draft" else place
+        outcome = Outcome(job.id, Choice(action, 0), int(seconds * 1e6))
+        worker.clock.later(seconds, lambda: worker.jobs.answered(worker, outcome))
+
+    for worker in stage.workers:
+        worker.send = lambda job, worker=worker: send(worker, job)

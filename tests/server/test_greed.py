@@ -6,7 +6,6 @@ from random import Random
 
 import pytest
 
-from patternhall.protocol.jobs import Choice, Outcome
 from patternhall.server.base.clock import DAY_MS, iso_time
 from patternhall.server.base.ids import new_code
 from patternhall.server.base.limits import over_limit
@@ -21,6 +20,7 @@ from tests.server.greed import (
     outcomes,
     restart,
     steps_taken,
+    think_for_the_budget,
 )
 from tests.server.play import KING, come_back, king_move, seated_pair
 
@@ -36,24 +36,6 @@ def count_reads(stage):
 
     stage.store.read = counted
     return seen
-
-
-def think_for_the_budget(stage):
-    """Workers take all the time that they are given for Pattern King, and none for the rest."""
-
-    def send(worker, job):
-        worker.seen.append(job)
-        seconds = job.budget_ms / 1000 if job.task.game == KING else 0.001
-        view = job.task.view
-        action = {"type": "pass"}
-        if job.task.game == KING:
-            place = {"type": "place", "slot": 0, "cell": [*view["board"], 0].index(0)}
-            action = {"type": "pick_goal", "slot": 0} if view["phase"] == "draft" else place
-        outcome = Outcome(job.id, Choice(action, 0), int(seconds * 1e6))
-        stage.clock.later(seconds, lambda: stage.app.jobs.answered(worker, outcome))
-
-    for worker in stage.workers:
-        worker.send = lambda job, worker=worker: send(worker, job)
 
 
 def seconds_for(stage, ask):

@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from tests.server.play import KING, king_move, run_board
+from tests.server.play import KING, king_move, run_board, win_rated
 from tests.tournaments.club import Club
 
 ARROWS = "hidden-patterns"
@@ -102,6 +102,18 @@ def test_there_are_no_hints_even_against_the_ai(stage):
     (room,) = club.page()["rooms"]
     club.named("P0").prompted(room)
     assert club.named("P0").error("hint", room=room) == "forbidden"
+
+
+def test_a_game_over_the_daily_limit_is_unrated_from_its_start(stage):
+    club, rated = Club(stage, 2, "round-robin", rated=True, games=5), []
+    pair = list(club.players.values())
+    while live := club.live():
+        room = live[0]["live"]
+        rated.append(pair[0].until(room).get("rated", False))
+        win_rated(room, *pair)
+        pair.reverse()
+        stage.clock.advance(1)
+    assert rated == [True, True, True, False, False]
 
 
 def test_only_like_against_like_is_rated(stage):

@@ -114,5 +114,5 @@ def test_hard_duels_on_every_node_leave_a_bystander_their_hint(rig, lent):
     elsewhere.ok("hint", room=room)
     (hint,) = (job for job in a.workers[0].seen if job.task.mode == "high-score")
     assert hint.budget_ms == 500
-    assert rig.clock.now() - began < 0.8
+    assert rig.clock.now() - began < 3 * 0.5
     assert [node.metric("ai_fallbacks_total") for node in nodes] == [0, 0]

@@ -58,9 +58,9 @@ def test_a_deletion_that_a_node_of_1_0_began_is_finished(rig):
         tables = "blocks", "reports", "recovery_codes"
         return [sql.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in tables]
 
-    node.store.run(as_1_0)
-    assert node.store.run(rows) == [1, 1, 1]
+    as_1_0(node.store.database)
+    assert rows(node.store.database) == [1, 1, 1]
     rig.clock.advance(61)
-    assert node.store.run(rows) == [0, 0, 0]
+    assert rows(node.store.database) == [0, 0, 0]
     pages = [stayer.ok("tournament", tournament=cup["tournament"]) for cup in cups]
     assert [page["about"]["title"] for page in pages] == ["Tournament", "Ada's"]

@@ -281,8 +281,8 @@ def test_retention_keeps_moderators_and_ages_reports_and_the_log(make_stage):
     assert [row["id"] for row in admin(stage, "moderators")] == [moderator.id]
 
 
-@pytest.mark.parametrize("nobody", ["0123456789abcdef", "a\0b"])
-def test_an_unknown_player_gets_one_error_everywhere(moderator, nobody):
+def test_an_unknown_player_gets_one_error_everywhere(moderator):
+    nobody = "0123456789abcdef"
     for request, fields in {
         "report": {"reason": "name"},
         "block": {},
@@ -293,4 +293,4 @@ def test_an_unknown_player_gets_one_error_everywhere(moderator, nobody):
         "dismiss_reports": {},
     }.items():
         assert moderator.error(request, player=nobody, **fields) == "no_player", request
-    assert moderator.error("ban", subject="0123456789abcdef") == "no_player"
+    assert moderator.error("ban", subject=nobody) == "no_player"

@@ -107,6 +107,7 @@ def test_hard_duels_on_every_node_leave_a_bystander_their_hint(rig, lent):
             greedy.create(KING, "duel", seats=["ai:hard", "ai:hard"])
     rig.clock.advance(3)
     assert min(node.app.jobs.depth for node in nodes) >= 13
+    assert a.workers[0].seen[-1].budget_ms < 100
     owner = a.player(OTHER)
     owner.create(seats=["me", "ai:easy"])
     room, elsewhere = owner.create(KING, "high-score"), b.player(OTHER, token=owner.token)
@@ -114,5 +115,5 @@ def test_hard_duels_on_every_node_leave_a_bystander_their_hint(rig, lent):
     elsewhere.ok("hint", room=room)
     (hint,) = (job for job in a.workers[0].seen if job.task.mode == "high-score")
     assert hint.budget_ms == 500
-    assert rig.clock.now() - began < 3 * 0.5
+    assert rig.clock.now() - began < 0.8
     assert [node.metric("ai_fallbacks_total") for node in nodes] == [0, 0]

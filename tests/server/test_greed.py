@@ -124,7 +124,7 @@ def crowd_the_workers(stage, leave):
             greedy.create(KING, "duel", seats=["ai:hard", "ai:hard"])
         if leave:
             greedy.close()
-    stage.clock.advance(7)  # Each room's first job was asked for while it was still watched.
+    stage.clock.advance(2)
     assert stage.app.jobs.depth > 90
 
 
@@ -156,6 +156,21 @@ def test_a_room_that_nobody_watches_waits_for_people(make_stage):
     asked = [player.send("hint", room=room) for player, room in zip(players, rooms, strict=True)]
     assert all(player.reply(id)["type"] == "ok" for player, id in zip(players, asked, strict=True))
     assert [job.task.mode for job in stage.workers[0].seen[before:]][:5] == ["high-score"] * 5
+
+
+def test_a_waiting_turn_goes_ahead_once_somebody_watches(make_stage):
+    stage = make_stage(workers=1)
+    think_for_the_budget(stage)
+    absent, greedy = stage.player(OTHER), stage.player(GREEDY)
+    for _ in range(15):
+        greedy.create(KING, "duel", seats=["ai:hard", "ai:hard"])
+    room = absent.create(KING, "duel", seats=["ai:easy", "ai:easy"])
+    absent.close()
+    stage.clock.advance(2)
+    assert {job.task.level for job in stage.workers[0].seen} == {"hard"}
+    stage.player(OTHER).ok("watch", room=room)
+    stage.clock.advance(0.6)
+    assert "easy" in {job.task.level for job in stage.workers[0].seen}
 
 
 def test_one_address_leaves_the_last_worker_free_for_the_next_to_come(make_stage):

@@ -146,6 +146,14 @@ class JobQueue:
             QueuedJob(task, budget_ms, payer, queue, inf, now, done, gone, is_aid=True)
         )
 
+    def set_watched(self, queued: QueuedJob, watched: bool) -> None:
+        """Move a waiting turn, because its room's first viewer has come or its last has gone."""
+        queue = self._for_people if watched else self._unwatched
+        if queue is not queued.queue and queued in queued.queue:
+            queued.queue.discard(queued)
+            queued.queue, queued.since = queue, self.clock.now()
+            self._enqueue(queued)
+
     def cancel(self, queued: QueuedJob) -> None:
         """If a worker has it already, the answer is dropped."""
         queued.wanted = False

@@ -116,6 +116,9 @@ class FairQueue(Generic[T]):
     def __len__(self) -> int:
         return len(self._places)
 
+    def __contains__(self, item: object) -> bool:
+        return item in self._places
+
     def __iter__(self) -> Iterator[T]:
         """Oldest first."""
         return iter(self._places)

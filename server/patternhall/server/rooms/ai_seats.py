@@ -87,7 +87,7 @@ class AiSeats:
         match = state.match
         if match is None or self._game_clock.paused:
             return self.stop()
-        watched = bool(self._viewers.size or state.head.players)
+        watched = self._watched(state)
         for seat, occupant in enumerate(state.head.seats):
             if occupant and (level := occupant.level):
                 number = match.numbers[seat] if match.prompt(seat) else None
@@ -102,9 +102,18 @@ class AiSeats:
         self._alone = len(self._pending) if alone else 0
         return self._hurry(now)
 
+    def viewers_changed(self, state: RoomState) -> None:
+        watched = self._watched(state)
+        for move in self._pending.values():
+            if move.job:
+                self._jobs.set_watched(move.job, watched)
+
     def stop(self) -> None:
         for seat in list(self._pending):
             self._drop(seat)
+
+    def _watched(self, state: RoomState) -> bool:
+        return bool(self._viewers.size or state.head.players)
 
     def _hurry(self, now: float) -> None:
         """Nobody waits for the AI (R6): once its next moves are known, skip to the first."""

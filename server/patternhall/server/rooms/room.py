@@ -373,6 +373,8 @@ class Room:
     def _viewers_changed(self) -> bool:
         told = self.publisher.after_viewers_changed(self.state, self.context.clock.now())
         self._relist()
+        if self._ai:
+            self._ai.viewers_changed(self.state)
         return told
 
     def _relist(self) -> None:

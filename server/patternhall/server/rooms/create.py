@@ -70,9 +70,8 @@ def spec_from(request: Create, player: Player) -> RoomSpec:
         known = ", ".join(name for game, name in MODES if game == request.game)
         raise Refusal("malformed", f"{quoted(request.mode)} is no mode of this game: use {known}")
     public = request.public and not mode.facts.daily
-    given = {name: value for name, value in (request.options or {}).items() if value is not None}
     seats = _seats(mode, request.seats, Occupant.of(player))
-    spec = RoomSpec(mode, _options(mode, given, public), seats, player.id, public)
+    spec = RoomSpec(mode, checked_options(mode, request.options, public), seats, player.id, public)
     return spec._replace(strangers=public and mode.facts.abort_turn > 0 and not spec.has_ai)
 
 
@@ -80,7 +79,9 @@ def quick_match_spec(game: str, players: list[Player]) -> RoomSpec:
     mode = _match_mode(game)
     seats = tuple(map(Occupant.of, players))
     rated = len({player.bot for player in players}) == 1
-    return RoomSpec(mode, _options(mode, {}, True), seats, None, True, rated, strangers=True)
+    return RoomSpec(
+        mode, checked_options(mode, None, True), seats, None, True, rated, strangers=True
+    )
 
 
 async def within_daily_limit(context: Context, spec: RoomSpec) -> RoomSpec:
@@ -96,8 +97,7 @@ def challenge_spec(game: str, options: Plain | None, player: Player, other: Play
     """It is private, but has a public room's clock. Raises Refusal."""
     check_game(game)
     mode, both = _match_mode(game), (Occupant.of(player), Occupant.of(other))
-    given = {name: value for name, value in (options or {}).items() if value is not None}
-    checked = _options(mode, given, public=True)
+    checked = checked_options(mode, options, public=True)
     return RoomSpec(mode, checked, (both[0], None), player.id, False, reserved=both, challenge=True)
 
 
@@ -143,7 +143,9 @@ def _match_mode(game: str) -> AnyMode:
     return next(m for m in MODES.values() if m.facts.game == game and m.facts.quick_match)
 
 
-def _options(mode: AnyMode, given: Plain, public: bool) -> Options:
+def checked_options(mode: AnyMode, asked: Plain | None, public: bool) -> Options:
+    """With the defaults filled in, also for those that are nil. Raises Refusal."""
+    given = {name: value for name, value in (asked or {}).items() if value is not None}
     try:
         return dict(mode.options(given, public))
     except BadOptions as problem:

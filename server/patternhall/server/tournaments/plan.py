@@ -3,13 +3,13 @@
 from datetime import datetime
 
 from patternhall.engine.catalogue import MODES
-from patternhall.engine.mode import AnyMode, BadOptions
+from patternhall.engine.mode import AnyMode
 from patternhall.protocol.errors import Refusal
 from patternhall.protocol.tournaments import CreateTournament
 from patternhall.protocol.values import Player
 from patternhall.server.base.clock import DAY_MS
 from patternhall.server.config.settings import Settings
-from patternhall.server.rooms.create import check_game
+from patternhall.server.rooms.create import check_game, checked_options
 from patternhall.server.store.occupant import Occupant
 from patternhall.server.tournaments.state import Plan
 
@@ -29,11 +29,7 @@ def plan_from(request: CreateTournament, player: Player, settings: Settings, now
         raise Refusal("malformed", f"this server allows at most {most} rounds (tournament_rounds)")
     if request.format == "race" and (request.games > 1 or request.rated):
         raise Refusal("malformed", "a race is one unrated board: leave out `games` and `rated`")
-    given = {name: value for name, value in (request.options or {}).items() if value is not None}
-    try:
-        options = dict(mode.options(given, True))  # As for a public room, which has a clock.
-    except BadOptions as problem:
-        raise Refusal("malformed", f"bad options: {problem}") from None
+    options = checked_options(mode, request.options, public=True)  # So that it has a clock.
     capacity = {
         "swiss": settings.tournament_entrants,
         "round-robin": (settings.tournament_rounds + 1) // 2 * 2,

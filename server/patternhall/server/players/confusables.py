@@ -4,9 +4,11 @@
 """
 
 import json
+from contextlib import suppress
 from functools import cache, lru_cache
 from importlib.resources import files
-from unicodedata import normalize
+from string import ascii_lowercase
+from unicodedata import lookup, normalize
 
 import regex
 
@@ -14,6 +16,12 @@ _UNSEEN = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Inherited}]")
 """What draws nothing, and accents. The vowel signs of Indic scripts are neither."""
 _NO_LETTER = regex.compile(r"[^\p{L}\p{N}\p{M}]")
 _NO_SYMBOL = regex.compile(r"\P{So}")
+_STYLES = (
+    "LATIN LETTER SMALL CAPITAL",
+    "NEGATIVE CIRCLED LATIN CAPITAL LETTER",
+    "NEGATIVE SQUARED LATIN CAPITAL LETTER",
+)
+"""Letters that anyone reads as plain ones, but that neither the table nor NFKD makes plain."""
 
 
 @cache
@@ -32,7 +40,20 @@ def prototypes() -> dict[str, str]:
         if len(text) == 1 and best != text:
             table[text] = best
     # Capital I looks like l, so without regard to case i does too.
-    return table | {"i": "l"}
+    table["i"] = "l"
+    styled = {table.get(it, it): table.get(plain, plain) for it, plain in _styled_letters()}
+    translation = str.maketrans(styled)
+    table = {text: prototype.translate(translation) for text, prototype in table.items()}
+    return table | {text: plain for text, plain in styled.items() if text != plain}
+
+
+def _styled_letters() -> list[tuple[str, str]]:
+    pairs = []
+    for style in _STYLES:
+        for letter in ascii_lowercase:
+            with suppress(KeyError):  # There is no small capital X.
+                pairs.append((lookup(f"{style} {letter}"), letter))
+    return pairs
 
 
 @cache

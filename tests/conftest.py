@@ -1,12 +1,16 @@
 """Settings that hold for every test."""
 
 import os
+import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 # As in a worker: spinning BLAS threads would starve the tests that run beside the AI's.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+# A shell starts a background job with Ctrl-C ignored, and our servers would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile(
     "seeded",

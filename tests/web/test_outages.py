@@ -83,7 +83,8 @@ def test_after_a_restart_a_game_with_a_clock_says_that_it_waits(own_server, visi
 
 def test_a_server_that_has_forgotten_us_makes_a_new_guest(server, visit):
     ann = visit(server).go()
-    ann.until(lambda: ann.token)
+    ann.until(lambda: ann.token and ann.context.cookies())
+    ann.context.clear_cookies()
     ann.page.evaluate("localStorage['patternhall.token'] = 'from-another-server'")
     ann.page.reload()
     ann.sees("you are a new guest", ".notices")

@@ -9,6 +9,8 @@ from patternhall.protocol.requests import PageSize, Request
 from patternhall.protocol.values import MAX_INTEGER, Options, Player, Status, Tagged, Word
 
 Format = Literal["swiss", "round-robin", "race"]
+ALL_AT_ONCE: Format = "race"
+"""The format in which every entrant has a seat in one room."""
 Admits = Literal["people", "bots", "both"]
 EntrantStatus = Literal["entered", "withdrawn", "dropped", "removed"]
 Ending = Literal["finished", "ended", "expired"]

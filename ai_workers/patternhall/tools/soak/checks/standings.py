@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from math import comb, inf
 
+from patternhall.protocol.tournaments import ALL_AT_ONCE
 from patternhall.tools.soak.transcript import Message
 
 
@@ -38,7 +39,7 @@ def _earned(pairing: Message, games: Mapping[str, Message], format: str) -> dict
         return dict(zip(pairing["players"], pairing["points"], strict=True))
     last = games[pairing["rooms"][-1]]
     ids, result = [seat["id"] for seat in last["seats"]], last["result"]
-    if format != "race":
+    if format != ALL_AT_ONCE:
         winners = result["winners"]
         return {id_: float(n in winners) if winners else 0.5 for n, id_ in enumerate(ids)}
     times = [inf if time is None else time for time in result["scores"]]

@@ -3,6 +3,7 @@
 import secrets
 from dataclasses import dataclass, field
 
+from patternhall.protocol.tournaments import ALL_AT_ONCE
 from patternhall.tools.soak.checks import standings
 from patternhall.tools.soak.connection import Identity
 from patternhall.tools.soak.openings.opening import Opening
@@ -21,7 +22,7 @@ class Tournament(Opening):
 
     async def open(self) -> str:
         errands, facts, (organiser, *others) = self.errands, self.plan.mode.facts, self.bystanders
-        format = "race" if facts.timed else self.rng.choice(list(ROUNDS_OF_FOUR))
+        format = ALL_AT_ONCE if facts.timed else self.rng.choice(list(ROUNDS_OF_FOUR))
         request = {
             "type": "create_tournament",
             "title": "soak",

@@ -10,7 +10,7 @@ from patternhall.engine.catalogue import MODES
 from patternhall.engine.hidden_patterns import turns
 from patternhall.engine.hidden_patterns.board import blocks
 from patternhall.protocol.jobs import Turn
-from patternhall.tools.arena.pairs import Pairing, play_game, play_pair
+from tests.arena.levels import play_game, play_levels
 from tests.engine.hidden_patterns.table import Table
 
 HUMAN = ("easy", "normal", "hard")
@@ -111,8 +111,7 @@ def test_the_scripted_player_finds_a_match_on_half_of_its_turns():
     [("normal", "easy", 0.75), ("hard", "normal", 0.75), ("scripted", "easy", 0.5)],
 )
 def test_the_ladder(a, b, least):
-    pairs = [play_pair(Pairing("hidden-patterns", a, b, 0), number) for number in range(15)]
-    assert mean(score for pair in pairs for score in pair.scores) > least
+    assert play_levels("hidden-patterns", a, b, 15).score > least
 
 
 def test_every_level_finishes_a_race_and_higher_ones_sooner():

@@ -4,9 +4,10 @@ from random import Random
 import pytest
 
 from patternhall.cli import main
-from patternhall.tools.arena import pairs
-from patternhall.tools.arena.pairs import Pair, Pairing, play_pair
-from patternhall.tools.arena.strength import MAX_ELO, Tally, elo, expected_score, wilson
+from patternhall.tools.arena.entrants import Entrant
+from patternhall.tools.arena.pairs import play_pair
+from patternhall.tools.arena.plan import Plan
+from patternhall.tools.arena.strength import MAX_ELO, Pair, Tally, elo, expected_score, wilson
 
 
 def arena(capsys, *words):
@@ -27,18 +28,13 @@ def random_pair(rng, score, shared=0.0):
     return first, first if rng.random() < shared else float(rng.random() < score)
 
 
-def test_a_pair_is_one_deal_from_both_seats(monkeypatch):
-    games = []
-
-    def seat_0_wins(mode, deal, levels, rng):
-        games.append((deal, levels))
-        return {"winners": [0], "scores": [5, 2], "reason": "finished"}
-
-    monkeypatch.setattr(pairs, "play_game", seat_0_wins)
-    pairing = Pairing("hidden-patterns", "hard", "easy", 0)
-    assert play_pair(pairing, 0) == play_pair(pairing, 1) == Pair((1, 0), (3, -3))
-    assert [levels for _, levels in games[:2]] == [("hard", "easy"), ("easy", "hard")]
-    assert games[0][0] == games[1][0] != games[2][0]
+def test_a_pair_is_one_deal_from_both_seats():
+    players = tuple(Entrant(level, "level", level) for level in ("hard", "easy"))
+    plan = Plan("hidden-patterns", players, deals=2)
+    games = [json.loads(game) for pair in (0, 1) for game in play_pair(plan, pair, True).records]
+    levels = [[seat["level"] for seat in game["seats"]] for game in games[:2]]
+    assert levels == [["hard", "easy"], ["easy", "hard"]]
+    assert games[0]["deal"] == games[1]["deal"] != games[2]["deal"]
 
 
 def test_the_seed_decides_the_result_and_the_number_of_jobs_does_not(capsys):

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from patternhall.cli import main
-from patternhall.tools.arena.bot_seat import BotSeat
+from patternhall.tools.arena import bot_seat
 from tests.certify.test_certify import CLIENT
 from tests.examples.test_examples import JS_BOT, KING_BOT, QUICKSTART, needs_node
 
@@ -54,7 +54,7 @@ def test_a_command_that_resigns_loses(capsys):
 
 
 def test_the_turns_of_a_silent_command_lapse(capsys, monkeypatch):
-    monkeypatch.setattr(BotSeat, "_clock_ms", lambda guest: 5)
+    monkeypatch.setattr(bot_seat, "clock_seconds", lambda match: 0.005)
     report = arena(capsys, script("pass"), "perfect", "hidden-patterns")
     assert report["losses"] == 2
 

@@ -63,6 +63,11 @@ class Header:
     def update(
         self, match: Match, seat: int | None, events: tuple[Event, ...], now_ms: int
     ) -> AnyUpdate:
+        return read_update(self.plain_update(match, seat, events, now_ms))
+
+    def plain_update(
+        self, match: Match, seat: int | None, events: tuple[Event, ...], now_ms: int
+    ) -> dict[str, object]:
         prompt = None
         if seat is not None and (actions := match.prompt(seat)):
             prompt = {"number": match.numbers[seat], "actions": actions}
@@ -76,7 +81,7 @@ class Header:
             "prompt": prompt,
             "result": match.result,
         }
-        return read_update(self._fixed | changing)
+        return self._fixed | changing
 
     def record(self, moves: Sequence[Move], result: Result) -> Record:
         facts = self.start.mode.facts

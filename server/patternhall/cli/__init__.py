@@ -18,8 +18,9 @@ COMMANDS = {
     "worker": "lend this machine's cores to a cluster's AI",
     "admin": "operate a server: status, rooms, players, bans, backups",
     "soak": "play AI against AI over real sockets, and check it from outside",
-    "arena": "measure the strength of one player against another",
+    "arena": "compare players in a match or a tournament, with no server",
     "verify": "check a game's record and replay it offline",
+    "view": "open a game's record in the browser",
     "certify": "take a third-party client through the protocol's hard cases",
     "tap": "type requests by hand, or watch a client's traffic, as lines of JSON",
 }

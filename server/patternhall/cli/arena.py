@@ -1,10 +1,14 @@
-"""`patternhall arena A B`: the strength of one player against another."""
+"""`patternhall arena A B [C ...]`: a match or a tournament, with no server."""
 
 import argparse
 import json
 import os
-from contextlib import closing
+import shlex
+import sys
+from concurrent.futures import BrokenExecutor
+from contextlib import ExitStack, closing
 from functools import partial
+from pathlib import Path
 
 # One job is one core. numpy reads this once, when it is imported, here and in each job.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -14,31 +18,44 @@ from tqdm import tqdm
 from patternhall.ai.strategies import STRATEGIES
 from patternhall.cli.failure import Failure
 from patternhall.cli.numbers import positive_integer
-from patternhall.tools.arena.pairs import Pairing, is_command, play_pair
+from patternhall.cli.signals import Signalled, stopping_on_signals
+from patternhall.offline.players import LEVELS
+from patternhall.tools.arena.entrants import BadPlan, read_entrants
+from patternhall.tools.arena.folder import Folder
+from patternhall.tools.arena.pairs import Crashed, play_pair
+from patternhall.tools.arena.plan import Plan, choose_game
+from patternhall.tools.arena.report import as_json, as_text
 from patternhall.tools.arena.schedule import play_pairs
-from patternhall.tools.arena.strength import MAX_ELO, Tally, elo
-from patternhall.tools.harness.bot_process import ProgramFailed, parse_command
+from patternhall.tools.arena.standings import Standings
+
+MOST_MOVE_MS = 86_400_000
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    players = "; ".join(f"{game}: {', '.join(ai.levels)}" for game, ai in STRATEGIES.items())
+    levels = "; ".join(f"{game}: {', '.join(ai.levels)}" for game, ai in STRATEGIES.items())
     parser.epilog = (
-        f"Players, by game. {players}. A player with a space or a slash in it is a command, such "
-        'as "node bot.js" or ./bot, which is run once a game: see docs/bots.md.'
+        f"A player is a level ({levels}), a Python function such as bot:choose or v2/bot.py:choose,"
+        ' or a command with a space or a slash in it, such as "node bot.js" or ./bot. NAME=PLAYER '
+        "labels one. See docs/arena.md."
     )
     add = parser.add_argument
+    number = partial(add, type=positive_integer, metavar="N")
     add("a", metavar="A", help="the player whose score is reported")
     add("b", metavar="B", help="its opponent")
-    add("--game", choices=STRATEGIES, help="default: the first game that has both players")
+    add("more", metavar="C", nargs="*", default=[], help="more players, for a round robin")
+    add("--game", choices=STRATEGIES, help="default: the first game that has all the levels")
+    number("--games", default=200, help="of each pairing, rounded up to even (default: 200)")
+    add("--gauntlet", action="store_true", help="A meets each of the others, and they only A")
     add(
-        "--games",
-        type=positive_integer,
-        default=200,
-        metavar="N",
-        help="rounded up to even, as each deal is played from both seats (default: 200)",
+        "--option",
+        type=_option,
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="a room's option, such as center=wild; repeatable",
     )
     add("--seed", type=int, default=0, help="the same seed gives the same result (default: 0)")
-    add("--jobs", type=positive_integer, metavar="N", help="processes (default: one a core)")
+    number("--jobs", help="games at once (default: one a core)")
     add(
         "--sprt",
         type=float,
@@ -46,91 +63,129 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar=("ELO0", "ELO1"),
         help="stop as soon as it is clear which of these two Elo differences fits better",
     )
+    number("--move-ms", help="a function or command that takes longer over a move loses the game")
+    add(
+        "--on-crash",
+        choices=("stop", "loss"),
+        default="stop",
+        help="whether a crash stops the run or loses the game (default: stop)",
+    )
+    add("--out", type=Path, metavar="DIR", help="keep every game here; the same command resumes")
+    number("--replay", help="play only game N, with the other game of its pair")
     add("--json", action="store_true", help="print one JSON object")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    pairing = Pairing(_game(arguments), arguments.a, arguments.b, arguments.seed)
-    sprt = arguments.sprt
-    if sprt and not -MAX_ELO <= sprt[0] < sprt[1] <= MAX_ELO:
-        raise Failure(f"--sprt needs ELO0 below ELO1, both within ±{MAX_ELO:.0f}: try --sprt 0 50")
-    count = (arguments.games + 1) // 2
-    pairs = play_pairs(partial(play_pair, pairing), count, arguments.jobs or _cores())
-    tally, status = Tally(), 0
+    with stopping_on_signals(), ExitStack() as leaving:
+        try:
+            standings, folder = Standings(_plan(arguments)), None
+            if arguments.out:
+                folder = leaving.enter_context(closing(Folder(arguments.out)))
+                command = _command(arguments, standings.plan, "--out", str(arguments.out))
+                for games in folder.resume(standings.plan, command):
+                    standings.add(games)
+        except BadPlan as problem:
+            raise Failure(problem) from None
+        except OSError as problem:
+            raise Failure(f"cannot use {arguments.out}: {problem.strerror}") from None
+        except Signalled as stop:
+            return stop.status
+        if standings.games and standings.to_play:
+            _say(f"resuming after {standings.games} games")
+        return _play_and_report(arguments, standings, folder)
+
+
+def _play_and_report(
+    arguments: argparse.Namespace, standings: Standings, folder: Folder | None
+) -> int:
+    status, game = 1, None
     try:
-        with closing(pairs), tqdm(total=2 * count, unit="game", leave=False, disable=None) as bar:
-            for pair in pairs:
-                tally.add(pair)
-                bar.set_postfix_str(f"{pairing.a} {tally.score:.1%}", refresh=False)
-                bar.update(2)
-                if sprt and tally.verdict(*sprt):
-                    break
-    except KeyboardInterrupt:
-        status = 130
-    except ProgramFailed as problem:
-        raise Failure(f"after {tally.games} games, {problem}") from None
-    if tally.games:
-        print((_as_json if arguments.json else _as_text)(pairing, tally, sprt))
+        _play(standings, folder, arguments.jobs or _cores())
+        return 0
+    except Signalled as stop:
+        status, cause = stop.status, f"by {stop}"
+    except Crashed as crash:
+        game, what = crash.args
+        cause = f"in game {game}, where {what}"
+    except (BadPlan, OSError) as problem:
+        cause = f"because of this: {problem}"
+    except BrokenExecutor:
+        cause = "because one of its processes was killed"
+    finally:
+        print(as_json(standings) if arguments.json else as_text(standings, arguments.out))
+        sys.stdout.flush()
+    _say(f"the run stopped after {standings.games} games, {cause}")
+    if game:
+        _say(f"to replay it: {_command(arguments, standings.plan, '--replay', str(game))}")
+    if folder:
+        _say("to resume, run the same command again")
     return status
 
 
-def _game(arguments: argparse.Namespace) -> str:
-    players = {arguments.a, arguments.b}
-    commands = set(filter(is_command, players))
+def _play(standings: Standings, folder: Folder | None, jobs: int) -> None:
+    plan, first = standings.plan, standings.players[0]
+    pairs = play_pairs(partial(play_pair, plan, keep=bool(folder)), standings.to_play, jobs)
+    total, done = 2 * len(plan.pairs), standings.games
+    bar = tqdm(total=total, initial=done, unit="game", leave=False, disable=None)
+    with closing(pairs), bar:
+        for played in pairs:
+            if folder:
+                folder.add(played)
+            standings.add(played.games)
+            if first.overall.games:
+                bar.set_postfix_str(f"{first.name} {first.overall.score:.1%}", refresh=False)
+            bar.update(2)
+            if standings.verdict:
+                break
+
+
+def _plan(arguments: argparse.Namespace) -> Plan:
+    players = read_entrants([arguments.a, arguments.b, *arguments.more], LEVELS)
+    if (arguments.move_ms or 0) > MOST_MOVE_MS:
+        raise BadPlan(f"--move-ms can be a day at most, which is {MOST_MOVE_MS}")
+    plan = Plan(
+        game=choose_game(players, arguments.game),
+        players=players,
+        deals=(arguments.games + 1) // 2,
+        seed=arguments.seed,
+        options=dict(arguments.option),
+        gauntlet=arguments.gauntlet,
+        sprt=arguments.sprt and tuple(arguments.sprt),
+        move_ms=arguments.move_ms,
+        on_crash=arguments.on_crash,
+        replay=arguments.replay,
+    )
+    plan.check()
+    return plan
+
+
+def _command(arguments: argparse.Namespace, plan: Plan, *last: str) -> str:
+    """One that has this plan."""
+    words = ["patternhall", "arena", arguments.a, arguments.b, *arguments.more]
+    words += ["--game", plan.game, "--games", 2 * plan.deals, "--seed", plan.seed]
+    words += ["--gauntlet"] if plan.gauntlet else []
+    for name, value in plan.options.items():
+        words += ["--option", f"{name}={value if isinstance(value, str) else json.dumps(value)}"]
+    words += ["--sprt", *plan.sprt] if plan.sprt else []
+    words += ["--move-ms", plan.move_ms] if plan.move_ms else []
+    words += ["--on-crash", plan.on_crash] if plan.on_crash != "stop" else []
+    words += ["--replay", plan.replay] if plan.replay and "--replay" not in last else []
+    return shlex.join(map(str, [*words, *last]))
+
+
+def _option(text: str) -> tuple[str, object]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"{text!r} is not NAME=VALUE")
     try:
-        for command in commands:
-            parse_command(command)
-    except ProgramFailed as problem:
-        raise Failure(str(problem)) from None
-    if commands and not arguments.game:
-        raise Failure(f"say which game the command plays: --game {' or --game '.join(STRATEGIES)}")
-    games = [arguments.game] if arguments.game else list(STRATEGIES)
-    for game in games:
-        if players - commands <= set(STRATEGIES[game].levels):
-            return str(game)
-    known = "; ".join(f"{game} has {', '.join(STRATEGIES[game].levels)}" for game in games)
-    raise Failure(f"{arguments.a!r} cannot play {arguments.b!r}: {known}")
+        return name, json.loads(value)
+    except ValueError:
+        return name, value
+
+
+def _say(line: str) -> None:
+    print(f"patternhall: {line}", file=sys.stderr)
 
 
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _as_json(pairing: Pairing, tally: Tally, sprt: list[float] | None) -> str:
-    low, high = tally.interval()
-    report = {
-        **pairing._asdict(),
-        "games": tally.games,
-        "wins": tally.wins,
-        "draws": tally.draws,
-        "losses": tally.losses,
-        "score": tally.score,
-        "score_low": low,
-        "score_high": high,
-        "elo": round(elo(tally.score), 1),
-        "elo_low": round(elo(low), 1),
-        "elo_high": round(elo(high), 1),
-        "margin": tally.margin / tally.games,
-        "sprt": tally.verdict(*sprt) if sprt else None,
-    }
-    return json.dumps(report)
-
-
-def _as_text(pairing: Pairing, tally: Tally, sprt: list[float] | None) -> str:
-    low, high = tally.interval()
-    lines = [
-        f"{pairing.a} against {pairing.b} at {pairing.game}, seed {pairing.seed}",
-        f"games   {tally.games}: {tally.wins} won, {tally.draws} drawn, {tally.losses} lost",
-        f"score   {tally.score:.1%} (95%: {low:.1%} to {high:.1%})",
-        f"Elo     {elo(tally.score):+.0f} (95%: {elo(low):+.0f} to {elo(high):+.0f})",
-        f"margin  {tally.margin / tally.games:+.1f} points a game",
-    ]
-    if sprt:
-        elo0, elo1 = (f"{difference:+g}" for difference in sprt)
-        verdicts = {
-            "H0": f"{elo0} Elo fits better than {elo1}",
-            "H1": f"{elo1} Elo fits better than {elo0}",
-            None: f"undecided between {elo0} and {elo1} Elo: play more games",
-        }
-        lines.append(f"test    {verdicts[tally.verdict(*sprt)]}")
-    return "\n".join(lines)

@@ -17,19 +17,23 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    name = printable(arguments.file)
-    try:
-        record = verify(_read(arguments.file), arguments.deal_hash)
-    except OSError as problem:
-        raise Failure(f"cannot read {name}: {problem.strerror}") from None
-    except BadRecord as problem:
-        raise Failure(f"{name} does not verify: {problem}") from None
+    record = verified(arguments.file, arguments.deal_hash)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Names come in any script, and a terminal that lacks one is no reason to fail.
         sys.stdout.reconfigure(errors="backslashreplace")
     for line in _summary(record, seen=arguments.deal_hash is not None):
         print(printable(line))
     return 0
+
+
+def verified(path: str, seen_hash: str | None = None) -> Record:
+    """Raises Failure."""
+    try:
+        return verify(_read(path), seen_hash)
+    except OSError as problem:
+        raise Failure(f"cannot read {printable(path)}: {problem.strerror}") from None
+    except BadRecord as problem:
+        raise Failure(f"{printable(path)} does not verify: {problem}") from None
 
 
 def _read(path: str) -> bytes:

@@ -12,8 +12,8 @@ from patternhall.engine.pattern_king import DECKS, MODES, decks, find_goal, read
 from patternhall.engine.pattern_king.duel import DUEL
 from patternhall.protocol.jobs import Turn
 from patternhall.protocol.pattern_king import PatternKingAction
-from patternhall.tools.arena.pairs import Pairing, play_pair
 from tests.ai.pattern_king.views import arranged, hard_plays, play, played_until, turn_of
+from tests.arena.levels import play_levels
 from tests.engine.pattern_king.games import Game, duel, solo
 
 # Goal 0 is blue triangles beside green dots, and goal 2 yellow dots beside red stripes.
@@ -172,5 +172,4 @@ def test_a_hint_on_a_full_board_is_one_restart_and_then_finish():
     ("a", "b", "pairs"), [("baseline", "greedy", 5), ("normal", "easy", 5), ("hard", "easy", 1)]
 )
 def test_the_stronger_player_comes_out_ahead(a, b, pairs):
-    pairing = Pairing("pattern-king", a, b, seed=1)
-    assert sum(sum(play_pair(pairing, number).margins) for number in range(pairs)) > 0
+    assert play_levels("pattern-king", a, b, pairs, seed=1).margin > 0

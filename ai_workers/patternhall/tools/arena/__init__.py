@@ -1,1 +1,1 @@
-"""The arena: how much stronger one player is than another."""
+"""The arena: tournaments between AI levels, functions and programs, with no server."""

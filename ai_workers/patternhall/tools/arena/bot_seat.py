@@ -7,76 +7,92 @@ speaks just enough of the protocol itself, on a port for each seat, over its own
 import asyncio
 import contextlib
 import secrets
-from collections.abc import AsyncIterator, Sequence
 from typing import Any
 
 import msgspec
 from websockets import ConnectionClosed, ServerConnection, broadcast, serve
 
-from patternhall.engine.match import STARTED, Match, Move, seen_by
+from patternhall.engine.match import STARTED, Match, Move
 from patternhall.engine.mode import Event, Illegal
+from patternhall.offline.header import Header
 from patternhall.protocol import replies, requests
 from patternhall.protocol.codec import decode_request, encode
 from patternhall.protocol.errors import Refusal
 from patternhall.protocol.pushes import Update
-from patternhall.protocol.values import Player, Prompt, Result, Seat
-from patternhall.tools.harness.bot_process import Program
+from patternhall.protocol.values import Player
+from patternhall.tools.arena.referee import PATIENCE_SECONDS, Overrun, clock_seconds, forfeit
+from patternhall.tools.harness.bot_process import Program, parse_command
 from patternhall.tools.harness.proxy import QUIET, address, choose_subprotocol
-
-ROOM = "ARENA000"
-PATIENCE_SECONDS = 60
-"""To join, to move where there is no clock, and to exit."""
 
 
 class BotSeat:
-    def __init__(self, match: Match, seat: int, seats: list[Seat | None], deal_hash: str) -> None:
-        self._match = match
-        self._seat = seat
-        self._seats = seats
-        self._deal_hash = deal_hash
+    """Its socket is served while the game waits for any seat that shares `loop`."""
+
+    def __init__(
+        self,
+        header: Header,
+        seat: int,
+        command: str,
+        move_ms: int | None,
+        loop: asyncio.Runner,
+    ) -> None:
+        self._header, self._match, self._seat = header, header.start, seat
+        self._command, self._move_ms, self._loop = command, move_ms, loop
         self._token = secrets.token_urlsafe()
         self._followers: set[ServerConnection] = set()
-        self._joined: asyncio.Future[None] = asyncio.Future()
-        self._move: asyncio.Future[Move | None] = asyncio.Future()
+        self._joined: asyncio.Future[None] = loop.get_loop().create_future()
+        self._move: asyncio.Future[Move | None] = loop.get_loop().create_future()
         self._resigned = False
+        self._running = contextlib.AsyncExitStack()
 
-    @contextlib.asynccontextmanager
-    async def running(self, command: Sequence[str]) -> AsyncIterator[None]:
-        """Enters once the program has joined. Raises ProgramFailed."""
-        async with (
-            serve(
-                self._attend,
-                "127.0.0.1",
-                0,
-                select_subprotocol=choose_subprotocol,
-                compression=None,
-                ping_interval=None,
-                logger=QUIET,
-            ) as listener,
-            Program(command, address(listener), ROOM) as self._program,
-        ):
-            if not await self._comes(self._joined, PATIENCE_SECONDS):
-                raise self._program.failure(f"did not join within {PATIENCE_SECONDS} s")
-            yield
-            await self._program.finish(PATIENCE_SECONDS)
+    def begin(self) -> None:
+        self._loop.run(self._begin())
 
     def show(self, match: Match, events: tuple[Event, ...]) -> None:
         self._match = match
         broadcast(self._followers, self._update(events))
 
-    async def move(self) -> Move | None:
-        """None if the clock runs out first. Thinking takes no game time, so runs can repeat."""
-        clock_ms, at_ms = self._clock_ms(), self._match.at_ms
-        seconds = PATIENCE_SECONDS if clock_ms is None else clock_ms / 1000
-        if self._resigned or await self._comes(self._move, seconds):
-            if self._resigned:
-                seats = [self._seat]
-                return {"type": "forfeit", "at_ms": at_ms, "seats": seats, "reason": "resigned"}
-            move, self._move = self._move.result(), asyncio.Future()
-            return move
-        if clock_ms is None:
+    def move(self, match: Match) -> Move | None:
+        if not self._resigned and not self._moves_in_time(match):
+            return None
+        if self._resigned:
+            return forfeit(match, self._seat, "resigned")
+        move, self._move = self._move.result(), self._loop.get_loop().create_future()
+        return move
+
+    def finish(self) -> None:
+        self._loop.run(self._program.finish(PATIENCE_SECONDS))
+
+    def close(self) -> None:
+        self._loop.run(self._running.aclose())
+
+    async def _begin(self) -> None:
+        listening = serve(
+            self._attend,
+            "127.0.0.1",
+            0,
+            select_subprotocol=choose_subprotocol,
+            compression=None,
+            ping_interval=None,
+            logger=QUIET,
+        )
+        listener = await self._running.enter_async_context(listening)
+        self._program = Program(parse_command(self._command), address(listener), self._header.room)
+        await self._running.enter_async_context(self._program)
+        if not await self._comes(self._joined, PATIENCE_SECONDS):
+            raise self._program.failure(f"did not join within {PATIENCE_SECONDS} s")
+
+    def _moves_in_time(self, match: Match) -> bool:
+        clock = clock_seconds(match)
+        limit = self._move_ms / 1000 if self._move_ms else None
+        seconds = min((s for s in (clock, limit) if s is not None), default=PATIENCE_SECONDS)
+        if self._loop.run(self._comes(self._move, seconds)):
+            return True
+        if seconds == limit:
+            raise Overrun(f"made no move within {self._move_ms} ms")
+        if clock is None:
             raise self._program.failure(f"made no move within {PATIENCE_SECONDS} s")
-        return None
+        return False
 
     async def _comes(self, future: asyncio.Future[Any], seconds: float) -> bool:
         exited = asyncio.create_task(self._program.wait())
@@ -111,15 +127,16 @@ class BotSeat:
     def _serve(self, socket: ServerConnection, request: requests.Request) -> replies.Ok:
         match request:
             case requests.Hello():
-                me = Player(f"guest{self._seat}", "Guest", bot=True)
+                card = self._header.seats[self._seat]
+                me = Player(card.id, card.name, bot=True)
                 return replies.Welcome(me, request.token or self._token, [])
-            case requests.RoomRequest() if request.room.upper() != ROOM:
+            case requests.RoomRequest() if request.room.upper() != self._header.room:
                 raise Refusal("no_room", "join the room that PATTERNHALL_ROOM names")
             case requests.Join() | requests.Watch():
                 self._followers.add(socket)
                 if not self._joined.done():
                     self._joined.set_result(None)
-                return replies.Joined(ROOM, self._seat)
+                return replies.Joined(self._header.room, self._seat)
             case requests.Leave():
                 self._followers.discard(socket)
             case requests.Act():
@@ -147,27 +164,6 @@ class BotSeat:
             raise Refusal("illegal", str(problem)) from None
         self._move.set_result(move)
 
-    def _clock_ms(self) -> int | None:
-        deadline = self._match.deadline
-        return None if deadline is None else deadline - self._match.at_ms
-
     def _update(self, events: tuple[Event, ...]) -> bytes:
-        match, seat = self._match, self._seat
-        actions = match.prompt(seat)
-        update = Update(
-            room=ROOM,
-            game=match.mode.facts.game,
-            mode=match.mode.facts.mode,
-            options=dict(match.mode.options({}, False)),
-            seq=match.seq,
-            status="over" if match.result else "playing",
-            seat=seat,
-            seats=self._seats,
-            view=match.view(seat, match.at_ms),
-            events=seen_by(events, seat),
-            clock_ms=self._clock_ms(),
-            prompt=Prompt(match.numbers[seat], actions) if actions else None,
-            result=Result(**match.result) if match.result else None,
-            deal_hash=self._deal_hash,
-        )
-        return encode(update)
+        fields = self._header.plain_update(self._match, self._seat, events, self._match.at_ms)
+        return encode(msgspec.convert(fields, Update))

@@ -1,118 +1,128 @@
-"""One pair of games: a deal played twice with the seats swapped, in process, on simulated time."""
+"""One pair of games: a deal played twice with the seats swapped."""
 
 import asyncio
-import secrets
-from collections.abc import Sequence
-from contextlib import AsyncExitStack
+from contextlib import ExitStack
 from random import Random
 from typing import NamedTuple
 
-from patternhall.ai.strategies import STRATEGIES
-from patternhall.engine.catalogue import MODES
-from patternhall.engine.match import Match, Move
-from patternhall.engine.mode import AnyMode, Result, Setup
-from patternhall.protocol.jobs import Turn
-from patternhall.protocol.record import deal_hash
-from patternhall.protocol.values import Seat
+import msgspec
+from msgspec import Struct
+
+from patternhall.engine.match import Match
+from patternhall.engine.mode import Setup
+from patternhall.offline.header import Header, seat_named
+from patternhall.protocol.values import Result, Seat
+from patternhall.tools.arena.ai_seat import AiSeat
 from patternhall.tools.arena.bot_seat import BotSeat
-from patternhall.tools.harness.bot_process import parse_command
+from patternhall.tools.arena.entrants import Entrant
+from patternhall.tools.arena.function_seat import FunctionSeat
+from patternhall.tools.arena.plan import Plan
+from patternhall.tools.arena.referee import Fault, Outcome, Sitter, referee
+from patternhall.tools.arena.strength import Pair
+
+ROOM = "ARENA000"
+NAME_LENGTH = 24
 
 
-class Pairing(NamedTuple):
-    game: str
-    a: str
-    b: str
-    seed: int
+class Game(Struct, frozen=True):
+    """A line of `games.jsonl`. `players` and `scores` are by seat."""
+
+    number: int
+    deal: int
+    players: tuple[str, str]
+    scores: tuple[int, int]
+    winner: str | None
+    reason: str
+    faults: list[Fault]
+    record: str
+
+    def score(self, seat: int) -> float:
+        return 0.5 if self.winner is None else float(self.winner == self.players[seat])
+
+    def margin(self, seat: int) -> int:
+        return self.scores[seat] - self.scores[1 - seat]
 
 
-class Pair(NamedTuple):
-    """A's side of both games: first from seat 0, then from seat 1."""
-
-    scores: tuple[float, float]
-    """1 for a win, 0.5 for a draw and 0 for a loss."""
-    margins: tuple[int, int]
-    """A's points less B's."""
+class Played(NamedTuple):
+    games: list[Game]
+    records: list[bytes]
+    """Empty unless they were asked for."""
 
 
-def is_command(player: str) -> bool:
-    """A level is one bare word."""
-    return " " in player or "/" in player
+class Crashed(Exception):
+    """With the game's number and what happened."""
 
 
-def two_seat_mode(game: str) -> AnyMode:
-    return next(m for m in MODES.values() if m.facts.game == game and m.facts.quick_match)
+def play_pair(plan: Plan, number: int, keep: bool = False) -> Played:
+    """The same plan and number always give the same pair. Raises Crashed or BadPlan."""
+    deal_number, a, b = plan.pair(number)
+    mode, played = plan.mode, Played([], [])
+    options = dict(mode.options(plan.options, False))
+    rng = Random(f"arena {plan.seed} {deal_number}")
+    deal = mode.deal(rng, options)
+    for side, (first, second) in enumerate([(a, b), (b, a)]):
+        players = plan.players[first], plan.players[second]
+        seats = [_card(seat, player) for seat, player in enumerate(players)]
+        start = Match.start(mode, deal, Setup(options, tuple(seat.level for seat in seats)))
+        # Apart from `rng`, which belongs to the deal and the AI.
+        chance = Random(f"arena {plan.seed} {deal_number} side {side}")
+        header = Header(start, options, seats, deal, chance.randbytes(16).hex(), ROOM)
+        outcome = _play(header, players, plan.move_ms, rng, chance.getrandbits(32))
+        game = _line(2 * number + side + 1, deal_number, players, outcome)
+        for fault in game.faults:
+            if fault.kind == "crash" and plan.on_crash == "stop":
+                raise Crashed(game.number, f"{players[fault.seat].name} crashed: {fault.detail}")
+        played.games.append(game)
+        if keep:
+            record = header.record(outcome.moves, msgspec.convert(outcome.result, Result))
+            played.records.append(msgspec.json.encode(record))
+    return played
 
 
-def play_pair(pairing: Pairing, number: int) -> Pair:
-    """The same pairing and number always give the same pair."""
-    mode = two_seat_mode(pairing.game)
-    rng = Random(f"arena {pairing.seed} {number}")
-    deal = mode.deal(rng, mode.options({}, False))
-    play = _play_hosted if is_command(pairing.a) or is_command(pairing.b) else play_game
-    first = play(mode, deal, (pairing.a, pairing.b), rng)
-    second = play(mode, deal, (pairing.b, pairing.a), rng)
-    return Pair((_score(first, 0), _score(second, 1)), (_margin(first, 0), _margin(second, 1)))
+def first_side(games: list[Game]) -> Pair:
+    """The pair as the player who began it in seat 0 sees it."""
+    first, second = games
+    return Pair((first.score(0), second.score(1)), (first.margin(0), second.margin(1)))
 
 
-def play_game(mode: AnyMode, deal: object, levels: Sequence[str], rng: Random) -> Result:
-    """Play any mode to its end with the AI in every seat."""
-    match = Match.start(mode, deal, Setup(mode.options({}, False), tuple(levels)))
-    plans: dict[tuple[int, int], Move] = {}
-    while match.result is None:
-        prompts = [(seat, n) for seat, n in enumerate(match.numbers) if match.prompt(seat)]
-        plans = {p: plans.get(p) or _plan(match, p[0], levels[p[0]], rng) for p in prompts}
-        moves = list(plans.values())
-        if (deadline := match.deadline) is not None:
-            moves.append({"type": "expire", "at_ms": deadline})
-        match, _ = match.fold(min(moves, key=lambda move: move["at_ms"]))
-    return match.result
+def _card(seat: int, player: Entrant) -> Seat:
+    if player.kind == "level":
+        return seat_named(seat, f"ai:{player.text}")
+    name = player.name if len(player.name) <= NAME_LENGTH else "…" + player.name[1 - NAME_LENGTH :]
+    return Seat(f"guest{seat}", name, "bot", True)
 
 
-def _play_hosted(mode: AnyMode, deal: object, players: Sequence[str], rng: Random) -> Result:
-    return asyncio.run(_host(mode, deal, players, rng))
+def _play(
+    header: Header, players: tuple[Entrant, Entrant], move_ms: int | None, rng: Random, seed: int
+) -> Outcome:
+    loop = asyncio.Runner()
+    sitters: list[Sitter] = []
+    with ExitStack() as leaving:
+        leaving.callback(loop.close)
+        for seat, player in enumerate(players):
+            if player.kind == "level":
+                sitters.append(AiSeat(seat, player.text, rng))
+            elif player.kind == "function":
+                sitters.append(FunctionSeat(header, seat, player.text, move_ms, seed))
+            else:
+                sitters.append(BotSeat(header, seat, player.text, move_ms, loop))
+            leaving.callback(sitters[-1].close)
+        return referee(header.start, sitters)
 
 
-async def _host(mode: AnyMode, deal: object, players: Sequence[str], rng: Random) -> Result:
-    """Like `play_game`, for a mode of turns in which some players are commands."""
-    levels = tuple(None if is_command(player) else player for player in players)
-    match = Match.start(mode, deal, Setup(mode.options({}, False), levels))
-    seats: list[Seat | None] = [
-        Seat(f"ai:{level}", level, "ai", True, level)
-        if level
-        else Seat(f"guest{seat}", "Guest", "bot", True)
-        for seat, level in enumerate(levels)
-    ]
-    sealed = deal_hash(deal, secrets.token_hex())
-    bots = {s: BotSeat(match, s, seats, sealed) for s, level in enumerate(levels) if not level}
-    async with AsyncExitStack() as programs:
-        for seat, bot in bots.items():
-            await programs.enter_async_context(bot.running(parse_command(players[seat])))
-        while match.result is None:
-            move, deadline = None, match.deadline
-            for seat, level in enumerate(levels):
-                if match.prompt(seat):
-                    move = _plan(match, seat, level, rng) if level else await bots[seat].move()
-            if deadline is not None and (move is None or move["at_ms"] > deadline):
-                move = {"type": "expire", "at_ms": deadline}
-            assert move is not None
-            match, step = match.fold(move)
-            for bot in bots.values():
-                bot.show(match, step.events)
-    return match.result
+def _line(number: int, deal: int, players: tuple[Entrant, Entrant], outcome: Outcome) -> Game:
+    result, (first, second) = outcome.result, outcome.result["scores"]
+    return Game(
+        number=number,
+        deal=deal,
+        players=(players[0].name, players[1].name),
+        scores=(first or 0, second or 0),
+        winner=next((players[seat].name for seat in result["winners"]), None),
+        reason=result["reason"],
+        faults=outcome.faults,
+        record=record_name(number),
+    )
 
 
-def _plan(match: Match, seat: int, level: str, rng: Random) -> Move:
-    facts, now_ms, deadline = match.mode.facts, match.at_ms, match.deadline
-    clock_ms = None if deadline is None else deadline - now_ms
-    view = match.view(seat, now_ms)
-    turn = Turn(facts.game, facts.mode, level, seat, view, match.prompt(seat), clock_ms)
-    choice = STRATEGIES[facts.game].choose(turn, rng.getrandbits(53), None)
-    return {"type": "act", "at_ms": now_ms + choice.delay_ms, "seat": seat, "action": choice.action}
-
-
-def _score(result: Result, seat: int) -> float:
-    return float(seat in result["winners"]) if result["winners"] else 0.5
-
-
-def _margin(result: Result, seat: int) -> int:
-    return (result["scores"][seat] or 0) - (result["scores"][1 - seat] or 0)
+def record_name(number: int) -> str:
+    return f"records/{number:06}.json"

@@ -8,24 +8,29 @@ from collections.abc import Callable, Generator
 from concurrent.futures import Future, ProcessPoolExecutor
 from multiprocessing.connection import wait
 from threading import Thread
+from typing import TypeVar
 
-from patternhall.tools.arena.pairs import Pair
+from patternhall.tools.arena.function_seat import stop_hosts
 
+T = TypeVar("T")
 AHEAD_PER_JOB = 8
 """Pairs handed out beyond the one that is awaited, so that one slow pair idles no process."""
 
 
-def play_pairs(play: Callable[[int], Pair], count: int, jobs: int) -> Generator[Pair, None, None]:
-    """Pairs 0 to `count` − 1, in order, so that `jobs` changes no result. Close it to stop."""
-    jobs = min(jobs, count)
-    if jobs == 1:
-        yield from map(play, range(count))
+def play_pairs(play: Callable[[int], T], numbers: range, jobs: int) -> Generator[T, None, None]:
+    """In order, so that `jobs` changes no result. Close it to stop."""
+    jobs = min(jobs, len(numbers))
+    if jobs <= 1:
+        try:
+            yield from map(play, numbers)
+        finally:
+            stop_hosts()
         return
     others = set(multiprocessing.active_children())
     with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _follow_parent) as pool:
-        waiting: deque[Future[Pair]] = deque()
+        waiting: deque[Future[T]] = deque()
         try:
-            for number in range(count):
+            for number in numbers:
                 waiting.append(pool.submit(play, number))
                 if len(waiting) > jobs * AHEAD_PER_JOB:
                     yield waiting.popleft().result()

@@ -9,8 +9,6 @@ from dataclasses import dataclass, field
 from statistics import NormalDist
 from typing import Literal, NamedTuple
 
-from patternhall.tools.arena.pairs import Pair
-
 Z95 = NormalDist().inv_cdf(0.975)
 PAIR_SCORES = (0.0, 0.25, 0.5, 0.75, 1.0)
 MAX_ELO = 1200.0
@@ -18,6 +16,15 @@ MAX_ELO = 1200.0
 SPRT_ERROR = 0.05
 """The chance of either wrong verdict."""
 SPRT_BOUND = math.log((1 - SPRT_ERROR) / SPRT_ERROR)
+
+
+class Pair(NamedTuple):
+    """A's side of both games: first from seat 0, then from seat 1."""
+
+    scores: tuple[float, float]
+    """1 for a win, 0.5 for a draw and 0 for a loss."""
+    margins: tuple[int, int]
+    """A's points less B's."""
 
 
 class Interval(NamedTuple):

@@ -1,0 +1,79 @@
+"""Reading the players of the command line: levels, functions and commands, with their labels."""
+
+import os
+import re
+import shlex
+from collections.abc import Sequence
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from patternhall.tools.harness.bot_process import ProgramFailed, parse_command
+from patternhall.tools.verify import printable
+
+_LABELLED = re.compile(r"(\w[\w.+-]*)=(.*)", re.DOTALL)
+_FUNCTION = re.compile(r"([\w.-]+|[^\s:]+\.py):[\w.]+")
+
+
+class BadPlan(Exception):
+    """The run cannot begin. The message says what to change."""
+
+
+class Entrant(Struct, frozen=True):
+    name: str
+    kind: Literal["level", "function", "command"]
+    text: str
+    """As it was written, without its label."""
+
+
+def read_entrants(words: Sequence[str], levels: Sequence[str]) -> tuple[Entrant, ...]:
+    """A player who is entered again without a label gets a number. Raises BadPlan."""
+    entrants: dict[str, Entrant] = {}
+    for place, word in enumerate(words, 1):
+        entrant = _read(word, levels)
+        if entrant.name in entrants:
+            if _label(word):
+                raise BadPlan(f"two players are named {entrant.name!r}: give each its own label")
+            entrant = replace(entrant, name=f"{entrant.name}#{place}")
+        entrants[entrant.name] = entrant
+    return tuple(entrants.values())
+
+
+def as_written(entrant: Entrant, place: int) -> str:
+    """Its name without the number that tells it from its twin."""
+    return entrant.text if entrant.name == f"{entrant.text}#{place}" else entrant.name
+
+
+def _label(word: str) -> str | None:
+    """A program such as `lr=0.1/bot` has none."""
+    labelled = _LABELLED.fullmatch(word)
+    if labelled is None or os.path.isfile(word) or os.path.isfile(word.split()[0]):
+        return None
+    return labelled[1]
+
+
+def _read(word: str, levels: Sequence[str]) -> Entrant:
+    label = _label(word)
+    text = word.removeprefix(f"{label}=") if label else word
+    name = label or printable(text)
+    if text in levels:
+        return Entrant(name, "level", text)
+    if _FUNCTION.fullmatch(text) and not os.path.isfile(text):
+        return Entrant(name, "function", text)
+    if " " not in text and "/" not in text and not os.path.isfile(text):
+        return Entrant(name, "level", text)
+    try:
+        parse_command(text)
+    except ProgramFailed as problem:
+        advice = ""
+        if label and label.isupper():
+            advice = (
+                f" ({label}= is a label; to set a variable, write {shlex.quote('env ' + word)})"
+            )
+        elif text.endswith(".py") and " " not in text:
+            advice = f", or name a function in it, as in {text}:choose"
+        raise BadPlan(f"{problem}{advice}") from None
+    if " " not in text and "/" not in text:
+        raise BadPlan(f"{text!r} is both a file here and a program on the PATH: write its path")
+    return Entrant(name, "command", text)

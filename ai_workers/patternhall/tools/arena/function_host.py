@@ -1,0 +1,87 @@
+"""The process in which a module's functions play: `python -m ... DESCRIPTOR MODULE`.
+
+Each question is a function's name with a seed, which begins a game, or with an update. Each answer
+is an action, nil to a seed, or the text of what went wrong.
+"""
+
+import asyncio
+import inspect
+import os
+import random
+import sys
+import traceback
+from contextlib import suppress
+from importlib import import_module
+from multiprocessing.connection import Connection
+from operator import attrgetter
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import msgspec
+
+from patternhall.client.decode import read_update
+from patternhall.protocol.catalogue import Action
+
+FRAMES = 8
+
+
+def serve(arena: Connection, source: str) -> None:
+    with suppress(EOFError, ConnectionError):
+        while True:
+            name, given = msgspec.msgpack.decode(arena.recv_bytes())
+            try:
+                answer = _answer(_load(source), name, given)
+            except (Exception, SystemExit) as problem:
+                answer = _describe(problem)
+            arena.send_bytes(msgspec.msgpack.encode(answer))
+
+
+def _load(source: str) -> ModuleType:
+    if source not in _loaded:
+        name = source
+        sys.path.insert(0, os.getcwd())
+        if source.endswith(".py"):
+            path = Path(source).resolve(strict=True)
+            sys.path.insert(0, str(path.parent))
+            name = path.stem
+        if name in sys.modules and not name.startswith("patternhall."):
+            raise ImportError(f"{name} is also the name of a module that Python has loaded")
+        _loaded[source] = import_module(name)
+    return _loaded[source]
+
+
+_loaded: dict[str, ModuleType] = {}
+
+
+def _answer(module: ModuleType, name: str, given: int | dict[str, Any]) -> object:
+    function = attrgetter(name)(module)
+    if not callable(function):
+        return f"{name} is not a function"
+    if isinstance(given, int):
+        random.seed(given)
+        if numpy := sys.modules.get("numpy"):
+            numpy.random.seed(given)
+        return None
+    action = function(read_update(given))
+    if inspect.iscoroutine(action):
+        action = asyncio.run(action)
+    try:
+        return msgspec.convert(msgspec.to_builtins(action), Action)
+    except (msgspec.ValidationError, TypeError) as problem:
+        return f"it returned {action!r:.200}, which is no action: {problem}"
+
+
+def _describe(problem: BaseException) -> str:
+    """The traceback, without our own frames and those of the import machinery."""
+    frames = [
+        frame
+        for frame in traceback.extract_tb(problem.__traceback__)
+        if frame.filename != __file__ and "importlib" not in frame.filename
+    ]
+    lines = traceback.format_list(frames[-FRAMES:]) + traceback.format_exception_only(problem)
+    return "".join(lines).rstrip().encode(errors="replace").decode()
+
+
+if __name__ == "__main__":
+    serve(Connection(int(sys.argv[1])), sys.argv[2])

@@ -186,6 +186,21 @@ def test_nobody_loses_on_time_while_redis_is_away(rig):
     assert timeouts(first, room) == 0
 
 
+def test_a_player_who_comes_back_to_a_node_that_is_cut_off_has_not_abandoned_the_game(rig):
+    a, b = rig.add(2)
+    room, *players = duel(a.player(), a.player(), options={"turn_seconds": 600})
+    for bus in rig.buses:
+        bus.switch(False)
+    players[0].close()
+    returned = b.player(token=players[0].token)
+    assert returned.error("join", room=room) == "unavailable"
+    rig.clock.advance(80)
+    for bus in rig.buses:
+        bus.switch(True)
+    returned.ok("join", room=room)
+    assert returned.until(room)["status"] == "playing"
+
+
 def test_a_node_that_alone_has_lost_redis_gives_up_its_rooms_and_its_clients(rig):
     owner, room, first, second = remote_duel(rig, **CLOCKED)
     local = owner.player()

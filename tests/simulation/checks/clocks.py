@@ -30,6 +30,7 @@ class Clocks(Check):
         self._cuts = defaultdict(list)
         """By room: each node that was cut off while it had a player of the room's, and when."""
         self._frozen_until = {}
+        self._wakes = defaultdict(list)
 
     def replied(self, asked, reply):
         if reply["type"] == "ok" and "room" in reply:
@@ -73,11 +74,14 @@ class Clocks(Check):
 
     def frozen(self, server, seconds):
         self._frozen_until[server] = self.observed.now() + seconds
+        self._wakes[server].append(self._frozen_until[server])
 
     def cut_off(self, server, seconds):
         observed = self.observed
         if server.stopping or (seconds or inf) < SILENCE_SECONDS:
             return
+        if any(abs(observed.now() - at) < ROUNDING for at in self._wakes[server]):
+            return  # It froze again as it woke, so this is the cut that was counted then.
         for transcript in observed.connections():
             for code, update in transcript.following.items() if transcript.server is server else ():
                 leaving = observed.under_way(("leave",), transcript.player, code)

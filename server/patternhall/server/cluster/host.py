@@ -21,12 +21,9 @@ class Host:
         self._context, self._links, self._rooms, self._ownership = context, links, rooms, ownership
         self._by_peer: dict[str, dict[int, Stream]] = {}
         self._by_room: dict[str, list[Stream]] = {}
-        self._stranded: dict[str, set[str]] = {}
-        """By each node that is out of reach: the rooms in which it had players."""
         self._alarm = Alarm(self._context.clock, self._keep_paused)
         for kind in (say.Open, say.Ask, say.Detach, say.Close):
             links.listen(kind, self.hear)
-        links.met.listen(self.met)
         links.parted.listen(self.parted)
 
     def hear(self, peer: str, message: say.InStream) -> None:
@@ -82,9 +79,6 @@ class Host:
         for code in list(self._by_room):
             self.moved(code)
 
-    def met(self, peer: str) -> None:
-        self._stranded.pop(process_of(peer), None)
-
     def parted(self, peer: str) -> None:
         """Its players did not choose to go, so their clocks wait as after a restart (R4)."""
         for stream in list(self._by_peer.get(peer, {}).values()):
@@ -93,24 +87,21 @@ class Host:
                 head, viewers = room.state.head, stream.viewers.values()
                 if any(head.seat_of(viewer.player.id) is not None for viewer in viewers):
                     room.interrupt()
-                    self._stranded.setdefault(process_of(peer), set()).add(stream.code)
             self._close(stream)
         self._by_peer.pop(peer, None)
         self._arm()
 
     def _keep_paused(self) -> None:
-        """While their node lives but cannot be reached, players have no way of coming back."""
-        others = set(map(process_of, self._links.others))  # It may have a new lease by now.
-        self._stranded = {peer: codes for peer, codes in self._stranded.items() if peer in others}
-        for code in sorted(set().union(*self._stranded.values())):
-            room = self._rooms.get(code)
-            if room and room.loaded and _waits_for_someone(room):
-                room.interrupt()
-        self._arm()
+        """While a node lives but cannot be reached, any absent player may be waiting there."""
+        reached = set(map(process_of, self._links.reachable))  # It may have a new lease by now.
+        if not reached.issuperset(map(process_of, self._links.others)):
+            for room in self._rooms:
+                if room.loaded and _waits_for_someone(room):
+                    room.interrupt()
+            self._arm()
 
     def _arm(self) -> None:
-        if self._stranded:
-            self._alarm.ring_by(self._context.clock.now() + PAUSE_SECONDS * 2 / 3)
+        self._alarm.ring_by(self._context.clock.now() + PAUSE_SECONDS * 2 / 3)
 
     def _close(self, stream: Stream) -> None:
         if not stream.open:
@@ -131,4 +122,4 @@ class Host:
 
 
 def _waits_for_someone(room: Room) -> bool:
-    return room.state.awake and room.viewers.anyone_away
+    return room.state.awake and room.state.match is not None and room.viewers.anyone_away

@@ -5,7 +5,7 @@ import json
 from tests.server.play import result
 
 
-def test_a_moderators_deeds_reach_every_node(rig):
+def test_a_moderators_operations_reach_every_node(rig):
     a, b = rig.add(2)
     moderator, bystander = a.player(name="Mo"), b.player()
     troll = b.player("203.0.113.9", name="Олег")
@@ -35,7 +35,7 @@ def test_a_moderators_deeds_reach_every_node(rig):
     rig.until(lambda: troll.closed)
     assert troll.closed[1].startswith("your network is blocked until")
     rig.until(lambda: not rig.sql.execute("SELECT 1 FROM bans").fetchone(), seconds=65)
-    assert moderator.ok("moderation_log")["deeds"][0]["subject"] == "a network"
+    assert moderator.ok("moderation_log")["entries"][0]["subject"] == "a network"
 
 
 def test_a_deletion_that_a_node_of_1_0_began_is_finished(rig):

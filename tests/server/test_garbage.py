@@ -56,9 +56,9 @@ def test_games_leave_no_cycles_however_they_end(stage):
 def test_a_server_that_holds_few_is_collected_now_and_then():
     collector, knot = Collector(lambda: FEW), weakref.ref(Knot())
     for _ in range(FEW_EVERY - 1):
-        collector.census()
+        collector.check()
     assert knot()
-    collector.census()
+    collector.check()
     assert not knot()
 
 
@@ -69,13 +69,13 @@ def test_a_full_server_is_collected_only_when_its_heap_outgrows_it(monkeypatch):
     held = 15_000
     blocks += held * garbage.BLOCKS_EACH
     for _ in range(FEW_EVERY):
-        collector.census()
+        collector.check()
     assert knot()
 
     blocks *= 3
-    collector.census()
+    collector.check()
     assert not knot()
 
     knot = weakref.ref(Knot())
-    collector.census()
+    collector.check()
     assert knot(), "what the collection could not free is the new normal"

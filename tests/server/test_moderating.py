@@ -42,7 +42,7 @@ def every_request(player_id, room, tournament=""):
     }
 
 
-def test_the_role_is_checked_on_every_request_and_every_deed_is_logged(stage, moderator):
+def test_the_role_is_checked_on_every_request_and_every_operation_is_logged(stage, moderator):
     played, troll, stranger = quick_pair(stage)
     stage.database.execute(
         "INSERT INTO ratings (player, game, bot, listed, mu, sigma, rating, games) "
@@ -61,11 +61,11 @@ def test_the_role_is_checked_on_every_request_and_every_deed_is_logged(stage, mo
     assert stage.database.total_changes == changes
     for kind, fields in requests.items():
         moderator.ok(kind, **fields)
-    log = moderator.ok("moderation_log")["deeds"][::-1]
-    assert [(deed["deed"], deed["by"] and deed["by"]["name"]) for deed in log] == [
+    log = moderator.ok("moderation_log")["entries"][::-1]
+    assert [(entry["operation"], entry["by"] and entry["by"]["name"]) for entry in log] == [
         ("grant", None),
-        *((deed, "Mo") for deed in ("dismiss_reports", "rename", "unlist", "close")),
-        *((deed, "Mo") for deed in ("take_down", "pin", "pause_guests", "ban", "unban")),
+        *((operation, "Mo") for operation in ("dismiss_reports", "rename", "unlist", "close")),
+        *((operation, "Mo") for operation in ("take_down", "pin", "pause_guests", "ban", "unban")),
     ]
     assert [row["by"] for row in admin(stage, "log")] == [moderator.id] * 9 + ["host"]
 
@@ -74,7 +74,7 @@ def test_the_role_is_checked_on_every_request_and_every_deed_is_logged(stage, mo
         assert moderator.error(kind, **fields) == "forbidden"
 
 
-def test_a_deed_under_way_when_the_role_is_taken_does_nothing(stage, moderator):
+def test_an_operation_under_way_when_the_role_is_taken_does_nothing(stage, moderator):
     victim = stage.player()
     asked = moderator.send("ban", subject=victim.id)
     admin(stage, "grant", player=moderator.id, role="moderator", undo=True)
@@ -264,7 +264,7 @@ def test_deleting_a_player_erases_their_names_from_reports_and_the_log(stage, mo
     moderator.ok("rename_player", player=leaver.id, name="Forget This")
     leaver.ok("delete_player")
     assert "Forget" not in "".join(stage.database.iterdump())
-    assert moderator.ok("moderation_log")["deeds"][0]["subject"] == leaver.id
+    assert moderator.ok("moderation_log")["entries"][0]["subject"] == leaver.id
 
 
 def test_retention_keeps_moderators_and_ages_reports_and_the_log(make_stage):

@@ -1,8 +1,8 @@
 """Each feature passes on a sound server, and a bug planted in it is caught."""
 
 from patternhall.tools.harness.private_server import PrivateServer
-from patternhall.tools.soak.errands import Errands
 from patternhall.tools.soak.plans import MIX, Settings, plan_game
+from patternhall.tools.soak.side_requests import SideRequests
 from patternhall.tools.soak.violation import FEATURES
 from tests.soak.features import BUGS, assert_each_bug_is_caught, play_each
 from tests.soak.running import PLANTED
@@ -20,16 +20,16 @@ def test_a_bug_in_each_is_caught(tmp_path, monkeypatch):
 
 
 def test_a_creator_who_is_cut_off_comes_back_to_have_its_room_listed(fast_server, monkeypatch):
-    hear, cuts = Errands.hear, []
+    hear, cuts = SideRequests.hear, []
 
-    async def cut_off_first(errands, viewer, what, wanted, follow):
+    async def cut_off_first(side_requests, viewer, what, wanted, follow):
         if not cuts:
             cuts.append(what)
-            errands.hang_up()
-            await hear(errands, viewer, what, lambda page: not wanted(page), follow)
-        return await hear(errands, viewer, what, wanted, follow)
+            side_requests.hang_up()
+            await hear(side_requests, viewer, what, lambda page: not wanted(page), follow)
+        return await hear(side_requests, viewer, what, wanted, follow)
 
-    monkeypatch.setattr(Errands, "hear", cut_off_first)
+    monkeypatch.setattr(SideRequests, "hear", cut_off_first)
     monkeypatch.setattr("patternhall.tools.soak.openings.lobby.RETURN_S", 0.5)
     monkeypatch.setattr("tests.soak.features.FEATURES", ["lobby"])
     assert play_each([fast_server.url], 40, monkeypatch) == {"lobby": []}

@@ -8,10 +8,10 @@ from patternhall.cli import main
 from patternhall.server.adapters.db.sqlite import Sqlite, lock_folder
 from patternhall.server.adapters.db.threaded_store import CannotStart
 from patternhall.server.store import (
+    audit_log,
     bans,
     blocks,
     credentials,
-    deeds,
     meta,
     moderators,
     ratings,
@@ -36,7 +36,7 @@ def old(tmp_path):
         store.write(credentials.add_passkey, passkey, 1)
         store.write(moderators.add, ANN.id, 1)
         store.write(reports.add, "B2", ANN, "name", None, 1)
-        store.write(deeds.add, None, deeds.Entry("grant", ANN.id), 1)
+        store.write(audit_log.add, None, audit_log.Entry("grant", ANN.id), 1)
         store.write(blocks.add, ANN.id, "B2", 1)
         cup, contents = (
             tournaments.Row("C", "Cup", 1, 1, b""),

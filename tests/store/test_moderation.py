@@ -4,7 +4,7 @@ import pytest
 
 from patternhall.protocol.errors import Refusal
 from patternhall.protocol.values import Player
-from patternhall.server.store import bans, deeds, moderators, name_search, reports
+from patternhall.server.store import audit_log, bans, moderators, name_search, reports
 from tests.store.samples import ANN, BOB, NOW_MS, add_players
 
 SEARCHES = {
@@ -50,15 +50,15 @@ def test_bans_end_hold_networks_and_are_bounded(store, monkeypatch):
 
 
 def test_the_log_the_reports_and_the_moderators_are_bounded(store, monkeypatch):
-    monkeypatch.setattr(deeds, "MAX_DEEDS", 2)
+    monkeypatch.setattr(audit_log, "MAX_ENTRIES", 2)
     monkeypatch.setattr(reports, "MAX_REPORTS", 2)
     monkeypatch.setattr(moderators, "MAX_MODERATORS", 1)
     cy = Player("c3", "Cy", False)
     add_players(store, ANN, BOB, cy)
     for at, player in enumerate((ANN, BOB, cy)):
-        store.write(deeds.add, ANN.id, deeds.Entry("ban", player.id), NOW_MS + at)
+        store.write(audit_log.add, ANN.id, audit_log.Entry("ban", player.id), NOW_MS + at)
         store.write(reports.add, ANN.id, player, "name", None, NOW_MS + at)
-    assert [deed.player for deed in store.read(deeds.latest, 0, 9, "")] == [cy, BOB]
+    assert [entry.player for entry in store.read(audit_log.latest, 0, 9, "")] == [cy, BOB]
     assert [each.player for each in store.read(reports.reported, 0, 9)] == [cy, BOB]
     store.write(moderators.add, ANN.id, NOW_MS)
     with pytest.raises(Refusal, match="remove one"):

@@ -162,4 +162,4 @@ def test_a_lease_that_ran_out_cannot_be_renewed(nodes):
     a, _ = nodes
     a.read(leases.expire, "a")
     a.read(leases.renew, "a", 60, True)
-    assert a.read(leases.census) == ({"b": True}, True, False)
+    assert a.read(leases.list_nodes) == ({"b": True}, True, False)

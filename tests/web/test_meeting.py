@@ -58,7 +58,7 @@ def test_home_shows_who_waits_and_a_search_ends_on_every_device(quiet, visit, di
     ann = dial(quiet)
     laptop = visit(quiet).signed_in_as(ann).go(f"queue/{KING}")
     other = visit(quiet).go()
-    other.sees("2 people online", ".census")
+    other.sees("2 people online", ".online-count")
     other.sees("1 person waiting", '[aria-label="Open rooms"]')
     ann.ok("unqueue")
     laptop.sees("cancelled on another device")

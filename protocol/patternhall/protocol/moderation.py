@@ -187,25 +187,25 @@ class DismissReports(Request, tag="dismiss_reports", frozen=True):
 
 
 class ModerationLog(Request, tag="moderation_log", frozen=True):
-    """Moderators: what they and the host have done, newest first. Reply: DeedList."""
+    """Moderators: what they and the host have done, newest first. Reply: AuditPage."""
 
     start: Count = 0
     limit: PageSize = 50
 
 
-class Deed(Struct, frozen=True):
+class AuditEntry(Struct, frozen=True):
     """`by` is nil for the host. `player` is given if `subject` is a player's id."""
 
     at: str
     by: Player | None
-    deed: str
+    operation: str
     subject: str
     player: Player | None
     detail: str
 
 
-class DeedList(Ok, tag="ok", frozen=True):
-    deeds: list[Deed]
+class AuditPage(Ok, tag="ok", frozen=True):
+    entries: list[AuditEntry]
 
 
 REPLIES: dict[type[Request], type[Ok]] = {
@@ -225,5 +225,5 @@ REPLIES: dict[type[Request], type[Ok]] = {
     PauseGuests: Ok,
     Reports: ReportList,
     DismissReports: Ok,
-    ModerationLog: DeedList,
+    ModerationLog: AuditPage,
 }

@@ -104,7 +104,7 @@ class App:
         )
         self.peers, self.router = self.node.peers, self.node.router
 
-        self.lobby = Lobby(clock, self.peers, self.admission.census.payer)
+        self.lobby = Lobby(clock, self.peers, self.admission.room_counts.payer)
         self.tournaments = TournamentService(
             services, self.peers, self.router, self.connections, self.notices
         )

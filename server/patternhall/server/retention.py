@@ -10,7 +10,15 @@ from patternhall.server.base.ageing import Calendar
 from patternhall.server.base.clock import DAY_MS, Alarm, iso_time
 from patternhall.server.context import Context
 from patternhall.server.sessions.connections import Connections
-from patternhall.server.store import deeds, meta, players, pruning, reports, seekers, tournaments
+from patternhall.server.store import (
+    audit_log,
+    meta,
+    players,
+    pruning,
+    reports,
+    seekers,
+    tournaments,
+)
 from patternhall.server.store.interface import Sql, write
 
 FIRST_SECONDS = 60
@@ -82,7 +90,7 @@ class Retention:
 
         def work(sql: Sql) -> None:
             players.mark_all_seen(sql, connected, now_ms, unless_since_ms=now_ms - DAY_MS // 2)
-            seekers.forget_stranded(sql, now_ms)
+            seekers.forget_uncollected(sql, now_ms)
 
         await write(self._context.store, work)
 
@@ -111,7 +119,7 @@ class Retention:
         log_ms = calendar.before(self._context.settings.record_days * DAY_MS)
 
         def work(sql: Sql) -> None:
-            deeds.forget_old(sql, log_ms)
+            audit_log.forget_old(sql, log_ms)
             reports.forget_old(sql, calendar.before(reports.KEPT_MS))
 
         if not self._context.lifecycle.stopping:

@@ -27,7 +27,7 @@ class Played:
     """By seat. Bots take open seats as they arrive, so this may differ from the plan."""
     conduct: list[Conduct] = field(default_factory=list)
     """By seat."""
-    errands: list[Transcript] = field(default_factory=list)
+    side_requests: list[Transcript] = field(default_factory=list)
     """What was said before and after the game."""
     record_json: bytes | None = None
     record: Record | None = None

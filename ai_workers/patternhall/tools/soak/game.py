@@ -10,7 +10,6 @@ from patternhall.tools.harness.bot_process import ProgramFailed
 from patternhall.tools.soak.checks.judge import judge
 from patternhall.tools.soak.connection import Identity
 from patternhall.tools.soak.context import Context
-from patternhall.tools.soak.errands import Errands
 from patternhall.tools.soak.findings import Played
 from patternhall.tools.soak.openings.catalogue import opening_for
 from patternhall.tools.soak.openings.opening import create_request
@@ -18,6 +17,7 @@ from patternhall.tools.soak.participant import Participant
 from patternhall.tools.soak.plans import Contender, Plan
 from patternhall.tools.soak.program_seat import ProgramSeat
 from patternhall.tools.soak.records import fetch_record
+from patternhall.tools.soak.side_requests import SideRequests
 from patternhall.tools.soak.transcript import Message, Transcript
 from patternhall.tools.soak.violation import Halt, Violation
 
@@ -35,7 +35,7 @@ class Game:
         self._rng = Random(f"game {context.settings.seed} {plan.number}")
         self._opened = asyncio.Event()
         self._watchdog = asyncio.timeout(context.settings.patience_s)
-        self._on_errands = False
+        self._in_side_requests = False
         levels: list[str | None] = [seat.level for seat in plan.seats if seat.kind == "bot"]
         players = [identities[n] for n in range(len(levels))]
         levels += [None] * plan.spectator
@@ -47,10 +47,10 @@ class Game:
         if plan.spare_seat:
             self._creator.start_with = len(plan.seats)
         self._program = ProgramSeat(context, self._participants, self._rng)
-        self._errands = Errands(context.target, self._rng)
+        self._side_requests = SideRequests(context.target, self._rng)
         bystanders = [identities[-1 - n] for n in range(BYSTANDERS)]
         self._opening = opening_for(plan, context.settings)(
-            context, plan, self._errands, self._rng, players, bystanders
+            context, plan, self._side_requests, self._rng, players, bystanders
         )
 
     async def play(self) -> Played:
@@ -72,8 +72,8 @@ class Game:
             trace = "".join(traceback.format_exception(surprises.exceptions[0], limit=-2)[1:])
             played.violations.append(Violation("outcome", f"the soak could not follow:\n{trace}"))
         finally:
-            self._errands.hang_up()
-        played.errands = list(self._errands.transcripts.values())
+            self._side_requests.hang_up()
+        played.side_requests = list(self._side_requests.transcripts.values())
         await self._opening.clean_up()
         return played
 
@@ -84,10 +84,10 @@ class Game:
         return Participant(self._context, transcript, identity, level, rng, self._progress)
 
     async def _open(self) -> None:
-        self._on_errands = True
+        self._in_side_requests = True
         self._played.room = await self._opening.open()
-        self._on_errands = False
-        self._errands.hang_up()
+        self._in_side_requests = False
+        self._side_requests.hang_up()
         for participant, player in zip(self._participants, self._opening.players, strict=False):
             participant.identity = player
         self._allow(0)
@@ -114,7 +114,7 @@ class Game:
 
     async def _close(self) -> None:
         self._allow(0)
-        self._on_errands = True
+        self._in_side_requests = True
         await self._opening.close(self._creator.latest)
 
     def _progress(self, update: Message) -> None:
@@ -139,8 +139,8 @@ class Game:
 
     def _standstill(self) -> Violation:
         patience = f"{self._context.settings.patience_s:g} s"
-        if self._on_errands:
-            detail = f"waited {patience} for {self._errands.awaited}"
+        if self._in_side_requests:
+            detail = f"waited {patience} for {self._side_requests.awaited}"
             return Violation(self._plan.feature or "stuck", detail)
         where = ", ".join(
             f"{v.transcript.name} is {v.latest['status']} at seq {v.latest['seq']}"

@@ -47,7 +47,7 @@ class Membership:
         self._context, self._lease_store = context, lease_store
         self.lease_began: Signal[()] = Signal()
         self.lease_ended: Signal[()] = Signal()
-        self.census_taken: Signal[Collection[str], bool] = Signal()
+        self.nodes_listed: Signal[Collection[str], bool] = Signal()
         """The nodes that have gone, and whether a room with things to do has no owner."""
         self._cut_off_at = inf
         self.seconds = self._context.settings.lease_seconds
@@ -129,9 +129,7 @@ class Membership:
         write = leases.renew if self.holds() else partial(_enrol, self._former)
         me, asked_at = self.me, self._context.clock.now()
         try:
-            census = await lease_store.run(
-                partial(_beat, write, me, self.seconds, self.takes_rooms)
-            )
+            nodes = await lease_store.run(partial(_beat, write, me, self.seconds, self.takes_rooms))
         except Refusal as refusal:
             if not self.failing:
                 logs.warning("cannot renew the lease", cause=refusal.error.message)
@@ -141,21 +139,21 @@ class Membership:
         self.holds()
         if me != self.me or self._context.lifecycle.stopping:
             return
-        if census.takes_rooms.pop(me, None) is None:
+        if nodes.takes_rooms.pop(me, None) is None:
             self.renounce("the database has ended it")
             return
-        gone, self.others = sorted(self.others.keys() - census.takes_rooms), census.takes_rooms
+        gone, self.others = sorted(self.others.keys() - nodes.takes_rooms), nodes.takes_rooms
         self._until = asked_at + self.seconds
         if not self.enrolled:
             self.enrolled, self.since_ms = True, self._context.clock.wall_ms()
             lease_store.act_for(me)
             logs.info("lease taken", node=me, others=len(self.others))
             self.lease_began.emit()
-        self.census_taken.emit(gone, census.any_orphans)
-        if census.any_expired and (evicted := await lease_store.run(leases.evict)):
+        self.nodes_listed.emit(gone, nodes.any_orphans)
+        if nodes.any_expired and (evicted := await lease_store.run(leases.evict)):
             logs.warning("nodes evicted", nodes=evicted)
             self._evictions.inc(len(evicted))
-            self.census_taken.emit(set(), True)
+            self.nodes_listed.emit(set(), True)
 
 
 def _beat(
@@ -164,9 +162,9 @@ def _beat(
     seconds: float,
     takes_rooms: bool,
     sql: Sql,
-) -> leases.Census:
+) -> leases.NodeList:
     write(sql, node, seconds, takes_rooms)
-    return leases.census(sql)
+    return leases.list_nodes(sql)
 
 
 def _enrol(former: str | None, sql: Sql, node: str, seconds: float, takes_rooms: bool) -> None:

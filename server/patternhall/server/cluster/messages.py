@@ -18,7 +18,7 @@ from patternhall.protocol.values import Listing, Player
 from patternhall.server.players import notices
 from patternhall.server.players.notices import Notice
 from patternhall.server.players.presence import OpenChallenge, Place, Visit
-from patternhall.server.rooms.calls import CallRoll, Shut, TakeUp
+from patternhall.server.rooms.calls import AcceptRematch, ForceClose, ForfeitNoShows
 
 WORKERS = "workers"
 """The channel on which every worker listens. A node or a worker also has one of its own."""
@@ -36,9 +36,9 @@ Relayed = (
     | ask.Par
     | Decline
     | Say
-    | Shut
-    | TakeUp
-    | CallRoll
+    | ForceClose
+    | AcceptRematch
+    | ForfeitNoShows
 )
 
 
@@ -253,7 +253,7 @@ _VERSION_1: frozenset[type] = frozenset(
         *(Open, Ask, Detach, Close, Replied, Refused, Redirected, Shown, Followed, Invited, Moved),
         *(Listed, Paired, Told, Charged, Question, Answered),
         *(ask.Act, ask.Watch, ask.Join, ask.Leave, ask.Start, ask.Resign, ask.Rematch),
-        *(ask.Hint, ask.Par, Shut, TakeUp),
+        *(ask.Hint, ask.Par, ForceClose, AcceptRematch),
         *(notices.NameChanged, notices.SignedOut, notices.Banned, notices.Announced),
     )
 )

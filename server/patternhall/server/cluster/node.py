@@ -50,7 +50,7 @@ class ClusterNode:
 
         membership.lease_began.listen(links.begin)
         membership.lease_ended.listen(self._lease_ended)
-        membership.census_taken.listen(self._census_taken)
+        membership.nodes_listed.listen(self._nodes_listed)
 
         gauge = context.metrics.gauge
         gauge("nodes", "Nodes with a lease.", lambda: len(membership.others) + membership.enrolled)
@@ -116,7 +116,7 @@ class ClusterNode:
         self.ownership.reset()
         self.links.end()
 
-    def _census_taken(self, gone: Collection[str], any_orphans: bool) -> None:
+    def _nodes_listed(self, gone: Collection[str], any_orphans: bool) -> None:
         membership = self.membership
         self.links.drop(gone)
         if any_orphans:

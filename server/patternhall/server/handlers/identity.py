@@ -21,7 +21,7 @@ from patternhall.server.rooms.router import Router
 from patternhall.server.sessions.connections import Connections
 from patternhall.server.sessions.recheck import recheck
 from patternhall.server.sessions.session import Reply, Session
-from patternhall.server.store import bans, orders, players, rooms
+from patternhall.server.store import bans, pin_and_pause, players, rooms
 from patternhall.server.store.interface import Sql, write
 
 LINK_MS = 600_000
@@ -140,7 +140,7 @@ class Identity:
 
         def work(sql: Sql) -> Player:
             bans.refuse_banned(sql, player_id, address, now_ms)
-            orders.refuse_new_guest(sql, now_ms)
+            pin_and_pause.refuse_new_guest(sql, now_ms)
             name = (
                 wanted if wanted and not self.names.objection(sql, player_id, wanted) else made_up
             )

@@ -1,6 +1,6 @@
 """This node's copy of the bulletin: who moderates, what is pinned, and whether guests may come.
 
-It is only for showing. Whatever is enforced is read from the store, in the deed's own transaction.
+It is only for showing. Whatever is enforced is read from the store, in its own transaction.
 """
 
 from collections.abc import Callable
@@ -13,7 +13,7 @@ from patternhall.server.base.clock import Alarm, iso_time
 from patternhall.server.base.signal import Signal
 from patternhall.server.context import Context
 from patternhall.server.players.notices import Banned, BulletinChanged, Notice, SignedOut
-from patternhall.server.store import bans, moderators, orders
+from patternhall.server.store import bans, moderators, pin_and_pause
 from patternhall.server.store.interface import Sql, write
 
 EMPTY = Bulletin([], None, None)
@@ -70,7 +70,8 @@ class BulletinBoard:
 
 def _read(sql: Sql, now_ms: int) -> tuple[Bulletin, list[int]]:
     """With the times at which something ends."""
-    pin, pause_ms = orders.pinned(sql, now_ms), orders.guests_paused_until(sql, now_ms)
+    pin = pin_and_pause.pinned(sql, now_ms)
+    pause_ms = pin_and_pause.guests_paused_until(sql, now_ms)
     bulletin = Bulletin(
         moderators=sorted(moderators.names(sql)),
         pinned=pin.text if pin else None,

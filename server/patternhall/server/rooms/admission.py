@@ -8,8 +8,8 @@ from patternhall.server.base.payers import Payer
 from patternhall.server.context import Context
 from patternhall.server.jobs import JobQueue, no_worker
 from patternhall.server.rooms.calls import Call
-from patternhall.server.rooms.census import Census
 from patternhall.server.rooms.create import NewRoom, RoomSpec, deal_room
+from patternhall.server.rooms.room_counts import RoomCounts
 from patternhall.server.rooms.state import RoomState
 from patternhall.server.store import meta
 from patternhall.server.store.interface import write
@@ -28,7 +28,7 @@ class Admission:
     ) -> None:
         self._context, self._jobs, self._rooms = context, jobs, rooms
         self._may_own_rooms = may_own_rooms
-        self.census = Census(context.rates.payers)
+        self.room_counts = RoomCounts(context.rates.payers)
         self.daily_secret = ""
 
     async def start(self) -> None:
@@ -43,10 +43,10 @@ class Admission:
         if not context.lifecycle.takes_games:
             raise unavailable("this server is about to restart and takes no new games")
         payer = context.rates.payers.of(player_id)
-        if self.census.crowds(payer, settings.rooms_per_address):
+        if self.room_counts.crowds(payer, settings.rooms_per_address):
             raise over_limit(settings, "rooms_per_address", "finish or resign one")
         while len(self._rooms) >= settings.live_rooms:
-            if not self.census.unload_a_finished_room():
+            if not self.room_counts.unload_a_finished_room():
                 raise over_limit(settings, "live_rooms")
         if context.store.lag * 1000 > settings.store_lag_ms:
             raise over_limit(settings, "store_lag_ms")

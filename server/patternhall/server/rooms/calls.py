@@ -37,18 +37,18 @@ class Viewer(Protocol):
     def unfollow(self, code: str) -> None: ...
 
 
-class Shut(RoomRequest, tag="shut", frozen=True):
+class ForceClose(RoomRequest, tag="shut", frozen=True):
     """The operator closes a room. No client can send this."""
 
 
-class TakeUp(RoomRequest, tag="take_up", frozen=True):
+class AcceptRematch(RoomRequest, tag="take_up", frozen=True):
     """A `rematch`, passed on to the room that was offered. No client can send this either."""
 
     withdrawn: int = 0
     """How many closed offers it has been passed along."""
 
 
-class CallRoll(RoomRequest, tag="call_roll", frozen=True):
+class ForfeitNoShows(RoomRequest, tag="forfeit_no_shows", frozen=True):
     """A tournament has waited this many seconds for each seat's first action."""
 
     seconds: int

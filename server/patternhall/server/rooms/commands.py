@@ -11,12 +11,12 @@ from patternhall.protocol.errors import Refusal
 from patternhall.protocol.replies import Joined, Ok
 from patternhall.server.base.clock import utc_day
 from patternhall.server.base.limits import over_limit
-from patternhall.server.rooms import courtesy, endings, hints, stranded
-from patternhall.server.rooms.calls import Call, CallRoll, Shut, TakeUp
+from patternhall.server.rooms import deleted_opponent, endings, hints, social
+from patternhall.server.rooms.calls import AcceptRematch, Call, ForceClose, ForfeitNoShows
 from patternhall.server.rooms.create import rematch_spec
 from patternhall.server.rooms.events import Closed, Entry, RematchOffered, Seated, Started
+from patternhall.server.rooms.no_shows import forfeit_no_shows
 from patternhall.server.rooms.permissions import check_may_see, seat_or_refuse
-from patternhall.server.rooms.roll_call import call_roll
 from patternhall.server.rooms.room import Command, Room
 from patternhall.server.store import blocks
 from patternhall.server.store import rooms as stored
@@ -119,7 +119,7 @@ def resign(room: Room, call: Call, request: ask.Resign) -> None:
     return _forfeit(room, call, [seat], "resigned")
 
 
-def shut(room: Room, call: Call, request: Shut) -> None:
+def force_close(room: Room, call: Call, request: ForceClose) -> None:
     if room.state.status == "waiting":
         return _commit_and_reply(room, call, Closed())
     match = room.state.match
@@ -147,10 +147,10 @@ def rematch(room: Room, call: Call, request: ask.RoomRequest) -> None:
     if not room.state.over:
         raise Refusal("illegal", "finish this game before asking for a rematch")
     if head.rematch:
-        withdrawn = request.withdrawn + 1 if isinstance(request, TakeUp) else 0
+        withdrawn = request.withdrawn + 1 if isinstance(request, AcceptRematch) else 0
         if withdrawn >= MAX_WITHDRAWN:
             raise Refusal("room_full", "this rematch was withdrawn too often: create a new room")
-        onward = TakeUp(head.rematch, withdrawn, id=request.id)
+        onward = AcceptRematch(head.rematch, withdrawn, id=request.id)
         return room.router.submit(replace(call, request=onward))
     spec = rematch_spec(head, player.id)
     new_room = room.services.admission.deal(spec)
@@ -158,7 +158,7 @@ def rematch(room: Room, call: Call, request: ask.RoomRequest) -> None:
 
     def store(sql: Sql) -> None:
         stored.check_quota(sql, context.settings, player.id, spec.has_ai)
-        stranded.check_opponent(sql, spec.reserved)
+        deleted_opponent.check_opponent(sql, spec.reserved)
         if len(head.players) == 2:
             blocks.refuse_blocked(sql, *(each.id for each in head.players))
         new_room.store(sql)
@@ -170,7 +170,7 @@ def rematch(room: Room, call: Call, request: ask.RoomRequest) -> None:
     return room.commit([RematchOffered(code)], call, offered, store)
 
 
-def take_up(room: Room, call: Call, request: TakeUp) -> None:
+def accept_rematch(room: Room, call: Call, request: AcceptRematch) -> None:
     """If the offer was withdrawn, asking again makes a new one."""
     (rematch if room.state.head.closed else join)(room, call, request)
 
@@ -198,9 +198,9 @@ COMMANDS: dict[type[ask.RoomRequest], Command] = {
     ask.Rematch: rematch,
     ask.Hint: hints.hint,
     ask.Par: hints.par,
-    Decline: courtesy.decline,
-    Say: courtesy.say,
-    Shut: shut,
-    TakeUp: take_up,
-    CallRoll: call_roll,
+    Decline: social.decline,
+    Say: social.say,
+    ForceClose: force_close,
+    AcceptRematch: accept_rematch,
+    ForfeitNoShows: forfeit_no_shows,
 }

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from patternhall.server.players.notices import NameChanged, Notice, SignedOut
+from patternhall.server.rooms.deleted_opponent import close_if_kept_for
 from patternhall.server.rooms.room import Room
-from patternhall.server.rooms.stranded import close_if_kept_for
 
 
 class Registry:

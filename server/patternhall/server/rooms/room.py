@@ -163,7 +163,7 @@ class Room:
         was_loaded = self.loaded
         self._go("unload")
         self.router.unloaded(self.code, was_loaded)
-        self.services.admission.census.forget(self.code)
+        self.services.admission.room_counts.forget(self.code)
         self.services.listed.emit(self.code, None)
         self.services.run_times.forget(self.code)
         if was_loaded and self.state.head.created.challenge:
@@ -365,7 +365,7 @@ class Room:
         if tournament := self.state.head.created.tournament:
             self.services.tournament_game_over.emit(tournament)
         report_end(self.context.metrics, self.state)
-        self.services.admission.census.finished(self.state, self.unload)
+        self.services.admission.room_counts.finished(self.state, self.unload)
         self._linger_until = now + LINGER_SECONDS
         for viewer in self.viewers:
             viewer.follow(self.code, False)
@@ -434,7 +434,7 @@ class Room:
     def _adopt(self, state: RoomState, names: dict[str, str]) -> None:
         now = self.context.clock.now()
         self.router.loaded(self.code)
-        payer = self.services.admission.census.note(state, self.unload)
+        payer = self.services.admission.room_counts.note(state, self.unload)
         self.viewers.names = dict(names)
         self.viewers.refresh(state)
         self.services.run_times.follow(self, self.game_clock.stepped_back)

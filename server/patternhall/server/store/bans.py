@@ -7,7 +7,7 @@ from patternhall.protocol.moderation import BanInForce
 from patternhall.protocol.values import Player
 from patternhall.server.base.clock import iso_time, utc_minute
 from patternhall.server.base.networks import span_of
-from patternhall.server.store import deeds
+from patternhall.server.store import audit_log
 from patternhall.server.store.interface import Sql, marks
 
 MAX_BANS = 10_000
@@ -31,7 +31,7 @@ def add(sql: Sql, subject: str, reason: str, wall_ms: int, until_ms: int | None 
 def remove(sql: Sql, subject: str) -> bool:
     """An address leaves the log with its ban, so that it is stored nowhere else."""
     if span_of(subject):
-        deeds.forget_address(sql, subject)
+        audit_log.forget_address(sql, subject)
     return sql.execute("DELETE FROM bans WHERE subject = ?", (subject,)).rowcount > 0
 
 
@@ -54,7 +54,7 @@ def remove_ended(sql: Sql, wall_ms: int) -> None:
         # Another node may have renewed it since.
         query = "DELETE FROM bans WHERE subject = ? AND until_ms <= ?"
         if sql.execute(query, (subject, wall_ms)).rowcount and span_of(subject):
-            deeds.forget_address(sql, subject)
+            audit_log.forget_address(sql, subject)
 
 
 def in_force(sql: Sql, wall_ms: int, start: int = 0, limit: int = MAX_BANS) -> list[BanInForce]:

@@ -12,7 +12,7 @@ APPLICATION = "patternhall "
 """A node's connections are named by this and its id."""
 
 
-class Census(NamedTuple):
+class NodeList(NamedTuple):
     takes_rooms: dict[str, bool]
     """By the id of each node whose lease is running."""
     any_expired: bool
@@ -41,13 +41,13 @@ def expire(sql: Sql, node: str) -> None:
     sql.execute("UPDATE nodes SET expires = '-infinity' WHERE id = ?", (node,))
 
 
-def census(sql: Sql) -> Census:
+def list_nodes(sql: Sql) -> NodeList:
     rows = sql.execute(
         "SELECT id, takes_rooms, expires > now(), "
         "EXISTS (SELECT FROM rooms WHERE awake = 1 AND owner IS NULL) FROM nodes"
     ).fetchall()
     running = {node: takes_rooms for node, takes_rooms, runs, _ in rows if runs}
-    return Census(running, len(running) < len(rows), any(row[3] for row in rows))
+    return NodeList(running, len(running) < len(rows), any(row[3] for row in rows))
 
 
 def evict(sql: Sql) -> list[str]:

@@ -54,8 +54,8 @@ HELD = {
     "reports_made": Section("reports", "reporter", "at_ms player name reason room"),
     "reports_received": Section("reports", "player", "reason"),
     "moderator": Section("moderators", "player", "since_ms"),
-    "moderation_received": Section("deeds", "subject", "at_ms deed detail"),
-    "moderation_done": Section("deeds", "actor", "at_ms deed subject"),
+    "moderation_received": Section("audit_log", "subject", "at_ms operation detail"),
+    "moderation_done": Section("audit_log", "actor", "at_ms operation subject"),
     "blocks": Section("blocks", "player", "created_ms blocked"),
 }
 
@@ -71,7 +71,7 @@ WITHHELD = {
     "recovery_codes.hash": "a secret",
     "seekers.ticket": "the server's own",
     "seekers.node": "the server's own",
-    "deeds.number": "the server's own",
+    "audit_log.number": "the server's own",
     "bans.first_address": "only for a network's ban",
     "bans.last_address": "only for a network's ban",
 }

@@ -5,10 +5,10 @@ from collections.abc import Collection, Sequence
 from patternhall.protocol.errors import Refusal
 from patternhall.protocol.values import Player
 from patternhall.server.store import (
+    audit_log,
     bans,
     blocks,
     credentials,
-    deeds,
     moderators,
     reports,
     tournaments,
@@ -133,7 +133,7 @@ def delete(sql: Sql, player_id: str) -> None:
         sql.execute(f"DELETE FROM {table} WHERE player = ?", (player_id,))
     blocks.forget(sql, player_id)
     reports.forget(sql, player_id)
-    deeds.forget_player(sql, player_id)
+    audit_log.forget_player(sql, player_id)
     moderators.remove(sql, player_id)
     bans.remove(sql, player_id)
     tournaments.forget(sql, player_id)

@@ -36,7 +36,7 @@ _UNKNOWN_TO_1_0 = (
     "player FROM tournament_members",
     "player FROM recovery_codes",
     "player FROM passkeys",
-    "subject FROM deeds WHERE deed = 'rename' AND detail <> ''",
+    "subject FROM audit_log WHERE operation = 'rename' AND detail <> ''",
 )
 
 Cursor = tuple[int, str]

@@ -91,7 +91,7 @@ def forget_all(sql: Sql) -> None:
     sql.execute("DELETE FROM seekers WHERE node IS NOT NULL")
 
 
-def forget_stranded(sql: Sql, wall_ms: int) -> None:
+def forget_uncollected(sql: Sql, wall_ms: int) -> None:
     """A node that lost its lease comes back for its seekers; one that died does not."""
     query = "DELETE FROM seekers WHERE node IS NULL AND since_ms < ?"
     sql.execute(query, (wall_ms - UNCOLLECTED_MS,))

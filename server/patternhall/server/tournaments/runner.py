@@ -90,7 +90,7 @@ class Runner:
         """A race is stopped first, so that the times so far count. Raises Refusal."""
         if tournament.plan.format == "race":
             for _, game in tournament.live_games():
-                await self._seating.shut(game.room)
+                await self._seating.force_close(game.room)
         await self.change(code, partial(end_now, now_ms=self._context.clock.wall_ms()))
 
     async def take_down(self, code: str) -> None:

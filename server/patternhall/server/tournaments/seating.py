@@ -1,4 +1,4 @@
-"""Getting entrants to their games: opening rooms, inviting connections, calling the roll."""
+"""Getting entrants to their games: opening rooms, inviting connections, forfeiting no-shows."""
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -7,7 +7,7 @@ from functools import partial
 from patternhall.protocol.errors import Refusal
 from patternhall.protocol.values import Player
 from patternhall.server.context import Context
-from patternhall.server.rooms.calls import CallRoll, Shut
+from patternhall.server.rooms.calls import ForceClose, ForfeitNoShows
 from patternhall.server.rooms.create import NewRoom
 from patternhall.server.rooms.internal_calls import call_room
 from patternhall.server.rooms.router import Router
@@ -26,7 +26,7 @@ class Seating:
         self._live: dict[str, dict[str, list[str]]] = {}
         """By tournament and room: its players."""
         self._rooms_of: dict[str, list[str]] = {}
-        self._roll_called: set[str] = set()
+        self._no_shows_checked: set[str] = set()
 
     def open(self, code: str, new_room: NewRoom, names: Mapping[str, str]) -> None:
         players = [player.id for player in new_room.state.head.players]
@@ -43,9 +43,9 @@ class Seating:
                 self._note(code, game.room, pairing.players)
                 self._router.invite(game.room, self._sessions(pairing.players))
             waited = now_ms - game.opened_ms >= NO_SHOW_SECONDS * 1000
-            if waited and game.room not in self._roll_called:
-                self._roll_called.add(game.room)
-                self._context.spawn(self._call_roll(game.room))
+            if waited and game.room not in self._no_shows_checked:
+                self._no_shows_checked.add(game.room)
+                self._context.spawn(self._forfeit_no_shows(game.room))
 
     def forget(self, code: str) -> None:
         self._keep_only(code, set())
@@ -56,19 +56,19 @@ class Seating:
         for room in self._rooms_of.get(session.player.id, ()):
             clock.call_at(clock.now(), partial(self._router.invite, room, [session]))
 
-    async def shut(self, room: str) -> None:
+    async def force_close(self, room: str) -> None:
         """Raises Refusal, unless the room is over afterwards."""
         try:
-            await call_room(self._context, self._router, _SERVER, Shut(room, id=0))
+            await call_room(self._context, self._router, _SERVER, ForceClose(room, id=0))
         except Refusal as refusal:
             if refusal.error.code == "unavailable":
                 raise
 
-    async def _call_roll(self, room: str) -> None:
+    async def _forfeit_no_shows(self, room: str) -> None:
         with suppress(Refusal):
-            request = CallRoll(room, NO_SHOW_SECONDS, id=0)
+            request = ForfeitNoShows(room, NO_SHOW_SECONDS, id=0)
             return await call_room(self._context, self._router, _SERVER, request)
-        return self._roll_called.discard(room)  # It is too early to tell, so ask again.
+        return self._no_shows_checked.discard(room)  # It is too early to tell, so ask again.
 
     def _sessions(self, players: Iterable[str]) -> list[Session]:
         return [session for player in players for session in self._connections.of(player)]
@@ -81,7 +81,7 @@ class Seating:
     def _keep_only(self, code: str, rooms: set[str]) -> None:
         known = self._live.get(code, {})
         for room in known.keys() - rooms:
-            self._roll_called.discard(room)
+            self._no_shows_checked.discard(room)
             for player in known.pop(room):
                 self._rooms_of[player].remove(room)
                 if not self._rooms_of[player]:

@@ -103,7 +103,7 @@ export interface Replies {
   leave_online: Ok;
   link: LinkCode;
   lobby: LobbyPage;
-  moderation_log: DeedList;
+  moderation_log: AuditPage;
   online: OnlinePage;
   par: ParFound;
   passkey_challenge: NewPasskeyChallenge;
@@ -210,6 +210,22 @@ export interface Announcement {
 export interface Answer {
   type: "answer";
   square: string;
+}
+
+/** `by` is nil for the host. `player` is given if `subject` is a player's id. */
+export interface AuditEntry {
+  at: string;
+  by: Player | null;
+  operation: string;
+  subject: string;
+  player: Player | null;
+  detail: string;
+}
+
+export interface AuditPage {
+  type: "ok";
+  entries: AuditEntry[];
+  id: number;
 }
 
 /** Moderators: shut out a player's id, an address or a network. Reply: Ok. */
@@ -467,22 +483,6 @@ export interface Decline {
   type: "decline";
   room: string;
   id?: number | null;
-}
-
-/** `by` is nil for the host. `player` is given if `subject` is a player's id. */
-export interface Deed {
-  at: string;
-  by: Player | null;
-  deed: string;
-  subject: string;
-  player: Player | null;
-  detail: string;
-}
-
-export interface DeedList {
-  type: "ok";
-  deeds: Deed[];
-  id: number;
 }
 
 /** Resign your games and erase your name, tokens and rankings. Reply: Ok, then close 4001. */
@@ -898,7 +898,7 @@ export interface LobbyPage {
   id: number;
 }
 
-/** Moderators: what they and the host have done, newest first. Reply: DeedList. */
+/** Moderators: what they and the host have done, newest first. Reply: AuditPage. */
 export interface ModerationLog {
   type: "moderation_log";
   start?: number | null;
@@ -1276,7 +1276,7 @@ export type Reply =
   | FoundPlayers
   | BanList
   | ReportList
-  | DeedList;
+  | AuditPage;
 
 /** Tell the moderators of a player, in place of your earlier report of them. Reply: Ok. */
 export interface Report {

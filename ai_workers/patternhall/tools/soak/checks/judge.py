@@ -7,7 +7,7 @@ That would miss a bug in the engine itself, so `scores` and `secrecy` bring rule
 from collections.abc import Iterator
 
 from patternhall.protocol.record import Record
-from patternhall.tools.soak.checks import clocks, conduct, hints, ledger, scores, secrecy, updates
+from patternhall.tools.soak.checks import clocks, conduct, hints, replies, scores, secrecy, updates
 from patternhall.tools.soak.checks.evidence import Evidence
 from patternhall.tools.soak.findings import Played
 from patternhall.tools.soak.lag import Lag
@@ -30,7 +30,7 @@ def judge(game: Played, time_scale: float, lag: Lag) -> None:
         game.violations += found
         return
     found += _as_planned(game, game.record)
-    for check in (secrecy.check, ledger.check, scores.check, hints.check):
+    for check in (secrecy.check, replies.check, scores.check, hints.check):
         found += check(evidence)
     found += updates.check(evidence, lag)
     found += clocks.check(evidence, time_scale, lag)

@@ -8,8 +8,8 @@ from patternhall.tools.soak.violation import Halt
 
 class Challenge(Opening):
     async def open(self) -> str:
-        errands, (challenger, challenged) = self.errands, self.players
-        await errands.ask(challenged, {"type": "allow_challenges", "allow": True})
+        side_requests, (challenger, challenged) = self.side_requests, self.players
+        await side_requests.ask(challenged, {"type": "allow_challenges", "allow": True})
         request = {
             "type": "challenge",
             "player": challenged.id,
@@ -17,8 +17,8 @@ class Challenge(Opening):
             "options": self.plan.options,
             "key": secrets.token_hex(8),
         }
-        room: str = (await errands.ask(challenger, request))["room"]
-        told = await errands.hear(
+        room: str = (await side_requests.ask(challenger, request))["room"]
+        told = await side_requests.hear(
             challenged,
             f"the challenged player to be told of room {room}",
             lambda message: message["type"] == "challenged" and message["room"] == room,
@@ -27,7 +27,7 @@ class Challenge(Opening):
         if told["player"]["id"] != challenger.id:
             raise Halt("challenge", f"it is said to come from {told['player']['id']}")
         join = {"type": "join", "room": room}
-        reply = await errands.ask(self.bystanders[0], join, ("room_full", "forbidden"))
+        reply = await side_requests.ask(self.bystanders[0], join, ("room_full", "forbidden"))
         if reply["type"] == "ok":
             raise Halt("challenge", "a third player was given the reserved seat")
         return room

@@ -13,26 +13,26 @@ class Listed(Opening):
     async def open(self) -> str:
         viewer, creator = self.bystanders[0], self.players[0]
         follow = self._lobby() | {"status": "waiting"}
-        await self.errands.ask(viewer, follow)
+        await self.side_requests.ask(viewer, follow)
         create = create_request(self.plan, public=True)
-        room: str = (await self.errands.ask(creator, create))["room"]
+        room: str = (await self.side_requests.ask(creator, create))["room"]
 
         def tells(page: Message) -> bool:
             crowded = "total" in page and page["total"] > len(page["rooms"])
             return crowded or _listing(page, room) is not None
 
         while True:
-            drops = self.errands.drops
+            drops = self.side_requests.drops
             try:
                 async with asyncio.timeout(RETURN_S):
                     what = f"the lobby to list room {room}"
-                    page = await self.errands.hear(viewer, what, tells, follow)
+                    page = await self.side_requests.hear(viewer, what, tells, follow)
                 break
             except TimeoutError:
-                if self.errands.drops > drops:
-                    self.errands.hang_up(viewer)
+                if self.side_requests.drops > drops:
+                    self.side_requests.hang_up(viewer)
                 # An outage may have cut its creator off, and then a room rightly leaves the list.
-                await self.errands.ask(creator, {"type": "join", "room": room})
+                await self.side_requests.ask(creator, {"type": "join", "room": room})
         if listing := _listing(page, room):
             ids = [seat and seat["id"] for seat in listing["seats"]]
             due = [{"me": creator.id, "open": None}.get(seat, seat) for seat in create["seats"]]
@@ -41,7 +41,7 @@ class Listed(Opening):
         return room
 
     async def close(self, last: Message) -> None:
-        await self.errands.hear(
+        await self.side_requests.hear(
             self.bystanders[0],
             f"the lobby to drop room {last['room']}, which is over",
             lambda page: "total" in page and _listing(page, last["room"]) is None,

@@ -6,8 +6,8 @@ from random import Random
 
 from patternhall.tools.soak.connection import Identity
 from patternhall.tools.soak.context import Context
-from patternhall.tools.soak.errands import Errands
 from patternhall.tools.soak.plans import Plan
+from patternhall.tools.soak.side_requests import SideRequests
 from patternhall.tools.soak.transcript import Message
 
 
@@ -17,7 +17,7 @@ class Opening:
 
     context: Context
     plan: Plan
-    errands: Errands
+    side_requests: SideRequests
     rng: Random
     players: list[Identity]
     """For the plan's bots. `open` may put others in their place."""

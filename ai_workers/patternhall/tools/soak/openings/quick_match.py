@@ -25,7 +25,7 @@ class QuickMatch(Opening):
         # One pair at a time, or players of different games would meet.
         async with self.context.queue:
             while not (room := await self._match()):
-                self.errands.hang_up()
+                self.side_requests.hang_up()
                 await self.clean_up()
         return room
 
@@ -35,7 +35,7 @@ class QuickMatch(Opening):
             return
         ratings = {}
         for player in self.players:
-            profile = await self.errands.ask(player, {"type": "profile"})
+            profile = await self.side_requests.ask(player, {"type": "profile"})
             ratings[player.id] = [(r["games"], r["rating"]) for r in profile["ratings"]]
         winner = result["winners"][0]
         won, lost = (ratings[last["seats"][seat]["id"]] for seat in (winner, 1 - winner))
@@ -49,15 +49,17 @@ class QuickMatch(Opening):
 
     async def _match(self) -> str | None:
         """None if an outage came between, since a place in the queue ends with its socket."""
-        began, drops = time.monotonic(), self.errands.drops
+        began, drops = time.monotonic(), self.side_requests.drops
         self.players[:] = self._guests = [self.context.guests.new() for _ in range(2)]
 
         def disturbed() -> bool:
             outage = self.context.lag.had_outage(began - ECHO_S, time.monotonic())
-            return outage or self.errands.drops > drops
+            return outage or self.side_requests.drops > drops
 
         for player in self.players:
-            await self.errands.ask(player, {"type": "queue", "game": self.plan.mode.facts.game})
+            await self.side_requests.ask(
+                player, {"type": "queue", "game": self.plan.mode.facts.game}
+            )
         updates: list[Message] = []
         while len(updates) < len(self.players):
             try:
@@ -74,7 +76,7 @@ class QuickMatch(Opening):
         raise Halt("quick-match", f"the only two in the queue got the rooms {sorted(rooms)}")
 
     async def _matched(self, player: Identity) -> Message:
-        return await self.errands.hear(
+        return await self.side_requests.hear(
             player,
             "both players in the queue to be told of their match",
             lambda message: message["type"] == "update",

@@ -12,16 +12,16 @@ class Rematch(Opening):
     _old_deal: str = ""
 
     async def open(self) -> str:
-        errands, creator = self.errands, self.players[0]
-        old = (await errands.ask(creator, create_request(self.plan)))["room"]
+        side_requests, creator = self.side_requests, self.players[0]
+        old = (await side_requests.ask(creator, create_request(self.plan)))["room"]
         for player in self.players[1:]:
-            await errands.ask(player, {"type": "join", "room": old})
-        await errands.update(creator, old, "playing", "over")
+            await side_requests.ask(player, {"type": "join", "room": old})
+        await side_requests.update(creator, old, "playing", "over")
         for player in self.players:
-            await errands.ask(player, {"type": "resign", "room": old}, ("illegal",))
-        self._old_deal = (await errands.update(creator, old, "over"))["deal_hash"]
+            await side_requests.ask(player, {"type": "resign", "room": old}, ("illegal",))
+        self._old_deal = (await side_requests.update(creator, old, "over"))["deal_hash"]
         request = {"type": "rematch", "room": old}
-        rooms = {(await errands.ask(player, request))["room"] for player in self.players}
+        rooms = {(await side_requests.ask(player, request))["room"] for player in self.players}
         if len(rooms) > 1 or old in rooms:
             raise Halt("rematch", f"the players of room {old} were sent to {sorted(rooms)}")
         return str(rooms.pop())

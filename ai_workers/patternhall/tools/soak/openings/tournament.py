@@ -21,7 +21,11 @@ class Tournament(Opening):
     """The games seen so far, with their players."""
 
     async def open(self) -> str:
-        errands, facts, (organiser, *others) = self.errands, self.plan.mode.facts, self.bystanders
+        side_requests, facts, (organiser, *others) = (
+            self.side_requests,
+            self.plan.mode.facts,
+            self.bystanders,
+        )
         format = ALL_AT_ONCE if facts.timed else self.rng.choice(list(ROUNDS_OF_FOUR))
         request = {
             "type": "create_tournament",
@@ -31,12 +35,12 @@ class Tournament(Opening):
             "options": self.plan.options,
             "key": secrets.token_hex(8),
         }
-        self._code = (await errands.ask(organiser, request))["tournament"]
+        self._code = (await side_requests.ask(organiser, request))["tournament"]
         for entrant in self.players + ([] if facts.timed else others):
-            await errands.ask(entrant, self._request("enter"))
+            await side_requests.ask(entrant, self._request("enter"))
             self._entrants[str(entrant.id)] = entrant
-        await errands.ask(organiser, self._request("start_tournament"), ("illegal",))
-        errands.hang_up()
+        await side_requests.ask(organiser, self._request("start_tournament"), ("illegal",))
+        side_requests.hang_up()
         room = await self._resign_until(self.rng.randint(1, ROUNDS_OF_FOUR.get(format, 1)))
         # Through a long outage, its games can end without us.
         room = room or next(reversed(self._rooms))
@@ -44,16 +48,20 @@ class Tournament(Opening):
         return room
 
     async def close(self, last: Message) -> None:
-        errands, organiser = self.errands, self.bystanders[0]
+        side_requests, organiser = self.side_requests, self.bystanders[0]
         if last.get("tournament") != self._code:
             raise Halt("tournament", f"its game names the tournament {last.get('tournament')}")
         await self._resign_until(None)
-        page = await errands.ask(organiser, self._request("tournament"))
+        page = await side_requests.ask(organiser, self._request("tournament"))
         rounds = [
-            (await errands.ask(organiser, self._request("tournament") | {"round": n}))["pairings"]
+            (await side_requests.ask(organiser, self._request("tournament") | {"round": n}))[
+                "pairings"
+            ]
             for n in range(1, page["round"] + 1)
         ]
-        games = {room: await errands.update(organiser, room, "over") for room in page["rooms"]}
+        games = {
+            room: await side_requests.update(organiser, room, "over") for room in page["rooms"]
+        }
         for detail in standings.check(page, rounds, games, set(self._entrants)):
             raise Halt("tournament", f"{self._code}: {detail}")
 
@@ -61,7 +69,7 @@ class Tournament(Opening):
         """A game of that round or a later one, which is left to be played; None at the end."""
         kept = None
         while kept is None:
-            page = await self.errands.hear(
+            page = await self.side_requests.hear(
                 self.bystanders[0],
                 f"tournament {self._code} to go on",
                 lambda page: "about" in page and (_is_over(page) or self._new_games(page)),
@@ -73,8 +81,10 @@ class Tournament(Opening):
                     kept = room
                 else:
                     loser = self._entrants[self.rng.choice(players)]
-                    await self.errands.ask(loser, {"type": "resign", "room": room}, ("illegal",))
-                    self.errands.hang_up(loser)
+                    await self.side_requests.ask(
+                        loser, {"type": "resign", "room": room}, ("illegal",)
+                    )
+                    self.side_requests.hang_up(loser)
             if _is_over(page):
                 break
         return kept

@@ -6,5 +6,5 @@ from patternhall.tools.soak.openings.opening import Opening, create_request
 class UnrankedDaily(Opening):
     async def open(self) -> None:
         (player,) = self.players
-        room = (await self.errands.ask(player, create_request(self.plan)))["room"]
-        await self.errands.ask(player, {"type": "resign", "room": room}, ("illegal",))
+        room = (await self.side_requests.ask(player, create_request(self.plan)))["room"]
+        await self.side_requests.ask(player, {"type": "resign", "room": room}, ("illegal",))

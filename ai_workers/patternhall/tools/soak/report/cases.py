@@ -37,7 +37,7 @@ def frames(game: Played) -> list[Message]:
     """All frames in one order, with their times from the first, and without tokens."""
     named = [
         (frame, transcript.name)
-        for transcript in game.transcripts + game.errands
+        for transcript in game.transcripts + game.side_requests
         for frame in transcript.frames
     ]
     named.sort(key=lambda pair: pair[0].at)

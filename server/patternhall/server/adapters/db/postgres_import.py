@@ -28,7 +28,7 @@ TABLES = (
     "blocks",
     "moderators",
     "reports",
-    "deeds",
+    "audit_log",
 )
 
 

@@ -41,7 +41,7 @@ class PostgresLeases:
         try:
             self._sql: Connection | None = self._connect()
             if alone:  # Whoever had the rooms is gone, and need not be waited for.
-                for node in leases.census(self._sql).takes_rooms:
+                for node in leases.list_nodes(self._sql).takes_rooms:
                     leases.expire(self._sql, node)
         except psycopg.Error as problem:
             raise CannotStart(

@@ -12,11 +12,11 @@ from twisted.internet.task import LoopingCall
 
 from patternhall.server.adapters.process.reactor_clock import Reactor
 
-CENSUS_SECONDS = 1.0
+CHECK_SECONDS = 1.0
 FEW = 200
 """With no more connections and rooms than this, a collection takes a few milliseconds."""
 FEW_EVERY = 30
-"""Censuses, between the collections of a server that holds few."""
+"""Checks between the collections of a server that holds few."""
 BLOCKS_EACH = 100
 """About what one of them takes of Python's heap."""
 GROWTH = 2
@@ -26,22 +26,22 @@ class Collector:
     def __init__(self, held: Callable[[], int]) -> None:
         """`held` counts the connections and rooms."""
         self._held = held
-        self._censuses = 0
+        self._checks = 0
         self._usual_blocks = self._first_blocks = sys.getallocatedblocks()
         """The heap without garbage, and without what is held."""
 
     def start(self, reactor: Reactor) -> None:
         gc.freeze()  # What exists by now stays for good.
         gc.disable()
-        loop = LoopingCall(self.census)
+        loop = LoopingCall(self.check)
         loop.clock = reactor
-        loop.start(CENSUS_SECONDS, now=False)
+        loop.start(CHECK_SECONDS, now=False)
 
-    def census(self) -> None:
+    def check(self) -> None:
         held = self._held()
         of_held = BLOCKS_EACH * held
-        self._censuses += 1
-        cheap = held <= FEW and self._censuses % FEW_EVERY == 0
+        self._checks += 1
+        cheap = held <= FEW and self._checks % FEW_EVERY == 0
         if cheap or sys.getallocatedblocks() > GROWTH * (self._usual_blocks + of_held):
             gc.collect()
             self._usual_blocks = max(self._first_blocks, sys.getallocatedblocks() - of_held)

@@ -9,7 +9,7 @@ from patternhall.server.cluster.admin_fanout import Rows
 from patternhall.server.config.settings import Settings
 from patternhall.server.context import Context
 from patternhall.server.handlers.admin.dispatch import AdminDispatch, Text
-from patternhall.server.store import deeds, players
+from patternhall.server.store import audit_log, players
 from patternhall.server.store.interface import Sql, write
 from patternhall.server.store.locks import lock
 
@@ -34,7 +34,7 @@ class LinkCommand:
             player = players.existing(sql, command.player)
             players.add_link(sql, player.id, ids.hashed(code), now_ms, now_ms + DAY_MS)
             players.mark_seen(sql, player.id, now_ms)  # Else they might be pruned before they come.
-            deeds.add(sql, None, deeds.Entry("link", player.id), now_ms)
+            audit_log.add(sql, None, audit_log.Entry("link", player.id), now_ms)
             return player
 
         player = await write(context.store, work)

@@ -18,7 +18,7 @@ from patternhall.server.handlers.moderation.powers import HOST, Powers
 from patternhall.server.players.names import DELETED
 from patternhall.server.sessions.connections import Connections
 from patternhall.server.sessions.session import NOBODY
-from patternhall.server.store import bans, deeds, moderators, name_search, reports
+from patternhall.server.store import audit_log, bans, moderators, name_search, reports
 
 MAX_ROWS = 1000
 """Of the log and the reports."""
@@ -119,7 +119,7 @@ class PlayerCommands:
                 PauseGuests: self.pause_guests,
                 Reports: self.list_reports,
                 Dismiss: self.dismiss,
-                Log: self.list_deeds,
+                Log: self.list_audit_log,
             }
         )
 
@@ -204,20 +204,20 @@ class PlayerCommands:
     async def dismiss(self, command: Dismiss) -> Rows:
         return [{"dismissed": await self.powers.dismiss_reports(HOST, command.player)}]
 
-    async def list_deeds(self, command: Log) -> Rows:
+    async def list_audit_log(self, command: Log) -> Rows:
         store = self.context.store
-        latest = await store.read(lambda sql: deeds.latest(sql, 0, MAX_ROWS, DELETED))
+        latest = await store.read(lambda sql: audit_log.latest(sql, 0, MAX_ROWS, DELETED))
         return [
             {
-                "at": deed.at,
-                "by": deed.by.id if deed.by else "host",
-                "by_name": deed.by.name if deed.by else "",
-                "deed": deed.deed,
-                "subject": deed.subject,
-                "name": deed.player.name if deed.player else "",
-                "detail": deed.detail,
+                "at": entry.at,
+                "by": entry.by.id if entry.by else "host",
+                "by_name": entry.by.name if entry.by else "",
+                "operation": entry.operation,
+                "subject": entry.subject,
+                "name": entry.player.name if entry.player else "",
+                "detail": entry.detail,
             }
-            for deed in latest
+            for entry in latest
         ]
 
 

@@ -12,10 +12,10 @@ from patternhall.server.handlers.moderation.addresses import Addresses
 from patternhall.server.handlers.moderation.powers import Actor, Powers
 from patternhall.server.players.names import DELETED
 from patternhall.server.sessions.session import Reply, Session
-from patternhall.server.store import bans, deeds, name_search, reports
+from patternhall.server.store import audit_log, bans, name_search, reports
 from patternhall.server.store.interface import Sql, T, Work
 
-DEED_COST = 5
+OPERATION_COST = 5
 """In look-ups. So a moderator gone bad needs more than a day to push the log's past out of it."""
 SEARCH_COST = 10
 """It reads every name."""
@@ -33,7 +33,7 @@ class Moderators:
                 ask.FindPlayers: self.find_players,
                 ask.Bans: self.list_bans,
                 ask.Reports: self.list_reports,
-                ask.ModerationLog: self.list_deeds,
+                ask.ModerationLog: self.list_audit_log,
                 ask.RenamePlayer: self.rename,
                 ask.Ban: self.ban,
                 ask.Unban: self.unban,
@@ -60,9 +60,11 @@ class Moderators:
         page = request.start, request.limit
         reply(ask.ReportList(await self._look(session, lambda sql: reports.reported(sql, *page))))
 
-    async def list_deeds(self, session: Session, request: ask.ModerationLog, reply: Reply) -> None:
+    async def list_audit_log(
+        self, session: Session, request: ask.ModerationLog, reply: Reply
+    ) -> None:
         page = request.start, request.limit, DELETED
-        reply(ask.DeedList(await self._look(session, lambda sql: deeds.latest(sql, *page))))
+        reply(ask.AuditPage(await self._look(session, lambda sql: audit_log.latest(sql, *page))))
 
     async def rename(self, session: Session, request: ask.RenamePlayer, reply: Reply) -> None:
         actor = await self._actor(session)
@@ -111,8 +113,8 @@ class Moderators:
         reply(Ok())
 
     async def _actor(self, session: Session) -> Actor:
-        """Pays for a deed. A read turns strangers away, so that they never cost a commit."""
-        await self._look(session, lambda sql: None, DEED_COST)
+        """Pays for an operation. A read turns strangers away, so that they never cost a commit."""
+        await self._look(session, lambda sql: None, OPERATION_COST)
         return Actor(session.player.id, session.token_hash)
 
     async def _look(self, session: Session, look: Work[T], cost: int = 1) -> T:

@@ -1,4 +1,4 @@
-"""All that a moderator or the host can do. Each deed is checked and logged in its transaction."""
+"""Moderators' and the host's operations. Each is checked and logged in its own transaction."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,22 +16,22 @@ from patternhall.server.handlers.rankings import read_day
 from patternhall.server.players.name_policy import NamePolicy
 from patternhall.server.players.names import clean_name
 from patternhall.server.players.notices import Banned, BulletinChanged, NameChanged, Notices
-from patternhall.server.rooms.calls import Shut
+from patternhall.server.rooms.calls import ForceClose
 from patternhall.server.rooms.internal_calls import call_room, resign_everywhere
 from patternhall.server.rooms.router import Router
 from patternhall.server.sessions.session import NOBODY
 from patternhall.server.store import (
+    audit_log,
     bans,
     dailies,
-    deeds,
     moderators,
-    orders,
+    pin_and_pause,
     players,
     ratings,
     reports,
     rooms,
 )
-from patternhall.server.store.deeds import Entry
+from patternhall.server.store.audit_log import Entry
 from patternhall.server.store.interface import Sql, T, Work, write
 from patternhall.server.tournaments import saved
 from patternhall.server.tournaments.runner import Runner
@@ -126,7 +126,7 @@ class Powers:
                 raise Refusal("forbidden", "only the host can do this to a moderator")
             if not bans.remove(sql, network or typed):
                 raise Refusal("illegal", "there is no such ban: list them with `bans`")
-            return network or typed, Entry("unban", deeds.FORMER_NETWORK if network else typed)
+            return network or typed, Entry("unban", audit_log.FORMER_NETWORK if network else typed)
 
         return await self._do(actor, work)
 
@@ -157,7 +157,7 @@ class Powers:
             return code, Entry("close", code)
 
         await self._do(actor, work)
-        await call_room(self.context, self.router, NOBODY, Shut(code, id=0))
+        await call_room(self.context, self.router, NOBODY, ForceClose(code, id=0))
         return code
 
     async def take_down(self, actor: Actor, typed: str) -> None:
@@ -169,13 +169,17 @@ class Powers:
     async def pin(self, actor: Actor, typed: str, minutes: int | None) -> None:
         text, until_ms = typed.strip(), self._after(minutes)
         entry = Entry("pin", detail=_detail(text, until_ms)) if text else Entry("unpin")
-        await self._order(actor, lambda sql: orders.pin(sql, text, until_ms), entry)
+        await self._change_bulletin(
+            actor, lambda sql: pin_and_pause.pin(sql, text, until_ms), entry
+        )
 
     async def pause_guests(self, actor: Actor, minutes: int) -> int | None:
         """Gives the pause's end."""
         until_ms = self._after(minutes)
         entry = Entry("pause_guests" if until_ms else "admit_guests", detail=_detail("", until_ms))
-        await self._order(actor, lambda sql: orders.pause_guests(sql, until_ms or 0), entry)
+        await self._change_bulletin(
+            actor, lambda sql: pin_and_pause.pause_guests(sql, until_ms or 0), entry
+        )
         return until_ms
 
     async def dismiss_reports(self, actor: Actor, player_id: str) -> int:
@@ -190,23 +194,28 @@ class Powers:
     def _after(self, minutes: int | None) -> int | None:
         return self.context.clock.wall_ms() + minutes * 60_000 if minutes else None
 
-    async def _order(self, actor: Actor, change: Work[object], entry: Entry) -> None:
+    async def _change_bulletin(self, actor: Actor, change: Work[object], entry: Entry) -> None:
         await self._do(actor, lambda sql: (change(sql), entry))
         self.notices.tell(BulletinChanged())
 
-    async def _do(self, actor: Actor, deed: Callable[[Sql], tuple[T, Entry]]) -> T:
+    async def _do(self, actor: Actor, operation: Callable[[Sql], tuple[T, Entry]]) -> T:
         now_ms = self.context.clock.wall_ms()
 
         def work(sql: Sql) -> tuple[T, Entry]:
-            deeds.take_turn(sql)
+            audit_log.take_turn(sql)
             actor.check(sql)
-            outcome, entry = deed(sql)
-            deeds.add(sql, actor.player_id, entry, now_ms)
+            outcome, entry = operation(sql)
+            audit_log.add(sql, actor.player_id, entry, now_ms)
             return outcome, entry
 
         outcome, entry = await write(self.context.store, work)
         if actor != HOST:
-            logs.info("moderator", player=actor.player_id, deed=entry.deed, subject=entry.subject)
+            logs.info(
+                "moderator",
+                player=actor.player_id,
+                operation=entry.operation,
+                subject=entry.subject,
+            )
         return outcome
 
 

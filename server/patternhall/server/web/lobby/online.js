@@ -110,7 +110,7 @@ export function drawResults(games, none) {
 }
 
 /** @param {Page} page */
-function census(page) {
+function onlineCount(page) {
   const bots = page.bots > 0 ? count(page.bots, "bot") : "";
   return othersOnline(page)
     ? `${people(page.total - page.bots)}${bots && ` and ${bots}`} online`
@@ -120,7 +120,8 @@ function census(page) {
 addStylesheet(import.meta.resolve("./lobby.css"));
 addSection("home", 5, (signal) => {
   followOnline(signal);
-  return () => h("p.census", { key: "census" }, online.reply && census(online.reply));
+  return () =>
+    h("p.online-count", { key: "online-count" }, online.reply && onlineCount(online.reply));
 });
 addSection(
   "home",

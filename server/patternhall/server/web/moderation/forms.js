@@ -24,11 +24,11 @@ export const TIMES = [
 export const minutesOf = (chosen) => Number(chosen) || null;
 
 /**
- * Says that a deed is done, or why it is not.
- * @param {Promise<unknown>} deed @param {string} done @param {() => unknown} [then]
+ * Says that an operation is done, or why it is not.
+ * @param {Promise<unknown>} operation @param {string} done @param {() => unknown} [then]
  */
-export const carryOut = (deed, done, then) =>
-  deed.then(() => {
+export const carryOut = (operation, done, then) =>
+  operation.then(() => {
     notify(done);
     return then?.();
   }, report);
@@ -44,7 +44,7 @@ export function form(name, send, ...content) {
     const fields = [...new FormData(/** @type {HTMLFormElement} */ (target), submitter)];
     return send(Object.fromEntries(fields.map(([key, value]) => [key, String(value).trim()])));
   }
-  return h("form.deed", { key: name, "aria-label": name, onsubmit }, content);
+  return h("form.operation", { key: name, "aria-label": name, onsubmit }, content);
 }
 
 /** @param {string} label @param {string} name @param {Record<string, unknown>} [props] */

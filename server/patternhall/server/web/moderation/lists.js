@@ -13,7 +13,8 @@ import { TIMES, carryOut, field, form, minutesOf, openList, playerLink, select }
 const look = ".small";
 
 /** @type {Record<string, string>} */
-const DEEDS = {
+const OPERATIONS = {
+  link: "made a sign-in link for",
   grant: "gave the role to",
   revoke: "took the role from",
   rename: "renamed",
@@ -75,8 +76,8 @@ export function openBans(signal, address = "") {
   async function ban({ subject, reason, time }) {
     const text = "Everyone behind it is shut out, except moderators. It may be a whole school.";
     if (!(await ask(`Ban ${subject}?`, text, "Ban"))) return;
-    const deed = request("ban", { subject, reason, minutes: minutesOf(time) });
-    await carryOut(deed, "Banned.", list.reload);
+    const operation = request("ban", { subject, reason, minutes: minutesOf(time) });
+    await carryOut(operation, "Banned.", list.reload);
   }
 
   /** @param {P.BanInForce} ban */
@@ -116,21 +117,21 @@ export function openBans(signal, address = "") {
 /** @param {AbortSignal} signal */
 export function openLog(signal) {
   const list = openList(
-    async (page) => (await request("moderation_log", page, signal)).deeds,
+    async (page) => (await request("moderation_log", page, signal)).entries,
     "Nothing has been done yet.",
   );
-  /** @param {P.Deed} entry */
-  const drawDeed = ({ at, by, deed, subject, player, detail }) =>
+  /** @param {P.AuditEntry} entry */
+  const drawEntry = ({ at, by, operation, subject, player, detail }) =>
     h(
       "li",
       h(
         "p",
         by ? playerLink(by) : "The host",
-        ` ${DEEDS[deed] ?? deed} `,
+        ` ${OPERATIONS[operation] ?? operation} `,
         player ? playerLink(player) : subject,
       ),
       detail && h("bdi.aside", detail),
       h("small", localTime(at)),
     );
-  return () => h("div.card", list.draw(drawDeed));
+  return () => h("div.card", list.draw(drawEntry));
 }

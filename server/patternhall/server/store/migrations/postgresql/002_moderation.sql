@@ -30,13 +30,13 @@ CREATE TABLE reports (
 CREATE INDEX reports_by_reporter ON reports (reporter);
 CREATE INDEX reports_by_age ON reports (at_ms);
 
-CREATE TABLE deeds (
+CREATE TABLE audit_log (
     number bigint PRIMARY KEY,
     at_ms bigint NOT NULL,
     actor text COLLATE "C",
-    deed text NOT NULL,
+    operation text NOT NULL,
     subject text COLLATE "C" NOT NULL,
     detail text NOT NULL
 );
-CREATE INDEX deeds_by_subject ON deeds (subject);
-CREATE INDEX deeds_by_age ON deeds (at_ms);
+CREATE INDEX audit_log_by_subject ON audit_log (subject);
+CREATE INDEX audit_log_by_age ON audit_log (at_ms);

@@ -32,13 +32,13 @@ CREATE INDEX reports_by_reporter ON reports (reporter);
 CREATE INDEX reports_by_age ON reports (at_ms);
 
 -- The moderation log. The actor is null for the host.
-CREATE TABLE deeds (
+CREATE TABLE audit_log (
     number INTEGER PRIMARY KEY,
     at_ms INTEGER NOT NULL,
     actor TEXT,
-    deed TEXT NOT NULL,
+    operation TEXT NOT NULL,
     subject TEXT NOT NULL,
     detail TEXT NOT NULL
 );
-CREATE INDEX deeds_by_subject ON deeds (subject);
-CREATE INDEX deeds_by_age ON deeds (at_ms);
+CREATE INDEX audit_log_by_subject ON audit_log (subject);
+CREATE INDEX audit_log_by_age ON audit_log (at_ms);

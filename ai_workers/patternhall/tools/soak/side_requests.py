@@ -22,7 +22,7 @@ class _Line:
     pushes: deque[Message] = field(default_factory=lambda: deque(maxlen=PUSHES_KEPT))
 
 
-class Errands:
+class SideRequests:
     def __init__(self, target: Target, rng: Random) -> None:
         self._target, self._rng = target, rng
         self._lines: dict[Identity, _Line] = {}
@@ -76,7 +76,7 @@ class Errands:
 
     async def _line(self, who: Identity) -> _Line:
         if who not in self._lines:
-            name = f"errands {len(self.transcripts) + 1}"
+            name = f"side requests {len(self.transcripts) + 1}"
             transcript = self.transcripts.setdefault(who, Transcript(name))
             connection = await RawConnection.open(self._target.url(self._rng), transcript)
             line = self._lines[who] = _Line(connection)

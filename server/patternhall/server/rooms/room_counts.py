@@ -7,7 +7,7 @@ from patternhall.server.base.payers import Payer, Payers
 from patternhall.server.rooms.state import RoomState
 
 
-class Census:
+class RoomCounts:
     def __init__(self, payers: Payers) -> None:
         self._payers = payers
         self._unfinished: dict[str, Payer] = {}

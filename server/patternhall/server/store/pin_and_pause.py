@@ -1,4 +1,4 @@
-"""Moderators' standing orders: the pinned announcement, and the pause of new guests."""
+"""What moderators have set: the pinned announcement, and the pause of new guests."""
 
 from math import ceil
 

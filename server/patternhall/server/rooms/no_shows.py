@@ -5,11 +5,11 @@ from functools import partial
 from patternhall.engine.match import Move
 from patternhall.protocol.errors import Refusal
 from patternhall.protocol.replies import Ok
-from patternhall.server.rooms.calls import Call, CallRoll
+from patternhall.server.rooms.calls import Call, ForfeitNoShows
 from patternhall.server.rooms.room import Room
 
 
-def call_roll(room: Room, call: Call, request: CallRoll) -> None:
+def forfeit_no_shows(room: Room, call: Call, request: ForfeitNoShows) -> None:
     """A no-show has never acted, and has been away for the whole wait or let a turn run out.
 
     An outage starts the wait again. The reply is `ok` once nobody can be one any more, and

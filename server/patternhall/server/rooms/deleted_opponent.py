@@ -6,7 +6,7 @@ from contextlib import suppress
 from patternhall.protocol.errors import Refusal
 from patternhall.protocol.values import Player
 from patternhall.server.players.names import DELETED
-from patternhall.server.rooms.calls import Shut
+from patternhall.server.rooms.calls import ForceClose
 from patternhall.server.rooms.internal_calls import call_room
 from patternhall.server.rooms.room import Room
 from patternhall.server.store import players
@@ -29,7 +29,7 @@ def close_if_kept_for(room: Room, deleted_id: str) -> None:
 
 async def _close(room: Room, deleted: Player) -> None:
     with suppress(Refusal):  # The room then stays, and its creator can still close it.
-        await call_room(room.context, room.router, deleted, Shut(room.code, id=0))
+        await call_room(room.context, room.router, deleted, ForceClose(room.code, id=0))
 
 
 def _pair(reserved: Sequence[Occupant | None]) -> list[str]:

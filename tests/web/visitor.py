@@ -54,7 +54,7 @@ class Visitor:
 
     def _note_console(self, message):
         if message.type in ("error", "warning"):
-            self.errors.append(message.text)
+            self.errors.append(f"{message.text} at {message.location['url']}")
 
     def _listen(self, socket):
         socket.on("framesent", lambda frame: self._note_sent(msgpack.unpackb(frame)))
@@ -70,7 +70,8 @@ class Visitor:
 
     def forgive_outage(self):
         """Chromium itself logs each attempt to reach a server that is down."""
-        self.errors[:] = [text for text in self.errors if "WebSocket connection to" not in text]
+        attempt = re.compile(r"WebSocket connection to|/healthz$")
+        self.errors[:] = [text for text in self.errors if not attempt.search(text)]
 
     # Anywhere
 

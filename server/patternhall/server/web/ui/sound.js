@@ -15,12 +15,22 @@ const TUNES_HZ = {
 /** @type {AudioContext | undefined} */
 let audio;
 
+/** Safari starts sound only within a tap or a key, and stops it again when the phone is locked. */
+function startAudio() {
+  // Not every key counts as a touch, and a browser warns of an attempt without one.
+  if (!preferences.sound || navigator.userActivation?.isActive === false) return;
+  audio ??= new AudioContext();
+  // It fails on a device with no speaker.
+  if (audio.state !== "running") audio.resume().catch(() => {});
+}
+
+// A tap on plain text makes no click on an iPhone, and Unmute has acted only by its click.
+for (const type of ["pointerup", "click", "keydown"]) addEventListener(type, startAudio);
+
 /** @param {Tune} tune */
 export function play(tune) {
-  // Browsers refuse, with a warning, to sound a page that nobody has touched.
-  if (!preferences.sound || navigator.userActivation?.hasBeenActive === false) return;
-  audio ??= new AudioContext();
-  if (audio.state === "suspended") void audio.resume();
+  // Tunes given to a stopped context would all sound together at the next tap.
+  if (!preferences.sound || audio?.state !== "running") return;
   for (const [index, frequency] of TUNES_HZ[tune].entries()) {
     const start = audio.currentTime + index * NOTE_SECONDS;
     const tone = new OscillatorNode(audio, { frequency, type: "triangle" });

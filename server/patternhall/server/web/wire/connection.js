@@ -122,8 +122,14 @@ export function connect() {
  * Checks a connection that may have died while the device slept, and cuts short the wait for a new one.
  */
 export function wake() {
-  if (connection.state === "online") socket?.probe();
-  else if (!turnedAway()) connect();
+  retryMs = FIRST_RETRY_MS;
+  if (connection.state === "online") {
+    socket?.probeAfterSleep();
+  } else if (!turnedAway()) {
+    // An attempt that began before the sleep may never end.
+    hangUp();
+    connect();
+  }
 }
 
 export const hangUp = () => socket?.drop(LOST);

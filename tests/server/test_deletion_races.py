@@ -37,4 +37,6 @@ def test_a_room_that_was_being_read_meanwhile_does_not_show_the_old_name(change,
     leaver.ok(change, **fields)
     assert watching not in stayer.replies
     stayer.reply(watching)
-    assert stayer.updates[room]["seats"][0]["name"] == shown
+    seats = stayer.updates[room]["seats"]
+    assert seats[0]["name"] == shown
+    assert [seat.get("deleted", False) for seat in seats] == [change == "delete_player", False]

@@ -34,6 +34,7 @@ class Seat(Struct, frozen=True, omit_defaults=True):
     kind: Kind
     connected: bool
     level: str | None = None
+    deleted: bool = False
 
 
 class Prompt(Struct, frozen=True):

@@ -21,8 +21,8 @@ def seat_cards(
     def card(occupant: Occupant) -> Seat:
         if level := occupant.level:
             return Seat(occupant.id, f"{level.capitalize()} AI", "ai", True, level)
-        name = names.get(occupant.id, DELETED)
-        return Seat(occupant.id, name, occupant.kind, connected(occupant.id))
+        name, deleted = names.get(occupant.id, DELETED), occupant.id not in names
+        return Seat(occupant.id, name, occupant.kind, connected(occupant.id), deleted=deleted)
 
     return [card(occupant) if occupant else None for occupant in seats]
 

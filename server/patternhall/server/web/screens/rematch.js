@@ -9,8 +9,6 @@ import { request } from "../wire/connection.js";
 import { peek, roomOf } from "../wire/rooms.js";
 
 const look = ".primary";
-/** The name that the server gives a seat once its player has been deleted. */
-const DELETED = "Deleted player";
 
 /** @param {P.Update} offer */
 const isWithdrawn = ({ status, view }) => status === "over" && !view;
@@ -37,7 +35,7 @@ export function openRematch(room, signal) {
 
   function opponentIsGone() {
     const { seats, seat } = room.update;
-    return seat !== null && seats.length === 2 && seats[1 - seat]?.name === DELETED;
+    return seat !== null && seats.length === 2 && seats[1 - seat]?.deleted;
   }
 
   const ask = () =>

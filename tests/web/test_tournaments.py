@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 
 from playwright.sync_api import expect
 
@@ -91,11 +92,15 @@ def test_a_race_that_nobody_finishes_is_told_truly_on_a_phone(visit, dial, slow_
         racer.ok("enter", tournament=race)
     ann = visit(slow_server, **PHONE).signed_in_as(own).go()
     ann.sees("Spare", "[aria-label=Tournaments]")
+    ann.sees_at_once(ann.find("[aria-label=Tournaments]"))
     own.ok("end_tournament", tournament=spare)
     expect(ann.find("[aria-label=Tournaments]")).not_to_contain_text("Spare")
+    ann.find(f'a[href="#/tournament/{race}"]').tap()
+    ann.sees("Be there within", ".own-part")
 
     own.ok("start_tournament", tournament=race)
     ann.sees("Your tournament game has begun", ".notices")
+    assert not re.search("forfeit|turn", ann.find(".notices").inner_text()), "a racer may idle"
     assert ann.find(".racers .flag:visible").count() == 0
     for racer in racers:
         racer.ok("resign", room=ann.room)

@@ -2,7 +2,7 @@
 // and then the shell's banner leads to it.
 
 /** @import * as P from "../protocol.js" */
-import { isSaved } from "../catalogue.js";
+import { MODES, isSaved } from "../catalogue.js";
 import { recall, remember } from "../preferences.js";
 import { go, here, to } from "../routes.js";
 import { notify, retract } from "../ui/notices.js";
@@ -10,7 +10,8 @@ import { play } from "../ui/sound.js";
 import { listen } from "../wire/connection.js";
 import { roomOf } from "../wire/rooms.js";
 
-const BEGUN = "Your tournament game has begun. Move within a minute, or you forfeit.";
+const BEGUN = "Your tournament game has begun.";
+const FIRST_TURN = `${BEGUN} Do not miss your first turn.`;
 /** On a device that comes later, the first move may have been made. */
 const UNDER_WAY = "Your tournament game is under way.";
 
@@ -19,8 +20,8 @@ const arrived = new Set();
 let announced = "";
 
 /** @param {P.Update} update */
-function arrive({ room, tournament, seat, status, seq }) {
-  if (room === announced && status === "over") [BEGUN, UNDER_WAY].forEach(retract);
+function arrive({ room, mode, tournament, seat, status, seq }) {
+  if (room === announced && status === "over") [BEGUN, FIRST_TURN, UNDER_WAY].forEach(retract);
   if (!tournament || seat === null || status !== "playing" || arrived.has(room)) return;
   arrived.add(room);
   // Whoever has seen this game, and then loads another page, means to look at that page.
@@ -28,7 +29,7 @@ function arrive({ room, tournament, seat, status, seq }) {
   if (!document.hidden) remember("tournament game", room);
   play("turn");
   announced = room;
-  notify(seq === 1 ? BEGUN : UNDER_WAY);
+  notify(seq > 1 ? UNDER_WAY : MODES[mode]?.seats === 2 ? FIRST_TURN : BEGUN);
   if (!isBusy()) go(to("room", room));
 }
 

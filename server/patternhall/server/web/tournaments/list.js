@@ -12,7 +12,8 @@ import { count, localTime } from "../ui/format.js";
 import { listen, request, unsubscribe, whileOnline } from "../wire/connection.js";
 
 export const FORMATS = { swiss: "Swiss", "round-robin": "Round robin", race: "Race" };
-const SHOWN = 5;
+/** They stand above the games, which must stay in view on a phone. */
+const SHOWN = 2;
 
 /** @param {P.TournamentListing} about */
 export function stage({ status, paused, round, rounds, starts_at, ending }) {
@@ -41,13 +42,15 @@ export function drawTournament(about, note) {
   );
 }
 
-/** @type {OpenSection} */
-function openComing(signal) {
-  /** @type {Expected<Pick<P.TournamentList, "tournaments">>} */
-  const listed = new Expected();
-  /** @type {Expected<P.TournamentHistoryPage>} */
-  const history = new Expected();
-  let all = false;
+/** @type {Expected<Pick<P.TournamentList, "tournaments">>} */
+let listed = new Expected();
+/** @type {Expected<P.TournamentHistoryPage>} */
+let history = new Expected();
+
+/** @param {AbortSignal} signal */
+function followTournaments(signal) {
+  listed = new Expected();
+  history = new Expected();
   const readOwn = () => history.expect(request("tournament_history", {}, signal));
 
   /** One of your own that leaves the list has probably ended. @param {P.TournamentsChanged} now */
@@ -64,30 +67,52 @@ function openComing(signal) {
   }, signal);
   listen("tournaments", listChanged, signal);
   signal.addEventListener("abort", () => unsubscribe({ type: "unfollow_tournaments" }));
-
-  /** Your own come first, listed or not. @param {Pick<P.TournamentList, "tournaments">} list */
-  function drawList({ tournaments }) {
-    const own = (history.reply?.entries ?? []).map(({ about }) => about);
-    const byCode = new Map([...own, ...tournaments].map((about) => [about.tournament, about]));
-    const coming = [...byCode.values()].filter(
-      (about) => about.status !== "over" && isKnown(about),
-    );
-    if (!coming.length) return h("p.empty", "None is coming up. Anyone can organise one.");
-    return [
-      h(
-        "ul.rows",
-        coming.slice(0, all ? undefined : SHOWN).map((about) => drawTournament(about)),
-      ),
-      !all && coming.length > SHOWN && button("Show more", () => (all = true), { look: ".small" }),
-    ];
-  }
-
-  return () =>
-    card(
-      "Tournaments",
-      listed.draw(drawList),
-      h("div.buttons", button("New tournament", to("new-tournament"), { icon: "trophy" })),
-    );
 }
 
-addSection("home", 35, openComing);
+/** Those that are coming or running. Your own come first, listed or not. */
+function unfinished() {
+  const own = (history.reply?.entries ?? []).map(({ about }) => about);
+  const both = [...own, ...(listed.reply?.tournaments ?? [])];
+  const byCode = new Map(both.map((about) => [about.tournament, about]));
+  return [...byCode.values()].filter((about) => about.status !== "over" && isKnown(about));
+}
+
+const newButton = (look = "") =>
+  button("New tournament", to("new-tournament"), { look, icon: "trophy" });
+
+/** @type {OpenSection} */
+function openUnfinished(signal) {
+  followTournaments(signal);
+  let all = false;
+  return () => {
+    const tournaments = unfinished();
+    const shown = all ? tournaments : tournaments.slice(0, SHOWN);
+    const more = tournaments.length - shown.length;
+    return (
+      shown.length > 0 &&
+      card(
+        "Tournaments",
+        h(
+          "ul.rows",
+          shown.map((about) => drawTournament(about)),
+        ),
+        h(
+          "div.buttons",
+          more > 0 && button(`Show ${more} more`, () => (all = true), { look: ".small" }),
+          newButton(".small"),
+        ),
+      )
+    );
+  };
+}
+
+const drawNone = () =>
+  unfinished().length === 0 &&
+  card(
+    "Tournaments",
+    listed.draw(() => h("p.empty", "None is coming up. Anyone can organise one.")),
+    h("div.buttons", newButton()),
+  );
+
+addSection("home", 7, openUnfinished);
+addSection("home", 35, () => drawNone);

@@ -35,8 +35,11 @@ export function drawOwnPart(shown) {
 
   const closed = entered ? "" : whyClosed(shown);
   const left = own && own.status !== "entered" && LEFT[own.status];
-  const absence = `Move within ${count(about.no_show_seconds, "second")} of a game’s start, or you forfeit.`;
-  const dropping = about.format !== "race" && " Miss two, and you are dropped.";
+  const limit = count(about.no_show_seconds, "second");
+  const absence =
+    about.format === "race"
+      ? `Be there within ${limit} of the start, or you forfeit.`
+      : `Be there within ${limit} and take your first turn, or you forfeit. Miss two games, and you are dropped.`;
   return h(
     "section.card.own-part",
     { "aria-label": "Your part" },
@@ -48,8 +51,7 @@ export function drawOwnPart(shown) {
         " ",
         whatNext(shown),
       ),
-      !closed &&
-        h("p.aside", "Each game opens by itself, on any page of this site. ", absence, dropping),
+      !closed && h("p.aside", "Each game opens by itself, on any page of this site. ", absence),
     ),
     h(
       "div.buttons",

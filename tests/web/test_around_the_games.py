@@ -154,6 +154,18 @@ def test_a_player_moves_to_another_device_replaces_the_token_and_is_deleted(serv
     expect(laptop.find('.masthead [href="#/me"]')).to_have_text(re.compile(r"\w+ \w+ \d\d"))
 
 
+def test_a_device_link_leaves_the_page_when_it_expires(server, visit):
+    ann = visit(server)
+    ann.page.clock.install()
+    ann.go("me").button("Get a link").click()
+    ann.sees("within 10 minutes", ".invitation")
+    ann.page.clock.fast_forward("09:00")
+    expect(ann.find(".invitation")).to_have_count(1)
+    ann.page.clock.fast_forward("01:00")
+    ann.sees("The link has expired", ".notices")
+    expect(ann.find(".invitation")).to_have_count(0)
+
+
 def test_the_hosts_announcement_is_shown_as_text(server, visit):
     ann = visit(server).go("me")
     ann.sees("Daily streak")

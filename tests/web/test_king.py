@@ -94,6 +94,7 @@ def test_pars_line_can_be_followed_from_the_screen_alone(server, visit, dial):
     ann.sees_at_once(ann.button(FOLLOW))
     ann.sees("assisted", ".caption")
     steps = ann.find(".line li").all_text_contents()
+    ann.sees(f"in {len(steps)} moves", "dialog")
     ann.agree(FOLLOW)
 
     for index, step in enumerate(steps):

@@ -75,6 +75,7 @@ def test_a_race_from_the_lobby_to_the_history(server, visit, dial):
     ann.sees_at_once(ann.find(".status"))
     ann.sees("Gave up", ".racers .own")
     expect(ann.find(".status .good")).to_have_count(0)
+    expect(ann.page.get_by_label("Target 2", exact=True)).to_be_checked()
 
     finish_run(host, room)
     finish_run(cy, room)
@@ -87,6 +88,7 @@ def test_a_race_from_the_lobby_to_the_history(server, visit, dial):
     late = host.create("pattern-king", "duel", seats=["me", "ai:easy"])
     ann.go(f"room/{late}").sees("There was no seat left", ".watching")
     ann.sees_at_once(ann.find(".watching"))
+    assert "Take a face-up goal" not in ann.find(".status").inner_text()
 
 
 def test_the_daily_says_which_attempt_counts_and_shares_that_day(server, visit, dial):
@@ -173,5 +175,5 @@ def test_a_rematch_is_on_offer_only_while_it_stands(server, visit, dial):
     bob.ok("rematch", room=finished_game())
     ann.sees("A rematch is on offer", ".result")
     bob.ok("delete_player")
-    ann.sees("Deleted player", ".result")
+    ann.sees("Your opponent’s player has been deleted", ".result")
     expect(ann.page.get_by_role("button", name="ematch")).to_have_count(0)

@@ -1490,6 +1490,7 @@ export interface Seat {
   kind: "ai" | "bot" | "human";
   connected: boolean;
   level?: string | null;
+  deleted?: boolean;
 }
 
 export type ServerMessage =

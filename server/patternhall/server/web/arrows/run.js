@@ -32,8 +32,9 @@ export function openRun(room, signal) {
       const over = view.phase === "over";
       const index = (over ? chosen : null) ?? view.target_number - 1;
       const timeMs = view.time_ms + (view.phase === "search" ? room.elapsedMs() : 0);
+      const reached = Math.max(view.matches.length, view.target_number);
       /** @type {[number, string][]} */
-      const targets = view.matches.map((_, at) => [at, `Target ${at + 1}`]);
+      const targets = Array.from({ length: reached }, (_, at) => [at, `Target ${at + 1}`]);
       return h(
         "div.game.arrows-game",
         update.mode === "race" && !update.result && drawRacers(update, view),
@@ -61,7 +62,7 @@ export function openRun(room, signal) {
         ),
         stepper ||
           (over
-            ? targets.length > 0 &&
+            ? targets.length > 1 &&
               h(
                 "div.controls",
                 choice("Matches of", targets, index, (at) => (chosen = at)),

@@ -113,7 +113,9 @@ export function openKing(room, signal) {
     const warning = !room.replaying && timeoutWarning(room.update);
     const news = given
       ? [`${given.source}: `, drawAction(given.action, view), "."]
-      : advice.words() || commentary.latest() || (!warning && !room.replaying && firstWords(view));
+      : advice.words() ||
+        commentary.latest() ||
+        (!warning && !room.replaying && firstWords(room, view));
     return {
       headline: headline(room, view, selection),
       detail: [news, warning && [" ", h("span.remark.bad", warning)]],
@@ -185,10 +187,13 @@ function headline({ update }, view, selection) {
   return update.mode === "duel" ? `Your turn: ${step}` : capital(step);
 }
 
-/** What to say before anything has happened on this screen. @param {P.KingView} view */
-function firstWords({ phase }) {
-  if (phase === "full") return "Restart to beat your best, or finish.";
-  return phase === "draft"
-    ? "Take a face-up goal, or draw one face down."
-    : "Goals count at any turn, and mirrored.";
+/**
+ * What to say before anything has happened on this screen.
+ * @param {Room<P.KingUpdate>} room
+ * @param {P.KingView} view
+ */
+function firstWords({ update: { prompt } }, { phase }) {
+  if (phase === "full") return prompt ? "Restart to beat your best, or finish." : "";
+  if (phase !== "draft") return "Goals count at any turn, and mirrored.";
+  return prompt ? "Take a face-up goal, or draw one face down." : "The goals are chosen first.";
 }

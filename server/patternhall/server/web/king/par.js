@@ -70,7 +70,7 @@ export function openPar(room, found, signal) {
       h("li", { class: { now: action() && at === next - first } }, capital(actionWords(step))),
     );
     const list = h("ol.line", { tabindex: 0, "aria-label": "Moves" }, steps);
-    const title = `Par’s line: ${count(par.score, "point")}`;
+    const title = `Par’s line: ${count(par.score, "point")} in ${count(steps.length, "move")}`;
     if (await ask(title, list, room.offers("restart") ? FOLLOW : undefined)) follow();
   }
 

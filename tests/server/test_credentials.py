@@ -10,6 +10,10 @@ DAY = 86_400
 CHOSEN = "0123456789abcdef" * 2
 
 
+def stored_players(stage):
+    return {player_id for (player_id,) in stage.database.execute("SELECT id FROM players")}
+
+
 def sign_in(stage, passkey):
     guest = stage.player()
     return guest.ask("use_passkey", **passkey.get(challenge_for(guest)))
@@ -39,6 +43,38 @@ def test_a_player_with_a_way_back_is_not_pruned(make_stage):
     assert stage.connect().error("hello", token=bare.token) == "bad_token"
     assert stage.player(link=code).id == with_code.id
     assert stage.player(token=sign_in(stage, passkey)["token"]).id == with_passkey.id
+
+
+def test_a_way_back_to_nothing_is_kept_for_as_long_as_a_record(make_stage):
+    stage = make_stage(guest_days=1, record_days=3)
+    with_code, with_passkey, rated, daily = players = [stage.player() for _ in range(4)]
+    Authenticator().add_for(with_passkey)
+    codes = {player: player.ok("recovery_code")["code"] for player in (with_code, rated, daily)}
+    stage.database.execute(
+        "INSERT INTO ratings (player, game, bot, listed, rating, games, mu, sigma) "
+        "VALUES (?, 'pattern-king', 0, 1, 1000, 1, 25, 8)",
+        (rated.id,),
+    )
+    daily.ok("resign", room=daily.create("hidden-patterns", "daily"))
+    stage.restart()
+    stage.clock.advance(3 * DAY - 7200)
+    assert stored_players(stage) == {player.id for player in players}
+    stage.clock.advance(DAY)
+    assert stage.database.execute("SELECT count(*) FROM rooms").fetchone() == (0,)
+    assert stored_players(stage) == {rated.id, daily.id}
+    assert stage.connect().error("hello", link=codes[with_code]) == "bad_token"
+    assert stage.player(link=codes[rated]).id == rated.id
+
+
+def test_signing_in_with_a_link_counts_as_a_visit(make_stage):
+    stage = make_stage(guest_days=2)
+    owner = stage.player()
+    stage.restart()
+    stage.clock.advance(2 * DAY - 7200)
+    with_link = stage.player(link=admin(stage, "link", player=owner.id)[0]["link"])
+    stage.restart()
+    stage.clock.advance(DAY)
+    assert come_back(stage, with_link).id == owner.id
 
 
 @pytest.mark.parametrize("change", ["replace_token", "delete_player"])

@@ -192,7 +192,9 @@ def test_pruning_finds_and_removes_what_is_old(store):
     store.commit(change(resigning(over)))
 
     def old(before_ms):
-        guests, _ = store.read(pruning.unused_guests, before_ms, (0, ""))
+        guests, _ = store.read(
+            pruning.unused_guests, pruning.Unseen(before_ms, before_ms), before_ms, (0, "")
+        )
         finders = pruning.old_saved_games, pruning.old_records
         return [*(store.read(find, before_ms) for find in finders), guests]
 
@@ -204,6 +206,9 @@ def test_pruning_finds_and_removes_what_is_old(store):
         store.write(leases.release, "a", codes)
     assert store.write(pruning.delete_rooms, codes, NOW_MS) == (0, [])
     assert store.write(pruning.delete_rooms, codes, later_ms) == (2, [ANN.id, ANN.id])
-    assert store.write(pruning.delete_guests, [ANN.id, BOB.id], later_ms) == 2
+    assert (
+        store.write(pruning.delete_guests, [ANN.id, BOB.id], pruning.Unseen(later_ms, later_ms))
+        == 2
+    )
     for table in ("log", "rooms", "members", "players", "tokens"):
         assert store.sql.execute(f"SELECT count(*) FROM {table}").fetchone() == (0,)

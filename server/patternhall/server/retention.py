@@ -36,7 +36,8 @@ class Retention:
         self._alarm = Alarm(context.clock, lambda: context.spawn(self._round()))
         self._rounds = 0
         self._deletions_finished = False
-        self._checked: pruning.Cursor = 0, ""
+        self._checked: dict[int, pruning.Cursor] = {}
+        """For each age in `Unseen`, how far the players who have reached it were looked at."""
 
     async def start(self) -> None:
         """Its write also tells a server whose disk is still full that it is not ready."""
@@ -52,18 +53,21 @@ class Retention:
         self._alarm.ring_by(self._context.clock.now() + EVERY_SECONDS)
         self._rounds += 1
         if self._rounds % RECHECK_ROUNDS == 0:
-            self._checked = 0, ""
+            self._checked.clear()
         with suppress(Refusal):  # The store is down, and the next round catches up.
             calendar = await self._read_clock()
             await self._mark_seen()
-            guests_ms = calendar.before(settings.guest_days * DAY_MS)
+            unseen = pruning.Unseen(
+                calendar.before(settings.guest_days * DAY_MS),
+                calendar.before(max(settings.guest_days, settings.record_days) * DAY_MS),
+            )
             for kind, find, days in (
                 ("record", pruning.old_records, settings.record_days),
                 ("saved_game", pruning.old_saved_games, settings.saved_game_days),
             ):
-                await self._prune_rooms(kind, find, calendar.before(days * DAY_MS), guests_ms)
-            await self._prune_tournaments(calendar.before(settings.record_days * DAY_MS), guests_ms)
-            await self._prune_guests(guests_ms)
+                await self._prune_rooms(kind, find, calendar.before(days * DAY_MS), unseen)
+            await self._prune_tournaments(calendar.before(settings.record_days * DAY_MS), unseen)
+            await self._prune_guests(unseen)
             await self._prune_moderation(calendar)
             if not self._deletions_finished:
                 await self._finish_deletions()
@@ -95,7 +99,11 @@ class Retention:
         await write(self._context.store, work)
 
     async def _prune_rooms(
-        self, kind: str, find: Callable[[Sql, int], list[str]], before_ms: int, guests_ms: int
+        self,
+        kind: str,
+        find: Callable[[Sql, int], list[str]],
+        before_ms: int,
+        unseen: pruning.Unseen,
     ) -> None:
         store = self._context.store
         while not self._context.lifecycle.stopping:
@@ -106,14 +114,14 @@ class Retention:
             if not deleted:
                 return
             self._context.metrics.pruned.labels(kind).inc(deleted)
-            await self._delete_guests(members, guests_ms)
+            await self._delete_guests(members, unseen)
 
-    async def _prune_tournaments(self, before_ms: int, guests_ms: int) -> None:
+    async def _prune_tournaments(self, before_ms: int, unseen: pruning.Unseen) -> None:
         context, find = self._context, partial(tournaments.old, before_ms=before_ms)
         while not context.lifecycle.stopping and (codes := await context.store.read(find)):
             members = await write(context.store, partial(tournaments.delete, codes=codes))
             context.metrics.pruned.labels("tournament").inc(len(codes))
-            await self._delete_guests(members, guests_ms)
+            await self._delete_guests(members, unseen)
 
     async def _prune_moderation(self, calendar: Calendar) -> None:
         log_ms = calendar.before(self._context.settings.record_days * DAY_MS)
@@ -135,20 +143,22 @@ class Retention:
                 await write(context.store, partial(players.delete, player_id=player_id))
         self._deletions_finished = True
 
-    async def _prune_guests(self, before_ms: int) -> None:
-        while not self._context.lifecycle.stopping:
-            find = partial(pruning.unused_guests, before_ms=before_ms, after=self._checked)
-            unused, checked = await self._context.store.read(find)
-            if checked is None:
-                return
-            await self._delete_guests(unused, before_ms)
-            self._checked = checked
+    async def _prune_guests(self, unseen: pruning.Unseen) -> None:
+        for age, before_ms in enumerate(unseen):
+            find = partial(pruning.unused_guests, unseen=unseen, before_ms=before_ms)
+            while not self._context.lifecycle.stopping:
+                after = self._checked.get(age, (0, ""))
+                unused, checked = await self._context.store.read(partial(find, after=after))
+                if checked is None:
+                    break
+                await self._delete_guests(unused, unseen)
+                self._checked[age] = checked
 
-    async def _delete_guests(self, player_ids: Iterable[str], before_ms: int) -> None:
+    async def _delete_guests(self, player_ids: Iterable[str], unseen: pruning.Unseen) -> None:
         context, left = self._context, sorted(set(player_ids))
         while left and not context.lifecycle.stopping:
             some, left = left[: pruning.BATCH], left[pruning.BATCH :]
             away = [player_id for player_id in some if not self._connections.of(player_id)]
-            delete = partial(pruning.delete_guests, player_ids=away, before_ms=before_ms)
+            delete = partial(pruning.delete_guests, player_ids=away, unseen=unseen)
             if away and (deleted := await write(context.store, delete)):
                 context.metrics.pruned.labels("guest").inc(deleted)

@@ -113,6 +113,7 @@ def add_device(sql: Sql, player_id: str, secret: str, wall_ms: int) -> None:
         "(SELECT hash FROM tokens WHERE player = ? ORDER BY created_ms DESC LIMIT ?)",
         (player_id, player_id, MAX_TOKENS - 1),
     )
+    mark_seen(sql, player_id, wall_ms)
     _add_token(sql, player_id, secret, wall_ms)
 
 

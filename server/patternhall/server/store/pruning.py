@@ -4,6 +4,7 @@ Candidates are found by a read. The write checks only those again, so it costs b
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from patternhall.server.store import leases, players
 from patternhall.server.store.interface import Sql, marks
@@ -19,13 +20,16 @@ _OLD_SAVED_GAME = (
     "(SELECT wall_ms FROM log WHERE room = code ORDER BY seq DESC LIMIT 1), 0)"
 )
 _UNUSED = (
-    "NOT EXISTS (SELECT 1 FROM members WHERE player = id) "
+    "seen_ms < ? AND NOT EXISTS (SELECT 1 FROM members WHERE player = id) "
     "AND NOT EXISTS (SELECT 1 FROM tournament_members WHERE player = id) "
-    "AND NOT EXISTS (SELECT 1 FROM moderators WHERE player = id)"
-    " AND NOT EXISTS (SELECT 1 FROM recovery_codes WHERE player = players.id)"
-    " AND NOT EXISTS (SELECT 1 FROM passkeys WHERE player = players.id)"
+    "AND NOT EXISTS (SELECT 1 FROM moderators WHERE player = id) "
+    "AND (NOT EXISTS (SELECT 1 FROM recovery_codes WHERE player = players.id) "
+    "     AND NOT EXISTS (SELECT 1 FROM passkeys WHERE player = players.id) "
+    "  OR seen_ms < ? "
+    "     AND NOT EXISTS (SELECT 1 FROM ratings WHERE player = id) "
+    "     AND NOT EXISTS (SELECT 1 FROM dailies WHERE player = id))"
 )
-"""Of a row of `players`: nothing else is a reason to keep it."""
+"""Of a row of `players`, given `Unseen`: nothing is a reason to keep it."""
 
 _UNKNOWN_TO_1_0 = (
     "player FROM blocks",
@@ -43,6 +47,14 @@ Cursor = tuple[int, str]
 """A player's place in the order of when they were last seen."""
 
 
+class Unseen(NamedTuple):
+    """Since when a player must have been away to be deleted."""
+
+    guest_ms: int
+    way_back_ms: int
+    """For one with a recovery code or a passkey, and no rating or Daily result to come back to."""
+
+
 def old_records(sql: Sql, before_ms: int) -> list[str]:
     return _column(sql, f"SELECT code FROM rooms WHERE {_OLD_RECORD} LIMIT ?", before_ms, BATCH)
 
@@ -52,12 +64,14 @@ def old_saved_games(sql: Sql, before_ms: int) -> list[str]:
     return _column(sql, query, before_ms, before_ms, BATCH)
 
 
-def unused_guests(sql: Sql, before_ms: int, after: Cursor) -> tuple[list[str], Cursor | None]:
+def unused_guests(
+    sql: Sql, unseen: Unseen, before_ms: int, after: Cursor
+) -> tuple[list[str], Cursor | None]:
     """Those among the next players, and where to go on from. None if there is no next player."""
     rows = sql.execute(
         f"SELECT seen_ms, id, {_UNUSED} FROM players WHERE (seen_ms, id) > (?, ?) AND seen_ms < ? "
         "ORDER BY seen_ms, id LIMIT ?",
-        (*after, before_ms, PLAYERS_AT_ONCE),
+        (*unseen, *after, before_ms, PLAYERS_AT_ONCE),
     ).fetchall()
     return [player_id for _, player_id, unused in rows if unused], rows[-1][:2] if rows else None
 
@@ -90,13 +104,11 @@ def delete_rooms(sql: Sql, codes: Sequence[str], before_ms: int) -> tuple[int, l
     return len(codes), members
 
 
-def delete_guests(sql: Sql, player_ids: Sequence[str], before_ms: int) -> int:
+def delete_guests(sql: Sql, player_ids: Sequence[str], unseen: Unseen) -> int:
     """Those who are still unseen and unused."""
     lock(sql, "pruning")
-    query = (
-        f"SELECT id FROM players WHERE id IN ({marks(player_ids)}) AND seen_ms < ? AND {_UNUSED}"
-    )
-    unused = _column(sql, query, *player_ids, before_ms)
+    query = f"SELECT id FROM players WHERE id IN ({marks(player_ids)}) AND {_UNUSED}"
+    unused = _column(sql, query, *player_ids, *unseen)
     for player_id in unused:
         players.delete(sql, player_id)
     return len(unused)

@@ -51,8 +51,10 @@ def what_is_stored(settings: Settings) -> list[str]:
         f"A finished game is kept for {settings.record_days} days, as are tournaments and the "
         f"moderators' log, and a report for {reports.KEPT_MS // DAY_MS} days. A saved game is kept "
         f"for {settings.saved_game_days} days after its last move. "
-        "A player with no stored game, tournament, role, passkey or recovery code is "
-        f"erased after {settings.guest_days} days away. On your page "
+        "A player with no stored game, tournament or role is "
+        f"erased after {settings.guest_days} days away. A passkey or a recovery code makes that "
+        f"{max(settings.guest_days, settings.record_days)} days, and keeps a player who has a "
+        "rating or a Daily result for good. On your page "
         "you can download your data, or delete your player. Its games then stay for their time, "
         "without its name. The host's backups may last longer.",
     ]

@@ -1,11 +1,11 @@
-"""Faults planted in links, tokens, deletions and bans."""
+"""Faults planted in links, recovery codes, tokens, names, deletions and bans."""
 
 from patternhall.server.handlers import identity
 from patternhall.server.handlers.moderation import powers
-from patternhall.server.players.notices import Banned, SignedOut
+from patternhall.server.players.notices import Banned, NameChanged, SignedOut
 from patternhall.server.rooms.registry import Registry
 from patternhall.server.sessions.connections import Connections
-from patternhall.server.store import bans, players
+from patternhall.server.store import bans, credentials, players
 from tests.simulation.planted import caught_by, wrap
 
 
@@ -39,6 +39,26 @@ def test_a_link_that_never_expires(patch):
 @caught_by("link", only=["link"])
 def test_a_link_that_expires_at_once(patch):
     patch.setattr(identity, "LINK_MS", 0)
+
+
+@caught_by("code", only=["recovery code"])
+def test_a_recovery_code_that_works_only_once(patch):
+    def holder(original, sql, code):
+        player_id = original(sql, code)
+        credentials.revoke(sql, player_id)
+        return player_id
+
+    wrap(patch, credentials, "recovery_code_holder", holder)
+
+
+@caught_by("code", only=["recovery code", "replace token"])
+def test_a_recovery_code_that_outlives_a_replaced_token(patch):
+    patch.setattr(credentials, "revoke", lambda sql, player: None)
+
+
+@caught_by("name", only=["rename", "second device"])
+def test_a_new_name_that_other_devices_never_hear(patch):
+    _ignore_notices(patch, lambda notice: type(notice) is NameChanged)
 
 
 @caught_by("token", only=["replace token", "second device"])

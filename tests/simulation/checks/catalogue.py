@@ -7,6 +7,7 @@ from tests.simulation.checks.endings import Endings
 from tests.simulation.checks.leaks import Leaks
 from tests.simulation.checks.lobby import Lobby
 from tests.simulation.checks.meeting import Challenges, Offers
+from tests.simulation.checks.names import Names
 from tests.simulation.checks.ownership import Ownership
 from tests.simulation.checks.presence import Presence
 from tests.simulation.checks.replies import Replies
@@ -32,6 +33,7 @@ CHECKS = (
     Offers,
     Deletions,
     Tokens,
+    Names,
     Bans,
     Leaks,
 )

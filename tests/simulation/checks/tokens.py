@@ -1,4 +1,7 @@
-"""A token lets its own player in until it is replaced. A link does so once, and for ten minutes."""
+"""A token lets its own player in until it is replaced, and so does a recovery code.
+
+A link does so once, and for ten minutes.
+"""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -10,11 +13,17 @@ from tests.simulation.checks.notices import Notice
 from tests.simulation.checks.observed import Asked
 
 LINK_SECONDS = 600
+REVOKED_BY = {
+    "token": ("replace_token", "delete_player"),
+    "link": ("replace_token", "delete_player", "link"),
+    "code": ("replace_token", "delete_player", "recovery_code"),
+}
+"""By the field of the reply that gives each kind of credential."""
 
 
 @dataclass
 class Credential:
-    """A token or a link."""
+    """A token, a link or a recovery code."""
 
     kind: str
     player: str
@@ -36,7 +45,7 @@ class Tokens(Check):
         """By player: each request that may revoke something, and when it was answered."""
 
     def requested(self, asked):
-        if asked.request["type"] in ("link", "replace_token", "delete_player"):
+        if asked.request["type"] in ("link", "recovery_code", "replace_token", "delete_player"):
             self._changes[asked.transcript.player][asked] = inf
         elif asked.request["type"] == "hello" and "link" in asked.request:
             self._credentials[asked.request["link"]].tries.append(asked)
@@ -52,11 +61,12 @@ class Tokens(Check):
             return
         if shown:
             self._check_welcome(asked, shown)
-        if kind == "replace_token":
+        if kind in ("replace_token", "recovery_code"):
             for old in self._credentials.values():
-                if old.player == transcript.player and old.given_at <= asked.arrived:
+                earlier = old.player == transcript.player and old.given_at <= asked.arrived
+                if earlier and kind in REVOKED_BY[old.kind]:
                     old.revoked = old.revoked or Notice(transcript.server, now)
-        for given in ("token", "link"):
+        for given in REVOKED_BY:
             if given in reply and reply[given] not in self._credentials:
                 self._credentials[reply[given]] = Credential(given, transcript.player, asked, now)
         if "token" in reply:
@@ -94,7 +104,8 @@ class Tokens(Check):
             for asked, answered_at in self._changes[credential.player].items()
             if answered_at >= since
             and asked is not credential.asked
-            and (kind == "link" or asked.request["type"] != "link")
+            and asked.request["type"] in REVOKED_BY[kind]
         ]
-        if not (revokers or too_late or len(credential.tries) > 1):
+        used_up = kind == "link" and len(credential.tries) > 1
+        if not (revokers or too_late or used_up):
             raise Violation(kind, f"a good {kind} of {credential.player} {what}")

@@ -1,4 +1,4 @@
-"""Links, replaced tokens, deleted players and bans.
+"""Links, recovery codes, new names, replaced tokens, deleted players and bans.
 
 Most befall the first player, who may have a second device, so that they meet each other.
 """
@@ -21,6 +21,28 @@ def link(sim):
             player.later(seconds, partial(add_device, sim, player, kind, {"link": reply["link"]}))
 
     _maybe(sim, "link", 0.2, player, partial(player.ask, "link", type_in))
+
+
+def recovery_code(sim):
+    """It is typed in on two devices, and sometimes another is made meanwhile."""
+    player = sim.players[0]
+
+    def type_in(reply):
+        for kind in ("new phone", "desktop") if reply["type"] == "ok" else ():
+            sign_in = partial(add_device, sim, player, kind, {"link": reply["code"]})
+            player.later(sim.faults.duration(0.01, 20), sign_in)
+
+    def make():
+        player.ask("recovery_code", type_in)
+        if sim.rng.random() < 0.4:
+            player.later(sim.faults.duration(0.01, 20), partial(player.ask, "recovery_code"))
+
+    _maybe(sim, "recovery code", 0.1, player, make)
+
+
+def rename(sim):
+    player = sim.players[0]
+    _maybe(sim, "rename", 0.15, player, partial(player.ask, "rename", name="Renamed"))
 
 
 def replace_token(sim):

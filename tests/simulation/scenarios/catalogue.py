@@ -12,6 +12,8 @@ SCENARIOS = (
     rooms.games,
     rooms.host_closes_a_room,
     accounts.link,
+    accounts.recovery_code,
+    accounts.rename,
     accounts.replace_token,
     accounts.delete_player,
     accounts.ban,

@@ -104,8 +104,8 @@ def test_a_command_is_never_misread(tmp_path, monkeypatch):
     assert parse_command("'./king v2' -x") == ["./king v2", "-x"]
     assert parse_command("'./king' v2") == ["./king", "v2"]
     for text, advice in {
-        "./king v2": "'./king v2'; to run ./king, write './king' v2",
-        "./king v2 -x": "'./king v2' -x",
+        "./king v2": """\"'./king v2'"; to run ./king, write "'./king' v2\"""",
+        "./king v2 -x": "\"'./king v2' -x\"",
         "bot.py -x": '"python bot.py -x"',
         "./bot.js": "name its interpreter",
         "king": "write ./king",

@@ -47,9 +47,10 @@ def parse_command(text: str) -> list[str]:
 
 def _refuse_split_path(path: str, rest: str) -> None:
     if len(words := path.split(maxsplit=1)) > 1 and (os.path.isfile(path) or shutil.which(path)):
-        advice = f"to run that file, put quotes inside the command: {shlex.quote(path)}{rest}"
+        # The outer quotes are for the user's shell, which would otherwise take the inner ones.
+        advice = f'to run that file, put quotes inside the command: "{shlex.quote(path)}{rest}"'
         if shutil.which(words[0]):
-            advice += f"; to run {words[0]}, write '{words[0]}' {words[1]}{rest}"
+            advice += f"; to run {words[0]}, write \"'{words[0]}' {words[1]}{rest}\""
         raise ProgramFailed(f"{path!r} is a file with a space in its name: {advice}")
 
 

@@ -197,6 +197,9 @@ def test_an_answer_is_read_as_a_server_reads_it_and_time_can_run_out():
         (lambda: Game.new(*DUEL).record(), "only a finished game"),
         (lambda: Game.from_update(Game.new(*DUEL).update(0)).resign(0).record(), "no record"),
         (lambda: Game.from_record({}), "missing required field"),
+        (lambda: Game.new(*DUEL, seats="me"), "a list of names"),
+        (lambda: Game.new(*DUEL).apply(None, DrawGoal()), "seat must be a whole number"),
+        (lambda: Game.new(*DUEL).apply(0, DrawGoal(), 1.5), "after_ms must be a whole number"),
         (lambda: player("expert"), "no level 'expert'"),
         (lambda: player("perfect")(Game.new(*DUEL, 1).resign(0).update(0)), "no action"),
     ],
@@ -204,6 +207,26 @@ def test_an_answer_is_read_as_a_server_reads_it_and_time_can_run_out():
 def test_a_mistake_is_named(mistake, words):
     with pytest.raises(ValueError, match=words):
         mistake()
+
+
+def test_numpys_integers_play_the_same_game():
+    def play(number):
+        game = Game.new(*DUEL, number(3), seats=number(2))
+        seat = number(game.to_act[0])
+        guess = Game.from_update(game.update(seat), number(4))
+        action = player("easy", number(5))(guess.update(seat))
+        return json.dumps(game.apply(seat, action, number(6)).resign(seat).record())
+
+    assert play(np.int64) == play(int)
+
+
+def test_an_action_as_on_the_wire_gets_the_servers_check():
+    game = Game.new(*DUEL, 1)
+    seat = game.to_act[0]
+    wire, typed = (game.apply(seat, action) for action in ({"type": "draw_goal"}, DrawGoal()))
+    assert wire.update(seat) == typed.update(seat)
+    with pytest.raises(Illegal, match="no action"):
+        game.apply(seat, {"type": "fly"})
 
 
 def test_it_needs_no_server_and_nothing_of_unix():

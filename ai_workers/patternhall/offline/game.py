@@ -1,7 +1,6 @@
 """One position of a game, with the moves that led to it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from random import Random
 from typing import Any
 
 import msgspec
@@ -10,8 +9,9 @@ from patternhall.client.decode import AnyUpdate
 from patternhall.engine.catalogue import LOOKAHEADS, MODES, VERSIONS
 from patternhall.engine.lookahead import Seen
 from patternhall.engine.match import STARTED, Match, Move
-from patternhall.engine.mode import AnyMode, BadOptions, Event, Illegal, Plain, Setup
-from patternhall.offline.header import Header, seat_named, typed_actions
+from patternhall.engine.mode import AnyMode, BadOptions, Event, Illegal, Plain
+from patternhall.offline.header import Header, seat_named, setup_of, typed_actions
+from patternhall.offline.numbers import seeded, whole
 from patternhall.protocol.catalogue import Action
 from patternhall.protocol.record import Record
 from patternhall.protocol.values import Options, Result, Seat
@@ -52,18 +52,21 @@ class Game:
         """`seats` is their number, or their names for the record. Raises ValueError."""
         rules = _mode(game, mode)
         allowed = rules.facts.seats
-        if seats is None or isinstance(seats, int):
-            seats = [f"Seat {seat}" for seat in range(allowed[0] if seats is None else seats)]
+        if isinstance(seats, str):
+            raise ValueError(f"seats must be a number or a list of names, not {seats!r}")
+        if not isinstance(seats, Sequence):
+            count = allowed[0] if seats is None else whole("seats", seats)
+            seats = [f"Seat {seat}" for seat in range(count)]
         if len(seats) not in allowed:
             raise ValueError(f"{mode} cannot be played with {len(seats)} seats")
         try:
             checked = dict(rules.options(options or {}, False))
         except BadOptions as problem:
             raise ValueError(f"bad options: {problem}") from None
-        rng, seated = Random(seed), [seat_named(*seat) for seat in enumerate(seats)]
+        rng, seated = seeded(seed), [seat_named(*seat) for seat in enumerate(seats)]
         deal = rules.deal(rng, checked)
-        start = Match.start(rules, deal, _setup(checked, seated))
-        return Game(Header(start, checked, seated, deal, rng.randbytes(16).hex()), start)
+        header = Header.dealt(rules, deal, checked, seated, rng.randbytes(16).hex())
+        return Game(header, header.start)
 
     @staticmethod
     def from_update(update: AnyUpdate, seed: int | str | None = None) -> "Game":
@@ -72,8 +75,8 @@ class Game:
             raise ValueError("this room's game has not started")
         rules, seated = _mode(update.game, update.mode), list(filter(None, update.seats))
         view, result = msgspec.to_builtins((update.view, update.result))
-        seen = Seen(view, update.seat, _setup(update.options, seated), result)
-        state, now_ms = LOOKAHEADS[update.mode].sample(seen, Random(seed))
+        seen = Seen(view, update.seat, setup_of(update.options, seated), result)
+        state, now_ms = LOOKAHEADS[update.mode].sample(seen, seeded(seed))
         numbers = (update.prompt.number if update.prompt else 1,) * len(seated)
         acted, deadline = (0,) * len(seated), rules.deadline(state)
         match = Match(rules, state, now_ms, update.seq, numbers, acted, deadline, result)
@@ -88,9 +91,8 @@ class Game:
             raise ValueError(f"this version has no {read.game} {read.mode} of rules {read.rules}")
         seated = [Seat(seat.id, seat.name, seat.kind, True, seat.level) for seat in read.seats]
         deal = msgspec.convert(read.deal, rules.deal_type)
-        start = Match.start(rules, deal, _setup(read.options, seated))
-        header = Header(start, read.options, seated, deal, read.salt, read.room)
-        return Game(header, start, recorded=tuple(msgspec.to_builtins(read.moves)))
+        header = Header.dealt(rules, deal, read.options, seated, read.salt, read.room)
+        return Game(header, header.start, recorded=tuple(msgspec.to_builtins(read.moves)))
 
     @property
     def result(self) -> Result | None:
@@ -111,15 +113,18 @@ class Game:
 
     def update(self, seat: int | None) -> AnyUpdate:
         """What a server would show the seat, or with None a spectator."""
-        if seat is not None and not 0 <= seat < len(self._header.seats):
+        if seat is not None and not 0 <= (seat := whole("seat", seat)) < len(self._header.seats):
             raise ValueError(f"this game has no seat {seat}")
         return self._header.update(self._match, seat, self._events, self._match.at_ms)
 
     def apply(self, seat: int, action: Action, after_ms: int = 0) -> "Game":
         """The game after this action, which takes so much game time. Raises Illegal."""
-        plain = typed_actions(self._match.mode.facts.mode).get(action) or _respelt(action)
-        at_ms = self._match.at_ms + after_ms
-        return self._after({"type": "act", "at_ms": at_ms, "seat": int(seat), "action": plain})
+        try:
+            plain = typed_actions(self._match.mode.facts.mode)[action]
+        except (KeyError, TypeError):
+            plain = _respelt(action)
+        seat, at_ms = whole("seat", seat), self._match.at_ms + whole("after_ms", after_ms)
+        return self._after({"type": "act", "at_ms": at_ms, "seat": seat, "action": plain})
 
     def time_out(self) -> "Game":
         """The game after its clock has run out. Raises Illegal if it has none."""
@@ -128,7 +133,7 @@ class Game:
         return self._after({"type": "expire", "at_ms": self._match.deadline})
 
     def resign(self, seat: int) -> "Game":
-        at_ms = self._match.at_ms
+        seat, at_ms = whole("seat", seat), self._match.at_ms
         return self._after(
             {"type": "forfeit", "at_ms": at_ms, "seats": [seat], "reason": "resigned"}
         )
@@ -167,10 +172,6 @@ def _mode(game: str, mode: str) -> AnyMode:
         known = ", ".join(" ".join(key) for key in MODES)
         raise ValueError(f"there is no game {game!r} with a mode {mode!r}: there are {known}")
     return MODES[game, mode]
-
-
-def _setup(options: Options, seats: Sequence[Seat]) -> Setup:
-    return Setup(options, tuple(seat.level for seat in seats))
 
 
 def _respelt(action: Action) -> Plain:

@@ -9,7 +9,7 @@ import msgspec
 from patternhall.client.decode import AnyUpdate, read_update
 from patternhall.engine.catalogue import LOOKAHEADS
 from patternhall.engine.match import Match, Move, seen_by
-from patternhall.engine.mode import Event, Plain
+from patternhall.engine.mode import AnyMode, Event, Plain, Setup
 from patternhall.protocol import record
 from patternhall.protocol.catalogue import Action
 from patternhall.protocol.record import Record, RecordMove, RecordSeat
@@ -27,6 +27,10 @@ def seat_named(seat: int, name: str) -> Seat:
     return Seat(f"seat{seat}", name, "bot", True)
 
 
+def setup_of(options: Options, seats: Sequence[Seat]) -> Setup:
+    return Setup(options, tuple(seat.level for seat in seats))
+
+
 @cache
 def typed_actions(mode: str) -> dict[Action, Plain]:
     return {msgspec.convert(action, Action): action for action in LOOKAHEADS[mode].actions}
@@ -42,6 +46,18 @@ class Header:
     """None for a sampled game."""
     salt: str = ""
     room: str = ROOM
+
+    @staticmethod
+    def dealt(
+        mode: AnyMode,
+        deal: object,
+        options: Options,
+        seats: Sequence[Seat],
+        salt: str,
+        room: str = ROOM,
+    ) -> "Header":
+        start = Match.start(mode, deal, setup_of(options, seats))
+        return Header(start, options, seats, deal, salt, room)
 
     @cached_property
     def actions(self) -> tuple[Action, ...]:

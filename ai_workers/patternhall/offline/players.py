@@ -1,12 +1,12 @@
 """The server's own AI, as a bot function."""
 
 from collections.abc import Callable
-from random import Random
 
 import msgspec
 
 from patternhall.ai.strategies import STRATEGIES, answer
 from patternhall.client.decode import AnyUpdate
+from patternhall.offline.numbers import seeded
 from patternhall.protocol.catalogue import Action
 from patternhall.protocol.jobs import Choice, Turn
 
@@ -17,7 +17,7 @@ def player(level: str, seed: int | None = None) -> Callable[[AnyUpdate], Action]
     """It counts its work instead of its time, so the same seed and updates give the same play."""
     if level not in LEVELS:
         raise ValueError(f"there is no level {level!r}: use {', '.join(LEVELS)}")
-    rng = Random(seed)
+    rng = seeded(seed)
 
     def choose(update: AnyUpdate) -> Action:
         if update.prompt is None or update.seat is None:

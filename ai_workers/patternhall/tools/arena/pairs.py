@@ -8,8 +8,6 @@ from typing import NamedTuple
 import msgspec
 from msgspec import Struct
 
-from patternhall.engine.match import Match
-from patternhall.engine.mode import Setup
 from patternhall.offline.header import Header, seat_named
 from patternhall.protocol.values import Result, Seat
 from patternhall.tools.arena.ai_seat import AiSeat
@@ -63,10 +61,9 @@ def play_pair(plan: Plan, number: int, keep: bool = False) -> Played:
     for side, (first, second) in enumerate([(a, b), (b, a)]):
         players = plan.players[first], plan.players[second]
         seats = [_card(seat, player) for seat, player in enumerate(players)]
-        start = Match.start(mode, deal, Setup(options, tuple(seat.level for seat in seats)))
         # Apart from `rng`, which belongs to the deal and the AI.
         chance = Random(f"arena {plan.seed} {deal_number} side {side}")
-        header = Header(start, options, seats, deal, chance.randbytes(16).hex(), ROOM)
+        header = Header.dealt(mode, deal, options, seats, chance.randbytes(16).hex(), ROOM)
         outcome = _play(header, players, plan.move_ms, rng, chance.getrandbits(32))
         game = _line(2 * number + side + 1, deal_number, players, outcome)
         for fault in game.faults:

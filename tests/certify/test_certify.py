@@ -80,6 +80,12 @@ def test_a_flaw_fails_no_other_case(server):
     assert [verdict.case for verdict in found if verdict.outcome != "pass"] == ["resignation"]
 
 
+def test_the_hard_cases_are_not_judged_once_a_plain_one_fails(server):
+    plain, *hard = verdicts(server, "takes-the-centre", CASES)
+    assert (plain.case, plain.outcome) == ("plain", "fail")
+    assert [(v.case, v.outcome) for v in hard] == [(name, "skip") for name in list(CASES)[1:]]
+
+
 def test_the_report_has_the_cause_the_mend_and_the_frames_but_no_token(capsys):
     words = ["--mode", "duel", "--case", "limit", "--case", "ping"]
     assert main(["certify", *words, "--", *CLIENT, "ignores-retry-ms"]) == 1

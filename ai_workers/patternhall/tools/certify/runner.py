@@ -59,7 +59,7 @@ class Runner:
         self._declined: set[str] = set()
 
     async def run_cases(self, cases: Sequence[Case], jobs: int) -> AsyncGenerator[Verdict]:
-        """The plain case runs in every mode, and each other one in a single mode."""
+        """The plain case runs first, in every mode. Unless it fails, each other runs in one."""
         room_for_more = asyncio.Semaphore(jobs)
 
         async def in_turn(case: Case, modes: Sequence[str]) -> Verdict:
@@ -70,17 +70,32 @@ class Runner:
         modes = sorted(
             self.modes, key=lambda mode: (mode not in CLOCK_OPTION, mode not in USUAL_MODES)
         )
-        runs = [(PLAIN, [mode]) for mode in self.modes if PLAIN in cases]
-        runs += [(case, modes) for case in cases if case is not PLAIN and not case.alone]
-        tasks = [asyncio.create_task(in_turn(*run)) for run in runs]
+        plain = [asyncio.create_task(in_turn(PLAIN, [m])) for m in self.modes if PLAIN in cases]
+        hard = [case for case in cases if case is not PLAIN]
+        # These start as there is room, so that a sound client does not wait for its longest game.
+        tasks = plain + [asyncio.create_task(in_turn(c, modes)) for c in hard if not c.alone]
+
+        def drop_hard_cases(done: asyncio.Task[Verdict]) -> None:
+            if not done.cancelled() and not done.exception() and done.result().outcome == "fail":
+                for task in tasks[len(plain) :]:
+                    task.cancel()
+
+        for task in plain:
+            task.add_done_callback(drop_hard_cases)
         try:
-            for task in tasks:
+            for task in plain:
+                yield await task
+            if any(task.result().outcome == "fail" for task in plain):
+                for case in hard:
+                    yield Verdict(case.name, None, "skip", "the plain case must pass first")
+                return
+            for task in tasks[len(plain) :]:
                 yield await task
         finally:
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
-        for case in cases:
+        for case in hard:
             if case.alone:
                 yield await self.judge(case, modes)
 

@@ -33,11 +33,24 @@ async def test_a_lost_reply_repeats_nothing(hall):
 @in_a_loop
 async def test_a_request_that_is_unsafe_to_repeat_is_not(hall):
     async with meddling(hall.url) as line, connect(line.url) as client:
-        line.lose("client", lambda message: message["type"] == "replace_token")
+        line.lose("client", lambda message: message["type"] == "delete_player")
         with pytest.raises(Disconnected, match="before the answer"):
-            await client.request(requests.ReplaceToken())
+            await client.request(requests.DeletePlayer())
         await client.request(requests.Ping())
-        assert line.count("replace_token") == 1
+        assert line.count("delete_player") == 1
+
+
+@in_a_loop
+async def test_resigning_without_a_seat_is_refused_but_a_lost_reply_is_not(hall):
+    async with connect(hall.url) as ada, meddling(hall.url) as line, connect(line.url) as bo:
+        race = await ada.create("hidden-patterns", "race", ["me", "open", "open"])
+        with pytest.raises(Refused, match="not_seated"):
+            await (await bo.watch(race.code)).resign()
+        seated = await bo.join(race.code)
+        line.lose_reply("resign")
+        await seated.resign()
+        assert line.count("resign") == 3
+        await until(lambda: race.update.seats[1] is None)
 
 
 @pytest.mark.parametrize("matched", [False, True])

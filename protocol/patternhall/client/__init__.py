@@ -3,6 +3,8 @@
 from patternhall.client.blocking import run
 from patternhall.client.client import Client, connect
 from patternhall.client.errors import ClientError, Disconnected, Refused
+from patternhall.client.online import stay_online
+from patternhall.client.online_bot import Offer
 from patternhall.client.room import Room
 from patternhall.client.tournament import Tournament
 from patternhall.protocol.catalogue import Action
@@ -32,6 +34,7 @@ __all__ = [
     "Finish",
     "GiveUp",
     "KingUpdate",
+    "Offer",
     "Pass",
     "PickGoal",
     "Place",
@@ -44,4 +47,5 @@ __all__ = [
     "Update",
     "connect",
     "run",
+    "stay_online",
 ]

@@ -107,6 +107,8 @@ class Client:
         self._matched: asyncio.Future[str] | None = None
         self._placed = False
         """Whether the place that `_matched` waits on has begun, so that an end is its own."""
+        self._on_rooms: Callable[[list[str]], None] = lambda codes: None
+        """Hears of your rooms that nobody asked for: at each `hello`, and as a game arrives."""
         self._background: set[asyncio.Task[None]] = set()
         self._reconnector = Reconnector(
             url, hello, patience, self._receive, self._resume, self._end
@@ -245,6 +247,7 @@ class Client:
                 self._challenges.reconnected()
                 self.player, self.unfinished = message.player, message.rooms
                 self._keep_token(message.token)
+                self._on_rooms(message.rooms)
             case replies.NewToken():
                 self._keep_token(message.token)
             case replies.Renamed() | PlayerRenamed():
@@ -273,6 +276,8 @@ class Client:
     def _updated(self, update: AnyUpdate) -> None:
         feed = self._feeds.get(update.room)
         if feed is None:
+            if update.seat is not None and update.status != "over":
+                self._on_rooms([update.room])
             if update.tournament:
                 self._tournaments.game_arrived(update.tournament, update.room)
                 return

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import os
 import random
+import ssl
 import time
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -141,6 +142,18 @@ class Reconnector:
         """Returns what ended the socket, unless trying again cannot help."""
         try:
             socket = await open_socket(self.url)
+        except ssl.SSLCertVerificationError as problem:
+            if self._connection:
+                return problem  # It was good before, so the host may be about to renew it.
+            raise Disconnected(
+                f"the certificate of {self.url} is not trusted: {problem.verify_message}. "
+                "To trust a private authority, name its certificate in SSL_CERT_FILE"
+            ) from None
+        except ImportError:
+            raise Disconnected(
+                "the environment names a SOCKS proxy: `pip install 'python-socks[asyncio]'` to "
+                f"use it, or list the host of {self.url} in no_proxy"
+            ) from None
         except (InvalidURI, ValueError):
             raise Disconnected(f"{self.url!r} is no address like ws://HOST:PORT/ws") from None
         except (OSError, WebSocketException) as problem:

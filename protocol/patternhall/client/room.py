@@ -140,11 +140,15 @@ class Room:
                 raise
 
     async def resign(self) -> None:
-        """Give up the game, or before its start the seat. With nothing to give up, do nothing."""
+        """Give up the game, or before its start the seat. If your game is over, do nothing."""
+        before = self.update
         try:
             await self._request(Resign(self.code))
         except Refused as refusal:
-            if refusal.code not in ("illegal", "not_seated"):
+            # Sent again after a lost reply, it finds the seat freed or the room closed.
+            closed = before.status == "waiting" and self._feed.over
+            done = refusal.code == "not_seated" and (before.seat is not None or closed)
+            if refusal.code != "illegal" and not done:
                 raise
 
     async def rematch(self) -> "Room":
@@ -154,6 +158,10 @@ class Room:
     async def leave(self) -> None:
         """Stop the updates, and keep the seat."""
         await self._request(Leave(self.code))
+
+    async def _until(self, ready: Callable[[AnyUpdate], object]) -> None:
+        """Waits for the newest update to be `ready`, without reading any."""
+        await self._feed.until(lambda: ready(self.update))
 
 
 async def _decide(bot: Bot, update: AnyUpdate, thread: ThreadPoolExecutor) -> Action:

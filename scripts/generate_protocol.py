@@ -25,6 +25,8 @@ def expression(shape: Schema) -> str:
         return str(shape["$ref"]).rpartition("/")[2]
     if "anyOf" in shape:
         return " | ".join(map(expression, shape["anyOf"]))
+    if "const" in shape:
+        return json.dumps(shape["const"])
     if "enum" in shape:
         return " | ".join(map(json.dumps, shape["enum"]))
     match shape.get("type"):
@@ -34,6 +36,8 @@ def expression(shape: Schema) -> str:
             return "null"
         case "array" if "prefixItems" in shape:
             return f"[{', '.join(map(expression, shape['prefixItems']))}]"
+        case "array" if "maxItems" in shape and shape["maxItems"] == shape.get("minItems"):
+            return f"[{', '.join([expression(shape['items'])] * shape['maxItems'])}]"
         case "array":
             item = expression(shape.get("items", {}))
             return f"({item})[]" if " | " in item else f"{item}[]"
@@ -62,7 +66,7 @@ def declaration(name: str, shape: Schema) -> str:
 def typescript(schema: Schema) -> str:
     shapes = schema["$defs"]
     requests = {
-        shape["properties"]["type"]["enum"][0]: name
+        shape["properties"]["type"]["const"]: name
         for name, shape in shapes.items()
         if "x-reply" in shape
     }

@@ -1,5 +1,6 @@
 """Finds the changes between two schemas that would break a client written to the older one."""
 
+import itertools
 import math
 
 OPEN_ENUMS = {"ErrorCode"}
@@ -29,16 +30,22 @@ def choices(schema, node):
         return {key: shape | {"open": name in OPEN_ENUMS} for key, shape in found.items()}
     if "anyOf" in node:
         return {k: v for option in node["anyOf"] for k, v in choices(schema, option).items()}
-    if "enum" in node:
-        return {repr(value): {"value": value} for value in node["enum"]}
+    if "enum" in node or "const" in node:
+        return {repr(value): {"value": value} for value in values(schema, node)}
     fields = node.get("properties", {})
     if "type" not in fields:
         return {node.get("type", "anything"): node}
-    (tag,) = fields["type"]["enum"]
+    (tag,) = values(schema, fields["type"])
     if tag != "update":
         return {tag: node}
     names = {"game": {}, "mode": {}}
-    return {mode: node | {"properties": fields | names} for mode in fields["mode"]["enum"]}
+    return {mode: node | {"properties": fields | names} for mode in values(schema, fields["mode"])}
+
+
+def values(schema, node):
+    if "$ref" in node:
+        node = schema["$defs"][node["$ref"].rpartition("/")[2]]
+    return node["enum"] if "enum" in node else [node["const"]]
 
 
 def covers(wide, key, shape):
@@ -86,12 +93,18 @@ class Comparison:
                 yield from self.nodes(shape, new["properties"][field], f"{path}.{field}")
             else:
                 yield f"{path}.{field}: removed"
+        if "prefixItems" in old or "prefixItems" in new:
+            for place, (was, now) in enumerate(zip(_places(old), _places(new), strict=False)):
+                yield from self.nodes(was, now, f"{path}[{place}]")
+            return
         for part in ("items", "additionalProperties"):
             if isinstance(old.get(part), dict) or isinstance(new.get(part), dict):
                 yield from self.nodes(old.get(part) or {}, new.get(part) or {}, f"{path}[]")
-        pairs = zip(old.get("prefixItems", ()), new.get("prefixItems", ()), strict=False)
-        for place, (was, now) in enumerate(pairs):
-            yield from self.nodes(was, now, f"{path}[{place}]")
+
+
+def _places(array):
+    """A tuple whose places are alike may be written either way."""
+    return array.get("prefixItems") or itertools.repeat(array.get("items", {}))
 
 
 def _tagged(shape):

@@ -41,7 +41,7 @@ def members(union):
 
 
 def tag(shape):
-    return shape["properties"]["type"]["enum"][0]
+    return shape["properties"]["type"]["const"]
 
 
 def fields(shape):
@@ -94,7 +94,8 @@ def test_every_field_value_mode_and_level_is_named():
     named = {word for key, mode in MODES.items() for word in (*key, *mode.facts.levels)}
     for shape in SHAPES.values():
         for name, field in shape.get("properties", {}).items():
-            named |= {name, *field.get("enum", ())}
+            choice = SHAPES.get(field.get("$ref", "").rpartition("/")[2], field)
+            named |= {name, field.get("const", name), *choice.get("enum", ())}
     assert named - words(MAIN + REQUESTS + GAMES) == set()
 
 

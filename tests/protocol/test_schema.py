@@ -69,6 +69,13 @@ def test_each_mode_has_its_own_view_events_and_actions(game, mode):
     assert not valid(update(game, mode, prompt={"number": 1, "actions": [foreign]}))
 
 
+@pytest.mark.parametrize("wrong", [[0, 0], [0, 0, 1, 1], [0, 0, "1"], []], ids=str)
+def test_a_goals_hex_is_three_integers(wrong):
+    view = first_view("pattern-king", "duel")
+    view["goal_row"][0]["hexes"][0] = wrong
+    assert not valid(update("pattern-king", "duel", view=view))
+
+
 def test_a_replay_step_is_typed():
     view = first_view("hidden-patterns", "show")
     page = {"type": "ok", "id": 1, "total": 1}

@@ -1,10 +1,11 @@
 """The protocol as a JSON Schema, made from the types that the server uses.
 
 msgspec describes each Struct. This module adds what no single Struct can say: the unions, that nil
-means absent in a request, and how to tell the shapes of `ok` apart.
+means absent in a request, and how to tell the shapes of `ok` apart. It also words the shapes so
+that code generators make good types of them.
 """
 
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 
@@ -12,7 +13,7 @@ from patternhall.protocol import replies
 from patternhall.protocol.catalogue import FAMILIES
 from patternhall.protocol.exchanges import PUSHES, REQUESTS, reply_to
 from patternhall.protocol.family import Family
-from patternhall.protocol.values import SUBPROTOCOL
+from patternhall.protocol.values import SUBPROTOCOL, Status
 
 Schema = dict[str, Any]
 
@@ -38,6 +39,8 @@ def protocol_schema() -> Schema:
         _add_family(shapes, family)
     shapes = _named(shapes, "Action", shapes["Act"]["properties"]["action"])
     shapes = _named(shapes, "ErrorCode", shapes["Error"]["properties"]["code"])
+    shapes = _named(shapes, "Status", {"enum": sorted(get_args(Status))})
+    shapes = _name_enums(shapes)
     shapes["ReplayStep"] = _union(*(f"{family.name}Step" for family in FAMILIES))
     shapes["Update"] = _union(*(family.update.__name__ for family in FAMILIES))
     shapes["Reply"] = _any_ok({ok.__name__: shapes[ok.__name__] for ok in oks})
@@ -61,12 +64,32 @@ def _union(*names: str) -> Schema:
 
 
 def _plain(node: Any) -> Any:
-    """Without OpenAPI's `discriminator`, which is no part of JSON Schema."""
+    """The same meaning, in the words that most tools know."""
     if isinstance(node, list):
         return [_plain(item) for item in node]
-    if isinstance(node, dict):
-        return {key: _plain(value) for key, value in node.items() if key != "discriminator"}
-    return node
+    if not isinstance(node, dict):
+        return node
+    # `discriminator` is OpenAPI's, and no part of JSON Schema.
+    plain = {key: _plain(value) for key, value in node.items() if key != "discriminator"}
+    match plain:
+        case {"enum": [_]}:
+            plain["const"] = plain.pop("enum")[0]
+        case {"prefixItems": [first, *rest]} if all(item == first for item in rest):
+            plain["items"] = plain.pop("prefixItems")[0]  # `maxItems` still ends the tuple.
+    return plain
+
+
+def _name_enums(shapes: Schema) -> Schema:
+    """Each choice of words is named after a field that has it, or generators would number it."""
+    for owner in sorted(shapes, key=lambda name: (len(name), name)):
+        for field in shapes[owner].get("properties", ()):
+            shape = shapes[owner]["properties"][field]
+            for part in (shape, shape.get("items", {}), *shape.get("anyOf", ())):
+                if "enum" in part:
+                    name = owner + field.title().replace("_", "")
+                    assert name not in shapes, name
+                    shapes = _named(shapes, name, part)
+    return shapes
 
 
 def _replaced(node: Any, old: Schema, new: Schema) -> Any:
@@ -92,8 +115,8 @@ def _named(shapes: Schema, name: str, shape: Schema) -> Schema:
     return {**_replaced(shapes, shape, _ref(name)), name: shape}
 
 
-def _narrowed(shape: Schema, **fields: Schema) -> Schema:
-    return shape | {"properties": shape["properties"] | fields}
+def _narrowed(shape: Schema, title: str, **fields: Schema) -> Schema:
+    return shape | {"title": title, "properties": shape["properties"] | fields}
 
 
 def _add_family(shapes: Schema, family: Family) -> None:
@@ -103,10 +126,13 @@ def _add_family(shapes: Schema, family: Family) -> None:
     kinds = {"enum": [action.__struct_config__.tag for action in family.actions]}
     shapes[f"{name}Event"] = fields["events"]["items"]
     shapes[f"{name}Action"] = _union(*(action.__name__ for action in family.actions))
-    shapes[f"{name}Prompt"] = _narrowed(shapes["Prompt"], actions={"type": "array", "items": kinds})
+    actions = {"type": "array", "items": kinds}
+    shapes[f"{name}Prompt"] = _narrowed(shapes["Prompt"], f"{name}Prompt", actions=actions)
     fields["events"]["items"] = _ref(f"{name}Event")
     fields["prompt"] = {"anyOf": [_ref(f"{name}Prompt"), _NULL]}
-    shapes[f"{name}Step"] = _narrowed(shapes["ReplayStep"], view=view, events=fields["events"])
+    shapes[f"{name}Step"] = _narrowed(
+        shapes["ReplayStep"], f"{name}Step", view=view, events=fields["events"]
+    )
 
 
 def _any_ok(oks: Schema) -> Schema:

@@ -37,9 +37,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"patternhall: {failure}", file=sys.stderr)
         return 1
     except ModuleNotFoundError as missing:
-        if missing.name not in UNIX_MODULES:
+        if missing.name in UNIX_MODULES:
+            needs = "Linux, macOS or another Unix"
+        elif missing.name and "." not in missing.name:  # As after a bot's light install.
+            needs = f"the whole install, `pip install .`, since {missing.name} is missing"
+        else:
             raise
-        print(f"patternhall: {words[0]} needs Linux, macOS or another Unix", file=sys.stderr)
+        print(f"patternhall: {words[0]} needs {needs}", file=sys.stderr)
         return 1
     except BrokenPipeError:  # As after `| head`. Python would try to flush again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

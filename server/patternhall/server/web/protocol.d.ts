@@ -423,11 +423,11 @@ export interface CreateTournament {
   type: "create_tournament";
   title: string;
   game: string;
-  format: "race" | "round-robin" | "swiss";
+  format: CreateTournamentFormat;
   rounds?: number | null;
   games?: number | null;
   options?: Record<string, unknown> | null;
-  admits?: "both" | "bots" | "people" | null;
+  admits?: CreateTournamentAdmits | null;
   listed?: boolean | null;
   rated?: boolean | null;
   starts_at?: string | null;
@@ -435,6 +435,10 @@ export interface CreateTournament {
   key?: string | null;
   id?: number | null;
 }
+
+export type CreateTournamentAdmits = "both" | "bots" | "people";
+
+export type CreateTournamentFormat = "race" | "round-robin" | "swiss";
 
 export interface Created {
   type: "ok";
@@ -565,7 +569,7 @@ export type ErrorCode =
 /** `name` is what the reported player was called at the time. */
 export interface FiledReport {
   reporter: Player;
-  reason: "cheating" | "name" | "other" | "stalling";
+  reason: ReportReason;
   name: string;
   room: string | null;
   at: string;
@@ -733,8 +737,17 @@ export type KingEvent =
 /** A decision that is yours to make: quote `number` in `act`. */
 export interface KingPrompt {
   number: number;
-  actions: ("pick_goal" | "draw_goal" | "burn" | "draw_tile" | "place" | "restart" | "finish")[];
+  actions: KingPromptActions[];
 }
+
+export type KingPromptActions =
+  | "pick_goal"
+  | "draw_goal"
+  | "burn"
+  | "draw_tile"
+  | "place"
+  | "restart"
+  | "finish";
 
 /** Step 0 is the start of the game, and each move adds one. */
 export interface KingStep {
@@ -748,10 +761,10 @@ export interface KingUpdate {
   type: "update";
   room: string;
   game: "pattern-king";
-  mode: "duel" | "high-score";
+  mode: KingUpdateMode;
   options: Record<string, string | number | null>;
   seq: number;
-  status: "over" | "playing" | "waiting";
+  status: Status;
   seat: number | null;
   seats: (Seat | null)[];
   view: KingView | null;
@@ -775,6 +788,8 @@ export interface KingUpdate {
   challenge?: boolean;
 }
 
+export type KingUpdateMode = "duel" | "high-score";
+
 /** The view of both modes. `goals`, `secret`, `scores` and `timeouts` have one entry a seat.
  * `secret` holds the places in a seat's `goals` that only that seat sees: to others they are
  * nil. `has_burned` and `has_drawn` tell what the seat on turn has done in this turn, and
@@ -786,7 +801,7 @@ export interface KingUpdate {
  * restarts so far, and `par_open` is true once the board has been filled. In a duel they are
  * nil, 0 and false, and `burned_goals` is empty. */
 export interface KingView {
-  phase: "draft" | "full" | "over" | "place";
+  phase: KingViewPhase;
   turn: number | null;
   board: number[];
   goal_row: Goal[];
@@ -810,6 +825,8 @@ export interface KingView {
   restarts: number;
   par_open: boolean;
 }
+
+export type KingViewPhase = "draft" | "full" | "over" | "place";
 
 /** The best rated people, or bots, of a game. Reply: LeaderboardPage. */
 export interface Leaderboard {
@@ -869,7 +886,7 @@ export interface Listing {
   game: string;
   mode: string;
   options: Record<string, string | number | null>;
-  status: "over" | "playing" | "waiting";
+  status: Status;
   seats: (Seat | null)[];
 }
 
@@ -878,7 +895,7 @@ export interface Lobby {
   type: "lobby";
   game?: string | null;
   mode?: string | null;
-  status?: "playing" | "waiting" | null;
+  status?: LobbyStatus | null;
   page?: number | null;
   id?: number | null;
 }
@@ -897,6 +914,8 @@ export interface LobbyPage {
   total: number;
   id: number;
 }
+
+export type LobbyStatus = "playing" | "waiting";
 
 /** Moderators: what they and the host have done, newest first. Reply: AuditPage. */
 export interface ModerationLog {
@@ -1282,7 +1301,7 @@ export type Reply =
 export interface Report {
   type: "report";
   player: string;
-  reason: "cheating" | "name" | "other" | "stalling";
+  reason: ReportReason;
   room?: string | null;
   id?: number | null;
 }
@@ -1292,6 +1311,8 @@ export interface ReportList {
   reported: ReportedPlayer[];
   id: number;
 }
+
+export type ReportReason = "cheating" | "name" | "other" | "stalling";
 
 /** `reports` holds the latest five of `total`. */
 export interface ReportedPlayer {
@@ -1361,8 +1382,10 @@ export interface Rival {
 export interface RoundOver {
   type: "round_over";
   round: number;
-  reason: "end" | "passes" | "turns";
+  reason: RoundOverReason;
 }
+
+export type RoundOverReason = "end" | "passes" | "turns";
 
 export interface RoundStarted {
   type: "round_started";
@@ -1376,9 +1399,11 @@ export interface RunAnswered {
   type: "answered";
   seat: number;
   square: string;
-  verdict: "match" | "repeat" | "wrong";
+  verdict: RunAnsweredVerdict;
   penalty_ms: number;
 }
+
+export type RunAnsweredVerdict = "match" | "repeat" | "wrong";
 
 export interface RunCalledEnd {
   type: "called_end";
@@ -1406,8 +1431,10 @@ export interface RunOver {
 /** A decision that is yours to make: quote `number` in `act`. */
 export interface RunPrompt {
   number: number;
-  actions: ("answer" | "end" | "give_up")[];
+  actions: RunPromptActions[];
 }
+
+export type RunPromptActions = "answer" | "end" | "give_up";
 
 /** Step 0 is the start of the game, and each move adds one. */
 export interface RunStep {
@@ -1421,10 +1448,10 @@ export interface RunUpdate {
   type: "update";
   room: string;
   game: "hidden-patterns";
-  mode: "daily" | "practice" | "race";
+  mode: RunUpdateMode;
   options: Record<string, string | number | null>;
   seq: number;
-  status: "over" | "playing" | "waiting";
+  status: Status;
   seat: number | null;
   seats: (Seat | null)[];
   view: RunView | null;
@@ -1448,9 +1475,11 @@ export interface RunUpdate {
   challenge?: boolean;
 }
 
+export type RunUpdateMode = "daily" | "practice" | "race";
+
 /** `phase` is `over` once your own run is. `targets` holds the target of each of `matches`. */
 export interface RunView {
-  phase: "countdown" | "over" | "search";
+  phase: RunViewPhase;
   board: string[] | null;
   target: string[] | null;
   target_number: number;
@@ -1461,6 +1490,8 @@ export interface RunView {
   targets: string[][];
   rivals: Rival[];
 }
+
+export type RunViewPhase = "countdown" | "over" | "search";
 
 /** Ignore a `phrase` that you do not know. */
 export interface Said {
@@ -1474,9 +1505,11 @@ export interface Said {
 export interface Say {
   type: "say";
   room: string;
-  phrase: "good_game" | "good_luck" | "hello" | "oops" | "thanks" | "well_played";
+  phrase: SayPhrase;
   id?: number | null;
 }
+
+export type SayPhrase = "good_game" | "good_luck" | "hello" | "oops" | "thanks" | "well_played";
 
 /** The countdown is over. */
 export interface SearchStarted {
@@ -1487,11 +1520,13 @@ export interface SearchStarted {
 export interface Seat {
   id: string;
   name: string;
-  kind: "ai" | "bot" | "human";
+  kind: SeatKind;
   connected: boolean;
   level?: string | null;
   deleted?: boolean;
 }
+
+export type SeatKind = "ai" | "bot" | "human";
 
 export type ServerMessage =
   | Reply
@@ -1517,7 +1552,7 @@ export interface ShowAnswered {
   type: "answered";
   seat: number;
   square: string;
-  verdict: "match" | "repeat" | "wrong";
+  verdict: RunAnsweredVerdict;
   points: number;
 }
 
@@ -1542,8 +1577,10 @@ export type ShowEvent =
 /** A decision that is yours to make: quote `number` in `act`. */
 export interface ShowPrompt {
   number: number;
-  actions: ("answer" | "pass" | "end")[];
+  actions: ShowPromptActions[];
 }
+
+export type ShowPromptActions = "answer" | "pass" | "end";
 
 /** Step 0 is the start of the game, and each move adds one. */
 export interface ShowStep {
@@ -1560,7 +1597,7 @@ export interface ShowUpdate {
   mode: "show";
   options: Record<string, string | number | null>;
   seq: number;
-  status: "over" | "playing" | "waiting";
+  status: Status;
   seat: number | null;
   seats: (Seat | null)[];
   view: ShowView | null;
@@ -1588,7 +1625,7 @@ export interface ShowUpdate {
  * counts the passes in a row and `turns` the round's finished turns. `phase_ms` is the full
  * length of the phase. */
 export interface ShowView {
-  phase: "bonus" | "countdown" | "over" | "reveal" | "turn";
+  phase: ShowViewPhase;
   round: number;
   board: string[] | null;
   target: string[] | null;
@@ -1602,6 +1639,8 @@ export interface ShowView {
   turns: number;
   phase_ms: number | null;
 }
+
+export type ShowViewPhase = "bonus" | "countdown" | "over" | "reveal" | "turn";
 
 export interface Standing {
   rank: number;
@@ -1629,6 +1668,8 @@ export interface StartTournament {
 export interface Started {
   type: "started";
 }
+
+export type Status = "over" | "playing" | "waiting";
 
 /** Moderators: end a tournament, take it off the list and erase its title. Reply: Ok. */
 export interface TakeDownTournament {
@@ -1710,29 +1751,31 @@ export interface TournamentListing {
   game: string;
   mode: string;
   options: Record<string, string | number | null>;
-  format: "race" | "round-robin" | "swiss";
+  format: CreateTournamentFormat;
   games: number;
-  admits: "both" | "bots" | "people";
+  admits: CreateTournamentAdmits;
   listed: boolean;
   rated: boolean;
   starts_at: string | null;
   break_seconds: number;
   no_show_seconds: number;
-  status: "over" | "playing" | "waiting";
+  status: Status;
   paused: boolean;
   round: number;
   rounds: number | null;
   entrants: number;
   capacity: number;
   finished_at: string | null;
-  ending: "ended" | "expired" | "finished" | null;
+  ending: TournamentListingEnding | null;
 }
+
+export type TournamentListingEnding = "ended" | "expired" | "finished";
 
 /** `next_ms` is the wait for the start time, or for the end of a break. */
 export interface TournamentPage {
   type: "ok";
   about: TournamentListing;
-  status: "over" | "playing" | "waiting";
+  status: Status;
   round: number;
   standings: TournamentStanding[];
   pairings: TournamentPairing[];
@@ -1756,7 +1799,7 @@ export interface TournamentStanding {
   rank: number;
   player: Player;
   points: number;
-  status: "dropped" | "entered" | "removed" | "withdrawn";
+  status: TournamentStandingStatus;
   played: number;
   level?: string | null;
   buchholz?: number | null;
@@ -1764,6 +1807,8 @@ export interface TournamentStanding {
   game_difference?: number | null;
   time_ms?: number | null;
 }
+
+export type TournamentStandingStatus = "dropped" | "entered" | "removed" | "withdrawn";
 
 /** The listed tournaments that are coming or running. Reply: TournamentList. */
 export interface Tournaments {

@@ -66,15 +66,16 @@ def test_a_way_back_to_nothing_is_kept_for_as_long_as_a_record(make_stage):
     assert stage.player(link=codes[rated]).id == rated.id
 
 
-def test_signing_in_with_a_link_counts_as_a_visit(make_stage):
-    stage = make_stage(guest_days=2)
+def test_signing_in_with_a_recovery_code_counts_as_a_visit(make_stage):
+    stage = make_stage(guest_days=2, record_days=2)
     owner = stage.player()
+    code = owner.ok("recovery_code")["code"]
     stage.restart()
     stage.clock.advance(2 * DAY - 7200)
-    with_link = stage.player(link=admin(stage, "link", player=owner.id)[0]["link"])
+    new_phone = stage.player(link=code)
     stage.restart()
     stage.clock.advance(DAY)
-    assert come_back(stage, with_link).id == owner.id
+    assert come_back(stage, new_phone).id == owner.id
 
 
 @pytest.mark.parametrize("change", ["replace_token", "delete_player"])

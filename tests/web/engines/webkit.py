@@ -12,6 +12,7 @@ from tests.web.engines.processes import dead_end, running, said
 
 XVFB = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1400x1600x24"]
 ENVIRONMENT = {"LIBGL_ALWAYS_SOFTWARE": "1", "NO_AT_BRIDGE": "1", "GSETTINGS_BACKEND": "memory"}
+AFTER_A_FRAME = "requestAnimationFrame(() => requestAnimationFrame(arguments[0]))"
 
 
 def listens(port):
@@ -68,6 +69,8 @@ class WebKit:
     def resize(self, width, height):
         self._ask("/window/rect", {"width": width, "height": height + self._toolbar})
         eventually(lambda: self.evaluate("innerWidth") == width)
+        # The layout may follow only with the next frame.
+        self._ask("/execute/async", {"script": AFTER_A_FRAME, "args": []})
 
     def evaluate(self, expression):
         return self._ask("/execute/sync", {"script": f"return ({expression})", "args": []})

@@ -127,3 +127,14 @@ def test_a_rematch_is_joined_from_any_node_wherever_it_has_moved(rig):
     assert guest.ok("rematch", room=room)["room"] == rematch
     for player in (host, guest):
         player.until(rematch, lambda update: update["status"] == "playing")
+
+
+def test_a_room_that_nobody_follows_stays_until_its_hint_has_come(rig):
+    (node,) = rig.add(1)
+    node.workers[0].delay = 0.4
+    player = node.player()
+    room = player.create("pattern-king", "high-score")
+    player.ok("leave", room=room)
+    assert player.ok("hint", room=room)["prompt"] == 1
+    assert len(node.workers[0].seen) == 1
+    rig.until(lambda: len(node.app.rooms) == 0)

@@ -80,12 +80,15 @@ def _ask(room: Room, call: Call, task: Task, budget_ms: int) -> None:
     services, router, clock = room.services, room.router, room.context.clock
 
     def answered(answer: Answer | None) -> None:
+        room.aids_pending -= 1
         if answer is None or call.viewer.gone:  # What nobody will see must not mark the game.
             call.refuse(no_worker())
+            room.run()
         else:
             router.submit(replace(call, answer=answer, arrived=clock.now()))
 
     payer = services.admission.admit_aid(call.viewer.player.id)
+    room.aids_pending += 1
     services.jobs.submit_aid(task, budget_ms, answered, payer, lambda: call.viewer.gone)
 
 

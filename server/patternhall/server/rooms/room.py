@@ -81,6 +81,7 @@ class Room:
         "_linger_until",
         "_retry_at",
         "_running",
+        "aids_pending",
         "alarm",
         "code",
         "context",
@@ -104,6 +105,8 @@ class Room:
         self.game_clock = GameClock(context.settings.time_scale)
         self.publisher = Publisher(self.viewers, self.game_clock)
         self.alarm = Alarm(context.clock, self.run)
+        self.aids_pending = 0
+        """It stays for their answers. On a cluster, they would be lost with it."""
         self._ai: AiSeats | None = None
         self._inbox: list[Call] = []
         self._running = False
@@ -450,7 +453,7 @@ class Room:
     def _idle(self, now: float) -> bool:
         if self.viewers.size:
             return now >= self._linger_until
-        return not self.state.awake and not (self._ai and self._ai.busy)
+        return not (self.state.awake or self.aids_pending or (self._ai and self._ai.busy))
 
     def _refuse_all(self, refusal: Refusal) -> None:
         calls, self._inbox = self._inbox, []

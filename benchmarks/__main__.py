@@ -21,6 +21,7 @@ from benchmarks.scenarios.quick import GAMES, PROFILERS
 
 ALL = (
     "compare",
+    "steady",
     "memory",
     "capacity",
     "scale",
@@ -61,6 +62,8 @@ def parser() -> argparse.ArgumentParser:
     add("--rate", type=float, help="moves a second")
     add("--viewers", type=int, help="spectators, or viewers of the lobby or the home page")
     add("--stored", type=int, help="finished games in the store")
+    add = made.add_argument_group("for steady").add_argument
+    add("--against", metavar="COMMIT", help="the earlier Patternhall, if not the first release")
     add = made.add_argument_group("for bystander").add_argument
     add("--load", action="append", choices=(*KINDS, "all"), help="in place of each in turn")
     add = made.add_argument_group("for quick").add_argument

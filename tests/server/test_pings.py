@@ -12,9 +12,8 @@ from patternhall.server.config.settings import Settings
 class Pinged:
     def __init__(self):
         self.reactor, self.times = Clock(), []
-        GameSockets(
-            self.reactor, SimpleNamespace(context=SimpleNamespace(settings=Settings())), None
-        ).enrol(self)
+        app = SimpleNamespace(context=SimpleNamespace(settings=Settings()))
+        GameSockets(self.reactor, app, gate=None, tick=None).enrol(self)
 
     def beat(self):
         self.times.append(self.reactor.seconds())

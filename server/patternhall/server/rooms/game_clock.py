@@ -192,4 +192,7 @@ def _idle_racers(state: RoomState, viewers: Viewers) -> dict[int, int]:
 
 
 def _gives_time_back(match: Match) -> bool:
+    """R4. A run against the clock does so only until its board is out."""
+    if not match.mode.facts.timed:
+        return match.deadline is not None
     return match.mode.deadline(match.mode.resume(match.state, match.at_ms + 1)) != match.deadline

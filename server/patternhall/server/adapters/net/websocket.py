@@ -20,6 +20,7 @@ from patternhall.server.adapters.net.fastpath import FastPathProtocol, ping_fram
 from patternhall.server.adapters.net.gate import Gate
 from patternhall.server.adapters.net.outbox import Flusher, Outbox
 from patternhall.server.adapters.process.reactor_clock import Reactor
+from patternhall.server.adapters.process.tick import Tick
 from patternhall.server.app import App
 from patternhall.server.base import logs
 from patternhall.server.sessions.session import Session
@@ -93,6 +94,7 @@ class GameSocket(FastPathProtocol):
 
     def onMessage(self, payload: bytes, isBinary: bool) -> None:
         self._silent_pings = 0
+        self.factory.tick.senders.add(id(self))
         session = self.session
         if session and isBinary:
             session.receive(payload)
@@ -182,9 +184,9 @@ class GameSocket(FastPathProtocol):
 class GameSockets(WebSocketServerFactory):
     protocol = GameSocket
 
-    def __init__(self, reactor: Reactor, app: App, gate: Gate) -> None:
+    def __init__(self, reactor: Reactor, app: App, gate: Gate, tick: Tick) -> None:
         super().__init__(server="Patternhall", reactor=reactor)
-        self.app, self.gate, self.flusher = app, gate, Flusher(reactor)
+        self.app, self.gate, self.tick, self.flusher = app, gate, tick, Flusher(reactor)
         self.origins = {
             origin.lower().rstrip("/") for origin in app.context.settings.allowed_origins
         }

@@ -24,6 +24,7 @@ from patternhall.server.adapters.process.assembly import assemble
 from patternhall.server.adapters.process.garbage import Collector
 from patternhall.server.adapters.process.library_log import hear_libraries
 from patternhall.server.adapters.process.reactor_clock import monotonic_reactor, most_descriptors
+from patternhall.server.adapters.process.tick import Tick
 from patternhall.server.base import logs
 from patternhall.server.base.metrics import Metrics
 from patternhall.server.config.about import read_about
@@ -62,7 +63,8 @@ class Service:
         ProcessCollector(registry=metrics.registry)
         self._app, self._store, self._where = assemble(settings, reactor, metrics, self._folder)
         self._pool = workers.WorkerPool(reactor, self._app.jobs, metrics)
-        self._sockets = GameSockets(reactor, self._app, Gate(self._app.context.settings, metrics))
+        gate = Gate(self._app.context.settings, metrics)
+        self._sockets = GameSockets(reactor, self._app, gate, Tick(reactor))
         self._port: Any = None
         self._failure: BaseException | None = None
 

@@ -1,0 +1,97 @@
+"""The tick, on a real reactor with real sockets, whose clock stands still until it is moved."""
+
+import socket
+from threading import Thread
+
+import pytest
+from twisted.internet.epollreactor import EPollReactor
+from twisted.internet.protocol import Factory, Protocol
+
+from patternhall.server.adapters.process.tick import COUNT_SECONDS, CROWD, LONGEST, SHORTEST, Tick
+
+
+class Ticking:
+    def __init__(self):
+        self.now, self.heard = 0.0, []
+        self.reactor = EPollReactor()
+        self.reactor.seconds = lambda: self.now
+        self.tick = Tick(self.reactor)
+        self.clients = [self._connect() for _ in range(3)]
+
+    def _connect(self):
+        client, served = socket.socketpair()
+        listener = Protocol()
+        listener.dataReceived = self.heard.append
+        with served:
+            served.setblocking(False)
+            factory = Factory.forProtocol(lambda: listener)
+            self.reactor.adoptStreamConnection(served.fileno(), socket.AF_UNIX, factory)
+        return client
+
+    def count(self, senders):
+        """A stretch with these senders goes by, and the reactor looks at its sockets."""
+        self.tick.senders.update(senders)
+        self.turn(COUNT_SECONDS)
+
+    def turn(self, later=0.0, until_a_timer=0):
+        self.now += later
+        self.reactor.iterate(until_a_timer)
+
+    def send(self):
+        for client in self.clients:
+            client.send(b"move")
+
+
+@pytest.fixture
+def server():
+    made = Ticking()
+    yield made
+    made.reactor.disconnectAll()
+    made.reactor.waker.connectionLost(None)
+    for client in made.clients:
+        client.close()
+
+
+@pytest.mark.parametrize("senders", [[1, 2] * 5000, range(CROWD - 1)], ids=["quick", "few"])
+def test_without_a_crowd_a_message_is_read_at_once(server, senders):
+    server.count(senders)
+    server.send()
+    server.turn()
+    assert len(server.heard) == 3
+
+
+@pytest.mark.parametrize(("senders", "length"), [(CROWD, LONGEST), (100 * CROWD, SHORTEST)])
+def test_in_a_crowd_messages_wait_for_the_tick_and_are_read_together(server, senders, length):
+    server.count(range(senders))
+    server.send()
+    server.turn(0.9 * length)
+    assert server.heard == []
+    server.turn(0.2 * length)
+    assert len(server.heard) == 3
+
+
+def test_the_reactor_wakes_for_the_tick_though_no_timer_is_near(server):
+    server.count(range(CROWD))
+    server.send()
+    server.turn(until_a_timer=None)
+    assert len(server.heard) == 3
+
+
+def test_what_a_thread_has_stored_does_not_wait_for_the_tick(server):
+    server.count(range(CROWD))
+    server.send()
+    thread = Thread(target=server.reactor.callFromThread, args=(server.heard.append, "stored"))
+    server.reactor.runUntilCurrent()
+    thread.start()
+    thread.join()
+    server.reactor.doIteration(None)
+    server.reactor.runUntilCurrent()
+    assert server.heard == ["stored"]
+
+
+def test_the_ticks_end_when_the_crowd_has_gone(server):
+    server.count(range(CROWD))
+    server.count([])
+    server.send()
+    server.turn()
+    assert len(server.heard) == 3

@@ -43,7 +43,9 @@ async def go_through_each_fault(target):
     assert target.violations() == [("server", "the server ended by itself, with status -9")]
 
 
-def test_each_fault_and_a_crash():
+def test_each_fault_and_a_crash(monkeypatch):
+    monkeypatch.delattr(os, "pidfd_open")  # Conda's Python is built without it.
+
     async def scenario():
         target = ServerTarget(1, ["--workers", "1"])
         try:

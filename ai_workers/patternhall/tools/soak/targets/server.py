@@ -1,20 +1,20 @@
 """One server of the soak's own, in a temporary folder, and the faults that can be done to it."""
 
 import asyncio
-import os
 import secrets
 import shutil
 import signal
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from http.client import HTTPException
 from pathlib import Path
 from random import Random
-from select import select
 from typing import TypeVar
+
+import psutil
 
 from patternhall.tools.harness.launcher import STOP_SECONDS
 from patternhall.tools.harness.private_server import PrivateServer, ServerFailed
@@ -111,29 +111,29 @@ class ServerTarget:
         if process.poll() is not None:
             self._blame(f"the server ended by itself, with status {self._server.stop()}")
             return
-        with _workers(self._server) as workers:
-            status = self._server.stop(how)
-            if how == signal.SIGTERM and status != 0:
-                self._blame(f"after SIGTERM the server ended with status {status}, not 0")
-            give_up_at = time.monotonic() + STOP_SECONDS
-            for worker in workers:
-                if not select([worker], [], [], max(0, give_up_at - time.monotonic()))[0]:
-                    self._blame("a worker outlived its server")
-                    _signal(worker, signal.SIGKILL)
+        workers = _workers(self._server)
+        status = self._server.stop(how)
+        if how == signal.SIGTERM and status != 0:
+            self._blame(f"after SIGTERM the server ended with status {status}, not 0")
+        give_up_at = time.monotonic() + STOP_SECONDS
+        while any(map(_lives, workers)) and time.monotonic() < give_up_at:
+            time.sleep(0.01)
+        for worker in filter(_lives, workers):
+            self._blame("a worker outlived its server")
+            _signal(worker, signal.SIGKILL)
 
     async def _kill_worker(self, rng: Random) -> None:
-        with _workers(self._server) as workers:
-            if workers:
-                _signal(rng.choice(workers), signal.SIGKILL)
+        if workers := _workers(self._server):
+            _signal(rng.choice(workers), signal.SIGKILL)
 
     async def _freeze_worker(self, rng: Random) -> None:
-        with _workers(self._server) as workers:
-            for worker in rng.sample(workers, min(1, len(workers))):
-                _signal(worker, signal.SIGSTOP)
-                try:
-                    await asyncio.sleep(rng.uniform(*FREEZE_SECONDS))
-                finally:
-                    _signal(worker, signal.SIGCONT)
+        workers = _workers(self._server)
+        for worker in rng.sample(workers, min(1, len(workers))):
+            _signal(worker, signal.SIGSTOP)
+            try:
+                await asyncio.sleep(rng.uniform(*FREEZE_SECONDS))
+            finally:
+                _signal(worker, signal.SIGCONT)
 
     def _blame(self, detail: str) -> None:
         self._violations.append(Violation("server", detail))
@@ -145,25 +145,20 @@ def read_gauges(metrics: dict[str, float]) -> Gauges:
     return Gauges(**{gauge: int(sum(values[m] for m in names)) for gauge, names in GAUGES.items()})
 
 
-@contextmanager
-def _workers(server: PrivateServer) -> Iterator[list[int]]:
-    """A descriptor for each worker. Unlike a pid, it can never come to mean another process."""
-    with ExitStack() as opened:
-        workers = []
-        for pid in _worker_pids(server):
-            with suppress(OSError):
-                workers.append(os.pidfd_open(pid))
-                opened.callback(os.close, workers[-1])
-        yield workers
+def _workers(server: PrivateServer) -> list[psutil.Process]:
+    """Unlike a pid, none of these can come to mean another process."""
+    with suppress(psutil.NoSuchProcess):
+        return psutil.Process(server.pid).children() if server.process else []
+    return []
 
 
-def _worker_pids(server: PrivateServer) -> list[int]:
-    try:
-        return server.worker_pids() if server.process else []
-    except OSError:
-        return []
+def _lives(worker: psutil.Process) -> bool:
+    """In a container, nobody may ever collect an orphan that has ended."""
+    with suppress(psutil.NoSuchProcess):
+        return worker.is_running() and worker.status() != psutil.STATUS_ZOMBIE
+    return False
 
 
-def _signal(worker: int, how: signal.Signals) -> None:
-    with suppress(ProcessLookupError):
-        signal.pidfd_send_signal(worker, how)
+def _signal(worker: psutil.Process, how: signal.Signals) -> None:
+    with suppress(psutil.NoSuchProcess):
+        worker.send_signal(how)

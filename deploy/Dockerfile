@@ -1,5 +1,5 @@
 # From the repository's root: docker build --file deploy/Dockerfile --tag patternhall .
-FROM python:3.11.13-slim-bookworm AS base
+FROM python:3.14-slim-trixie AS base
 
 FROM base AS build
 # "[cluster]" adds the drivers for PostgreSQL and Redis.

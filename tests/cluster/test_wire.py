@@ -1,4 +1,4 @@
-"""A rolling upgrade mixes nodes. The fixture has every kind of message as 1.0.0 writes it."""
+"""A rolling upgrade mixes nodes. The fixtures have every kind of message, as released."""
 
 from pathlib import Path
 
@@ -8,7 +8,8 @@ import pytest
 from patternhall.protocol.codec import encode
 from patternhall.server.cluster import messages as say
 
-LINES = (Path(__file__).with_name("wire-format-1") / "messages.txt").read_text().splitlines()
+FILES = sorted(Path(__file__).parent.glob("wire-format-*/messages.txt"))
+LINES = [line for file in FILES for line in file.read_text().splitlines()]
 DECODE = {"node": say.decode_for_node, "worker": say.decode_for_worker}
 
 

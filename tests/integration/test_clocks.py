@@ -1,19 +1,14 @@
 """Game clocks follow neither the wall clock nor a client's tricks."""
 
 import time
-from pathlib import Path
-
-import pytest
 
 from tests.integration.raw import PING, PONG, Raw, frame
+from tests.support.fixtures import fake_wall_clock
 
 PASS = {"type": "pass"}
 
 
 def test_a_stepped_wall_clock_moves_no_timer(serve, tmp_path, monkeypatch):
-    library = next(Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1"), None)
-    if library is None:
-        pytest.skip("needs libfaketime")
     offset = tmp_path / "offset"
 
     def step(to):
@@ -22,10 +17,7 @@ def test_a_stepped_wall_clock_moves_no_timer(serve, tmp_path, monkeypatch):
 
     step("+0")
     with monkeypatch.context() as patch:
-        patch.setenv("LD_PRELOAD", str(library))
-        patch.setenv("FAKETIME_TIMESTAMP_FILE", str(offset))
-        patch.setenv("FAKETIME_NO_CACHE", "1")
-        patch.setenv("FAKETIME_DONT_FAKE_MONOTONIC", "1")
+        fake_wall_clock(patch, FAKETIME_TIMESTAMP_FILE=str(offset), FAKETIME_NO_CACHE="1")
         server = serve("--time-scale 3")
     player = server.guest()
 

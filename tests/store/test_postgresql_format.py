@@ -7,6 +7,7 @@ import pytest
 
 from patternhall.tools.verify import verify
 from tests.integration.server import Server
+from tests.support.fixtures import like
 
 FIXTURE = Path(__file__).parent / "postgresql-format-1"
 EXPECTED = json.loads((FIXTURE / "expected.json").read_text("utf-8"))
@@ -14,15 +15,6 @@ EXPECTED = json.loads((FIXTURE / "expected.json").read_text("utf-8"))
 KEEP_ALL = "--saved-game-days 36500 --record-days 36500 --guest-days 36500"
 
 pytestmark = pytest.mark.xdist_group("postgresql-format")
-
-
-def like(found, expected):
-    """`found`, without the fields that later versions have added."""
-    if isinstance(found, dict) and isinstance(expected, dict):
-        return {key: like(found[key], value) for key, value in expected.items()}
-    if isinstance(found, list) and isinstance(expected, list):
-        return [like(*pair) for pair in zip(found, expected, strict=True)]
-    return found
 
 
 @pytest.fixture(scope="module")

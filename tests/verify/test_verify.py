@@ -20,6 +20,7 @@ from patternhall.protocol.record import Record, checksum, deal_hash
 from patternhall.tools.verify import MAX_BYTES, BadRecord, verify
 
 FILES = sorted(Path(__file__).with_name("format-1").glob("*.json"))
+ENDINGS = sorted(Path(__file__).with_name("format-1-endings").glob("*.json"))
 TEXTS = {file.stem: file.read_text() for file in FILES}
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.integers(-2, 20) | st.floats() | st.text(),
@@ -66,6 +67,11 @@ def test_a_format_1_record_verifies(command, name):
     assert status == 0
     assert said.startswith(f"verified: {record['game']} {name} in room {record['room']}")
     assert record["deal_hash"] in said
+
+
+@pytest.mark.parametrize("file", ENDINGS, ids=lambda file: file.stem)
+def test_so_does_one_of_a_game_that_was_cut_short(command, file):
+    assert command(file.read_bytes())[0] == 0
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32"])

@@ -11,6 +11,7 @@ from patternhall.ai.pattern_king.evaluator import Evaluator
 from patternhall.ai.pattern_king.features import FEATURES, Describer
 from patternhall.ai.pattern_king.information_set import InformationSet, Stake, read_view
 from patternhall.ai.pattern_king.network import Network, sigmoid, trained
+from patternhall.ai.pattern_king.positions import Position
 from patternhall.engine.pattern_king import DECKS, completing_cells, find_goal, layouts
 from patternhall.engine.pattern_king.duel import DUEL
 from tests.ai.pattern_king.views import played_until
@@ -24,8 +25,9 @@ hands = st.lists(st.sampled_from(DECKS.goals), min_size=1, max_size=5)
 def test_the_bitboards_agree_with_the_engine(board, cards, tile):
     stakes = [Stake(card, mine=True) for card in cards]
     describer = Describer(InformationSet(board, [tile] * 6, Counter(DECKS.tiles), stakes))
-    position = describer.shapes.position(board, [tile] * 6, True)
-    described, coverage = describer.describe(position), describer.shapes.coverage(position)
+    batch = Position(np.array(board, np.uint32), np.full(6, tile, np.uint32), True).alone()
+    described = describer.describe(batch)
+    coverage = describer.shapes.coverage(describer.shapes.cases(batch))
     for goal, stake in enumerate(describer.stakes):
         hexes = stake.card["hexes"]
         lacking = Counter(
@@ -33,12 +35,25 @@ def test_the_bitboards_agree_with_the_engine(board, cards, tile):
             for layout in layouts(hexes)
             if all(not board[c] or board[c] & h[2] for c, h in zip(layout, hexes, strict=True))
         )
-        counted = np.bitwise_count(coverage.lacking[:, goal]).sum(axis=(1, 2))
+        counted = np.bitwise_count(coverage.lacking[..., goal]).sum(axis=1)
         assert counted.tolist() == [lacking[gaps] for gaps in range(4)]
         assert described.complete[goal, 0] == bool(find_goal(board, hexes))
         if not described.complete[goal, 0]:
-            finishes = bool(completing_cells(board, hexes, tile))
-            assert bool(described.last_tiles[goal, 0] & tile) == finishes
+            fills = describer.shapes.symbols[:, goal] & tile != 0
+            cells = np.bitwise_or.reduce(coverage.last_cells[fills, goal])
+            assert np.bitwise_count(cells) == len(completing_cells(board, hexes, tile))
+
+
+@pytest.mark.parametrize("empty", [2, 3, 11])
+def test_a_position_is_worth_the_same_in_a_batch_as_alone(empty):
+    game = played_until(DUEL, 1, empty)
+    evaluator = Evaluator(read_view(game.view(game.turn), game.turn))
+    now, gone = evaluator.now, np.array([0, 1, 2, 33, 12])[:, None, None]
+    batch = now.after(evaluator.fresh[None, :, None], now.empty_cells()[None, None], gone)
+    together = evaluator.values(batch).reshape(2, -1)
+    for index in range(0, together.shape[1], 13):
+        alone = evaluator.values(batch.pick(index).alone())
+        assert together[:, index] == pytest.approx(alone.ravel(), abs=1e-3)
 
 
 @pytest.mark.parametrize("center", ["deck", "wild"])
@@ -64,9 +79,9 @@ def test_the_worlds_average_to_the_one_average_world():
     game = duel().draft()
     info = read_view(game.view(0), 0)
     one, many = Evaluator(info), Evaluator(info, Random(1))
-    margins = many.values(many.now)[0, :, 0]
+    margins = many.values(many.now.alone())[0, :, 0]
     assert np.ptp(margins) > 1
-    assert margins.mean() == pytest.approx(one.values(one.now)[0, 0, 0], abs=1e-3)
+    assert margins.mean() == pytest.approx(one.values(one.now.alone())[0, 0, 0], abs=1e-3)
 
 
 def test_the_trained_chances_foretell_which_goals_get_completed():
@@ -74,7 +89,7 @@ def test_the_trained_chances_foretell_which_goals_get_completed():
     for seed in range(12):
         game = played_until(DUEL, seed, empty=8)
         evaluator = Evaluator(read_view(game.view(game.turn), game.turn))
-        chances = trained().chances(evaluator.describer.describe(evaluator.now).features)
+        chances = trained().chances(evaluator.describer.describe(evaluator.now.alone()).features)
         board = played_until(DUEL, seed, empty=0).view()["board"]
         for stake, chance in zip(evaluator.describer.stakes, chances[:, 0], strict=True):
             outcomes.append(bool(find_goal(board, stake.card["hexes"])))

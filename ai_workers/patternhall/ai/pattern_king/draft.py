@@ -30,7 +30,7 @@ def draft_best(view: View, seat: int, deadline: Deadline) -> Action:
             if places := places - (card is not None and side == mine):
                 stakes += [Stake(other, side, True, places / len(unseen)) for other in unseen]
         evaluator = Evaluator(info._replace(stakes=stakes, my_turn=places_first))
-        return float(evaluator.values(evaluator.now)[0, 0, 0])
+        return float(evaluator.values(evaluator.now.alone())[0, 0, 0])
 
     # Gains are over a face-down draw, which takes the last place in each list.
     drawing = margin(None, True)

@@ -5,18 +5,18 @@ is better for the seat. Index 0 is what the seat knows. Index 1 leaves out the s
 goals, and so is what the opponent chooses by.
 """
 
+import math
 from collections import Counter
 from random import Random
 
 import numpy as np
 
-from patternhall.ai.pattern_king.features import Describer, Description
+from patternhall.ai.pattern_king.features import Describer
 from patternhall.ai.pattern_king.information_set import InformationSet, Stake
 from patternhall.ai.pattern_king.network import Network, trained
-from patternhall.ai.pattern_king.positions import Bits, Floats, Integers, Positions
+from patternhall.ai.pattern_king.positions import Batch, Bits, Flags, Floats, Integers, Position
+from patternhall.engine.pattern_king.table import ROW
 
-CHUNK = 3_000
-"""Goals × positions in one pass: about what stays in a core's cache."""
 POINT = 0.008
 """When playing to win, what a point is worth on top of the win (1) or the loss (−1)."""
 
@@ -33,7 +33,9 @@ class Evaluator:
     ) -> None:
         self.info, self.to_win = info, to_win
         self.describer = Describer(info)
-        self.now = self.describer.shapes.position(info.board, info.row, info.my_turn)
+        self.now = Position(
+            np.array(info.board, np.uint32), np.array(info.row, np.uint32), info.my_turn
+        )
         self.fresh, self.fresh_odds = _kinds(info.unseen, self.describer.shapes.symbols)
         self.work = 0
         """Goals × positions so far: a measure of time that is the same on every machine."""
@@ -49,15 +51,15 @@ class Evaluator:
         leads = [info.lead, info.lead + points @ hidden / 2]
         self._lead = np.array(leads, np.float32).reshape(2, 1, 1)
 
-    def place(self, before: Positions, tiles: Bits, cells: Integers, rows: Bits) -> Positions:
-        return self.describer.shapes.place(before, tiles, cells, rows, not before.my_turn)
-
-    def values(self, positions: Positions) -> Floats:
-        goals, count = max(1, len(self.describer.stakes)), len(positions.empty)
-        self.work += goals * count
-        size = max(1, CHUNK // goals)
-        parts = [positions.take(slice(start, start + size)) for start in range(0, count, size)]
-        return np.concatenate([self._values(part) for part in parts], axis=-1)
+    def values(self, batch: Batch) -> Floats:
+        self.work += max(1, len(self.describer.stakes)) * math.prod(batch.shape)
+        if batch.left == 1:
+            return self._last_turn(batch)
+        described = self.describer.describe(batch)
+        chances = self._network.chances(described.features) * described.open + described.complete
+        margin = self._lead + self._points @ chances
+        values = self._worth(margin, self._squares @ (chances * (1 - chances)))
+        return values.reshape(2, -1, *batch.shape)
 
     def turn_value(self, known: Floats, fresh: Floats, looks: Integers, mine: bool) -> Floats:
         """The value of a turn in which the mover sees `looks` new tiles before choosing.
@@ -66,36 +68,32 @@ class Evaluator:
         A face-down draw is always open too.
         """
         drawn = (fresh @ self.fresh_odds)[..., None]
-        stand = best(np.concatenate([known, drawn], axis=-1), mine)[..., None]
+        drawn = np.broadcast_to(drawn, (*known.shape[:-1], 1))
+        stand = best(np.concatenate([known, drawn], axis=-1), mine)
         liked = preference(fresh, mine)
         order = liked.argsort(axis=-1)
-        better = np.where(liked > preference(stand, mine), fresh, stand)
-        ranked = np.concatenate([stand, np.take_along_axis(better, order, axis=-1)], axis=-1)
+        ranked = np.take_along_axis(fresh, order, axis=-1)
         # The best of n tiles is no better than rank r with the chance (odds up to r) ** n.
-        up_to = np.zeros(ranked[:1].shape, np.float32)
-        np.cumsum(self.fresh_odds[order], axis=-1, out=up_to[..., 1:])
-        odds = np.diff(up_to ** looks[..., None].astype(np.float32), prepend=np.float32(0))
-        value: Floats = (ranked * odds).sum(axis=-1)
+        up_to = self.fresh_odds[order].cumsum(axis=-1) ** looks[..., None].astype(np.float32)
+        odds = np.diff(up_to, prepend=np.float32(0)) * (looks[..., None] > 0)
+        odds = odds * (preference(ranked, mine) > preference(stand, mine)[..., None])
+        value: Floats = np.vecdot(ranked, odds) + stand * (1 - odds.sum(axis=-1))
         return value
 
-    def _values(self, positions: Positions) -> Floats:
-        described = self.describer.describe(positions)
-        if positions.left == 1:
-            return self._last_turn(positions, described)
-        chances = self._network.chances(described.features) * described.open + described.complete
-        margin = self._lead + self._points @ chances
-        return self._worth(margin, self._squares @ (chances * (1 - chances)))
-
-    def _last_turn(self, positions: Positions, described: Description) -> Floats:
+    def _last_turn(self, batch: Batch) -> Floats:
         """With one cell left there is nothing to estimate: each tile settles every goal."""
-        slots, count = positions.row.shape
-        tiles = np.hstack([positions.row.T, np.tile(self.fresh, (count, 1))])
-        done = described.complete[..., None] | (described.last_tiles[..., None] & tiles != 0)
-        margin = self._lead + self._points @ done.reshape(len(done), tiles.size).astype(np.float32)
-        values = self._worth(margin, np.float32(0)).reshape(2, -1, *tiles.shape)
-        known = rule_out(values[..., :slots], positions.row.T == 0, positions.my_turn)
-        looks = (positions.row == 0).sum(axis=0) + 1
-        return self.turn_value(known, values[..., slots:], looks, positions.my_turn)
+        shapes, covered = self.describer.shapes, batch.covered()
+        cases = shapes.cases(batch._replace(gone=np.zeros([1] * batch.gone.ndim, int)))
+        coverage = shapes.coverage(cases)
+        wanted = np.bitwise_or.reduce(shapes.symbols[:, cases.goals] * (coverage.last_cells != 0))
+        tiles = np.concatenate([batch.before.row, self.fresh])
+        done = coverage.lacking[0].any(axis=0)[:, None] | (wanted[:, None] & tiles != 0)
+        points = np.tensordot(self._points, done.astype(np.float32)[cases.lookup], 1)
+        values = self._worth(
+            self._lead.reshape(2, *[1] * (points.ndim - 1)) + points, np.float32(0)
+        )
+        known = rule_out(values[..., :ROW], covered, batch.my_turn)
+        return self.turn_value(known, values[..., ROW:], covered.sum(axis=-1) + 1, batch.my_turn)
 
     def _worth(self, margin: Floats, variance: Floats | np.float32) -> Floats:
         if not self.to_win:
@@ -111,7 +109,7 @@ def best(values: Floats, mine: bool) -> Floats:
     return np.take_along_axis(values, chosen, axis=-1)[..., 0]
 
 
-def rule_out(values: Floats, impossible: np.typing.NDArray[np.bool_], mine: bool) -> Floats:
+def rule_out(values: Floats, impossible: Flags, mine: bool) -> Floats:
     return np.where(impossible, np.float32(-1e6 if mine else 1e6), values)
 
 

@@ -17,9 +17,10 @@ class Network(NamedTuple):
     def activations(self, features: Floats) -> list[Floats]:
         """From [feature, sample]: the input of each layer, and then the logits."""
         found = [features]
+        zeros = np.zeros(features.shape[1], np.float32)  # four times as fast as a scalar 0
         for layer in self.layers:
             if len(found) > 1:
-                np.maximum(found[-1], np.float32(0), out=found[-1])
+                np.maximum(found[-1], zeros, out=found[-1])
             found.append(layer[:, :-1] @ found[-1])
             found[-1] += layer[:, -1:]
         return found

@@ -2,6 +2,7 @@
 
 from random import Random
 
+from patternhall.ai.pattern_king.allocator import keep_freed_memory
 from patternhall.ai.pattern_king.baseline import play_baseline
 from patternhall.ai.pattern_king.deadline import Deadline
 from patternhall.ai.pattern_king.draft import draft_best
@@ -21,6 +22,8 @@ PONDER_MS, FOLLOW_UP_MS = 1_800, 1_000
 """The usual pause before a turn's first action, and before one that follows a burn or a draw."""
 CLOCK_SHARE = 1 / 3
 """A turn has up to three actions on one clock."""
+
+keep_freed_memory()
 
 
 def choose(turn: jobs.Turn, seed: int, budget_ms: int | None) -> jobs.Choice:

@@ -7,11 +7,18 @@ with three cells left so is every line that is played out.
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from patternhall.ai.pattern_king.deadline import Deadline
 from patternhall.ai.pattern_king.evaluator import Evaluator, best, preference, rule_out
-from patternhall.ai.pattern_king.positions import Bits, Floats, Integers, Positions
+from patternhall.ai.pattern_king.positions import (
+    SLOT_BITS,
+    Batch,
+    Bits,
+    Flags,
+    Floats,
+    Integers,
+    Position,
+)
 from patternhall.engine.pattern_king.table import ROW, Action, placing
 
 QUOTA = 120_000
@@ -36,9 +43,9 @@ class Moves(NamedTuple):
     burns: Integers
     cells: Integers
     """[tile, cell]"""
-    impossible: NDArray[np.bool_]
+    impossible: Flags
     """[burn, tile]"""
-    after: Positions
+    after: Batch
     values: Floats
 
 
@@ -50,7 +57,7 @@ def play_best(evaluator: Evaluator, may_burn: bool, deadline: Deadline) -> Actio
     moves = _moves(evaluator, evaluator.now, evaluator.fresh, burns, OWN_CELLS)
     values = _own_values(evaluator, moves)
     # After a burn there is a second decision, with the new tile in sight and a quota of its own.
-    quota = QUOTA // 2 if may_burn and evaluator.now.left > 4 else QUOTA
+    quota = QUOTA // 2 if may_burn and moves.after.left > 3 else QUOTA
     values = _play_out(
         evaluator, moves, values, _urgency(evaluator, moves, values), quota, deadline
     )
@@ -71,7 +78,7 @@ def rate_placements(
     """Every placement that is open now, with its value. `played` is the first to be played out."""
     now, drawn = evaluator.now, evaluator.info.drawn
     moves = _moves(
-        evaluator, now, np.array([drawn] if drawn else [], np.uint32), _NO_BURN, now.left
+        evaluator, now, np.array([drawn] if drawn else [], np.uint32), _NO_BURN, len(now.board)
     )
     values = moves.values[0].mean(axis=0)
     if drawn:
@@ -88,29 +95,26 @@ def rate_placements(
     return [(action, float(values[index])) for index, action in actions.items()]
 
 
-def _moves(evaluator: Evaluator, at: Positions, fresh: Bits, burns: Integers, width: int) -> Moves:
-    row = at.row[:, 0]
-    tiles = np.concatenate([row, fresh])
-    slots, taken = np.arange(ROW)[:, None], np.arange(len(tiles))
-    rows = at.row * (slots != taken)
-    cells = np.broadcast_to(at.empty_cells(), (len(tiles), at.left))
-    if width < at.left:
-        after = evaluator.place(at, tiles[:, None], cells, rows[..., None])
-        liked = preference(evaluator.values(after), at.my_turn).reshape(-1, *cells.shape)
+def _moves(evaluator: Evaluator, at: Position, fresh: Bits, burns: Integers, width: int) -> Moves:
+    tiles, empty = np.concatenate([at.row, fresh]), at.empty_cells()
+    taken = np.concatenate([SLOT_BITS, np.zeros(len(fresh), int)])
+    burned = np.append(SLOT_BITS, 0)[burns, None]
+    cells = np.broadcast_to(empty, (len(tiles), len(empty)))
+    if width < len(empty):
+        liked = preference(
+            evaluator.values(at.after(tiles[:, None], cells, taken[:, None])), at.my_turn
+        )[0]
         if not at.my_turn:
             # The opponent knows which world it is in, so a cell counts for being best in any.
             liked = np.exp((liked - liked.max(axis=2, keepdims=True)) / _closeness(evaluator))
-        cells = np.take_along_axis(cells, np.argsort(-liked.mean(axis=0))[:, :width], axis=1)
-    rows = rows[:, None] * (slots != burns)[..., None]
-    after = evaluator.place(at, tiles[:, None], cells, rows[..., None])
-    values = evaluator.values(after).reshape(2, -1, len(burns), *cells.shape)
-    impossible = (tiles == 0) | ((burns[:, None] == taken) & (taken < ROW))
-    return Moves(burns, cells, impossible, after, values)
+        cells = empty[np.argsort(-liked.mean(axis=0))[:, :width]]
+    after = at.after(tiles[None, :, None], cells[None], (burned | taken)[..., None])
+    return Moves(burns, cells, (tiles == 0) | (burned & taken != 0), after, evaluator.values(after))
 
 
 def _own_values(evaluator: Evaluator, moves: Moves) -> Floats:
     """The seat cannot tell the worlds apart. Of equal tiles it takes the first, to save work."""
-    row = evaluator.now.row[:, 0].tolist()
+    row = evaluator.now.row.tolist()
     skipped = moves.impossible.copy()
     for index, burn in enumerate(moves.burns):
         kept = [0 if slot == burn else tile for slot, tile in enumerate(row)]
@@ -156,7 +160,7 @@ def _play_out(
     for index in np.argsort(-urgency, axis=None, kind="stable").tolist():
         if urgency.flat[index] < MIN_URGENCY or evaluator.work > quota or deadline.passed():
             break
-        position = moves.after.take(slice(index, index + 1))
+        position = moves.after.pick(index)
         changes[index] = _next_turn(evaluator, position) - values.flat[index]
     corrected = values.copy()
     if changes:
@@ -167,9 +171,9 @@ def _play_out(
     return corrected
 
 
-def _next_turn(evaluator: Evaluator, position: Positions) -> float:
+def _next_turn(evaluator: Evaluator, position: Position) -> float:
     """The value of a position when whoever is on turn makes the most of it."""
-    mine, covered = position.my_turn, position.row[:, 0] == 0
+    mine, covered = position.my_turn, position.row == 0
     burns = _ANY_BURN[np.append(~covered, True)]
     moves = _moves(evaluator, position, evaluator.fresh, burns, NEXT_CELLS)
     tiles = rule_out(best(moves.values, mine), moves.impossible, mine)

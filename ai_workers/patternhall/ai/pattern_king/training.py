@@ -19,7 +19,7 @@ from patternhall.ai.pattern_king.features import FEATURES
 from patternhall.ai.pattern_king.information_set import read_view
 from patternhall.ai.pattern_king.network import Network, sigmoid
 from patternhall.ai.pattern_king.one_ply import play_one_ply
-from patternhall.ai.pattern_king.positions import Floats
+from patternhall.ai.pattern_king.positions import SLOT_BITS, Floats
 from patternhall.engine.mode import Setup
 from patternhall.engine.pattern_king.duel import DUEL
 from patternhall.engine.pattern_king.table import ROW, Action
@@ -91,8 +91,7 @@ def _play(network: Network, rng: Random) -> Lessons:
 
 
 def _note(evaluator: Evaluator, covered: list[int], turns: dict[int, list[Floats]]) -> None:
-    twice = evaluator.now.take(np.zeros(2, int))
-    twice.row[covered, 1] = 0
+    twice = evaluator.now.alone()._replace(gone=np.array([0, SLOT_BITS[covered].sum()]))
     features = evaluator.describer.describe(twice).features
     for stake, both in zip(evaluator.describer.stakes, features.transpose(1, 2, 0), strict=True):
         turns[stake.card["id"]].append(both)

@@ -81,7 +81,7 @@ def test_the_worlds_average_to_the_one_average_world():
     one, many = Evaluator(info), Evaluator(info, Random(1))
     margins = many.values(many.now.alone())[0, :, 0]
     assert np.ptp(margins) > 1
-    assert margins.mean() == pytest.approx(one.values(one.now.alone())[0, 0, 0], abs=1e-3)
+    assert many.expected(margins) == pytest.approx(one.values(one.now.alone())[0, 0, 0], abs=1e-3)
 
 
 def test_the_trained_chances_foretell_which_goals_get_completed():

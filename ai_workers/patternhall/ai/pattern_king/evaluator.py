@@ -33,18 +33,16 @@ class Evaluator:
     ) -> None:
         self.info, self.to_win = info, to_win
         self.describer = Describer(info)
-        self.now = Position(
-            np.array(info.board, np.uint32), np.array(info.row, np.uint32), info.my_turn
-        )
+        self.now = Position.of(info.board, info.row, info.my_turn)
         self.fresh, self.fresh_odds = _kinds(info.unseen, self.describer.shapes.symbols)
         self.work = 0
         """Goals × positions so far: a measure of time that is the same on every machine."""
         self._network = network or trained()
 
         stakes = self.describer.stakes
-        points = np.array([s.card["points"] * (1 if s.mine else -1) for s in stakes], np.float32)
+        points = np.array([stake.points for stake in stakes], np.float32)
         hidden = np.array([s.mine and s.secret for s in stakes], bool)
-        held = _worlds(info, stakes, rng)
+        held, self.world_odds = _worlds(stakes, rng)
         held = np.stack([held, held * ~hidden])
         self._points, self._squares = held * points, held * points**2
         # The opponent allows half its points for a goal that it cannot see.
@@ -55,11 +53,15 @@ class Evaluator:
         self.work += max(1, len(self.describer.stakes)) * math.prod(batch.shape)
         if batch.left == 1:
             return self._last_turn(batch)
-        described = self.describer.describe(batch)
-        chances = self._network.chances(described.features) * described.open + described.complete
+        chances = self.describer.describe(batch).chances(self._network)
         margin = self._lead + self._points @ chances
         values = self._worth(margin, self._squares @ (chances * (1 - chances)))
         return values.reshape(2, -1, *batch.shape)
+
+    def expected(self, values: Floats) -> Floats:
+        """From [world, ...] to [...]."""
+        mean: Floats = self.world_odds @ values.reshape(len(values), -1)
+        return mean.reshape(values.shape[1:])
 
     def turn_value(self, known: Floats, fresh: Floats, looks: Integers, mine: bool) -> Floats:
         """The value of a turn in which the mover sees `looks` new tiles before choosing.
@@ -118,15 +120,22 @@ def preference(values: Floats, mine: bool) -> Floats:
     return values[:1] if mine else -values[1:]
 
 
-def _worlds(info: InformationSet, stakes: list[Stake], rng: Random | None) -> Floats:
-    """[world, goal]: who holds what. Every suspect is held in the same number of worlds."""
-    if rng is None or not info.secrets:
-        return np.array([[stake.share for stake in stakes]], np.float32)
-    ring = [card["id"] for card in info.suspects]
-    rng.shuffle(ring)
-    hands = [(ring * 2)[start : start + info.secrets] for start in range(len(ring))]
-    held = [[s.share == 1 or s.card["id"] in hand for s in stakes] for hand in hands]
-    return np.array(held, np.float32)
+def _worlds(stakes: list[Stake], rng: Random | None) -> tuple[Floats, Floats]:
+    """[world, goal]: who holds what, and the odds of each world. They agree with every share.
+
+    The shares lie end to end in a random order, under a comb with a tooth at each whole number.
+    A world holds the goals under the teeth, and sliding the comb by one gives every world.
+    """
+    shares = np.array([stake.share for stake in stakes])
+    if rng is None:
+        return shares[None].astype(np.float32), np.ones(1, np.float32)
+    order = rng.sample(range(len(stakes)), len(stakes))
+    ends = np.empty_like(shares)
+    ends[order] = shares[order].cumsum()
+    edges = np.unique(np.append(ends % 1, (0, 1)).round(4))
+    offsets = (edges[1:] + edges[:-1])[:, None] / 2
+    held = (ends - offsets) % 1 < shares
+    return held.astype(np.float32), np.diff(edges).astype(np.float32)
 
 
 def _kinds(unseen: Counter[int], symbols: Bits) -> tuple[Bits, Floats]:

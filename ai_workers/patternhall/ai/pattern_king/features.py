@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from patternhall.ai.pattern_king.bitboards import Cases, Shapes
 from patternhall.ai.pattern_king.information_set import InformationSet
 from patternhall.ai.pattern_king.kinship import kinship
+from patternhall.ai.pattern_king.network import Network
 from patternhall.ai.pattern_king.positions import Batch, Bits, Flags, Floats, Integers
 
 FEATURES = 47
@@ -23,6 +24,10 @@ class Description(NamedTuple):
     features: Floats
     complete: Flags
     open: Flags
+
+    def chances(self, network: Network) -> Floats:
+        chances: Floats = network.chances(self.features) * self.open + self.complete
+        return chances
 
 
 class _Alone(NamedTuple):
@@ -46,27 +51,28 @@ class Describer:
         self._supply = self._odds[symbols] * 3 + (symbols == 0) * np.float32(9)
         self._ease = np.where(symbols == 0, 0, np.log(self._odds[symbols] * 6 + 0.1)).sum(axis=0)
         self._mine = np.array([stake.mine for stake in stakes], bool)[:, None]
-        self._held = np.array([stake.share == 1 for stake in stakes], np.uint32)[:, None]
+        self._shares = np.array([stake.share for stake in stakes], np.float32)[:, None]
         facts = [(s.card["points"] / 5, len(s.card["hexes"]) - 3, s.secret) for s in stakes]
         self._facts = np.array(facts, np.float32).reshape(-1, 3).T[..., None]
         # [goal, other goal]: how much each other goal counts, on the owner's side and the rival's.
-        share = np.array([stake.share for stake in stakes]) * (1 - np.eye(len(stakes)))
         same = self._mine == self._mine.T
-        sides = np.stack([share * same, share * ~same])
-        self._sides = (sides * self._facts[0].T / 2).astype(np.float32)
-        self._kin = (sides * kinship([stake.card for stake in stakes]) / 2).astype(np.float32)
+        sides = np.array([same & ~np.eye(len(stakes), dtype=bool), ~same], np.float32) / 2
+        self._sides = sides * self._facts[0].T
+        self._kin = sides * kinship([stake.card for stake in stakes])
 
-    def describe(self, batch: Batch) -> Description:
+    def describe(self, batch: Batch, shares: Floats | None = None) -> Description:
+        """`shares`, as [goal, position], takes the place of the stakes' own."""
+        shares = self._shares if shares is None else shares
         cases, shape, left = self.shapes.cases(batch), batch.shape, batch.left
         alone = self._alone(cases)
         index = cases.lookup.reshape(len(self.stakes), np.prod(shape))
         stages, last_cells = alone.stages.take(index, axis=1), alone.last_cells[index]
-        others = self._sides[:, None] @ stages.astype(np.float32)
+        held = stages * shares
         on_turn = self._mine == batch.my_turn
         columns: list[Any] = [
-            _root(np.bitwise_count(last_cells & ~_shared(last_cells * self._held))),
-            *others.reshape(8, *index.shape),
-            *self._kin @ stages[0].astype(np.float32),
+            _root(np.bitwise_count(last_cells & ~_shared(last_cells * (shares == 1)))),
+            *(self._sides[:, None] @ held).reshape(8, *index.shape),
+            *self._kin @ held[0],
             *self._facts,
             np.broadcast_to(batch.covered().sum(axis=-1, dtype=np.float32) / 2, shape).ravel(),
             on_turn,

@@ -19,6 +19,11 @@ class Stake(NamedTuple):
     share: float = 1.0
     """The chance that this side holds it at all."""
 
+    @property
+    def points(self) -> int:
+        """What completing it does to the seat's lead."""
+        return self.card["points"] if self.mine else -self.card["points"]
+
 
 class InformationSet(NamedTuple):
     board: Board

@@ -66,5 +66,5 @@ def _action(turn: jobs.Turn, rng: Random, deadline: Deadline) -> Action:
     if turn.level == "baseline":
         return play_baseline(view, seat, may_burn)
     if view["phase"] == "draft":
-        return draft_best(view, seat, deadline)
+        return draft_best(view, seat)
     return play_best(Evaluator(read_view(view, seat), rng, to_win=True), may_burn, deadline)

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from patternhall.engine.pattern_king import CELLS
+from patternhall.engine.pattern_king.board import Board
 from patternhall.engine.pattern_king.table import ROW
 
 Bits = NDArray[np.uint32]
@@ -23,15 +24,19 @@ class Position(NamedTuple):
     """The face-up tiles, with 0 for one that is yet to be turned up."""
     my_turn: bool
 
+    @classmethod
+    def of(cls, board: Board, row: Board, my_turn: bool) -> "Position":
+        return cls(np.array(board, np.uint32), np.array(row, np.uint32), my_turn)
+
     def empty_cells(self) -> Integers:
         return np.flatnonzero(self.board == 0)
 
     def after(self, tiles: Bits, cells: Integers, gone: Integers) -> "Batch":
         return Batch(self, tiles, cells, gone, len(self.empty_cells()) - 1, not self.my_turn)
 
-    def alone(self) -> "Batch":
-        """This very position, as a batch of one."""
-        tiles, cells, gone = np.zeros(1, np.uint32), np.array([NOWHERE]), np.zeros(1, int)
+    def alone(self, copies: int = 1) -> "Batch":
+        """This very position, as a batch."""
+        tiles, cells, gone = np.zeros(1, np.uint32), np.array([NOWHERE]), np.zeros(copies, int)
         return Batch(self, tiles, cells, gone, len(self.empty_cells()), self.my_turn)
 
 

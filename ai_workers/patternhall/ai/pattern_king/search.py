@@ -80,7 +80,7 @@ def rate_placements(
     moves = _moves(
         evaluator, now, np.array([drawn] if drawn else [], np.uint32), _NO_BURN, len(now.board)
     )
-    values = moves.values[0].mean(axis=0)
+    values = evaluator.expected(moves.values[0])
     if drawn:
         values[:, :ROW] = -1e6
     actions = {
@@ -107,7 +107,7 @@ def _moves(evaluator: Evaluator, at: Position, fresh: Bits, burns: Integers, wid
         if not at.my_turn:
             # The opponent knows which world it is in, so a cell counts for being best in any.
             liked = np.exp((liked - liked.max(axis=2, keepdims=True)) / _closeness(evaluator))
-        cells = empty[np.argsort(-liked.mean(axis=0))[:, :width]]
+        cells = empty[np.argsort(-evaluator.expected(liked))[:, :width]]
     after = at.after(tiles[None, :, None], cells[None], (burned | taken)[..., None])
     return Moves(burns, cells, (tiles == 0) | (burned & taken != 0), after, evaluator.values(after))
 
@@ -119,7 +119,7 @@ def _own_values(evaluator: Evaluator, moves: Moves) -> Floats:
     for index, burn in enumerate(moves.burns):
         kept = [0 if slot == burn else tile for slot, tile in enumerate(row)]
         skipped[index, :ROW] |= [tile in kept[:slot] for slot, tile in enumerate(kept)]
-    return rule_out(moves.values[0].mean(axis=0), skipped[..., None], mine=True)
+    return rule_out(evaluator.expected(moves.values[0]), skipped[..., None], mine=True)
 
 
 def _turn_values(evaluator: Evaluator, moves: Moves, values: Floats) -> Floats:
@@ -179,7 +179,7 @@ def _next_turn(evaluator: Evaluator, position: Position) -> float:
     tiles = rule_out(best(moves.values, mine), moves.impossible, mine)
     looks = covered.sum() + (burns != NO_BURN)
     turns = evaluator.turn_value(tiles[..., :ROW], tiles[..., ROW:], looks, mine)
-    return float(best(turns, mine)[0].mean())
+    return float(evaluator.expected(best(turns, mine)[0]))
 
 
 def _closeness(evaluator: Evaluator) -> float:

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from patternhall.ai.pattern_king import training
+from patternhall.ai.pattern_king import fitting, training
 from patternhall.ai.pattern_king.evaluator import Evaluator
 from patternhall.ai.pattern_king.features import FEATURES, Describer
 from patternhall.ai.pattern_king.information_set import InformationSet, Stake, read_view
@@ -106,7 +106,7 @@ def test_the_gradients_are_the_slopes_of_the_loss():
         chances = sigmoid(network.activations(features)[-1])
         return -np.mean(targets * np.log(chances) + (1 - targets) * np.log(1 - chances))
 
-    slopes, before = training._gradients(network, features, targets), loss()
+    slopes, before = fitting._gradients(network, features, targets), loss()
     for layer, slope in zip(network.layers, slopes, strict=True):
         for index in np.ndindex(layer.shape):
             layer[index] += 1e-6

@@ -1,4 +1,4 @@
-"""The small network that turns a goal's features into its chance of being completed."""
+"""A small network that gives a chance: that a goal is completed, or that a card is held."""
 
 from functools import cache
 from importlib.resources import files
@@ -38,6 +38,6 @@ def sigmoid(logits: Floats) -> Floats:
 
 
 @cache
-def trained() -> Network:
-    with files(__package__).joinpath("duel.npz").open("rb") as file, np.load(file) as stored:
+def trained(name: str = "duel") -> Network:
+    with files(__package__).joinpath(f"{name}.npz").open("rb") as file, np.load(file) as stored:
         return Network(list(stored.values()))

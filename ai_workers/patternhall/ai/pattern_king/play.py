@@ -7,7 +7,7 @@ from patternhall.ai.pattern_king.baseline import play_baseline
 from patternhall.ai.pattern_king.deadline import Deadline
 from patternhall.ai.pattern_king.draft import draft_best
 from patternhall.ai.pattern_king.evaluator import Evaluator
-from patternhall.ai.pattern_king.information_set import read_view
+from patternhall.ai.pattern_king.inference import infer
 from patternhall.ai.pattern_king.par import find_par
 from patternhall.ai.pattern_king.search import play_best, rate_placements
 from patternhall.ai.pattern_king.solo import play_alone
@@ -41,7 +41,7 @@ def judge(task: jobs.Judge, seed: int, budget_ms: int | None) -> jobs.Verdict:
     """Compares with the other placements open at that moment, so not with a burn or a draw."""
     deadline = Deadline(budget_ms)
     played = placing(task.played.get("slot"), task.played["cell"])
-    evaluator = Evaluator(read_view(task.view, task.seat), Random(seed))
+    evaluator = Evaluator(infer(task.view, task.seat), Random(seed))
     rated = rate_placements(evaluator, deadline, played)
     best, most = max(rated, key=lambda placement: placement[1])
     for action, value in rated:
@@ -67,4 +67,4 @@ def _action(turn: jobs.Turn, rng: Random, deadline: Deadline) -> Action:
         return play_baseline(view, seat, may_burn)
     if view["phase"] == "draft":
         return draft_best(view, seat)
-    return play_best(Evaluator(read_view(view, seat), rng, to_win=True), may_burn, deadline)
+    return play_best(Evaluator(infer(view, seat), rng, to_win=True), may_burn, deadline)

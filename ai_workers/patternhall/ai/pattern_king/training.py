@@ -6,7 +6,6 @@ in the recent ones, by TD(λ). The drafts are random, so that every card is met,
 
 import argparse
 from collections import defaultdict, deque
-from itertools import pairwise
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -16,8 +15,9 @@ from numpy.typing import NDArray
 
 from patternhall.ai.pattern_king.evaluator import Evaluator
 from patternhall.ai.pattern_king.features import FEATURES
+from patternhall.ai.pattern_king.fitting import fit, untrained
 from patternhall.ai.pattern_king.information_set import read_view
-from patternhall.ai.pattern_king.network import Network, sigmoid
+from patternhall.ai.pattern_king.network import Network
 from patternhall.ai.pattern_king.one_ply import play_one_ply
 from patternhall.ai.pattern_king.positions import SLOT_BITS, Floats
 from patternhall.engine.mode import Setup
@@ -26,7 +26,6 @@ from patternhall.engine.pattern_king.table import ROW, Action
 
 WIDTHS = (FEATURES, 48, 24, 1)
 LAMBDA = 0.6
-BATCH = 512
 MEMORY = 12
 """How many generations' games are learned from."""
 
@@ -42,12 +41,7 @@ class Lessons(NamedTuple):
 
 def train(generations: int, games: int, seed: int) -> Network:
     rng, numbers = Random(seed), np.random.default_rng(seed)
-    network = Network(
-        [
-            numbers.normal(0, inputs**-0.5, (outputs, inputs + 1)).astype(np.float32)
-            for inputs, outputs in pairwise(WIDTHS)
-        ]
-    )
+    network = untrained(WIDTHS, numbers)
     memory: deque[Lessons] = deque(maxlen=MEMORY * games)
     for generation in range(generations):
         memory.extend(_play(network, rng) for _ in range(games))
@@ -98,33 +92,13 @@ def _note(evaluator: Evaluator, covered: list[int], turns: dict[int, list[Floats
 
 
 def _fit(network: Network, lessons: Lessons, rate: float, numbers: np.random.Generator) -> None:
-    """One pass of Adam over the lessons, on the cross-entropy."""
+    """One pass over the lessons, towards their TD(λ) targets."""
     guesses = network.chances(lessons.features[:, 0].T)
     targets = lessons.completed.astype(np.float32)
     for _ in range(20):  # no goal is open for more turns
         later = np.roll((1 - LAMBDA) * guesses + LAMBDA * targets, -1)
         targets = np.where(lessons.last, targets, later)
-    samples = lessons.features.reshape(-1, FEATURES)
-    order = numbers.permutation(len(samples))
-    means = [np.zeros_like(layer) for layer in network.layers]
-    squares = [np.zeros_like(layer) for layer in network.layers]
-    for step, start in enumerate(range(0, len(order), BATCH), 1):
-        batch = order[start : start + BATCH]
-        slopes = _gradients(network, samples[batch].T, targets[batch // 2])
-        for layer, slope, mean, square in zip(network.layers, slopes, means, squares, strict=True):
-            mean += 0.1 * (slope - mean)
-            square += 0.01 * (slope**2 - square)
-            layer -= rate * mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-6)
-
-
-def _gradients(network: Network, features: Floats, targets: Floats) -> list[Floats]:
-    *inputs, logits = network.activations(features)
-    blame = (sigmoid(logits) - targets) / len(targets)
-    slopes = []
-    for layer, given in zip(network.layers[::-1], inputs[::-1], strict=True):
-        slopes.append(np.hstack([blame @ given.T, blame.sum(axis=1, keepdims=True)]))
-        blame = layer[:, :-1].T @ blame * (given > 0)
-    return slopes[::-1]
+    fit(network, lessons.features.reshape(-1, FEATURES), targets.repeat(2), rate, numbers)
 
 
 def main() -> None:

@@ -33,7 +33,7 @@ ALL = (
     "sizing",
     "tournament",
 )
-EXTRA = ("cluster", "quick")
+EXTRA = ("cluster", "rival", "quick")
 SCENARIOS = {name: import_module(f"benchmarks.scenarios.{name}") for name in (*ALL, *EXTRA)}
 
 
@@ -52,7 +52,7 @@ def parser() -> argparse.ArgumentParser:
         "scenarios",
         nargs="*",
         metavar="SCENARIO",
-        help="all but cluster and quick, if none is named",
+        help=f"all but {', '.join(EXTRA)}, if none is named",
     )
     add("--json", type=Path, metavar="FILE", help="also write the figures here")
     add = made.add_argument_group("each in place of the scenario's own size").add_argument
@@ -62,8 +62,9 @@ def parser() -> argparse.ArgumentParser:
     add("--rate", type=float, help="moves a second")
     add("--viewers", type=int, help="spectators, or viewers of the lobby or the home page")
     add("--stored", type=int, help="finished games in the store")
-    add = made.add_argument_group("for steady").add_argument
+    add = made.add_argument_group("for steady and rival").add_argument
     add("--against", metavar="COMMIT", help="the earlier Patternhall, if not the first release")
+    add("--deals", type=int, help="each is played twice, with the seats swapped")
     add = made.add_argument_group("for bystander").add_argument
     add("--load", action="append", choices=(*KINDS, "all"), help="in place of each in turn")
     add = made.add_argument_group("for quick").add_argument

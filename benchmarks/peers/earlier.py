@@ -14,6 +14,7 @@ from benchmarks.peers.entrants import Entrant, Running
 from benchmarks.rig.load import InvalidRun, Load
 
 ROOT = Path(__file__).parents[2]
+FIRST_RELEASE = "c154711"
 
 
 @contextmanager

@@ -4,13 +4,12 @@ from collections import defaultdict
 from collections.abc import AsyncIterator
 from statistics import median
 
-from benchmarks.peers.earlier import checked_out, on_path
+from benchmarks.peers.earlier import FIRST_RELEASE, checked_out, on_path
 from benchmarks.peers.entrants import COLYSEUS, OURS, Entrant, entrants
 from benchmarks.rig.figures import Figure, median_of
 from benchmarks.rig.load import Load
 from benchmarks.rig.meter import Reading, measure
 
-FIRST_RELEASE = "c154711"
 SETTLE_SECONDS = 1
 LONE_SECONDS = 2
 SHORT_REVEALS = ("--time-scale", "50")

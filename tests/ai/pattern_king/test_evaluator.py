@@ -80,7 +80,7 @@ def test_the_worlds_average_to_the_one_average_world():
     info = read_view(game.view(0), 0)
     one, many = Evaluator(info), Evaluator(info, Random(1))
     margins = many.values(many.now.alone())[0, :, 0]
-    assert np.ptp(margins) > 1
+    assert len(set(margins)) == len(info.suspects) // info.secrets == 3
     assert many.expected(margins) == pytest.approx(one.values(one.now.alone())[0, 0, 0], abs=1e-3)
 
 

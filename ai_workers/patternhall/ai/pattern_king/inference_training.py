@@ -1,4 +1,4 @@
-"""Trains the guess at secret goals: `python -m patternhall.ai.pattern_king.inference_training FILE`.
+"""Trains `infer`'s network: `python -m patternhall.ai.pattern_king.inference_training FILE`.
 
 It plays games one placement deep, and fits a network to which of the suspects were really held.
 """

@@ -21,7 +21,7 @@ from patternhall.ai.pattern_king.positions import (
 )
 from patternhall.engine.pattern_king.table import ROW, Action, placing
 
-QUOTA = 120_000
+QUOTA, REVIEW_QUOTA = 50_000, 120_000
 """The work, as `Evaluator.work` counts it, after which no more moves are played out."""
 OPENING = 12
 """With more cells left after a move than this, playing it out costs much and tells little."""
@@ -91,7 +91,8 @@ def rate_placements(
     urgency = np.exp((values - values.max()) / _closeness(evaluator))
     for index, action in actions.items():
         urgency[index] += action == played
-    values = _play_out(evaluator, moves, values, urgency, QUOTA, deadline)
+    quota = REVIEW_QUOTA if played else QUOTA
+    values = _play_out(evaluator, moves, values, urgency, quota, deadline)
     return [(action, float(values[index])) for index, action in actions.items()]
 
 

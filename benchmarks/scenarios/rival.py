@@ -17,12 +17,15 @@ from patternhall.engine.mode import Setup
 from patternhall.engine.pattern_king.duel import DUEL
 from patternhall.protocol import jobs
 from patternhall.server.adapters.process.workers import COMMAND
-from patternhall.server.rooms.ai_seats import THINK_MS, turn_task
+from patternhall.server.rooms.ai_seats import turn_task
 from patternhall.tools.arena.strength import Pair, Tally
+
+BUDGET_MS = 600_000
+"""Never used up, so that neither side is weakened by a slow or busy machine."""
 
 
 class Worker:
-    """A real worker process, with a server's budget for each decision."""
+    """A real worker process."""
 
     def __init__(self, tasks: IO[bytes], outcomes: IO[bytes]) -> None:
         self._tasks, self._outcomes = tasks, outcomes
@@ -30,7 +33,7 @@ class Worker:
         self._read()
 
     def choose(self, task: jobs.Turn, seed: int) -> jobs.Plain:
-        job = msgpack.encode(jobs.Job(1, task, seed, THINK_MS))
+        job = msgpack.encode(jobs.Job(1, task, seed, BUDGET_MS))
         self._tasks.write(len(job).to_bytes(4) + job)
         self._tasks.flush()
         outcome = jobs.decode_outcome(self._read())

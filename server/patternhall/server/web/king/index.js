@@ -14,7 +14,7 @@ const game = fetchedFor(BOARD_SCREENS, () => import("./game.js"));
 const help = fetchedFor(["help"], () => import("./help.js"));
 const review = fetchedFor(["replay", "review"], () => import("./review.js"));
 
-for (const name of ["pages", "symbols", "king", "layout"]) {
+for (const name of ["pages", "symbols", "king", "goals", "advice", "layout"]) {
   addStylesheet(import.meta.resolve(`./${name}.css`));
 }
 

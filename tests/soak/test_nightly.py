@@ -29,6 +29,7 @@ def test_a_threshold_fails_a_run_that_has_no_violation(fast_server, tmp_path, ca
     report = json.loads((tmp_path / "report.json").read_text())
     assert (report["finished"], report["passed"]) == (True, False)
     assert {"version", "started_at"} < report.keys()
+    assert report["command"].endswith("--fail-if 'games!=1'")
     assert report["earlier"]["latency_ms"]["p99"] == 0.001
     assert list(failures(tmp_path)) == ["change_percent.latency_ms.p99>20"]
 

@@ -37,7 +37,7 @@ TIME_SCALE = 100
 CONCURRENCY, GENTLE_CONCURRENCY = 50, 8
 VISITORS_FEATURES: tuple[Feature, ...] = ("rematch", "challenge")
 _SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600}
-_LENGTH_FLAGS = ("games", "duration", "first")
+_LENGTH_FLAGS = ("games", "duration", "first", "compare", "fail_if")
 _OTHER_FLAGS = (
     *("seed", "url", "chaos", "faults", "concurrency", "mix", "levels", "player"),
     *("time_scale", "patience", "nodes", "features"),
@@ -245,6 +245,8 @@ def _flags(arguments: argparse.Namespace, names: tuple[str, ...]) -> list[str]:
         flag, value = f"--{name.replace('_', '-')}", getattr(arguments, name)
         if value is True:
             words.append(flag)
+        elif isinstance(value, list):
+            words += [word for each in value for word in (flag, each)]
         elif value is not None and value is not False:
             words += [flag, f"{value:g}" if isinstance(value, float) else str(value)]
     return words

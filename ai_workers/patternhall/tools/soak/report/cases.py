@@ -13,7 +13,7 @@ class Invocation(NamedTuple):
     """The command line, with its seed."""
 
     length: list[str]
-    """The flags that say which games to play."""
+    """The flags that say which games to play, and judge them as a whole."""
     rest: list[str]
 
     def __str__(self) -> str:

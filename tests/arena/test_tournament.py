@@ -18,7 +18,7 @@ from tests.support.wire import eventually
 
 KING = "--game", "pattern-king", "--jobs", "1"
 BOT = """
-import os, pathlib, random, time
+import msgspec, os, pathlib, random, time
 from patternhall.offline import Game
 
 with open("loads", "a") as loads:
@@ -26,6 +26,12 @@ with open("loads", "a") as loads:
 
 def any_move(update):
     return random.choice(Game.from_update(update).legal_actions(update.seat))
+
+def with_numpy(update):
+    import numpy
+    move = any_move(update)
+    numbers = {f: numpy.int64(n) for f in ("slot", "cell") if (n := getattr(move, f, 0))}
+    return msgspec.structs.replace(move, **numbers)
 
 def fails_in_seat_1(update):
     return any_move(update) if update.seat == 0 else 1 / 0
@@ -99,6 +105,11 @@ def test_a_function_is_loaded_once_and_its_chance_follows_from_the_seed(capsys, 
     first, _ = arena(capsys, *words)
     assert (folder / "loads").read_text() == "xx"
     assert arena(capsys, *words)[0] == first
+
+
+def test_a_function_may_answer_with_numpys_integers(capsys):
+    report, _ = arena(capsys, "bot:with_numpy", "easy", "--games", "2", *KING)
+    assert [player["games"] for player in report["players"]] == [2, 2]
 
 
 def test_a_crash_stops_the_run_with_the_score_and_a_way_to_replay_it(capsys):

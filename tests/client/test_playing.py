@@ -3,6 +3,7 @@ import subprocess
 import sys
 import threading
 
+import numpy as np
 import pytest
 
 from patternhall import client as package
@@ -11,6 +12,7 @@ from patternhall.client import (
     DrawGoal,
     KingUpdate,
     Pass,
+    PickGoal,
     Refused,
     connect,
     run,
@@ -42,6 +44,13 @@ async def test_a_bot_is_one_function_and_every_update_is_typed(hall, bot):
     events = [event for update in seen for event in update.events]
     assert sum(isinstance(event, Placed) for event in events) == 19
     assert events[-1] == GameOver()
+
+
+@in_a_loop
+async def test_an_action_may_hold_numpys_integers(hall):
+    async with connect(hall.url) as client:
+        room = await client.create(*SOLO)
+        assert await room.act(PickGoal(slot=np.int64(2)))
 
 
 @in_a_loop

@@ -229,6 +229,15 @@ def test_an_action_as_on_the_wire_gets_the_servers_check():
         game.apply(seat, {"type": "fly"})
 
 
+def test_numpys_integers_are_numbers_and_its_floats_are_not():
+    game = Game.new(*DUEL, 1)
+    seat = game.to_act[0]
+    plain, numeric = (game.apply(seat, {"type": "pick_goal", "slot": n}) for n in (2, np.int64(2)))
+    assert plain.update(seat) == numeric.update(seat)
+    with pytest.raises(Illegal, match="no action"):
+        game.apply(seat, {"type": "pick_goal", "slot": np.float32(2.5)})
+
+
 def test_it_needs_no_server_and_nothing_of_unix():
     missing = ("twisted", "autobahn", "fcntl", "resource", "pwd", "patternhall.server")
     script = f"import sys; sys.modules.update(dict.fromkeys({missing})); import patternhall.offline"

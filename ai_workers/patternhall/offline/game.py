@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from patternhall.client.decode import AnyUpdate
+from patternhall.client.decode import AnyUpdate, checked_action
 from patternhall.engine.catalogue import LOOKAHEADS, MODES, VERSIONS
 from patternhall.engine.lookahead import Seen
 from patternhall.engine.match import STARTED, Match, Move
@@ -177,7 +177,7 @@ def _mode(game: str, mode: str) -> AnyMode:
 def _respelt(action: Action) -> Plain:
     """One that is in no table, such as an answer in lower case, gets the server's own check."""
     try:
-        plain: Plain = msgspec.to_builtins(msgspec.convert(msgspec.to_builtins(action), Action))
+        plain: Plain = msgspec.to_builtins(checked_action(action))
     except (msgspec.ValidationError, TypeError) as problem:
         raise Illegal(f"that is no action: {problem}") from None
     return plain

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import itertools
+import operator
 import time
 from collections.abc import Callable
 from typing import Any, Self
@@ -103,7 +104,8 @@ class Connection:
     async def ask(self, request: Request) -> Any:
         """Raises Refused, or what `reader` gives."""
         number = next(self._ids)
-        frame = msgspec.msgpack.encode(msgspec.structs.replace(request, id=number))
+        numbered = msgspec.structs.replace(request, id=number)
+        frame = msgspec.msgpack.encode(numbered, enc_hook=operator.index)  # numpy's integers
         if len(frame) > MAX_REQUEST_BYTES:
             raise ValueError(f"a request holds at most {MAX_REQUEST_BYTES} bytes, not {len(frame)}")
         await self._pace.turn()

@@ -1,11 +1,12 @@
 """The server's maps as typed values, leaving out what a later server may add."""
 
+import operator
 from typing import Any, get_args
 
 import msgspec
 
 from patternhall.client.errors import Refused
-from patternhall.protocol.catalogue import FAMILIES
+from patternhall.protocol.catalogue import FAMILIES, Action
 from patternhall.protocol.exchanges import PUSHES
 from patternhall.protocol.pushes import Update
 from patternhall.protocol.values import Tagged
@@ -48,6 +49,12 @@ def read_push(fields: Fields) -> AnyUpdate | Notice | None:
         return read_update(fields)
     shape = _NOTICES.get(fields["type"])
     return msgspec.convert(fields, shape) if shape else None
+
+
+def checked_action(action: object) -> Action:
+    """From what a bot made, numpy's integers included. Raises ValidationError or TypeError."""
+    checked: Action = msgspec.convert(msgspec.to_builtins(action, enc_hook=operator.index), Action)
+    return checked
 
 
 def read_error(fields: Fields) -> Refused:

@@ -20,8 +20,7 @@ from typing import Any
 
 import msgspec
 
-from patternhall.client.decode import read_update
-from patternhall.protocol.catalogue import Action
+from patternhall.client.decode import checked_action, read_update
 
 FRAMES = 8
 
@@ -67,7 +66,7 @@ def _answer(module: ModuleType, name: str, given: int | dict[str, Any]) -> objec
     if inspect.iscoroutine(action):
         action = asyncio.run(action)
     try:
-        return msgspec.convert(msgspec.to_builtins(action), Action)
+        return checked_action(action)
     except (msgspec.ValidationError, TypeError) as problem:
         return f"it returned {action!r:.200}, which is no action: {problem}"
 

@@ -1,12 +1,15 @@
 """The tick, on a real reactor with real sockets, whose clock stands still until it is moved."""
 
+import os
 import socket
+import time
 from threading import Thread
 
 import pytest
 from twisted.internet.epollreactor import EPollReactor
-from twisted.internet.protocol import Factory, Protocol
+from twisted.internet.protocol import Factory, ProcessProtocol, Protocol
 
+from patternhall.server.adapters.process import tick
 from patternhall.server.adapters.process.tick import COUNT_SECONDS, CROWD, LONGEST, SHORTEST, Tick
 
 
@@ -87,6 +90,40 @@ def test_what_a_thread_has_stored_does_not_wait_for_the_tick(server):
     server.reactor.doIteration(None)
     server.reactor.runUntilCurrent()
     assert server.heard == ["stored"]
+
+
+@pytest.fixture
+def worker(server):
+    """A child process that answers each job with the job."""
+    pipes = ProcessProtocol()
+    pipes.outReceived = server.heard.append
+    child = server.reactor.spawnProcess(pipes, "cat", ["cat"], env=os.environ)
+    yield child
+    child.loseConnection()
+    server.reactor.disconnectAll()
+    while child.pid:
+        time.sleep(0.01)
+        child.reapProcess()
+
+
+def test_a_worker_gets_its_job_and_is_heard_between_two_ticks(server, worker, monkeypatch):
+    monkeypatch.setattr(tick, "SHORTEST", 5)
+    monkeypatch.setattr(tick, "LONGEST", 5)
+    server.count(range(CROWD))
+    server.send()
+    for job in b"first", b"second":
+        worker.write(job)
+        server.turn(until_a_timer=None)
+    assert server.heard == [b"first", b"second"]
+
+
+def test_the_pipe_of_a_worker_that_has_ended_is_closed(server, worker):
+    server.count(range(CROWD))
+    worker.signalProcess("KILL")
+    os.waitid(os.P_PID, worker.pid, os.WEXITED | os.WNOWAIT)
+    worker.write(b"job")
+    server.turn(until_a_timer=None)
+    assert not worker.pipes
 
 
 def test_the_ticks_end_when_the_crowd_has_gone(server):

@@ -1,11 +1,14 @@
 """A busy server reads its sockets in ticks, so that moves share a wake-up and a commit.
 
-Between ticks the reactor sleeps, and only a thread's result wakes it: a move that is stored goes
-out at once. A few players, however quick, do not make a server busy, and so they never wait.
+Between ticks the reactor sleeps, and only a thread's or a worker's result wakes it: a move that is
+stored goes out at once, and a worker gets its next job. A few players, however quick, do not make
+a server busy, and so they never wait.
 """
 
-from select import select
+import select
+from typing import Any
 
+from twisted.internet.process import ProcessWriter, reapProcessHandlers
 from twisted.internet.task import LoopingCall
 
 from patternhall.server.adapters.process.reactor_clock import Reactor
@@ -28,7 +31,7 @@ class Tick:
         counting.start(COUNT_SECONDS, now=False)
 
     def _count(self) -> None:
-        if len(self.senders) >= CROWD:
+        if len(self.senders) >= CROWD and hasattr(select, "poll"):
             batch_seconds = BATCH * COUNT_SECONDS / len(self.senders)
             self._seconds = min(max(batch_seconds, SHORTEST), LONGEST)
             self._reactor.doIteration = self._poll_in_ticks
@@ -39,11 +42,21 @@ class Tick:
     def _poll_in_ticks(self, until_a_timer: float | None) -> None:
         """A timer that is not due yet waits for the next tick, as the sockets do."""
         early = self._next_at - self._reactor.seconds()
-        if early > 0:
-            if until_a_timer == 0:
-                return
-            if select([self._reactor.waker], [], [], early)[0]:
-                self._reactor.waker.doRead()
-                return
+        if early > 0 and (until_a_timer == 0 or self._woken_within(early)):
+            return
         self._next_at = self._reactor.seconds() + self._seconds
         self._poll(0)
+
+    def _woken_within(self, seconds: float) -> bool:
+        """Serves the waker and the workers' pipes. A pipe that has ended is left to the reactor."""
+        for writer in self._reactor.getWriters():
+            if isinstance(writer, ProcessWriter):
+                writer.doWrite()
+        children: Any = reapProcessHandlers.values()
+        answers = [child.pipes[1] for child in children if 1 in child.pipes]
+        readers = {reader.fileno(): reader for reader in (self._reactor.waker, *answers)}
+        poller = select.poll()  # A worker that was replaced may have a descriptor beyond `select`.
+        for descriptor in readers:
+            poller.register(descriptor, select.POLLIN)
+        ready = poller.poll(round(seconds * 1000))
+        return bool(ready) and not any(readers[descriptor].doRead() for descriptor, _ in ready)

@@ -11,6 +11,7 @@ from patternhall.tools.harness.launcher import free_port
 from patternhall.tools.harness.private_server import PrivateServer
 from tests.deploy.proxies import caddy, nginx
 from tests.integration.server import command
+from tests.web.relay import Relay
 from tests.web.visitor import PHONE
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -127,6 +128,26 @@ def test_the_reply_to_replacing_a_token_may_be_lost_with_the_page(server, visit)
     ann.page.reload()
     ann.sees("Unlucky", "h1")
     ann.until(lambda: ann.context.cookies()[0]["value"] == swallowed[0])
+
+
+def test_a_token_that_another_tab_took_up_is_not_proposed_again(server, visit):
+    ann = visit(server)
+    relay = Relay(ann)
+    first = ann.rename("Twice").token
+    other_tab = ann.context.new_page()
+    other_tab.goto(server.http_url)
+    expect(other_tab.locator(".masthead")).to_contain_text("Twice")
+    relay.replies_pass = False
+    ann.button("Replace").click()
+    ann.agree("Replace")
+    ann.until(lambda: ann.token != first)
+    relay.reconnect()
+    ann.button("Dismiss").click()
+    second = ann.token
+    ann.button("Replace").click()
+    ann.agree("Replace")
+    ann.sees("Your token is replaced")
+    assert ann.token != second
 
 
 def test_the_hosts_words_are_text_and_reach_the_banned_and_the_misdirected(visit, tmp_path):

@@ -36,6 +36,7 @@ export async function* knownTokens() {
 
 /** @param {string} token */
 export async function keepToken(token) {
+  if (token === proposed) proposed = null; // Another tab may have stored it already.
   if (token !== recall("token")) {
     remember("token", token);
     remember("next-token", (proposed = null));

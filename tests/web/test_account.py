@@ -29,6 +29,13 @@ def named(server):
     return server.http_url.replace("127.0.0.1", "localhost")
 
 
+def with_authenticator(visitor):
+    tools = visitor.context.new_cdp_session(visitor.page)
+    tools.send("WebAuthn.enable")
+    tools.send("WebAuthn.addVirtualAuthenticator", {"options": AUTHENTICATOR})
+    return visitor
+
+
 def clear_storage(visitor):
     visitor.until(visitor.context.cookies)
     visitor.page.evaluate("localStorage.clear()")
@@ -57,10 +64,7 @@ def test_the_cookie_outlives_the_storage_and_a_return_takes_few_requests(server,
 
 
 def test_a_passkey_brings_a_player_back_until_the_token_is_replaced(server, visit):
-    ann = visit(server)
-    tools = ann.context.new_cdp_session(ann.page)
-    tools.send("WebAuthn.enable")
-    tools.send("WebAuthn.addVirtualAuthenticator", {"options": AUTHENTICATOR})
+    ann = with_authenticator(visit(server))
     ann.page.goto(f"{named(server)}/#/me")
     ann.button("Add a passkey").click()
     ann.sees("You have 1 passkey")
@@ -148,6 +152,29 @@ def test_a_token_that_another_tab_took_up_is_not_proposed_again(server, visit):
     ann.agree("Replace")
     ann.sees("Your token is replaced")
     assert ann.token != second
+
+
+@pytest.mark.parametrize(
+    ("lost", "told"),
+    [("requests_pass", "please try again"), ("replies_pass", "You have 1 passkey")],
+)
+def test_a_break_while_a_passkey_is_added_is_told_truly(server, visit, lost, told):
+    ann = with_authenticator(visit(server))
+    relay = Relay(ann)
+    ann.page.goto(f"{named(server)}/#/me")
+
+    def lose_what_follows(message):
+        if "challenge" in message:
+            relay.requests_pass = lost != "requests_pass"
+        elif relay.asked[-1]["type"] == "add_passkey":
+            relay.replies_pass = False
+
+    relay.reword = lose_what_follows
+    ann.button("Add a passkey").click()
+    ann.until(lambda: relay.asked[-1]["type"] == "add_passkey" and not getattr(relay, lost))
+    relay.reword = lambda message: None
+    relay.reconnect()
+    ann.sees(told)
 
 
 def test_the_hosts_words_are_text_and_reach_the_banned_and_the_misdirected(visit, tmp_path):

@@ -12,6 +12,7 @@ export const PASSKEYS_WORK =
 const ES256 = -7;
 const ED25519 = -8;
 const RS256 = -257;
+const LAPSED = "that took too long, or the connection broke: please try again";
 
 /** Rejects with a Refusal. @param {P.Player} player @param {string[]} known its passkeys' ids */
 export async function addPasskey({ id, name }, known) {
@@ -33,6 +34,11 @@ export async function addPasskey({ id, name }, known) {
     credential: made.id,
     client_data: toText(response.clientDataJSON),
     attestation: toText(response.attestationObject),
+  }).catch(async (error) => {
+    if (error.code !== "illegal") throw error;
+    // A challenge ends with its connection, and perhaps only the reply was lost.
+    const { passkeys } = await request("account", {});
+    if (!passkeys.includes(made.id)) throw refusal(LAPSED);
   });
 }
 
@@ -52,7 +58,7 @@ export async function usePasskey() {
     if (error.code === "bad_token") {
       throw refusal("that passkey no longer works: its token was replaced, or its player deleted");
     }
-    throw error.code === "illegal" ? refusal("that took too long: please try again") : error;
+    throw error.code === "illegal" ? refusal(LAPSED) : error;
   });
   return token;
 }

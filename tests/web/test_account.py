@@ -177,6 +177,26 @@ def test_a_break_while_a_passkey_is_added_is_told_truly(server, visit, lost, tol
     ann.sees(told)
 
 
+def test_a_passkey_says_why_it_must_wait_and_a_code_need_not(own_server, visit, dial):
+    wire, phone = dial(own_server, name="Keeper"), visit(own_server, **PHONE)
+    phone.signed_in_as(wire).page.goto(f"{named(own_server)}/#/link")
+    phone.sees("Keeper", "main")
+    wire.ok("replace_token")
+    phone.sees("signed out", ".trouble")
+    phone.button("Use a passkey").click()
+    phone.sees("Choose Continue first", ".notices")
+
+    assert command("admin", "--data", own_server.data, "pause-guests")[0] == 0
+    laptop = visit(own_server)
+    laptop.page.goto(f"{named(own_server)}/#/link")
+    laptop.sees("paused new guests", ".trouble")
+    laptop.button("Use a passkey").click()
+    laptop.sees("or use a code", ".notices")
+    laptop.page.get_by_label("Recovery code").fill(wire.ok("recovery_code")["code"])
+    laptop.button("Sign in").click()
+    laptop.sees("Keeper", "h1")
+
+
 def test_the_hosts_words_are_text_and_reach_the_banned_and_the_misdirected(visit, tmp_path):
     (tmp_path / "about.txt").write_text(f"First {MARKUP}\n\nSecond")
     flags = ["--workers", "0", "--site-about", str(tmp_path / "about.txt")]

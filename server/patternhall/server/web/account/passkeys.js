@@ -2,7 +2,7 @@
 
 /** @import * as P from "../protocol.js" */
 import { site } from "../site.js";
-import { request } from "../wire/connection.js";
+import { connection, request } from "../wire/connection.js";
 import { Refusal } from "../wire/refusal.js";
 
 /** Browsers allow them only on HTTPS or localhost, and never at a bare address. */
@@ -44,6 +44,13 @@ export async function addPasskey({ id, name }, known) {
 
 /** The token of the player whose passkey is chosen. Rejects with a Refusal. */
 export async function usePasskey() {
+  // Unlike a code, it is shown on a guest's connection, and the wait for one could be endless.
+  if (connection.state === "signed out") {
+    throw refusal("choose Continue first, and then use your passkey");
+  }
+  if (connection.state !== "online" && connection.state !== "connecting") {
+    throw refusal("a passkey works only once this page is connected: wait, or use a code");
+  }
   const { challenge } = await request("passkey_challenge", {});
   const chosen = await asked(
     navigator.credentials.get({ publicKey: { challenge: toBytes(challenge) } }),

@@ -197,6 +197,15 @@ def test_a_passkey_says_why_it_must_wait_and_a_code_need_not(own_server, visit, 
     laptop.sees("Keeper", "h1")
 
 
+def test_a_phone_that_is_signed_out_has_a_whole_button(server, visit, dial):
+    wire = dial(server, name="Keeper")
+    phone = visit(server, **PHONE).signed_in_as(wire).go("me")
+    phone.sees("Keeper", "h1")
+    wire.ok("replace_token")
+    label = phone.button("Continue").locator("span").bounding_box()
+    assert label["height"] < 30, "the word is broken over lines"
+
+
 def test_the_hosts_words_are_text_and_reach_the_banned_and_the_misdirected(visit, tmp_path):
     (tmp_path / "about.txt").write_text(f"First {MARKUP}\n\nSecond")
     flags = ["--workers", "0", "--site-about", str(tmp_path / "about.txt")]

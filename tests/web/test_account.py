@@ -206,6 +206,21 @@ def test_a_phone_that_is_signed_out_has_a_whole_button(server, visit, dial):
     assert label["height"] < 30, "the word is broken over lines"
 
 
+def test_the_box_for_a_code_takes_the_saved_file_and_explains_a_slip(server, visit, dial):
+    ann = visit(server).signed_in_as(dial(server, name="Keeper")).go("me")
+    ann.button("Get a code").click()
+    with ann.page.expect_download() as download:
+        ann.button("Save as a file").click()
+    phone = visit(server).go("link")
+    box = phone.page.get_by_label("Recovery code")
+    box.fill("no code " * 50)
+    box.press("Enter")
+    phone.sees("Check it", ".notices")
+    box.fill(Path(download.value.path()).read_text())
+    box.press("Enter")
+    phone.sees("Keeper", "h1")
+
+
 def test_the_hosts_words_are_text_and_reach_the_banned_and_the_misdirected(visit, tmp_path):
     (tmp_path / "about.txt").write_text(f"First {MARKUP}\n\nSecond")
     flags = ["--workers", "0", "--site-about", str(tmp_path / "about.txt")]

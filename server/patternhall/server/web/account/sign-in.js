@@ -10,6 +10,9 @@ import { connection, redeemLink } from "../wire/connection.js";
 import { keepToken } from "../wire/token.js";
 import { PASSKEYS_WORK, usePasskey } from "./passkeys.js";
 
+/** Longer than any code, and short enough for the server to call it wrong, not malformed. */
+const MAX_TYPED = 64;
+
 /** @param {Promise<string>} getting a token */
 const become = (getting) =>
   getting.then(async (token) => {
@@ -18,8 +21,8 @@ const become = (getting) =>
     location.reload();
   }, report);
 
-/** @param {string} text a code, or a whole link that ends with one */
-const codeIn = (text) => text.split("/").findLast(Boolean) ?? "";
+/** @param {string} text a code, or anything with a link in it, such as the saved file */
+const codeIn = (text) => (/#\/link\/([\w-]+)/.exec(text)?.[1] ?? text).slice(0, MAX_TYPED);
 
 const drawWarning = () => [
   "This device stops being ",

@@ -7,7 +7,7 @@ const RETRY_MS = 500;
 
 /** @type {Partial<Record<P.ErrorCode, string>>} */
 const PLAIN = {
-  bad_token: "That code is wrong, used or too old. Make a new one on the other device.",
+  bad_token: "That code is wrong, used or too old. Check it, or get a new one.",
   no_room: "There is no such room. Check the code, or ask for a new link.",
   room_full: "Every seat in that room is taken.",
   not_seated: "You have no seat in this game.",

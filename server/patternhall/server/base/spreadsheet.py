@@ -1,8 +1,6 @@
 """CSV that a spreadsheet opens rightly: UTF-8 that says so, and text that stays text."""
 
 import codecs
-import csv
-import io
 import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -15,6 +13,10 @@ _NOT_TEXT = re.compile(
     |\d+[\s./-]*(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}""",
     re.IGNORECASE | re.DOTALL | re.VERBOSE,
 )
+_NEEDS_QUOTES = re.compile(r'[,;"\t\r\n]')
+"""Some spreadsheets split at a semicolon as well as at a comma."""
+_FORMULA_WITHIN = re.compile(r';(?=[\s"]*[=+\-@\uff1d\uff0b\uff0d\uff20])')
+"""One that splits at semicolons alone does not heed quotes that begin after a comma."""
 
 
 class Moment(NamedTuple):
@@ -30,12 +32,13 @@ def csv_lines(rows: Iterable[Iterable[Cell]]) -> Iterator[bytes]:
     """A string that would be run, or turned into a number, gets an apostrophe in front."""
     yield codecs.BOM_UTF8
     for row in rows:
-        line = io.StringIO()
-        csv.writer(line).writerow(map(_cell, row))
-        yield line.getvalue().encode()
+        yield (",".join(map(_cell, row)) + "\r\n").encode()
 
 
-def _cell(value: Cell) -> object:
+def _cell(value: Cell) -> str:
     if isinstance(value, Moment):
         return value.iso.replace("T", " ").removesuffix("Z")
-    return f"'{value}" if isinstance(value, str) and _NOT_TEXT.fullmatch(value) else value
+    if not isinstance(value, str):
+        return "" if value is None else str(value)
+    text = _FORMULA_WITHIN.sub(";'", f"'{value}" if _NOT_TEXT.fullmatch(value) else value)
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text

@@ -221,6 +221,15 @@ def test_the_box_for_a_code_takes_the_saved_file_and_explains_a_slip(server, vis
     phone.sees("Keeper", "h1")
 
 
+def test_signing_in_reaches_the_browsers_other_tabs(server, visit, dial):
+    ann = visit(server).rename("Stopgap")
+    other_tab = ann.context.new_page()
+    other_tab.goto(f"{server.http_url}/#/link/{dial(server, name='Keeper').ok('link')['link']}")
+    other_tab.get_by_role("button", name="Sign in").click()
+    expect(other_tab.locator("h1")).to_contain_text("Keeper")
+    ann.sees("Keeper", "h1")
+
+
 def test_the_hosts_words_are_text_and_reach_the_banned_and_the_misdirected(visit, tmp_path):
     (tmp_path / "about.txt").write_text(f"First {MARKUP}\n\nSecond")
     flags = ["--workers", "0", "--site-about", str(tmp_path / "about.txt")]

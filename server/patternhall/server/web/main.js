@@ -68,6 +68,8 @@ document.addEventListener("visibilitychange", () => document.hidden || wake());
 // A tab that was signed out can go on with the token that another tab has got since.
 addEventListener("storage", ({ key, newValue }) => {
   if (key === "patternhall.token" && newValue && turnedAway()) connect();
+  // A tab that stayed the old player could overwrite or erase the new one's token.
+  if (key === "patternhall.signed-in-at") hangUp();
 });
 
 onRedraw(draw);

@@ -1,6 +1,7 @@
 // `#/link/CODE`: become, on this device, the player whose code it is. Without a code it asks for
 // one, or for a passkey.
 
+import { remember } from "../preferences.js";
 import { addScreen, redirect, to } from "../routes.js";
 import { site } from "../site.js";
 import { button, card, textForm } from "../ui/controls.js";
@@ -17,6 +18,7 @@ const MAX_TYPED = 64;
 const become = (getting) =>
   getting.then(async (token) => {
     await keepToken(token);
+    remember("signed-in-at", String(Date.now())); // For the other tabs.
     redirect(to("me"));
     location.reload();
   }, report);

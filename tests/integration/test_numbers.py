@@ -78,7 +78,7 @@ def test_other_text_is_left_alone(text):
     ("text", "written"), [("a;b", '"a;b"'), ("a;=1+1", '"a;\'=1+1"'), ('a;"@b', '"a;\'""@b"')]
 )
 def test_a_semicolon_begins_no_cell_and_no_formula(text, written):
-    assert b"".join(csv_lines([[text, None]])).decode("utf-8-sig") == f"{written},\r\n"
+    assert b"".join(csv_lines([[text, 7]])).decode("utf-8-sig") == f"{written},7\r\n"
 
 
 def test_status_can_wait_for_a_server_that_is_starting(tmp_path):

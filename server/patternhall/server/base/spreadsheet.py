@@ -1,6 +1,8 @@
 """CSV that a spreadsheet opens rightly: UTF-8 that says so, and text that stays text."""
 
 import codecs
+import csv
+import io
 import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -13,10 +15,8 @@ _NOT_TEXT = re.compile(
     |\d+[\s./-]*(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}""",
     re.IGNORECASE | re.DOTALL | re.VERBOSE,
 )
-_NEEDS_QUOTES = re.compile(r'[,;"\t\r\n]')
-"""Some spreadsheets split at a semicolon as well as at a comma."""
 _FORMULA_WITHIN = re.compile(r';(?=[\s"]*[=+\-@\uff1d\uff0b\uff0d\uff20])')
-"""One that splits at semicolons alone does not heed quotes that begin after a comma."""
+"""A spreadsheet that splits at semicolons alone does not heed quotes that follow a comma."""
 
 
 class Moment(NamedTuple):
@@ -32,13 +32,17 @@ def csv_lines(rows: Iterable[Iterable[Cell]]) -> Iterator[bytes]:
     """A string that would be run, or turned into a number, gets an apostrophe in front."""
     yield codecs.BOM_UTF8
     for row in rows:
-        yield (",".join(map(_cell, row)) + "\r\n").encode()
+        line, cells = io.StringIO(), [_cell(value) for value in row]
+        # Some spreadsheets split at a semicolon as well as at a comma.
+        splits = ";" in str(cells)
+        writer = csv.writer(line, quoting=csv.QUOTE_NONNUMERIC if splits else csv.QUOTE_MINIMAL)
+        writer.writerow(cells)
+        yield line.getvalue().encode()
 
 
-def _cell(value: Cell) -> str:
+def _cell(value: Cell) -> object:
     if isinstance(value, Moment):
         return value.iso.replace("T", " ").removesuffix("Z")
     if not isinstance(value, str):
-        return "" if value is None else str(value)
-    text = _FORMULA_WITHIN.sub(";'", f"'{value}" if _NOT_TEXT.fullmatch(value) else value)
-    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+        return value
+    return _FORMULA_WITHIN.sub(";'", f"'{value}" if _NOT_TEXT.fullmatch(value) else value)

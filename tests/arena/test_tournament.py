@@ -107,6 +107,21 @@ def test_a_function_is_loaded_once_and_its_chance_follows_from_the_seed(capsys, 
     assert arena(capsys, *words)[0] == first
 
 
+@pytest.mark.parametrize("path", ["my bots/12:30/bot.v2.py", "lr=0.1/twin.py"])
+def test_a_function_comes_from_just_the_file_that_is_named(capsys, folder, path):
+    file = folder / path
+    file.with_suffix("").mkdir(parents=True)
+    (file.with_suffix("") / "__init__.py").touch()
+    words = f"{path}:any_move", "greedy", "--games", "2", *KING
+    file.write_text(BOT)
+    assert arena(capsys, *words)[0]["a"] == words[0]
+
+
+def test_a_functions_missing_file_gets_one_line(capsys):
+    _, complaint = arena(capsys, "v2=bto.py:any_move", "easy", *KING, status=1)
+    assert complaint == "patternhall: cannot load 'bto.py:any_move': there is no file 'bto.py'\n"
+
+
 def test_a_function_may_answer_with_numpys_integers(capsys):
     report, _ = arena(capsys, "bot:with_numpy", "easy", "--games", "2", *KING)
     assert [player["games"] for player in report["players"]] == [2, 2]

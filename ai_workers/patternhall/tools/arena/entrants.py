@@ -14,6 +14,7 @@ from patternhall.tools.verify import printable
 
 _LABELLED = re.compile(r"(\w[\w.+-]*)=(.*)", re.DOTALL)
 _FUNCTION = re.compile(r"([\w.-]+|[^\s:]+\.py):[\w.]+")
+_IN_A_FILE = re.compile(r"(.+\.py):[\w.]+")
 
 
 class BadPlan(Exception):
@@ -50,7 +51,13 @@ def _label(word: str) -> str | None:
     labelled = _LABELLED.fullmatch(word)
     if labelled is None or os.path.isfile(word) or os.path.isfile(word.split()[0]):
         return None
-    return labelled[1]
+    return None if _in_a_file(word) else labelled[1]
+
+
+def _in_a_file(text: str) -> bool:
+    """Whether it names a function in a file that exists, whose path may then hold anything."""
+    function = _IN_A_FILE.fullmatch(text)
+    return function is not None and os.path.isfile(function[1])
 
 
 def _read(word: str, levels: Sequence[str]) -> Entrant:
@@ -59,7 +66,9 @@ def _read(word: str, levels: Sequence[str]) -> Entrant:
     name = label or printable(text)
     if text in levels:
         return Entrant(name, "level", text)
-    if _FUNCTION.fullmatch(text) and not os.path.isfile(text):
+    if (_FUNCTION.fullmatch(text) or _in_a_file(text)) and not os.path.isfile(text):
+        if _IN_A_FILE.fullmatch(text) and not _in_a_file(text):
+            raise BadPlan(f"cannot load {text!r}: there is no file {text.rpartition(':')[0]!r}")
         return Entrant(name, "function", text)
     if " " not in text and "/" not in text and not os.path.isfile(text):
         return Entrant(name, "level", text)

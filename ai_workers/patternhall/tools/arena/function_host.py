@@ -12,6 +12,7 @@ import sys
 import traceback
 from contextlib import suppress
 from importlib import import_module
+from importlib.util import module_from_spec, spec_from_file_location
 from multiprocessing.connection import Connection
 from operator import attrgetter
 from pathlib import Path
@@ -38,14 +39,18 @@ def serve(arena: Connection, source: str) -> None:
 
 def _load(source: str) -> ModuleType:
     if source not in _loaded:
-        name = source
+        name, spec = source, None
         sys.path.insert(0, os.getcwd())
         if source.endswith(".py"):
             path = Path(source).resolve(strict=True)
             sys.path.insert(0, str(path.parent))
-            name = path.stem
+            name = path.stem.replace(".", "_")
+            spec = spec_from_file_location(name, path)
         if name in sys.modules and not name.startswith("patternhall."):
             raise ImportError(f"{name} is also the name of a module that Python has loaded")
+        if spec and spec.loader:  # By its name, a package beside the file would come first.
+            sys.modules[name] = module_from_spec(spec)
+            spec.loader.exec_module(sys.modules[name])
         _loaded[source] = import_module(name)
     return _loaded[source]
 

@@ -52,6 +52,14 @@ def test_a_missing_count_is_zero_and_a_missing_measurement_is_no_pass(condition,
     assert report["passed"] != fails
 
 
+@pytest.mark.parametrize(("limit", "passes"), [("<-20", True), (">1000", False)])
+def test_a_rise_from_a_night_that_played_nothing_is_no_fall(limit, passes):
+    earlier = Reporter(Invocation([], []), None, [], None, ()).report(Findings())
+    condition = f"change_percent.moves_per_second{limit}"
+    reporter = Reporter(Invocation([], []), None, [condition], earlier, ())
+    assert reporter.report(Findings(ended=True, moves=30))["passed"] == passes
+
+
 def test_the_files_of_a_run_that_is_still_going_are_whole_and_do_not_pass(tmp_path):
     findings = Findings()
     findings.add_case([Violation("server", "<b>\x00\x1b[2J\udc80")])

@@ -1,5 +1,6 @@
 """`--fail-if`: conditions on the numbers of the JSON report."""
 
+import math
 import operator
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -34,11 +35,20 @@ class Threshold(NamedTuple):
     def failure(self, report: Figures) -> str | None:
         """Why the run fails by it. A number that a whole run did not measure is no pass."""
         value = number_at(report, self.path)
+        if value is None and _rose_from_zero(report, self.path):
+            value = math.inf
         if value is None:
             return f"{self}: it was not measured" if report["finished"] else None
         if _OPERATORS[self.comparison](value, self.limit):
             return f"{self}: it is {round(value, 3):,}"
         return None
+
+
+def _rose_from_zero(report: Figures, path: str) -> bool:
+    """JSON has no number for such a change."""
+    group, _, figure = path.partition(".")
+    then, now = number_at(report, f"earlier.{figure}"), number_at(report, figure)
+    return group == "change_percent" and then == 0 and bool(now)
 
 
 def read_threshold(text: str, sample: Figures) -> Threshold:

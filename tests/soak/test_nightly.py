@@ -6,8 +6,9 @@ from xml.etree import ElementTree
 import pytest
 
 from patternhall.cli import main
-from patternhall.tools.soak.findings import Findings
-from patternhall.tools.soak.report.cases import Invocation
+from patternhall.tools.soak.findings import Findings, Played
+from patternhall.tools.soak.plans import MODE_NAMED, Plan
+from patternhall.tools.soak.report.cases import Invocation, save
 from patternhall.tools.soak.report.memory import memory
 from patternhall.tools.soak.report.reporter import Reporter
 from patternhall.tools.soak.timeline import Timeline
@@ -67,6 +68,13 @@ def test_the_files_of_a_run_that_is_still_going_are_whole_and_do_not_pass(tmp_pa
     assert json.loads((tmp_path / "report.json").read_text())["violations"] == 1
     assert list(failures(tmp_path)) == ["finished", "server"]
     assert "<b>" in failures(tmp_path)["server"]
+
+
+def test_last_nights_record_does_not_pass_for_that_of_a_game_that_has_none(tmp_path):
+    plan = Plan(1, MODE_NAMED["duel"], {}, (), False, False)
+    save(Played(plan, record_json=b"{}"), tmp_path)
+    save(Played(plan), tmp_path)
+    assert [file.name for file in tmp_path.iterdir()] == ["game-1.frames.jsonl"]
 
 
 def test_warming_up_is_flat_and_a_slow_leak_is_not():

@@ -60,5 +60,8 @@ def frames_file(game: Played) -> str:
 def save(game: Played, folder: Path) -> None:
     lines = "".join(f"{json_line(frame)}\n" for frame in frames(game))
     (folder / frames_file(game)).write_text(lines, encoding="utf-8")
-    if game.record_json is not None:
-        (folder / f"game-{game.plan.number}.record.json").write_bytes(game.record_json)
+    record = folder / f"game-{game.plan.number}.record.json"
+    if game.record_json is None:
+        record.unlink(missing_ok=True)  # An earlier run's, which would pass for this game's.
+    else:
+        record.write_bytes(game.record_json)

@@ -10,7 +10,7 @@ from patternhall.engine.catalogue import LOOKAHEADS, MODES, VERSIONS
 from patternhall.engine.lookahead import Seen
 from patternhall.engine.match import STARTED, Match, Move
 from patternhall.engine.mode import AnyMode, BadOptions, Event, Illegal, Plain
-from patternhall.offline.header import Header, seat_named, setup_of, typed_actions
+from patternhall.offline.header import Header, check_update, seat_named, setup_of, typed_actions
 from patternhall.offline.numbers import seeded, whole
 from patternhall.protocol.catalogue import Action
 from patternhall.protocol.record import Record
@@ -71,6 +71,7 @@ class Game:
     @staticmethod
     def from_update(update: AnyUpdate, seed: int | str | None = None) -> "Game":
         """A game that fits the update, with all that it hides drawn at random."""
+        check_update(update)
         if update.view is None:
             raise ValueError("this room's game has not started")
         rules, seated = _mode(update.game, update.mode), list(filter(None, update.seats))
@@ -105,7 +106,7 @@ class Game:
         return self._header.actions
 
     def legal_actions(self, seat: int) -> list[Action]:
-        if seat not in self.to_act:
+        if whole("seat", seat) not in self.to_act:
             return []
         match, actions = self._match, self._header.actions
         legal = LOOKAHEADS[match.mode.facts.mode].legal(match.state, match.prompt(seat))

@@ -12,12 +12,20 @@ from patternhall.engine.match import Match, Move, seen_by
 from patternhall.engine.mode import AnyMode, Event, Plain, Setup
 from patternhall.protocol import record
 from patternhall.protocol.catalogue import Action
+from patternhall.protocol.pushes import Update
 from patternhall.protocol.record import Record, RecordMove, RecordSeat
 from patternhall.protocol.values import Options, Result, Seat
 
 ROOM = "OFFLINE"
 NO_DATE = "1970-01-01T00:00:00Z"
 """So that a record follows from the seed and the moves alone."""
+
+
+def check_update(given: object) -> None:
+    """Raises ValueError."""
+    if not isinstance(given, Update):
+        kind = type(given).__name__
+        raise ValueError(f"this needs an update, such as game.update(seat), not a {kind}")
 
 
 def seat_named(seat: int, name: str) -> Seat:

@@ -6,6 +6,7 @@ import msgspec
 
 from patternhall.ai.strategies import STRATEGIES, answer
 from patternhall.client.decode import AnyUpdate
+from patternhall.offline.header import check_update
 from patternhall.offline.numbers import seeded
 from patternhall.protocol.catalogue import Action
 from patternhall.protocol.jobs import Choice, Turn
@@ -20,6 +21,7 @@ def player(level: str, seed: int | None = None) -> Callable[[AnyUpdate], Action]
     rng = seeded(seed)
 
     def choose(update: AnyUpdate) -> Action:
+        check_update(update)
         if update.prompt is None or update.seat is None:
             raise ValueError("this update asks for no action")
         view, prompt = msgspec.to_builtins(update.view), update.prompt.actions

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.web.conftest import serve
+from tests.web.players import greedy_move
 from tests.web.visitor import PHONE
 
 KING = "pattern-king"
@@ -106,3 +107,28 @@ def test_challenges_are_sent_declined_withdrawn_and_accepted(quiet, visit, dial)
     expect(ann.find("img:not(.brand img)")).to_have_count(0)
     ann.go("me").page.get_by_label("let others challenge me").uncheck()
     ann.until(lambda: not bo.ok("public_profile", player=me.id)["allows_challenges"])
+
+
+def test_a_call_over_a_game_leaves_the_scores_in_view_and_the_board_in_place(quiet, visit, dial):
+    me, bo = dial(quiet), dial(quiet, name="W" * 24)
+    room = me.create(KING, "duel")
+    bo.ok("join", room=room)
+    view = me.until(room, lambda update: update["view"])["view"]
+    while view["phase"] == "draft":
+        view = (me, bo)[view["turn"]].act(room, **greedy_move(view))["view"]
+    ann = visit(quiet, **PHONE).signed_in_as(me).go(f"room/{room}")
+    stage = ann.find(".stage").bounding_box()
+
+    def check(words):
+        ann.sees(words, ".banner.call")
+        banner, scores = (ann.find(each).bounding_box() for each in (".banner.call", ".players"))
+        assert banner["y"] + banner["height"] <= scores["y"]
+        assert ann.cut_short(".banner.call p") == []
+        assert ann.find(".stage").bounding_box() == stage
+
+    bo.ok("challenge", player=me.id, game=KING, options={"center": "wild", "turn_seconds": 600})
+    check("wild centre")
+    ann.button("Decline").tap()
+    me.ok("queue", game="hidden-patterns", ask=True)
+    bo.ok("queue", game="hidden-patterns")
+    check("This game is kept for you")

@@ -65,3 +65,13 @@ def test_a_stranger_replays_from_either_seat_or_with_everything_shown(server, vi
     expect(eve.find(".frame.side-0")).to_have_count(0)
     eve.button("Last step").tap()
     eve.sees(re.compile("Bob.? gave up"), ".status h2")
+
+
+def test_a_replay_from_your_own_seat_asks_nothing_of_you(server, visit, dial):
+    wire = dial(server)
+    room = play_duel([wire, dial(server)])["room"]
+    ann = visit(server, **PHONE).signed_in_as(wire).go(f"replay/{room}")
+    if wire.ok("replay", room=room, seat=0)["steps"][0]["view"]["turn"] != 0:
+        ann.button("Next step").tap()
+    ann.sees("It was your turn", ".status h2")
+    assert not any("Your turn" in text for text in ann.witnessed())

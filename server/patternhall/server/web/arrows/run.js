@@ -44,7 +44,7 @@ export function openRun(room, signal) {
             headline: headline(update, view),
             detail: over
               ? waitingWords(update, view)
-              : commentary.latest() || "Find every match, then call End.",
+              : commentary.latest() || (!room.replaying && "Find every match, then call End."),
             clock: h(
               "div.stopwatch",
               h("span.clock", { role: "timer", "aria-label": "Time" }, stopwatch(timeMs, over)),

@@ -69,7 +69,8 @@ function headline(update, { phase, turn, round, matches, found }) {
     return `Round ${round}: ${missed > 0 ? `${missed} missed` : "all found"}`;
   }
   if (phase === "turn") return `${turnWords(update, turn)} · round ${round}`;
-  return turn === update.seat ? "Bonus: call End, or pass" : turnWords(update, turn, "bonus");
+  const ours = turn === update.seat && update.status !== "over";
+  return ours ? "Bonus: call End, or pass" : turnWords(update, turn, "bonus");
 }
 
 /** @param {P.ShowUpdate} update @param {P.ShowView} view @returns {Frame[]} */

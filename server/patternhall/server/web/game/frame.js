@@ -67,7 +67,8 @@ export function drawPlayers(update, scores, turn) {
  * @param {number} seat
  */
 export function turnWords(update, seat, what = "turn") {
-  if (seat === update.seat) return `Your ${what}`;
+  // Only a replay shows a turn of a game that is over.
+  if (seat === update.seat) return `${update.status === "over" ? "It was your" : "Your"} ${what}`;
   return `${update.seat === null ? who(update, seat) : "Opponent"}’s ${what}`;
 }
 

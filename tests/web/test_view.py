@@ -5,7 +5,6 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
-from types import SimpleNamespace
 
 from playwright.sync_api import expect
 
@@ -22,10 +21,11 @@ def test_a_released_record_opens_in_the_replay_and_the_review_and_leaves_nothing
         [*command, str(RECORDS / "duel.json")], stdout=subprocess.PIPE, env=os.environ | places
     ) as view:
         replay, review = (view.stdout.readline().decode().split()[1] for _ in range(2))
-        site, _, route = replay.partition("/#/")
-        assert site.startswith("http://127.0.0.1:")
-        ann = visit(SimpleNamespace(http_url=site)).go(route)
-        expect(ann.button("Share")).to_be_visible()
+        assert replay.startswith("http://127.0.0.1:")
+        ann = visit(None)
+        ann.page.goto(replay)
+        expect(ann.find(".stepper")).to_be_visible()
+        expect(ann.button("Share").or_(ann.find(".flag"))).to_have_count(0)
         ann.page.goto(review)
         expect(ann.find(".review .moves button").first).to_be_visible()
         ann.page.goto("about:blank")

@@ -40,7 +40,8 @@ def run(arguments: argparse.Namespace) -> int:
             server.port = arguments.port
             code = _store(record, server.data)
             try:
-                _show(record, f"{server.start().http_url}/#/%s/{code}", not arguments.no_browser)
+                address = f"{server.start().http_url}/?file#/%s/{code}"
+                _show(record, address, not arguments.no_browser)
                 assert server.process is not None
                 server.process.wait()
             finally:

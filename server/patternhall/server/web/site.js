@@ -10,6 +10,9 @@ export const site = JSON.parse(
   document.querySelector("meta[name=site]")?.getAttribute("content") ?? "",
 );
 
+/** Under `patternhall view`, where no link outlives the command and nobody reads a report. */
+export const viewingFile = location.search === "?file";
+
 /** A whole URL for one of the server's routes, such as `records/CODE`. @param {string} path */
 export const siteUrl = (path) => new URL(path, new URL(".", location.href)).href;
 

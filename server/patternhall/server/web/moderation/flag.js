@@ -1,6 +1,7 @@
 // The flag beside another player's name in a room. It is the first of a report's two taps.
 
 /** @import * as P from "../protocol.js" */
+import { viewingFile } from "../site.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { connection } from "../wire/connection.js";
@@ -9,7 +10,7 @@ import { connection } from "../wire/connection.js";
 export function flagButton(update, seat) {
   const player = update.seats[seat];
   const own = connection.player?.id ?? player?.id;
-  if (!player || player.kind === "ai" || player.id === own) return null;
+  if (viewingFile || !player || player.kind === "ai" || player.id === own) return null;
   const label = `Report or block ${player.name}`;
   const onclick = async () => (await import("./actions.js")).openComplaint(player, update.room);
   return h(

@@ -7,7 +7,7 @@ import { MODES } from "../catalogue.js";
 import { verdict } from "../game/verdict.js";
 import { recall } from "../preferences.js";
 import { to } from "../routes.js";
-import { linkTo } from "../site.js";
+import { linkTo, viewingFile } from "../site.js";
 import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
@@ -95,6 +95,7 @@ function whyUnrated({ rated, result }) {
 
 /** Shares the link to a finished game's replay. @param {P.Update} ending */
 export function shareButton({ room, day }, look = "") {
+  if (viewingFile) return null;
   const link = linkTo("replay", room);
   const text = day ? `${link} (it opens once that day’s board is over)` : link;
   return button("Share", () => share(text, "Link"), { look, icon: "share" });

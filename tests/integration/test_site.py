@@ -52,7 +52,14 @@ class Tags(HTMLParser):
 
 @pytest.mark.parametrize(
     ("path", "screen"),
-    [("r/{}", "../#/room"), ("watch/{}/", "../../#/watch"), ("replay/{}?from=chat", "../#/replay")],
+    [
+        ("r/{}", "../#/room"),
+        ("watch/{}/", "../../#/watch"),
+        ("replay/{}?from=chat", "../#/replay"),
+        ("r/{}.", "../#/room"),
+        ("r/{}/),", "../../#/room"),
+        ("r/{}%E2%80%9D!", "../#/room"),
+    ],
 )
 def test_a_shared_link_names_the_site_game_and_mode_and_nobody(site, path, screen):
     player = site.guest(name="Secret Name")

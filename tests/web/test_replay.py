@@ -19,7 +19,7 @@ def test_a_stranger_replays_from_either_seat_or_with_everything_shown(server, vi
     room = play_duel([ann, bob], face_down)["room"]
     eve = visit(server, **PHONE, permissions=["clipboard-read", "clipboard-write"])
     link = eve.go(f"watch/{room}").shared()
-    eve.go().page.get_by_label("Have a code?").fill(link)
+    eve.go().page.get_by_label("Have a code?").fill(f"Look ({link}).")
     eve.button("Join").tap()
     eve.find(".stepper").wait_for()
     assert eve.shared() == link

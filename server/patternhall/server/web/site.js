@@ -28,9 +28,9 @@ export const linkTo = (screen, code) => siteUrl(`${PREVIEWED[screen]}/${encodeUR
  * @param {string} screen the one that a bare code is for
  */
 export function pastedAddress(text, screen) {
-  const hash = /#\/\S*/.exec(text);
+  const hash = /#\/[\w%/-]*/.exec(text);
   if (hash) return hash[0];
-  const [, route, code] = /\/(\w+)\/([\w-]+)\/?(?:[?\s]|$)/.exec(text) ?? [];
+  const [, route, code] = /\/(\w+)\/([\w-]+)\/?[^\w\s/]*(?:[?\s]|$)/.exec(text) ?? [];
   const linked = Object.entries(PREVIEWED).find(([, name]) => name === route);
   return linked ? to(linked[0], code) : to(screen, text.replace(/\s/g, ""));
 }

@@ -52,6 +52,8 @@ SHARED = {
     "t": Shared("tournament", "Enter or follow this tournament", _tournament),
 }
 """By the first part of the path. The web client's `site.js` makes such links."""
+PUNCTUATION = r"(?:[^\w/%-]|%[0-9A-Fa-f]{2}){0,16}"
+"""What a chat app may take for part of a link, from the sentence around it."""
 
 
 def routes(context: Context, static: StaticFiles) -> list[Route]:
@@ -76,4 +78,4 @@ def routes(context: Context, static: StaticFiles) -> list[Route]:
         }
         return Response(fill(page, texts), HTML, status)
 
-    return [Route(f"/({'|'.join(SHARED)})/([A-Za-z0-9-]{{1,64}})(/?)", preview)]
+    return [Route(f"/({'|'.join(SHARED)})/([A-Za-z0-9-]{{1,64}})(/?){PUNCTUATION}", preview)]

@@ -91,15 +91,18 @@ def test_challenges_are_sent_declined_withdrawn_and_accepted(quiet, visit, dial)
     ann.button("Accept").click()
     assert bo.until(room, lambda update: update["view"])["status"] == "playing"
 
+    bo.ok("say", room=room, phrase="hello")
     bo.ok("say", room=room, phrase="good_luck")
     ann.sees("Good luck", ".notices")
+    assert "Hello" not in ann.find(".notices").inner_text()
     ann.button("Say…").click()
     ann.page.get_by_label("Mute other players").check()
     bo.ok("say", room=room, phrase="oops")
     ann.agree("Thanks")
     ann.sees("You: Thanks", ".notices")
     expect(ann.find(".notices")).not_to_contain_text("Oops")
-    assert [push(bo, "said")["phrase"] for _ in range(3)] == ["good_luck", "oops", "thanks"]
+    said = [push(bo, "said")["phrase"] for _ in range(4)]
+    assert said == ["hello", "good_luck", "oops", "thanks"]
 
     bo.ok("resign", room=room)
     ann.find(".tools .rival").click()

@@ -7,7 +7,7 @@ import { to } from "../routes.js";
 import { button, toggle } from "../ui/controls.js";
 import { ask, dismissDialogs } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
-import { notify, report } from "../ui/notices.js";
+import { notify, report, retract } from "../ui/notices.js";
 import { listen, request } from "../wire/connection.js";
 import { roomOf } from "../wire/rooms.js";
 
@@ -23,6 +23,8 @@ const PHRASES = new Map([
 const MOST_RIVALS = 4;
 
 const shown = gameSetting("phrases", true);
+/** Only the latest shows: a pile of them would cover a phone's scores and clock. */
+let latest = "";
 
 export const drawMuteToggle = () =>
   toggle("Mute other players’ phrases", !shown.isOn(), (muted) => shown.set(!muted));
@@ -57,6 +59,8 @@ export function drawCourtesies({ room, seat, seats, status }) {
 listen("said", ({ room, seat, phrase }) => {
   const update = roomOf(room)?.update;
   const words = PHRASES.get(/** @type {P.Say["phrase"]} */ (phrase));
-  if (update && words && (shown.isOn() || seat === update.seat))
-    notify(`${who(update, seat)}: ${words}`);
+  if (!update || !words || !(shown.isOn() || seat === update.seat)) return;
+  retract(latest);
+  latest = `${who(update, seat)}: ${words}`;
+  notify(latest);
 });

@@ -135,3 +135,14 @@ def test_a_call_over_a_game_leaves_the_scores_in_view_and_the_board_in_place(qui
     me.ok("queue", game="hidden-patterns", ask=True)
     bo.ok("queue", game="hidden-patterns")
     check("This game is kept for you")
+
+
+def test_blocking_a_challenger_declines_their_challenges(quiet, visit, dial):
+    me, bo = dial(quiet), dial(quiet)
+    for game in (KING, "hidden-patterns"):
+        bo.ok("challenge", player=me.id, game=game)
+    ann = visit(quiet, **PHONE).signed_in_as(me).go("help")
+    ann.find(".banner.call a").tap()
+    ann.button("Block").tap()
+    assert [push(bo, "challenge_ended")["reason"] for _ in range(2)] == ["declined"] * 2
+    expect(ann.find(".banner")).to_have_count(0)

@@ -44,6 +44,12 @@ function challengeEnded({ room, reason }) {
   if (!toUs && reason !== "withdrawn" && here()[1] !== room) notify(words);
 }
 
+/** After a block, which leaves them open but impossible to accept. @param {string} challenger */
+export function declineAllFrom(challenger) {
+  for (const { room, player } of open.values())
+    if (player.id === challenger) request("decline", { room }).catch(report);
+}
+
 /** One at a time, so that many cannot bury the page. */
 function drawBanner() {
   const [first, ...rest] = [...open.values()].filter(({ room }) => room !== here()[1]);

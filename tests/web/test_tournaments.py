@@ -109,3 +109,12 @@ def test_a_race_that_nobody_finishes_is_told_truly_on_a_phone(visit, dial, slow_
     assert len({row.bounding_box()["height"] for row in ann.find(".places li").all()}) == 1
     ann.link("Back to the tournament").click()
     ann.sees("You did not finish.")
+
+
+def test_a_tournaments_code_works_in_the_box_for_codes(server, visit, dial):
+    plan = {"title": "By word of mouth", "game": "pattern-king", "format": "swiss", "listed": False}
+    code = dial(server).ok("create_tournament", **plan)["tournament"]
+    ann = visit(server, **PHONE).go()
+    ann.page.get_by_label("Have a code?").fill(code.lower())
+    ann.button("Join").tap()
+    ann.sees("By word of mouth", "h1")

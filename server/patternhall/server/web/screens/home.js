@@ -59,9 +59,8 @@ function openPublicRooms(signal) {
           "Nobody else is waiting. Create a public room, and it shows here.",
           drawQueues(),
         ),
-        textForm(
-          { label: "Have a code?", submit: "Join", placeholder: "Room code or link" },
-          (text) => go(pastedAddress(text, "room")),
+        textForm({ label: "Have a code?", submit: "Join", placeholder: "Code or link" }, (text) =>
+          go(pastedAddress(text, "room")),
         ),
       ),
       card(

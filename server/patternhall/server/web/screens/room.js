@@ -8,7 +8,7 @@ import { GAMES, MODES, isKnown, optionWords, roomName } from "../catalogue.js";
 import { announceWarnings } from "../game/warnings.js";
 import { howChallengeEnded } from "../lobby/challenges.js";
 import { drawCourtesies } from "../lobby/phrases.js";
-import { addScreen, to } from "../routes.js";
+import { addScreen, redirect, to } from "../routes.js";
 import { linkTo } from "../site.js";
 import { busy, button } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
@@ -19,6 +19,7 @@ import { report } from "../ui/notices.js";
 import { share } from "../ui/share.js";
 import { guardTaps } from "../ui/taps.js";
 import { connection, request } from "../wire/connection.js";
+import { Refusal } from "../wire/refusal.js";
 import { roomOf, visit } from "../wire/rooms.js";
 import { drawProblem } from "./problem.js";
 import { openResult, recordButton } from "./result.js";
@@ -28,7 +29,7 @@ const TICK_MS = 250;
 
 /** @param {AbortSignal} signal @param {"join" | "watch"} how @returns {Screen} */
 function openRoom(signal, how, code = "") {
-  const entered = new Expected(visit(how, code, signal));
+  const entered = new Expected(visit(how, code, signal).catch(tryTournament));
   /** @type {{ room: Room, game: GameView, drawResult: ReturnType<typeof openResult> } | null} */
   let opened = null;
   let seen = false;
@@ -40,6 +41,14 @@ function openRoom(signal, how, code = "") {
   signal.addEventListener("abort", () => clearInterval(ticker));
 
   guardTaps(() => `${roomOf(code)?.update.view?.phase}`, signal);
+
+  /** A tournament's code looks like a room's, and goes into the same box. @param {unknown} error */
+  async function tryTournament(error) {
+    if (!(error instanceof Refusal && error.code === "no_room")) throw error;
+    const found = await request("tournament", { tournament: code }, signal).catch(() => null);
+    if (!found) throw error;
+    redirect(to("tournament", code));
+  }
 
   /** A spectator is told so where a player's buttons would be. @param {P.Update} update */
   function drawWatching({ seat, status }) {

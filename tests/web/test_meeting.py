@@ -132,6 +132,7 @@ def test_a_call_over_a_game_leaves_the_scores_in_view_and_the_board_in_place(qui
     bo.ok("challenge", player=me.id, game=KING, options={"center": "wild", "turn_seconds": 600})
     check("wild centre")
     ann.button("Decline").tap()
+    expect(ann.find(".banner.call")).to_have_count(0)
     me.ok("queue", game="hidden-patterns", ask=True)
     bo.ok("queue", game="hidden-patterns")
     check("This game is kept for you")

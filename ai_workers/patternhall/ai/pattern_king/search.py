@@ -21,7 +21,7 @@ from patternhall.ai.pattern_king.positions import (
 )
 from patternhall.engine.pattern_king.table import ROW, Action, placing
 
-QUOTA, REVIEW_QUOTA = 50_000, 120_000
+QUOTA, REVIEW_QUOTA = 30_000, 120_000
 """The work, as `Evaluator.work` counts it, after which no more moves are played out."""
 OPENING = 12
 """With more cells left after a move than this, playing it out costs much and tells little."""

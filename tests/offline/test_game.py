@@ -204,6 +204,8 @@ def test_an_answer_is_read_as_a_server_reads_it_and_time_can_run_out():
         (lambda: Game.from_update(Game.new(*DUEL).update(0).view), "an update.*not a KingView"),
         (lambda: player("easy")(Game.new(*DUEL)), "an update.*not a Game"),
         (lambda: player("expert"), "no level 'expert'"),
+        (lambda: Game.new(*DUEL, options="wild"), "must be a dict"),
+        (lambda: Game.new(*DUEL, seats=[1, 2]), "list of names"),
         (lambda: player("perfect")(Game.new(*DUEL, 1).resign(0).update(0)), "no action"),
     ],
 )

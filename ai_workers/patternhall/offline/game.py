@@ -52,11 +52,13 @@ class Game:
         """`seats` is their number, or their names for the record. Raises ValueError."""
         rules = _mode(game, mode)
         allowed = rules.facts.seats
-        if isinstance(seats, str):
-            raise ValueError(f"seats must be a number or a list of names, not {seats!r}")
         if not isinstance(seats, Sequence):
             count = allowed[0] if seats is None else whole("seats", seats)
             seats = [f"Seat {seat}" for seat in range(count)]
+        if isinstance(seats, str) or not all(isinstance(name, str) for name in seats):
+            raise ValueError(f"seats must be a number or a list of names, not {seats!r}")
+        if not isinstance(options or {}, Mapping):
+            raise ValueError(f"options must be a dict, not {options!r}")
         if len(seats) not in allowed:
             raise ValueError(f"{mode} cannot be played with {len(seats)} seats")
         try:

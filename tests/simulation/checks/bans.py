@@ -10,7 +10,7 @@ class Bans(Check):
         super().__init__(observed)
         self._banned, self._lifted_at = {}, {}
         self._players = {}
-        """By token or link."""
+        """By token, link or recovery code."""
 
     def command_answered(self, command):
         kind, subject = command.fields["type"], command.fields.get("subject")
@@ -22,8 +22,8 @@ class Bans(Check):
 
     def replied(self, asked, reply):
         transcript, request = asked.transcript, asked.request
-        for credential in ("token", "link"):
-            if credential in reply:
+        for credential in ("token", "link", "code"):
+            if reply["type"] == "ok" and credential in reply:
                 self._players[reply[credential]] = transcript.player
         if request["type"] != "hello":
             return

@@ -3,9 +3,9 @@ import signal
 import subprocess
 import sys
 from contextlib import suppress
-from select import select
 
 import msgspec
+import psutil
 import pytest
 
 from patternhall.ai.strategies import STRATEGIES, UNKNOWN_ID, work
@@ -13,6 +13,8 @@ from patternhall.ai.worker import NICENESS
 from patternhall.engine.catalogue import MODES
 from patternhall.protocol import jobs
 from tests.engine.hidden_patterns.table import Table
+from tests.integration.server import is_running
+from tests.support.wire import eventually
 
 TABLE = Table("show", (None, None), dice=[[2, 1]]).expire()
 TURN = jobs.Turn("hidden-patterns", "show", "perfect", 0, TABLE.view(), ("answer",), 10_000)
@@ -72,16 +74,15 @@ def test_a_worker_outlasts_bad_jobs_and_ctrl_c_and_ends_with_its_pipe():
 def test_a_frozen_worker_dies_with_its_parent():
     with Worker("-c", PARENT) as parent:
         pid = int(parent.stderr.readline())
-        worker = os.pidfd_open(pid)
+        worker = psutil.Process(pid)
         try:
             assert os.getpriority(os.PRIO_PROCESS, pid) == min(19, os.nice(0) + NICENESS)
-            signal.pidfd_send_signal(worker, signal.SIGSTOP)
+            worker.suspend()
             parent.kill()
-            assert select([worker], [], [], 30)[0]
+            eventually(lambda: not is_running(pid))
         finally:
-            with suppress(ProcessLookupError):
-                signal.pidfd_send_signal(worker, signal.SIGKILL)
-            os.close(worker)
+            with suppress(psutil.NoSuchProcess):
+                worker.kill()
 
 
 def test_stray_prints_stay_off_the_pipe():

@@ -44,7 +44,7 @@ async def go_through_each_fault(target):
 
 
 def test_each_fault_and_a_crash(monkeypatch):
-    monkeypatch.delattr(os, "pidfd_open")  # Conda's Python is built without it.
+    monkeypatch.delattr(os, "pidfd_open", raising=False)  # Conda's Python is built without it.
 
     async def scenario():
         target = ServerTarget(1, ["--workers", "1"])

@@ -1,5 +1,4 @@
 import json
-import os
 import signal
 import socket
 import sqlite3
@@ -7,7 +6,6 @@ import time
 from collections import Counter
 from contextlib import closing
 from pathlib import Path
-from select import select
 from tempfile import TemporaryDirectory
 from xml.etree import ElementTree
 
@@ -22,7 +20,9 @@ from patternhall.tools.soak.report.cases import Invocation
 from patternhall.tools.soak.report.page import as_html
 from patternhall.tools.soak.timeline import MAX_SLICES, Latency, Timeline
 from patternhall.tools.soak.violation import Violation
+from tests.integration.server import is_running
 from tests.soak.running import outcome, start_soak
+from tests.support.wire import eventually
 
 
 def descendants(pid):
@@ -85,7 +85,6 @@ def test_stopping_it_leaves_no_process_and_ctrl_c_still_gives_the_report(tmp_pat
     while len(pids := descendants(soak.pid)) < 3:
         assert soak.poll() is None
         time.sleep(0.2)
-    processes = [os.pidfd_open(pid) for pid in pids]
     soak.send_signal(how)
     if how == signal.SIGINT:
         status, report = outcome(soak)
@@ -95,9 +94,7 @@ def test_stopping_it_leaves_no_process_and_ctrl_c_still_gives_the_report(tmp_pat
         soak.communicate()
         assert not json.loads((tmp_path / "report.json").read_text())["passed"]
     assert ElementTree.parse(tmp_path / "junit.xml").find("testsuite").get("errors") == "1"
-    for process in processes:
-        assert select([process], [], [], 30)[0]
-        os.close(process)
+    eventually(lambda: not any(map(is_running, pids)))
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,9 @@ from twisted.internet.protocol import Factory, ProcessProtocol, Protocol
 
 from patternhall.server.adapters.process import tick
 from patternhall.server.adapters.process.tick import COUNT_SECONDS, CROWD, LONGEST, SHORTEST, Tick
+from patternhall.server.config.settings import Settings
+
+ONE_ADDRESS = range(Settings().connections_per_address)
 
 
 class Ticking:
@@ -55,7 +58,7 @@ def server():
         client.close()
 
 
-@pytest.mark.parametrize("senders", [[1, 2] * 5000, range(CROWD - 1)], ids=["quick", "few"])
+@pytest.mark.parametrize("senders", [[1, 2] * 5000, ONE_ADDRESS], ids=["quick", "one address"])
 def test_without_a_crowd_a_message_is_read_at_once(server, senders):
     server.count(senders)
     server.send()

@@ -13,8 +13,11 @@ from twisted.internet.task import LoopingCall
 
 from patternhall.server.adapters.process.reactor_clock import Reactor
 
-CROWD, COUNT_SECONDS = 100, 0.25
-"""The server is busy while this many different sockets send a message in each such stretch."""
+CROWD, COUNT_SECONDS = 300, 0.5
+"""The server is busy while this many different sockets send a message in each such stretch.
+
+That is more than one address may have by default, so that no guest can make the others wait.
+"""
 BATCH = 8
 """A tick is as long as this many messages take to come, within the bounds below."""
 SHORTEST, LONGEST = 0.002, 0.008

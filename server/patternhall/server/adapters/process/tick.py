@@ -20,7 +20,7 @@ That is more than one address may have by default, so that no guest can make the
 """
 BATCH = 8
 """A tick is as long as this many messages take to come, within the bounds below."""
-SHORTEST, LONGEST = 0.002, 0.008
+SHORTEST, LONGEST = 0.002, 0.010
 
 
 class Tick:

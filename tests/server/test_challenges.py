@@ -117,6 +117,19 @@ def test_a_block_holds_both_ways_and_reads_like_an_opt_out(stage):
     assert refusals[0]["code"] == bo.error("join", room=room) == "forbidden"
 
 
+def test_a_block_declines_that_players_challenges_on_every_device(stage):
+    ada, bo, cy = stage.player(), stage.player(), stage.player()
+    phone = stage.player(token=bo.token)
+    for game in (KING, "hidden-patterns"):
+        challenge(ada, bo, game)
+    welcome = challenge(cy, bo)
+    bo.ok("block", player=ada.id)
+    stage.clock.advance(1)
+    assert endings(ada) == endings(phone) == ["declined"] * 2
+    later = stage.player(token=bo.token)
+    assert [told["room"] for told in heard(later, "challenged")] == [welcome]
+
+
 def test_bad_challenges_name_their_cause(stage):
     ada, bo = stage.player(), stage.player()
     assert ada.error("challenge", player=ada.id, game=KING) == "illegal"

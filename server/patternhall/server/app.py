@@ -209,7 +209,7 @@ class App:
     def _add_moderation(self) -> None:
         context, addresses = self.context, Addresses(self.connections, self.admin.fanout)
         powers = Powers(context, self.router, self.notices, self.names, self.tournaments.runner)
-        Complaints(context).register(self.dispatch)
+        Complaints(context, self.router, self.challenges).register(self.dispatch)
         Moderators(context, powers, addresses).register(self.dispatch)
         PlayerCommands(context, self.connections, powers, addresses).register(self.admin)
         TournamentCommands(context, self.tournaments.runner, powers).register(self.admin)

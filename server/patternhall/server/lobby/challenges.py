@@ -39,6 +39,10 @@ class Challenges:
                 return other.room
         return None
 
+    def rooms_between(self, challenger_id: str, challenged_id: str) -> list[str]:
+        against = self._against.get(challenged_id, {})
+        return [code for code, it in against.items() if it.challenger.id == challenger_id]
+
     def follow(self, room: Room) -> None:
         """Call when a challenge's room may have changed, or leaves memory."""
         head, created = room.state.head, room.state.head.created

@@ -1,13 +1,18 @@
 """What any player can do about another: report them, or block them."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from patternhall.protocol import moderation as ask
+from patternhall.protocol.challenges import Decline
 from patternhall.protocol.errors import Refusal
 from patternhall.protocol.replies import Ok
 from patternhall.server.base.ids import tidy
 from patternhall.server.context import Context
 from patternhall.server.handlers.dispatch import Dispatch
+from patternhall.server.lobby.challenges import Challenges
+from patternhall.server.rooms.internal_calls import call_room
+from patternhall.server.rooms.router import Router
 from patternhall.server.sessions.session import Reply, Session
 from patternhall.server.store import blocks, players, reports
 from patternhall.server.store.interface import Sql, write
@@ -19,6 +24,8 @@ WRITE_COST = 5
 @dataclass(frozen=True)
 class Complaints:
     context: Context
+    router: Router
+    challenges: Challenges
 
     def register(self, dispatch: Dispatch) -> None:
         dispatch.add(
@@ -50,6 +57,9 @@ class Complaints:
 
         await write(self.context.store, work)
         reply(Ok())
+        for code in self.challenges.rooms_between(request.player, own_id):
+            with suppress(Refusal):  # It has begun, or else it will expire: `join` is forbidden.
+                await call_room(self.context, self.router, session.player, Decline(code, id=0))
 
     async def unblock(self, session: Session, request: ask.Unblock, reply: Reply) -> None:
         own_id = self._pay(session, request.player)

@@ -1,7 +1,6 @@
 // What a player can do about another: report them, or block them.
 
 /** @import * as P from "../protocol.js" */
-import { declineAllFrom } from "../lobby/challenges.js";
 import { to } from "../routes.js";
 import { button } from "../ui/controls.js";
 import { ask, dismissDialogs } from "../ui/dialog.js";
@@ -44,10 +43,7 @@ export function blockButton(player, look = "") {
     dismissDialogs();
     return request(undo ? "unblock" : "block", { player: player.id }).then(() => {
       blocked = blockedPlayers().filter(({ id }) => id !== player.id);
-      if (!undo) {
-        blocked.unshift(player);
-        declineAllFrom(player.id);
-      }
+      if (!undo) blocked.unshift(player);
       notify(done.replace("NAME", () => named(player)));
     }, report);
   }

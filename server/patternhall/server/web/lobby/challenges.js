@@ -6,10 +6,12 @@ import { nameTag } from "../names.js";
 import { go, here, to } from "../routes.js";
 import { addToShell } from "../sections.js";
 import { button } from "../ui/controls.js";
+import { ask } from "../ui/dialog.js";
 import { h, redraw } from "../ui/dom.js";
 import { notify, report } from "../ui/notices.js";
 import { play } from "../ui/sound.js";
 import { listen, request } from "../wire/connection.js";
+import { isOnTheClock } from "../wire/rooms.js";
 
 /** @type {Record<string, string | undefined>} */
 const ENDINGS = {
@@ -44,10 +46,11 @@ function challengeEnded({ room, reason }) {
   if (!toUs && reason !== "withdrawn" && here()[1] !== room) notify(words);
 }
 
-/** After a block, which leaves them open but impossible to accept. @param {string} challenger */
-export function declineAllFrom(challenger) {
-  for (const { room, player } of open.values())
-    if (player.id === challenger) request("decline", { room }).catch(report);
+/** @param {string} room */
+async function accept(room) {
+  const warning = "The clock of your other game keeps running.";
+  if (!isOnTheClock() || (await ask("Play two games at once?", warning, "Play both")))
+    go(to("room", room));
 }
 
 /** One at a time, so that many cannot bury the page. */
@@ -64,7 +67,7 @@ function drawBanner() {
       h("a", { href: to("player", player.id) }, h("strong", nameTag(player))),
       ` challenges you: ${facts.filter(Boolean).join(" · ")}`,
     ),
-    button("Accept", () => go(to("room", room)), { look: ".small.primary" }),
+    button("Accept", () => accept(room), { look: ".small.primary" }),
     button("Decline", () => request("decline", { room }).catch(report), { look: ".small" }),
   );
 }

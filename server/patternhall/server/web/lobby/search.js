@@ -10,7 +10,7 @@ import { notify, report } from "../ui/notices.js";
 import { play } from "../ui/sound.js";
 import { connection, listen, request } from "../wire/connection.js";
 import { Refusal } from "../wire/refusal.js";
-import { roomOf } from "../wire/rooms.js";
+import { ownGameIn } from "../wire/rooms.js";
 
 /** The other player may be asked too, and has 20 s. */
 const ACCEPTED_MS = 23_000;
@@ -95,17 +95,11 @@ function isMatch(room, game) {
 
 /** @param {string} code */
 function open(code) {
-  const shown = shownGame();
+  const shown = ownGameIn(here()[1]);
   if (shown && isGivenUp(shown)) request("resign", { room: shown.room }).catch(() => {});
   stop("");
   play("turn");
   (onQueueScreen() ? redirect : go)(to("room", code));
-}
-
-/** Our unfinished game on the screen. */
-function shownGame() {
-  const update = roomOf(here()[1] ?? "")?.update;
-  return update?.status === "playing" && update.seat !== null ? update : null;
 }
 
 /** The AI would go on taking its turns against the clock. @param {P.Update} game */
@@ -162,7 +156,7 @@ function drawBanner(below) {
       h("p", h("a", { href: to("queue", place.game) }, "Looking for an opponent"), `: ${name}`),
       button("Cancel", cancelSearch, { look }),
     );
-  const game = shownGame();
+  const game = ownGameIn(here()[1]);
   const seconds = Math.max(0, Math.ceil(((place.offer_ms ?? 0) - sinceToldMs()) / 1000));
   return h(
     "div.banner.urgent.call",

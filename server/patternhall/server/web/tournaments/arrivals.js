@@ -8,7 +8,7 @@ import { go, here, to } from "../routes.js";
 import { notify, retract } from "../ui/notices.js";
 import { play } from "../ui/sound.js";
 import { listen } from "../wire/connection.js";
-import { roomOf } from "../wire/rooms.js";
+import { ownGameIn } from "../wire/rooms.js";
 
 const BEGUN = "Your tournament game has begun.";
 const FIRST_TURN = `${BEGUN} Do not miss your first turn.`;
@@ -34,9 +34,8 @@ function arrive({ room, mode, tournament, seat, status, seq }) {
 }
 
 function isBusy() {
-  const shown = roomOf(here()[1] ?? "")?.update;
-  const playing = shown?.status === "playing" && shown.seat !== null && !isSaved(shown);
-  return playing || document.activeElement?.matches("form input:not([type])");
+  const shown = ownGameIn(here()[1]);
+  return (shown && !isSaved(shown)) || document.activeElement?.matches("form input:not([type])");
 }
 
 listen("update", arrive);

@@ -86,11 +86,20 @@ async function enter(how, code, signal) {
 /** @param {string} code */
 export const roomOf = (code) => rooms.get(normalised(code));
 
+/** The game under way in a room, if we play in it. */
+export function ownGameIn(code = "") {
+  const update = roomOf(code)?.update;
+  return update?.status === "playing" && update.seat !== null ? update : null;
+}
+
 /** Our unfinished games that are not on the screen. */
 export const roomsElsewhere = () =>
   [...rooms]
     .filter(([code, { update }]) => code !== shown && needsUs(update))
     .map(([, room]) => room);
+
+export const isOnTheClock = () =>
+  [...rooms.values()].some(({ update }) => update.status === "playing" && needsUs(update));
 
 /** @param {P.Update} update */
 export const isOurTurn = ({ mode, prompt }) => prompt !== null && !!MODES[mode]?.takesTurns;

@@ -118,3 +118,19 @@ def test_a_tournaments_code_works_in_the_box_for_codes(server, visit, dial):
     ann.page.get_by_label("Have a code?").fill(code.lower())
     ann.button("Join").tap()
     ann.sees("By word of mouth", "h1")
+
+
+def test_a_swiss_promises_no_more_rounds_than_its_entrants_can_play(server, visit, dial):
+    plan = {"title": "Few", "game": "pattern-king", "format": "swiss", "listed": False}
+    plan |= {"rounds": 5, "options": {"turn_seconds": 600}}
+    entrants = [dial(server) for _ in range(5)]
+    code = entrants[0].ok("create_tournament", **plan)["tournament"]
+    for entrant in entrants[:3]:
+        entrant.ok("enter", tournament=code)
+    entrants[0].ok("start_tournament", tournament=code)
+    ann = visit(server, **PHONE).go(f"tournament/{code}")
+    ann.sees("Round 1 of at most 5")
+    for late in entrants[3:]:
+        late.ok("enter", tournament=code)
+    ann.sees("Round 1 of 5")
+    entrants[0].ok("end_tournament", tournament=code)

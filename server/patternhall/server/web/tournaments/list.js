@@ -16,12 +16,16 @@ export const FORMATS = { swiss: "Swiss", "round-robin": "Round robin", race: "Ra
 const SHOWN = 2;
 
 /** @param {P.TournamentListing} about */
-export function stage({ status, paused, round, rounds, starts_at, ending }) {
+export function stage({ status, format, paused, round, rounds, entrants, starts_at, ending }) {
   if (status === "over")
     return ending === "finished" ? "Finished" : `It was ${round ? "ended early" : "called off"}`;
   if (paused) return "Paused";
-  if (status === "playing") return rounds === 1 ? "Under way" : `Round ${round} of ${rounds}`;
-  return starts_at ? `Starts ${localTime(starts_at)}` : "Open for entries";
+  if (status !== "playing")
+    return starts_at ? `Starts ${localTime(starts_at)}` : "Open for entries";
+  if (rounds === 1) return "Under way";
+  // A Swiss ends when all have met, unless more enter.
+  const mayEndEarly = format === "swiss" && (rounds ?? 0) > entrants - 1 + (entrants % 2);
+  return `Round ${round} of ${mayEndEarly ? "at most " : ""}${rounds}`;
 }
 
 /** @param {P.TournamentListing} about @param {string} [note] in place of the button */

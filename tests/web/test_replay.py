@@ -7,6 +7,15 @@ from playwright.sync_api import expect
 from tests.web.players import finish_run, greedy_move, play_duel
 from tests.web.visitor import PHONE
 
+# A select's width, less what the browser would give it to show its longest option whole.
+ROOM_TO_SPARE = """select => {
+    const given = select.offsetWidth;
+    select.style.cssText = "flex: none; width: auto";
+    const needed = select.offsetWidth;
+    select.style.cssText = "";
+    return given - needed;
+}"""
+
 
 def face_down(view):
     if view["phase"] == "draft":
@@ -29,6 +38,7 @@ def test_a_stranger_replays_from_either_seat_or_with_everything_shown(server, vi
     eve.sees("Drawn face down")
     expect(eve.find(".goal.back")).to_have_count(0)
     eve.sees_at_once(eve.find(".viewpoint"))
+    assert seat.evaluate(ROOM_TO_SPARE) >= 0
     everything.uncheck()
     drawn = []
     for name, hidden in (("Ann", 1), ("Bob", 0)):

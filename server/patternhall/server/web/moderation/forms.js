@@ -50,13 +50,13 @@ export function form(name, send, ...content) {
 /** @param {string} label @param {string} name @param {Record<string, unknown>} [props] */
 export function field(label, name, props) {
   const input = h("input", { name, autocomplete: "off", maxlength: 500, ...props });
-  return h("label.wide", h("span", label), input);
+  return h("label.field.wide", h("span", label), input);
 }
 
 /** @param {string} label @param {string} name @param {string[][]} options values and labels */
 export function select(label, name, options) {
   const drawn = options.map(([value, text]) => h("option", { key: value, value }, text));
-  return h("label", h("span", label), h("select", { name, "aria-label": label }, drawn));
+  return h("label.field", h("span", label), h("select", { name, "aria-label": label }, drawn));
 }
 
 /** @param {P.Player} player */

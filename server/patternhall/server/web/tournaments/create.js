@@ -7,7 +7,6 @@ import { addScreen, redirect, to } from "../routes.js";
 import { choice, toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { report } from "../ui/notices.js";
-import { addStylesheet } from "../ui/stylesheets.js";
 import { request } from "../wire/connection.js";
 import { FORMATS } from "./list.js";
 
@@ -168,5 +167,4 @@ function openCreate(signal) {
   };
 }
 
-addStylesheet(import.meta.resolve("./create.css"));
 addScreen("new-tournament", openCreate);

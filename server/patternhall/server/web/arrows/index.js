@@ -19,6 +19,7 @@ const ART = drawBlock(["SWNESWNWES", "ENNSWESWNW", "WENWNWSSEN", "NSEESWNEWS"], 
   { square: "B7", kind: "side-1" },
 ]);
 
+addStylesheet(import.meta.resolve("./board.css"));
 addStylesheet(import.meta.resolve("./arrows.css"));
 addStylesheet(import.meta.resolve("./pages.css"));
 

@@ -9,7 +9,7 @@ import msgspec
 import pytest
 
 from patternhall.server.adapters.db import sqlite
-from patternhall.server.rooms.archive import read_finished
+from patternhall.server.history.archive import read_finished
 from patternhall.tools.verify import verify
 
 FIXTURE = Path(__file__).parent / "format-1"

@@ -2,6 +2,7 @@
 
 from patternhall.server.handlers import identity
 from patternhall.server.handlers.moderation import powers
+
 from patternhall.server.players.notices import Banned, NameChanged, SignedOut
 from patternhall.server.rooms.registry import Registry
 from patternhall.server.sessions.connections import Connections

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import msgspec
 import pytest
 
-from patternhall.server.rooms.archive import read_finished
+from patternhall.server.history.archive import read_finished
 from patternhall.tools.soak.checks.replies import _by_the_rules
 from patternhall.tools.verify import replay
 from tests.server.play import KING, result, run_board, seated_pair

@@ -5,7 +5,7 @@ import pytest
 from patternhall.protocol.errors import Refusal
 from patternhall.protocol.values import MAX_INTEGER, Player
 from patternhall.server.config.settings import Settings
-from patternhall.server.rooms.archive import read_finished
+from patternhall.server.history.archive import read_finished
 from patternhall.server.rooms.recovery import load
 from patternhall.server.store import (
     bans,

@@ -8,7 +8,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 WEB = Path(files("patternhall.server") / "web")
-GAME_FOLDERS = re.findall(r'import "\./(\w+)/', (WEB / "games.js").read_text())
+GAME_FOLDERS = re.findall(r'import "\./([\w-]+)/', (WEB / "games.js").read_text())
 
 THIRD_GAME = """
 import { addGame } from "./catalogue.js";
@@ -53,7 +53,7 @@ def test_the_shell_names_no_game():
         entry = (WEB / folder / "index.js").read_text()
         names += re.findall(r'^  (?:id|name): "(.+)",$', entry, re.MULTILINE)
         names += [f'"{mode}"' for mode in re.findall(r'^    "?([\w-]+)"?: \{', entry, re.MULTILINE)]
-    assert {"king/", "Pattern King", "hidden-patterns", '"high-score"'} <= set(names)
+    assert {"pattern-king/", "Pattern King", "hidden-patterns", '"high-score"'} <= set(names)
     shell = [
         file
         for file in WEB.rglob("*.*")

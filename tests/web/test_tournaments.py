@@ -6,7 +6,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.web.test_everyone import AXE, check
+from tests.web.test_accessibility import AXE, check
 from tests.web.visitor import PHONE
 
 TITLE = "<b>Friday</b> night"

@@ -24,7 +24,7 @@ from patternhall.server.base.clock import DAY_MS, iso_time
 from patternhall.server.base.spreadsheet import Cell, Moment, csv_lines
 from patternhall.server.config.load import data_folder
 from patternhall.server.config.settings import Settings
-from patternhall.server.rooms.archive import read_finished
+from patternhall.server.history.archive import read_finished
 from patternhall.server.rooms.viewers import seat_cards
 from patternhall.server.store import numbers, rooms
 from patternhall.server.store.interface import Sql

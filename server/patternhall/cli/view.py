@@ -19,7 +19,7 @@ from patternhall.engine.catalogue import VERSIONS
 from patternhall.protocol.record import Record
 from patternhall.server.adapters.db.sqlite import Sqlite
 from patternhall.server.adapters.db.threaded_store import CannotStart
-from patternhall.server.rooms.from_record import store_record
+from patternhall.server.history.from_record import store_record
 from patternhall.tools.harness.private_server import PrivateServer, ServerFailed
 
 FLAGS = ("--unlimited", "--workers", "1", "--record-days", "36500")

@@ -8,8 +8,12 @@ from collections.abc import Callable, Iterable
 from random import Random
 from typing import NamedTuple
 
+from patternhall.server.accounts.admin import LinkCommand
+from patternhall.server.accounts.credentials import Credentials
+from patternhall.server.accounts.identity import Identity
+from patternhall.server.admin.dispatch import AdminDispatch
+from patternhall.server.admin.server import ServerCommands
 from patternhall.server.base.clock import Clock
-from patternhall.server.base.limits import Rates
 from patternhall.server.base.metrics import Metrics
 from patternhall.server.cluster.admin_fanout import AdminFanout
 from patternhall.server.cluster.bus import Bus
@@ -19,33 +23,27 @@ from patternhall.server.cluster.replication import Replication
 from patternhall.server.cluster.single_node import SingleNode
 from patternhall.server.config.settings import Settings
 from patternhall.server.context import Context, Lifecycle
-from patternhall.server.handlers.admin.dispatch import AdminDispatch
-from patternhall.server.handlers.admin.links import LinkCommand
-from patternhall.server.handlers.admin.players import PlayerCommands
-from patternhall.server.handlers.admin.server import ServerCommands
-from patternhall.server.handlers.admin.tournaments import TournamentCommands
-from patternhall.server.handlers.challenges import Challenging
-from patternhall.server.handlers.credentials import Credentials
-from patternhall.server.handlers.dispatch import Dispatch
-from patternhall.server.handlers.history import History
-from patternhall.server.handlers.identity import Identity
-from patternhall.server.handlers.matchmaking import Matchmaking
-from patternhall.server.handlers.moderation.addresses import Addresses
-from patternhall.server.handlers.moderation.complaints import Complaints
-from patternhall.server.handlers.moderation.moderators import Moderators
-from patternhall.server.handlers.moderation.powers import Powers
-from patternhall.server.handlers.presence import Presence
-from patternhall.server.handlers.rankings import Rankings
-from patternhall.server.handlers.tournaments import TournamentRequests
+from patternhall.server.history.rankings import Rankings
+from patternhall.server.history.requests import History
 from patternhall.server.jobs import JobQueue
+from patternhall.server.limits.rates import Rates
+from patternhall.server.lobby.challenge_requests import Challenging
 from patternhall.server.lobby.challenges import Challenges
 from patternhall.server.lobby.lobby import Lobby
 from patternhall.server.lobby.matchmaker import Matchmaker
+from patternhall.server.lobby.matchmaking import Matchmaking
 from patternhall.server.lobby.online import OnlinePages
+from patternhall.server.lobby.online_requests import Presence
 from patternhall.server.lobby.places import Places
 from patternhall.server.lobby.roster import Roster
 from patternhall.server.lookups import Lookups
-from patternhall.server.players.bulletin import BulletinBoard
+from patternhall.server.moderation.addresses import Addresses
+from patternhall.server.moderation.admin_players import PlayerCommands
+from patternhall.server.moderation.admin_tournaments import TournamentCommands
+from patternhall.server.moderation.bulletin import BulletinBoard
+from patternhall.server.moderation.complaints import Complaints
+from patternhall.server.moderation.moderators import Moderators
+from patternhall.server.moderation.powers import Powers
 from patternhall.server.players.name_policy import NamePolicy
 from patternhall.server.players.notices import Notices
 from patternhall.server.players.recent_names import RecentNames
@@ -56,8 +54,10 @@ from patternhall.server.rooms.registry import Registry
 from patternhall.server.rooms.room import RoomServices
 from patternhall.server.rooms.run_times import RunTimes
 from patternhall.server.sessions.connections import Connections
+from patternhall.server.sessions.dispatch import Dispatch
 from patternhall.server.sessions.session import Session, Socket
 from patternhall.server.store.interface import Store
+from patternhall.server.tournaments.requests import TournamentRequests
 from patternhall.server.tournaments.service import TournamentService
 
 

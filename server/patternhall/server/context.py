@@ -11,9 +11,9 @@ from twisted.python.failure import Failure
 from patternhall.protocol.errors import Refusal, unavailable
 from patternhall.server.base import logs
 from patternhall.server.base.clock import Clock
-from patternhall.server.base.limits import Rates
 from patternhall.server.base.metrics import Metrics
 from patternhall.server.config.settings import Settings
+from patternhall.server.limits.rates import Rates
 from patternhall.server.lookups import Lookups
 from patternhall.server.store.interface import Store
 

@@ -17,10 +17,10 @@ from patternhall.protocol.errors import Refusal, unavailable
 from patternhall.protocol.jobs import Answer, Failure, Job, Outcome, Task, Turn
 from patternhall.server.base import logs
 from patternhall.server.base.clock import Alarm, Clock
-from patternhall.server.base.fair_queue import FairQueue
 from patternhall.server.base.metrics import Metrics
-from patternhall.server.base.payers import Payer
 from patternhall.server.base.signal import Signal
+from patternhall.server.limits.fair_queue import FairQueue
+from patternhall.server.limits.payers import Payer
 
 QUICK_SECONDS = 0.05
 """A turn that takes less goes before its address's other jobs."""

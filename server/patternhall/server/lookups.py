@@ -14,9 +14,9 @@ from twisted.python.failure import Failure
 
 from patternhall.protocol.errors import Refusal, unavailable
 from patternhall.server.base.clock import Clock
-from patternhall.server.base.fair_queue import FairQueue
-from patternhall.server.base.limits import Rates
-from patternhall.server.base.payers import Payer
+from patternhall.server.limits.fair_queue import FairQueue
+from patternhall.server.limits.payers import Payer
+from patternhall.server.limits.rates import Rates
 from patternhall.server.store.interface import READERS, Store, T, Work
 
 AT_ONCE = READERS - 1

@@ -6,7 +6,7 @@ import msgspec
 from openskill.models import PlackettLuce
 
 from patternhall.protocol.codec import encode
-from patternhall.server.rooms.archive import read_finished
+from patternhall.server.history.archive import read_finished
 from tests.simulation.checks.check import Check, Violation
 
 _MODEL = PlackettLuce()

@@ -1,1 +1,1 @@
-"""What every part of the server uses: time, logs, metrics, limits, ids and addresses."""
+"""What every part of the server uses: time, logs, metrics, ids and addresses."""

@@ -4,11 +4,11 @@ from collections import Counter, deque
 from functools import partial
 
 from patternhall.server.base.clock import Alarm
-from patternhall.server.base.limits import Rate
 from patternhall.server.cluster.membership import process_of
 from patternhall.server.cluster.messages import Charged, Seen, Told
 from patternhall.server.cluster.peers import Peers
 from patternhall.server.context import Context
+from patternhall.server.limits.rates import Rate
 from patternhall.server.players.notices import Notice, Notices
 
 KEPT = 1000

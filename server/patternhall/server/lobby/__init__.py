@@ -1,1 +1,1 @@
-"""How players find a game: the list of public rooms, and quick match."""
+"""How players find a game: public rooms, quick match, challenges and who is online."""

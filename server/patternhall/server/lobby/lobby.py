@@ -13,9 +13,9 @@ from patternhall.protocol.codec import encode
 from patternhall.protocol.pushes import LobbyChanged
 from patternhall.protocol.values import Listing
 from patternhall.server.base.clock import Alarm, Clock
-from patternhall.server.base.payers import Payer, spread
 from patternhall.server.cluster.messages import Listed
 from patternhall.server.cluster.peers import Peers
+from patternhall.server.limits.payers import Payer, spread
 from patternhall.server.rooms.calls import Viewer
 
 PAGE_SIZE = 50

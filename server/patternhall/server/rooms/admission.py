@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence, Sized
 
 from patternhall.protocol.errors import unavailable
-from patternhall.server.base.limits import over_limit
-from patternhall.server.base.payers import Payer
 from patternhall.server.context import Context
 from patternhall.server.jobs import JobQueue, no_worker
+from patternhall.server.limits.payers import Payer
+from patternhall.server.limits.rates import over_limit
 from patternhall.server.rooms.calls import Call
 from patternhall.server.rooms.create import NewRoom, RoomSpec, deal_room
 from patternhall.server.rooms.room_counts import RoomCounts

@@ -11,8 +11,8 @@ from patternhall.engine.match import Match
 from patternhall.engine.mode import Plain
 from patternhall.protocol.catalogue import Action
 from patternhall.protocol.jobs import Answer, Choice, Turn
-from patternhall.server.base.payers import Payer
 from patternhall.server.jobs import JobQueue, QueuedJob
+from patternhall.server.limits.payers import Payer
 from patternhall.server.rooms.endings import players_in_play
 from patternhall.server.rooms.game_clock import GameClock
 from patternhall.server.rooms.state import RoomState

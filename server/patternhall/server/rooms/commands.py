@@ -10,7 +10,7 @@ from patternhall.protocol.challenges import Decline, Say
 from patternhall.protocol.errors import Refusal
 from patternhall.protocol.replies import Joined, Ok
 from patternhall.server.base.clock import utc_day
-from patternhall.server.base.limits import over_limit
+from patternhall.server.limits.rates import over_limit
 from patternhall.server.rooms import deleted_opponent, endings, hints, social
 from patternhall.server.rooms.calls import AcceptRematch, Call, ForceClose, ForfeitNoShows
 from patternhall.server.rooms.create import rematch_spec

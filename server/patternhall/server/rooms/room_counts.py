@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 
-from patternhall.server.base.payers import Payer, Payers
+from patternhall.server.limits.payers import Payer, Payers
 from patternhall.server.rooms.state import RoomState
 
 

@@ -1,1 +1,1 @@
-"""Open connections, without their sockets."""
+"""Open connections, without their sockets, and where each request goes."""

@@ -8,10 +8,10 @@ from patternhall.protocol.codec import encode
 from patternhall.protocol.errors import Refusal
 from patternhall.protocol.pushes import Announcement, Linked, PlayerRenamed
 from patternhall.protocol.replies import Close
-from patternhall.server.base.limits import over_limit
 from patternhall.server.base.networks import span_of
 from patternhall.server.base.signal import Signal
 from patternhall.server.context import Context
+from patternhall.server.limits.rates import over_limit
 from patternhall.server.players.notices import (
     ANYONE,
     Announced,

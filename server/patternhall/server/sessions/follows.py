@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Protocol
 
-from patternhall.server.base.limits import over_limit
 from patternhall.server.config.settings import Settings
+from patternhall.server.limits.rates import over_limit
 from patternhall.server.rooms.calls import Viewer
 
 ALWAYS_ALLOWED = 3

@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 from patternhall.protocol.errors import Refusal
 from patternhall.server.base.ids import is_room_code
-from patternhall.server.base.limits import over_limit
 from patternhall.server.context import Context
+from patternhall.server.limits.rates import over_limit
 from patternhall.server.rooms.recovery import no_room
 from patternhall.server.store import rooms
 

@@ -14,8 +14,8 @@ from patternhall.protocol.replies import Close, Ok
 from patternhall.protocol.values import Player
 from patternhall.server.base.clock import Timer
 from patternhall.server.base.ids import tidy
-from patternhall.server.base.limits import FRAME_BURST_SECONDS, over_limit
 from patternhall.server.context import Context
+from patternhall.server.limits.rates import FRAME_BURST_SECONDS, over_limit
 from patternhall.server.rooms.calls import Call
 from patternhall.server.sessions.follows import Follows
 from patternhall.server.sessions.guesses import Guess, Guesses

@@ -9,8 +9,8 @@ from msgspec import Struct
 
 from patternhall.engine.mode import Result
 from patternhall.protocol.values import Options, Status
-from patternhall.server.base.limits import over_limit
 from patternhall.server.config.settings import LIFTED, Settings
+from patternhall.server.limits.rates import over_limit
 from patternhall.server.store import players
 from patternhall.server.store.interface import Sql, marks
 from patternhall.server.store.locks import lock

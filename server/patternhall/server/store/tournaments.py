@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from patternhall.server.base.limits import over_limit
 from patternhall.server.config.settings import Settings
+from patternhall.server.limits.rates import over_limit
 from patternhall.server.store.interface import Sql, marks
 from patternhall.server.store.locks import for_update, lock
 

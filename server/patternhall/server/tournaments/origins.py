@@ -1,8 +1,8 @@
 """The address that each unfinished tournament came from, so that none has more than its share."""
 
-from patternhall.server.base.limits import over_limit
-from patternhall.server.base.payers import Payer
 from patternhall.server.context import Context
+from patternhall.server.limits.payers import Payer
+from patternhall.server.limits.rates import over_limit
 from patternhall.server.store.tournaments import QUOTA_RETRY_SECONDS
 
 

@@ -7,7 +7,7 @@ from patternhall.protocol import tournaments as shapes
 from patternhall.protocol.errors import Refusal
 from patternhall.protocol.values import Player
 from patternhall.server.base.clock import iso_time
-from patternhall.server.base.payers import spread
+from patternhall.server.limits.payers import spread
 from patternhall.server.rooms.viewers import seat_cards
 from patternhall.server.store import players, tournaments
 from patternhall.server.store.interface import Sql

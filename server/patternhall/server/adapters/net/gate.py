@@ -17,9 +17,9 @@ from twisted.web.resource import IResource
 
 from patternhall.server.adapters.process.reactor_clock import Reactor
 from patternhall.server.base.addresses import Proxies
-from patternhall.server.base.limits import over_limit
 from patternhall.server.base.metrics import Metrics
 from patternhall.server.config.settings import Settings
+from patternhall.server.limits.rates import over_limit
 
 OWN_DESCRIPTORS = 128
 HTTP_SOCKETS = 256

@@ -6,7 +6,7 @@ from patternhall.server.adapters.net.http.exchange import Request, Response, Rou
 from patternhall.server.base import ids
 from patternhall.server.base.clock import utc_day
 from patternhall.server.context import Context
-from patternhall.server.rooms.archive import measure, read_finished
+from patternhall.server.history.archive import measure, read_finished
 from patternhall.server.store import players
 from patternhall.server.store.interface import Sql
 

@@ -1,1 +1,0 @@
-"""What a connection does with each request that is not for a live room."""

@@ -1,0 +1,1 @@
+"""Games that are over: records, replays, reviews and rankings."""

@@ -1,0 +1,104 @@
+"""Where players stand: their profile, the leaderboards and the Daily's ranking."""
+
+from dataclasses import dataclass, field
+from datetime import date
+
+from patternhall.protocol import requests as ask
+from patternhall.protocol.errors import Refusal
+from patternhall.protocol.replies import DailyPage, LeaderboardPage, ProfilePage
+from patternhall.protocol.values import Listing
+from patternhall.server.base.clock import DAY_MS, utc_day
+from patternhall.server.context import Context
+from patternhall.server.rooms.create import check_game
+from patternhall.server.rooms.viewers import seat_cards
+from patternhall.server.sessions.dispatch import Dispatch
+from patternhall.server.sessions.session import Reply, Session
+from patternhall.server.store import dailies, ratings, rooms
+from patternhall.server.store.daily_tally import Counts, Tally
+from patternhall.server.store.interface import Sql
+
+TALLY_SECONDS = 10
+TALLIES_KEPT = 16
+
+
+@dataclass(frozen=True)
+class Rankings:
+    context: Context
+    _tallies: dict[str, tuple[float, dict[bool, Tally]]] = field(default_factory=dict)
+    """By day, with the time until which they are good, oldest first."""
+
+    def register(self, dispatch: Dispatch) -> None:
+        dispatch.add(
+            {
+                ask.Profile: self.profile,
+                ask.Leaderboard: self.leaderboard,
+                ask.Daily: self.daily,
+            }
+        )
+
+    async def profile(self, session: Session, request: ask.Profile, reply: Reply) -> None:
+        player, today = session.player, utc_day(self.context.clock.wall_ms())
+
+        def work(sql: Sql) -> ProfilePage:
+            unfinished = rooms.unfinished(sql, player.id)
+            names = rooms.names_in(sql, unfinished.values())
+            listings = [
+                Listing(
+                    code,
+                    room.game,
+                    room.mode,
+                    room.options,
+                    room.status,
+                    seat_cards(room.seats, names),
+                )
+                for code, room in unfinished.items()
+            ]
+            streak = dailies.streak(sql, player.id, today)
+            return ProfilePage(player, ratings.of_player(sql, player.id), streak, listings)
+
+        reply(await session.query(work))
+
+    async def leaderboard(self, session: Session, request: ask.Leaderboard, reply: Reply) -> None:
+        check_game(request.game)
+        game, bots, limit = request.game, request.bots, request.limit
+        reply(
+            LeaderboardPage(
+                await session.query(lambda sql: ratings.leaderboard(sql, game, bots, limit))
+            )
+        )
+
+    async def daily(self, session: Session, request: ask.Daily, reply: Reply) -> None:
+        player, now_ms = session.player, self.context.clock.wall_ms()
+        today = utc_day(now_ms)
+        day = today if request.day is None else read_day(request.day)
+        tallies = self._tallies_of(day)
+
+        def work(sql: Sql) -> DailyPage:
+            counts = Counts(sql, day, tallies)
+            return DailyPage(
+                day=day,
+                ranking=dailies.ranking(sql, day, request.bots, request.limit),
+                total=counts.total(request.bots),
+                attempt=counts.attempt(player),
+                streak=dailies.streak(sql, player.id, today),
+                next_ms=DAY_MS - now_ms % DAY_MS,
+            )
+
+        reply(await session.query(work))
+
+    def _tallies_of(self, day: str) -> dict[bool, Tally]:
+        """Shared by the requests of a few seconds. The store's threads only ever add to it."""
+        now, kept = self.context.clock.now(), self._tallies
+        if day not in kept or kept[day][0] <= now:
+            kept.pop(day, None)
+            kept[day] = now + TALLY_SECONDS, {}
+            if len(kept) > TALLIES_KEPT:
+                del kept[next(iter(kept))]
+        return kept[day][1]
+
+
+def read_day(text: str) -> str:
+    try:
+        return date.fromisoformat(text).isoformat()
+    except ValueError:
+        raise Refusal("malformed", "give a day as YYYY-MM-DD") from None

@@ -1,0 +1,1 @@
+"""What a player and an address may use, and whose work goes next when something is short."""

@@ -1,3 +1,0 @@
-from tests.server.conftest import make_stage, stage
-
-__all__ = ["make_stage", "stage"]

@@ -11,7 +11,7 @@ from patternhall.engine.lookahead import Seen
 from patternhall.engine.match import STARTED, Match, Move
 from patternhall.engine.mode import AnyMode, BadOptions, Event, Illegal, Plain
 from patternhall.offline.header import Header, check_update, seat_named, setup_of, typed_actions
-from patternhall.offline.numbers import seeded, whole
+from patternhall.offline.integers import seeded, whole
 from patternhall.protocol.catalogue import Action
 from patternhall.protocol.record import Record
 from patternhall.protocol.values import Options, Result, Seat

@@ -7,7 +7,7 @@ import msgspec
 from patternhall.ai.strategies import STRATEGIES, answer
 from patternhall.client.decode import AnyUpdate
 from patternhall.offline.header import check_update
-from patternhall.offline.numbers import seeded
+from patternhall.offline.integers import seeded
 from patternhall.protocol.catalogue import Action
 from patternhall.protocol.jobs import Choice, Turn
 

@@ -6,10 +6,10 @@ import time
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from collections.abc import Callable, Mapping, Sequence
 
-from patternhall.cli import admin_data, admin_numbers
+from patternhall.cli import admin_data, admin_stats_export
 from patternhall.cli.admin_data import Rows
 from patternhall.cli.failure import Failure
-from patternhall.cli.numbers import positive_number
+from patternhall.cli.flag_types import positive_number
 from patternhall.server.adapters.db.threaded_store import CannotStart
 from patternhall.server.adapters.net.admin_client import AdminFailed, NoServer, ask_server
 from patternhall.server.config.load import BadSetting, data_folder, load_settings
@@ -59,8 +59,8 @@ TOOLS: dict[str, tuple[str, list[tuple[str, str]]]] = {
     "migrate": ("copy a stopped server's data folder into an empty PostgreSQL database", []),
 }
 WITHOUT_SERVER: dict[str, Callable[[Settings, Namespace], Rows | None]] = {
-    "stats": admin_numbers.stats,
-    "export": admin_numbers.export,
+    "stats": admin_stats_export.stats,
+    "export": admin_stats_export.export,
     "backup": admin_data.backup,
     "compact": admin_data.compact,
     "restore": admin_data.restore,
@@ -84,8 +84,8 @@ def configure(parser: ArgumentParser) -> None:
                 tool.add_argument(parameter.rstrip("?"), nargs=optional, help=text)
     for name in ("migrate", "stats", "export"):
         tools.choices[name].add_argument("--database", metavar="URL", help="postgresql://…")
-    admin_numbers.configure_stats(tools.choices["stats"])
-    admin_numbers.configure_export(tools.choices["export"])
+    admin_stats_export.configure_stats(tools.choices["stats"])
+    admin_stats_export.configure_export(tools.choices["export"])
     tools.choices["status"].add_argument(
         "--wait", type=positive_number, metavar="SECONDS", help="for a server that is starting"
     )

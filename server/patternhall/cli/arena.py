@@ -17,7 +17,7 @@ from tqdm import tqdm
 
 from patternhall.ai.strategies import STRATEGIES
 from patternhall.cli.failure import Failure
-from patternhall.cli.numbers import positive_integer
+from patternhall.cli.flag_types import positive_integer
 from patternhall.cli.signals import Signalled, stopping_on_signals
 from patternhall.offline.players import LEVELS
 from patternhall.tools.arena.entrants import BadPlan, read_entrants

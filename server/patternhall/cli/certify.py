@@ -10,7 +10,7 @@ from contextlib import aclosing
 from pathlib import Path
 
 from patternhall.cli.failure import Failure
-from patternhall.cli.numbers import positive_integer
+from patternhall.cli.flag_types import positive_integer
 from patternhall.client import ClientError
 from patternhall.tools.certify.cases import HARD_CASES, PLAIN
 from patternhall.tools.certify.runner import FACTS, USUAL_MODES, Runner, Verdict

@@ -15,7 +15,7 @@ from pathlib import Path
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 from patternhall.cli.failure import Failure
-from patternhall.cli.numbers import positive_integer, positive_number
+from patternhall.cli.flag_types import positive_integer, positive_number
 from patternhall.tools.games.catalogue import KITS
 from patternhall.tools.harness.bot_process import ProgramFailed, parse_command
 from patternhall.tools.soak.findings import Findings

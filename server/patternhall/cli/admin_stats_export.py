@@ -16,7 +16,7 @@ import msgspec
 
 from patternhall.cli.admin_data import database_file
 from patternhall.cli.failure import Failure
-from patternhall.cli.numbers import positive_integer
+from patternhall.cli.flag_types import positive_integer
 from patternhall.protocol.errors import Refusal
 from patternhall.server.adapters.db.sqlite import open_to_read
 from patternhall.server.adapters.extra import cluster_extra
@@ -26,7 +26,7 @@ from patternhall.server.config.load import data_folder
 from patternhall.server.config.settings import Settings
 from patternhall.server.history.archive import read_finished
 from patternhall.server.rooms.viewers import seat_cards
-from patternhall.server.store import numbers, rooms
+from patternhall.server.store import rooms, statistics
 from patternhall.server.store.interface import Sql
 
 GAME_COLUMNS = ("room", "finished_utc", "game", "mode", "ending", "assisted", "seats")
@@ -47,10 +47,10 @@ def stats(settings: Settings, arguments: Namespace) -> list[dict[str, object]]:
     now_ms = time.time_ns() // 1_000_000
     since_ms = max(0, now_ms - arguments.days * DAY_MS)
     with _reading(settings) as sql:
-        stored, seen, new = numbers.count_players(sql, since_ms)
+        stored, seen, new = statistics.count_players(sql, since_ms)
         endings = Counter(
             (summary.game, summary.mode, summary.result["reason"])
-            for _, _, summary in numbers.finished_games(sql, since_ms, now_ms)
+            for _, _, summary in statistics.finished_games(sql, since_ms, now_ms)
             if summary.result
         )
     totals = {"players": seen, "new players": new, "stored players": stored}
@@ -70,7 +70,7 @@ def export(settings: Settings, arguments: Namespace) -> None:
 
 
 def _records(sql: Sql, period: tuple[int, int]) -> Iterator[bytes]:
-    for game in numbers.finished_games(sql, *period):
+    for game in statistics.finished_games(sql, *period):
         try:
             record = read_finished(sql, game.room, None, NO_DAILY_IS_SECRET).record()
         except Refusal as refusal:
@@ -81,12 +81,12 @@ def _records(sql: Sql, period: tuple[int, int]) -> Iterator[bytes]:
 
 def _rows(sql: Sql, period: tuple[int, int]) -> Iterator[list[Cell]]:
     most = max(
-        (len(game.summary.seats) for game in numbers.finished_games(sql, *period)), default=2
+        (len(game.summary.seats) for game in statistics.finished_games(sql, *period)), default=2
     )
     header: list[Cell] = [*GAME_COLUMNS]
     header += [f"{column}_{seat}" for seat in range(1, most + 1) for column in SEAT_COLUMNS]
     yield header
-    for room, finished_ms, summary in numbers.finished_games(sql, *period):
+    for room, finished_ms, summary in statistics.finished_games(sql, *period):
         result, when = summary.result, Moment(iso_time(finished_ms))
         assert result is not None
         row: list[Cell] = [room, when, summary.game, summary.mode, result["reason"]]

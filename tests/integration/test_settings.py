@@ -26,9 +26,7 @@ def load(tmp_path):
         pytest.param(SAMPLE.encode("utf-8-sig"), id="BOM"),
         pytest.param(SAMPLE.encode("utf-16"), id="UTF-16"),
         pytest.param(SAMPLE.replace("\n", "\r\n"), id="CRLF"),
-        pytest.param(SAMPLE.replace("\n", "\r"), id="CR"),
-        pytest.param(SAMPLE + "\x1a", id="Ctrl-Z"),
-        pytest.param(SAMPLE.replace(" ", "\xa0"), id="no-break spaces"),
+        pytest.param(("\ufeff" + SAMPLE).encode("utf-16-be"), id="UTF-16, big-endian"),
         pytest.param(SAMPLE.replace("log_level", "Log-Level"), id="spelt as a flag"),
         pytest.param(SAMPLE.replace("debug", "DEBUG"), id="capitals"),
         pytest.param(SAMPLE.replace("9000", '"9000"'), id="quoted number"),
@@ -55,6 +53,10 @@ def test_a_file_is_read_however_it_was_saved(load, saved):
         ("data = ''", "data cannot be ''"),
         ('data = "a\\u0000b"', "data cannot be"),
         ("host = \u201c::\u201d", "use straight quotes"),
+        ("port\xa0= 1", "use plain spaces"),
+        (SAMPLE.replace("\n", "\r"), "one a line"),
+        ("port = 1".encode("utf-16-le"), "plain text in UTF-8"),
+        (b"\xef\xbb\xbf\n\n\xe9", "line 3 is not UTF-8"),
         ("\nhost = 0.0.0.0", "line 2"),
         ("\n# Café".encode("latin-1"), "line 2 is not UTF-8"),
         ('"\\u001b[2J" = 1', r"'\x1b[2J'"),
@@ -66,6 +68,10 @@ def test_a_bad_file_is_refused_with_the_cause(load, saved, told):
     assert told in str(refusal.value)
     assert "patternhall.toml" in str(refusal.value)
     assert str(refusal.value).isprintable()
+
+
+def test_spaces_inside_a_string_are_kept(load, tmp_path):
+    assert load('data = "my\xa0games"').data == str(tmp_path / "my\xa0games")
 
 
 def test_a_missing_file_is_refused(tmp_path):

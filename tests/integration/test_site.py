@@ -111,10 +111,12 @@ def test_the_page_the_manifest_and_the_about_text_follow_the_settings(site):
     assert "kept for 77 days" in site.get("/about.json")[2].decode()
 
 
-@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
-def test_the_about_file_is_read_as_paragraphs_from_beside_the_config_file(tmp_path, end):
-    text = "\ufeff\nCafé  \nline two\n \t\n\n<b>Next</b>\n\x1a".replace("\n", end)
-    (tmp_path / "about.txt").write_bytes(text.encode())
+@pytest.mark.parametrize(
+    ("end", "encoding"), [("\n", "utf-8"), ("\r\n", "utf-16-le"), ("\r", "utf-16-be")]
+)
+def test_the_about_file_is_read_as_paragraphs_from_beside_the_config_file(tmp_path, end, encoding):
+    text = "\ufeff\nCafé  \nline two\n \t\n\n<b>Next</b>\n".replace("\n", end)
+    (tmp_path / "about.txt").write_bytes(text.encode(encoding))
     (tmp_path / "host.toml").write_text('site_about = "about.txt"')
     file = load_settings({}, {}, str(tmp_path / "host.toml")).site_about
     assert read_about(file) == ["Café\nline two", "<b>Next</b>"]
@@ -123,7 +125,7 @@ def test_the_about_file_is_read_as_paragraphs_from_beside_the_config_file(tmp_pa
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        *(("Café".encode(name), "UTF-8") for name in ("cp1252", "utf-16")),
+        ("Café".encode("cp1252"), "line 1 is not UTF-8"),
         ("Hall".encode("utf-16-le"), "UTF-8"),
         (b"{\\rtf1 Hall}", "plain text"),
         pytest.param(b"x" * 50_001, "shorten it", id="long"),

@@ -49,5 +49,7 @@ class TokenFile(NamedTuple):
             return {}
         except OSError as problem:
             raise ClientError(f"cannot read tokens from {self.path}: {problem}") from None
+        except UnicodeDecodeError:
+            raise ClientError(f"{self.path} is not UTF-8: save the file as UTF-8") from None
         except ValueError:
             raise ClientError(f"each line of {self.path} must be an address and a token") from None

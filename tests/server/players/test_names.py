@@ -121,7 +121,7 @@ def test_blocked_words_hold_for_typed_and_made_up_names(make_stage):
     [
         "toad\nbad egg\nжаба\n".encode(),
         "# ours\r\n\r\n toad  # why\r\nbad\xa0egg\r\nжаба".encode("utf-8-sig"),
-        "toad\rbad egg\rжаба\x1a".encode("utf-16"),
+        "toad\rbad egg\rжаба".encode("utf-16"),
         '"toad";"bad egg";;\n“жаба”,\n'.encode(),
     ],
 )
@@ -134,7 +134,8 @@ def test_the_file_is_read_however_it_was_saved(tmp_path, saved):
     ("saved", "cause"),
     [
         ("toad\nжаба".encode("cp1251"), "line 2 is not UTF-8"),
-        ("toad".encode("utf-16-le"), "line 1 is not UTF-8"),
+        ("toad".encode("utf-16-le"), "line 1 is not plain text"),
+        (b"toad\nfrog\x1a", "line 2 is not plain text"),
         (b"toad\nt*d", "line 2: put"),
         (None, "cannot read"),
     ],

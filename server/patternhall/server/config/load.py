@@ -1,6 +1,5 @@
 """Reading settings from flags, `PATTERNHALL_*` variables and a TOML file, in that order of rank."""
 
-import codecs
 import ipaddress
 import re
 import tomllib
@@ -12,6 +11,7 @@ from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 import msgspec
 import platformdirs
+import webencodings
 
 from patternhall.server.config.settings import ABOUT, Settings
 
@@ -101,7 +101,7 @@ def _suggestion(name: str) -> str:
 
 
 def read_text(path: Path) -> str:
-    """A file that the host has written. Raises BadSetting."""
+    """Decode a host's file as UTF-8, or as its byte-order mark says. Raises BadSetting."""
     try:
         with path.open("rb") as file:
             raw = file.read(MAX_FILE_BYTES + 1)
@@ -109,14 +109,12 @@ def read_text(path: Path) -> str:
         raise BadSetting(f"cannot read {path}: {problem.strerror}") from None
     if len(raw) > MAX_FILE_BYTES:
         raise BadSetting(f"{path} is too large: it may have 1 MiB")
-    wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        text = raw.decode("utf-16" if wide else "utf-8-sig")
+        text: str = webencodings.decode(raw, "utf-8", errors="strict")[0]
     except UnicodeDecodeError as problem:
-        line = raw.count(b"\n", 0, problem.start) + 1
+        line = problem.object.count(b"\n", 0, problem.start) + 1
         raise BadSetting(f"{path}: line {line} is not UTF-8: save the file as UTF-8") from None
-    # Old Macs end lines with CR, DOS editors end files with Ctrl-Z, and web pages paste NBSP.
-    return re.sub(r"\r+\n?", "\n", text).rstrip("\x1a").replace("\N{NO-BREAK SPACE}", " ")
+    return text
 
 
 def _parse(path: Path) -> dict[str, Any]:
@@ -124,9 +122,15 @@ def _parse(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as problem:
-        curly = re.search("[\u2018\u2019\u201c\u201d]", text)
-        advice = "use straight quotes" if curly else 'write name = 123 or name = "text"'
-        raise BadSetting(f"{path} is not TOML: {problem}; {advice}") from None
+        raise BadSetting(f"{path} is not TOML: {problem}; {_toml_advice(text)}") from None
+
+
+def _toml_advice(text: str) -> str:
+    if re.search("[\u2018\u2019\u201c\u201d]", text):
+        return "use straight quotes"
+    if "\N{NO-BREAK SPACE}" in text:
+        return "outside quotes, use plain spaces in place of no-break spaces"
+    return 'write name = 123 or name = "text", one a line, as plain text in UTF-8'
 
 
 def _checked(name: str, value: object, source: str) -> object:

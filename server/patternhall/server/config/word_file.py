@@ -7,6 +7,7 @@ from patternhall.server.config.load import BadSetting, read_text
 
 _COMMENT = re.compile(r"(^|\s)#.*")
 _SEPARATOR = re.compile("[,;\t\uff0c\u3001\u060c]")
+_CONTROL = re.compile(r"[\x00-\x1f]")
 _WRAPPING = " \"'\u2018\u2019\u201c\u201d\ufeff"
 
 
@@ -17,9 +18,9 @@ def read_words(file: str | None) -> list[str]:
     path, words = Path(file).expanduser(), []
     for number, line in enumerate(read_text(path).splitlines(), 1):
         for entry in _SEPARATOR.split(_COMMENT.sub("", line)):
-            word = entry.strip(_WRAPPING)
-            if "\x00" in word:
-                raise BadSetting(f"{path}: line {number} is not UTF-8: save the file as UTF-8")
+            word = " ".join(entry.split()).strip(_WRAPPING)
+            if _CONTROL.search(word):
+                raise BadSetting(f"{path}: line {number} is not plain text: save it as UTF-8")
             if "*" in word.strip("*"):
                 raise BadSetting(f"{path}: line {number}: put * only before or after a word")
             if word:

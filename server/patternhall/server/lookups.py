@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from cachetools import TTLCache
 from twisted.internet.defer import Deferred
 from twisted.python.failure import Failure
 
@@ -44,8 +45,8 @@ class Lookups:
         self._queue: FairQueue[_Lookup] = FairQueue(clock)
         self._running = 0
         self._starting = False
-        self._rested_at: dict[str, float] = {}
-        """By address, oldest first: when it will have made up for the time that its reads took."""
+        self._rested_at: TTLCache[str, float] = TTLCache(MAX_WAITING, 2 * CREDIT_SECONDS, clock.now)
+        """When each address will have made up for its reads: two credits from now at the most."""
 
     def __len__(self) -> int:
         return len(self._queue) + self._running
@@ -117,9 +118,7 @@ class Lookups:
         if not self._paced:
             return now
         owed = min((now - began) / SHARE, CREDIT_SECONDS)  # An outage is not its doing.
-        rested[address] = rested_at = max(rested.pop(address, began), began) + owed
-        while rested and rested[oldest := next(iter(rested))] <= now:
-            del rested[oldest]
+        rested[address] = rested_at = max(rested.get(address, began), began) + owed
         return rested_at - CREDIT_SECONDS
 
     def _served(self, lookup: _Lookup) -> None:

@@ -3,6 +3,8 @@
 from collections import Counter, deque
 from functools import partial
 
+from cachetools import LRUCache
+
 from patternhall.server.base.clock import Alarm
 from patternhall.server.cluster.membership import process_of
 from patternhall.server.cluster.messages import Charged, Seen, Told
@@ -23,7 +25,7 @@ class Replication:
         self._context, self._peers, self._notices = context, peers, notices
         self._born = self._context.clock.now()
         self._told: deque[tuple[int, float, Notice]] = deque(maxlen=KEPT)
-        self._heard: dict[str, int] = {}
+        self._heard: LRUCache[str, int] = LRUCache(KEPT)
         rates = context.rates
         self._rates: dict[str, Rate] = {
             "new_players": rates.new_players,
@@ -60,10 +62,8 @@ class Replication:
 
     def hear(self, peer: str, told: Told) -> None:
         process = process_of(peer)
-        last = self._heard.pop(process, 0)
+        last = self._heard.get(process, 0)
         self._heard[process] = max(last, told.number)
-        if len(self._heard) > KEPT:
-            del self._heard[next(iter(self._heard))]
         if told.number > last and told.age <= self._context.clock.now() - self._born:
             self._notices.relay(told.notice)
 

@@ -1,7 +1,8 @@
 """Where players stand: their profile, the leaderboards and the Daily's ranking."""
 
-from dataclasses import dataclass, field
 from datetime import date
+
+from cachetools import TTLCache
 
 from patternhall.protocol import requests as ask
 from patternhall.protocol.errors import Refusal
@@ -21,11 +22,13 @@ TALLY_SECONDS = 10
 TALLIES_KEPT = 16
 
 
-@dataclass(frozen=True)
 class Rankings:
-    context: Context
-    _tallies: dict[str, tuple[float, dict[bool, Tally]]] = field(default_factory=dict)
-    """By day, with the time until which they are good, oldest first."""
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self._tallies: TTLCache[str, dict[bool, Tally]] = TTLCache(
+            TALLIES_KEPT, TALLY_SECONDS, context.clock.now
+        )
+        """By day, shared by the requests of a few seconds. The store's threads add to the dicts."""
 
     def register(self, dispatch: Dispatch) -> None:
         dispatch.add(
@@ -71,7 +74,7 @@ class Rankings:
         player, now_ms = session.player, self.context.clock.wall_ms()
         today = utc_day(now_ms)
         day = today if request.day is None else read_day(request.day)
-        tallies = self._tallies_of(day)
+        tallies = self._tallies.setdefault(day, {})
 
         def work(sql: Sql) -> DailyPage:
             counts = Counts(sql, day, tallies)
@@ -85,16 +88,6 @@ class Rankings:
             )
 
         reply(await session.query(work))
-
-    def _tallies_of(self, day: str) -> dict[bool, Tally]:
-        """Shared by the requests of a few seconds. The store's threads only ever add to it."""
-        now, kept = self.context.clock.now(), self._tallies
-        if day not in kept or kept[day][0] <= now:
-            kept.pop(day, None)
-            kept[day] = now + TALLY_SECONDS, {}
-            if len(kept) > TALLIES_KEPT:
-                del kept[next(iter(kept))]
-        return kept[day][1]
 
 
 def read_day(text: str) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import msgspec
+from cachetools import LRUCache
 from twisted.internet.defer import Deferred
 
 from patternhall.engine.catalogue import MODES
@@ -44,7 +45,7 @@ class History:
     context: Context
     admission: Admission
     jobs: JobQueue
-    _reviews: dict[str, Reviewed] = field(default_factory=dict)
+    _reviews: LRUCache[str, Reviewed] = field(default_factory=lambda: LRUCache(REVIEWS_KEPT))
 
     def register(self, dispatch: Dispatch) -> None:
         dispatch.add(
@@ -114,8 +115,6 @@ class History:
         # One by one, so that hints can get in between.
         judgements = [await self._judge(session, payer, decision) for decision in decisions]
         self._reviews[code] = reviewed = Reviewed(judgements)
-        if len(self._reviews) > REVIEWS_KEPT:
-            del self._reviews[next(iter(self._reviews))]
         return reply(reviewed)
 
     def _today(self) -> str:

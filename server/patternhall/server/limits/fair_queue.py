@@ -9,6 +9,8 @@ from collections.abc import Container, Hashable, Iterator
 from itertools import count
 from typing import Generic, TypeVar
 
+from cachetools import FIFOCache
+
 from patternhall.server.base.clock import Clock
 from patternhall.server.limits.payers import Payer
 
@@ -66,7 +68,7 @@ class _Turns:
         self.since: dict[str, float] = {}
         """Those who wait for a turn, longest first."""
         self._waiting: _Heap[str] = _Heap()
-        self._used: dict[str, float] = {}
+        self._used: FIFOCache[str, float] = FIFOCache(REMEMBERED)
         self._level = 0.0
         """What the last to be served had used."""
 
@@ -90,9 +92,7 @@ class _Turns:
         return key
 
     def charge(self, key: str, cost: float) -> None:
-        self._used[key] = max(self._level, self._used.pop(key, 0.0)) + cost
-        if len(self._used) > REMEMBERED:
-            del self._used[next(iter(self._used))]
+        self._used[key] = max(self._level, self._used.get(key, 0.0)) + cost
 
 
 class _Line(Generic[T]):

@@ -38,6 +38,7 @@ class Payers:
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
         self._seen: OrderedDict[str, tuple[str, float]] = OrderedDict()
+        """Trimmed by hand: moves pass here, and a `TTLCache` takes several times as long."""
         self.noted: Signal[Payer] = Signal()
         """In a cluster, this has the other nodes `learn` the same."""
 

@@ -50,6 +50,7 @@ class Rate:
         self._settings, self._name, self._period, self._clock = settings, name, period, clock
         self._allowance: float = max(1, getattr(settings, name) * times)
         self._whole_at: OrderedDict[str, float] = OrderedDict()
+        """Trimmed by hand: moves pass here, and a `TTLCache` takes several times as long."""
         self.on_charge: Callable[[str, int], None] | None = None
         """In a cluster, this has the other nodes `deduct` the same."""
 

@@ -4,13 +4,16 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 PRETTIER := npx --no-install prettier --log-level warn '{server,tests}/**/web/**/*.{js,css}'
 
-.PHONY: run bench test lint format generate
+.PHONY: run bench test quick lint format generate
 
 run: .venv/.run  ## Start a server on http://127.0.0.1:8080
 	@exec $(BIN)/patternhall serve $(ARGS)
 
 test: .venv/.dev node_modules/.stamp  ## Run the tests; those that lack a system program are skipped
 	$(BIN)/pytest --numprocesses auto --dist loadgroup $(ARGS)
+
+quick: .venv/.dev  ## Run the tests of the rules, the AI and the server's logic that start no process
+	$(BIN)/pytest --numprocesses auto --quick $(ARGS)
 
 SEEDS ?= 1000
 FROM ?= 0

@@ -58,6 +58,7 @@ def job(task=TURN, **changes):
     return jobs.Job(7, msgspec.structs.replace(task, **changes), 1, 500)
 
 
+@pytest.mark.process
 def test_a_worker_outlasts_bad_jobs_and_ctrl_c_and_ends_with_its_pipe():
     with Worker() as worker:
         worker.send_signal(signal.SIGINT)
@@ -71,6 +72,7 @@ def test_a_worker_outlasts_bad_jobs_and_ctrl_c_and_ends_with_its_pipe():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs prctl")
+@pytest.mark.process
 def test_a_frozen_worker_dies_with_its_parent():
     with Worker("-c", PARENT) as parent:
         pid = int(parent.stderr.readline())
@@ -85,12 +87,14 @@ def test_a_frozen_worker_dies_with_its_parent():
                 worker.kill()
 
 
+@pytest.mark.process
 def test_stray_prints_stay_off_the_pipe():
     with Worker("-c", NOISY_WORKER) as worker:
         assert isinstance(worker.ask(job()).answer, jobs.Choice)
         assert worker.communicate() == (b"", b"from Python\nfrom C")
 
 
+@pytest.mark.process
 def test_a_worker_whose_server_stops_reading_ends_quietly():
     with Worker() as worker:
         worker.stdout.close()
@@ -98,6 +102,7 @@ def test_a_worker_whose_server_stops_reading_ends_quietly():
         assert (worker.wait(), worker.stderr.read()) == (0, b"")
 
 
+@pytest.mark.process
 def test_a_worker_whose_pipe_is_out_of_step_ends_rather_than_wait_for_gigabytes():
     with Worker() as worker:
         assert b"out of step" in worker.communicate(b"\xff" * 4)[1]

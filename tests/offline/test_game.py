@@ -243,6 +243,7 @@ def test_numpys_integers_are_numbers_and_its_floats_are_not():
         game.apply(seat, {"type": "pick_goal", "slot": np.float32(2.5)})
 
 
+@pytest.mark.process
 def test_it_needs_no_server_and_nothing_of_unix():
     missing = ("twisted", "autobahn", "fcntl", "resource", "pwd", "patternhall.server")
     script = f"import sys; sys.modules.update(dict.fromkeys({missing})); import patternhall.offline"

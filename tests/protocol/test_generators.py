@@ -42,6 +42,7 @@ def run(tmp_path):
 
 
 @pytest.mark.skipif(not shutil.which("node"), reason="needs Node")
+@pytest.mark.process
 def test_json_schema_to_typescript(run, tmp_path):
     run(NODE_TOOLS / "json2ts", "protocol.json", "protocol.ts")
     types = (tmp_path / "protocol.ts").read_text()
@@ -51,6 +52,7 @@ def test_json_schema_to_typescript(run, tmp_path):
     run(NODE_TOOLS / "tsc", "--strict", "--noEmit", "use.ts")
 
 
+@pytest.mark.process
 def test_datamodel_code_generator(run, tmp_path, monkeypatch):
     flags = "--input protocol.json --input-file-type jsonschema --output models.py"
     run(sys.executable, "-m", "datamodel_code_generator", *flags.split(), "--formatters", "builtin")

@@ -49,6 +49,7 @@ def fields(shape):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.process
 def test_the_examples_are_what_a_real_server_says(page, tmp_path):
     text = page.read_text("utf-8")
     with PrivateServer(tmp_path, ["--workers", "1", "--time-scale", "4"]) as server:
@@ -108,6 +109,7 @@ def test_the_guides_list_the_clients_api_and_certifys_cases():
     )
 
 
+@pytest.mark.process
 def test_the_python_guides_examples_run(tmp_path):
     guide = (DOCS / "python-client.md").read_text("utf-8")
     script = "\n".join(re.findall(r"```python\n(.*?)```", guide, re.DOTALL))

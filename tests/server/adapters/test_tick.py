@@ -109,6 +109,7 @@ def worker(server):
         child.reapProcess()
 
 
+@pytest.mark.process
 def test_a_worker_gets_its_job_and_is_heard_between_two_ticks(server, worker, monkeypatch):
     monkeypatch.setattr(tick, "SHORTEST", 5)
     monkeypatch.setattr(tick, "LONGEST", 5)
@@ -120,6 +121,7 @@ def test_a_worker_gets_its_job_and_is_heard_between_two_ticks(server, worker, mo
     assert server.heard == [b"first", b"second"]
 
 
+@pytest.mark.process
 def test_the_pipe_of_a_worker_that_has_ended_is_closed(server, worker):
     server.count(range(CROWD))
     worker.signalProcess("KILL")

@@ -85,7 +85,10 @@ async def figures_of(scenario: ModuleType, arguments: argparse.Namespace) -> lis
 
 
 def main() -> int:
-    """A missed target is a result. Only a scenario that could not be measured is a failure."""
+    """Run the chosen scenarios, and give the exit status.
+
+    A missed target is a result. Only a scenario that could not be measured is a failure.
+    """
     import uvloop
 
     arguments = parser().parse_args()

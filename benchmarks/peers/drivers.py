@@ -32,7 +32,10 @@ class Dialect(Protocol):
 
 
 class ToyDriver:
-    """A `Driver`. A move has landed when the opponent is told the right count of moves."""
+    """The `Driver` of a toy game's room.
+
+    A move has landed when the opponent is told the right count of moves.
+    """
 
     def __init__(self, load: Load, port: int, dialect: Dialect) -> None:
         self._load, self._port, self._dialect = load, port, dialect
@@ -90,7 +93,10 @@ class Autobahn:
 
 
 class Colyseus:
-    """A seat is reserved over HTTP. On the socket, a message's first byte is its kind."""
+    """The dialect of Colyseus.
+
+    A seat is reserved over HTTP. On the socket, a message's first byte is its kind.
+    """
 
     text = False
     JOINED, DATA, STATE, PATCH = 10, 13, 14, 15
@@ -123,7 +129,10 @@ class Colyseus:
 
 
 class Boardgame:
-    """Socket.IO: digits for the kind of packet, the game's namespace, then an event as JSON."""
+    """The dialect of boardgame.io.
+
+    It is Socket.IO: digits for the kind of packet, the game's namespace, then an event as JSON.
+    """
 
     text = True
     EVENT = b"42/toy,"

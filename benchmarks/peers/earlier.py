@@ -19,7 +19,7 @@ FIRST_RELEASE = "c154711"
 
 @contextmanager
 def checked_out(commit: str) -> Iterator[str]:
-    """Gives the PYTHONPATH that runs it."""
+    """Check out a commit, and give the PYTHONPATH that runs it."""
     archive = subprocess.run(["git", "archive", commit, "--"], cwd=ROOT, capture_output=True)
     if archive.returncode:
         raise InvalidRun(f"git has no {commit} here: name another commit with --against")

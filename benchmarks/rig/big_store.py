@@ -60,7 +60,7 @@ def fill(server: PrivateServer, source: Path, live: int = 0, finished: int = 0) 
 
 
 def live_rooms(server: PrivateServer) -> int:
-    """By the store. Games can end while the server runs."""
+    """Count the live rooms in the store. Games can end while the server runs."""
     with closing(sqlite3.connect(database(server))) as sql:
         return int(sql.execute("SELECT count(*) FROM rooms WHERE awake = 1").fetchone()[0])
 

@@ -35,7 +35,10 @@ MAY_FAIL = -1
 
 
 class Client:
-    """`updated` gets each update, and its bytes for whoever needs more of it."""
+    """One connection to a Patternhall server.
+
+    `updated` gets each update, and its bytes for whoever needs more of it.
+    """
 
     send: Callable[[bytes], None]
 

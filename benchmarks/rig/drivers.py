@@ -8,10 +8,11 @@ from benchmarks.rig.players import SHOW, Players
 
 
 class PatternhallDriver:
-    """A `Driver`. Its clients connect to one URL each.
+    """The `Driver` of a Patternhall room.
 
-    The first game is resigned after a random part of a typical game's moves. So from the first
-    second on, games end and are dealt as often as they would be after hours of play.
+    Its clients connect to one URL each. The first game is resigned after a random part of a typical
+    game's moves. So from the first second on, games end and are dealt as often as they would be
+    after hours of play.
     """
 
     def __init__(
@@ -91,7 +92,10 @@ class PatternhallDriver:
 def patternhall_drivers(
     load: Load, urls: Sequence[str], count: int, players: Players = SHOW, public: bool = False
 ) -> Iterator[PatternhallDriver]:
-    """With several URLs, the two seats of each room are on neighbouring ones."""
+    """Make a driver for each room.
+
+    With several URLs, the two seats of each room are on neighbouring ones.
+    """
     for number in range(count):
         pair = urls[number % len(urls)], urls[(number + 1) % len(urls)]
         yield PatternhallDriver(load, pair, players, public)

@@ -35,11 +35,11 @@ class Guest:
         )
 
     async def hello(self) -> None:
-        """As the same player, after the first time."""
+        """Say hello, as the same player after the first time."""
         self._token = (await self.ask("hello", token=self._token))["token"]
 
     async def connect(self) -> bool:
-        """False if it was turned away."""
+        """Open a socket and say hello, or give False if it was turned away."""
         await self.open()
         try:
             await self.hello()

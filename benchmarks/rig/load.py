@@ -34,7 +34,10 @@ class Driver(Protocol):
 
 
 class Load:
-    """A driver calls `offer` when it can move, and `landed` when the opponent has the result."""
+    """Schedules the drivers' moves, and times them.
+
+    A driver calls `offer` when it can move, and `landed` when the opponent has the result.
+    """
 
     def __init__(self) -> None:
         self.rng = Random(1)
@@ -79,7 +82,7 @@ class Load:
         return socket.send
 
     def meanwhile(self, work: Coroutine[None, None, None]) -> None:
-        """Runs until it is done, or the load ends."""
+        """Run this in the background until it is done, or the load ends."""
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)

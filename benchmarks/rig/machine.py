@@ -14,7 +14,10 @@ _TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
 
 @contextmanager
 def on_cores(*cores: int) -> Iterator[None]:
-    """A process that is started meanwhile stays on them, with all its threads and children."""
+    """Keep this process on these cores for the length of the block.
+
+    A process that is started meanwhile stays on them, with all its threads and children.
+    """
     before = os.sched_getaffinity(0)
     os.sched_setaffinity(0, cores)
     try:
@@ -35,7 +38,7 @@ def cpu_seconds(pid: int) -> float:
 
 
 def busy_seconds() -> float:
-    """Of our cores together, whoever used them, the hypervisor included."""
+    """The busy time of our cores together, whoever used them, the hypervisor included."""
     names, ticks = {f"cpu{core}" for core in (SERVER_CORE, GENERATOR_CORE)}, 0
     for name, *fields in map(str.split, Path("/proc/stat").read_text().splitlines()):
         if name in names:

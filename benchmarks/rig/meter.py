@@ -50,7 +50,10 @@ def percentile(values: Sequence[float], percent: float) -> float:
 
 
 async def measure(load: Load, pids: Sequence[int], stretch: Awaitable[None]) -> Reading:
-    """Everything that the processes do meanwhile is charged to the moves that land."""
+    """Measure a stretch of load.
+
+    Everything that the processes do meanwhile is charged to the moves that land.
+    """
 
     def clocks() -> tuple[float, ...]:
         server = sum(map(machine.cpu_seconds, pids))

@@ -22,7 +22,7 @@ class Players(Protocol):
 
     @property
     def typical_moves(self) -> int:
-        """Of a whole game."""
+        """The number of moves in a typical whole game."""
 
     def choose(self, update: bytes, actions: list[str], rng: Random) -> Action: ...
 
@@ -42,7 +42,10 @@ class _ShowUpdate(Struct, gc=False):
 
 
 class ShowPlayers:
-    """They spot a match on under half of their turns, slip now and then, and hesitate at End."""
+    """Plays both seats of the show.
+
+    They spot a match on under half of their turns, slip now and then, and hesitate at End.
+    """
 
     game, mode, typical_moves = "hidden-patterns", "show", 105
     _decode = msgpack.Decoder(_ShowUpdate).decode
@@ -72,7 +75,10 @@ class _KingUpdate(Struct, gc=False):
 
 
 class KingPlayers:
-    """They take most cards face up, burn on a quarter of their turns, and place at random."""
+    """Plays both seats of a duel.
+
+    They take most cards face up, burn on a quarter of their turns, and place at random.
+    """
 
     game, mode, typical_moves = "pattern-king", "duel", 38
     _decode = msgpack.Decoder(_KingUpdate).decode

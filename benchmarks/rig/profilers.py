@@ -23,7 +23,7 @@ WAITING = "ThreadedStore._run "
 
 @contextmanager
 def hooked() -> Iterator[None]:
-    """A server that is started meanwhile can have its calls counted."""
+    """Let the calls be counted of any server that is started meanwhile."""
     hook = str(Path(__file__).with_name("hook"))
     with patch.dict(os.environ, PYTHONPATH=hook, BENCH_PROFILE=str(CALLS)):
         yield
@@ -31,7 +31,10 @@ def hooked() -> Iterator[None]:
 
 @asynccontextmanager
 async def counting_calls(load: Load, pid: int) -> AsyncIterator[None]:
-    """cProfile on the reactor's thread, saved to CALLS. It slows the server about threefold."""
+    """Run cProfile on the reactor's thread, and save it to CALLS.
+
+    It slows the server about threefold.
+    """
     CALLS.unlink(missing_ok=True)
     os.kill(pid, signal.SIGUSR1)
     yield
@@ -56,7 +59,10 @@ def print_calls(moves: int) -> None:
 
 @asynccontextmanager
 async def sampling(load: Load, pid: int) -> AsyncIterator[None]:
-    """py-spy on all running threads, saved to SAMPLES. It needs the right to trace a process."""
+    """Run py-spy on all running threads, and save it to SAMPLES.
+
+    It needs the right to trace a process.
+    """
     spy = await asyncio.create_subprocess_exec(
         Path(sys.executable).with_name("py-spy"),
         *f"record --pid {pid} --rate 250 --function --format raw --output".split(),

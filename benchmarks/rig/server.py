@@ -56,7 +56,7 @@ async def audit(load: Load, server: PrivateServer, seconds: float = 10) -> None:
 
 
 class StartUp(NamedTuple):
-    """Seconds from the launch of the process."""
+    """How long a start took, in seconds from the launch of the process."""
 
     serving: float
     """Until it takes connections. A room that is asked for is loaded at once."""
@@ -65,7 +65,10 @@ class StartUp(NamedTuple):
 
 
 async def crash_and_restart(server: PrivateServer) -> StartUp:
-    """On all cores, as a host would run it: the generator has nothing to do meanwhile."""
+    """Kill the server, and time its next start.
+
+    That is on all cores, as a host would run it: the generator has nothing to do meanwhile.
+    """
     server.kill()
     await asyncio.sleep(0.3)  # For our side of the sockets to close.
     began = perf_counter()

@@ -14,7 +14,7 @@ class Socket(NamedTuple):
 async def connect(
     url: str, receive: Callable[[bytes], None], lost: Callable[[], None], text: bool = False
 ) -> Socket:
-    """`receive` gets each whole message. Pings are answered."""
+    """Open a WebSocket. `receive` gets each whole message. Pings are answered."""
     import picows  # Here, so that the tests can run the rig on another client without it.
 
     kind = picows.WSMsgType.TEXT if text else picows.WSMsgType.BINARY

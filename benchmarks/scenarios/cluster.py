@@ -78,7 +78,10 @@ async def run(
 async def _moves(
     parts: Cluster, load: Load, rooms: int, seconds: float, rates: tuple[float, ...]
 ) -> AsyncIterator[Figure]:
-    """The show. One seat is on the room's own node and the other is not, as in most games."""
+    """Measure the moves of the show.
+
+    One seat is on the room's own node and the other is not, as in most games.
+    """
     await load.seat(patternhall_drivers(load, [node.url for node in parts.nodes], rooms))
     stretches: dict[str, Callable[[float], Awaitable[None]]] = {
         f"{rate:,.0f} moves a second": partial(load.pace, rate) for rate in rates
@@ -114,7 +117,10 @@ def _start_afresh(parts: Cluster) -> None:
 
 
 async def _handovers(parts: Cluster, load: Load, rooms: int) -> AsyncIterator[Figure]:
-    """Duels. All players are on the heir, and all rooms on the node that is about to lose them."""
+    """Measure how duels move between nodes.
+
+    All players are on the heir, and all rooms on the node that is about to lose them.
+    """
     heir, owner = parts.nodes
     drivers = list(patternhall_drivers(load, [heir.url], rooms, KING))
     for driver in drivers:

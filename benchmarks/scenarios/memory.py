@@ -23,7 +23,7 @@ async def run(rooms: int = 3000) -> AsyncIterator[Figure]:
 
 
 async def resident(entrant: Entrant, rooms: int) -> tuple[int, int]:
-    """Before the first connection, and once every room is some moves into its game."""
+    """Read the server's memory with no connection, and once every room is some moves in."""
     with Load() as load:
         async with entrant(load) as server:
             empty_kib = machine.resident_kib(server.pid)

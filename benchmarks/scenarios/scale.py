@@ -23,7 +23,10 @@ async def run(
     rate: float = 1500,
     seconds: float = 5,
 ) -> AsyncIterator[Figure]:
-    """The sizes are the larger ones. The rate is fixed, as a lobby's cost goes by time."""
+    """Measure a move's cost at two sizes.
+
+    The sizes are the larger ones. The rate is fixed, as a lobby's cost goes by time.
+    """
 
     async def move_us(load: Load, server: PrivateServer) -> float:
         await load.pace(rate, min(1, seconds))

@@ -56,7 +56,10 @@ async def run(viewers: int = 1000) -> AsyncIterator[Figure]:
         await driver.open()
 
         async def encodings() -> int:
-            """Of one move. The least of three, since a clock may run out meanwhile."""
+            """Count the encodings of one move.
+
+            The least of three, since a clock may run out meanwhile.
+            """
             counts = []
             for _ in range(3):
                 async with profilers.counting_calls(load, server.pid):

@@ -25,7 +25,9 @@ async def run(rounds: int = 7) -> AsyncIterator[Figure]:
 
 
 async def _waits(clients: list[Client], game: str, rounds: int) -> list[float]:
-    """From the start, or from sending a round's last resignation, until all have a room."""
+    """Time how long it takes until all have a room in each round.
+
+    Each wait counts from the start, or from sending the last resignation of the round before."""
     tournament = await clients[0].create_tournament("Benchmark", game, "swiss", rounds=rounds)
     games = [(await client.enter(tournament.code)).games() for client in clients]
 

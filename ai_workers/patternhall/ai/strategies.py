@@ -35,7 +35,7 @@ STRATEGIES = {
 
 
 def answer(task: jobs.Task, seed: int, budget_ms: int | None) -> jobs.Answer:
-    """Raises ValueError for a task that no strategy takes."""
+    """Have the game's strategy do a task. Raises ValueError for a task that no strategy takes."""
     strategy = STRATEGIES.get(task.game)
     if strategy is None:
         raise ValueError(f"there is no AI for the game {task.game!r}")
@@ -51,7 +51,7 @@ def answer(task: jobs.Task, seed: int, budget_ms: int | None) -> jobs.Answer:
 
 
 def work(job: jobs.Job, *, timed: bool = True) -> jobs.Outcome:
-    """Never raises: a job that goes wrong gets a Failure. Untimed, the answer is repeatable."""
+    """Do a job, and give a Failure in place of any exception. Untimed, the answer is repeatable."""
     began_ns = time.process_time_ns()
     found: jobs.Answer | jobs.Failure
     try:
@@ -62,7 +62,7 @@ def work(job: jobs.Job, *, timed: bool = True) -> jobs.Outcome:
 
 
 def work_encoded(message: bytes) -> bytes:
-    """`work` from msgpack to msgpack. It never raises either."""
+    """Do a job as `work` does, from msgpack to msgpack. It never raises either."""
     try:
         encoded = msgspec.msgpack.encode(work(jobs.decode_job(message)))
         if len(encoded) > jobs.MAX_MESSAGE_BYTES:

@@ -18,7 +18,7 @@ from patternhall.protocol.values import Options, Result, Seat
 
 
 class Game:
-    """Immutable. Make one with `new`, `from_update` or `from_record`."""
+    """An immutable position of a game. Make one with `new`, `from_update` or `from_record`."""
 
     __slots__ = ("_events", "_header", "_match", "_moves", "_recorded", "to_act")
 
@@ -49,7 +49,10 @@ class Game:
         options: Options | None = None,
         seats: int | Sequence[str] | None = None,
     ) -> "Game":
-        """`seats` is their number, or their names for the record. Raises ValueError."""
+        """Deal a new game.
+
+        `seats` is their number, or their names for the record. Raises ValueError.
+        """
         rules = _mode(game, mode)
         allowed = rules.facts.seats
         if not isinstance(seats, Sequence):
@@ -154,7 +157,7 @@ class Game:
             events += step.events
 
     def record(self) -> dict[str, Any]:
-        """Of a finished game, fit for JSON. Raises ValueError."""
+        """The record of a finished game, fit for JSON. Raises ValueError."""
         result = self.result
         if result is None:
             raise ValueError("only a finished game has a record")
@@ -178,7 +181,7 @@ def _mode(game: str, mode: str) -> AnyMode:
 
 
 def _respelt(action: Action) -> Plain:
-    """One that is in no table, such as an answer in lower case, gets the server's own check."""
+    """Give the server's own check to an action in no table, such as an answer in lower case."""
     try:
         plain: Plain = msgspec.to_builtins(checked_action(action))
     except (msgspec.ValidationError, TypeError) as problem:

@@ -22,7 +22,7 @@ NO_DATE = "1970-01-01T00:00:00Z"
 
 
 def check_update(given: object) -> None:
-    """Raises ValueError."""
+    """Raise ValueError unless this is an update that a game can be made from."""
     if not isinstance(given, Update):
         kind = type(given).__name__
         raise ValueError(f"this needs an update, such as game.update(seat), not a {kind}")

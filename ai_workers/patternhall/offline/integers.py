@@ -5,7 +5,7 @@ from random import Random
 
 
 def whole(name: str, number: int) -> int:
-    """Raises ValueError."""
+    """Turn any kind of integer into an `int`, or raise ValueError."""
     try:
         return operator.index(number)
     except TypeError:

@@ -15,7 +15,10 @@ LEVELS = tuple(dict.fromkeys(level for each in STRATEGIES.values() for level in 
 
 
 def player(level: str, seed: int | None = None) -> Callable[[AnyUpdate], Action]:
-    """It counts its work instead of its time, so the same seed and updates give the same play."""
+    """Make a bot function that plays at one of the AI's levels.
+
+    It counts its work instead of its time, so the same seed and updates give the same play.
+    """
     if level not in LEVELS:
         raise ValueError(f"there is no level {level!r}: use {', '.join(LEVELS)}")
     rng = seeded(seed)

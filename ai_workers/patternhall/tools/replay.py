@@ -13,7 +13,10 @@ WAITING = -1
 
 
 class Replay:
-    """Step 0 is the start of the game, and step n follows `moves[n - 1]`. Raises BadRecord."""
+    """A record, with the match at every step.
+
+    Step 0 is the start of the game, and step n follows `moves[n - 1]`. Raises BadRecord.
+    """
 
     def __init__(self, record: Record) -> None:
         self.record = record
@@ -23,5 +26,5 @@ class Replay:
 
 
 def plain(value: object) -> Any:
-    """As it would come off the wire: with lists for tuples."""
+    """A value as it would come off the wire, with lists for tuples."""
     return msgspec.msgpack.decode(msgspec.msgpack.encode(value))

@@ -27,7 +27,10 @@ _ROOM_REQUESTS = {r.__struct_config__.tag for r in REQUESTS if issubclass(r, Roo
 
 
 class Tap:
-    """The proxy's handler. It passes pages on too, so that a browser can be watched."""
+    """Handles the proxy's frames for the tap.
+
+    It passes pages on too, so that a browser can be watched.
+    """
 
     def __init__(self, url: str, secrets: bool, write: Callable[[str], None]) -> None:
         self.url = url

@@ -13,7 +13,7 @@ Message = dict[str, Any]
 
 
 def read_frame(data: bytes | str) -> Message | None:
-    """None for a frame that is not one msgpack map."""
+    """Decode a frame, or give None if it is not one msgpack map."""
     if isinstance(data, str):
         return None
     try:

@@ -21,7 +21,7 @@ MAX_BYTES = 32 << 20
 
 
 class BadRecord(Exception):
-    """The message says why, in one line that is safe to print."""
+    """A record that fails its check. The message says why, in one line that is safe to print."""
 
     def __init__(self, reason: str) -> None:
         super().__init__(printable(reason)[:400])
@@ -85,7 +85,10 @@ def _read_json(data: bytes) -> Any:
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    """Otherwise a reader could be shown one value while another is checked."""
+    """Build a JSON object, and refuse a repeated key.
+
+    Otherwise a reader could be shown one value while another is checked.
+    """
     fields = dict(pairs)
     if len(fields) < len(pairs):
         raise BadRecord("an object in it has the same key twice")
@@ -116,7 +119,10 @@ def _mode(record: Record) -> AnyMode:
 
 @contextmanager
 def _blaming(what: str) -> Iterator[None]:
-    """The engine trusts its deals, so a made-up one can raise anything. The file is at fault."""
+    """Turn any error into BadRecord.
+
+    The engine trusts its deals, so a made-up one can raise anything. The file is at fault.
+    """
     try:
         yield
     except BadRecord:

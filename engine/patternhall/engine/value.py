@@ -8,7 +8,7 @@ T = TypeVar("T")
 
 @dataclass_transform(frozen_default=True)
 def value(fields: type[T]) -> type[T]:
-    """A dataclass that mypy holds to be frozen.
+    """Make a class a dataclass that mypy holds to be frozen.
 
     One that is frozen at run time takes several times as long to make, and a NamedTuple is slower
     both to make and to read.

@@ -27,7 +27,7 @@ class ChallengeInbox:
             self._changed.set()
 
     def reconnected(self) -> None:
-        """The server now repeats those that are still open."""
+        """Forget the unread challenges, since the server now repeats those that are still open."""
         self._unread.clear()
 
     def end(self, problem: Exception) -> None:

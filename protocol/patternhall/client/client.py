@@ -80,7 +80,7 @@ async def connect(
 
 
 class Client:
-    """Made by `connect`."""
+    """One player's connection to a server, made by `connect`."""
 
     player: Player
     token: str
@@ -166,7 +166,10 @@ class Client:
     async def challenge(
         self, player_id: str, game: str, *, options: Mapping[str, str | int] | None = None
     ) -> Room:
-        """A waiting room. It is over, with the result `closed`, if the player does not accept."""
+        """Challenge a player, and return the waiting room.
+
+        It is over, with the result `closed`, if the player does not accept.
+        """
         key = secrets.token_hex(16)
         return await self._enter(Challenge(player_id, game, dict(options or {}), key))
 
@@ -294,7 +297,10 @@ class Client:
                 self._in_background(self.request(requests.Leave(code)))
 
     def _propose_token(self, chosen: str | None) -> str:
-        """Kept before it is sent, so that the reply may be lost. A second try sends the same."""
+        """Choose the next token and keep it before it is sent, so that the reply may be lost.
+
+        A second try sends the same.
+        """
         self._proposed = token = chosen or self._proposed or secrets.token_hex(20)
         if not re.fullmatch(requests.TOKEN_PATTERN, token):
             self._proposed = None

@@ -77,7 +77,10 @@ class Pace:
 
 
 class Connection:
-    """`listener` hears each `ok` and each push in the order of arrival, before any caller does."""
+    """One socket, which matches replies to requests.
+
+    `listener` hears each `ok` and each push in the order of arrival, before any caller does.
+    """
 
     def __init__(self, socket: ClientConnection, listener: Listener) -> None:
         self._socket = socket
@@ -102,7 +105,7 @@ class Connection:
         await self.reader
 
     async def ask(self, request: Request) -> Any:
-        """Raises Refused, or what `reader` gives."""
+        """Send a request, and return its `ok`. Raises Refused, or what `reader` gives."""
         number = next(self._ids)
         numbered = msgspec.structs.replace(request, id=number)
         frame = msgspec.msgpack.encode(numbered, enc_hook=operator.index)  # numpy's integers

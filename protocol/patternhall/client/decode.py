@@ -35,7 +35,10 @@ _MODES = _known_modes()
 
 
 def read_update(fields: Fields) -> AnyUpdate:
-    """In a mode that this version does not know, the view and events stay plain dicts."""
+    """Turn an update's map into typed values.
+
+    In a mode that this version does not know, the view and events stay plain dicts.
+    """
     known = _MODES.get((fields["game"], fields["mode"]))
     if known is None:
         return msgspec.convert(fields, Update)
@@ -52,7 +55,10 @@ def read_push(fields: Fields) -> AnyUpdate | Notice | None:
 
 
 def checked_action(action: object) -> Action:
-    """From what a bot made, numpy's integers included. Raises ValidationError or TypeError."""
+    """Make a checked action from what a bot made, numpy's integers included.
+
+    Raises ValidationError or TypeError.
+    """
     checked: Action = msgspec.convert(msgspec.to_builtins(action, enc_hook=operator.index), Action)
     return checked
 

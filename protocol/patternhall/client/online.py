@@ -125,7 +125,10 @@ async def _enter(client: Client, code: str, game: str) -> Tournament | None:
 
 
 async def _follow_pairings(tournament: Tournament, games: OnlineBot) -> None:
-    """Its games also arrive unasked, but an outage within a cluster can lose that word."""
+    """Take up each game that a tournament pairs the bot for.
+
+    Its games also arrive unasked, but an outage within a cluster can lose that word.
+    """
     try:
         async for room in tournament.games():
             games.seated(room.code)
@@ -151,7 +154,10 @@ async def _finish(client: Client, places: Places) -> None:
 
 @contextlib.contextmanager
 def _stopping_on_signals(places: Places) -> Iterator[None]:
-    """By `signal`, since Windows has no `loop.add_signal_handler`."""
+    """Stop the bot on a signal.
+
+    It uses `signal`, since Windows has no `loop.add_signal_handler`.
+    """
     loop, main = asyncio.get_running_loop(), asyncio.current_task()
 
     def stop() -> None:

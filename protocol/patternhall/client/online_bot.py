@@ -42,7 +42,10 @@ Rule = Callable[[Offer], bool | Awaitable[bool]]
 
 
 class OnlineBot:
-    """Each room has one task, from the first word of it until its game is over."""
+    """Takes on games for a bot, and plays them.
+
+    Each room has one task, from the first word of it until its game is over.
+    """
 
     def __init__(
         self,
@@ -109,7 +112,7 @@ class OnlineBot:
             await self._client.decline(code)
 
     async def _answer_rematch(self, code: str, rematches: int) -> None:
-        """By `watch` and `join`, since `rematch` would renew an offer that was withdrawn."""
+        """Answer a rematch by `watch` and `join`, since `rematch` would renew a withdrawn offer."""
         room = await self._client.watch(code)
         update = room.update
         asker = next((seat for seat in update.seats if seat and seat.id == update.creator), None)
@@ -127,7 +130,10 @@ class OnlineBot:
                 await room.leave()
 
     async def _listen_for_rematch(self, room: Room, rematches: int) -> None:
-        """Until the client leaves the room, as it does with all but the last few finished ones."""
+        """Wait for a rematch offer until the client leaves the room.
+
+        It leaves all but the last few finished ones.
+        """
         with contextlib.suppress(ClientError):
             await room._until(lambda update: update.rematch)
             if (code := room.update.rematch) and code not in self.rooms:

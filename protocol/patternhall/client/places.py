@@ -5,7 +5,10 @@ from collections.abc import Callable
 
 
 class Places:
-    """All by room code. A game that has begun cannot wait, so `take` may go over the limit."""
+    """The games that a bot has taken on and the offers that wait, by room code.
+
+    A game that has begun cannot wait, so `take` may go over the limit.
+    """
 
     def __init__(self, limit: int) -> None:
         self._limit = limit
@@ -37,7 +40,11 @@ class Places:
         self.wake()
 
     async def take_in_turn(self, code: str, seconds: float) -> bool:
-        """False if no place came free in that time, it was withdrawn, or the places are closed."""
+        """Wait for a free place, and take it.
+
+        Gives False if none came free in that time, the offer was withdrawn, or the places are
+        closed.
+        """
 
         def too_late() -> bool:
             return self.closed or code not in self.waiting

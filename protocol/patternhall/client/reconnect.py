@@ -42,9 +42,10 @@ def _may_be_starting(problem: Exception, first_at: float) -> bool:
 
 
 class Reconnector:
-    """`on_return` runs after each `hello` but the first, and `on_end` when it gives up.
+    """Keeps a connection open, by opening another when one drops.
 
-    The owner keeps `hello` up to date with its token, and sets `next_token` while it replaces that.
+    `on_return` runs after each `hello` but the first, and `on_end` when it gives up. The owner
+    keeps `hello` up to date with its token, and sets `next_token` while it replaces that.
     """
 
     def __init__(
@@ -173,7 +174,9 @@ class Reconnector:
         return ending
 
     async def _say_hello(self, connection: Connection) -> None:
-        """The old token first: once that is refused, its replacement is sure to be stored."""
+        """Say hello, with the old token first.
+
+        Once that is refused, its replacement is sure to be stored."""
         try:
             await self.ask_on(connection, self.hello)
         except Refused as refusal:

@@ -53,7 +53,7 @@ class Feed:
 
 
 class Room:
-    """Made by `Client.create`, `join`, `watch` and `quick_match`."""
+    """A room that you follow, from `Client.create`, `join`, `watch` or `quick_match`."""
 
     def __init__(
         self,

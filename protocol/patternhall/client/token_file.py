@@ -11,7 +11,10 @@ NEXT = "#next"
 
 
 class TokenFile(NamedTuple):
-    """Each line is a server's address and a token, so that no server is sent another's."""
+    """A file that keeps a bot's token for each server.
+
+    Each line is a server's address and a token, so that no server is sent another's.
+    """
 
     path: Path
     url: str
@@ -24,7 +27,7 @@ class TokenFile(NamedTuple):
         return self._tokens().get(self.url + NEXT)
 
     def save(self, token: str, next_token: str | None = None) -> None:
-        """Readable by its owner alone, and never half written."""
+        """Write the file so that only its owner can read it, and it is never half written."""
         before = self._tokens()
         tokens = before | {self.url: token}
         if next_token:

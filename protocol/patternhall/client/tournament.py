@@ -65,7 +65,7 @@ class Following:
 
 
 class Tournament:
-    """Made by `Client.create_tournament` and `enter`."""
+    """A tournament that you take part in, from `Client.create_tournament` or `enter`."""
 
     def __init__(
         self,

@@ -57,6 +57,6 @@ class NewPasskeyChallenge(Ok, tag="ok", frozen=True):
 
 
 class PasskeyToken(Ok, tag="ok", frozen=True):
-    """For a `hello` on another connection. This one stays who it was."""
+    """A token for a `hello` on another connection. This one stays who it was."""
 
     token: str

@@ -48,14 +48,17 @@ class Challenged(Tagged, tag="challenged", frozen=True):
 
 
 class ChallengeEnded(Tagged, tag="challenge_ended", frozen=True):
-    """For both players. `reason` is accepted, declined, withdrawn or expired. More may come."""
+    """Tells both players that a challenge is over.
+
+    `reason` is accepted, declined, withdrawn or expired. More may come.
+    """
 
     room: str
     reason: str
 
 
 class Said(Tagged, tag="said", frozen=True):
-    """Ignore a `phrase` that you do not know."""
+    """A player has said a fixed phrase. Ignore a `phrase` that you do not know."""
 
     room: str
     seat: int

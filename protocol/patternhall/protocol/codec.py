@@ -40,7 +40,10 @@ _UNREADABLE = (ValueError, TypeError, msgpack.UnpackException)
 
 
 def decode_request(frame: bytes) -> Request:
-    """Raises Refusal, whose error has the request's id if that could be read."""
+    """Decode and check a request.
+
+    Raises Refusal, whose error has the request's id if that could be read.
+    """
     try:
         usual: Request = _decode_usual(frame)
     except (ValueError, RecursionError):
@@ -88,7 +91,10 @@ def _unpack(frame: bytes) -> dict[str, object]:
 
 
 def _unpack_unusual(frame: bytes) -> object:
-    """Skimming for the id builds nothing, and proves that no header claims more than is there."""
+    """Unpack a frame that the usual decoder refused.
+
+    Skimming for the id builds nothing, and proves that no header claims more than is there.
+    """
     request_id = None
     try:
         request_id = _skim(frame).id
@@ -99,7 +105,10 @@ def _unpack_unusual(frame: bytes) -> object:
 
 
 def _is_plain(value: object, depth: int) -> bool:
-    """`options` reach the rules untyped, so nothing stranger than JSON may get past here."""
+    """Whether a value is no stranger than JSON.
+
+    `options` reach the rules untyped, so nothing stranger than JSON may get past here.
+    """
     items: Iterable[object]
     if type(value) is dict and bytes not in map(type, value):
         items = value.values()

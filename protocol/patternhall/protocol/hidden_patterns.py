@@ -39,10 +39,11 @@ class Find(Struct, frozen=True):
 
 
 class ShowView(Struct, frozen=True):
-    """`round_scores` holds both seats' points in each round so far, this one included.
+    """What a viewer sees of the show.
 
-    `passes` counts the passes in a row and `turns` the round's finished turns. `phase_ms` is the
-    full length of the phase.
+    `round_scores` holds both seats' points in each round so far, this one included. `passes` counts
+    the passes in a row and `turns` the round's finished turns. `phase_ms` is the full length of the
+    phase.
     """
 
     phase: Literal["countdown", "turn", "bonus", "reveal", "over"]
@@ -79,7 +80,7 @@ class ShowCalledEnd(Tagged, tag="called_end", frozen=True):
 
 
 class Passed(Tagged, tag="passed", frozen=True):
-    """`bonus` is true when the seat only left its bonus window."""
+    """The seat passed. `bonus` is true when the seat only left its bonus window."""
 
     seat: int
     timeout: bool
@@ -95,7 +96,10 @@ ShowEvent = RoomEvent | RoundStarted | ShowAnswered | ShowCalledEnd | Passed | R
 
 
 class Rival(Struct, frozen=True):
-    """`finished` is true once the run has stopped, for whatever reason."""
+    """Another racer's progress.
+
+    `finished` is true once the run has stopped, for whatever reason.
+    """
 
     seat: int
     target_number: int
@@ -103,7 +107,10 @@ class Rival(Struct, frozen=True):
 
 
 class RunView(Struct, frozen=True):
-    """`phase` is `over` once your own run is. `targets` holds the target of each of `matches`."""
+    """What a viewer sees of a run against the clock.
+
+    `phase` is `over` once your own run is. `targets` holds the target of each of `matches`.
+    """
 
     phase: Literal["countdown", "search", "over"]
     board: list[str] | None

@@ -49,7 +49,10 @@ Task = Turn | Judge | Solve
 
 
 class Job(Struct, frozen=True):
-    """`budget_ms` is real time: a worker answers within it, with its best so far."""
+    """A task for a worker.
+
+    `budget_ms` is real time: a worker answers within it, with its best so far.
+    """
 
     id: int
     task: Task
@@ -58,7 +61,10 @@ class Job(Struct, frozen=True):
 
 
 class Choice(Tagged, tag="choice", frozen=True):
-    """`delay_ms` is game time from the prompt to the action. The server waits it out."""
+    """The action that a worker chose.
+
+    `delay_ms` is game time from the prompt to the action. The server waits it out.
+    """
 
     action: Plain
     delay_ms: int

@@ -62,7 +62,10 @@ class FindPlayers(Request, tag="find_players", frozen=True):
 
 
 class FoundPlayer(Struct, frozen=True):
-    """`addresses` are those of the player's open connections. They are not stored."""
+    """A player whom a search found.
+
+    `addresses` are those of the player's open connections. They are not stored.
+    """
 
     player: Player
     seen_at: str
@@ -105,7 +108,10 @@ class Bans(Request, tag="bans", frozen=True):
 
 
 class BanInForce(Struct, frozen=True):
-    """`player` is nil for a network, and `since` for a ban that is older than release 1.1."""
+    """One ban.
+
+    `player` is nil for a network, and `since` for a ban that is older than release 1.1.
+    """
 
     subject: str
     player: Player | None
@@ -159,7 +165,7 @@ class Reports(Request, tag="reports", frozen=True):
 
 
 class FiledReport(Struct, frozen=True):
-    """`name` is what the reported player was called at the time."""
+    """One report of a player. `name` is what the reported player was called at the time."""
 
     reporter: Player
     reason: Complaint
@@ -169,7 +175,7 @@ class FiledReport(Struct, frozen=True):
 
 
 class ReportedPlayer(Struct, frozen=True):
-    """`reports` holds the latest five of `total`."""
+    """A player and the reports of them. `reports` holds the latest five of `total`."""
 
     player: Player
     total: int
@@ -194,7 +200,10 @@ class ModerationLog(Request, tag="moderation_log", frozen=True):
 
 
 class AuditEntry(Struct, frozen=True):
-    """`by` is nil for the host. `player` is given if `subject` is a player's id."""
+    """One operation in the moderation log.
+
+    `by` is nil for the host. `player` is given if `subject` is a player's id.
+    """
 
     at: str
     by: Player | None

@@ -56,7 +56,10 @@ PatternKingAction = PickGoal | DrawGoal | Burn | DrawTile | Place | Restart | Fi
 
 
 class Goal(Struct, frozen=True):
-    """`hexes` holds [q, r, symbol]. Once the goal is complete, `cells` has a cell for each."""
+    """A goal card.
+
+    `hexes` holds [q, r, symbol]. Once the goal is complete, `cells` has a cell for each.
+    """
 
     id: int
     points: int
@@ -110,7 +113,7 @@ class KingView(Struct, frozen=True):
 
 
 class GoalPicked(Tagged, tag="goal_picked", frozen=True):
-    """`goal` is the card's id."""
+    """The seat took a face-up goal. `goal` is the card's id."""
 
     seat: int
     slot: int
@@ -124,7 +127,7 @@ class GoalDrawn(Tagged, tag="goal_drawn", frozen=True):
 
 
 class GoalBurned(Tagged, tag="goal_burned", frozen=True):
-    """`goal` is the card's id."""
+    """The seat replaced a face-up goal. `goal` is the card's id."""
 
     seat: int
     slot: int
@@ -144,7 +147,7 @@ class TileDrawn(Tagged, tag="tile_drawn", frozen=True):
 
 
 class Placed(Tagged, tag="placed", frozen=True):
-    """`slot` is nil for a tile that was drawn face down."""
+    """The seat placed a tile. `slot` is nil for a tile that was drawn face down."""
 
     seat: int
     slot: int | None
@@ -153,7 +156,10 @@ class Placed(Tagged, tag="placed", frozen=True):
 
 
 class Completed(Tagged, tag="completed", frozen=True):
-    """`seat` owns the goal, whoever placed the tile, and `goal` is the card's id."""
+    """A goal was completed.
+
+    `seat` owns the goal, whoever placed the tile, and `goal` is the card's id.
+    """
 
     seat: int
     goal: int
@@ -169,7 +175,7 @@ class TimedOut(Tagged, tag="timed_out", frozen=True):
 
 
 class Restarted(Tagged, tag="restarted", frozen=True):
-    """`score` is that of the attempt that was given up."""
+    """The seat began a new attempt. `score` is that of the attempt that was given up."""
 
     score: int
 

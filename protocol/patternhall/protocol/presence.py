@@ -37,7 +37,10 @@ class PublicGame(Struct, frozen=True):
 
 
 class OnlinePage(Ok, tag="ok", frozen=True):
-    """`total` counts everyone online. `players` is a page of the `challengeable` among them."""
+    """Who is online and who waits for a match.
+
+    `total` counts everyone online. `players` is a page of the `challengeable` among them.
+    """
 
     total: int
     bots: int

@@ -48,7 +48,10 @@ RecordMove = ActMove | ExpireMove | ResumeMove | ForfeitMove
 
 
 class Record(Struct, frozen=True):
-    """`at_ms` in `moves` is game time since the start. `rules` is the version of the mode."""
+    """A finished game, with all that it takes to replay it.
+
+    `at_ms` in `moves` is game time since the start. `rules` is the version of the mode.
+    """
 
     format: int
     room: str

@@ -73,7 +73,10 @@ class Joined(Ok, tag="ok", frozen=True):
 
 
 class LobbyPage(Ok, tag="ok", frozen=True):
-    """Waiting rooms first, then the newest first, 50 to a page. `total` counts all pages."""
+    """A page of public rooms.
+
+    Waiting rooms first, then the newest first, 50 to a page. `total` counts all pages.
+    """
 
     rooms: list[Listing]
     total: int
@@ -101,7 +104,10 @@ class Rating(Struct, frozen=True, omit_defaults=True):
 
 
 class ProfilePage(Ok, tag="ok", frozen=True):
-    """In `rooms`, `connected` is always false: join a room to see who is there."""
+    """Your ratings, Daily streak and unfinished rooms.
+
+    In `rooms`, `connected` is always false: join a room to see who is there.
+    """
 
     player: Player
     ratings: list[Rating]
@@ -159,7 +165,10 @@ class DailyAttempt(Struct, frozen=True):
 
 
 class DailyPage(Ok, tag="ok", frozen=True):
-    """`total` counts the listed times, and `next_ms` is the wait for the next board."""
+    """One day's ranking of the Daily.
+
+    `total` counts the listed times, and `next_ms` is the wait for the next board.
+    """
 
     day: str
     ranking: list[DailyTime]

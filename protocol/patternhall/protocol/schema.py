@@ -21,7 +21,10 @@ _NULL = {"type": "null"}
 
 
 def protocol_schema() -> Schema:
-    """The root accepts any one message. `ClientMessage` and `ServerMessage` accept one side's."""
+    """Build the JSON Schema of the protocol.
+
+    The root accepts any one message. `ClientMessage` and `ServerMessage` accept one side's.
+    """
     oks = list(dict.fromkeys(map(reply_to, REQUESTS)))
     others: list[type] = [replies.Error, *PUSHES]
     _, shapes = msgspec.json.schema_components(
@@ -64,7 +67,7 @@ def _union(*names: str) -> Schema:
 
 
 def _plain(node: Any) -> Any:
-    """The same meaning, in the words that most tools know."""
+    """Rewrite a schema in the words that most tools know, with the same meaning."""
     if isinstance(node, list):
         return [_plain(item) for item in node]
     if not isinstance(node, dict):
@@ -80,7 +83,7 @@ def _plain(node: Any) -> Any:
 
 
 def _name_enums(shapes: Schema) -> Schema:
-    """Each choice of words is named after a field that has it, or generators would number it."""
+    """Name each choice of words after a field that has it, or generators would number it."""
     for owner in sorted(shapes, key=lambda name: (len(name), name)):
         for field in shapes[owner].get("properties", ()):
             shape = shapes[owner]["properties"][field]
@@ -111,7 +114,7 @@ def _allow_nil(request: Schema) -> None:
 
 
 def _named(shapes: Schema, name: str, shape: Schema) -> Schema:
-    """With `shape` written once, under `name`."""
+    """Write `shape` once under `name`, and refer to it everywhere else."""
     return {**_replaced(shapes, shape, _ref(name)), name: shape}
 
 
@@ -136,7 +139,10 @@ def _add_family(shapes: Schema, family: Family) -> None:
 
 
 def _any_ok(oks: Schema) -> Schema:
-    """A plain union would accept anything, since the bare `ok` allows unknown fields."""
+    """Build the schema of any `ok`.
+
+    A plain union would accept anything, since the bare `ok` allows unknown fields.
+    """
     owners: dict[str, list[str]] = {}
     for name, shape in oks.items():
         for field in shape["properties"]:

@@ -45,7 +45,10 @@ class TournamentListing(Struct, frozen=True):
 
 
 class TournamentStanding(Struct, frozen=True, omit_defaults=True):
-    """Those who are equal in points and in every tie-break share a rank."""
+    """One entrant's line in the standings.
+
+    Those who are equal in points and in every tie-break share a rank.
+    """
 
     rank: int
     player: Player
@@ -154,7 +157,10 @@ class TournamentCreated(Ok, tag="ok", frozen=True):
 
 
 class TournamentPage(Ok, tag="ok", frozen=True):
-    """`next_ms` is the wait for the start time, or for the end of a break."""
+    """A tournament's standings, and the pairings of one round.
+
+    `next_ms` is the wait for the start time, or for the end of a break.
+    """
 
     about: TournamentListing
     status: Status
@@ -170,7 +176,7 @@ class TournamentList(Ok, tag="ok", frozen=True):
 
 
 class OwnTournament(Struct, frozen=True):
-    """`rank` is your place in the final standings."""
+    """A tournament that you organise or entered. `rank` is your place in the final standings."""
 
     about: TournamentListing
     entered: bool

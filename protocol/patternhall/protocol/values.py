@@ -45,7 +45,10 @@ class Prompt(Struct, frozen=True):
 
 
 class Result(Struct, frozen=True):
-    """`reason` is finished, resigned, abandoned, aborted, gave_up, timeout, closed or a new one."""
+    """How a game ended.
+
+    `reason` is finished, resigned, abandoned, aborted, gave_up, timeout, closed or a new one.
+    """
 
     winners: list[int]
     scores: list[int | None]

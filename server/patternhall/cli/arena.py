@@ -160,7 +160,7 @@ def _plan(arguments: argparse.Namespace) -> Plan:
 
 
 def _command(arguments: argparse.Namespace, plan: Plan, *last: str) -> str:
-    """One that has this plan."""
+    """Write a command line that has this plan."""
     words = ["patternhall", "arena", arguments.a, arguments.b, *arguments.more]
     words += ["--game", plan.game, "--games", 2 * plan.deals, "--seed", plan.seed]
     words += ["--gauntlet"] if plan.gauntlet else []

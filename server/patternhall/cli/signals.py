@@ -13,7 +13,10 @@ class Signalled(KeyboardInterrupt):
 
 @contextmanager
 def stopping_on_signals() -> Iterator[None]:
-    """The first raises Signalled. One that is ignored, as under `nohup`, stays so."""
+    """Raise Signalled at the first signal that asks us to stop.
+
+    One that is ignored, as under `nohup`, stays so.
+    """
     asking = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
     before = {n: signal.getsignal(n) for n in asking if signal.getsignal(n) != signal.SIG_IGN}
 

@@ -180,7 +180,10 @@ def _names(flag: str, text: str | None, known: list[str]) -> list[str]:
 
 
 def _mix(text: str | None, shared: bool) -> dict[str, int]:
-    """With `shared`, only modes in which a program can join a room that the soak made."""
+    """Read how often each mode is to be played.
+
+    With `shared`, only modes in which a program can join a room that the soak made.
+    """
     possible = [name for name in MIX if not shared or MODE_NAMED[name].facts.seats[0] > 1]
     if text is None:
         return {name: MIX[name] for name in possible}

@@ -27,7 +27,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def verified(path: str, seen_hash: str | None = None) -> Record:
-    """Raises Failure."""
+    """Read and verify a record, or raise Failure."""
     try:
         return verify(_read(path), seen_hash)
     except OSError as problem:

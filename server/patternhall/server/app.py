@@ -62,7 +62,7 @@ from patternhall.server.tournaments.service import TournamentService
 
 
 class ClusterEdges(NamedTuple):
-    """What a node of a cluster is given besides."""
+    """The edges that only a node of a cluster has."""
 
     leases: LeaseStore
     bus: Bus
@@ -139,7 +139,7 @@ class App:
         self._add_gauges()
 
     def connect(self, socket: Socket, address: str) -> Session | None:
-        """None if the socket was turned away and closed."""
+        """Give a socket its session, or turn it away, close it and give None."""
         if not self.connections.admit(socket, address):
             return None
         session = Session(self.context, self.dispatch, socket, address)
@@ -147,7 +147,10 @@ class App:
         return session
 
     async def start(self) -> None:
-        """Connections may come once this returns. Rooms go on loading behind it."""
+        """Start the server's parts.
+
+        Connections may come once this returns. Rooms go on loading behind it.
+        """
         await self.admission.start()
         await self.node.start()
         self.tournaments.runner.start()
@@ -167,7 +170,7 @@ class App:
         self.bulletin.stop()
 
     async def leave(self) -> None:
-        """Call when the last commits are done. A node then passes its rooms on."""
+        """Pass a node's rooms on, once the last commits are done."""
         await self.node.leave()
 
     def say_goodbye(self) -> None:

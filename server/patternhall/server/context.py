@@ -19,7 +19,10 @@ from patternhall.server.store.interface import Store
 
 
 class Lifecycle:
-    """serving ⇄ draining, and from either of them → stopping."""
+    """Whether the server is serving, draining or stopping.
+
+    It can go back from draining to serving, but not from stopping.
+    """
 
     def __init__(self) -> None:
         self.state: Literal["serving", "draining", "stopping"] = "serving"

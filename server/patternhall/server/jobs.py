@@ -235,7 +235,10 @@ class JobQueue:
         return queue.take(but=passed_over) if queue.addresses > len(passed_over) else None
 
     def _passed_over(self, queue: FairQueue[QueuedJob]) -> set[str]:
-        """An address that has a worker gets the last free one only for a moment's work."""
+        """The addresses that must not have the next worker.
+
+        An address that has a worker gets the last free one only for a moment's work.
+        """
         if not self._keeps_one_free or len(self._running) + 1 < self.workers or self._borrowed:
             return set()
         return {
@@ -247,7 +250,10 @@ class JobQueue:
         }
 
     def _budget_ms(self, queued: QueuedJob, waiting: int) -> int:
-        """Less when the clock is short, and the less the more its address has asked for."""
+        """The time that a job gets.
+
+        It is less when the clock is short, and the less the more its address has asked for.
+        """
         address, queue = queued.payer.address, queued.queue
         budget_ms = min(queued.budget_ms, (queued.due - self.clock.now()) * 500)
         running = sum(other.queued.payer.address == address for other in self._running.values())

@@ -59,10 +59,11 @@ class Lookups:
         guess: bool = False,
         gone: Callable[[], bool] = lambda: False,
     ) -> Deferred[T]:
-        """Raises Refusal. `asker` is a player's id, or over HTTP an address.
+        """Charge for a read and queue it, or raise Refusal.
 
-        `guess` is for a read by a secret code: once the address has tried too many wrong ones it
-        is refused, whatever it found. The caller charges `wrong_codes` for a wrong one, at once.
+        `asker` is a player's id, or over HTTP an address. `guess` is for a read by a secret code:
+        once the address has tried too many wrong ones it is refused, whatever it found. The caller
+        charges `wrong_codes` for a wrong one, at once.
         """
         payer = self._rates.payers.of(asker)
         if guess:

@@ -40,7 +40,10 @@ class Retention:
         """For each age in `Unseen`, how far the players who have reached it were looked at."""
 
     async def start(self) -> None:
-        """Its write also tells a server whose disk is still full that it is not ready."""
+        """Note the time in the store, and schedule the first round.
+
+        Its write also tells a server whose disk is still full that it is not ready.
+        """
         self._alarm.ring_by(self._context.clock.now() + FIRST_SECONDS)
         with suppress(Refusal):
             await self._read_clock()
@@ -88,7 +91,7 @@ class Retention:
         return after
 
     async def _mark_seen(self) -> None:
-        """Whoever is connected here counts as seen, long before any node could think them gone."""
+        """Mark everyone connected here as seen, long before any node could think them gone."""
         now_ms = self._context.clock.wall_ms()
         connected = sorted({session.player.id for session in self._connections})
 

@@ -16,7 +16,10 @@ CLOCK_SHARE = 0.85
 
 
 def choose(turn: jobs.Turn, seed: int, budget_ms: int | None) -> jobs.Choice:
-    """A decision takes well under a millisecond, so the budget never binds."""
+    """Choose an action and its delay.
+
+    A decision takes well under a millisecond, so the budget never binds.
+    """
     rng = Random(seed)
     if turn.level == "perfect":
         action, delay_ms = play_perfect(turn, rng)

@@ -35,7 +35,10 @@ def play_perfect(turn: Turn, rng: Random) -> Decision:
 
 
 def play_scripted(turn: Turn, rng: Random) -> Decision:
-    """Finds a match on half of its turns, and otherwise passes. It never slips or calls End."""
+    """Play a script that finds a match on half of its turns, and otherwise passes.
+
+    It never slips or calls End.
+    """
     if turn.mode != "show":
         raise ValueError("the scripted player plays only the show")
     hidden = _hidden(turn)
@@ -59,7 +62,10 @@ def _show_turn(turn: Turn, searcher: Searcher, rng: Random) -> Decision:
 
 
 def _run_step(turn: Turn, searcher: Searcher, rng: Random) -> Decision:
-    """There is no passing here: the search goes on until something turns up or End seems right."""
+    """Decide the next action of a run.
+
+    There is no passing here: the search goes on until something turns up or End seems right.
+    """
     view, found = turn.view, _found(turn)
     sighting = search(searcher, view["board"], view["target"], found, rng)
     step_ms = searcher.spot_ms * rng.uniform(0.1, 0.3)

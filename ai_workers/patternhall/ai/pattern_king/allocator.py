@@ -6,7 +6,7 @@ LARGEST = 16 << 20
 
 
 def keep_freed_memory() -> None:
-    """Without this, glibc gives it back after each batch, and every page faults in again.
+    """Make glibc keep freed memory, or every page faults in again after each batch.
 
     Once it has seen a block of this size freed, it keeps up to twice as much for reuse.
     """

@@ -45,7 +45,7 @@ def _worth(card: Card) -> float:
 
 
 def _ratings(view: View, seat: int, tiles: list[int]) -> NDArray[np.float64]:
-    """[tile, empty cell]"""
+    """Rate each placement, as [tile, empty cell]."""
     goals = [
         (goal["hexes"], goal["points"] if owner == seat else -goal["points"])
         for owner, held in enumerate(view["goals"])

@@ -8,7 +8,7 @@ USABLE = 0.8
 
 
 class Deadline:
-    """With None for a budget it never passes, and only counted work ends a search."""
+    """The time at which a search must end. With None for a budget, only counted work ends it."""
 
     def __init__(self, budget_ms: float | None) -> None:
         self._at = math.inf if budget_ms is None else time.monotonic() + USABLE * budget_ms / 1000

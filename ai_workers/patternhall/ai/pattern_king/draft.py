@@ -28,7 +28,7 @@ def draft_best(view: View, seat: int) -> Action:
 
 
 def _margins(view: View, seat: int, picks: list[Stake | None]) -> Floats:
-    """After each one of these picks, with every other open place filled face down."""
+    """Estimate the final margin after each pick, with every other open place filled face down."""
     info, unseen = read_view(view, seat), unseen_goals(view)
     taken = [len(goals) for goals in view["goals"]]
     places = {True: duel.GOALS - taken[seat], False: duel.GOALS - taken[1 - seat] + info.secrets}

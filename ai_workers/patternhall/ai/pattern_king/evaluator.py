@@ -22,7 +22,10 @@ POINT = 0.008
 
 
 class Evaluator:
-    """Without `rng` there is one average world. `to_win` values the win, and not the margin."""
+    """Values positions for one seat, across the worlds that may be true.
+
+    Without `rng` there is one average world. `to_win` values the win, and not the margin.
+    """
 
     def __init__(
         self,
@@ -59,7 +62,7 @@ class Evaluator:
         return values.reshape(2, -1, *batch.shape)
 
     def expected(self, values: Floats) -> Floats:
-        """From [world, ...] to [...]."""
+        """Average over the worlds, from [world, ...] to [...]."""
         mean: Floats = self.world_odds @ values.reshape(len(values), -1)
         return mean.reshape(values.shape[1:])
 
@@ -121,10 +124,11 @@ def preference(values: Floats, mine: bool) -> Floats:
 
 
 def _worlds(stakes: list[Stake], rng: Random | None) -> tuple[Floats, Floats]:
-    """[world, goal]: who holds what, and the odds of each world. They agree with every share.
+    """Draw who holds what, as [world, goal], with the odds of each world.
 
-    The shares lie end to end in a random order, under a comb with a tooth at each whole number.
-    A world holds the goals under the teeth, and sliding the comb by one gives every world.
+    They agree with every share. The shares lie end to end in a random order, under a comb with a
+    tooth at each whole number. A world holds the goals under the teeth, and sliding the comb by one
+    gives every world.
     """
     shares = np.array([stake.share for stake in stakes])
     if rng is None:

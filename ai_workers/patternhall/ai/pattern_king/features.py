@@ -19,7 +19,10 @@ _union = np.bitwise_or.reduce
 
 
 class Description(NamedTuple):
-    """Each array ends in [goal, position], with the batch flattened."""
+    """The goals of a batch, as the network reads them.
+
+    Each array ends in [goal, position], with the batch flattened.
+    """
 
     features: Floats
     complete: Flags
@@ -61,7 +64,10 @@ class Describer:
         self._kin = sides * kinship([stake.card for stake in stakes])
 
     def describe(self, batch: Batch, shares: Floats | None = None) -> Description:
-        """`shares`, as [goal, position], takes the place of the stakes' own."""
+        """Work out each goal's features in each position.
+
+        `shares`, as [goal, position], takes the place of the stakes' own.
+        """
         shares = self._shares if shares is None else shares
         cases, shape, left = self.shapes.cases(batch), batch.shape, batch.left
         alone = self._alone(cases)

@@ -19,7 +19,7 @@ LOOKS = 2.0
 def rate_tiles(
     board: Board, tiles: Sequence[int], goals: Iterable[tuple[Hexes, int]], to_come: Iterable[int]
 ) -> NDArray[np.float64]:
-    """[tile, empty cell]: each goal's chance after that placement, times its points, summed."""
+    """Rate each [tile, empty cell] by the sum of each goal's chance after it, times its points."""
     cells, supply = empty_cells(board), np.array(list(to_come))
     boards = np.tile(np.array(board)[:, None, None], (1, len(tiles), len(cells)))
     boards[cells, :, range(len(cells))] = tiles

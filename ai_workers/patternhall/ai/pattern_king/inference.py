@@ -23,7 +23,7 @@ SHARPNESS = 1.5
 
 
 def infer(view: View, seat: int) -> InformationSet:
-    """As `read_view`, with each suspect's share by the clues."""
+    """Read a duel's view, and set each suspect's share by the clues."""
     info = read_view(view, seat)
     if (found := clues(view, seat, info)) is None:
         return info
@@ -34,7 +34,10 @@ def infer(view: View, seat: int) -> InformationSet:
 
 
 def clues(view: View, seat: int, info: InformationSet) -> Floats | None:
-    """[clue, suspect], or None if there is nothing to find out or nothing to go by."""
+    """Gather the evidence about the secret goals, as [clue, suspect].
+
+    Gives None if there is nothing to find out or nothing to go by.
+    """
     last, suspects = view["last"], info.suspects
     if last is None or not 0 < info.secrets < len(suspects):
         return None
@@ -53,7 +56,7 @@ def clues(view: View, seat: int, info: InformationSet) -> Floats | None:
 def _last_placement(
     view: View, seat: int, info: InformationSet, cell: int
 ) -> tuple[list[Floats], float]:
-    """How it served each suspect beside the other placements, and how poor it looks overall."""
+    """Measure how the last placement served each suspect beside the others, and how poor it was."""
     share = info.secrets / len(info.suspects)
     stakes = [Stake(card, False, True, share) for card in info.suspects]
     # The goals that the opponent could see, with any that this placement completed or blocked.
@@ -97,7 +100,10 @@ def _log_chances(worth: Floats) -> Floats:
 
 
 def _burned(suspects: tuple[Card, ...], tiles: Board) -> Floats:
-    """[2, suspect]: how many of these tiles fill its hexes, and how many hexes none fills."""
+    """Count how many of these tiles fill a suspect's hexes, and how many hexes none fills.
+
+    The result is [2, suspect].
+    """
     counts = [
         [sum(tile & symbol != 0 for tile in tiles) for _, _, symbol in card["hexes"]]
         for card in suspects

@@ -41,7 +41,7 @@ class InformationSet(NamedTuple):
 
 
 def read_view(view: View, seat: int) -> InformationSet:
-    """For a duel."""
+    """Work out what a seat knows from its view of a duel."""
     board, scores = view["board"], view["scores"]
     stakes, secrets = [], 0
     for owner, goals in enumerate(view["goals"]):
@@ -68,7 +68,10 @@ def read_view(view: View, seat: int) -> InformationSet:
 
 
 def unseen_goals(view: View) -> list[Card]:
-    """For a game dealt from older decks, this and `unseen_tiles` guess from today's."""
+    """The goal cards that the view does not show.
+
+    For a game dealt from older decks, this and `unseen_tiles` guess from today's.
+    """
     shown = (view["goal_row"], view["burned_goals"], *view["goals"])
     seen = {goal["id"] for goals in shown for goal in goals if goal}
     return [card for card in DECKS.goals if card["id"] not in seen]

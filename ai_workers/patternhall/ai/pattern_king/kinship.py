@@ -16,7 +16,10 @@ Pattern = tuple[tuple[int, ...], ...]
 
 
 def kinship(cards: Sequence[Card]) -> Floats:
-    """[goal, goal]. A shared pair of neighbours counts most."""
+    """Rate how well each two goals can share tiles, as [goal, goal].
+
+    A shared pair of neighbours counts most.
+    """
     patterns = [_pattern(card) for card in cards]
     places, table = _table(_TODAYS.union(patterns))
     chosen = [places[pattern] for pattern in patterns]
@@ -25,7 +28,10 @@ def kinship(cards: Sequence[Card]) -> Floats:
 
 @lru_cache(maxsize=16)
 def _table(patterns: frozenset[Pattern]) -> tuple[dict[Pattern, int], Floats]:
-    """One table serves every game that was dealt from today's decks."""
+    """Build the kinship table of these patterns.
+
+    One table serves every game that was dealt from today's decks.
+    """
     table = np.array([[_kin(one, other) for other in patterns] for one in patterns], np.float32)
     return {pattern: place for place, pattern in enumerate(patterns)}, table
 

@@ -15,7 +15,7 @@ class Network(NamedTuple):
     layers: list[Floats]
 
     def activations(self, features: Floats) -> list[Floats]:
-        """From [feature, sample]: the input of each layer, and then the logits."""
+        """Run the network on [feature, sample], and give each layer's input and then the logits."""
         found = [features]
         zeros = np.zeros(features.shape[1], np.float32)  # four times as fast as a scalar 0
         for layer in self.layers:
@@ -26,7 +26,7 @@ class Network(NamedTuple):
         return found
 
     def chances(self, features: Floats) -> Floats:
-        """From [feature, ...] to [...]."""
+        """Turn features into chances, from [feature, ...] to [...]."""
         logits = self.activations(features.reshape(len(features), -1))[-1]
         return sigmoid(logits).reshape(features.shape[1:])
 

@@ -15,7 +15,10 @@ DULL = 1.5
 
 
 def play_one_ply(evaluator: Evaluator, may_burn: bool, rng: Random, blur: float = 0) -> Action:
-    """`blur` is the spread, in points, of an error in the value of each placement."""
+    """Choose an action by looking one placement ahead.
+
+    `blur` is the spread, in points, of an error in the value of each placement.
+    """
     now, drawn = evaluator.now, evaluator.info.drawn
     cells = now.empty_cells()
     if drawn:
@@ -39,7 +42,10 @@ def play_one_ply(evaluator: Evaluator, may_burn: bool, rng: Random, blur: float 
 
 
 def _values(evaluator: Evaluator, tiles: Bits, slots: Integers | None = None) -> Floats:
-    """[tile, empty cell], where `slots` is where in the row each tile comes from."""
+    """Value each placement, as [tile, empty cell].
+
+    `slots` is where in the row each tile comes from.
+    """
     gone = np.zeros(1, int) if slots is None else slots
     after = evaluator.now.after(tiles[:, None], evaluator.now.empty_cells()[None], gone[:, None])
     values: Floats = evaluator.values(after)[0, 0]

@@ -44,7 +44,10 @@ class Take(NamedTuple):
 
 
 def find_par(puzzle: Puzzle, deadline: Deadline) -> Solution:
-    """Only a line that completes every goal is proven to be the best."""
+    """Search for the best line of a deal.
+
+    Only a line that completes every goal is proven to be the best.
+    """
     goals, tiles = puzzle["goals"], puzzle["tiles"]
     start = Variation((), (0,) * len(CELLS), tuple(tiles[:ROW]), ROW)
     most = sum(card["points"] for card in goals)
@@ -74,7 +77,7 @@ def _beam(puzzle: Puzzle, start: Variation, width: int, deadline: Deadline) -> V
 
 
 def _values(puzzle: Puzzle, line: Variation, takes: list[Take]) -> Floats:
-    """[take, empty cell]"""
+    """Value each placement that could continue the line, as [take, empty cell]."""
     deck = puzzle["tiles"]
     tiles = list({*line.row, *deck[line.top : line.top + 2]})
     goals = [(card["hexes"], card["points"]) for card in puzzle["goals"]]

@@ -38,7 +38,7 @@ def choose(turn: jobs.Turn, seed: int, budget_ms: int | None) -> jobs.Choice:
 
 
 def judge(task: jobs.Judge, seed: int, budget_ms: int | None) -> jobs.Verdict:
-    """Compares with the other placements open at that moment, so not with a burn or a draw."""
+    """Compare a placement with the others open at that moment, so not with a burn or a draw."""
     deadline = Deadline(budget_ms)
     played = placing(task.played.get("slot"), task.played["cell"])
     evaluator = Evaluator(infer(task.view, task.seat), Random(seed))

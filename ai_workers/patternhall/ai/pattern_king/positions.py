@@ -41,7 +41,10 @@ class Position(NamedTuple):
 
 
 class Batch(NamedTuple):
-    """`tiles`, `cells` and `gone` have as many axes, and broadcast to the shape of the batch."""
+    """Many positions that are one move from the same position.
+
+    `tiles`, `cells` and `gone` have as many axes, and broadcast to the shape of the batch.
+    """
 
     before: Position
     tiles: Bits
@@ -56,7 +59,7 @@ class Batch(NamedTuple):
         return np.broadcast(self.tiles, self.cells, self.gone).shape
 
     def covered(self) -> Flags:
-        """[..., slot]: where the row has a tile that is yet to be turned up."""
+        """Where the row has a tile that is yet to be turned up, as [..., slot]."""
         covered: Flags = (self.gone[..., None] & SLOT_BITS != 0) | (self.before.row == 0)
         return covered
 

@@ -114,7 +114,10 @@ def _moves(evaluator: Evaluator, at: Position, fresh: Bits, burns: Integers, wid
 
 
 def _own_values(evaluator: Evaluator, moves: Moves) -> Floats:
-    """The seat cannot tell the worlds apart. Of equal tiles it takes the first, to save work."""
+    """Value each move for the seat, which cannot tell the worlds apart.
+
+    Of equal tiles it takes the first, to save work.
+    """
     row = evaluator.now.row.tolist()
     skipped = moves.impossible.copy()
     for index, burn in enumerate(moves.burns):
@@ -124,7 +127,10 @@ def _own_values(evaluator: Evaluator, moves: Moves) -> Floats:
 
 
 def _turn_values(evaluator: Evaluator, moves: Moves, values: Floats) -> Floats:
-    """[burn], from the seat's own [burn, tile, cell]. A burn for nothing loses a tie."""
+    """Value the turn after each burn, from the seat's own [burn, tile, cell].
+
+    A burn for nothing loses a tie.
+    """
     tiles, burning = values.max(axis=2)[None], moves.burns != NO_BURN
     turns = evaluator.turn_value(tiles[..., :ROW], tiles[..., ROW:], burning.astype(int), mine=True)
     worth: Floats = turns[0] - burning * np.float32(1e-4)

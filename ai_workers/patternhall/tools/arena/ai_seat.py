@@ -11,7 +11,10 @@ from patternhall.protocol.jobs import Turn
 
 @dataclass(frozen=True)
 class AiSeat:
-    """It counts its work instead of its time, and its human-like delay passes as game time."""
+    """Plays a seat at one of the AI's levels.
+
+    It counts its work instead of its time, and its human-like delay passes as game time.
+    """
 
     seat: int
     level: str

@@ -26,7 +26,10 @@ from patternhall.tools.harness.proxy import QUIET, address, choose_subprotocol
 
 
 class BotSeat:
-    """Its socket is served while the game waits for any seat that shares `loop`."""
+    """Plays a seat by asking an outside program.
+
+    Its socket is served while the game waits for any seat that shares `loop`.
+    """
 
     def __init__(
         self,

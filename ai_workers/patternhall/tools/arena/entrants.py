@@ -18,7 +18,7 @@ _IN_A_FILE = re.compile(r"(.+\.py):[\w.]+")
 
 
 class BadPlan(Exception):
-    """The run cannot begin. The message says what to change."""
+    """A plan whose run cannot begin. The message says what to change."""
 
 
 class Entrant(Struct, frozen=True):
@@ -29,7 +29,10 @@ class Entrant(Struct, frozen=True):
 
 
 def read_entrants(words: Sequence[str], levels: Sequence[str]) -> tuple[Entrant, ...]:
-    """A player who is entered again without a label gets a number. Raises BadPlan."""
+    """Read the players of the command line.
+
+    A player who is entered again without a label gets a number. Raises BadPlan.
+    """
     entrants: dict[str, Entrant] = {}
     for place, word in enumerate(words, 1):
         entrant = _read(word, levels)
@@ -47,7 +50,7 @@ def as_written(entrant: Entrant, place: int) -> str:
 
 
 def _label(word: str) -> str | None:
-    """A program such as `lr=0.1/bot` has none."""
+    """The label that a player was given, if any. A program such as `lr=0.1/bot` has none."""
     labelled = _LABELLED.fullmatch(word)
     if labelled is None or os.path.isfile(word) or os.path.isfile(word.split()[0]):
         return None

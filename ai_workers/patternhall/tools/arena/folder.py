@@ -21,7 +21,7 @@ PLAN, GAMES, RECORDS = "run.json", "games.jsonl", "records"
 
 
 class Folder:
-    """Everything here may raise OSError."""
+    """The folder that keeps a run's plan, games and records. Everything here may raise OSError."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -87,7 +87,7 @@ class Folder:
         return game
 
     def _write(self, name: str, data: bytes) -> None:
-        """Whole or not at all."""
+        """Write a file whole or not at all."""
         unfinished = self._path / ".unfinished"
         with unfinished.open("wb") as file:
             file.write(data + b"\n")

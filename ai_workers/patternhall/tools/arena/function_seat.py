@@ -40,7 +40,10 @@ class _Host:
             )
 
     def ask(self, name: str, given: object, seconds: float) -> Any:
-        """Raises TimeoutError or ProgramFailed."""
+        """Send the process a question, and wait for its answer.
+
+        Raises TimeoutError or ProgramFailed.
+        """
         try:
             self._pipe.send_bytes(msgspec.msgpack.encode((name, given)))
             if not self._pipe.poll(seconds):
@@ -87,7 +90,10 @@ class FunctionSeat:
         self._unseen: tuple[Event, ...] = (STARTED,)
 
     def begin(self) -> None:
-        """Raises BadPlan: a function that cannot be loaded would lose every game."""
+        """Load the function for a new game.
+
+        Raises BadPlan: a function that cannot be loaded would lose every game.
+        """
         if self._source not in _hosts:
             _hosts[self._source] = _Host(self._source)
         try:

@@ -23,7 +23,7 @@ NAME_LENGTH = 24
 
 
 class Game(Struct, frozen=True):
-    """A line of `games.jsonl`. `players` and `scores` are by seat."""
+    """One game's line in `games.jsonl`. `players` and `scores` are by seat."""
 
     number: int
     deal: int
@@ -48,11 +48,14 @@ class Played(NamedTuple):
 
 
 class Crashed(Exception):
-    """With the game's number and what happened."""
+    """A game that crashed, with its number and what happened."""
 
 
 def play_pair(plan: Plan, number: int, keep: bool = False) -> Played:
-    """The same plan and number always give the same pair. Raises Crashed or BadPlan."""
+    """Play one deal twice, with the seats swapped.
+
+    The same plan and number always give the same pair. Raises Crashed or BadPlan.
+    """
     deal_number, a, b = plan.pair(number)
     mode, played = plan.mode, Played([], [])
     options = dict(mode.options(plan.options, False))

@@ -46,13 +46,13 @@ class Plan(Struct, frozen=True):
         return every if self.replay is None else every[(self.replay - 1) // 2 :][:1]
 
     def pair(self, number: int) -> tuple[int, int, int]:
-        """Its deal, and its players in the seats of its first game."""
+        """A pair's deal, and its players in the seats of its first game."""
         pairings = self.pairings
         deal, pairing = divmod(number, len(pairings))
         return deal, *pairings[pairing]
 
     def check(self) -> None:
-        """Raises BadPlan."""
+        """Raise BadPlan if the plan cannot be played."""
         try:
             self.mode.options(self.options, False)
         except BadOptions as problem:
@@ -68,7 +68,7 @@ class Plan(Struct, frozen=True):
 
 
 def choose_game(players: Sequence[Entrant], wanted: str | None) -> str:
-    """Raises BadPlan."""
+    """Choose the game that these players will play. Raises BadPlan."""
     games = [wanted] if wanted else list(STRATEGIES)
     levels = dict.fromkeys(player.text for player in players if player.kind == "level")
     fitting = [game for game in games if set(levels) <= set(STRATEGIES[game].levels)]

@@ -31,7 +31,7 @@ class Rating(NamedTuple):
 
 
 def rate(pairs: Sequence[PairScore]) -> dict[int, Rating]:
-    """Of those who have played, whom their games must connect."""
+    """Rate those who have played. Their games must connect them all."""
     if not pairs:
         return {}
     table = np.array(pairs)

@@ -27,7 +27,7 @@ class Sitter(Protocol):
     def show(self, match: Match, events: tuple[Event, ...]) -> None: ...
 
     def move(self, match: Match) -> Move | None:
-        """None if the game's clock runs out first. Raises Overrun."""
+        """Choose a move, or give None if the game's clock runs out first. Raises Overrun."""
 
     def finish(self) -> None: ...
 
@@ -47,7 +47,10 @@ class Outcome(NamedTuple):
 
 
 def referee(match: Match, seats: Sequence[Sitter]) -> Outcome:
-    """The first seat at fault loses. One that fails only after the game keeps its result."""
+    """Play one game to its end.
+
+    The first seat at fault loses. One that fails only after the game keeps its result.
+    """
     moves: list[Move] = []
     faults: list[Fault] = []
     plans: dict[tuple[int, int], Move | None] = {}

@@ -18,7 +18,10 @@ AHEAD_PER_JOB = 8
 
 
 def play_pairs(play: Callable[[int], T], numbers: range, jobs: int) -> Generator[T, None, None]:
-    """In order, so that `jobs` changes no result. Close it to stop."""
+    """Play the pairs and yield them in order, so that `jobs` changes no result.
+
+    Close it to stop.
+    """
     jobs = min(jobs, len(numbers))
     if jobs <= 1:
         try:

@@ -12,7 +12,7 @@ from patternhall.tools.arena.strength import Pair, Tally
 
 @dataclass
 class Standing:
-    """One player's."""
+    """One player's results so far."""
 
     name: str
     overall: Tally = field(default_factory=Tally)
@@ -30,7 +30,7 @@ class Standings:
         """By player and kind: the game's number, and what happened."""
 
     def add(self, games: list[Game]) -> None:
-        """The next pair of the plan."""
+        """Count the next pair of the plan."""
         deal, a, b = self.plan.pair(self.plan.pairs[len(self.pairs)])
         pair = first_side(games)
         (first, second), (lead, next_lead) = pair

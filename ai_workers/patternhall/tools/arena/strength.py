@@ -59,7 +59,10 @@ class Tally:
         return (self.wins + self.draws / 2) / self.games
 
     def interval(self) -> Interval:
-        """95%: Wilson's, for as many coin tosses as would vary as little as these pairs do."""
+        """The score's 95% interval.
+
+        It is Wilson's, for as many coin tosses as would vary as little as these pairs do.
+        """
         mean, variance = self._moments()
         return wilson(self.score, sum(self.pairs) * mean * (1 - mean) / variance)
 

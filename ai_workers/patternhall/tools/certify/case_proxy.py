@@ -56,7 +56,10 @@ class Held:
 
 
 class CaseProxy:
-    """The proxy's handler. A case reads its counts, and holds frames or replaces `deliver`."""
+    """Handles the proxy's frames for one case.
+
+    A case reads its counts, and holds frames or replaces `deliver`.
+    """
 
     def __init__(self, patience: float) -> None:
         self.patience = patience
@@ -111,7 +114,7 @@ class CaseProxy:
             held.let_go(False)
 
     async def tell(self, tunnel: Tunnel, message: Message) -> None:
-        """Sends the client a message, without the id that `_from_client` lent to its request."""
+        """Send the client a message, without the id that `_from_client` lent to its request."""
         if tunnel.client.transport.is_closing():
             return
         if message.get("id") in self._lent:

@@ -42,7 +42,10 @@ class Declined(Exception):
 
 
 class Runner:
-    """Unless the modes are `claimed`, a program may decline one by its exit status."""
+    """Runs cases against one program.
+
+    Unless the modes are `claimed`, a program may decline one by its exit status.
+    """
 
     def __init__(
         self,
@@ -59,7 +62,10 @@ class Runner:
         self._declined: set[str] = set()
 
     async def run_cases(self, cases: Sequence[Case], jobs: int) -> AsyncGenerator[Verdict]:
-        """The plain case runs first, in every mode. Unless it fails, each other runs in one."""
+        """Run the cases, and yield each verdict.
+
+        The plain case runs first, in every mode. Unless it fails, each other runs in one.
+        """
         room_for_more = asyncio.Semaphore(jobs)
 
         async def in_turn(case: Case, modes: Sequence[str]) -> Verdict:
@@ -100,7 +106,7 @@ class Runner:
                 yield await self.judge(case, modes)
 
     async def judge(self, case: Case, modes: Sequence[str]) -> Verdict:
-        """In the first of the modes that suits both the case and the program."""
+        """Run a case in the first of the modes that suits both the case and the program."""
         for mode in modes:
             if mode not in self._declined and (mode in USUAL_MODES or not case.needs_turns):
                 try:
@@ -159,7 +165,10 @@ class Runner:
 
 
 async def _dismiss(opponent: asyncio.Task[Any]) -> None:
-    """If our own player failed, that is raised in place of a verdict that blames the client."""
+    """Stop our own player.
+
+    If our own player failed, that is raised in place of a verdict that blames the client.
+    """
     if opponent.done():
         opponent.result()
     opponent.cancel()

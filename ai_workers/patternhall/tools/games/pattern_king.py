@@ -23,7 +23,10 @@ def _recount(replay: Replay) -> Scores:
 
 
 def _points(replay: Replay, step: int, seat: int) -> int:
-    """Tiles never leave the board, so a goal that was ever complete still is."""
+    """Recount a seat's points from the board.
+
+    Tiles never leave the board, so a goal that was ever complete still is.
+    """
     view = plain(replay.matches[step].view(seat, 0))
     return sum(g["points"] for g in view["goals"][seat] if is_complete(view["board"], g["hexes"]))
 

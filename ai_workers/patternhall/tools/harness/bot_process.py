@@ -55,7 +55,7 @@ def _refuse_split_path(path: str, rest: str) -> None:
 
 
 def checked(command: Sequence[str]) -> list[str]:
-    """Raises ProgramFailed now if the command could never start."""
+    """Give the command back, or raise ProgramFailed now if it could never start."""
     if not command:
         raise ProgramFailed("the command is empty")
     program = command[0]
@@ -73,7 +73,10 @@ def checked(command: Sequence[str]) -> list[str]:
 
 
 class _Watcher(asyncio.SubprocessProtocol):
-    """Unlike `Process.wait`, this sees the exit even while a child still holds the output open."""
+    """Keeps the end of a program's output, and notes its exit.
+
+    Unlike `Process.wait`, this sees the exit even while a child still holds the output open.
+    """
 
     def __init__(self) -> None:
         self.tail = b""
@@ -92,7 +95,7 @@ class _Watcher(asyncio.SubprocessProtocol):
 
 
 class Program:
-    """`async with Program(command, url, room) as program: await program.finish(10)`.
+    """Runs a command as a player, for the length of an `async with` block.
 
     Leaving the block kills the program and all that it started in its process group.
     """
@@ -122,7 +125,10 @@ class Program:
         return self.status
 
     async def finish(self, seconds: float) -> None:
-        """Call once the game is over. Raises ProgramFailed unless it exits with 0 in time."""
+        """Wait for the program to exit, once the game is over.
+
+        Raises ProgramFailed unless it exits with 0 in time.
+        """
         try:
             status = await asyncio.wait_for(self.wait(), seconds)
         except TimeoutError:

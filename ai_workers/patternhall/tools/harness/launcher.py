@@ -58,7 +58,10 @@ class Child(subprocess.Popen[Any]):
         self._watchdog = Watchdog(self.pid, if_orphaned)
 
     def stop(self, how: signal.Signals = signal.SIGTERM) -> int:
-        """The exit status. It is killed if it takes longer than STOP_SECONDS."""
+        """Signal the process, and give its exit status.
+
+        It is killed if it takes longer than STOP_SECONDS.
+        """
         with self:
             self.send_signal(how)
             with suppress(subprocess.TimeoutExpired):
@@ -66,7 +69,7 @@ class Child(subprocess.Popen[Any]):
         return self.wait()
 
     def children(self) -> list[int]:
-        """Their pids. Needs Linux's /proc."""
+        """The pids of its children. Needs Linux's /proc."""
         listed = Path(f"/proc/{self.pid}/task/{self.pid}/children").read_text()
         return [int(pid) for pid in listed.split()]
 

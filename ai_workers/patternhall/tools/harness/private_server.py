@@ -24,7 +24,10 @@ class ServerFailed(Exception):
 
 
 class PrivateServer:
-    """Keeps its data in `folder/data`, its log in `folder/server.log`, and its ports on restart."""
+    """A server in a child process.
+
+    It keeps its data in `folder/data`, its log in `folder/server.log`, and its ports on restart.
+    """
 
     def __init__(self, folder: Path, flags: Sequence[str] = ()) -> None:
         self.data = folder / "data"
@@ -83,7 +86,7 @@ class PrivateServer:
         self.stop(signal.SIGKILL)
 
     def worker_pids(self) -> list[int]:
-        """The server's children. Needs Linux's /proc."""
+        """The pids of the server's children. Needs Linux's /proc."""
         assert self.process is not None
         return self.process.children()
 

@@ -18,7 +18,7 @@ from patternhall.tools.harness.private_server import ServerFailed
 
 
 def postgres_programs() -> Path | None:
-    """Debian keeps them off the PATH."""
+    """Find the folder of PostgreSQL's programs. Debian keeps them off the PATH."""
     if on_path := shutil.which("initdb"):
         return Path(on_path).resolve().parent
     versions = Path("/usr/lib/postgresql").glob("*/bin/initdb")
@@ -34,7 +34,7 @@ class Daemon:
         self.process: Child | None = None
 
     def pids(self) -> list[int]:
-        """Its own first, then its children's. Needs Linux's /proc."""
+        """The service's pid, and then those of its children. Needs Linux's /proc."""
         assert self.process is not None
         return [self.process.pid, *self.process.children()]
 
@@ -72,9 +72,10 @@ class Daemon:
 
 
 class PrivatePostgres:
-    """With `durable=False` it never syncs the disk, which only a crash of the machine can tell.
+    """A PostgreSQL server in a child process.
 
-    With a `primary`, it is a standby of that.
+    With `durable=False` it never syncs the disk, which only a crash of the machine can tell. With a
+    `primary`, it is a standby of that.
     """
 
     def __init__(self, folder: Path, durable: bool = True, primary: Self | None = None) -> None:
@@ -105,7 +106,10 @@ class PrivatePostgres:
         return f"postgresql://patternhall:{self._password}@127.0.0.1:{self.daemon.port}/postgres"
 
     def new_database(self) -> str:
-        """The URL of an empty one. It is only a schema, which is far cheaper to make."""
+        """Make an empty database, and give its URL.
+
+        It is only a schema, which is far cheaper to make.
+        """
         name = f"schema{next(self._names)}"
         self.ask(f"CREATE SCHEMA {name}")
         return f"{self.url()}?options=-csearch_path%3D{name}"
@@ -118,11 +122,11 @@ class PrivatePostgres:
         return self
 
     def kill(self) -> None:
-        """With no checkpoint, so that the next start recovers as from a crash."""
+        """Stop it with no checkpoint, so that the next start recovers as from a crash."""
         self.daemon.end(signal.SIGQUIT)
 
     def demote(self) -> None:
-        """Its next start is as a standby."""
+        """Make it a standby from its next start."""
         Path(self._data.name, "data", "standby.signal").touch()
 
     def ask(self, query: str) -> str:

@@ -38,7 +38,7 @@ class Tunnel(NamedTuple):
     server: Connection
 
     async def forward(self, sender: Side, data: bytes | str | list[bytes]) -> None:
-        """A list goes as the fragments of one message."""
+        """Send a frame on to the other side. A list goes as the fragments of one message."""
         with contextlib.suppress(ConnectionClosed):
             await (self.server if sender == "client" else self.client).send(data)
 
@@ -49,7 +49,7 @@ class Tunnel(NamedTuple):
 
 class ProxyHandler(Protocol):
     async def handshake(self, socket: ServerConnection, request: Request) -> Response | None:
-        """Sees each HTTP request. None lets the handshake go on."""
+        """Look at each HTTP request. None lets the handshake go on."""
 
     async def frame(self, tunnel: Tunnel, sender: Side, data: bytes | str) -> None:
         """Forwards a frame, or does not. The sender's next frame waits until this returns."""

@@ -34,7 +34,10 @@ class Sheet(TypedDict):
 
 
 def deal_sheet(rng: Random) -> Sheet:
-    """Chance is drawn in bulk, because each draw of secure randomness is a system call."""
+    """Deal a board and its targets.
+
+    Chance is drawn in bulk, because each draw of secure randomness is a system call.
+    """
     targets = _pick_targets(rng)
     while True:
         board = _plant(rng, targets)

@@ -210,7 +210,10 @@ def _begin_round(
 def _scored(
     state: ShowState, seat: int, points: int, found: tuple[Find, ...], now_ms: int
 ) -> ShowState:
-    """As in the seat's bonus window. Any answer or End breaks a row of passes."""
+    """The state after a score, in the seat's bonus window.
+
+    Any answer or End breaks a row of passes.
+    """
     scores, in_round = add_at(state.scores, seat, points), add_at(state.points, seat, points)
     return ShowState(state.round, "bonus", now_ms, scores, in_round, seat, found, 0, state.turns)
 

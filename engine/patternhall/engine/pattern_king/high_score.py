@@ -166,7 +166,10 @@ def _restart(state: SoloState) -> Step:
 
 
 def _begin_attempt(deal: Deal, attempt: Attempt) -> SoloState:
-    """Both a live restart and loading come through here, so they cannot differ."""
+    """Set the table for an attempt.
+
+    Both a live restart and loading come through here, so they cannot differ.
+    """
     goal = {card["id"]: as_goal(card) for card in deal["goals"]}.__getitem__
     table = set_table(deal, 1)._replace(
         goals=(tuple(map(goal, attempt["goals"])),),

@@ -109,7 +109,7 @@ def _goals(view: View, rng: Random) -> tuple[tuple[tuple[Goal, ...], ...], list[
     rng.shuffle(unseen)
 
     def secret() -> Goal:
-        """One that is complete would have been shown."""
+        """Take an unseen goal that is not complete, since a complete one would have been shown."""
         for card in unseen:
             if find_goal(view["board"], card["hexes"]) is None:
                 unseen.remove(card)

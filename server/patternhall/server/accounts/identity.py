@@ -132,7 +132,10 @@ class Identity:
         self.notices.tell(NameChanged(Player(player.id, DELETED, player.bot)))
 
     async def _new_guest(self, session: Session, request: ask.Hello, token: str) -> Player:
-        """A name that is not theirs to take is replaced, so that no old client is shut out."""
+        """Store a new guest.
+
+        A name that is not theirs to take is replaced, so that no old client is shut out.
+        """
         context, address, now_ms = self.context, session.address, self.context.clock.wall_ms()
         wanted = None if request.name is None else clean_name(request.name)
         context.rates.new_players.spend(address)
@@ -151,7 +154,10 @@ class Identity:
         return await write(context.store, work)
 
     async def _returning(self, session: Session, token: str) -> tuple[Player, list[str]]:
-        """Only reads, so that players can come back while the disk is full."""
+        """Find the player of a token, and their unfinished rooms.
+
+        Only reads, so that players can come back while the disk is full.
+        """
         context, address, now_ms = self.context, session.address, self.context.clock.wall_ms()
 
         def work(sql: Sql) -> tuple[Player, int, list[str]]:

@@ -21,7 +21,7 @@ def wrong_passkey() -> Refusal:
 
 
 def check_new(request: AddPasskey, challenge: bytes, player_id: str) -> Passkey:
-    """Raises Refusal."""
+    """Verify a new passkey, or raise Refusal."""
     response = {"clientDataJSON": request.client_data, "attestationObject": request.attestation}
     try:
         origin = parse_client_data_json(base64url_to_bytes(request.client_data)).origin
@@ -40,7 +40,7 @@ def check_new(request: AddPasskey, challenge: bytes, player_id: str) -> Passkey:
 
 
 def check_use(request: UsePasskey, challenge: bytes, passkey: Passkey) -> int:
-    """The passkey's new count of uses. Raises Refusal."""
+    """Verify a passkey's signature, and give its new count of uses. Raises Refusal."""
     response = {
         "clientDataJSON": request.client_data,
         "authenticatorData": request.authenticator_data,

@@ -8,7 +8,7 @@ from patternhall.server.adapters.db.threaded_store import CannotStart
 
 @contextmanager
 def cluster_extra(needed_by: str) -> Iterator[None]:
-    """Around an import of them. Raises CannotStart."""
+    """Turn a failed import of the cluster's drivers into CannotStart."""
     try:
         yield
     except ImportError as missing:

@@ -35,7 +35,7 @@ class AdminDispatch:
         self._handlers.update(handlers)
 
     async def run(self, message: bytes) -> Rows:
-        """Raises Refusal."""
+        """Carry out an admin command, or raise Refusal."""
         command = self._read(message)
         per_node = isinstance(command, Query) and command.per_node
         if per_node and (answers := await self.fanout.ask(message)):

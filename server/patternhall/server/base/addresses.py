@@ -7,7 +7,10 @@ Address = IPv4Address | IPv6Address
 
 
 def _parse(text: str) -> Address | None:
-    """Some proxies add a port, and dual-stack sockets give IPv4 addresses in IPv6 form."""
+    """Read an IP address.
+
+    Some proxies add a port, and dual-stack sockets give IPv4 addresses in IPv6 form.
+    """
     text = text.strip()
     if text.startswith("["):
         text = text[1:].partition("]")[0]
@@ -21,7 +24,10 @@ def _parse(text: str) -> Address | None:
 
 
 def _key(address: Address) -> str:
-    """One IPv6 customer has a whole /64 to choose addresses from."""
+    """Spell an address as limits count it.
+
+    One IPv6 customer has a whole /64 to choose addresses from.
+    """
     return str(address if address.version == 4 else ip_network((address, 64), strict=False))
 
 

@@ -16,7 +16,10 @@ class Calendar(Struct, frozen=True):
     """From and to, oldest first."""
 
     def at(self, now_ms: int, longest_step_ms: int) -> "Calendar":
-        """A jump that ends in the future has been taken back."""
+        """The calendar after a look at the clock.
+
+        A jump that ends in the future has been taken back.
+        """
         jumps = [(start, min(end, now_ms)) for start, end in self.jumps if start < now_ms]
         if now_ms - self.last_ms > longest_step_ms:
             jumps.append((self.last_ms, now_ms))

@@ -54,7 +54,10 @@ class Alarm:
         self._timer, self._when = None, inf
 
     def close(self) -> None:
-        """For good. It lets go of its owner, who can then be freed without the cycle collector."""
+        """Cancel the alarm for good.
+
+        It lets go of its owner, who can then be freed without the cycle collector.
+        """
         self.cancel()
         self._ring = lambda: None
 
@@ -68,7 +71,7 @@ def iso_time(wall_ms: int) -> str:
 
 
 def utc_minute(wall_ms: int) -> str:
-    """For people to read."""
+    """Write a time to the minute, for people to read."""
     return f"{iso_time(wall_ms)[:16].replace('T', ' ')} UTC"
 
 

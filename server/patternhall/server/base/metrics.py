@@ -20,7 +20,7 @@ SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 
 
 
 class Histogram(Collector):
-    """For the reactor's thread alone, and so without the two locks of the library's own."""
+    """A histogram for the reactor's thread alone, and so without the library's two locks."""
 
     def __init__(self, name: str, text: str) -> None:
         self._name, self._text = name, text
@@ -41,7 +41,7 @@ class Histogram(Collector):
 
 
 class Actions(Collector):
-    """A counter without a lock, for the same reason."""
+    """Counts actions by game, on the reactor's thread alone and so without a lock."""
 
     def __init__(self) -> None:
         self._counts = dict.fromkeys(GAMES, 0)

@@ -39,7 +39,7 @@ def network_key(typed: str) -> str | None:
 
 
 def span_of(key: str) -> Span | None:
-    """None if the key is no address or network, such as a player's id."""
+    """The ends of a network, or None for any other key, such as a player's id."""
     try:
         network = ip_network(key)
     except ValueError:

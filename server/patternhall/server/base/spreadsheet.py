@@ -29,7 +29,10 @@ Cell = str | int | float | Moment | None
 
 
 def csv_lines(rows: Iterable[Iterable[Cell]]) -> Iterator[bytes]:
-    """A string that would be run, or turned into a number, gets an apostrophe in front."""
+    """Encode rows as CSV.
+
+    A string that would be run, or turned into a number, gets an apostrophe in front.
+    """
     yield codecs.BOM_UTF8
     for row in rows:
         line, cells = io.StringIO(), [_cell(value) for value in row]

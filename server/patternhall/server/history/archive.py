@@ -52,7 +52,7 @@ class Size(NamedTuple):
 
     @property
     def whole_cost(self) -> int:
-        """In look-ups, of `read_finished`."""
+        """What `read_finished` costs, in look-ups."""
         return (self.entries + self.entries_to_load) // ENTRIES_PER_QUERY
 
     def page_cost(self, steps: int) -> int:
@@ -96,7 +96,10 @@ class Finished(NamedTuple):
 
 
 def measure(sql: Sql, code: str, reader_id: str | None, today: str) -> Size:
-    """Raises Refusal: `no_room`, `forbidden`, or `illegal` for a game that is not over."""
+    """Find the size of a finished game's log.
+
+    Raises Refusal: `no_room`, `forbidden`, or `illegal` for a game that is not over.
+    """
     first = rooms.read_span(sql, code, 0, 0) if is_room_code(code) else []
     if not first:
         raise no_room()
@@ -111,7 +114,7 @@ def measure(sql: Sql, code: str, reader_id: str | None, today: str) -> Size:
 
 
 def read_finished(sql: Sql, code: str, reader_id: str | None, today: str) -> Finished:
-    """Raises Refusal, as `measure` does."""
+    """Read the whole of a finished game. Raises Refusal, as `measure` does."""
     loaded, finished_ms = _load_finished(sql, code, reader_id, today)
     entries = (decode_entry(body) for _, _, body in rooms.read_log(sql, code, whole=True))
     moves = [entry for entry in entries if isinstance(entry, dict)]
@@ -123,7 +126,10 @@ def read_finished(sql: Sql, code: str, reader_id: str | None, today: str) -> Fin
 def read_page(
     sql: Sql, code: str, reader_id: str | None, today: str, seat: int | None, start: int, limit: int
 ) -> ReplayPage:
-    """Of a game with checkpoints, it reads little more than it shows. Raises Refusal."""
+    """Read one page of a replay.
+
+    Of a game with checkpoints, it reads little more than it shows. Raises Refusal.
+    """
     state = _load_finished(sql, code, reader_id, today)[0].state
     head = state.head
     assert state.match is not None
@@ -162,7 +168,7 @@ def _load_finished(sql: Sql, code: str, reader_id: str | None, today: str) -> tu
 
 
 def _steps(head: Head, checkpoint: Checkpointed | None, moves: Iterable[Move]) -> Steps:
-    """From the start, or from the step after a checkpoint."""
+    """Replay the moves from the start, or from the step after a checkpoint."""
     if checkpoint:
         match = Match.restore(head.mode, head.created.deal, head.setup, checkpoint.match)
     else:
@@ -174,12 +180,15 @@ def _steps(head: Head, checkpoint: Checkpointed | None, moves: Iterable[Move]) -
 
 
 def _next_step(checkpoint: Checkpointed | None) -> int:
-    """A game with checkpoints has no secret moves, so the match's `seq` counts its steps."""
+    """The number of the first step after a checkpoint.
+
+    A game with checkpoints has no secret moves, so the match's `seq` counts its steps.
+    """
     return int(checkpoint.match["seq"]) if checkpoint else 1
 
 
 def _checkpoint_before(sql: Sql, head: Head, step: int) -> tuple[int, Checkpointed | None]:
-    """The last one from which that step can be reached, or else the start, and its entry's seq.
+    """Find the last checkpoint from which a step can be reached, or the start, with its seq.
 
     An entry is at most one move, so no jump goes too far. Each covers half the way or more.
     """

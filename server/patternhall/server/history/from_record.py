@@ -19,7 +19,10 @@ from patternhall.server.store.occupant import AI_PREFIX, Occupant
 
 
 def store_record(sql: Sql, record: Record, wall_ms: int, rng: Random) -> str:
-    """Gives the room's code. The record must verify, and the store be empty. Nobody is rated."""
+    """Store a record as a finished room, and give its code.
+
+    The record must verify, and the store be empty. Nobody is rated.
+    """
     code = record.room if ids.is_room_code(record.room) else ids.new_code(rng)
     seats = _add_players(sql, record, wall_ms, rng)
     created = Created(
@@ -64,7 +67,7 @@ def _add_players(sql: Sql, record: Record, wall_ms: int, rng: Random) -> tuple[O
 
 
 def _finished_ms(record: Record, wall_ms: int) -> int:
-    """A record may hold any text there."""
+    """Read when a record's game finished, though the record may hold any text there."""
     with suppress(ValueError, OverflowError):
         finished_ms = round(datetime.fromisoformat(record.finished_at).timestamp() * 1000)
         if 0 <= finished_ms <= wall_ms:

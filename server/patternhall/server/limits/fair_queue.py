@@ -120,7 +120,7 @@ class FairQueue(Generic[T]):
         return item in self._places
 
     def __iter__(self) -> Iterator[T]:
-        """Oldest first."""
+        """Yield the items, oldest first."""
         return iter(self._places)
 
     @property
@@ -143,7 +143,10 @@ class FairQueue(Generic[T]):
         return now - min(own, next(iter(self._turns.since.values()), now))
 
     def add(self, item: T, payer: Payer, order: Order = (), urgent: bool = False) -> None:
-        """`order` sorts one player's items. An urgent one goes before the rest of its address's."""
+        """Queue an item.
+
+        `order` sorts one player's items. An urgent one goes before the rest of its address's.
+        """
         address, player = self._places[item] = payer._replace(player=_URGENT) if urgent else payer
         line = self._lines.get(address) or self._lines.setdefault(address, _Line())
         if player not in line.items:

@@ -43,7 +43,10 @@ class Payers:
         """In a cluster, this has the other nodes `learn` the same."""
 
     def of(self, player_id: str) -> Payer:
-        """One who is not known counts as an address of their own, and so does an address."""
+        """Who pays for this player's work.
+
+        One who is not known counts as an address of their own, and so does an address.
+        """
         seen = self._seen.get(player_id)
         return Payer(seen[0] if seen else player_id, player_id)
 

@@ -46,7 +46,7 @@ class Rate:
     def __init__(
         self, settings: Settings, name: str, period: float, clock: Clock, times: float = 1
     ) -> None:
-        """In each `period` of seconds, a key may spend `times` the setting called `name`."""
+        """Let a key spend `times` the setting called `name` in each `period` of seconds."""
         self._settings, self._name, self._period, self._clock = settings, name, period, clock
         self._allowance: float = max(1, getattr(settings, name) * times)
         self._whole_at: OrderedDict[str, float] = OrderedDict()
@@ -74,7 +74,7 @@ class Rate:
             raise over_limit(self._settings, self._name, wait=wait)
 
     def charge(self, key: str, cost: int = 1) -> None:
-        """A negative cost is a refund."""
+        """Take a cost from the key's allowance. A negative cost is a refund."""
         self.deduct(key, cost)
         if self.on_charge:
             self.on_charge(key, cost)
@@ -103,7 +103,7 @@ class AddressRate:
         self._modest = Rate(settings, name, 2 * period, clock, 2 * times / CLASS_SIZE)
 
     def spend(self, address: str, player_id: str, cost: int) -> None:
-        """Raises Refusal."""
+        """Charge the address, or raise Refusal if it cannot afford this for that player."""
         if not self._modest.wait(player_id, cost):
             self.rate.check(address, cost)
         elif wait := self.rate.wait(address, cost, RESERVE):
@@ -122,13 +122,13 @@ class PlayerRate:
         self.own, self.shared, self._payers = own, shared, payers
 
     def spend(self, player_id: str, cost: int = 1, address_cost: int | None = None) -> None:
-        """Raises Refusal."""
+        """Charge the player and their address, or raise Refusal if either cannot afford it."""
         self.own.check(player_id, cost)
         self.shared.spend(self._payers.of(player_id).address, player_id, address_cost or cost)
         self.own.charge(player_id, cost)
 
     def charge(self, player_id: str, cost: int) -> None:
-        """For work whose size is known only when it is done."""
+        """Charge without a check, for work whose size is known only when it is done."""
         self.shared.charge(self._payers.of(player_id).address, player_id, cost)
         self.own.charge(player_id, cost)
 

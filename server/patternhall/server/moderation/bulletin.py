@@ -23,7 +23,10 @@ EVERY_SECONDS = 600
 
 
 class BulletinBoard:
-    """It also deletes timed bans as they end, since that puts a player back in the rankings."""
+    """Keeps this node's copy of the bulletin up to date.
+
+    It also deletes timed bans as they end, since that puts a player back in the rankings.
+    """
 
     def __init__(self, context: Context) -> None:
         self._context = context
@@ -69,7 +72,7 @@ class BulletinBoard:
 
 
 def _read(sql: Sql, now_ms: int) -> tuple[Bulletin, list[int]]:
-    """With the times at which something ends."""
+    """Read the bulletin, with the times at which something in it ends."""
     pin = pin_and_pause.pinned(sql, now_ms)
     pause_ms = pin_and_pause.guests_paused_until(sql, now_ms)
     bulletin = Bulletin(

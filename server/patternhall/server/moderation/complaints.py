@@ -71,7 +71,7 @@ class Complaints:
         reply(ask.BlockList(await session.query(lambda sql: blocks.of_player(sql, own_id))))
 
     def _pay(self, session: Session, other_id: str) -> str:
-        """Gives the sender's id."""
+        """Charge the sender for a request about another player, and give the sender's id."""
         if other_id == session.player.id:
             raise Refusal("illegal", "that is your own id: give another player's")
         self.context.rates.queries.spend(session.player.id, WRITE_COST)

@@ -113,7 +113,10 @@ class Moderators:
         reply(Ok())
 
     async def _actor(self, session: Session) -> Actor:
-        """Pays for an operation. A read turns strangers away, so that they never cost a commit."""
+        """Charge for an operation, and give its actor.
+
+        A read turns strangers away, so that they never cost a commit.
+        """
         await self._look(session, lambda sql: None, OPERATION_COST)
         return Actor(session.player.id, session.token_hash)
 

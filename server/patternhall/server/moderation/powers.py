@@ -38,7 +38,7 @@ from patternhall.server.tournaments.runner import Runner
 
 
 class Actor(NamedTuple):
-    """Who says that they may: the host, or a player who is yet to be checked."""
+    """Whoever asks for an operation: the host, or a player who is yet to be checked."""
 
     player_id: str | None
     token_hash: str = ""
@@ -60,7 +60,7 @@ HOST = Actor(None)
 
 @dataclass(frozen=True)
 class Powers:
-    """Every method raises Refusal."""
+    """The operations of moderators and the host. Every method raises Refusal."""
 
     context: Context
     router: Router
@@ -69,7 +69,7 @@ class Powers:
     tournaments: Runner
 
     async def grant(self, player_id: str, undo: bool) -> Player:
-        """For the host alone."""
+        """Make a player a moderator, or undo that. Only the host may."""
         now_ms = self.context.clock.wall_ms()
 
         def work(sql: Sql) -> tuple[Player, Entry]:
@@ -85,7 +85,7 @@ class Powers:
         return player
 
     async def rename(self, actor: Actor, player_id: str, typed: str | None, lock: bool) -> Player:
-        """Only the host may give out a reserved name."""
+        """Rename a player. Only the host may give out a reserved name."""
         name = self.names.make_up(self.context.rng) if typed is None else clean_name(typed)
 
         def work(sql: Sql) -> tuple[Player, Entry]:
@@ -101,7 +101,7 @@ class Powers:
         return renamed
 
     async def ban(self, actor: Actor, typed: str, reason: str, minutes: int | None) -> str:
-        """Gives the subject as we spell it."""
+        """Ban a player, an address or a network, and give the subject as we spell it."""
         network, now_ms = network_key(typed), self.context.clock.wall_ms()
         subject, until_ms = network or typed, self._after(minutes)
 
@@ -131,7 +131,7 @@ class Powers:
         return await self._do(actor, work)
 
     async def unlist(self, actor: Actor, player_id: str, typed: str, undo: bool) -> str:
-        """Gives the board as we spell it."""
+        """Take a player off a board or undo that, and give the board as we spell it."""
         if typed not in GAMES and not typed[:1].isdigit():
             games = ", ".join(GAMES)
             raise Refusal("malformed", f"the board is a game ({games}) or a Daily's date")
@@ -146,7 +146,10 @@ class Powers:
         return await self._do(actor, work)
 
     async def close_room(self, actor: Actor, typed: str) -> str:
-        """The room commits for itself, so the log comes first: nothing is closed unlogged."""
+        """Close a room.
+
+        The room commits for itself, so the log comes first: nothing is closed unlogged.
+        """
         code = tidy(typed)
 
         def work(sql: Sql) -> tuple[str, Entry]:
@@ -161,7 +164,7 @@ class Powers:
         return code
 
     async def take_down(self, actor: Actor, typed: str) -> None:
-        """A tournament. As for a room, the log comes first."""
+        """Take down a tournament. As for a room, the log comes first."""
         code = tidy(typed)
         await self._do(actor, lambda sql: (saved.load(sql, code), Entry("take_down", code)))
         await self.tournaments.take_down(code)
@@ -174,7 +177,7 @@ class Powers:
         )
 
     async def pause_guests(self, actor: Actor, minutes: int) -> int | None:
-        """Gives the pause's end."""
+        """Pause the admission of new guests, and give the pause's end."""
         until_ms = self._after(minutes)
         entry = Entry("pause_guests" if until_ms else "admit_guests", detail=_detail("", until_ms))
         await self._change_bulletin(

@@ -62,7 +62,10 @@ def _translation() -> dict[int, str]:
 
 
 def skeleton(text: str) -> str:
-    """Equal for texts that look the same, whatever their accents, spaces and punctuation."""
+    """Reduce a text to a form that is equal for all that look the same.
+
+    Accents, spaces and punctuation do not count.
+    """
     table = _translation()
     text = normalize("NFKD", normalize("NFD", text).translate(table)).translate(table)
     text = _UNSEEN.sub("", normalize("NFD", text.lower()).translate(table).lower())
@@ -71,8 +74,9 @@ def skeleton(text: str) -> str:
 
 @lru_cache(maxsize=1024)
 def readings(text: str) -> frozenset[str]:
-    """Two texts share one if they look the same, or would in another case.
+    """The skeletons of a text.
 
-    One skeleton is not enough, because capital Nu looks like N, but small nu like v.
+    Two texts share one if they look the same, or would in another case. One skeleton is not enough,
+    because capital Nu looks like N, but small nu like v.
     """
     return frozenset(map(skeleton, (text, text.casefold()))) - {""}

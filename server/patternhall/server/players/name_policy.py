@@ -23,7 +23,10 @@ _BLOCKED = "it has a word that the host does not allow"
 
 
 class NamePolicy:
-    """Methods that take `sql` run on the store's thread."""
+    """Decides which names and titles are allowed.
+
+    Methods that take `sql` run on the store's thread.
+    """
 
     def __init__(self, blocked_words: Iterable[str]) -> None:
         self._blocked = WordList(blocked_words)
@@ -37,7 +40,7 @@ class NamePolicy:
         return "Guest"
 
     def title(self, typed: str) -> str:
-        """A tournament's, cleaned. Raises Refusal."""
+        """Clean a tournament's title, or raise Refusal if it is not allowed."""
         title = clean_title(typed)
         if self._blocked.found_in(title):
             raise bad("title", f"{_BLOCKED}: choose another")
@@ -56,13 +59,16 @@ class NamePolicy:
         return None
 
     def check(self, sql: Sql, player_id: str, name: str) -> None:
-        """Raises Refusal. A name that a player already has stays theirs."""
+        """Raise Refusal if the player may not have this name.
+
+        A name that a player already has stays theirs.
+        """
         objection = self.objection(sql, player_id, name)
         if objection and players.names(sql, [player_id]).get(player_id) != name:
             raise bad("name", f"{objection}: choose another")
 
     def rename_self(self, sql: Sql, player_id: str, name: str) -> None:
-        """Raises Refusal."""
+        """Give a player the name that they chose, or raise Refusal."""
         self.check(sql, player_id, name)
         if not players.rename_unless_locked(sql, player_id, name):
             raise Refusal("forbidden", "a moderator has locked your name")

@@ -21,7 +21,10 @@ is written without spaces."""
 
 
 class WordList:
-    """An entry matches whole words. With `*` before or after it, that end may be inside one."""
+    """Finds listed words in a name.
+
+    An entry matches whole words. With `*` before or after it, that end may be inside one.
+    """
 
     def __init__(self, entries: Iterable[str] = ()) -> None:
         self._ends: dict[str, set[tuple[bool, bool]]] = {}

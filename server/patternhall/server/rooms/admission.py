@@ -54,7 +54,10 @@ class Admission:
             raise over_limit(settings, "ai_lag_ms")
 
     def deal(self, spec: RoomSpec) -> NewRoom:
-        """Raises Refusal. The caller stores the room, and then has the router open it."""
+        """Admit and deal a new room, or raise Refusal.
+
+        The caller stores the room, and then has the router open it.
+        """
         context = self._context
         self.admit_game(spec.has_ai, spec.creator or "")
         if spec.creator:
@@ -81,12 +84,12 @@ class Admission:
             raise over_limit(settings, "entries_per_room", "start another game", 60)
 
     def charge_load(self, waiting: Sequence[Call], state: RoomState) -> None:
-        """To the first who asked for the room."""
+        """Charge the loading of a room to the first who asked for it."""
         if waiting and (cost := _entries(state) // ENTRIES_PER_MOVE):
             self._context.rates.moves.charge(waiting[0].viewer.player.id, cost)
 
 
 def _entries(state: RoomState) -> int:
-    """How many it takes to load the room."""
+    """How many entries it takes to load the room."""
     head = state.head
     return state.length - (head.checkpoint_seq and head.checkpoint_seq - head.started_seq)

@@ -45,7 +45,7 @@ def turn_task(match: Match, seat: int, level: str, now_ms: int) -> Turn:
 
 
 def read_action(fields: object) -> Action | None:
-    """A worker's action gets the same check as a player's."""
+    """Check a worker's action as a player's is checked."""
     try:
         action: Action = msgspec.convert(fields, Action)
     except msgspec.ValidationError:
@@ -116,7 +116,7 @@ class AiSeats:
         return bool(self._viewers.size or state.head.players)
 
     def _hurry(self, now: float) -> None:
-        """Nobody waits for the AI (R6): once its next moves are known, skip to the first."""
+        """Skip to the AI's first move once its next ones are known, as nobody waits for it (R6)."""
         moves = self._pending.values()
         if 0 < self._alone == len(moves) and not any(move.job for move in moves):
             wait = max(0, self.next_at - now)

@@ -20,7 +20,7 @@ LoadAll = Callable[[Sql, Sequence[str]], dict[str, Loaded | Exception]]
 
 
 class BatchLoader:
-    """One read at a time, so that a player's own never waits behind them all."""
+    """Loads rooms one batch at a time, so that a player's own read never waits behind them all."""
 
     def __init__(self, clock: Clock, store: Store, load_all: LoadAll) -> None:
         self._clock, self._store, self._load_all = clock, store, load_all

@@ -24,15 +24,18 @@ class Viewer(Protocol):
 
     @property
     def gone(self) -> bool:
-        """Its calls still take effect, but it can follow no room."""
+        """Whether it has disconnected. Its calls still take effect, but it can follow no room."""
 
     def send(self, message: bytes, /) -> None:
-        """Never blocks, and never calls back."""
+        """Send a message, without ever blocking or calling back."""
 
     def refuse(self, request_id: int | None, refusal: Refusal) -> None: ...
 
     def follow(self, code: str, live: bool) -> None:
-        """The room now sends it updates. It is told again when the room stops being live."""
+        """Note that the room now sends this viewer updates.
+
+        It is told again when the room stops being live.
+        """
 
     def unfollow(self, code: str) -> None: ...
 
@@ -49,7 +52,7 @@ class AcceptRematch(RoomRequest, tag="take_up", frozen=True):
 
 
 class ForfeitNoShows(RoomRequest, tag="forfeit_no_shows", frozen=True):
-    """A tournament has waited this many seconds for each seat's first action."""
+    """Asks a room to forfeit its no-shows, after a tournament has waited this many seconds."""
 
     seconds: int
 
@@ -64,7 +67,7 @@ class Call(Struct, frozen=True):
     """The prompt that `answer` is for."""
 
     def reply(self, ok: Ok) -> None:
-        """`ok` must have the request's id."""
+        """Send the `ok`, which must have the request's id."""
         if self.request.id is not None:
             self.viewer.send(encode(ok))
 

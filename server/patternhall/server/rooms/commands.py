@@ -129,7 +129,10 @@ def force_close(room: Room, call: Call, request: ForceClose) -> None:
 
 
 def end_race(room: Room, call: Call, request: ask.EndRace) -> None:
-    """The players who still run give up. The AI, left alone, is then hurried to its end."""
+    """End a race by having the players who still run give up.
+
+    The AI, left alone, is then hurried to its end.
+    """
     state = room.state
     if call.viewer.player.id != state.head.created.creator:
         raise Refusal("forbidden", "only the room's creator can end its race")
@@ -171,7 +174,7 @@ def rematch(room: Room, call: Call, request: ask.RoomRequest) -> None:
 
 
 def accept_rematch(room: Room, call: Call, request: AcceptRematch) -> None:
-    """If the offer was withdrawn, asking again makes a new one."""
+    """Join the room of a rematch, or make a new offer if that one was withdrawn."""
     (rematch if room.state.head.closed else join)(room, call, request)
 
 

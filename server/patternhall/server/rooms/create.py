@@ -63,7 +63,7 @@ def check_game(game: str) -> None:
 
 
 def spec_from(request: Create, player: Player) -> RoomSpec:
-    """Raises Refusal."""
+    """Work out the room that a `create` asks for, or raise Refusal."""
     check_game(request.game)
     mode = MODES.get((request.game, request.mode))
     if mode is None:
@@ -85,7 +85,10 @@ def quick_match_spec(game: str, players: list[Player]) -> RoomSpec:
 
 
 async def within_daily_limit(context: Context, spec: RoomSpec) -> RoomSpec:
-    """Unrated if its players have had their rated games today, so that they know from the start."""
+    """Make a room unrated if its players have had their rated games today.
+
+    They then know it from the start.
+    """
     if not spec.rated:
         return spec
     ids, wall_ms = [seat.id for seat in spec.seats if seat], context.clock.wall_ms()
@@ -94,7 +97,10 @@ async def within_daily_limit(context: Context, spec: RoomSpec) -> RoomSpec:
 
 
 def challenge_spec(game: str, options: Plain | None, player: Player, other: Player) -> RoomSpec:
-    """It is private, but has a public room's clock. Raises Refusal."""
+    """Specify a challenge's room, which is private but has a public room's clock.
+
+    Raises Refusal.
+    """
     check_game(game)
     mode, both = _match_mode(game), (Occupant.of(player), Occupant.of(other))
     checked = checked_options(mode, options, public=True)
@@ -102,7 +108,10 @@ def challenge_spec(game: str, options: Plain | None, player: Player, other: Play
 
 
 def rematch_spec(head: Head, asker: str) -> RoomSpec:
-    """The asker and the AI sit down at once. The other seats wait for those who had them."""
+    """Specify the room of a rematch.
+
+    The asker and the AI sit down at once. The other seats wait for those who had them.
+    """
     created = head.created
     reserved = created.reserved if head.closed and created.reserved else head.seats
     seats = tuple(who if who and (who.level or who.id == asker) else None for who in reserved)
@@ -144,7 +153,10 @@ def _match_mode(game: str) -> AnyMode:
 
 
 def checked_options(mode: AnyMode, asked: Plain | None, public: bool) -> Options:
-    """With the defaults filled in, also for those that are nil. Raises Refusal."""
+    """Check a room's options, and fill in the defaults, also for those that are nil.
+
+    Raises Refusal.
+    """
     given = {name: value for name, value in (asked or {}).items() if value is not None}
     try:
         return dict(mode.options(given, public))

@@ -15,7 +15,7 @@ from patternhall.server.store.occupant import Occupant
 
 
 def check_opponent(sql: Sql, reserved: Sequence[Occupant | None]) -> None:
-    """Raises Refusal."""
+    """Raise Refusal if a two-seat room keeps a seat for a deleted player."""
     awaited = _pair(reserved)
     if len(players.names(sql, awaited)) < len(awaited):
         raise Refusal("no_player", "your opponent's player has been deleted")
@@ -33,5 +33,8 @@ async def _close(room: Room, deleted: Player) -> None:
 
 
 def _pair(reserved: Sequence[Occupant | None]) -> list[str]:
-    """A larger room can start without one of its players."""
+    """The people and bots for whom a two-seat room keeps its seats.
+
+    A larger room can start without one of its players.
+    """
     return [who.id for who in reserved if who and not who.level] if len(reserved) == 2 else []

@@ -27,7 +27,10 @@ def may_abort(state: RoomState, seat: int) -> bool:
 
 
 def lapse_aborts(state: RoomState, seat: int) -> bool:
-    """Whether it would by letting its open prompt lapse. All its earlier ones have lapsed."""
+    """Whether the seat would abort the game by letting its open prompt lapse.
+
+    All its earlier ones have lapsed.
+    """
     match = state.match
     if match is None or not may_abort(state, seat) or not match.prompt(seat):
         return False

@@ -22,7 +22,10 @@ SKEW_SECONDS = 1
 
 
 class GameClock:
-    """`float` times are the clock's seconds; `_ms` times are game time."""
+    """Keeps a room's game time, and knows what falls due when.
+
+    `float` times are the clock's seconds; `_ms` times are game time.
+    """
 
     __slots__ = (
         "_attendance_at",
@@ -59,11 +62,17 @@ class GameClock:
 
     @property
     def challenge_ends_at(self) -> float:
-        """Until a game starts, its time counts from the room's creation."""
+        """When an unanswered challenge expires.
+
+        Until a game starts, its time counts from the room's creation.
+        """
         return self._origin + CHALLENGE_SECONDS
 
     def give_back_delay(self, match: Match, now: float) -> None:
-        """Call as a move is shown. If the store held it up, game time has stood still meanwhile."""
+        """Give back the game time for which the store held up a move.
+
+        Call it as the move is shown.
+        """
         late_ms = (now - self._origin) * self._ms_per_second - match.at_ms
         if late_ms > DELAY_MS and _gives_time_back(match):
             self.set_time(now, match.at_ms)
@@ -117,7 +126,10 @@ class GameClock:
                 self._attendance_at = (max if everyone else min)(away.values()) + ABANDON_SECONDS
 
     def note_overdue(self, state: RoomState, viewers: Viewers, at: float) -> None:
-        """Call with the time at which a player asked to return: if too late, it saves no seat."""
+        """Note who was overdue at the time when a player asked to return.
+
+        A return that comes too late saves no seat.
+        """
         match = state.match
         if match and match.deadline is not None and not (self.paused or match.mode.facts.timed):
             away = self._away(state, viewers)
@@ -192,7 +204,10 @@ def _idle_racers(state: RoomState, viewers: Viewers) -> dict[int, int]:
 
 
 def _gives_time_back(match: Match) -> bool:
-    """R4. A run against the clock does so only until its board is out."""
+    """Whether the game gives back the time that an outage took (R4).
+
+    A run against the clock does so only until its board is out.
+    """
     if not match.mode.facts.timed:
         return match.deadline is not None
     return match.mode.deadline(match.mode.resume(match.state, match.at_ms + 1)) != match.deadline

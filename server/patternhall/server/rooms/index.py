@@ -46,7 +46,10 @@ def update(sql: Sql, before: RoomState, state: RoomState, wall_ms: int) -> None:
 
 
 def _leave_queue(sql: Sql, state: RoomState) -> None:
-    """A person cannot play two games against players and the clock at once. A bot can."""
+    """Take the people in a game that has begun out of the queue.
+
+    A person cannot play two games against players and the clock at once. A bot can.
+    """
     players = state.head.players
     if state.match and state.match.deadline is not None and len(players) > 1:
         seekers.remove(sql, (), [player.id for player in players if player.kind == "human"])
@@ -66,7 +69,10 @@ def _summary(state: RoomState) -> Summary:
 
 
 def _members(state: RoomState) -> dict[str, int | None]:
-    """Each one's seat. A creator who has none is a member until the room ends."""
+    """The room's members, each with their seat.
+
+    A creator who has none is a member until the room ends.
+    """
     head = state.head
     members = {player.id: head.seat_of(player.id) for player in head.players}
     if head.created.creator and not state.over:
@@ -75,7 +81,7 @@ def _members(state: RoomState) -> dict[str, int | None]:
 
 
 def _only_adds_members(before: RoomState, state: RoomState) -> bool:
-    """Then a join costs one row, however many sit in the room."""
+    """Whether a change only adds members, so that a join costs one row in a room of any size."""
     return not state.over and _members(before).items() <= _members(state).items()
 
 

@@ -37,7 +37,10 @@ class _Caller:
 def call_room(
     context: Context, router: Router, player: Player, request: RoomRequest
 ) -> Deferred[None]:
-    """The request must have an id. Fails with the room's Refusal."""
+    """Make a request of a room, and wait for its reply.
+
+    The request must have an id. Fails with the room's Refusal.
+    """
     caller = _Caller(player)
     router.submit(Call(caller, request, context.clock.now()))
     return caller.replied

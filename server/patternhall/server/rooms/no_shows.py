@@ -10,10 +10,11 @@ from patternhall.server.rooms.room import Room
 
 
 def forfeit_no_shows(room: Room, call: Call, request: ForfeitNoShows) -> None:
-    """A no-show has never acted, and has been away for the whole wait or let a turn run out.
+    """Forfeit the seats of those who have not shown up.
 
-    An outage starts the wait again. The reply is `ok` once nobody can be one any more, and
-    until then `illegal`.
+    A no-show has never acted, and has been away for the whole wait or let a turn run out. An outage
+    starts the wait again. The reply is `ok` once nobody can be one any more, and until then
+    `illegal`.
     """
     match, seats = room.state.match, room.state.head.seats
     if match is None or room.state.over:

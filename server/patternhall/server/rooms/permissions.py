@@ -13,7 +13,10 @@ def seat_or_refuse(head: Head, player_id: str) -> int:
 
 
 def check_may_see(head: Head, player_id: str | None, today: str) -> None:
-    """Anyone with a room's code may see it, except a Daily whose board is still in use (H20)."""
+    """Raise Refusal unless the player may see the room.
+
+    Anyone with a room's code may see it, except a Daily whose board is still in use (H20).
+    """
     day = head.created.day
     if day and day >= today and player_id != head.created.creator:
         raise Refusal("forbidden", "a Daily is private until its day is over (UTC)")

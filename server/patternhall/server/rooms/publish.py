@@ -8,7 +8,10 @@ from patternhall.server.rooms.viewers import Viewers
 
 
 class Publisher:
-    """It also has the game clock take attendance, since a change may bring or end an absence."""
+    """Sends a room's viewers their updates after each kind of change.
+
+    It also has the game clock take attendance, since a change may bring or end an absence.
+    """
 
     __slots__ = ("_game_clock", "_viewers")
 
@@ -34,7 +37,10 @@ class Publisher:
     def after_reload(
         self, before: RoomState, state: RoomState, shown: tuple[object, ...], now: float
     ) -> None:
-        """A commit that seemed to fail may have landed. `shown` is `public_state` from before."""
+        """Update the viewers after a reload, since a commit that seemed to fail may have landed.
+
+        `shown` is `public_state` from before.
+        """
         viewers, paused = self._viewers, self._game_clock.paused
         now_ms = self._game_clock.game_ms(now, state.match)
         if self.public_state(state) != shown:
@@ -47,7 +53,10 @@ class Publisher:
                     viewers.show(viewer, state, now_ms, paused)
 
     def after_viewers_changed(self, state: RoomState, now: float) -> bool:
-        """Someone came, went or was renamed. Says whether everyone was sent an update."""
+        """Update the viewers after someone came, went or was renamed.
+
+        Says whether everyone was sent an update.
+        """
         viewers, game_clock = self._viewers, self._game_clock
         game_clock.take_attendance(state, viewers, now)
         changed = viewers.refresh(state)
@@ -65,7 +74,7 @@ class Publisher:
         return Listing(code, created.game, created.mode, created.options, state.status, seats)
 
     def lobby_listing(self, state: RoomState) -> Listing | None:
-        """Of a public room. None while there is nothing to join or to watch."""
+        """A public room's line in the lobby. None while there is nothing to join or to watch."""
         created = state.head.created
         joinable = self._viewers.present(created.creator or "") and not created.reserved
         players = state.head.players

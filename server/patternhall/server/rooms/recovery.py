@@ -35,7 +35,7 @@ def unreadable_room() -> Refusal:
 
 
 def load(sql: Sql, code: str) -> Loaded:
-    """Raises Refusal or Unreadable."""
+    """Load a room's state from its log. Raises Refusal or Unreadable."""
     rows = rooms.read_log(sql, code)
     if not rows:
         raise no_room()

@@ -16,7 +16,7 @@ class RoomCounts:
         self._finished: dict[str, Callable[[], None]] = {}
 
     def note(self, state: RoomState, unload: Callable[[], None]) -> Payer:
-        """A room has come into memory. Gives who opened it."""
+        """Count a room that has come into memory. Gives who opened it."""
         head = state.head
         if state.over:
             self.forget(head.code)
@@ -49,7 +49,7 @@ class RoomCounts:
         return self._counts[payer[:1]] >= most and self._counts[payer] > 0
 
     def unload_a_finished_room(self) -> bool:
-        """The one that finished first. Says whether there was one."""
+        """Unload the room that finished first. Says whether there was one."""
         code = next(iter(self._finished), None)
         if code is not None:
             self._finished.pop(code)()

@@ -17,7 +17,7 @@ from patternhall.server.store.interface import Store, T, Work, write
 
 class Router(Protocol):
     def submit(self, call: Call) -> None:
-        """The request's `room` must be spelt as `ids.tidy` spells it."""
+        """Pass a call to its room. The request's `room` must be spelt as `ids.tidy` spells it."""
 
     def detach(self, code: str, viewer: Viewer) -> None: ...
 

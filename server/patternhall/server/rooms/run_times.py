@@ -30,7 +30,10 @@ class RunTimes:
         self._writing = False
 
     def follow(self, room: TimedRoom, at_once: bool) -> None:
-        """`at_once` if recovery has just found that the clock stepped back."""
+        """Keep saving the time of a run against the clock.
+
+        `at_once` if recovery has just found that the clock stepped back.
+        """
         if room.state.head.mode.facts.timed and not room.state.over:
             self._rooms[room.code] = room
             self._alarm.ring_by(self._context.clock.now() + (0 if at_once else MARK_SECONDS))

@@ -26,7 +26,10 @@ def decline(room: Room, call: Call, request: Decline) -> None:
 
 
 def say(room: Room, call: Call, request: Say) -> None:
-    """A phrase is not stored, and spectators do not hear it."""
+    """Pass a phrase to the room's players.
+
+    A phrase is not stored, and spectators do not hear it.
+    """
     head, player_id = room.state.head, call.viewer.player.id
     seat = seat_or_refuse(head, player_id)
     room.context.rates.phrases.spend(player_id)

@@ -114,7 +114,7 @@ class RoomState(Struct, frozen=True, gc=False):
         return not self.over and (self.match.deadline is not None or not self.head.players)
 
     def fold(self, entry: Entry) -> tuple["RoomState", Step]:
-        """Raises the engine's Illegal."""
+        """The state after one more entry, and that entry's step. Raises the engine's Illegal."""
         match, length = self.match, self.length
         if isinstance(entry, dict):
             assert match is not None

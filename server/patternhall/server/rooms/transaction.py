@@ -23,7 +23,7 @@ class Transaction(Struct, frozen=True):
 def prepare(
     before: RoomState, entries: Sequence[Entry], wall_ms: int, also: Work[None] | None
 ) -> Transaction:
-    """Raises the engine's Illegal."""
+    """Fold entries into a transaction that is ready to store. Raises the engine's Illegal."""
     state, code = before, before.head.code
     rows = []
     events: tuple[Event, ...] = ()

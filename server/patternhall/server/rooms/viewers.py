@@ -28,7 +28,10 @@ def seat_cards(
 
 
 class Viewers:
-    """After a change of the state's head, or of who is here, `refresh` before sending anything."""
+    """A room's viewers, and the seats as they see them.
+
+    After a change of the state's head, or of who is here, `refresh` before sending anything.
+    """
 
     __slots__ = (
         "_blank",

@@ -51,12 +51,12 @@ class Connections:
         return self._by_address[address]
 
     def send_to(self, player_id: str, message: bytes) -> None:
-        """To the player's connections on this node."""
+        """Send a message to the player's connections on this node."""
         for session in self.of(player_id):
             session.send(message)
 
     def admit(self, socket: Socket, address: str) -> bool:
-        """False if the socket was turned away and closed."""
+        """Admit a socket, or turn it away, close it and give False."""
         context, settings = self._context, self._context.settings
         if context.lifecycle.stopping:
             socket.close(Close.RESTART, "the server is restarting: come back")
@@ -98,7 +98,7 @@ class Connections:
         self.closed.emit(session)
 
     def send_to_all(self, message: bytes) -> None:
-        """To all who have said hello."""
+        """Send a message to all who have said hello."""
         for session in self:
             if session.player.id:
                 session.send(message)

@@ -12,7 +12,7 @@ from patternhall.server.sessions.session import Handler, Session
 
 
 class Dispatch:
-    """A `Dispatcher`."""
+    """The `Dispatcher` that passes each request to its handler or its room."""
 
     def __init__(
         self,
@@ -30,7 +30,10 @@ class Dispatch:
         self.submit = router.submit
 
     def add(self, handlers: Mapping[type[Request], Handler], *, ordered: bool = True) -> None:
-        """Later requests do not wait for unordered ones, which take long and change nothing."""
+        """Register handlers.
+
+        Later requests do not wait for unordered ones, which take long and change nothing.
+        """
         self.handlers.update(handlers)
         if not ordered:
             self.unordered.update(handlers)

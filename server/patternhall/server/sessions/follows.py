@@ -40,7 +40,10 @@ class Follows:
         self._asked_from: Counter[str] = Counter()
 
     def move_cost(self, address: str, code: str) -> int:
-        """Only the mover's own address counts, so that no stranger can slow a game by watching."""
+        """What a move costs, by how many connections follow its room.
+
+        Only the mover's own address counts, so that no stranger can slow a game by watching.
+        """
         counts = self._addresses.get(address)
         return 1 + counts.by_room.get(code, 0) // NEIGHBOURS_PER_MOVE if counts else 1
 

@@ -43,7 +43,10 @@ class Guesses:
         self._per_read = max(1, min(share, MOST_PER_READ))
 
     def waits_for(self, address: str, code: str) -> bool:
-        """If so, a later request for that room must queue too, to stay in order."""
+        """Whether the address has a guess at this code waiting.
+
+        If so, a later request for that room must queue too, to stay in order.
+        """
         return address in self._waiting and code in self._waiting[address].by_code
 
     def settle(self, address: str, code: str, guess: Guess) -> None:
@@ -89,7 +92,10 @@ class Guesses:
                     self._answer(address, guess, code in found)
 
     def _answer(self, address: str, guess: Guess, exists: bool) -> None:
-        """One who has guessed too often is refused, right or wrong: else it would tell which."""
+        """Answer a guess at a room's code.
+
+        One who has guessed too often is refused, right or wrong: else it would tell which.
+        """
         if refusal := self._context.rates.wrong_codes.refusal(address):
             guess.refuse(refusal)
         elif exists:

@@ -21,7 +21,10 @@ MAX_REASON_BYTES = 123
 
 
 async def recheck(context: Context, session: Session) -> None:
-    """If the store cannot say, the client is sent away, and its next `hello` decides."""
+    """Close a session if the store no longer admits its player.
+
+    If the store cannot say, the client is sent away, and its next `hello` decides.
+    """
     hashes, now_ms = _token_hashes(session), context.clock.wall_ms()
     try:
         await context.store.read(
@@ -39,7 +42,10 @@ async def recheck(context: Context, session: Session) -> None:
 
 
 def close_banned(session: Session, message: str) -> None:
-    """A long message is cut short. The next `hello` gets all of it."""
+    """Close a banned player's session with the reason.
+
+    A long message is cut short. The next `hello` gets all of it.
+    """
     if len(message.encode()) > MAX_REASON_BYTES:
         message = message.encode()[: MAX_REASON_BYTES - 3].decode(errors="ignore") + "…"
     session.close(Close.BANNED, message)

@@ -49,7 +49,7 @@ class Dispatcher(Protocol):
 
     @property
     def handlers(self) -> Mapping[type[ask.Request], Handler]:
-        """Any other request is for a room."""
+        """The handler of each type of request. Any other request is for a room."""
 
     @property
     def unordered(self) -> Container[type[ask.Request]]: ...
@@ -72,7 +72,10 @@ class Dispatcher(Protocol):
 
 
 class Session:
-    """A `Viewer`. Its adapter calls `receive`, `other_frame`, `round_trip` and at last `lost`."""
+    """One client's connection, which rooms know as a `Viewer`.
+
+    Its adapter calls `receive`, `other_frame`, `round_trip` and at last `lost`.
+    """
 
     __slots__ = (
         "__weakref__",
@@ -151,7 +154,7 @@ class Session:
         return None
 
     def other_frame(self) -> None:
-        """A ping, a pong or a fragment costs as much as a request."""
+        """Charge for a ping, a pong or a fragment as much as for a request."""
         self._pay(self.context.clock.now())
 
     def round_trip(self, seconds: float) -> None:
@@ -198,7 +201,7 @@ class Session:
             self.context.rates.wrong_codes.check(self.address)
 
     def pay_for_moves(self, cost: int = 1) -> None:
-        """For a request that may write about as much as that many moves. Raises Refusal."""
+        """Charge for a request that may write about as much as that many moves. Raises Refusal."""
         if self._moves_paid < cost:
             rates, ahead = self.context.rates, max(cost, MOVES_AHEAD)
             rates.payers.note(self.address, self.player.id)
@@ -265,7 +268,10 @@ class Session:
         return dispatch.guesses.settle(address, code, guess)
 
     async def _serve_backlog(self) -> None:
-        """Requests that are not for a room take turns. Until `hello` is answered, all do."""
+        """Serve the waiting requests in order.
+
+        Requests that are not for a room take turns. Until `hello` is answered, all do.
+        """
         self._serving = True
         while self._backlog:
             request, arrived = self._backlog.pop(0)
@@ -282,7 +288,10 @@ class Session:
         self._serving = False
 
     def _release_room_requests(self) -> None:
-        """From now on they skip the backlog, so none that came earlier may stay in it."""
+        """Pass on the requests for rooms that wait in the backlog.
+
+        From now on they skip the backlog, so none that came earlier may stay in it.
+        """
         waiting, self._backlog = self._backlog, []
         for request, arrived in waiting:
             if type(request) in self._dispatch.handlers:
@@ -304,7 +313,10 @@ class Session:
                 self.refuse(request.id, refusal)
 
     def _note_request(self) -> None:
-        """A further `hello` costs as much as a new connection. Handlers charge for the rest."""
+        """Note who pays for this connection's request.
+
+        A further `hello` costs as much as a new connection. Handlers charge for the rest.
+        """
         if self.player is not NOBODY:
             self.context.rates.payers.note(self.address, self.player.id)
         elif self._greeting and not self._put_off:

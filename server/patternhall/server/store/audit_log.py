@@ -20,7 +20,10 @@ class Entry(NamedTuple):
 
 
 def take_turn(sql: Sql) -> None:
-    """Call first. Operations then happen in the order of the log, a loss of the role among them."""
+    """Lock the log, as the first step of an operation.
+
+    Operations then happen in the order of the log, a loss of the role among them.
+    """
     lock(sql, "audit_log")
 
 
@@ -57,7 +60,10 @@ def latest(sql: Sql, start: int, limit: int, deleted_name: str) -> list[AuditEnt
 
 
 def forget_player(sql: Sql, player_id: str) -> None:
-    """The details may hold their names. That something was done, and by whom, stays."""
+    """Erase the details of operations on a player, which may hold their names.
+
+    That something was done, and by whom, stays.
+    """
     sql.execute("UPDATE audit_log SET detail = '' WHERE subject = ?", (player_id,))
 
 

@@ -15,7 +15,7 @@ IN_FORCE = "(until_ms IS NULL OR until_ms > ?)"
 
 
 def add(sql: Sql, subject: str, reason: str, wall_ms: int, until_ms: int | None = None) -> None:
-    """In place of any other ban of this subject. Raises Refusal."""
+    """Store a ban, in place of any other of this subject. Raises Refusal."""
     query = "SELECT count(*) FROM bans WHERE subject <> ?"
     if sql.execute(query, (subject,)).fetchone()[0] >= MAX_BANS:
         raise Refusal("illegal", f"there are {MAX_BANS} bans: lift some, or ban their network")
@@ -29,7 +29,10 @@ def add(sql: Sql, subject: str, reason: str, wall_ms: int, until_ms: int | None 
 
 
 def remove(sql: Sql, subject: str) -> bool:
-    """An address leaves the log with its ban, so that it is stored nowhere else."""
+    """Lift a ban, and say whether there was one.
+
+    An address leaves the log with its ban, so that it is stored nowhere else.
+    """
     if span_of(subject):
         audit_log.forget_address(sql, subject)
     return sql.execute("DELETE FROM bans WHERE subject = ?", (subject,)).rowcount > 0
@@ -77,7 +80,10 @@ def in_force(sql: Sql, wall_ms: int, start: int = 0, limit: int = MAX_BANS) -> l
 
 
 def refuse_banned(sql: Sql, player_id: str, address: str, wall_ms: int) -> None:
-    """Raises Refusal. A network's ban spares moderators, or one slip could lock them all out."""
+    """Raise Refusal if the player or the address is banned.
+
+    A network's ban spares moderators, or one slip could lock them all out.
+    """
     select = f"SELECT subject, reason, until_ms FROM bans WHERE {IN_FORCE} AND"
     place = span.first if (span := span_of(address)) else ""
     found = sql.execute(
@@ -94,7 +100,7 @@ def refuse_banned(sql: Sql, player_id: str, address: str, wall_ms: int) -> None:
 
 
 def explain(subject: str, reason: str, until_ms: int | None) -> str:
-    """What those who are shut out read."""
+    """Word a ban for those whom it shuts out."""
     what = "your network is blocked" if span_of(subject) else "the host has banned you"
     until = f" until {utc_minute(until_ms)}" if until_ms else ""
     return f"{what}{until}{': ' + reason if reason else ''}"

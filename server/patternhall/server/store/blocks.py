@@ -21,7 +21,7 @@ def between(sql: Sql, one: str, other: str) -> bool:
 
 
 def refuse_blocked(sql: Sql, one: str, other: str) -> None:
-    """Raises Refusal, which does not say who blocked whom."""
+    """Raise Refusal if either has blocked the other, without saying who blocked whom."""
     if between(sql, one, other):
         raise Refusal("forbidden", "you cannot play against this player")
 
@@ -49,7 +49,7 @@ def of_player(sql: Sql, player_id: str) -> list[Player]:
 
 
 def add(sql: Sql, player_id: str, blocked_id: str, wall_ms: int) -> None:
-    """Raises Refusal."""
+    """Store a block, or raise Refusal."""
     lock(sql, player_id)
     query = "SELECT count(*) FROM blocks WHERE player = ? AND blocked <> ?"
     if sql.execute(query, (player_id, blocked_id)).fetchone()[0] >= MAX_BLOCKS:

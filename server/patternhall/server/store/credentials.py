@@ -31,7 +31,10 @@ def has_recovery_code(sql: Sql, player_id: str) -> bool:
 
 
 def recovery_code_holder(sql: Sql, secret: str) -> str | None:
-    """Reads again under the player's lock, as another node may be revoking the code."""
+    """Find whose recovery code this is.
+
+    It is read again under the player's lock, as another node may be revoking it.
+    """
     query = "SELECT player FROM recovery_codes WHERE hash = ?"
     if row := sql.execute(query, (secret,)).fetchone():
         lock(sql, row[0])
@@ -40,7 +43,7 @@ def recovery_code_holder(sql: Sql, secret: str) -> str | None:
 
 
 def add_passkey(sql: Sql, passkey: Passkey, wall_ms: int) -> bool:
-    """False if its id is taken."""
+    """Store a passkey, or give False if its id is taken."""
     added = sql.execute(
         "INSERT INTO passkeys (id, player, origin, public_key, sign_count, created_ms) "
         "VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
@@ -66,7 +69,7 @@ def passkey_ids(sql: Sql, player_id: str) -> list[str]:
 
 
 def count_use(sql: Sql, passkey: Passkey, sign_count: int) -> bool:
-    """False if the passkey has been revoked or used since it was read."""
+    """Store a passkey's use count, or give False if it was revoked or used since it was read."""
     lock(sql, passkey.player)
     if find_passkey(sql, passkey.id) != passkey:
         return False

@@ -17,7 +17,10 @@ _LISTED = "day = ? AND dailies.bot = ? AND listed = 1 AND player NOT IN (SELECT 
 
 
 def begin(sql: Sql, player_id: str, bot: bool, day: str, room: str) -> None:
-    """Only the first attempt of a day gets a row, and none of a player who was just deleted."""
+    """Record the start of a ranked attempt.
+
+    Only the first attempt of a day gets a row, and none of a player who was just deleted.
+    """
     lock(sql, player_id)
     sql.execute(
         "INSERT INTO dailies (player, day, room, bot, ended, listed) "
@@ -60,7 +63,7 @@ def count(
     below_ms: int = _NO_BOUND,
     most: int = _NO_BOUND,
 ) -> int:
-    """Of the listed times in that range, but no further than `most`."""
+    """Count the listed times in that range, but no further than `most`."""
     rows = sql.execute(
         f"SELECT count(*) FROM (SELECT 1 FROM dailies WHERE {_LISTED} "
         "AND time_ms >= ? AND time_ms < ? LIMIT ?) AS counted",
@@ -75,7 +78,7 @@ def count_by_second(sql: Sql, day: str, bots: bool) -> list[tuple[int, int]]:
 
 
 def attempt(sql: Sql, player: Player, day: str, most: int = _NO_BOUND) -> DailyAttempt | None:
-    """The rank counts no more than `most` faster ones."""
+    """The player's ranked attempt of a day. The rank counts no more than `most` faster ones."""
     row = sql.execute(
         "SELECT room, ended, time_ms, listed FROM dailies WHERE player = ? AND day = ?",
         (player.id, day),

@@ -25,7 +25,10 @@ class Tally(NamedTuple):
 
 
 class Counts:
-    """For one request. It adds to `tallies`, by whether they are of bots, those that it lacks."""
+    """Counts the Daily's rankings for one request.
+
+    It adds to `tallies`, by whether they are of bots, those that it lacks.
+    """
 
     def __init__(self, sql: Sql, day: str, tallies: dict[bool, Tally]) -> None:
         self._sql, self._day, self._tallies = sql, day, tallies

@@ -47,7 +47,7 @@ class Store(Protocol):
     def commit(self, change: Change) -> None: ...
 
     def read(self, work: Work[T]) -> Deferred[T]:
-        """Sees every change that is done, and holds none up."""
+        """Run a read, which sees every change that is done and holds none up."""
 
     @property
     def lag(self) -> float:
@@ -104,7 +104,10 @@ def commit_group(
     changes: Sequence[Change],
     is_outage: Callable[[Exception], bool],
 ) -> list[object]:
-    """Rows are inserted for the whole group at once. If one is at fault, find out whose it is."""
+    """Commit a group of changes, and give each one's outcome.
+
+    Rows are inserted for the whole group at once. If one is at fault, find out whose it is.
+    """
     try:
         return commit(changes)
     except Exception as problem:

@@ -29,7 +29,7 @@ def enrol(sql: Sql, node: str, seconds: float, takes_rooms: bool) -> None:
 
 
 def renew(sql: Sql, node: str, seconds: float, takes_rooms: bool) -> None:
-    """A lease that has run out stays so."""
+    """Extend a node's lease. A lease that has run out stays so."""
     sql.execute(
         "UPDATE nodes SET expires = now() + ? * interval '1 s', takes_rooms = ? "
         "WHERE id = ? AND expires > now()",
@@ -63,7 +63,7 @@ def evict(sql: Sql) -> list[str]:
 
 
 def owners(sql: Sql, codes: Sequence[str]) -> dict[str, str | None]:
-    """Rooms that do not exist are missing."""
+    """The owner of each room. Rooms that do not exist are missing."""
     rows = sql.execute("SELECT code, owner FROM rooms WHERE code = ANY(?)", (list(codes),))
     return dict(rows.fetchall())
 

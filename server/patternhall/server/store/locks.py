@@ -26,7 +26,10 @@ def for_update(sql: Sql, skip_locked: bool = False) -> str:
 
 
 def lock(sql: Sql, *subjects: str) -> None:
-    """Until the transaction ends. A subject is any name: a player's id, a creation key."""
+    """Lock these subjects until the transaction ends.
+
+    A subject is any name: a player's id, a creation key.
+    """
     if has_rivals(sql):
         for subject in sorted(subjects):
             sql.execute("SELECT pg_advisory_xact_lock(hashtextextended(?, 0))", (subject,))

@@ -16,7 +16,10 @@ def daily_secret(sql: Sql, candidate: str) -> str:
 
 
 def calendar(sql: Sql, now_ms: int) -> Calendar:
-    """A database that has none yet was last in use when a player was last seen."""
+    """Read the stored calendar.
+
+    A database that has none yet was last in use when a player was last seen.
+    """
     if row := sql.execute("SELECT value FROM meta WHERE name = 'calendar'").fetchone():
         return msgspec.json.decode(row[0], type=Calendar)
     return Calendar(sql.execute("SELECT max(seen_ms) FROM players").fetchone()[0] or now_ms)

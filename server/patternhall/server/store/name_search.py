@@ -23,7 +23,10 @@ _ACCENT = regex.compile(r"\p{Inherited}")
 
 
 def search(sql: Sql, typed: str, wall_ms: int) -> list[FoundPlayer]:
-    """The shortest names first, so a whole name leads. A whole id finds its player too."""
+    """Find players by part of a name.
+
+    The shortest names first, so a whole name leads. A whole id finds its player too.
+    """
     part = " ".join(normalize("NFC", typed).split())[:MAX_LETTERS]
     folded = _ACCENT.sub("", normalize("NFC", part.casefold()))
     spellings = sorted({part, folded, folded.replace("ss", "ß")})

@@ -8,7 +8,7 @@ AI_PREFIX = "ai:"
 
 
 class Occupant(Struct, frozen=True, array_like=True):
-    """It has no name, because names change and can be erased."""
+    """Whoever holds a seat. It has no name, because names change and can be erased."""
 
     id: str
     kind: Kind

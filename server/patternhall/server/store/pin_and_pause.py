@@ -39,7 +39,10 @@ def guests_paused_until(sql: Sql, wall_ms: int) -> int | None:
 
 
 def refuse_new_guest(sql: Sql, wall_ms: int) -> None:
-    """Raises Refusal. It is a `limit`, because every client knows to wait one out."""
+    """Raise Refusal while new guests are paused.
+
+    It is a `limit`, because every client knows to wait one out.
+    """
     if until_ms := guests_paused_until(sql, wall_ms):
         left_ms = until_ms - wall_ms
         raise Refusal(

@@ -34,7 +34,7 @@ def find(sql: Sql, player_id: str) -> Player | None:
 
 
 def existing(sql: Sql, player_id: str) -> Player:
-    """By an id that a client or the host gave. Raises Refusal."""
+    """Find a player by an id that a client or the host gave. Raises Refusal."""
     player = find(sql, player_id) if player_id.isalnum() else None
     if player is None:
         raise Refusal("no_player", "no player has this id: look it up by their name")
@@ -42,7 +42,7 @@ def existing(sql: Sql, player_id: str) -> Player:
 
 
 def by_token(sql: Sql, secret: str) -> tuple[Player, int]:
-    """The player, and when they were last seen. Raises Refusal."""
+    """Find a token's player, and when they were last seen. Raises Refusal."""
     _lock_holder(sql, secret)
     row = sql.execute(
         "SELECT id, name, bot, seen_ms FROM tokens JOIN players ON id = player "
@@ -55,7 +55,7 @@ def by_token(sql: Sql, secret: str) -> tuple[Player, int]:
 
 
 def names(sql: Sql, player_ids: Collection[str]) -> dict[str, str]:
-    """Deleted players are missing."""
+    """The players' names, by id. Deleted players are missing."""
     if not player_ids:
         return {}
     query = f"SELECT id, name FROM players WHERE id IN ({marks(player_ids)})"
@@ -118,7 +118,10 @@ def add_device(sql: Sql, player_id: str, secret: str, wall_ms: int) -> None:
 
 
 def replace_tokens(sql: Sql, player_id: str, secret: str, wall_ms: int) -> None:
-    """Passkeys and the recovery code go too, since whoever had a token could have made them."""
+    """Revoke all of a player's tokens, and store a new one.
+
+    Passkeys and the recovery code go too, since whoever had a token could have made them.
+    """
     lock(sql, player_id)
     sql.execute("DELETE FROM tokens WHERE player = ?", (player_id,))
     if sql.execute("SELECT 1 FROM tokens WHERE hash = ?", (secret,)).fetchone():
@@ -128,7 +131,7 @@ def replace_tokens(sql: Sql, player_id: str, secret: str, wall_ms: int) -> None:
 
 
 def delete(sql: Sql, player_id: str) -> None:
-    """Logs hold only the id, so the name is gone from every record too."""
+    """Delete a player. Logs hold only the id, so the name is gone from every record too."""
     lock(sql, player_id)
     for table in ("tokens", "ratings", "dailies"):
         sql.execute(f"DELETE FROM {table} WHERE player = ?", (player_id,))
@@ -143,7 +146,7 @@ def delete(sql: Sql, player_id: str) -> None:
 
 
 def _lock_holder(sql: Sql, secret: str) -> None:
-    """So that a token or link which another node is revoking breeds no other."""
+    """Lock a token's player, so that a token or link which another node revokes breeds no other."""
     if has_rivals(sql):
         holders = sql.execute("SELECT player FROM tokens WHERE hash = ?", (secret,)).fetchall()
         lock(sql, *(player_id for (player_id,) in holders))

@@ -87,7 +87,10 @@ def half_deleted(sql: Sql) -> list[str]:
 
 
 def delete_rooms(sql: Sql, codes: Sequence[str], before_ms: int) -> tuple[int, list[str]]:
-    """Those that are still old, and in no node's memory. Gives their number, and their players."""
+    """Delete those of the rooms that are still old, and in no node's memory.
+
+    Gives their number, and their players.
+    """
     lock(sql, "pruning")
     if has_rivals(sql):
         codes = leases.lock_unowned(sql, codes)
@@ -105,7 +108,7 @@ def delete_rooms(sql: Sql, codes: Sequence[str], before_ms: int) -> tuple[int, l
 
 
 def delete_guests(sql: Sql, player_ids: Sequence[str], unseen: Unseen) -> int:
-    """Those who are still unseen and unused."""
+    """Delete those of the guests who are still unseen and unused."""
     lock(sql, "pruning")
     query = f"SELECT id FROM players WHERE id IN ({marks(player_ids)}) AND {_UNUSED}"
     unused = _column(sql, query, *player_ids, *unseen)

@@ -22,7 +22,7 @@ def show_result(sql: Sql, code: str) -> None:
 
 
 def results(sql: Sql, limit: int, player_id: str | None = None) -> list[PublicResult]:
-    """Newest first. Everyone's, or one player's."""
+    """The results of public games, newest first. Everyone's, or one player's."""
     whose, values = ("AND player = ?", (player_id, limit)) if player_id else ("", (limit,))
     rows = sql.execute(
         "SELECT code, newest.finished_ms, summary FROM rooms JOIN ("

@@ -15,7 +15,7 @@ SHOWN = 5
 def add(
     sql: Sql, reporter_id: str, player: Player, reason: Complaint, room: str | None, wall_ms: int
 ) -> None:
-    """The room is kept only if the player really has a place in it."""
+    """Store a report. The room is kept only if the player really has a place in it."""
     sql.execute(
         "INSERT INTO reports (player, reporter, reason, name, room, at_ms) "
         "VALUES (?, ?, ?, ?, (SELECT room FROM members WHERE room = ? AND player = ?), ?) "

@@ -48,7 +48,10 @@ _decode_summary = msgspec.msgpack.Decoder(Summary).decode
 
 
 def read_log(sql: Sql, code: str, whole: bool = False) -> list[LogRow]:
-    """Empty if there is no such room. Unless `whole`, what a checkpoint replaces is left out."""
+    """Read a room's log, which is empty if there is no such room.
+
+    Unless `whole`, what a checkpoint replaces is left out.
+    """
     room = sql.execute("SELECT skip_after, skip_before FROM rooms WHERE code = ?", (code,))
     skip = room.fetchone()
     if skip is None:
@@ -83,7 +86,10 @@ def existing(sql: Sql, codes: Sequence[str]) -> set[str]:
 
 
 def awake(sql: Sql) -> list[str]:
-    """By age, since rooms of one age have their rows on the same pages."""
+    """List the rooms that are awake.
+
+    They come by age, since rooms of one age have their rows on the same pages.
+    """
     rows = sql.execute("SELECT code FROM rooms WHERE awake = 1 ORDER BY created_ms")
     return [code for (code,) in rows.fetchall()]
 
@@ -108,7 +114,7 @@ def reached_ms(sql: Sql, code: str) -> int:
 
 
 def set_reached(sql: Sql, times: Sequence[tuple[str, int]]) -> None:
-    """Each is a room's code and its game time."""
+    """Store the game times that rooms have reached, each given as a code and a time."""
     for start in range(0, len(times), TIMES_PER_UPDATE):
         some = times[start : start + TIMES_PER_UPDATE]
         places = ",".join(["(?,?)"] * len(some))
@@ -120,7 +126,7 @@ def set_reached(sql: Sql, times: Sequence[tuple[str, int]]) -> None:
 
 
 def unfinished(sql: Sql, player_id: str) -> dict[str, Summary]:
-    """Newest first."""
+    """The player's unfinished rooms, newest first."""
     rows = sql.execute(
         "SELECT code, summary FROM members JOIN rooms ON code = room "
         "WHERE player = ? AND members.finished_ms IS NULL ORDER BY created_ms DESC, code LIMIT ?",
@@ -185,7 +191,7 @@ def update(
     skipped: tuple[int, int],
     summary: Summary,
 ) -> None:
-    """Loading skips the rows between the two of `skipped`."""
+    """Update a room's row in the index. Loading skips the rows between the two of `skipped`."""
     sql.execute(
         "UPDATE rooms SET finished_ms = ?, awake = ?, skip_after = ?, skip_before = ?, summary = ? "
         "WHERE code = ?",

@@ -26,7 +26,10 @@ class Seeker(NamedTuple):
 
 
 def enter(sql: Sql, seeker: Seeker) -> None:
-    """Takes over any other place of the player's, with its wait if the game is the same."""
+    """Put a player in the queue.
+
+    This takes over any other place of theirs, with its wait if the game is the same.
+    """
     ticket, player, node, game, rating, mixed, since_ms, ask, delay_ms, _ = seeker
     lock(sql, player.id)
     again = "UPDATE seekers SET node = ?, ask = ? WHERE ticket = ?"
@@ -45,7 +48,7 @@ def enter(sql: Sql, seeker: Seeker) -> None:
 
 
 def remove(sql: Sql, tickets: Sequence[str], player_ids: Sequence[str]) -> dict[str, str]:
-    """Gives the rooms that some of the tickets got at the last moment."""
+    """Take places out of the queue, and give the rooms that some got at the last moment."""
     rooms = {}
     if tickets:
         which = f"FROM seekers WHERE ticket IN ({marks(tickets)})"
@@ -75,7 +78,7 @@ def seen_by(sql: Sql, node: str) -> list[Seeker]:
 
 
 def seat(sql: Sql, tickets: Sequence[str], room: str) -> None:
-    """Raises Refusal unless they all still wait."""
+    """Give these tickets a room, or raise Refusal unless they all still wait."""
     seated = sql.execute(
         "UPDATE seekers SET room = ? WHERE ticket IN (SELECT ticket FROM seekers "
         f"WHERE ticket IN ({marks(tickets)}) AND room IS NULL AND ask = 0 "
@@ -87,11 +90,14 @@ def seat(sql: Sql, tickets: Sequence[str], room: str) -> None:
 
 
 def forget_all(sql: Sql) -> None:
-    """For a single server that starts: the connections of its last run are gone."""
+    """Empty the queue as a single server starts, since the connections of its last run are gone."""
     sql.execute("DELETE FROM seekers WHERE node IS NOT NULL")
 
 
 def forget_uncollected(sql: Sql, wall_ms: int) -> None:
-    """A node that lost its lease comes back for its seekers; one that died does not."""
+    """Delete the places that no node has collected in time.
+
+    A node that lost its lease comes back for its seekers; one that died does not.
+    """
     query = "DELETE FROM seekers WHERE node IS NULL AND since_ms < ?"
     sql.execute(query, (wall_ms - UNCOLLECTED_MS,))

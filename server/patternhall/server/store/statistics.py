@@ -29,7 +29,10 @@ def count_players(sql: Sql, since_ms: int) -> tuple[int, int, int]:
 
 
 def finished_games(sql: Sql, since_ms: int, until_ms: int) -> Iterator[FinishedGame]:
-    """Oldest first. A room that was closed before it started had no game."""
+    """Yield the games that finished in this period, oldest first.
+
+    A room that was closed before it started had no game.
+    """
     after = since_ms, ""
     while rows := sql.execute(
         "SELECT code, finished_ms, skip_after, summary FROM rooms "

@@ -52,7 +52,7 @@ def add(
 
 
 def find(sql: Sql, code: str) -> Row | None:
-    """In a transaction, this locks it."""
+    """Read a tournament's row, and in a transaction lock it."""
     query = "SELECT code, title, listed, version, state FROM tournaments WHERE code = ?"
     row = sql.execute(query + for_update(sql), (code,)).fetchone()
     return Row(*row) if row else None
@@ -64,7 +64,7 @@ def version(sql: Sql, code: str) -> int | None:
 
 
 def size(sql: Sql, code: str) -> int | None:
-    """Of its state, in bytes."""
+    """The size of a tournament's state, in bytes."""
     row = sql.execute("SELECT length(state) FROM tournaments WHERE code = ?", (code,)).fetchone()
     return row[0] if row else None
 
@@ -76,7 +76,7 @@ def by_creation_key(sql: Sql, key: str) -> str | None:
 
 
 def replace(sql: Sql, code: str, version: int, contents: Contents) -> bool:
-    """False, and nothing is changed, unless the stored version is still this one."""
+    """Store a new version, or give False and change nothing if the stored one is not `version`."""
     changed = sql.execute(
         "UPDATE tournaments SET state = ?, summary = ?, entrants = ?, finished_ms = ?, "
         "version = version + 1 WHERE code = ? AND version = ?",
@@ -99,7 +99,7 @@ def unfinished(sql: Sql) -> list[Row]:
 
 
 def listed(sql: Sql) -> list[tuple[str, str]]:
-    """The code and organiser of each unfinished one, those with the most entrants first."""
+    """The code and organiser of each unfinished, listed tournament, the most entrants first."""
     rows = sql.execute(
         "SELECT code, organiser FROM tournaments "
         "WHERE finished_ms IS NULL AND listed = 1 AND organiser NOT IN (SELECT subject FROM bans) "
@@ -109,7 +109,7 @@ def listed(sql: Sql) -> list[tuple[str, str]]:
 
 
 def summaries(sql: Sql, codes: Sequence[str]) -> list[Row]:
-    """In the order of `codes`."""
+    """Read the tournaments' summaries, in the order of `codes`."""
     if not codes:
         return []
     query = "SELECT code, title, listed, version, summary FROM tournaments WHERE code IN"
@@ -129,7 +129,10 @@ def of_player(sql: Sql, player_id: str, before: tuple[int, str], limit: int) -> 
 
 
 def set_member(sql: Sql, code: str, player_id: str, entered: bool) -> None:
-    """Selecting from `players` leaves out anyone who has been deleted."""
+    """Store a player's membership of a tournament.
+
+    Selecting from `players` leaves out anyone who has been deleted.
+    """
     sql.execute(
         "INSERT INTO tournament_members (tournament, player, entered) "
         "SELECT ?, id, ? FROM players WHERE id = ? "
@@ -150,7 +153,10 @@ def set_places(sql: Sql, code: str, places: Iterable[tuple[str, int]]) -> None:
 
 
 def check_may_organise(sql: Sql, settings: Settings, player_id: str, wait_ms: int) -> None:
-    """Raises Refusal. `wait_ms` is the time until its start, if it has one."""
+    """Raise Refusal if the player may not organise this tournament.
+
+    `wait_ms` is the time until its start, if it has one.
+    """
     lock(sql, "tournaments")
     everyones, own = sql.execute(
         "SELECT count(*), count(CASE WHEN organiser = ? THEN 1 END) FROM tournaments "
@@ -166,7 +172,7 @@ def check_may_organise(sql: Sql, settings: Settings, player_id: str, wait_ms: in
 
 
 def check_may_enter(sql: Sql, settings: Settings, player_id: str, code: str) -> None:
-    """Raises Refusal."""
+    """Raise Refusal if the player may not enter one more tournament."""
     lock(sql, player_id)
     (others,) = sql.execute(
         "SELECT count(*) FROM tournament_members JOIN tournaments ON code = tournament "
@@ -178,7 +184,7 @@ def check_may_enter(sql: Sql, settings: Settings, player_id: str, code: str) -> 
 
 
 def names_in_good_standing(sql: Sql, player_ids: Collection[str]) -> dict[str, str]:
-    """Deleted and banned players are missing."""
+    """The names of those players who are neither deleted nor banned, by id."""
     rows = sql.execute(
         f"SELECT id, name FROM players WHERE id IN ({marks(player_ids)}) "
         "AND id NOT IN (SELECT subject FROM bans)",
@@ -195,7 +201,10 @@ def running_rooms(sql: Sql, codes: Collection[str]) -> set[str]:
 
 
 def forget(sql: Sql, player_id: str) -> None:
-    """A title is its organiser's words, and often has their name in it."""
+    """Erase a player's titles and memberships.
+
+    A title is its organiser's words, and often has their name in it.
+    """
     query = "UPDATE tournaments SET title = ?, version = version + 1 WHERE organiser = ?"
     sql.execute(query, (UNTITLED, player_id))
     sql.execute("DELETE FROM tournament_members WHERE player = ?", (player_id,))
@@ -207,7 +216,7 @@ def old(sql: Sql, before_ms: int) -> list[str]:
 
 
 def delete(sql: Sql, codes: Sequence[str]) -> list[str]:
-    """Gives their members."""
+    """Delete tournaments, and give their members."""
     members = []
     for code in codes:
         rows = sql.execute("SELECT player FROM tournament_members WHERE tournament = ?", (code,))

@@ -45,7 +45,10 @@ def ai_entrant(tournament: Tournament, level: str) -> Occupant:
 
 
 def leave(tournament: Tournament, player: str, why: EntrantStatus) -> None:
-    """A game that is under way still counts. Whoever was never paired leaves no trace."""
+    """Take a player out of a tournament.
+
+    A game that is under way still counts. Whoever was never paired leaves no trace.
+    """
     entrant = tournament.entrants.get(player)
     if entrant is None or tournament.status == "over":
         return
@@ -80,13 +83,16 @@ def start(tournament: Tournament, now_ms: int) -> None:
 
 
 def pause(tournament: Tournament, paused: bool, now_ms: int) -> None:
-    """Games that are under way go on. Before the start, it holds up the start time."""
+    """Pause a tournament, or let it go on.
+
+    Games that are under way go on. Before the start, it holds up the start time.
+    """
     _check_not_over(tournament)
     tournament.paused_ms = (tournament.paused_ms or now_ms) if paused else None
 
 
 def end(tournament: Tournament, ending: Ending, now_ms: int) -> None:
-    """Games that are under way can be played out, but no longer count."""
+    """End a tournament. Games that are under way can be played out, but no longer count."""
     if tournament.status != "over":
         tournament.status, tournament.ending, tournament.finished_ms = "over", ending, now_ms
         tournament.paused_ms = tournament.next_round_ms = None

@@ -7,18 +7,21 @@ from patternhall.server.store.tournaments import QUOTA_RETRY_SECONDS
 
 
 class Origins:
-    """In memory only. After a restart, it learns each address when the organiser is back."""
+    """Remembers the address of each unfinished tournament, in memory only.
+
+    After a restart, it learns each address when the organiser is back.
+    """
 
     def __init__(self, context: Context) -> None:
         self._settings, self._payers = context.settings, context.rates.payers
         self._addresses: dict[str, str] = {}
 
     def payer(self, code: str, organiser: str) -> Payer:
-        """Safe on the store's threads."""
+        """Who pays for a tournament's work. Safe on the store's threads."""
         return Payer(self._addresses.get(code, organiser), organiser)
 
     def check(self, address: str) -> None:
-        """Raises Refusal if the address may not have another."""
+        """Raise Refusal if the address may not have another tournament."""
         settings, held = self._settings, list(self._addresses.values()).count(address)
         if held >= settings.tournaments_per_address:
             raise over_limit(settings, "tournaments_per_address", "end one", QUOTA_RETRY_SECONDS)

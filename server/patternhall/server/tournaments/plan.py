@@ -19,7 +19,7 @@ CLOCK_SKEW_MS = 300_000
 
 
 def plan_from(request: CreateTournament, player: Player, settings: Settings, now_ms: int) -> Plan:
-    """Raises Refusal."""
+    """Work out the plan that an organiser asks for, or raise Refusal."""
     check_game(request.game)
     mode = _mode(request)
     if request.rounds is not None and request.format != "swiss":

@@ -15,7 +15,7 @@ PATIENCE_MS = DAY_MS
 
 
 class Outcome(NamedTuple):
-    """Of a room that is over."""
+    """How a finished room's game ended."""
 
     result: Result
     no_shows: tuple[int, ...] = ()
@@ -113,7 +113,7 @@ def _race_points(time: int | None, times: list[int | None]) -> float:
 
 
 def _round_is_over(tournament: Tournament) -> bool:
-    """Decides the pairings that need no more games."""
+    """Decide the pairings that need no more games, and say whether the round is over."""
     for pairing in tournament.current:
         if pairing.points is None and not pairing.live:
             pairing.points = _decision(tournament, pairing)
@@ -142,7 +142,7 @@ def _decision(tournament: Tournament, pairing: Pairing) -> list[float] | None:
 
 
 def _next_round(tournament: Tournament, now_ms: int) -> bool:
-    """Pairs it, if there is one and its time has come."""
+    """Pair the next round, if there is one and its time has come."""
     # Those who stay in a round robin are owed their wins over those who have left.
     needed = 1 if tournament.plan.format == "round-robin" else 2
     if len(tournament.rounds) == tournament.last_round or len(tournament.active) < needed:

@@ -8,7 +8,10 @@ def rounds_for(players: int) -> int:
 
 
 def pair(players: Sequence[str], round_index: int) -> list[list[str]]:
-    """Rounds count from 0. With an odd number of players, the last pairing is one who sits out."""
+    """Pair one round.
+
+    Rounds count from 0. With an odd number of players, the last pairing is one who sits out.
+    """
     size = rounds_for(len(players))
     circle = [players[(round_index + step) % size] for step in range(size)]
     pairs = [[circle[step], circle[-step]] for step in range(1, size // 2 + 1)]

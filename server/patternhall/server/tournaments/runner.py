@@ -87,7 +87,10 @@ class Runner:
         await self._write(code, partial(change, code=code, how=how))
 
     async def end(self, code: str, tournament: Tournament) -> None:
-        """A race is stopped first, so that the times so far count. Raises Refusal."""
+        """End a tournament early.
+
+        A race is stopped first, so that the times so far count. Raises Refusal.
+        """
         if tournament.plan.format == "race":
             for _, game in tournament.live_games():
                 await self._seating.force_close(game.room)
@@ -158,7 +161,7 @@ class Runner:
             run.alarm.ring_by(self._context.clock.now() + wait)
 
     async def _step(self, code: str, run: _Run) -> float:
-        """Gives the seconds until the next. Raises Overtaken or Refusal."""
+        """Take one step, and give the seconds until the next. Raises Overtaken or Refusal."""
         context, now_ms = self._context, self._context.clock.wall_ms()
         step = await context.store.read(partial(read_step, code=code, now_ms=now_ms))
         if context.lifecycle.stopping:

@@ -74,7 +74,7 @@ def create(
 
 
 def load(sql: Sql, code: str) -> Saved:
-    """Raises Refusal."""
+    """Load a tournament, or raise Refusal if there is none."""
     row = tournaments.find(sql, code) if is_room_code(code) else None
     if row is None:
         raise no_tournament()
@@ -82,7 +82,7 @@ def load(sql: Sql, code: str) -> Saved:
 
 
 def size(sql: Sql, code: str) -> int:
-    """Raises Refusal."""
+    """The size of a tournament's state in bytes. Raises Refusal if there is no such tournament."""
     stored = tournaments.size(sql, code) if is_room_code(code) else None
     if stored is None:
         raise no_tournament()
@@ -90,7 +90,7 @@ def size(sql: Sql, code: str) -> int:
 
 
 def save(sql: Sql, saved: Saved) -> None:
-    """Raises Overtaken."""
+    """Store a changed tournament, or raise Overtaken."""
     code, after = saved.row.code, saved.tournament
     if not tournaments.replace(sql, code, saved.row.version, _contents(after)):
         raise Overtaken
@@ -105,7 +105,10 @@ def save(sql: Sql, saved: Saved) -> None:
 
 
 def change(sql: Sql, code: str, how: Callable[[Sql, Tournament], None]) -> None:
-    """In a transaction, which nothing can overtake. Raises Refusal."""
+    """Load, change and save a tournament in a transaction, which nothing can overtake.
+
+    Raises Refusal.
+    """
     saved = load(sql, code)
     how(sql, saved.tournament)
     if saved.changed:
@@ -118,7 +121,7 @@ def _contents(tournament: Tournament) -> Contents:
 
 
 def _members(tournament: Tournament) -> dict[str, bool]:
-    """Whether each is to be given games."""
+    """The tournament's members, each with whether they are to be given games."""
     return {tournament.plan.organiser.id: False} | {
         player: entrant.status == "entered"
         for player, entrant in tournament.entrants.items()

@@ -19,7 +19,10 @@ _SERVER = Player("", "", False)
 
 
 class Seating:
-    """Each node invites its own connections, whichever node has made the room."""
+    """Gets entrants to their games.
+
+    Each node invites its own connections, whichever node has made the room.
+    """
 
     def __init__(self, context: Context, router: Router, connections: Connections) -> None:
         self._context, self._router, self._connections = context, router, connections
@@ -51,13 +54,13 @@ class Seating:
         self._keep_only(code, set())
 
     def greet(self, session: Session) -> None:
-        """A connection that comes later is invited too, once its `hello` has been answered."""
+        """Invite a new connection to its player's games, once its `hello` has been answered."""
         clock = self._context.clock
         for room in self._rooms_of.get(session.player.id, ()):
             clock.call_at(clock.now(), partial(self._router.invite, room, [session]))
 
     async def force_close(self, room: str) -> None:
-        """Raises Refusal, unless the room is over afterwards."""
+        """Close a room, and raise Refusal unless it is over afterwards."""
         try:
             await call_room(self._context, self._router, _SERVER, ForceClose(room, id=0))
         except Refusal as refusal:

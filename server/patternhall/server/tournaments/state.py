@@ -107,6 +107,9 @@ class Tournament(Struct):
         return [(pairing, game) for pairing in self.current if (game := pairing.live)]
 
     def seats(self, pairing: Pairing, game_number: int) -> tuple[Occupant, ...]:
-        """A match's players change seats with each game. Games count from 0."""
+        """Who sits where in one game of a pairing.
+
+        A match's players change seats with each game. Games count from 0.
+        """
         order = pairing.players[::-1] if game_number % 2 else pairing.players
         return tuple(self.entrants[player].who for player in order)

@@ -25,7 +25,7 @@ class Step(NamedTuple):
 
 
 def read_step(sql: Sql, code: str, now_ms: int) -> Step:
-    """Raises Refusal."""
+    """Read a tournament, and work out its next step. Raises Refusal."""
     saved = load(sql, code)
     tournament = saved.tournament
     people = [entrant.who for entrant in tournament.entrants.values() if entrant.who.kind != "ai"]
@@ -38,13 +38,19 @@ def read_step(sql: Sql, code: str, now_ms: int) -> Step:
 
 
 def end_now(sql: Sql, tournament: Tournament, now_ms: int) -> None:
-    """Every game that is over counts, even if no step has seen it yet."""
+    """End a tournament with the results so far.
+
+    Every game that is over counts, even if no step has seen it yet.
+    """
     progress.count_results(tournament, _outcomes(sql, tournament), now_ms)
     changes.end(tournament, "ended", now_ms)
 
 
 def _room_spec(sql: Sql, saved: Saved, pairing: Pairing, now_ms: int) -> RoomSpec:
-    """For the pairing's next game. As in a quick match, only like against like is rated."""
+    """Specify the room of the pairing's next game.
+
+    As in a quick match, only like against like is rated.
+    """
     plan, seats = saved.tournament.plan, saved.tournament.seats(pairing, len(pairing.games))
     alike = {seat.kind for seat in seats} in ({"human"}, {"bot"})
     rated = plan.rated and alike and ratings.may_rate(sql, pairing.players, now_ms)

@@ -33,9 +33,10 @@ def usual_rounds(players: int) -> int:
 
 
 def pair(seeded: Sequence[Contender], rounds_left: int) -> list[list[str]] | None:
-    """The leaders first, and any bye last. None if somebody would have to meet somebody again.
+    """Pair a round, with the leaders first and any bye last.
 
-    `seeded` has the strongest first, and `rounds_left` counts this one.
+    None if somebody would have to meet somebody again. `seeded` has the strongest first, and
+    `rounds_left` counts this one.
     """
     if len(seeded) < 2:
         return None
@@ -52,7 +53,10 @@ def pair(seeded: Sequence[Contender], rounds_left: int) -> list[list[str]] | Non
 
 
 def _costs(field: Sequence[Contender]) -> Costs:
-    """By places in the field. The place after the last stands for the bye."""
+    """The cost of each possible pairing, by places in the field.
+
+    The place after the last stands for the bye.
+    """
     equals = Counter(contender.points for contender in field)
     costs = {}
     for (a, higher), (b, lower) in combinations(enumerate(field), 2):
@@ -76,7 +80,10 @@ def _cheapest(size: int, costs: Costs) -> list[Edge] | None:
 
 
 class _LookAhead:
-    """With many rounds for few players, the cheapest round can leave a later one impossible."""
+    """Searches for a round that leaves the later ones possible.
+
+    With many rounds for few players, the cheapest round can leave a later one impossible.
+    """
 
     def __init__(self, size: int) -> None:
         self._size, self._effort_left = size, MAX_EFFORT

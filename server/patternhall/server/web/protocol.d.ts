@@ -212,7 +212,8 @@ export interface Answer {
   square: string;
 }
 
-/** `by` is nil for the host. `player` is given if `subject` is a player's id. */
+/** One operation in the moderation log. `by` is nil for the host. `player` is given if `subject`
+ * is a player's id. */
 export interface AuditEntry {
   at: string;
   by: Player | null;
@@ -237,7 +238,7 @@ export interface Ban {
   id?: number | null;
 }
 
-/** `player` is nil for a network, and `since` for a ban that is older than release 1.1. */
+/** One ban. `player` is nil for a network, and `since` for a ban that is older than release 1.1. */
 export interface BanInForce {
   subject: string;
   player: Player | null;
@@ -303,7 +304,8 @@ export interface Challenge {
   id?: number | null;
 }
 
-/** For both players. `reason` is accepted, declined, withdrawn or expired. More may come. */
+/** Tells both players that a challenge is over. `reason` is accepted, declined, withdrawn or
+ * expired. More may come. */
 export interface ChallengeEnded {
   type: "challenge_ended";
   room: string;
@@ -397,7 +399,8 @@ export interface CloseRoom {
   id?: number | null;
 }
 
-/** `seat` owns the goal, whoever placed the tile, and `goal` is the card's id. */
+/** A goal was completed. `seat` owns the goal, whoever placed the tile, and `goal` is the card's
+ * id. */
 export interface Completed {
   type: "completed";
   seat: number;
@@ -464,7 +467,8 @@ export interface DailyAttempt {
   streak?: number;
 }
 
-/** `total` counts the listed times, and `next_ms` is the wait for the next board. */
+/** One day's ranking of the Daily. `total` counts the listed times, and `next_ms` is the wait
+ * for the next board. */
 export interface DailyPage {
   type: "ok";
   day: string;
@@ -566,7 +570,7 @@ export type ErrorCode =
   | "unavailable"
   | "unknown_type";
 
-/** `name` is what the reported player was called at the time. */
+/** One report of a player. `name` is what the reported player was called at the time. */
 export interface FiledReport {
   reporter: Player;
   reason: ReportReason;
@@ -599,7 +603,8 @@ export interface Forfeited {
   reason: string;
 }
 
-/** `addresses` are those of the player's open connections. They are not stored. */
+/** A player whom a search found. `addresses` are those of the player's open connections. They
+ * are not stored. */
 export interface FoundPlayer {
   player: Player;
   seen_at: string;
@@ -624,7 +629,8 @@ export interface GiveUp {
   type: "give_up";
 }
 
-/** `hexes` holds [q, r, symbol]. Once the goal is complete, `cells` has a cell for each. */
+/** A goal card. `hexes` holds [q, r, symbol]. Once the goal is complete, `cells` has a cell for
+ * each. */
 export interface Goal {
   id: number;
   points: number;
@@ -632,7 +638,7 @@ export interface Goal {
   cells: number[] | null;
 }
 
-/** `goal` is the card's id. */
+/** The seat replaced a face-up goal. `goal` is the card's id. */
 export interface GoalBurned {
   type: "goal_burned";
   seat: number;
@@ -646,7 +652,7 @@ export interface GoalDrawn {
   seat: number;
 }
 
-/** `goal` is the card's id. */
+/** The seat took a face-up goal. `goal` is the card's id. */
 export interface GoalPicked {
   type: "goal_picked";
   seat: number;
@@ -907,7 +913,8 @@ export interface LobbyChanged {
   total: number;
 }
 
-/** Waiting rooms first, then the newest first, 50 to a page. `total` counts all pages. */
+/** A page of public rooms. Waiting rooms first, then the newest first, 50 to a page. `total`
+ * counts all pages. */
 export interface LobbyPage {
   type: "ok";
   rooms: Listing[];
@@ -970,7 +977,8 @@ export interface OnlineChanged {
   results: PublicGame[];
 }
 
-/** `total` counts everyone online. `players` is a page of the `challengeable` among them. */
+/** Who is online and who waits for a match. `total` counts everyone online. `players` is a page
+ * of the `challengeable` among them. */
 export interface OnlinePage {
   type: "ok";
   total: number;
@@ -984,7 +992,7 @@ export interface OnlinePage {
   id: number;
 }
 
-/** `rank` is your place in the final standings. */
+/** A tournament that you organise or entered. `rank` is your place in the final standings. */
 export interface OwnTournament {
   about: TournamentListing;
   entered: boolean;
@@ -1014,7 +1022,7 @@ export interface Pass {
   type: "pass";
 }
 
-/** `bonus` is true when the seat only left its bonus window. */
+/** The seat passed. `bonus` is true when the seat only left its bonus window. */
 export interface Passed {
   type: "passed";
   seat: number;
@@ -1028,7 +1036,7 @@ export interface PasskeyChallenge {
   id?: number | null;
 }
 
-/** For a `hello` on another connection. This one stays who it was. */
+/** A token for a `hello` on another connection. This one stays who it was. */
 export interface PasskeyToken {
   type: "ok";
   token: string;
@@ -1091,7 +1099,7 @@ export interface Place {
   slot?: number | null;
 }
 
-/** `slot` is nil for a tile that was drawn face down. */
+/** The seat placed a tile. `slot` is nil for a tile that was drawn face down. */
 export interface Placed {
   type: "placed";
   seat: number;
@@ -1123,7 +1131,8 @@ export interface Profile {
   id?: number | null;
 }
 
-/** In `rooms`, `connected` is always false: join a room to see who is there. */
+/** Your ratings, Daily streak and unfinished rooms. In `rooms`, `connected` is always false:
+ * join a room to see who is there. */
 export interface ProfilePage {
   type: "ok";
   player: Player;
@@ -1314,7 +1323,7 @@ export interface ReportList {
 
 export type ReportReason = "cheating" | "name" | "other" | "stalling";
 
-/** `reports` holds the latest five of `total`. */
+/** A player and the reports of them. `reports` holds the latest five of `total`. */
 export interface ReportedPlayer {
   player: Player;
   total: number;
@@ -1341,13 +1350,14 @@ export interface Restart {
   type: "restart";
 }
 
-/** `score` is that of the attempt that was given up. */
+/** The seat began a new attempt. `score` is that of the attempt that was given up. */
 export interface Restarted {
   type: "restarted";
   score: number;
 }
 
-/** `reason` is finished, resigned, abandoned, aborted, gave_up, timeout, closed or a new one. */
+/** How a game ended. `reason` is finished, resigned, abandoned, aborted, gave_up, timeout,
+ * closed or a new one. */
 export interface Result {
   winners: number[];
   scores: (number | null)[];
@@ -1372,7 +1382,7 @@ export interface Reviewed {
   id: number;
 }
 
-/** `finished` is true once the run has stopped, for whatever reason. */
+/** Another racer's progress. `finished` is true once the run has stopped, for whatever reason. */
 export interface Rival {
   seat: number;
   target_number: number;
@@ -1477,7 +1487,8 @@ export interface RunUpdate {
 
 export type RunUpdateMode = "daily" | "practice" | "race";
 
-/** `phase` is `over` once your own run is. `targets` holds the target of each of `matches`. */
+/** What a viewer sees of a run against the clock. `phase` is `over` once your own run is.
+ * `targets` holds the target of each of `matches`. */
 export interface RunView {
   phase: RunViewPhase;
   board: string[] | null;
@@ -1493,7 +1504,7 @@ export interface RunView {
 
 export type RunViewPhase = "countdown" | "over" | "search";
 
-/** Ignore a `phrase` that you do not know. */
+/** A player has said a fixed phrase. Ignore a `phrase` that you do not know. */
 export interface Said {
   type: "said";
   room: string;
@@ -1621,9 +1632,9 @@ export interface ShowUpdate {
   challenge?: boolean;
 }
 
-/** `round_scores` holds both seats' points in each round so far, this one included. `passes`
- * counts the passes in a row and `turns` the round's finished turns. `phase_ms` is the full
- * length of the phase. */
+/** What a viewer sees of the show. `round_scores` holds both seats' points in each round so far,
+ * this one included. `passes` counts the passes in a row and `turns` the round's finished
+ * turns. `phase_ms` is the full length of the phase. */
 export interface ShowView {
   phase: ShowViewPhase;
   round: number;
@@ -1771,7 +1782,8 @@ export interface TournamentListing {
 
 export type TournamentListingEnding = "ended" | "expired" | "finished";
 
-/** `next_ms` is the wait for the start time, or for the end of a break. */
+/** A tournament's standings, and the pairings of one round. `next_ms` is the wait for the start
+ * time, or for the end of a break. */
 export interface TournamentPage {
   type: "ok";
   about: TournamentListing;
@@ -1794,7 +1806,8 @@ export interface TournamentPairing {
   absent: string[];
 }
 
-/** Those who are equal in points and in every tie-break share a rank. */
+/** One entrant's line in the standings. Those who are equal in points and in every tie-break
+ * share a rank. */
 export interface TournamentStanding {
   rank: number;
   player: Player;

@@ -42,7 +42,10 @@ class _Conversation(LineOnlyReceiver):
 
 
 def listen_for_admin(reactor: Reactor, app: App, folder: Path) -> None:
-    """The caller holds the folder's lock, so a socket that is there is a dead server's."""
+    """Listen on the admin socket.
+
+    The caller holds the folder's lock, so a socket that is there is a dead server's.
+    """
     (folder / SOCKET_NAME).unlink(missing_ok=True)
     factory = Factory.forProtocol(lambda: _Conversation(app))
     factory.noisy = False

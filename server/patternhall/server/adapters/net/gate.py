@@ -81,7 +81,10 @@ class Gate:
                 del self._idle_at[address]
 
     def _close_first(self, idle: dict[object, http.HTTPChannel]) -> None:
-        """It counts until its last answer is sent. A browser that wanted it opens another."""
+        """Close the connection that has been idle longest.
+
+        It counts until its last answer is sent. A browser that wanted it opens another.
+        """
         transport, channel = next(iter(idle.items()))
         self.mark_busy(transport)
         channel.loseConnection()
@@ -207,11 +210,14 @@ class GatedSite(server.Site):
         self.gate = gate
 
     def buildProtocol(self, addr: Any) -> Any:
-        """None closes the socket at once. An answer would hold a descriptor until it is sent."""
+        """Take a connection, or close it at once if the gate is full.
+
+        An answer would hold a descriptor until it is sent.
+        """
         if self.gate.full:
             self.gate.metrics.limit_hits["connections"].inc()
             return None
         return super().buildProtocol(addr)
 
     def log(self, request: object) -> None:
-        """An access log would hold room codes, which are secrets."""
+        """Log nothing, since an access log would hold room codes, which are secrets."""

@@ -9,7 +9,7 @@ from patternhall.server.base.metrics import Metrics
 
 
 class MetricsPage(Resource):
-    """Collects on the reactor's thread, where the gauges can be read safely."""
+    """Serves the metrics, collected on the reactor's thread, where gauges can be read safely."""
 
     isLeaf = True
 

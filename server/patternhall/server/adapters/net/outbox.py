@@ -59,7 +59,7 @@ class Outbox:
         transport.registerProducer(self, False)
 
     def send(self, message: bytes, /) -> None:
-        """In a binary frame."""
+        """Queue a message in a binary frame."""
         if not self.sealed:
             if not self._pieces:
                 self._flusher.add(self)
@@ -94,7 +94,10 @@ class Outbox:
         self._transport.write(data)
 
     def close(self) -> None:
-        """When the connection is lost. Its owner can then be freed without the cycle collector."""
+        """Take no more output, because the connection is lost.
+
+        Its owner can then be freed without the cycle collector.
+        """
         self.sealed, self._overflow = True, lambda: None
 
     def resumeProducing(self) -> None:

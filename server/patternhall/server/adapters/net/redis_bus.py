@@ -32,7 +32,7 @@ class Address(NamedTuple):
 
 
 def read_url(url: str) -> Address:
-    """No message may quote the URL, which may hold a password."""
+    """Read a Redis URL. No message may quote the URL, which may hold a password."""
     with suppress(ValueError):
         parts = urlsplit(url)
         number = int(parts.path.strip("/") or 0)
@@ -48,7 +48,10 @@ def read_url(url: str) -> Address:
 
 
 class RedisBus:
-    """Two connections, which are up together or not at all: one speaks and one listens."""
+    """A `Bus` on two Redis connections, one to speak and one to listen.
+
+    They are up together or not at all.
+    """
 
     def __init__(self, reactor: Reactor, url: str) -> None:
         self._reactor, self._address = reactor, read_url(url)
@@ -87,7 +90,7 @@ class RedisBus:
                 logs.info("Redis is back")
 
     async def _connect(self) -> str | None:
-        """Why not, if it failed."""
+        """Connect to Redis, and give the reason if that fails."""
         try:
             await defer.ensureDeferred(self._dial()).addTimeout(CONNECT_SECONDS, self._reactor)
         except Exception as problem:

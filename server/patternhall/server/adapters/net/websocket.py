@@ -40,7 +40,7 @@ _ORIGIN = re.compile(r"https?://[\w.:\[\]-]{1,260}", re.ASCII)
 
 
 class GameSocket(FastPathProtocol):
-    """A `Socket`."""
+    """The `Socket` of a session, on Autobahn's WebSocket."""
 
     tcpNoDelay = True  # The factory's option of this name never reaches the socket.
     factory: Any
@@ -210,7 +210,7 @@ class GameSockets(WebSocketServerFactory):
         return sum(map(len, self._slices))
 
     def log_refused(self, origin: str) -> None:
-        """Seldom, since a page keeps trying, and anyone can send any origin."""
+        """Log a refused origin, but seldom: a page keeps trying, and anyone can send any origin."""
         if (now := self.app.context.clock.now()) >= self._log_origin_at:
             self._log_origin_at = now + ORIGIN_LOG_SECONDS
             logs.warning(
@@ -220,14 +220,20 @@ class GameSockets(WebSocketServerFactory):
             )
 
     def enrol(self, game_socket: GameSocket) -> set[GameSocket]:
-        """Into the later half of the round, evenly, since each is pinged as it opens."""
+        """Add a socket to the round of pings.
+
+        Sockets go evenly into its later half, since each is pinged as it opens.
+        """
         self._enrolled += 1
         chosen = self._slices[-1 - self._enrolled % (SLICES // 2)]
         chosen.add(game_socket)
         return chosen
 
     def _beat(self, slices_due: int) -> None:
-        """However long the server stood still, a socket gets one ping for it."""
+        """Ping the sockets whose turn has come.
+
+        However long the server stood still, a socket gets one ping for it.
+        """
         for _ in range(min(slices_due, SLICES)):
             self._slices.rotate(-1)
             for game_socket in list(self._slices[-1]):

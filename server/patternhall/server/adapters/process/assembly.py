@@ -23,7 +23,7 @@ class Assembly(NamedTuple):
 
 
 def assemble(settings: Settings, reactor: Reactor, metrics: Metrics, folder: Path) -> Assembly:
-    """Raises CannotStart or BadSetting."""
+    """Build the app and its edges from the settings. Raises CannotStart or BadSetting."""
     clock, words = ReactorClock(reactor, metrics), read_words(settings.blocked_words)
     if not settings.database:
         store = ThreadedStore(reactor, Sqlite(folder), metrics)

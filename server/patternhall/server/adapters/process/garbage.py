@@ -24,7 +24,7 @@ GROWTH = 2
 
 class Collector:
     def __init__(self, held: Callable[[], int]) -> None:
-        """`held` counts the connections and rooms."""
+        """Take `held`, which counts the connections and rooms."""
         self._held = held
         self._checks = 0
         self._usual_blocks = self._first_blocks = sys.getallocatedblocks()

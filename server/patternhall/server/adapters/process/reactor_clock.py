@@ -26,7 +26,10 @@ Reactor = Any
 
 
 def monotonic_reactor() -> Reactor:
-    """Twisted's timers follow the wall clock, which can be stepped. Call before any is set."""
+    """Put the reactor's timers on monotonic time, since the wall clock can be stepped.
+
+    Call before any is set.
+    """
     if platform.isMacOSX():  # Twisted would use `select` there, which ends at 1,024 sockets.
         with suppress(ImportError, ReactorAlreadyInstalledError):
             from twisted.internet import pollreactor
@@ -41,12 +44,15 @@ def monotonic_reactor() -> Reactor:
 
 
 def most_descriptors(reactor: Reactor) -> float:
-    """That the reactor can watch."""
+    """How many descriptors the reactor can watch."""
     return 1024 if isinstance(reactor, SelectReactor) else inf
 
 
 def _call_plainly(logger: object, func: Callable[..., object], *args: object) -> None:
-    """Twisted builds a logging context around every read. We never use it, and it is not cheap."""
+    """Call a function without the logging context that Twisted builds around every read.
+
+    We never use it, and it is not cheap.
+    """
     try:
         func(*args)
     except Exception:
@@ -54,7 +60,7 @@ def _call_plainly(logger: object, func: Callable[..., object], *args: object) ->
 
 
 class ReactorClock:
-    """Keeps its timers in a heap of its own, behind one of the reactor's.
+    """The real `Clock`, which keeps its timers in a heap of its own, behind one of the reactor's.
 
     The reactor orders its timers in Python, so with thousands there, each of the `callLater(0)`
     that a move needs would take dozens of calls.
@@ -94,7 +100,10 @@ class ReactorClock:
             self._waker = self._reactor.callLater(max(0.0, when - self.now()), self._ring)
 
     def _ring(self) -> None:
-        """A timer that is set meanwhile waits for the next turn, so sockets are read between."""
+        """Run the timers that are due.
+
+        A timer that is set meanwhile waits for the next turn, so sockets are read between.
+        """
         now, due = self.now(), []
         while self._heap and (self._heap[0].when <= now or not self._heap[0].call):
             due.append(heappop(self._heap))

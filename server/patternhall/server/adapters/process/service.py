@@ -39,7 +39,10 @@ METRICS_SETTINGS = Settings(connections=1, connections_per_address=8)
 
 
 class Service:
-    """Raises BadSetting or CannotStart, from the constructor or from `run`."""
+    """A server's process, from its start to its stop.
+
+    Raises BadSetting or CannotStart, from the constructor or from `run`.
+    """
 
     def __init__(self, settings: Settings) -> None:
         self._about = read_about(settings.site_about)
@@ -69,7 +72,7 @@ class Service:
         self._failure: BaseException | None = None
 
     def run(self) -> None:
-        """Until SIGTERM or Ctrl-C."""
+        """Serve until SIGTERM or Ctrl-C."""
         hear_libraries(self._app.context.report_bug)
         self._reactor.callWhenRunning(lambda: self._app.context.spawn(self._start_or_stop()))
         self._reactor.addSystemEventTrigger(
@@ -114,7 +117,10 @@ class Service:
             print(line, flush=True)
 
     async def _stop(self) -> None:
-        """Saves nothing that a crash would lose: the next start reads the logs either way."""
+        """Stop the server in order.
+
+        This saves nothing that a crash would lose: the next start reads the logs either way.
+        """
         logs.info("stopping")
         if self._port:
             self._port.stopListening()
@@ -139,7 +145,7 @@ class Service:
 
 
 def _take_folder(folder: Path, settings: Settings) -> IO[bytes] | None:
-    """A node keeps only its admin socket there, and can do without."""
+    """Lock the data folder. A node keeps only its admin socket there, and can do without."""
     if settings.redis and not settings.database:
         raise CannotStart("--redis needs --database: nodes share their data in PostgreSQL")
     try:
@@ -152,7 +158,7 @@ def _take_folder(folder: Path, settings: Settings) -> IO[bytes] | None:
 
 
 def _bind(host: str, port: int, flag: str) -> socket.socket:
-    """Early, so that a port in use is refused before anything else has begun."""
+    """Bind a port early, so that one in use is refused before anything else has begun."""
     try:
         family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
         both = host == "::" and socket.has_dualstack_ipv6()

@@ -43,7 +43,10 @@ class Tick:
         self.senders.clear()
 
     def _poll_in_ticks(self, until_a_timer: float | None) -> None:
-        """A timer that is not due yet waits for the next tick, as the sockets do."""
+        """Poll the sockets, but no sooner than the next tick.
+
+        A timer that is not due yet waits for the next tick, as the sockets do.
+        """
         early = self._next_at - self._reactor.seconds()
         if early > 0 and (until_a_timer == 0 or self._woken_within(early)):
             return
@@ -51,7 +54,10 @@ class Tick:
         self._poll(0)
 
     def _woken_within(self, seconds: float) -> bool:
-        """Serves the waker and the workers' pipes. A pipe that has ended is left to the reactor."""
+        """Serve the waker and the workers' pipes for this long, and say whether one woke us.
+
+        A pipe that has ended is left to the reactor.
+        """
         for writer in self._reactor.getWriters():
             if isinstance(writer, ProcessWriter):
                 writer.doWrite()

@@ -16,7 +16,7 @@ from patternhall.server.cluster.worker_agent import WorkerAgent
 
 
 def lend_workers(url: str, count: int) -> None:
-    """Until SIGTERM or Ctrl-C. Raises CannotStart."""
+    """Lend workers to a cluster until SIGTERM or Ctrl-C. Raises CannotStart."""
     reactor, metrics = monotonic_reactor(), Metrics()
     bus = redis_bus(reactor, url)
     agent = WorkerAgent(ReactorClock(reactor, metrics), bus, f"worker:{token_hex(6)}")

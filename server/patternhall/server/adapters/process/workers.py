@@ -28,12 +28,15 @@ STEADY_SECONDS = 10.0
 
 
 def default_count() -> int:
-    """At least two, so that one can take over the other's job at once."""
+    """How many workers to start by default.
+
+    It is at least two, so that one can take over the other's job at once.
+    """
     return min(max((os.cpu_count() or 1) - 1, 2), 8)
 
 
 class WorkerProcess(ProcessProtocol):
-    """A `Worker`."""
+    """A `Worker` in a child process."""
 
     transport: Any
 
@@ -97,14 +100,20 @@ class WorkerPool:
         self._stopping = False
 
     def start(self, count: int) -> Deferred[Any]:
-        """Fires when one worker is ready, or one has failed: the rest of the server can run."""
+        """Start the workers, and fire when one is ready or has failed.
+
+        The rest of the server can then run.
+        """
         for _ in range(count):
             self._spawn(0)
         news: list[Deferred[Any]] = [news for w in self._alive for news in (w.ready, w.ended)]
         return DeferredList(news, fireOnOneCallback=True) if news else succeed(None)
 
     def stop(self) -> Deferred[Any]:
-        """Workers hold nothing, so there is nothing to wait for but their end."""
+        """Kill the workers, and fire when they have ended.
+
+        Workers hold nothing, so there is nothing to wait for but their end.
+        """
         self._stopping = True
         for worker in self._alive:
             worker.kill()

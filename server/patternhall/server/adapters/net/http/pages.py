@@ -33,12 +33,15 @@ def template(name: str) -> Template:
 
 
 def fill(page: Template, texts: Mapping[str, str]) -> bytes:
-    """Every value stays text."""
+    """Fill in a template, with every value escaped."""
     return page.substitute({name: escape(text) for name, text in texts.items()}).encode()
 
 
 def what_is_stored(settings: Settings) -> list[str]:
-    """Keep this true to `store/personal_data.py` and `retention.py`."""
+    """The paragraphs that tell players what the site stores.
+
+    Keep this true to `store/personal_data.py` and `retention.py`.
+    """
     return [
         "This site stores your player's name, when it was made and last here, its ratings and "
         "Daily results, the moves of its games, its tournaments, the players it blocked, reports "

@@ -98,7 +98,10 @@ class Router(Resource):
             return refused(refusal)
 
     def _shared(self, request: Request, response: Response) -> Response:
-        """Never with `Allow-Credentials`, so that no other site's page can use our cookie."""
+        """Add the headers that let other sites read a response.
+
+        `Allow-Credentials` is never among them, so that no other site's page can use our cookie.
+        """
         origin, allowed = request.header("Origin").lower(), self._sockets.origins
         headers = {**response.headers, "Vary": "Accept-Encoding, Origin"}
         if not allowed or origin in allowed:

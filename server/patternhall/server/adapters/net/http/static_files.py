@@ -41,7 +41,7 @@ class StaticFile:
 
 
 class StaticFiles:
-    """Nothing else on disk can be asked for."""
+    """Serves the web client's files from memory. Nothing else on disk can be asked for."""
 
     def __init__(self) -> None:
         self._files = dict(_walk(WEB, ""))
@@ -54,7 +54,10 @@ class StaticFiles:
         return [Route("/static/(?:([0-9a-f]{16})/)?(.*)", self._serve)]
 
     async def _serve(self, request: Request, version: str | None, path: str) -> Response:
-        """A page from another release gets our file, but must not keep it under that version."""
+        """Serve one file.
+
+        A page from another release gets our file, but must not keep it under that version.
+        """
         file = self._files.get(path)
         if file is None:
             return text("there is no such file", 404)

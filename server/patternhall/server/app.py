@@ -104,7 +104,7 @@ class App:
         )
         self.peers, self.router = self.node.peers, self.node.router
 
-        self.lobby = Lobby(clock, self.peers, self.admission.room_counts.payer)
+        self.lobby = Lobby(context, self.peers, self.admission.room_counts.payer)
         self.tournaments = TournamentService(
             services, self.peers, self.router, self.connections, self.notices
         )
@@ -126,8 +126,8 @@ class App:
         self.connections.greeted.listen(lambda session: self.bulletin.greet(session.send))
         self.notices.heard.listen(self.roster.hear)
         services.challenge_changed.listen(self.challenges.follow)
-        self.connections.closed.listen(self.online.unfollow)
-        self.connections.closed.listen(self.lobby.unfollow)
+        self.connections.closed.listen(self.online.pusher.forget)
+        self.connections.closed.listen(self.lobby.pusher.forget)
         self.connections.closed.listen(self.matchmaker.remove)
         self.node.cut_off.listen(self.connections.send_away)
 
@@ -241,7 +241,7 @@ class App:
         gauge("connections_limit", "The most that are allowed.", lambda: settings.connections)
         gauge("rooms", "Rooms in memory.", lambda: len(self.rooms))
         gauge("lobby_rooms", "Rooms listed in the lobby.", lambda: len(self.lobby))
-        gauge("lobby_viewers", "Connections that follow the lobby.", lambda: self.lobby.viewers)
+        gauge("lobby_viewers", "Connections that follow the lobby.", lambda: len(self.lobby.pusher))
         gauge("queued_players", "Players waiting for a quick match.", lambda: len(self.matchmaker))
         gauge("tournaments", "Unfinished tournaments.", lambda: len(self.tournaments.runner))
         gauge("ai_queue_depth", "Jobs waiting for a worker.", lambda: self.jobs.depth)

@@ -13,10 +13,10 @@ from patternhall.server.sessions.connections import Connections
 from patternhall.server.store import (
     audit_log,
     meta,
+    places,
     players,
     pruning,
     reports,
-    seekers,
     tournaments,
 )
 from patternhall.server.store.interface import Sql, write
@@ -97,7 +97,7 @@ class Retention:
 
         def work(sql: Sql) -> None:
             players.mark_all_seen(sql, connected, now_ms, unless_since_ms=now_ms - DAY_MS // 2)
-            seekers.forget_uncollected(sql, now_ms)
+            places.forget_uncollected(sql, now_ms)
 
         await write(self._context.store, work)
 

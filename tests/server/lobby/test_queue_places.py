@@ -29,20 +29,20 @@ def test_every_connection_hears_of_a_place_and_of_why_it_ended(stage):
 
 @pytest.mark.parametrize("creates", [True, False])
 def test_a_persons_place_ends_with_a_timed_game_against_a_player(stage, creates):
-    seeker, friend = stage.player(), stage.player()
-    seeker.ok("queue", game=KING)
-    first, second = (seeker, friend) if creates else (friend, seeker)
+    player, friend = stage.player(), stage.player()
+    player.ok("queue", game=KING)
+    first, second = (player, friend) if creates else (friend, player)
     room = first.create()
     second.ok("join", room=room)
     stage.player().ok("queue", game=KING)
     stage.clock.advance(5)
-    assert (place(seeker)["reason"], list(seeker.updates)) == ("playing", [room])
+    assert (place(player)["reason"], list(player.updates)) == ("playing", [room])
 
 
 def test_other_games_leave_a_place_alone_and_so_does_any_game_of_a_bots(stage):
     person, bot, friend = stage.player(), stage.player(bot=True), stage.player()
-    for seeker in (person, bot):
-        seeker.ok("queue", game=KING)
+    for player in (person, bot):
+        player.ok("queue", game=KING)
     stage.clock.advance(1)
     person.create(seats=["me", "ai:easy"])
     person.create(mode="daily")
@@ -87,8 +87,8 @@ def test_a_blocked_neighbour_is_passed_over(stage):
     ada, bo, cy = stage.player(), stage.player(), stage.player()
     blocks.add(stage.database, bo.id, ada.id, 0)
     blocks.add(stage.database, bo.id, cy.id, 0)
-    for seeker in (ada, bo):
-        seeker.ok("queue", game=KING)
+    for player in (ada, bo):
+        player.ok("queue", game=KING)
     stage.clock.advance(60)
     assert ada.updates == {}
     cy.ok("queue", game=KING)
@@ -100,8 +100,8 @@ def test_each_abort_after_the_first_adds_to_the_wait_for_a_day(stage):
     idler, waits = stage.player(), []
     for _ in range(4):
         rival = stage.player()
-        for seeker in (rival, idler):
-            seeker.ok("queue", game=KING)
+        for player in (rival, idler):
+            player.ok("queue", game=KING)
         began, told = stage.clock.now(), place(idler)
         while not rival.updates:
             rival.receive()

@@ -101,7 +101,7 @@ def clock_that_never_runs_out():
 def lobby_that_never_pushes():
     from patternhall.server.lobby.lobby import Lobby
 
-    Lobby._push = lambda lobby: None
+    Lobby.follow = lambda lobby, session, wanted, number: lobby._page(wanted, number)
 
 
 def quick_match_told_to_one_player():

@@ -15,9 +15,10 @@ from patternhall.protocol.challenges import Decline, Say
 from patternhall.protocol.jobs import Job, Outcome
 from patternhall.protocol.replies import Error
 from patternhall.protocol.values import Listing, Player
+from patternhall.server.limits.payers import Payer
 from patternhall.server.players import notices
 from patternhall.server.players.notices import Notice
-from patternhall.server.players.presence import OpenChallenge, Place, Visit
+from patternhall.server.players.presence import OpenChallenge, ShownPlace, Visit
 from patternhall.server.rooms.calls import AcceptRematch, ForceClose, ForfeitNoShows
 
 WORKERS = "workers"
@@ -122,16 +123,8 @@ class Moved(InStream, tag="Moved"):
 # From one node to the others.
 
 
-class Listed(Message, tag="Listed"):
-    room: str
-    listing: Listing | None
-    address: str = ""
-    player: str = ""
-    """With `address`: who opened it."""
-
-
 class Paired(Message, tag="Paired"):
-    """One of your seekers has been given a room."""
+    """One of your places in the queue has been given a room."""
 
 
 class TournamentMoved(Message, tag="TournamentMoved"):
@@ -153,12 +146,21 @@ class Entry(Message):
     why: str | None = None
 
 
+class PublicRoom(Struct, frozen=True, array_like=True):
+    listing: Listing
+    opener: Payer
+
+
+class PublicRoomEntry(Entry, tag="PublicRoomEntry"):
+    value: PublicRoom | None
+
+
 class VisitEntry(Entry, tag="VisitEntry"):
     value: Visit | None
 
 
 class PlaceEntry(Entry, tag="PlaceEntry"):
-    value: Place | None
+    value: ShownPlace | None
 
 
 class ChallengeEntry(Entry, tag="ChallengeEntry"):
@@ -204,8 +206,8 @@ class Batch(Message, tag="Batch"):
     messages: list[
         (Open | Ask | Detach | Close)
         | (Replied | Refused | Redirected | Shown | Followed | Invited | Moved)
-        | (Withdrawn | VisitEntry | PlaceEntry | ChallengeEntry)
-        | (Listed | Paired | Told | Seen | Charged | Question | Answered)
+        | (Withdrawn | VisitEntry | PlaceEntry | ChallengeEntry | PublicRoomEntry)
+        | (Paired | Told | Seen | Charged | Question | Answered)
         | TournamentMoved
     ]
     last: bool = False
@@ -251,7 +253,7 @@ VERSION = 2
 _VERSION_1: frozenset[type] = frozenset(
     (
         *(Open, Ask, Detach, Close, Replied, Refused, Redirected, Shown, Followed, Invited, Moved),
-        *(Listed, Paired, Told, Charged, Question, Answered),
+        *(Paired, Told, Charged, Question, Answered),
         *(ask.Act, ask.Watch, ask.Join, ask.Leave, ask.Start, ask.Resign, ask.Rematch),
         *(ask.Hint, ask.Par, ForceClose, AcceptRematch),
         *(notices.NameChanged, notices.SignedOut, notices.Banned, notices.Announced),

@@ -8,7 +8,7 @@ from patternhall.server.cluster.peers import NoPeers, Peers
 from patternhall.server.rooms.local_router import LocalRouter
 from patternhall.server.rooms.registry import Registry
 from patternhall.server.rooms.room import RoomServices
-from patternhall.server.store import rooms, seekers
+from patternhall.server.store import places, rooms
 from patternhall.server.store.interface import write
 
 
@@ -22,7 +22,7 @@ class SingleNode:
     async def start(self) -> None:
         store = self._context.store
         with suppress(Refusal):  # They are never paired, so a full disk need not stop the start.
-            await write(store, seekers.forget_all)
+            await write(store, places.forget_all)
         self.router.wake_all(await store.read(rooms.awake))
 
     def drain_changed(self) -> None:

@@ -1,9 +1,6 @@
 """The list of public rooms, and the pages of it that connections follow.
 
 Each node tells the others of its own public rooms, and lists theirs too.
-
-Changes only mark the list. Every so often each distinct page is built and encoded once, and sent
-if it differs, so a busy lobby costs pages + viewers, never viewers × changes.
 """
 
 from collections.abc import Callable
@@ -12,20 +9,19 @@ from typing import NamedTuple
 from patternhall.protocol.codec import encode
 from patternhall.protocol.pushes import LobbyChanged
 from patternhall.protocol.values import Listing
-from patternhall.server.base.clock import Alarm, Clock
-from patternhall.server.cluster.messages import Listed
+from patternhall.server.cluster.messages import PublicRoom, PublicRoomEntry
 from patternhall.server.cluster.peers import Peers
+from patternhall.server.cluster.replicated import Replicated
+from patternhall.server.context import Context
 from patternhall.server.limits.payers import Payer, spread
-from patternhall.server.rooms.calls import Viewer
+from patternhall.server.sessions.pusher import Pusher
+from patternhall.server.sessions.session import Session
 
 PAGE_SIZE = 50
 ROOMS_PER_PLAYER = 3
 ROOMS_PER_ADDRESS = 10
 """So many come first, and so many more only after everyone else's first ones."""
 LISTINGS_PER_QUERY = 500
-PUSH_SECONDS = 0.25
-PUSHES_PER_SECOND = 500
-"""With more viewers than this allows, each hears less often."""
 
 
 class Filter(NamedTuple):
@@ -35,90 +31,45 @@ class Filter(NamedTuple):
 
 
 class Lobby:
-    def __init__(self, clock: Clock, peers: Peers, opener_of: Callable[[str], Payer]) -> None:
-        self._clock, self._peers, self._opener_of = clock, peers, opener_of
-        self._openers: dict[str, Payer] = {}
-        self._own: dict[str, Listing] = {}
-        self._theirs: dict[str, dict[str, Listing]] = {}
-        """By node: while a room moves, two may list it for a moment."""
-        self._listings: dict[str, Listing] = {}
+    def __init__(self, context: Context, peers: Peers, opener_of: Callable[[str], Payer]) -> None:
+        self._opener_of = opener_of
+        self._rooms: Replicated[PublicRoom] = Replicated(peers, PublicRoomEntry)
         self._selections: dict[Filter, list[Listing]] = {}
-        self._following: dict[Viewer, tuple[Filter, int, LobbyChanged]] = {}
-        """Each viewer's filter and page number, and what it was last told."""
-        self.alarm = Alarm(clock, self._push)
-        peers.listen(Listed, self._hear)
-        peers.met.listen(self._met)
-        peers.parted.listen(self._parted)
+        self.pusher = Pusher(context, self._build, encode)
+        self._rooms.changed.listen(self._changed)
 
     def __len__(self) -> int:
-        return len(self._listings)
+        return len(self._rooms)
 
     def __contains__(self, code: object) -> bool:
-        return code in self._listings
-
-    @property
-    def viewers(self) -> int:
-        return len(self._following)
+        return isinstance(code, str) and self._rooms.get(code) is not None
 
     def publish(self, code: str, listing: Listing | None) -> None:
-        if self._own.get(code) != listing:
-            opener = self._opener_of(code)
-            self._note(self._own, code, listing, opener)
-            self._peers.send_to_all(Listed(code, listing, *opener))
+        own = self._rooms.own.get(code)
+        if listing is None:
+            self._rooms.remove(code)
+        elif own is None or own.listing != listing:
+            known = self._rooms.get(code)
+            opener = known.opener if known else self._opener_of(code)
+            self._rooms.put(code, PublicRoom(listing, opener))
 
     def cost(self, wanted: Filter) -> int:
-        """In look-ups, of a page just now."""
+        """Give the cost of a page just now, in look-ups."""
         return 1 if wanted in self._selections else 1 + len(self) // LISTINGS_PER_QUERY
 
-    def follow(self, viewer: Viewer, wanted: Filter, number: int) -> LobbyChanged:
+    def follow(self, session: Session, wanted: Filter, number: int) -> LobbyChanged:
         page = self._page(wanted, number)
-        if not viewer.gone:
-            self._following[viewer] = wanted, number, page
+        self.pusher.follow(session, (wanted, number), page)
         return page
 
-    def unfollow(self, viewer: Viewer) -> None:
-        self._following.pop(viewer, None)
-        if not self._following:
-            self.alarm.cancel()
-
-    def _hear(self, peer: str, message: Listed) -> None:
-        code = message.room
-        opener = Payer(message.address or code, message.player or code)
-        self._note(self._theirs.setdefault(peer, {}), code, message.listing, opener)
-
-    def _met(self, peer: str) -> None:
-        for code, listing in self._own.items():
-            self._peers.send(peer, Listed(code, listing, *self._openers[code]))
-
-    def _parted(self, peer: str) -> None:
-        listings = self._theirs.pop(peer, {})
-        for code in list(listings):
-            self._note(listings, code, None)
-
-    def _note(
-        self,
-        listings: dict[str, Listing],
-        code: str,
-        listing: Listing | None,
-        opener: Payer | None = None,
+    def _changed(
+        self, code: str, before: PublicRoom | None, after: PublicRoom | None, why: str | None
     ) -> None:
-        if listing and opener:
-            listings[code] = listing
-            self._openers.setdefault(code, opener)
-        else:
-            listings.pop(code, None)
-            rest = (self._own, *self._theirs.values())
-            listing = next((others[code] for others in rest if code in others), None)
-        if self._listings.get(code) == listing:
-            return
-        if listing is None:
-            del self._listings[code], self._openers[code]
-        else:
-            self._listings[code] = listing
         self._selections.clear()
-        if self._following:
-            wait = max(PUSH_SECONDS, len(self._following) / PUSHES_PER_SECOND)
-            self.alarm.ring_by(self._clock.now() + wait)
+        self.pusher.all_changed()
+
+    async def _build(self, key: tuple[Filter, int]) -> LobbyChanged:
+        return self._page(*key)
 
     def _page(self, wanted: Filter, number: int) -> LobbyChanged:
         selection = self._selections.get(wanted)
@@ -129,24 +80,13 @@ class Lobby:
 
     def _select(self, game: str | None, mode: str | None, status: str | None) -> list[Listing]:
         matching = [
-            listing
-            for listing in reversed(self._listings.values())
-            if game in (None, listing.game)
-            and mode in (None, listing.mode)
-            and status in (None, listing.status)
-        ]
-        matching.sort(key=lambda listing: listing.status != "waiting")
-        openers = {listing.room: self._openers[listing.room] for listing in matching}
-        codes = spread(openers, ROOMS_PER_PLAYER, ROOMS_PER_ADDRESS)
-        return [self._listings[code] for code in codes]
-
-    def _push(self) -> None:
-        pages: dict[tuple[Filter, int], tuple[LobbyChanged, bytes]] = {}
-        for viewer, (wanted, number, told) in self._following.items():
-            if (wanted, number) not in pages:
-                page = self._page(wanted, number)
-                pages[wanted, number] = page, encode(page)
-            page, message = pages[wanted, number]
-            if page != told:
-                self._following[viewer] = wanted, number, page
-                viewer.send(message)
+            room
+            for room in self._rooms.values()
+            if game in (None, room.listing.game)
+            and mode in (None, room.listing.mode)
+            and status in (None, room.listing.status)
+        ][::-1]
+        matching.sort(key=lambda room: room.listing.status != "waiting")
+        listings = {room.listing.room: room.listing for room in matching}
+        openers = {room.listing.room: room.opener for room in matching}
+        return [listings[code] for code in spread(openers, ROOMS_PER_PLAYER, ROOMS_PER_ADDRESS)]

@@ -1,8 +1,8 @@
 """Quick match. The queue is a table in the store, so that no node leads and none can be missed.
 
-Each node enters its own seekers, reads the whole queue and pairs from it. A pair's room is stored
+Each node enters its own places, reads the whole queue and pairs from it. A pair's room is stored
 in the transaction that takes both out of the queue, so nobody is paired twice. A player has one
-place, so nobody meets themselves. A seeker who said `ask` is never seated: they are offered the
+place, so nobody meets themselves. A player who said `ask` is never seated: they are offered the
 match that they would get, and take it by queueing again without `ask`. So nobody waits for them.
 """
 
@@ -18,14 +18,14 @@ from patternhall.server.cluster.peers import Peers
 from patternhall.server.context import Context
 from patternhall.server.lobby.pairing import Blocked, Pair, delay_ms, plan
 from patternhall.server.lobby.places import Places
-from patternhall.server.players.presence import Place
+from patternhall.server.players.presence import ShownPlace
 from patternhall.server.rooms.admission import Admission
 from patternhall.server.rooms.calls import Viewer
 from patternhall.server.rooms.create import quick_match_spec, within_daily_limit
 from patternhall.server.rooms.router import Router, store_room
-from patternhall.server.store import blocks, seekers
+from patternhall.server.store import blocks, places
 from patternhall.server.store.interface import Sql, write
-from patternhall.server.store.seekers import Seeker
+from patternhall.server.store.places import Place
 
 SWEEP_SECONDS = 1.0
 ANYONES_MS = 2000
@@ -46,25 +46,25 @@ class Search(NamedTuple):
 
 @dataclass(slots=True, eq=False)
 class _Local:
-    """A seeker whose connection is on this node."""
+    """A place whose connection is on this node."""
 
     viewer: Viewer
-    seeker: Seeker
+    place: Place
     aborts: int
     entered_by: str | None = None
-    """The id that this node had when the store took the seeker."""
+    """The id that this node had when the store took the place."""
     offered_until: float | None = None
     gone_because: str = "playing"
-    """What it means if the store no longer has the seeker."""
+    """What it means if the store no longer has the place."""
 
 
 class Matchmaker:
     def __init__(
-        self, context: Context, peers: Peers, admission: Admission, router: Router, places: Places
+        self, context: Context, peers: Peers, admission: Admission, router: Router, shown: Places
     ) -> None:
         self._context, self._peers = context, peers
         self._admission, self._router = admission, router
-        self._places = places.by_player
+        self._shown = shown.by_player
         self._local: dict[str, _Local] = {}
         self._withdrawn: dict[str, Viewer | None] = {}
         """By ticket: who is still to be invited, if it turns out to have a room."""
@@ -83,22 +83,20 @@ class Matchmaker:
         if viewer.gone:
             return
         game, mixed, ask, rating, aborts = search
-        local, place = self._local.get(player.id), self._places.get(player.id)
-        if local and (local.seeker.game, local.seeker.mixed) == (game, mixed):
+        local, shown = self._local.get(player.id), self._shown.get(player.id)
+        if local and (local.place.game, local.place.mixed) == (game, mixed):
             local.viewer, local.entered_by = viewer, None
-            local.seeker = local.seeker._replace(ask=ask)
+            local.place = local.place._replace(ask=ask)
             local.offered_until = local.offered_until if ask else None
-        elif local and local.seeker.ticket in self._pairing:
+        elif local and local.place.ticket in self._pairing:
             local.viewer = viewer
         else:
             if local:
-                self._withdrawn[local.seeker.ticket] = local.viewer
-            since_ms = place.since_ms if place and place.game == game else context.clock.wall_ms()
+                self._withdrawn[local.place.ticket] = local.viewer
+            since_ms = shown.since_ms if shown and shown.game == game else context.clock.wall_ms()
             ticket = context.rng.randbytes(8).hex()
-            seeker = Seeker(
-                ticket, player, "", game, rating, mixed, since_ms, ask, delay_ms(aborts)
-            )
-            local = self._local[player.id] = _Local(viewer, seeker, aborts)
+            place = Place(ticket, player, "", game, rating, mixed, since_ms, ask, delay_ms(aborts))
+            local = self._local[player.id] = _Local(viewer, place, aborts)
         self._show(local)
         self._hurry()
 
@@ -117,24 +115,24 @@ class Matchmaker:
             local.gone_because = "left"
 
     def _withdraw(self, local: _Local, why: str) -> None:
-        del self._local[local.seeker.player.id]
-        self._withdrawn[local.seeker.ticket] = None if why == "matched" else local.viewer
-        self._places.remove(local.seeker.player.id, why)
+        del self._local[local.place.player.id]
+        self._withdrawn[local.place.ticket] = None if why == "matched" else local.viewer
+        self._shown.remove(local.place.player.id, why)
 
     def _show(self, local: _Local) -> None:
-        seeker, clock, until = local.seeker, self._context.clock, local.offered_until
+        place, clock, until = local.place, self._context.clock, local.offered_until
         until_ms = None if until is None else clock.wall_ms() + round((until - clock.now()) * 1000)
-        place = Place(
-            game=seeker.game,
-            bot=seeker.player.bot,
-            mixed=seeker.mixed,
-            ask=seeker.ask,
-            since_ms=seeker.since_ms,
+        shown = ShownPlace(
+            game=place.game,
+            bot=place.player.bot,
+            mixed=place.mixed,
+            ask=place.ask,
+            since_ms=place.since_ms,
             aborts=local.aborts,
-            delay_ms=seeker.delay_ms,
+            delay_ms=place.delay_ms,
             offered_until_ms=until_ms,
         )
-        self._places.put(seeker.player.id, place)
+        self._shown.put(place.player.id, shown)
 
     def _hurry(self) -> None:
         self._again = True
@@ -157,19 +155,19 @@ class Matchmaker:
             elif self._local or self._withdrawn or self._unqueued:
                 self._alarm.ring_by(self._context.clock.now() + SWEEP_SECONDS)
 
-    async def _exchange(self) -> tuple[list[Seeker], Blocked]:
+    async def _exchange(self) -> tuple[list[Place], Blocked]:
         """Write our changes, collect our rooms, and give those who still wait."""
         store, me, here = self._context.store, self._peers.me, list(self._local.values())
         tickets, unqueued = list(islice(self._withdrawn, REMOVED_AT_ONCE)), sorted(self._unqueued)
-        as_sent = [local.seeker for local in here]
-        entering = [local.seeker._replace(node=me) for local in here if local.entered_by != me]
+        as_sent = [local.place for local in here]
+        entering = [local.place._replace(node=me) for local in here if local.entered_by != me]
 
-        def work(sql: Sql) -> tuple[dict[str, str], list[Seeker], Blocked]:
-            rooms = seekers.remove(sql, tickets, unqueued)
-            for seeker in entering:
-                seekers.enter(sql, seeker)
-            queue = seekers.seen_by(sql, me)
-            return rooms, queue, blocks.among(sql, [seeker.player.id for seeker in queue])
+        def work(sql: Sql) -> tuple[dict[str, str], list[Place], Blocked]:
+            rooms = places.remove(sql, tickets, unqueued)
+            for place in entering:
+                places.enter(sql, place)
+            queue = places.seen_by(sql, me)
+            return rooms, queue, blocks.among(sql, [place.player.id for place in queue])
 
         changes = entering or tickets or unqueued
         rooms, queue, blocked = await (write(store, work) if changes else store.read(work))
@@ -177,13 +175,13 @@ class Matchmaker:
         for ticket in tickets:
             if (viewer := self._withdrawn.pop(ticket)) and (room := rooms.get(ticket)):
                 self._router.invite(room, [viewer])
-        ours = {seeker.ticket: seeker for seeker in queue if seeker.node == me}
-        for local, seeker in zip(here, as_sent, strict=True):
-            if self._local.get(seeker.player.id) is local and local.seeker is seeker:
-                self._follow_store(local, ours.get(local.seeker.ticket), me)
-        return [seeker for seeker in queue if seeker.room is None], blocked
+        ours = {place.ticket: place for place in queue if place.node == me}
+        for local, place in zip(here, as_sent, strict=True):
+            if self._local.get(place.player.id) is local and local.place is place:
+                self._follow_store(local, ours.get(local.place.ticket), me)
+        return [place for place in queue if place.room is None], blocked
 
-    def _follow_store(self, local: _Local, stored: Seeker | None, me: str) -> None:
+    def _follow_store(self, local: _Local, stored: Place | None, me: str) -> None:
         if stored and stored.room:
             if stored.ticket not in self._pairing:
                 self._withdraw(local, "matched")
@@ -193,26 +191,26 @@ class Matchmaker:
         elif self._peers.holds() and self._peers.me == me:
             self._withdraw(local, local.gone_because)
 
-    def _pair(self, queue: list[Seeker], blocked: Blocked) -> None:
+    def _pair(self, queue: list[Place], blocked: Blocked) -> None:
         peers, now_ms = self._peers, self._context.clock.wall_ms()
         free = [
-            seeker
-            for seeker in queue
-            if seeker.ticket not in self._pairing and seeker.ticket not in self._withdrawn
-            if peers.reaches(seeker.node)
+            place
+            for place in queue
+            if place.ticket not in self._pairing and place.ticket not in self._withdrawn
+            if peers.reaches(place.node)
         ]
         pairs, offers = plan(free, now_ms, blocked)
-        self._offer({seeker.ticket for pair in offers for seeker in pair})
+        self._offer({place.ticket for pair in offers for place in pair})
         for pair in pairs:
-            last = max(pair, key=lambda seeker: (seeker.since_ms, seeker.ticket))
-            involved = any(seeker.node == peers.me for seeker in pair)
+            last = max(pair, key=lambda place: (place.since_ms, place.ticket))
+            involved = any(place.node == peers.me for place in pair)
             if last.node == peers.me or (involved and last.since_ms < now_ms - ANYONES_MS):
                 self._context.spawn(self._open_room(pair))
 
     def _offer(self, tickets: set[str]) -> None:
         now = self._context.clock.now()
-        for local in [local for local in self._local.values() if local.seeker.ask]:
-            offered = local.seeker.ticket in tickets
+        for local in [local for local in self._local.values() if local.place.ask]:
+            offered = local.place.ticket in tickets
             if offered == (local.offered_until is None):
                 local.offered_until = now + OFFER_SECONDS if offered else None
                 self._show(local)
@@ -221,10 +219,10 @@ class Matchmaker:
                 self._hurry()
 
     async def _open_room(self, pair: Pair) -> None:
-        tickets, players = [seeker.ticket for seeker in pair], [seeker.player for seeker in pair]
+        tickets, players = [place.ticket for place in pair], [place.player for place in pair]
 
         def store(sql: Sql) -> None:
-            seekers.seat(sql, tickets, new_room.code)
+            places.seat(sql, tickets, new_room.code)
             new_room.store(sql)
 
         self._pairing.update(tickets)
@@ -237,11 +235,11 @@ class Matchmaker:
         finally:
             self._pairing.difference_update(tickets)
         viewers = []
-        for seeker in pair:
-            local = self._local.get(seeker.player.id)
-            if local and local.seeker.ticket == seeker.ticket:
+        for place in pair:
+            local = self._local.get(place.player.id)
+            if local and local.place.ticket == place.ticket:
                 self._withdraw(local, "matched")
                 viewers.append(local.viewer)
-            self._peers.send(seeker.node, Paired())
+            self._peers.send(place.node, Paired())
         self._router.open(new_room, {player.id: player.name for player in players}, viewers)
         self._hurry()

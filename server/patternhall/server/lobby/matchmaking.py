@@ -80,7 +80,7 @@ class Matchmaking:
         reply(LobbyPage(page.rooms, page.total))
 
     async def leave_lobby(self, session: Session, request: ask.LeaveLobby, reply: Reply) -> None:
-        self.lobby.unfollow(session)
+        self.lobby.pusher.forget(session)
         reply(Ok())
 
     async def queue(self, session: Session, request: ask.Queue, reply: Reply) -> None:

@@ -4,22 +4,22 @@ Nothing that happens on the server is pushed by itself. Every so often the page 
 once, and sent to those who have another, so its cost does not grow with the changes.
 """
 
-from contextlib import suppress
 from functools import partial
 
 import msgspec
 
 from patternhall.engine.catalogue import GAMES
 from patternhall.protocol.codec import encode
-from patternhall.protocol.errors import Refusal
 from patternhall.protocol.presence import OnlineChanged, PublicGame
 from patternhall.protocol.values import Result
-from patternhall.server.base.clock import Alarm, iso_time
+from patternhall.server.base.clock import iso_time
 from patternhall.server.context import Context
 from patternhall.server.lobby.places import Places
 from patternhall.server.lobby.roster import Roster
 from patternhall.server.rooms.viewers import seat_cards
+from patternhall.server.sessions.pusher import Pusher
 from patternhall.server.sessions.session import Session
+from patternhall.server.sessions.shared_read import SharedRead
 from patternhall.server.store import bans, public, rooms
 from patternhall.server.store.interface import Sql
 
@@ -27,24 +27,21 @@ PAGE_SIZE = 50
 RESULTS = 8
 RESULTS_SEARCHED = 40
 PUSH_SECONDS = 1.0
-PUSHES_PER_SECOND = 400
-"""With more followers than this allows, each hears less often."""
+FIRST_PAGE = 0
+"""The only one that is pushed."""
 
 
 class OnlinePages:
     def __init__(self, context: Context, roster: Roster, places: Places) -> None:
         self._context, self._roster, self._places = context, roster, places
-        self._following: dict[Session, OnlineChanged] = {}
-        """What each was last told."""
-        self._alarm = Alarm(context.clock, lambda: context.spawn(self._push()))
-        self._pushing = False
+        self._results = SharedRead(context, self._check_roster_and_read_results)
+        self.pusher: Pusher[int, OnlineChanged] = Pusher(
+            context, self.page, encode, gather_seconds=PUSH_SECONDS, polled=True
+        )
 
     async def page(self, number: int, asker: Session | None = None) -> OnlineChanged:
-        """The read is charged to `asker`. Raises Refusal."""
-        roster, places, unchecked = self._roster, self._places, self._roster.unchecked()
-        read = asker.query if asker else self._context.store.read
-        allowing, results = await read(partial(_read, list(unchecked)))
-        roster.checked(unchecked, allowing)
+        """Build a page, at the cost of `asker`. Raises Refusal."""
+        roster, places, results = self._roster, self._places, await self._results.get(asker)
         players, start = roster.challengeable(), number * PAGE_SIZE
         return OnlineChanged(
             total=len(roster),
@@ -57,32 +54,11 @@ class OnlinePages:
             results=results,
         )
 
-    def follow(self, session: Session, told: OnlineChanged) -> None:
-        if not session.gone:
-            self._following[session] = told
-            self._arm()
-
-    def unfollow(self, session: Session) -> None:
-        self._following.pop(session, None)
-        if not self._following:
-            self._alarm.cancel()
-
-    def _arm(self) -> None:
-        if self._following and not self._pushing and not self._context.lifecycle.stopping:
-            wait = max(PUSH_SECONDS, len(self._following) / PUSHES_PER_SECOND)
-            self._alarm.ring_by(self._context.clock.now() + wait)
-
-    async def _push(self) -> None:
-        self._pushing = True
-        with suppress(Refusal):  # The next round tries again.
-            page = await self.page(0)
-            message = encode(page)
-            for session, told in list(self._following.items()):
-                if told != page and session in self._following:
-                    self._following[session] = page
-                    session.send(message)
-        self._pushing = False
-        self._arm()
+    async def _check_roster_and_read_results(self) -> list[PublicGame]:
+        unchecked = self._roster.unchecked()
+        allowing, results = await self._context.store.read(partial(_read, list(unchecked)))
+        self._roster.checked(unchecked, allowing)
+        return results
 
 
 def public_games(sql: Sql, results: list[public.PublicResult]) -> list[PublicGame]:

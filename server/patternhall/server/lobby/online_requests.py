@@ -6,7 +6,7 @@ from msgspec.structs import asdict
 
 from patternhall.protocol import presence as ask
 from patternhall.protocol.replies import Ok
-from patternhall.server.lobby.online import OnlinePages, public_games
+from patternhall.server.lobby.online import FIRST_PAGE, OnlinePages, public_games
 from patternhall.server.lobby.roster import Roster
 from patternhall.server.sessions.dispatch import Dispatch
 from patternhall.server.sessions.session import Reply, Session
@@ -33,11 +33,11 @@ class Presence:
     async def online(self, session: Session, request: ask.Online, reply: Reply) -> None:
         page = await self.pages.page(request.page, session)
         if request.follow:
-            self.pages.follow(session, page)
+            self.pages.pusher.follow(session, FIRST_PAGE, page)
         reply(ask.OnlinePage(**asdict(page)))
 
     async def leave_online(self, session: Session, request: ask.LeaveOnline, reply: Reply) -> None:
-        self.pages.unfollow(session)
+        self.pages.pusher.forget(session)
         reply(Ok())
 
     async def public_profile(

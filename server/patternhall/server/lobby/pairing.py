@@ -3,17 +3,17 @@
 from collections.abc import Container, Sequence
 from itertools import islice
 
-from patternhall.server.store.seekers import Seeker
+from patternhall.server.store.places import Place
 
 WINDOW = 200
 """Rating points between two who are paired at once."""
 WIDENING_PER_SECOND = 50
 NEIGHBOURS = 8
-"""How far along the list to look past those whom a seeker must not meet."""
+"""How far along the list to look past those whom a player must not meet."""
 DELAY_MS = 10_000
 LONGEST_DELAY_MS = 120_000
 
-Pair = tuple[Seeker, Seeker]
+Pair = tuple[Place, Place]
 Blocked = Container[frozenset[str]]
 """Pairs of players' ids."""
 
@@ -23,35 +23,35 @@ def delay_ms(aborts: int) -> int:
     return min(DELAY_MS * max(0, aborts - 1), LONGEST_DELAY_MS)
 
 
-def plan(seekers: Sequence[Seeker], now_ms: int, blocked: Blocked) -> tuple[list[Pair], list[Pair]]:
+def plan(places: Sequence[Place], now_ms: int, blocked: Blocked) -> tuple[list[Pair], list[Pair]]:
     """The pairs to seat, and then those that would meet if whoever said `ask` agreed."""
-    due = [s for s in seekers if not s.delay_ms or s.since_ms + s.delay_ms <= now_ms]
-    pairs = pair_up([seeker for seeker in due if not seeker.ask], now_ms, blocked)
-    if not any(seeker.ask for seeker in due):
+    due = [it for it in places if not it.delay_ms or it.since_ms + it.delay_ms <= now_ms]
+    pairs = pair_up([place for place in due if not place.ask], now_ms, blocked)
+    if not any(place.ask for place in due):
         return pairs, []
     return pairs, pair_up(_unpaired(due, pairs), now_ms, blocked)
 
 
-def pair_up(seekers: Sequence[Seeker], now_ms: int, blocked: Blocked) -> list[Pair]:
+def pair_up(places: Sequence[Place], now_ms: int, blocked: Blocked) -> list[Pair]:
     """First within people and within bots; then across, among those who said `mixed`."""
-    alike = sorted(seekers, key=lambda seeker: (seeker.game, seeker.player.bot, seeker.rating))
+    alike = sorted(places, key=lambda place: (place.game, place.player.bot, place.rating))
     pairs = _pair_neighbours(alike, now_ms, blocked)
-    mixed = [seeker for seeker in _unpaired(alike, pairs) if seeker.mixed]
-    mixed.sort(key=lambda seeker: (seeker.game, seeker.rating))
+    mixed = [place for place in _unpaired(alike, pairs) if place.mixed]
+    mixed.sort(key=lambda place: (place.game, place.rating))
     return pairs + _pair_neighbours(mixed, now_ms, blocked)
 
 
-def _unpaired(seekers: Sequence[Seeker], pairs: list[Pair]) -> list[Seeker]:
-    paired = {seeker.ticket for pair in pairs for seeker in pair}
-    return [seeker for seeker in seekers if seeker.ticket not in paired]
+def _unpaired(places: Sequence[Place], pairs: list[Pair]) -> list[Place]:
+    paired = {place.ticket for pair in pairs for place in pair}
+    return [place for place in places if place.ticket not in paired]
 
 
-def _pair_neighbours(seekers: list[Seeker], now_ms: int, blocked: Blocked) -> list[Pair]:
+def _pair_neighbours(places: list[Place], now_ms: int, blocked: Blocked) -> list[Pair]:
     """The closest ratings get the first chance."""
     candidates: list[Pair] = []
-    for place, one in enumerate(seekers, 1):
-        near = seekers[place : place + NEIGHBOURS]
-        allowed = (s for s in near if frozenset((one.player.id, s.player.id)) not in blocked)
+    for after, one in enumerate(places, 1):
+        near = places[after : after + NEIGHBOURS]
+        allowed = (it for it in near if frozenset((one.player.id, it.player.id)) not in blocked)
         candidates += ((one, other) for other in islice(allowed, 1))
     pairs, paired = [], set[str]()
     for one, other in sorted(candidates, key=lambda two: abs(two[0].rating - two[1].rating)):
@@ -61,7 +61,7 @@ def _pair_neighbours(seekers: list[Seeker], now_ms: int, blocked: Blocked) -> li
     return pairs
 
 
-def _suit(one: Seeker, other: Seeker, now_ms: int) -> bool:
+def _suit(one: Place, other: Place, now_ms: int) -> bool:
     waited = max(0, now_ms - min(one.since_ms, other.since_ms)) / 1000
     return (
         one.game == other.game

@@ -12,7 +12,7 @@ from patternhall.server.base.clock import Clock
 from patternhall.server.cluster.messages import PlaceEntry
 from patternhall.server.cluster.peers import Peers
 from patternhall.server.cluster.replicated import Replicated
-from patternhall.server.players.presence import Place
+from patternhall.server.players.presence import ShownPlace
 from patternhall.server.sessions.connections import Connections
 from patternhall.server.sessions.session import Session
 
@@ -20,7 +20,7 @@ from patternhall.server.sessions.session import Session
 class Places:
     def __init__(self, clock: Clock, peers: Peers, connections: Connections) -> None:
         self._clock, self._connections = clock, connections
-        self.by_player: Replicated[Place] = Replicated(peers, PlaceEntry)
+        self.by_player: Replicated[ShownPlace] = Replicated(peers, PlaceEntry)
         self.everyone: Counter[str] = Counter()
         """By game, as are the next two."""
         self.bots: Counter[str] = Counter()
@@ -29,7 +29,7 @@ class Places:
         connections.greeted.listen(self._greeted)
 
     def _changed(
-        self, player_id: str, before: Place | None, after: Place | None, why: str | None
+        self, player_id: str, before: ShownPlace | None, after: ShownPlace | None, why: str | None
     ) -> None:
         for place, step in ((before, -1), (after, 1)):
             if place:
@@ -43,7 +43,7 @@ class Places:
         if place := self.by_player.get(session.player.id):
             session.send(self._push(place))
 
-    def _push(self, place: Place) -> bytes:
+    def _push(self, place: ShownPlace) -> bytes:
         now_ms, until_ms = self._clock.wall_ms(), place.offered_until_ms
         waited_ms = max(0, now_ms - place.since_ms)
         delay_ms = max(0, place.delay_ms - waited_ms)

@@ -14,8 +14,8 @@ class Visit(Struct, frozen=True, array_like=True):
     """How many connections their address had when they came."""
 
 
-class Place(Struct, frozen=True, array_like=True):
-    """A place in the queue. Times are wall times."""
+class ShownPlace(Struct, frozen=True, array_like=True):
+    """A place in the queue, as its player is shown it. Times are wall times."""
 
     game: str
     bot: bool

@@ -6,7 +6,7 @@ once. So a result is rated and ranked exactly once, whatever crashes.
 
 from patternhall.engine.mode import Result
 from patternhall.server.rooms.state import RoomState
-from patternhall.server.store import aborts, dailies, public, ratings, rooms, seekers
+from patternhall.server.store import aborts, dailies, places, public, ratings, rooms
 from patternhall.server.store.interface import Sql
 from patternhall.server.store.rooms import Summary
 
@@ -52,7 +52,7 @@ def _leave_queue(sql: Sql, state: RoomState) -> None:
     """
     players = state.head.players
     if state.match and state.match.deadline is not None and len(players) > 1:
-        seekers.remove(sql, (), [player.id for player in players if player.kind == "human"])
+        places.remove(sql, (), [player.id for player in players if player.kind == "human"])
 
 
 def _summary(state: RoomState) -> Summary:

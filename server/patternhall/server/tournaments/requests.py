@@ -134,18 +134,18 @@ class TournamentRequests:
         page = await self.followers.page(code, partial(session.query, code=code))
         reply(page.asked_for(request.round, self.context.clock.wall_ms()))
         if request.follow:
-            self.followers.follow(session, code, page)
+            self.followers.pusher.follow(session, code, page)
 
     async def listed(self, session: Session, request: ask.Tournaments, reply: Reply) -> None:
-        listings = await session.query(partial(pages.read_list, origins=self.runner.origins))
+        listings = await self.followers.listings.get(session)
         reply(ask.TournamentList(listings))
         if request.follow:
-            self.followers.follow(session, LIST, listings)
+            self.followers.pusher.follow(session, LIST, listings)
 
     async def unfollow(
         self, session: Session, request: ask.UnfollowTournaments, reply: Reply
     ) -> None:
-        self.followers.unfollow(session, ids.tidy(request.tournament or LIST))
+        self.followers.pusher.unfollow(session, ids.tidy(request.tournament or LIST))
         reply(Ok())
 
     async def history(self, session: Session, request: ask.TournamentHistory, reply: Reply) -> None:

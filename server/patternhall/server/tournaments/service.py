@@ -26,6 +26,6 @@ class TournamentService:
         rooms.tournament_game_over.listen(self.runner.hurry)
         self.runner.changed.listen(self.followers.changed)
         connections.greeted.listen(seating.greet)
-        connections.closed.listen(self.followers.forget)
+        connections.closed.listen(self.followers.pusher.forget)
         notices.heard.listen(self.runner.hear)
         notices.heard.listen(self.followers.hear)

@@ -1,4 +1,4 @@
-"""The quick-match queue."""
+"""The places in the quick-match queue. Their table is `seekers`."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from patternhall.server.store.locks import for_update, lock
 UNCOLLECTED_MS = 86_400_000
 
 
-class Seeker(NamedTuple):
+class Place(NamedTuple):
     ticket: str
     """Names one wait of one connection, and is given a room at most once."""
     player: Player
@@ -25,12 +25,12 @@ class Seeker(NamedTuple):
     room: str | None = None
 
 
-def enter(sql: Sql, seeker: Seeker) -> None:
+def enter(sql: Sql, place: Place) -> None:
     """Put a player in the queue.
 
     This takes over any other place of theirs, with its wait if the game is the same.
     """
-    ticket, player, node, game, rating, mixed, since_ms, ask, delay_ms, _ = seeker
+    ticket, player, node, game, rating, mixed, since_ms, ask, delay_ms, _ = place
     lock(sql, player.id)
     again = "UPDATE seekers SET node = ?, ask = ? WHERE ticket = ?"
     if sql.execute(again, (node, int(ask), ticket)).rowcount:
@@ -61,8 +61,8 @@ def remove(sql: Sql, tickets: Sequence[str], player_ids: Sequence[str]) -> dict[
     return rooms
 
 
-def seen_by(sql: Sql, node: str) -> list[Seeker]:
-    """Everyone who waits, and this node's seekers who have been given a room."""
+def seen_by(sql: Sql, node: str) -> list[Place]:
+    """Everyone who waits, and this node's places that have been given a room."""
     rows = sql.execute(
         "SELECT ticket, id, name, bot, node, game, rating, mixed, since_ms, ask, delay_ms, room "
         "FROM seekers JOIN players ON id = player "
@@ -70,7 +70,7 @@ def seen_by(sql: Sql, node: str) -> list[Seeker]:
         (node,),
     )
     return [
-        Seeker(
+        Place(
             ticket, Player(id, name, bool(bot)), at, game, rating, bool(mixed), ms, bool(ask), *rest
         )
         for ticket, id, name, bot, at, game, rating, mixed, ms, ask, *rest in rows.fetchall()
@@ -97,7 +97,7 @@ def forget_all(sql: Sql) -> None:
 def forget_uncollected(sql: Sql, wall_ms: int) -> None:
     """Delete the places that no node has collected in time.
 
-    A node that lost its lease comes back for its seekers; one that died does not.
+    A node that lost its lease comes back for its places; one that died does not.
     """
     query = "DELETE FROM seekers WHERE node IS NULL AND since_ms < ?"
     sql.execute(query, (wall_ms - UNCOLLECTED_MS,))

@@ -83,3 +83,10 @@ def dial():
     yield open_wire
     for wire in wires:
         wire.close()
+
+
+@pytest.fixture(scope="module")
+def quiet(tmp_path_factory):
+    """Nobody is on it but the test's own players."""
+    with serve(tmp_path_factory.mktemp("quiet"), time_scale=0.5) as running:
+        yield running

@@ -13,6 +13,8 @@ PATIENCE_MS = 60_000
 POLL_MS = 25
 ROW_STARTS = (0, 3, 7, 12, 16)
 DESKTOP = {"viewport": {"width": 1280, "height": 720}}
+MARKUP = "<img src=x onerror=alert(1)>"
+KING = "pattern-king"
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 LETTERS = {"up": "N", "right": "E", "down": "S", "left": "W"}
 

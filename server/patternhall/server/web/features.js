@@ -2,31 +2,32 @@
 // The first load has a budget: only what the home page or every page needs is imported outright.
 
 import "./moderation/index.js";
-import { onDemand } from "./on-demand.js";
+import { BOARD_SCREENS, onDemand } from "./registry/on-demand.js";
 import "./lobby/challenges.js";
 import "./lobby/own-games.js";
 import "./account/offer.js";
-import "./screens/announcement.js";
+import "./site/announcement.js";
 import "./screens/home.js";
-import "./screens/lobby.js";
 import "./screens/quickstart.js";
-import "./screens/rankings.js";
-import "./screens/site.js";
+import "./rankings/page.js";
+import "./site/welcome.js";
 import "./tournaments/arrivals.js";
 import "./tournaments/list.js";
 
 onDemand(["me"], () => import("./account/card.js"));
-onDemand(["about"], () => import("./screens/about.js"));
+onDemand(["about"], () => import("./site/about.js"));
 onDemand(["create"], () => import("./screens/create.js"));
 onDemand(["help"], () => import("./screens/help.js"));
 onDemand(["link"], () => import("./account/sign-in.js"));
 onDemand(["me"], () => import("./screens/profile.js"));
 onDemand(["me"], () => import("./moderation/blocked.js"));
+onDemand(BOARD_SCREENS, () => import("./moderation/flag.js"));
 onDemand(["moderate"], () => import("./moderation/page.js"));
 onDemand(["replay", "review"], () => import("./screens/replay.js"));
 onDemand(["me"], () => import("./screens/settings.js"));
 onDemand(["room", "watch"], () => import("./screens/room.js"));
-onDemand(["queue"], () => import("./screens/queue.js"));
+onDemand(["lobby"], () => import("./lobby/page.js"));
+onDemand(["queue"], () => import("./lobby/queue.js"));
 onDemand(["player", "players", "me"], () => import("./lobby/player.js"));
 onDemand(["new-tournament"], () => import("./tournaments/create.js"));
 onDemand(["me"], () => import("./tournaments/history.js"));

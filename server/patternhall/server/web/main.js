@@ -1,13 +1,13 @@
 // Starts the client, and opens the screen that the address names.
 
-/** @import { Screen } from "./routes.js" */
+/** @import { Screen } from "./registry/routes.js" */
 import "./games.js";
 import "./features.js";
-import { loadScreen, onDemand, openWhenLoaded } from "./on-demand.js";
-import { applyPreferences, preferences } from "./preferences.js";
-import { here, screenNamed } from "./routes.js";
-import { openMissing } from "./screens/problem.js";
-import { drawShell, tabTitle } from "./shell.js";
+import { loadScreen, onDemand, openWhenLoaded } from "./registry/on-demand.js";
+import { applyPreferences, preferences } from "./ui/preferences.js";
+import { here, screenNamed } from "./registry/routes.js";
+import { openMissing } from "./ui/problem.js";
+import { drawShell, tabTitle } from "./screens/shell.js";
 import { dismissDialogs } from "./ui/dialog.js";
 import { onRedraw, redraw, render } from "./ui/dom.js";
 import { focus } from "./ui/keys.js";

@@ -1,8 +1,8 @@
 // The account on your page: ways back to it, other devices, its data, its token, and deleting it.
 
 /** @import * as P from "../protocol.js" */
-import { redirect, to } from "../routes.js";
-import { addSection } from "../sections.js";
+import { redirect, to } from "../registry/routes.js";
+import { addSection } from "../registry/sections.js";
 import { button, card } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";

@@ -1,13 +1,13 @@
 // On the home page, once a player has something to lose: the offer of a passkey or a recovery code.
 
 /** @import * as P from "../protocol.js" */
-/** @import { OpenSection } from "../sections.js" */
+/** @import { OpenSection } from "../registry/sections.js" */
 /** @import { Child } from "../ui/dom.js" */
-import { isSaved } from "../catalogue.js";
-import { recall, remember } from "../preferences.js";
-import { addSection } from "../sections.js";
+import { isSaved } from "../registry/catalogue.js";
+import { addSection } from "../registry/sections.js";
 import { button, card } from "../ui/controls.js";
 import { h, redraw } from "../ui/dom.js";
+import { recall, remember } from "../ui/preferences.js";
 import { request } from "../wire/connection.js";
 
 const SNOOZE_MS = 30 * 86_400_000;

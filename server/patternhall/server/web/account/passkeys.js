@@ -1,9 +1,9 @@
 // Making and using a passkey, with the browser's WebAuthn.
 
 /** @import * as P from "../protocol.js" */
-import { site } from "../site.js";
 import { connection, request } from "../wire/connection.js";
 import { Refusal } from "../wire/refusal.js";
+import { site } from "../wire/site.js";
 
 /** Browsers allow them only on HTTPS or localhost, and never at a bare address. */
 export const PASSKEYS_WORK =

@@ -1,13 +1,13 @@
 // `#/link/CODE`: become, on this device, the player whose code it is. Without a code it asks for
 // one, or for a passkey.
 
-import { remember } from "../preferences.js";
-import { addScreen, redirect, to } from "../routes.js";
-import { site } from "../site.js";
+import { addScreen, redirect, to } from "../registry/routes.js";
 import { button, card, textForm } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { report } from "../ui/notices.js";
+import { remember } from "../ui/preferences.js";
 import { connection, redeemLink } from "../wire/connection.js";
+import { site } from "../wire/site.js";
 import { keepToken } from "../wire/token.js";
 import { PASSKEYS_WORK, usePasskey } from "./passkeys.js";
 

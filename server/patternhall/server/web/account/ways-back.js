@@ -2,8 +2,7 @@
 
 /** @import * as P from "../protocol.js" */
 /** @import { Child } from "../ui/dom.js" */
-import { to } from "../routes.js";
-import { site } from "../site.js";
+import { to } from "../registry/routes.js";
 import { button } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
@@ -11,7 +10,9 @@ import { Expected } from "../ui/expected.js";
 import { count } from "../ui/format.js";
 import { notify, report } from "../ui/notices.js";
 import { address, copy, save } from "../ui/share.js";
+import { addStylesheet } from "../ui/stylesheets.js";
 import { connection, request } from "../wire/connection.js";
+import { site } from "../wire/site.js";
 import { PASSKEYS_WORK, addPasskey } from "./passkeys.js";
 
 /** @param {string} title @param {string} text @param {Child} action */
@@ -46,7 +47,7 @@ export function openWaysBack(signal) {
 
   void refresh();
   return {
-    /** After they have all been revoked. */
+    /** Forgets the ways back, after they have all been revoked. */
     reset() {
       code = "";
       return refresh();
@@ -95,3 +96,5 @@ function drawCode(code) {
     ),
   );
 }
+
+addStylesheet(import.meta.resolve("./ways-back.css"));

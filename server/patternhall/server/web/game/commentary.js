@@ -2,9 +2,9 @@
 
 /** @import * as P from "../protocol.js" */
 /** @import { Room } from "../wire/room.js" */
-import { who } from "../names.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { who } from "../ui/names.js";
 import { speak } from "../ui/notices.js";
 import { play } from "../ui/sound.js";
 import { howLost } from "./verdict.js";

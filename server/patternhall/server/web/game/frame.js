@@ -3,19 +3,12 @@
 /** @import * as P from "../protocol.js" */
 /** @import { Child } from "../ui/dom.js" */
 /** @import { Room } from "../wire/room.js" */
-import { flagButton } from "../moderation/flag.js";
-import { nameTag, who } from "../names.js";
+import { drawBesideSeat } from "../registry/sections.js";
 import { h } from "../ui/dom.js";
 import { score, stopwatch } from "../ui/format.js";
+import { nameTag, who } from "../ui/names.js";
 import { connection } from "../wire/connection.js";
 import { drawWarning } from "./warnings.js";
-
-/**
- * What a room or a replay puts into a game's layout. `result` takes the place of the status line,
- * and `stepper` that of the player's buttons.
- * @typedef {{ result?: Child, stepper?: Child, aside?: Child, tools?: Child, judgement?: P.Judgement }} Slots
- * @typedef {{ draw(slots: Slots): Child, key(event: KeyboardEvent): void }} GameView
- */
 
 const HURRY_MS = 3000;
 
@@ -52,7 +45,7 @@ export function drawPlayers(update, scores, turn) {
           h(
             "span.notes",
             isAway(update, seat) && h("small.away", "Away"),
-            flagButton(update, seat),
+            drawBesideSeat(update, seat),
           ),
         ),
         h("strong.score", { key: scores[seat] }, score(scores[seat]), h("span.unseen", " points")),
@@ -62,7 +55,8 @@ export function drawPlayers(update, scores, turn) {
 }
 
 /**
- * A player is not given the name, which could add a line and move the board between turns.
+ * Says whose turn it is. A player is not given the name, which could add a line and move the board
+ * between turns.
  * @param {P.Update} update
  * @param {number} seat
  */

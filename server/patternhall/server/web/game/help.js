@@ -3,6 +3,7 @@
 /** @import { Child } from "../ui/dom.js" */
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { addStylesheet } from "../ui/stylesheets.js";
 
 /** @param {string} title @param {...Child} content */
 export function drawTopic(title, ...content) {
@@ -49,3 +50,5 @@ export function drawKeys(rows) {
     ),
   );
 }
+
+addStylesheet(import.meta.resolve("./help.css"));

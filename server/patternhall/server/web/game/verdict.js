@@ -1,10 +1,10 @@
 // A result in words, for a game that has just ended and for the history.
 
-/** @import { Seating, Verdict } from "../catalogue.js" */
 /** @import * as P from "../protocol.js" */
-import { MODES } from "../catalogue.js";
-import { nameInText } from "../names.js";
+/** @import { Seating, Verdict } from "../registry/catalogue.js" */
+import { MODES } from "../registry/catalogue.js";
 import { listed, score } from "../ui/format.js";
+import { nameInText } from "../ui/names.js";
 
 /** @type {Record<string, string>} */
 const HOW_LOST = { resigned: "resigned", abandoned: "left the game", timeout: "ran out of time" };
@@ -58,7 +58,7 @@ function name(game, seat) {
 }
 
 /**
- * For the history, where the other players are named beside it.
+ * Says how a game ended, for the history, where the other players are named beside it.
  * @param {P.PastGame} game
  */
 export function outcome(game) {

@@ -23,7 +23,11 @@ export function drawWarning(room) {
   return h("p.warning", `Move within ${left}, or you give up`);
 }
 
-/** For one who is not looking. @param {Room} room @param {AbortSignal} signal */
+/**
+ * Announces a room's warnings, for a player who is not looking.
+ * @param {Room} room
+ * @param {AbortSignal} signal
+ */
 export function announceWarnings(room, signal) {
   let said = "";
   let lastCall = 0;

@@ -1,11 +1,11 @@
 // The Daily's ranking, your streak, and a result to share that gives nothing away.
 
-/** @import { ResultPart } from "../catalogue.js" */
 /** @import * as P from "../protocol.js" */
-/** @import { Screen } from "../routes.js" */
+/** @import { ResultPart } from "../registry/catalogue.js" */
+/** @import { Screen } from "../registry/routes.js" */
 /** @import { Room } from "../wire/room.js" */
-import { addScreen, to } from "../routes.js";
-import { drawRankingTabs, drawStandings } from "../screens/rankings.js";
+import { drawRankingTabs, drawStandings } from "../rankings/page.js";
+import { addScreen, to } from "../registry/routes.js";
 import { button, choice, iconButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
@@ -25,7 +25,11 @@ const REFRESH_MS = 60_000;
 const ownPage = (day, signal) =>
   request("daily", { day, bots: connection.player?.bot, limit: 1 }, signal);
 
-/** Only a run's last step has its penalties. @param {string} room @param {AbortSignal} signal */
+/**
+ * Fetches a run's penalty time. Only a run's last step has its penalties.
+ * @param {string} room
+ * @param {AbortSignal} signal
+ */
 async function penaltyOf(room, signal) {
   const { total } = await request("replay", { room, limit: 1 }, signal);
   const { steps } = await request("replay", { room, start: total - 1 }, signal);
@@ -53,7 +57,7 @@ function attemptWords({ attempt, total, streak }) {
 }
 
 /**
- * It names no square, and no number of matches.
+ * Draws the button that shares a result. The text names no square, and no number of matches.
  * @param {P.DailyPage} page
  * @param {number | null} penaltyMs
  */
@@ -120,7 +124,10 @@ function openDaily(signal) {
   /** @param {Partial<typeof filter>} changes */
   const load = (changes) => page.expect(request("daily", Object.assign(filter, changes), signal));
 
-  /** Again each minute and at midnight, so that a page left open offers the new board. */
+  /**
+   * Fetches the day's page, again each minute and at midnight, so that a page left open offers the
+   * new board.
+   */
   async function refresh() {
     await Promise.all([load({}), today.expect(ownPage(null, signal))]);
     clearTimeout(timer);

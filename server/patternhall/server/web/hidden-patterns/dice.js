@@ -1,9 +1,9 @@
 // The dice that decide who starts (H9).
 
 /** @import * as P from "../protocol.js" */
-import { who } from "../names.js";
 import { sideOf, sides } from "../game/frame.js";
 import { h } from "../ui/dom.js";
+import { who } from "../ui/names.js";
 
 /** The pips of each face, as places on a 3×3 grid. */
 const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];

@@ -57,7 +57,10 @@ export function openEntry(room, signal) {
     }, MISS_SHOWN_MS);
   }
 
-  /** Out of turn the answer stays aimed, ready for the turn. @param {string} square */
+  /**
+   * Sends an answer. Out of turn the answer stays aimed, ready for the turn.
+   * @param {string} square
+   */
   function answer(square) {
     draft = square;
     if (!square.trim() || !room.offers("answer") || !mayQueue()) return;
@@ -181,7 +184,11 @@ export function openEntry(room, signal) {
 /** @param {number} index @param {number} length */
 const within = (index, length) => Math.max(0, Math.min(index, length - 1));
 
-/** Pointing at the last row or column means the block that ends there. @param {string} square */
+/**
+ * Moves a square so that its whole block is on the board. Pointing at the last row or column means
+ * the block that ends there.
+ * @param {string} square
+ */
 function wholeBlock(square) {
   const [row, column] = locate(square) ?? [0, 0];
   return squareAt(within(row, ROWS.length - 1), within(column, COLUMNS - 1));

@@ -1,8 +1,8 @@
 // Find Hidden Patterns, as the catalogue knows it.
 
-import { addGame } from "../catalogue.js";
-import { BOARD_SCREENS, fetchedFor } from "../on-demand.js";
-import { to } from "../routes.js";
+import { addGame } from "../registry/catalogue.js";
+import { BOARD_SCREENS, fetchedFor } from "../registry/on-demand.js";
+import { to } from "../registry/routes.js";
 import { addStylesheet } from "../ui/stylesheets.js";
 import { drawBlock } from "./board.js";
 import { drawStreakBadge, drawStreakStat, openDailyResult } from "./daily.js";

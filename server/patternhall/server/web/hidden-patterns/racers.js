@@ -2,10 +2,10 @@
 
 /** @import * as P from "../protocol.js" */
 import { isAway } from "../game/frame.js";
-import { flagButton } from "../moderation/flag.js";
-import { nameTag } from "../names.js";
+import { drawBesideSeat } from "../registry/sections.js";
 import { h } from "../ui/dom.js";
 import { ordinal, range, stopwatch } from "../ui/format.js";
+import { nameTag } from "../ui/names.js";
 
 export const TARGETS = 3;
 /** More would push the board off a phone's screen, so only the leaders are shown then. */
@@ -57,7 +57,7 @@ export function drawRacers(update, view) {
         { key: seat, class: { own: seat === runner } },
         nameTag(update.seats[seat]),
         !finished && isAway(update, seat) && h("small.away", "Away"),
-        flagButton(update, seat),
+        drawBesideSeat(update, seat),
         finished ? h("strong", ending(seat)) : drawProgress(target_number),
       ),
     ),
@@ -93,7 +93,7 @@ export function drawPlaces(update, { scores }) {
         { key: seat, class: { own: seat === update.seat } },
         h("span.place", time === null ? "–" : ordinal(placeOf(scores, time))),
         nameTag(update.seats[seat]),
-        flagButton(update, seat),
+        drawBesideSeat(update, seat),
         h("strong", time === null ? "Gave up" : stopwatch(time, true)),
       );
     }),

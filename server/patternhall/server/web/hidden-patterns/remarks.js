@@ -1,9 +1,9 @@
 // The events of Find Hidden Patterns in words.
 
-/** @import * as P from "../protocol.js" */
 /** @import { Remark } from "../game/commentary.js" */
-import { who } from "../names.js";
+/** @import * as P from "../protocol.js" */
 import { signed } from "../ui/format.js";
+import { who } from "../ui/names.js";
 
 export const MAX_PASSES = 6;
 

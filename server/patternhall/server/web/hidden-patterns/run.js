@@ -1,15 +1,15 @@
 // The screen of a run against the clock: practice, the Daily or a race.
 
 /** @import * as P from "../protocol.js" */
-/** @import { GameView } from "../game/frame.js" */
+/** @import { GameView } from "../registry/catalogue.js" */
 /** @import { Room } from "../wire/room.js" */
 /** @import { Frame } from "./board.js" */
-import { who } from "../names.js";
 import { openCommentary } from "../game/commentary.js";
 import { drawCountdown, drawStatus } from "../game/frame.js";
 import { choice } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { fewListed, stopwatch } from "../ui/format.js";
+import { who } from "../ui/names.js";
 import { openUnranked } from "./daily.js";
 import { openEntry } from "./entry.js";
 import { TARGETS, drawPlaces, drawRacers, hasTime, runnerOf } from "./racers.js";

@@ -1,7 +1,7 @@
 // Whether the target's other three turns are drawn (H22).
 
-import { gameSetting } from "../preferences.js";
 import { toggle } from "../ui/controls.js";
+import { gameSetting } from "../ui/preferences.js";
 
 export const turnedTargets = gameSetting("turns", true);
 

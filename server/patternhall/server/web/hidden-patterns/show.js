@@ -1,14 +1,14 @@
 // The screen of a game under the show's rules.
 
 /** @import * as P from "../protocol.js" */
-/** @import { GameView } from "../game/frame.js" */
+/** @import { GameView } from "../registry/catalogue.js" */
 /** @import { Room } from "../wire/room.js" */
 /** @import { Frame } from "./board.js" */
-import { who } from "../names.js";
 import { openCommentary } from "../game/commentary.js";
 import { drawCountdown, drawPlayers, drawStatus, sideOf, sides, turnWords } from "../game/frame.js";
 import { h } from "../ui/dom.js";
 import { range, score } from "../ui/format.js";
+import { who } from "../ui/names.js";
 import { drawDice } from "./dice.js";
 import { openEntry } from "./entry.js";
 import { MAX_PASSES, showRemark } from "./remarks.js";

@@ -1,7 +1,7 @@
 // The result of a run or a race, in words.
 
-/** @import { Seating, Verdict } from "../catalogue.js" */
 /** @import * as P from "../protocol.js" */
+/** @import { Seating, Verdict } from "../registry/catalogue.js" */
 import { whoWins } from "../game/verdict.js";
 import { ordinal, stopwatch } from "../ui/format.js";
 import { placeOf } from "./racers.js";

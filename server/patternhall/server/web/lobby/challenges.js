@@ -1,13 +1,13 @@
 // Challenges to you, as a banner on every screen, and word of how your own came out.
 
 /** @import * as P from "../protocol.js" */
-import { GAMES, isKnown, optionWords } from "../catalogue.js";
-import { nameTag } from "../names.js";
-import { go, here, to } from "../routes.js";
-import { addToShell } from "../sections.js";
+import { GAMES, isKnown, optionWords } from "../registry/catalogue.js";
+import { go, here, to } from "../registry/routes.js";
+import { addToShell } from "../registry/sections.js";
 import { button } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
 import { h, redraw } from "../ui/dom.js";
+import { nameTag } from "../ui/names.js";
 import { notify, report } from "../ui/notices.js";
 import { play } from "../ui/sound.js";
 import { listen, request } from "../wire/connection.js";
@@ -20,7 +20,7 @@ const ENDINGS = {
   expired: "The challenge has expired.",
 };
 
-/** By room, the oldest first. @type {Map<string, P.Challenged>} */
+/** The open challenges by room, the oldest first. @type {Map<string, P.Challenged>} */
 const open = new Map();
 /** The last that ended, for its room's screen. */
 let last = { room: "", words: "" };
@@ -53,7 +53,7 @@ async function accept(room) {
     go(to("room", room));
 }
 
-/** One at a time, so that many cannot bury the page. */
+/** Draws one challenge at a time, so that many cannot bury the page. */
 function drawBanner() {
   const [first, ...rest] = [...open.values()].filter(({ room }) => room !== here()[1]);
   if (!first) return null;

@@ -1,25 +1,25 @@
 // Signs of life: who is online and waiting, who can be challenged, and recent results.
 
 /** @import * as P from "../protocol.js" */
-import { GAMES, isKnown, roomName } from "../catalogue.js";
 import { verdict } from "../game/verdict.js";
-import { nameTag } from "../names.js";
-import { to } from "../routes.js";
-import { drawSeated } from "../screens/lobby.js";
-import { addSection } from "../sections.js";
+import { GAMES, isKnown, roomName } from "../registry/catalogue.js";
+import { to } from "../registry/routes.js";
+import { addSection } from "../registry/sections.js";
 import { card } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
 import { count, localTime } from "../ui/format.js";
+import { nameTag } from "../ui/names.js";
 import { addStylesheet } from "../ui/stylesheets.js";
 import { connection, listen, request, unsubscribe, whileOnline } from "../wire/connection.js";
+import { drawSeated } from "./listings.js";
 import { search } from "./search.js";
 
 /** @typedef {Omit<P.OnlineChanged, "type">} Page */
 
 const SHOWN = 5;
 
-/** While a screen follows it. @type {Expected<Page>} */
+/** The page of who is online, while a screen follows it. @type {Expected<Page>} */
 export const online = new Expected();
 
 /** @param {AbortSignal} signal */
@@ -117,7 +117,7 @@ function onlineCount(page) {
     : `You are the only person online${bots && `, with ${bots}`}`;
 }
 
-addStylesheet(import.meta.resolve("./lobby.css"));
+addStylesheet(import.meta.resolve("./online.css"));
 addSection("home", 5, (signal) => {
   followOnline(signal);
   return () =>

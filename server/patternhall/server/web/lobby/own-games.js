@@ -1,17 +1,17 @@
 // Your unfinished games, kept up to date, and how those that end meanwhile came out.
 
 /** @import * as P from "../protocol.js" */
-/** @import { OpenSection } from "../sections.js" */
-import { isKnown, roomName } from "../catalogue.js";
+/** @import { OpenSection } from "../registry/sections.js" */
 import { verdict } from "../game/verdict.js";
-import { here } from "../routes.js";
-import { drawListings } from "../screens/lobby.js";
-import { addSection } from "../sections.js";
+import { isKnown, roomName } from "../registry/catalogue.js";
+import { here } from "../registry/routes.js";
+import { addSection } from "../registry/sections.js";
 import { card } from "../ui/controls.js";
 import { notify } from "../ui/notices.js";
 import { connection, listen, request } from "../wire/connection.js";
 import { Refusal } from "../wire/refusal.js";
 import { roomOf } from "../wire/rooms.js";
+import { drawListings } from "./listings.js";
 import { drawResults } from "./online.js";
 
 /** Saved games are not followed, so nothing tells us when one ends. */
@@ -64,7 +64,10 @@ function openOwnGames(signal, profile) {
   };
 }
 
-/** On any screen but the game's own. @param {P.Update} update */
+/**
+ * Tells a player that their game has ended, on any screen but the game's own.
+ * @param {P.Update} update
+ */
 function tellEnding(update) {
   const { room, seat, result, events } = update;
   const ends = events.some(({ type }) => type === "game_over");

@@ -1,13 +1,14 @@
 // What passes between the players of a room: fixed phrases, and the way to each other's page.
 
 /** @import * as P from "../protocol.js" */
-import { seatName, who } from "../names.js";
-import { gameSetting } from "../preferences.js";
-import { to } from "../routes.js";
+import { to } from "../registry/routes.js";
 import { button, toggle } from "../ui/controls.js";
 import { ask, dismissDialogs } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
+import { seatName, who } from "../ui/names.js";
 import { notify, report, retract } from "../ui/notices.js";
+import { gameSetting } from "../ui/preferences.js";
+import { addStylesheet } from "../ui/stylesheets.js";
 import { listen, request } from "../wire/connection.js";
 import { roomOf } from "../wire/rooms.js";
 
@@ -23,7 +24,9 @@ const PHRASES = new Map([
 const MOST_RIVALS = 4;
 
 const shown = gameSetting("phrases", true);
-/** Only the latest shows: a pile of them would cover a phone's scores and clock. */
+/**
+ * The latest phrase. Only the latest shows: a pile of them would cover a phone's scores and clock.
+ */
 let latest = "";
 
 export const drawMuteToggle = () =>
@@ -40,7 +43,10 @@ function choosePhrase(room) {
   return ask("Say", [h("div.phrases", buttons), drawMuteToggle()]);
 }
 
-/** Among a room's tools. @param {P.Update} update */
+/**
+ * Draws the buttons for phrases and for rivals' pages, among a room's tools.
+ * @param {P.Update} update
+ */
 export function drawCourtesies({ room, seat, seats, status }) {
   const rivals = seats.flatMap((it, at) => (it && !it.level && at !== seat ? [it] : []));
   const look = ".small";
@@ -64,3 +70,5 @@ listen("said", ({ room, seat, phrase }) => {
   latest = `${who(update, seat)}: ${words}`;
   notify(latest);
 });
+
+addStylesheet(import.meta.resolve("./phrases.css"));

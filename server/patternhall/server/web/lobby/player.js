@@ -2,19 +2,20 @@
 // own choice about it.
 
 /** @import * as P from "../protocol.js" */
-/** @import { Screen } from "../routes.js" */
-/** @import { OpenSection } from "../sections.js" */
-import { GAMES, MODES, allGames, gameChoices } from "../catalogue.js";
+/** @import { Screen } from "../registry/routes.js" */
+/** @import { OpenSection } from "../registry/sections.js" */
 import { playerActions } from "../moderation/actions.js";
-import { nameTag } from "../names.js";
-import { addScreen, go, to } from "../routes.js";
-import { drawProblem } from "../screens/problem.js";
-import { addSection } from "../sections.js";
+import { GAMES, MODES, allGames, gameChoices } from "../registry/catalogue.js";
+import { addScreen, go, to } from "../registry/routes.js";
+import { addSection } from "../registry/sections.js";
 import { button, card, choice, toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
 import { count } from "../ui/format.js";
+import { nameTag } from "../ui/names.js";
 import { report } from "../ui/notices.js";
+import { drawProblem } from "../ui/problem.js";
+import { addStylesheet } from "../ui/stylesheets.js";
 import { connection, request, whileOnline } from "../wire/connection.js";
 import { newKey } from "../wire/rooms.js";
 import { drawPlayers, drawResults } from "./online.js";
@@ -154,3 +155,5 @@ function openChoices(signal) {
 addScreen("player", openPlayer);
 addScreen("players", openPlayers);
 addSection("profile", 42, openChoices);
+
+addStylesheet(import.meta.resolve("./player.css"));

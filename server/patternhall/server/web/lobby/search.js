@@ -1,13 +1,14 @@
 // The search for a quick match. It goes on behind other screens, and there it asks before it seats.
 
 /** @import * as P from "../protocol.js" */
-import { GAMES, MODES, isSaved } from "../catalogue.js";
-import { go, here, redirect, to } from "../routes.js";
-import { addToShell } from "../sections.js";
+import { GAMES, MODES, isSaved } from "../registry/catalogue.js";
+import { go, here, redirect, to } from "../registry/routes.js";
+import { addToShell } from "../registry/sections.js";
 import { button } from "../ui/controls.js";
 import { h, redraw } from "../ui/dom.js";
 import { notify, report } from "../ui/notices.js";
 import { play } from "../ui/sound.js";
+import { addStylesheet } from "../ui/stylesheets.js";
 import { connection, listen, request } from "../wire/connection.js";
 import { Refusal } from "../wire/refusal.js";
 import { ownGameIn } from "../wire/rooms.js";
@@ -23,7 +24,10 @@ const ENDINGS = {
 };
 
 export const search = {
-  /** As the server last told it, whichever device holds it. @type {P.Queued | null} */
+  /**
+   * Our place in a queue, as the server last told it, whichever device holds it.
+   * @type {P.Queued | null}
+   */
   place: null,
   toldAt: 0,
   /** What this page asks for, again after each break. @type {Omit<P.Queue, "type"> | null} */
@@ -102,7 +106,11 @@ function open(code) {
   (onQueueScreen() ? redirect : go)(to("room", code));
 }
 
-/** The AI would go on taking its turns against the clock. @param {P.Update} game */
+/**
+ * Whether a game against the AI is given up for a match. The AI would go on taking its turns
+ * against the clock.
+ * @param {P.Update} game
+ */
 const isGivenUp = (game) =>
   !isSaved(game) && !!MODES[game.mode]?.takesTurns && game.seats.some((seat) => seat?.level);
 
@@ -188,3 +196,5 @@ addEventListener("hashchange", () => {
 addToShell("banners", () => drawBanner(false));
 addToShell("footer", () => drawBanner(true));
 if (GAMES[history.state?.game]) seek(history.state.game, history.state.mixed, true);
+
+addStylesheet(import.meta.resolve("./banners.css"));

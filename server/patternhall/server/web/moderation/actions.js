@@ -1,7 +1,7 @@
 // What a player can do about another: report them, or block them.
 
 /** @import * as P from "../protocol.js" */
-import { to } from "../routes.js";
+import { to } from "../registry/routes.js";
 import { button } from "../ui/controls.js";
 import { ask, dismissDialogs } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";

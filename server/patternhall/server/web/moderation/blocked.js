@@ -1,9 +1,9 @@
 // The foot of your page: those whom you have blocked, and your id.
 
-import { nameTag } from "../names.js";
-import { addSection } from "../sections.js";
+import { addSection } from "../registry/sections.js";
 import { card } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
+import { nameTag } from "../ui/names.js";
 import { connection } from "../wire/connection.js";
 import { blockButton, blockedPlayers } from "./actions.js";
 

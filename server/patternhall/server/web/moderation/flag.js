@@ -1,13 +1,15 @@
 // The flag beside another player's name in a room. It is the first of a report's two taps.
 
 /** @import * as P from "../protocol.js" */
-import { viewingFile } from "../site.js";
+import { addBesideSeats } from "../registry/sections.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { addStylesheet } from "../ui/stylesheets.js";
 import { connection } from "../wire/connection.js";
+import { viewingFile } from "../wire/site.js";
 
 /** @param {P.Update} update @param {number} seat */
-export function flagButton(update, seat) {
+function flagButton(update, seat) {
   const player = update.seats[seat];
   const own = connection.player?.id ?? player?.id;
   if (viewingFile || !player || player.kind === "ai" || player.id === own) return null;
@@ -19,3 +21,6 @@ export function flagButton(update, seat) {
     icon("flag"),
   );
 }
+
+addBesideSeats(flagButton);
+addStylesheet(import.meta.resolve("./flag.css"));

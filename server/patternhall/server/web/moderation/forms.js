@@ -2,16 +2,19 @@
 
 /** @import * as P from "../protocol.js" */
 /** @import { Child } from "../ui/dom.js" */
-import { nameTag } from "../names.js";
 import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
+import { nameTag } from "../ui/names.js";
 import { notify, report } from "../ui/notices.js";
 import { moderatePage } from "./actions.js";
 
 const PAGE_SIZE = 50;
 
-/** In minutes. The first is the default. @type {[string, string][]} */
+/**
+ * The lengths of time on offer, in minutes. The first is the default.
+ * @type {[string, string][]}
+ */
 export const TIMES = [
   ["1440", "1 day"],
   ["60", "1 hour"],

@@ -1,11 +1,10 @@
 // What moderation adds to every screen: the pinned announcement, and a moderator's way in.
 
-import { recall, remember } from "../preferences.js";
-import { here } from "../routes.js";
-import { addToShell } from "../sections.js";
-import { navLink } from "../shell.js";
-import { iconButton } from "../ui/controls.js";
+import { here } from "../registry/routes.js";
+import { addToShell } from "../registry/sections.js";
+import { iconButton, navLink } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
+import { recall, remember } from "../ui/preferences.js";
 import { bulletin, isModerator } from "../wire/bulletin.js";
 import { roomOf } from "../wire/rooms.js";
 

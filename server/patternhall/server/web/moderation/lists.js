@@ -1,7 +1,7 @@
 // The moderators' tabs that are lists: reports, bans and the log.
 
 /** @import * as P from "../protocol.js" */
-import { to } from "../routes.js";
+import { to } from "../registry/routes.js";
 import { button, card } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";

@@ -1,12 +1,12 @@
 // The moderators' page. The server checks the role again on each request.
 
-/** @import { Screen } from "../routes.js" */
+/** @import { Screen } from "../registry/routes.js" */
 /** @import { Child } from "../ui/dom.js" */
-import { addScreen, to } from "../routes.js";
-import { drawProblem, openMissing } from "../screens/problem.js";
+import { addScreen, to } from "../registry/routes.js";
 import { tabs } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { capital } from "../ui/format.js";
+import { drawProblem, openMissing } from "../ui/problem.js";
 import { isModerator } from "../wire/bulletin.js";
 import { openBans, openLog, openReports } from "./lists.js";
 import { openPlayers } from "./players.js";

@@ -1,14 +1,14 @@
 // The moderators' tab for finding a player, and all that can be done to one.
 
 /** @import * as P from "../protocol.js" */
-import { allGames } from "../catalogue.js";
-import { nameTag } from "../names.js";
-import { go, to } from "../routes.js";
+import { allGames } from "../registry/catalogue.js";
+import { go, to } from "../registry/routes.js";
 import { button, card, textForm } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
 import { longDay } from "../ui/format.js";
+import { nameTag } from "../ui/names.js";
 import { isModerator } from "../wire/bulletin.js";
 import { request } from "../wire/connection.js";
 import { named } from "./actions.js";

@@ -1,9 +1,9 @@
 // The picture of Pattern King on the home page, made of its own tiles.
 
-import { moveTo } from "./hexes.js";
-import { COLOURS, DESIGNS, HEX, drawSymbol, plain, symbolOf } from "./symbol.js";
 import { h } from "../ui/dom.js";
 import { range } from "../ui/format.js";
+import { moveTo } from "./hexes.js";
+import { COLOURS, DESIGNS, HEX, drawSymbol, plain, symbolOf } from "./symbol.js";
 
 /** @type {Record<string, number>} */
 const TILES = {

@@ -1,7 +1,7 @@
 // The screen of Pattern King, in both modes.
 
 /** @import * as P from "../protocol.js" */
-/** @import { GameView } from "../game/frame.js" */
+/** @import { GameView } from "../registry/catalogue.js" */
 /** @import { Room } from "../wire/room.js" */
 import { openCommentary } from "../game/commentary.js";
 import { drawPlayers, drawStatus, sideOf, turnWords } from "../game/frame.js";

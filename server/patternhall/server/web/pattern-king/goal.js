@@ -17,7 +17,8 @@ const BEARINGS = {
 };
 
 /**
- * Any turn of a goal is the same goal, so a card shows the flattest.
+ * Turns a goal so that it lies flattest. Any turn of a goal is the same goal, so a card shows the
+ * flattest.
  * @param {P.Goal["hexes"]} hexes
  */
 function flattest(hexes) {

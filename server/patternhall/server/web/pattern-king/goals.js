@@ -2,17 +2,17 @@
 
 /** @import * as P from "../protocol.js" */
 /** @import { Room } from "../wire/room.js" */
-import { who } from "../names.js";
 import { sideOf, sides } from "../game/frame.js";
 import { ask } from "../ui/dialog.js";
 import { h, redraw } from "../ui/dom.js";
 import { capital, listed, range } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
+import { who } from "../ui/names.js";
 import { speak } from "../ui/notices.js";
 import { drawGoalFace, drawLayout, goalWords } from "./goal.js";
 import { CELLS } from "./hexes.js";
 
-/** As long as the animation `fade-light` in king.css. */
+/** How long tiles stay lit, which is as long as the animation `fade-light` in king.css. */
 const LIGHT_MS = 3000;
 const HAND = { duel: 6, "high-score": 12 };
 

@@ -1,8 +1,8 @@
 // Pattern King, as the catalogue knows it.
 
-import { addGame } from "../catalogue.js";
-import { BOARD_SCREENS, fetchedFor } from "../on-demand.js";
-import { to } from "../routes.js";
+import { addGame } from "../registry/catalogue.js";
+import { BOARD_SCREENS, fetchedFor } from "../registry/on-demand.js";
+import { to } from "../registry/routes.js";
 import { count } from "../ui/format.js";
 import { addStylesheet } from "../ui/stylesheets.js";
 import { drawMosaic } from "./art.js";

@@ -1,7 +1,7 @@
 // A duel's options: in the form for a room, and in words.
 
-/** @import { OptionsForm } from "../catalogue.js" */
 /** @import * as P from "../protocol.js" */
+/** @import { OptionsForm } from "../registry/catalogue.js" */
 import { choice } from "../ui/controls.js";
 
 const PUBLIC_TURN_SECONDS = 60;
@@ -23,7 +23,10 @@ const CENTERS = [
 export function openDuelOptions() {
   let center = "deck";
   let seconds = 0;
-  /** A stranger must not be able to stall a game for ever (K14). @param {boolean} listed */
+  /**
+   * The length of a turn. A stranger must not be able to stall a game for ever (K14).
+   * @param {boolean} listed
+   */
   const turnSeconds = (listed) => seconds || (listed ? PUBLIC_TURN_SECONDS : 0);
 
   return {

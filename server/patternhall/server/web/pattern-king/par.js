@@ -2,12 +2,12 @@
 
 /** @import * as P from "../protocol.js" */
 /** @import { Room } from "../wire/room.js" */
-import { recall, remember } from "../preferences.js";
 import { button } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { capital, count } from "../ui/format.js";
 import { report } from "../ui/notices.js";
+import { recall, remember } from "../ui/preferences.js";
 import { request } from "../wire/connection.js";
 import { actionWords } from "./remarks.js";
 

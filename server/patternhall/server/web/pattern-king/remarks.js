@@ -1,10 +1,10 @@
 // The events and actions of Pattern King in words.
 
-/** @import * as P from "../protocol.js" */
 /** @import { Remark } from "../game/commentary.js" */
-import { who } from "../names.js";
+/** @import * as P from "../protocol.js" */
 import { h } from "../ui/dom.js";
 import { count } from "../ui/format.js";
+import { who } from "../ui/names.js";
 import { CELLS } from "./hexes.js";
 import { drawTile, symbolName } from "./symbol.js";
 
@@ -52,7 +52,10 @@ export function kingRemark(event, update) {
   }
 }
 
-/** It stands until the player has moved in time again (K14). @param {P.KingUpdate} update */
+/**
+ * Warns a player who has timed out. It stands until the player has moved in time again (K14).
+ * @param {P.KingUpdate} update
+ */
 export function timeoutWarning({ seat, view, status }) {
   const timeouts = seat !== null && status === "playing" ? view?.timeouts[seat] : 0;
   if (!timeouts) return "";
@@ -71,7 +74,11 @@ export function tileOf(action, { phase, tile_row, drawn }) {
   return typeof action.slot === "number" ? tile_row[action.slot] : drawn;
 }
 
-/** `actionWords`, with a picture of the tile. @param {P.Action} action @param {P.KingView} view */
+/**
+ * Draws `actionWords` with a picture of the tile.
+ * @param {P.Action} action
+ * @param {P.KingView} view
+ */
 export function drawAction(action, view) {
   const tile = tileOf(action, view);
   const [what, where] = actionWords(action).split(/(?= on )/);

@@ -1,11 +1,11 @@
 // The AI's judgement of each placement in a finished duel.
 
 /** @import * as P from "../protocol.js" */
-import { who } from "../names.js";
 import { sideOf, sides } from "../game/frame.js";
 import { h } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
 import { count } from "../ui/format.js";
+import { who } from "../ui/names.js";
 import { request } from "../wire/connection.js";
 import { CELLS } from "./hexes.js";
 import { drawAction } from "./remarks.js";

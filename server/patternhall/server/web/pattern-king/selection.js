@@ -31,7 +31,7 @@ export class Selection {
     return this.#view.phase === "draft";
   }
 
-  /** A player may plan during the opponent's turn too. */
+  /** Whether a selection can be made. A player may plan during the opponent's turn too. */
   get open() {
     const { update, replaying } = this.#room;
     return !replaying && update.seat !== null && (this.drafting || this.#view.phase === "place");
@@ -56,7 +56,7 @@ export class Selection {
     else this.chooseSlot(slot);
   }
 
-  /** Choosing the chosen hex again clears it. @param {number} cell */
+  /** Chooses a hex. Choosing the chosen hex again clears it. @param {number} cell */
   chooseCell(cell) {
     this.cursor = cell;
     this.cell = cell === this.cell ? null : cell;

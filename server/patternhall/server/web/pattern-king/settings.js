@@ -1,7 +1,7 @@
 // Whether each colour carries its letter.
 
-import { gameSetting } from "../preferences.js";
 import { toggle } from "../ui/controls.js";
+import { gameSetting } from "../ui/preferences.js";
 
 const marks = gameSetting("marks", false);
 

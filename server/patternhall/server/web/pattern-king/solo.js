@@ -3,7 +3,7 @@
 /** @import * as P from "../protocol.js" */
 /** @import { Room } from "../wire/room.js" */
 /** @import { openPar } from "./par.js" */
-import { go, to } from "../routes.js";
+import { go, to } from "../registry/routes.js";
 import { button } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";

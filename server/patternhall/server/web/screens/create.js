@@ -1,9 +1,9 @@
 // The form for a room with its options.
 
-/** @import { OptionsForm } from "../catalogue.js" */
-/** @import { Screen } from "../routes.js" */
-import { GAMES, LEVELS, MODES, allGames, gameChoices } from "../catalogue.js";
-import { addScreen, redirect, to } from "../routes.js";
+/** @import { OptionsForm } from "../registry/catalogue.js" */
+/** @import { Screen } from "../registry/routes.js" */
+import { GAMES, LEVELS, MODES, allGames, gameChoices } from "../registry/catalogue.js";
+import { addScreen, redirect, to } from "../registry/routes.js";
 import { choice, toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { capital } from "../ui/format.js";

@@ -1,8 +1,8 @@
 // How to play, a page for each game.
 
-/** @import { Screen } from "../routes.js" */
-import { GAMES, allGames } from "../catalogue.js";
-import { addScreen, to } from "../routes.js";
+/** @import { Screen } from "../registry/routes.js" */
+import { GAMES, allGames } from "../registry/catalogue.js";
+import { addScreen, to } from "../registry/routes.js";
 import { button, tabs } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 

@@ -1,22 +1,21 @@
 // The front page: each game with a way into each mode, your own games, and the lobby.
 
-/** @import { Game } from "../catalogue.js" */
 /** @import * as P from "../protocol.js" */
-/** @import { Screen } from "../routes.js" */
-/** @import { OpenSection } from "../sections.js" */
+/** @import { Game } from "../registry/catalogue.js" */
+/** @import { Screen } from "../registry/routes.js" */
+/** @import { OpenSection } from "../registry/sections.js" */
 /** @import { Child } from "../ui/dom.js" */
-import { LEVELS, MODES, allGames } from "../catalogue.js";
+import { drawListings, followLobby } from "../lobby/listings.js";
 import { drawQueues, waitingFor } from "../lobby/online.js";
-import { addScreen, go, to } from "../routes.js";
-import { addSection, openSections } from "../sections.js";
-import { pastedAddress } from "../site.js";
-import { site } from "../site.js";
+import { LEVELS, MODES, allGames } from "../registry/catalogue.js";
+import { addScreen, go, to } from "../registry/routes.js";
+import { addSection, openSections } from "../registry/sections.js";
 import { button, card, textForm } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
 import { capital } from "../ui/format.js";
 import { request, whileOnline } from "../wire/connection.js";
-import { drawListings, followLobby } from "./lobby.js";
+import { pastedAddress, site } from "../wire/site.js";
 
 const SHOWN_ROOMS = 5;
 

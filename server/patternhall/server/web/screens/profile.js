@@ -1,19 +1,19 @@
 // Your page: ratings and past games, and the sections that other files add.
 
 /** @import * as P from "../protocol.js" */
-/** @import { Screen } from "../routes.js" */
-/** @import { OpenSection } from "../sections.js" */
-import { allGames, isKnown, roomName } from "../catalogue.js";
+/** @import { Screen } from "../registry/routes.js" */
+/** @import { OpenSection } from "../registry/sections.js" */
 import { outcome } from "../game/verdict.js";
-import { nameTag } from "../names.js";
-import { addScreen, to } from "../routes.js";
-import { addSection, openSections } from "../sections.js";
+import { openOwnRooms } from "../lobby/listings.js";
+import { allGames, isKnown, roomName } from "../registry/catalogue.js";
+import { addScreen, to } from "../registry/routes.js";
+import { addSection, openSections } from "../registry/sections.js";
 import { button, card } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
 import { count, localTime, signed } from "../ui/format.js";
+import { nameTag } from "../ui/names.js";
 import { connection, request } from "../wire/connection.js";
-import { openOwnRooms } from "./lobby.js";
 
 const PAGE_SIZE = 10;
 

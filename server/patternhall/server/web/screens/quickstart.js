@@ -1,13 +1,13 @@
 // `#/play/MODE/LEVEL`: straight into a game. A solo game that is unfinished is resumed (K21).
 
-/** @import { Screen } from "../routes.js" */
-import { MODES } from "../catalogue.js";
-import { addScreen, redirect, to } from "../routes.js";
+/** @import { Screen } from "../registry/routes.js" */
+import { MODES } from "../registry/catalogue.js";
+import { addScreen, redirect, to } from "../registry/routes.js";
 import { busy } from "../ui/controls.js";
 import { Expected } from "../ui/expected.js";
+import { drawProblem, openMissing } from "../ui/problem.js";
 import { request } from "../wire/connection.js";
 import { createRoom } from "../wire/rooms.js";
-import { drawProblem, openMissing } from "./problem.js";
 
 /** @param {AbortSignal} signal @param {string} [mode] @param {string} [level] @returns {Screen} */
 function openQuickstart(signal, mode = "", level = "") {

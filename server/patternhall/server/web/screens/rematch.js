@@ -2,7 +2,7 @@
 
 /** @import * as P from "../protocol.js" */
 /** @import { Room } from "../wire/room.js" */
-import { go, to } from "../routes.js";
+import { go, to } from "../registry/routes.js";
 import { button } from "../ui/controls.js";
 import { report } from "../ui/notices.js";
 import { request } from "../wire/connection.js";

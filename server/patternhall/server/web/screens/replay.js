@@ -1,16 +1,17 @@
 // Stepping through a finished game, with or without the AI's review of it.
 
 /** @import * as P from "../protocol.js" */
-/** @import { Screen } from "../routes.js" */
-import { GAMES, MODES, isKnown, roomName } from "../catalogue.js";
-import { addScreen, to } from "../routes.js";
+/** @import { Screen } from "../registry/routes.js" */
+import { GAMES, MODES, isKnown, roomName } from "../registry/catalogue.js";
+import { addScreen, to } from "../registry/routes.js";
 import { busy, button, iconButton } from "../ui/controls.js";
 import { h, redraw } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
+import { drawProblem } from "../ui/problem.js";
+import { addStylesheet } from "../ui/stylesheets.js";
 import { Refusal } from "../wire/refusal.js";
 import { Room } from "../wire/room.js";
 import { roomOf, visit } from "../wire/rooms.js";
-import { drawProblem } from "./problem.js";
 import { recordButton, shareButton } from "./result.js";
 import { drawCaption } from "./room.js";
 import { Viewpoint, loadSteps } from "./viewpoint.js";
@@ -176,3 +177,5 @@ function openPlayer(ending, viewpoint, reviewing, signal) {
 
 addScreen("replay", (signal, code) => openReplay(signal, false, code));
 addScreen("review", (signal, code) => openReplay(signal, true, code));
+
+addStylesheet(import.meta.resolve("./replay.css"));

@@ -1,21 +1,22 @@
 // How a game ended, and what can be done next.
 
-/** @import { ResultPart } from "../catalogue.js" */
 /** @import * as P from "../protocol.js" */
+/** @import { ResultPart } from "../registry/catalogue.js" */
 /** @import { Room } from "../wire/room.js" */
-import { MODES } from "../catalogue.js";
 import { verdict } from "../game/verdict.js";
-import { recall } from "../preferences.js";
-import { to } from "../routes.js";
-import { linkTo, viewingFile } from "../site.js";
+import { MODES } from "../registry/catalogue.js";
+import { to } from "../registry/routes.js";
 import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
 import { signed } from "../ui/format.js";
 import { notify, speak } from "../ui/notices.js";
+import { recall } from "../ui/preferences.js";
 import { save, share } from "../ui/share.js";
 import { play } from "../ui/sound.js";
+import { addStylesheet } from "../ui/stylesheets.js";
 import { request } from "../wire/connection.js";
+import { linkTo, viewingFile } from "../wire/site.js";
 import { openRematch } from "./rematch.js";
 
 /** @param {Room} room @param {AbortSignal} signal */
@@ -87,7 +88,7 @@ export function openResult(room, signal) {
   };
 }
 
-/** Of a game that began as a rated one. @param {P.Update} ending */
+/** Says why a game that began as a rated one changed no rating. @param {P.Update} ending */
 function whyUnrated({ rated, result }) {
   if (rated) return "Not rated: you two have had three rated games today.";
   return result?.winners.length ? "Not rated, as a player never moved." : "Not rated.";
@@ -101,7 +102,11 @@ export function shareButton({ room, day }, look = "") {
   return button("Share", () => share(text, "Link"), { look, icon: "share" });
 }
 
-/** A link would not do: a record that is not open to all needs the token. @param {string} code */
+/**
+ * Draws the button that saves a game's record. A link would not do: a record that is not open to
+ * all needs the token.
+ * @param {string} code
+ */
 export function recordButton(code) {
   async function download() {
     const headers = { Authorization: `Bearer ${recall("token")}` };
@@ -111,3 +116,5 @@ export function recordButton(code) {
   }
   return button("Download the record", download, { look: ".small", icon: "download" });
 }
+
+addStylesheet(import.meta.resolve("./result.css"));

@@ -1,27 +1,27 @@
 // A room: waiting, in play or over, from a seat or as a spectator.
 
 /** @import * as P from "../protocol.js" */
-/** @import { GameView } from "../game/frame.js" */
-/** @import { Screen } from "../routes.js" */
+/** @import { GameView } from "../registry/catalogue.js" */
+/** @import { Screen } from "../registry/routes.js" */
 /** @import { Room } from "../wire/room.js" */
-import { GAMES, MODES, isKnown, optionWords, roomName } from "../catalogue.js";
 import { announceWarnings } from "../game/warnings.js";
 import { howChallengeEnded } from "../lobby/challenges.js";
 import { drawCourtesies } from "../lobby/phrases.js";
-import { addScreen, redirect, to } from "../routes.js";
-import { linkTo } from "../site.js";
+import { GAMES, MODES, isKnown, optionWords, roomName } from "../registry/catalogue.js";
+import { addScreen, redirect, to } from "../registry/routes.js";
 import { busy, button } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
 import { h, redraw } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
 import { longDay } from "../ui/format.js";
 import { report } from "../ui/notices.js";
+import { drawProblem } from "../ui/problem.js";
 import { share } from "../ui/share.js";
 import { guardTaps } from "../ui/taps.js";
 import { connection, request } from "../wire/connection.js";
 import { Refusal } from "../wire/refusal.js";
 import { roomOf, visit } from "../wire/rooms.js";
-import { drawProblem } from "./problem.js";
+import { linkTo } from "../wire/site.js";
 import { openResult, recordButton } from "./result.js";
 import { drawWaiting } from "./waiting.js";
 
@@ -50,7 +50,10 @@ function openRoom(signal, how, code = "") {
     redirect(to("tournament", code));
   }
 
-  /** A spectator is told so where a player's buttons would be. @param {P.Update} update */
+  /**
+   * Tells a spectator that they are watching, where a player's buttons would be.
+   * @param {P.Update} update
+   */
   function drawWatching({ seat, status }) {
     const why = how === "join" ? "There was no seat left, so you are" : "You are";
     return seat === null && status === "playing" && h("p.watching", `${why} watching.`);

@@ -1,11 +1,11 @@
 // Your name and this browser's settings, on your page.
 
-import { allGames } from "../catalogue.js";
-import { preferences, setPreference } from "../preferences.js";
-import { addSection } from "../sections.js";
+import { allGames } from "../registry/catalogue.js";
+import { addSection } from "../registry/sections.js";
 import { card, choice, preferenceToggle, textForm } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { notify, report } from "../ui/notices.js";
+import { preferences, setPreference } from "../ui/preferences.js";
 import { connection, request } from "../wire/connection.js";
 
 /** @param {AbortSignal} signal */

@@ -1,10 +1,10 @@
 // A finished game's steps, as the chosen seat saw them or with everything shown.
 
 /** @import * as P from "../protocol.js" */
-import { MODES } from "../catalogue.js";
-import { seatName, tagOf } from "../names.js";
+import { MODES } from "../registry/catalogue.js";
 import { toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
+import { seatName, tagOf } from "../ui/names.js";
 import { report } from "../ui/notices.js";
 import { request } from "../wire/connection.js";
 

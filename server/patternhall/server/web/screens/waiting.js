@@ -1,19 +1,20 @@
 // A room before its game starts: the link to share, and who has come.
 
 /** @import * as P from "../protocol.js" */
-import { optionWords, roomName } from "../catalogue.js";
 import { isAway } from "../game/frame.js";
-import { flagButton } from "../moderation/flag.js";
-import { nameTag } from "../names.js";
-import { redirect, to } from "../routes.js";
-import { linkTo } from "../site.js";
+import { optionWords, roomName } from "../registry/catalogue.js";
+import { redirect, to } from "../registry/routes.js";
+import { drawBesideSeat } from "../registry/sections.js";
 import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
 import { count } from "../ui/format.js";
+import { nameTag } from "../ui/names.js";
 import { report } from "../ui/notices.js";
 import { share } from "../ui/share.js";
+import { addStylesheet } from "../ui/stylesheets.js";
 import { connection, request } from "../wire/connection.js";
+import { linkTo } from "../wire/site.js";
 
 /** The player whom the challenge on the screen waits for. */
 let challenged = { id: "", page: /** @type {Expected<P.PublicProfilePage>} */ (new Expected()) };
@@ -71,7 +72,7 @@ export function drawWaiting(update, signal) {
             nameTag(seat),
             at === update.seat && h("small", "You"),
             isAway(update, at) && h("small.away", "Away"),
-            flagButton(update, at),
+            drawBesideSeat(update, at),
           ),
       ),
       !full &&
@@ -100,3 +101,5 @@ export function drawWaiting(update, signal) {
     ),
   );
 }
+
+addStylesheet(import.meta.resolve("./waiting.css"));

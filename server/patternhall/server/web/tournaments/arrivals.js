@@ -2,17 +2,20 @@
 // and then the shell's banner leads to it.
 
 /** @import * as P from "../protocol.js" */
-import { MODES, isSaved } from "../catalogue.js";
-import { recall, remember } from "../preferences.js";
-import { go, here, to } from "../routes.js";
+import { MODES, isSaved } from "../registry/catalogue.js";
+import { go, here, to } from "../registry/routes.js";
 import { notify, retract } from "../ui/notices.js";
+import { recall, remember } from "../ui/preferences.js";
 import { play } from "../ui/sound.js";
 import { listen } from "../wire/connection.js";
 import { ownGameIn } from "../wire/rooms.js";
 
 const BEGUN = "Your tournament game has begun.";
 const FIRST_TURN = `${BEGUN} Do not miss your first turn.`;
-/** On a device that comes later, the first move may have been made. */
+/**
+ * The notice of a game that has begun. On a device that comes later, the first move may have been
+ * made.
+ */
 const UNDER_WAY = "Your tournament game is under way.";
 
 /** @type {Set<string>} */

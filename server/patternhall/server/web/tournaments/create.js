@@ -1,9 +1,9 @@
 // The form for a new tournament.
 
 /** @import * as P from "../protocol.js" */
-/** @import { Screen } from "../routes.js" */
-import { GAMES, MODES, allGames, gameChoices } from "../catalogue.js";
-import { addScreen, redirect, to } from "../routes.js";
+/** @import { Screen } from "../registry/routes.js" */
+import { GAMES, MODES, allGames, gameChoices } from "../registry/catalogue.js";
+import { addScreen, redirect, to } from "../registry/routes.js";
 import { choice, toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { report } from "../ui/notices.js";

@@ -1,9 +1,9 @@
 // The tournaments that you have organised or entered, on your page.
 
 /** @import * as P from "../protocol.js" */
-/** @import { OpenSection } from "../sections.js" */
-import { isKnown } from "../catalogue.js";
-import { addSection } from "../sections.js";
+/** @import { OpenSection } from "../registry/sections.js" */
+import { isKnown } from "../registry/catalogue.js";
+import { addSection } from "../registry/sections.js";
 import { button, card } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";

@@ -1,10 +1,10 @@
 // Tournaments in lists and in words, and the home page's section of them.
 
 /** @import * as P from "../protocol.js" */
-/** @import { OpenSection } from "../sections.js" */
-import { GAMES, isKnown } from "../catalogue.js";
-import { to } from "../routes.js";
-import { addSection } from "../sections.js";
+/** @import { OpenSection } from "../registry/sections.js" */
+import { GAMES, isKnown } from "../registry/catalogue.js";
+import { to } from "../registry/routes.js";
+import { addSection } from "../registry/sections.js";
 import { button, card } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
@@ -12,7 +12,10 @@ import { count, localTime } from "../ui/format.js";
 import { listen, request, unsubscribe, whileOnline } from "../wire/connection.js";
 
 export const FORMATS = { swiss: "Swiss", "round-robin": "Round robin", race: "Race" };
-/** They stand above the games, which must stay in view on a phone. */
+/**
+ * How many tournaments the home page shows. They stand above the games, which must stay in view on
+ * a phone.
+ */
 const SHOWN = 2;
 
 /** @param {P.TournamentListing} about */
@@ -73,7 +76,7 @@ function followTournaments(signal) {
   signal.addEventListener("abort", () => unsubscribe({ type: "unfollow_tournaments" }));
 }
 
-/** Those that are coming or running. Your own come first, listed or not. */
+/** The tournaments that are coming or running. Your own come first, listed or not. */
 function unfinished() {
   const own = (history.reply?.entries ?? []).map(({ about }) => about);
   const both = [...own, ...(listed.reply?.tournaments ?? [])];

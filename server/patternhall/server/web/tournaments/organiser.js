@@ -2,7 +2,7 @@
 
 /** @import * as P from "../protocol.js" */
 /** @import { Shown } from "./page.js" */
-import { LEVELS } from "../catalogue.js";
+import { LEVELS } from "../registry/catalogue.js";
 import { button, iconButton } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";

@@ -3,7 +3,7 @@
 /** @import * as P from "../protocol.js" */
 /** @import { Child } from "../ui/dom.js" */
 /** @import { Shown } from "./page.js" */
-import { to } from "../routes.js";
+import { to } from "../registry/routes.js";
 import { button } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";

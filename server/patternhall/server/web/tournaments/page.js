@@ -1,20 +1,20 @@
 // A tournament's page: how things stand, your part in it, and the organiser's controls.
 
 /** @import * as P from "../protocol.js" */
-/** @import { Screen } from "../routes.js" */
-import { GAMES, isKnown, optionWords } from "../catalogue.js";
-import { nameTag } from "../names.js";
-import { addScreen } from "../routes.js";
-import { drawProblem } from "../screens/problem.js";
-import { linkTo, siteUrl } from "../site.js";
+/** @import { Screen } from "../registry/routes.js" */
+import { GAMES, isKnown, optionWords } from "../registry/catalogue.js";
+import { addScreen } from "../registry/routes.js";
 import { busy, button } from "../ui/controls.js";
 import { h, redraw } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
+import { nameTag } from "../ui/names.js";
 import { report } from "../ui/notices.js";
+import { drawProblem } from "../ui/problem.js";
 import { share } from "../ui/share.js";
 import { addStylesheet } from "../ui/stylesheets.js";
 import { connection, listen, request, unsubscribe, whileOnline } from "../wire/connection.js";
 import { Refusal } from "../wire/refusal.js";
+import { linkTo, siteUrl } from "../wire/site.js";
 import { FORMATS, stage } from "./list.js";
 import { drawControls } from "./organiser.js";
 import { drawOwnPart } from "./own-part.js";

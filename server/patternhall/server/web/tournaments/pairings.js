@@ -2,7 +2,7 @@
 
 /** @import * as P from "../protocol.js" */
 /** @import { Shown } from "./page.js" */
-import { to } from "../routes.js";
+import { to } from "../registry/routes.js";
 import { iconButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
@@ -12,7 +12,7 @@ import { entrantTag, halves } from "./words.js";
 
 /** @param {string} tournament @param {AbortSignal} signal */
 export function openPairings(tournament, signal) {
-  /** Null follows the newest. @type {number | null} */
+  /** The round that is shown. Null follows the newest. @type {number | null} */
   let chosen = null;
   /** @type {Expected<P.TournamentPage>} */
   let earlier = new Expected();

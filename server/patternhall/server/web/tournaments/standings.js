@@ -3,7 +3,7 @@
 /** @import * as P from "../protocol.js" */
 /** @import { Child } from "../ui/dom.js" */
 /** @import { Shown } from "./page.js" */
-import { to } from "../routes.js";
+import { to } from "../registry/routes.js";
 import { card } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { capital, ordinal, signed, stopwatch } from "../ui/format.js";

@@ -2,9 +2,10 @@
 
 /** @import { Child } from "./dom.js" */
 /** @import { IconName } from "./icons.js" */
-import { preferences, setPreference } from "../preferences.js";
+import { here, to } from "../registry/routes.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
+import { preferences, setPreference } from "./preferences.js";
 
 /**
  * `look` holds classes, such as `.primary`, and `shortcut` names the key that does the same.
@@ -101,4 +102,10 @@ export function tabs(name, pages) {
       h("a", { href, "aria-current": current ? "page" : null }, label),
     ),
   );
+}
+
+/** Draws a link for the header. @param {IconName} name @param {string} label @param {string[]} parts of its address */
+export function navLink(name, label, ...parts) {
+  const current = parts[0] === here()[0] ? "page" : null;
+  return h("a", { href: to(...parts), "aria-current": current }, icon(name), h("bdi", label));
 }

@@ -35,7 +35,7 @@ export class Shape {
 }
 
 /**
- * `h("a.button", { href }, "Play")`. The props may be left out.
+ * Describes an element, as in `h("a.button", { href }, "Play")`. The props may be left out.
  * @param {string} selector a tag and its classes
  * @param {Props | Child} [first]
  * @param {...Child} rest

@@ -1,6 +1,6 @@
 // Numbers, times and lists in words.
 
-/** `2:05`, or with tenths `2:05.3`. @param {number} ms */
+/** Writes a time as `2:05`, or with tenths `2:05.3`. @param {number} ms */
 export function stopwatch(ms, tenths = false) {
   const seconds = Math.floor(ms / 1000);
   const whole = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
@@ -18,7 +18,7 @@ export function wait(ms) {
 /** @param {number} amount @param {string} noun */
 export const count = (amount, noun) => `${amount} ${noun}${amount === 1 ? "" : "s"}`;
 
-/** With a true minus sign. @param {number} points */
+/** Writes a score with a true minus sign. @param {number} points */
 export const score = (points) => String(points).replace("-", "−");
 
 /** @param {number} points */

@@ -1,6 +1,6 @@
 // A few soft tones, made on the spot so that there is nothing to download.
 
-import { preferences } from "../preferences.js";
+import { preferences } from "./preferences.js";
 
 const NOTE_SECONDS = 0.09;
 const TUNES_HZ = {
@@ -15,7 +15,10 @@ const TUNES_HZ = {
 /** @type {AudioContext | undefined} */
 let audio;
 
-/** Safari starts sound only within a tap or a key, and stops it again when the phone is locked. */
+/**
+ * Starts or resumes the audio. Safari starts sound only within a tap or a key, and stops it again
+ * when the phone is locked.
+ */
 function startAudio() {
   // Not every key counts as a touch, and a browser warns of an attempt without one.
   if (!preferences.sound || navigator.userActivation?.isActive === false) return;

@@ -10,5 +10,8 @@ export function addStylesheet(url) {
   document.head.append(link);
 }
 
-/** The first drawing waits for this, so that no page shows unstyled. */
+/**
+ * Resolves when every added stylesheet has loaded. The first drawing waits for this, so that no
+ * page shows unstyled.
+ */
 export const stylesheetsLoaded = () => Promise.all(loading);

@@ -2,10 +2,10 @@
 // break. A request waits for the connection, and is sent again if the connection breaks before its reply.
 
 /** @import * as P from "../protocol.js" */
-import { site } from "../site.js";
 import { redraw } from "../ui/dom.js";
 import { notify } from "../ui/notices.js";
 import { Refusal } from "./refusal.js";
+import { site } from "./site.js";
 import { LOST, openSocket } from "./socket.js";
 import { keepToken, knownTokens, storedTokens } from "./token.js";
 
@@ -46,7 +46,7 @@ let socket = null;
 let lastId = HELLO_ID;
 let retryMs = FIRST_RETRY_MS;
 let retryTimer = 0;
-/** Those that are left to try on this socket. */
+/** The tokens that are left to try on this socket. */
 let tokens = knownTokens();
 let storedAtHello = "";
 
@@ -143,7 +143,10 @@ function sayHello() {
   void tryNextToken();
 }
 
-/** We become a new guest only when we are sure to have no token that works. */
+/**
+ * Says hello with the next token. We become a new guest only when we are sure to have no token that
+ * works.
+ */
 async function tryNextToken() {
   const asking = socket;
   const next = await tokens.next().catch(() => asking?.drop(LOST));

@@ -1,7 +1,7 @@
 // A room as this browser knows it: the newest update, its clock, and our actions on their way.
 
 /** @import * as P from "../protocol.js" */
-import { MODES } from "../catalogue.js";
+import { MODES } from "../registry/catalogue.js";
 import { redraw } from "../ui/dom.js";
 import { notify, report } from "../ui/notices.js";
 import { request } from "./connection.js";
@@ -15,7 +15,7 @@ export class Room {
   outbox = [];
   /** A room in a replay has no live clock. */
   replaying = false;
-  /** In a replay, the seat that it is seen from. @type {number | null} */
+  /** The seat that a replay is seen from. @type {number | null} */
   viewpoint = null;
   /** Called after each update. @type {Set<() => void>} */
   watchers = new Set();

@@ -4,7 +4,7 @@
 // player reads the help or the lobby. The shell then shows the way back.
 
 /** @import * as P from "../protocol.js" */
-import { MODES, isSaved } from "../catalogue.js";
+import { MODES, isSaved } from "../registry/catalogue.js";
 import { report } from "../ui/notices.js";
 import { play } from "../ui/sound.js";
 import { listen, request, unsubscribe } from "./connection.js";
@@ -160,7 +160,10 @@ export function followRooms() {
   listen("welcome", rejoin);
 }
 
-/** It makes a request for a new room safe to send again after a break in the connection. */
+/**
+ * Makes a random key. It makes a request for a new room safe to send again after a break in the
+ * connection.
+ */
 export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 /**

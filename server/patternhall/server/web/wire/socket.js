@@ -1,8 +1,8 @@
 // One WebSocket that speaks msgpack, and notices when the connection has gone dead without closing.
 
 /** @import * as P from "../protocol.js" */
-import { siteUrl } from "../site.js";
 import { decode, encode } from "./msgpack.js";
+import { siteUrl } from "./site.js";
 
 const SUBPROTOCOL = "patternhall.v1";
 const QUIET_MS = 10_000;
@@ -61,7 +61,10 @@ export function openSocket({ opened, received, closed }) {
     timer = setTimeout(drop, ANSWER_MS);
   }
 
-  /** Only the ping's own reply counts: other messages may have lain here since before the sleep. */
+  /**
+   * Checks that the socket outlived a sleep. Only the ping's own reply counts: other messages may
+   * have lain here since before the sleep.
+   */
   function probeAfterSleep() {
     // Every countdown on the page is then behind, and only a new connection tells them all again.
     if (sleptMs() - sleptBefore > CLOCK_SLIP_MS) return drop();
@@ -86,8 +89,9 @@ export function openSocket({ opened, received, closed }) {
 }
 
 /**
- * After handshakes that fail, Firefox holds back the next for up to a minute, so we try none while
- * the server is down. A proxy says so with a 5xx. One that hides this route still lets us through.
+ * Whether the server answers over HTTP. After handshakes that fail, Firefox holds back the next for
+ * up to a minute, so we try none while the server is down. A proxy says so with a 5xx. One that
+ * hides this route still lets us through.
  * @param {AbortSignal} signal
  */
 async function serverAnswers(signal) {

@@ -1,7 +1,7 @@
 // Where this browser keeps its player's token: in its storage, and in a cookie that the server
 // sets, because Safari erases the storage after a week without a visit.
 
-import { recall, remember } from "../preferences.js";
+import { recall, remember } from "../ui/preferences.js";
 
 const PATIENCE_MS = 8000;
 
@@ -23,7 +23,9 @@ const cookie = (method, headers = {}) =>
 export const storedTokens = () =>
   [recall("token"), recall("next-token")].filter((token) => token !== null);
 
-/** Each token that may be ours. Throws if the cookie cannot be read, as we may then have one. */
+/**
+ * Yields each token that may be ours. Throws if the cookie cannot be read, as we may then have one.
+ */
 export async function* knownTokens() {
   const stored = storedTokens();
   yield* stored;
@@ -52,7 +54,10 @@ export async function forgetToken() {
   await cookie("DELETE").catch(() => null);
 }
 
-/** A replacement, stored before the server hears of it, so that its reply may be lost. */
+/**
+ * Makes a replacement token. It is stored before the server hears of it, so that its reply may be
+ * lost.
+ */
 export function proposeToken() {
   const bytes = crypto.getRandomValues(new Uint8Array(20));
   proposed ??= Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");

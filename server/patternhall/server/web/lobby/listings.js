@@ -1,0 +1,79 @@
+// Lists of rooms, and following the lobby's.
+
+/** @import * as P from "../protocol.js" */
+/** @import { OpenSection } from "../registry/sections.js" */
+import { isKnown, optionWords, roomName } from "../registry/catalogue.js";
+import { to } from "../registry/routes.js";
+import { card } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { Expected } from "../ui/expected.js";
+import { count } from "../ui/format.js";
+import { nameTag } from "../ui/names.js";
+import { connection, listen, request, unsubscribe, whileOnline } from "../wire/connection.js";
+
+/** @param {() => Omit<P.Lobby, "type">} filter @param {AbortSignal} signal */
+export function followLobby(filter, signal) {
+  /** @type {Expected<Pick<P.LobbyPage, "rooms" | "total">>} */
+  const page = new Expected();
+  const refresh = () => page.expect(request("lobby", filter(), signal));
+  whileOnline(refresh, signal);
+  listen("lobby", (changed) => (page.reply = changed), signal);
+  signal.addEventListener("abort", () => unsubscribe({ type: "leave_lobby" }));
+  return { page, refresh };
+}
+
+/**
+ * @param {P.Listing[]} rooms
+ * @param {string} none what to say if there are none
+ * @param {boolean} [live] they come from the lobby, which knows who is connected
+ */
+export function drawListings(rooms, none, live = true) {
+  const known = rooms.filter(isKnown);
+  return known.length
+    ? h(
+        "ul.rows",
+        known.map((room) => drawListing(room, live)),
+      )
+    : h("p.empty", none);
+}
+
+/** @type {OpenSection} */
+export const openOwnRooms = (_signal, profile) => () => {
+  const rooms = profile.reply?.rooms ?? [];
+  return rooms.length > 0 && card("Your unfinished games", drawListings(rooms, "", false));
+};
+
+/** @param {P.Listing} listing @param {boolean} live */
+function drawListing(listing, live) {
+  const seated = listing.seats.filter((seat) => seat !== null);
+  const open = listing.seats.length - seated.length;
+  const ours = seated.some(({ id }) => id === connection.player?.id);
+  const [verb, route] = ours ? ["Return", "room"] : open ? ["Join", "room"] : ["Watch", "watch"];
+  const facts = [roomName(listing), ...optionWords(listing), open > 0 && count(open, "open seat")];
+  return h(
+    "li",
+    { key: listing.room },
+    h(
+      `a.${listing.game}`,
+      { href: to(route, listing.room) },
+      h("span.emblem"),
+      h("div", drawSeated(seated, live), h("small", facts.filter(Boolean).join(" · "))),
+      h("span.button.small", verb),
+    ),
+  );
+}
+
+/** @param {(P.Seat | null)[]} seats @param {boolean} [live] */
+export function drawSeated(seats, live = false) {
+  const between = h("span.versus", seats.length > 2 ? "," : "v");
+  return h(
+    "strong.seated",
+    seats.length
+      ? seats.map((seat, at) => [
+          at > 0 && between,
+          nameTag(seat),
+          live && seat?.connected === false && h("small.away", "Away"),
+        ])
+      : "Nobody yet",
+  );
+}

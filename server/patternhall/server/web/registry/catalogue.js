@@ -1,0 +1,106 @@
+// What the shell knows of a game, and the games that it has. `games.js` lists them.
+
+/** @import * as P from "../protocol.js" */
+/** @import { Child } from "../ui/dom.js" */
+/** @import { Room } from "../wire/room.js" */
+
+/**
+ * @typedef {object} Game
+ * @property {string} id as in the protocol; also a CSS class of its card and of its rows in lists
+ * @property {string} name
+ * @property {string} pitch a sentence for the home page
+ * @property {Record<string, Omit<Mode, "game">>} modes by id, which no other game may use
+ * @property {string} matchMode the mode of a quick match
+ * @property {() => Child} drawArt the picture on the home page
+ * @property {() => Child} drawHelp
+ * @property {{ label: string, href: string }} firstGame where its help sends a beginner
+ * @property {(room: Room<any>, signal: AbortSignal) => GameView} openView for play and replays
+ * @property {(options: P.Listing["options"]) => string[]} [optionWords]
+ * @property {(options: P.Listing["options"]) => boolean} [isUntimed] it waits for its players
+ * @property {{ label: string, screen: string }[]} [rankings] tabs beside the leaderboards
+ * @property {(profile: P.ProfilePage) => Child} [drawStats] beside the ratings on your page
+ * @property {() => Child} [drawSettings]
+ */
+
+/**
+ * @typedef {object} Mode
+ * @property {string} game
+ * @property {string} name
+ * @property {string} about
+ * @property {number} seats the most that it has
+ * @property {boolean} [takesTurns] a prompt means that an opponent is waiting
+ * @property {boolean} [noSpectators]
+ * @property {boolean} [neverPauses] an outage counts towards its time
+ * @property {string} [givingUp] what giving up means; without it there is no such button
+ * @property {(game: Seating, result: P.Result) => Verdict} [verdict] unless it is a duel's
+ * @property {(game: P.PastGame) => string} [outcome] for the history, unless winning says it all
+ * @property {(steps: any[], ending: P.Update) => P.ReplayStep[]} [reveal] a replay without secrets
+ * @property {(profile: P.ProfilePage) => Child} [drawBadge] beside its name on the home page
+ * @property {() => OptionsForm} [openOptions] its part of the form for a room
+ * @property {(ending: P.Update, signal: AbortSignal) => ResultPart} [openResult] for a player
+ * @property {(ending: P.Update) => boolean} [hasReview]
+ * @property {(ending: P.Update, steps: any[], jump: (step: number) => void, signal: AbortSignal) => Review} [openReview]
+ */
+
+/**
+ * @typedef {{ mode: string, seat: number | null, seats: (P.Seat | null)[] }} Seating
+ * @typedef {{ headline: string, detail: string }} Verdict
+ * @typedef {{ draw(listed: boolean): Child, options(listed: boolean): P.Create["options"] }} OptionsForm
+ * @typedef {{ note(): string, drawButtons(): Child }} ResultPart
+ * @typedef {{
+ *   drawVerdict(step: number): Child,
+ *   drawList(step: number): Child,
+ *   judgementAt(step: number): P.Judgement | undefined,
+ * }} Review
+ * @typedef {Pick<P.Listing, "game" | "mode" | "options" | "status">} Summary
+ */
+
+/**
+ * What a room or a replay puts into a game's layout. `result` takes the place of the status line,
+ * and `stepper` that of the player's buttons.
+ * @typedef {{ result?: Child, stepper?: Child, aside?: Child, tools?: Child, judgement?: P.Judgement }} Slots
+ * @typedef {{ draw(slots: Slots): Child, key(event: KeyboardEvent): void }} GameView
+ */
+
+/** The games by id, in the order of `games.js`. @type {Record<string, Game>} */
+export const GAMES = Object.create(null);
+
+/** The modes by id. @type {Record<string, Mode>} */
+export const MODES = Object.create(null);
+
+export const LEVELS = ["easy", "normal", "hard"];
+
+/** @param {Game} game */
+export function addGame(game) {
+  GAMES[game.id] = game;
+  for (const [id, mode] of Object.entries(game.modes)) {
+    if (id in MODES) throw new Error(`${MODES[id].game} already has a mode called ${id}`);
+    MODES[id] = { ...mode, game: game.id };
+  }
+}
+
+export const allGames = () => Object.values(GAMES);
+
+/** Each game's id and name, for a `choice`. @returns {[string, string][]} */
+export const gameChoices = () => allGames().map(({ id, name }) => [id, name]);
+
+/**
+ * A server may have games that this page does not know.
+ * @param {Pick<Summary, "game" | "mode">} room
+ */
+export const isKnown = ({ game, mode }) => MODES[mode]?.game === game;
+
+/** @param {Pick<Summary, "game" | "mode">} room */
+export function roomName(room) {
+  return isKnown(room)
+    ? `${GAMES[room.game].name} · ${MODES[room.mode].name}`
+    : `${room.game} · ${room.mode}`;
+}
+
+/** Whether a game waits for as long as its players like (R3). @param {Summary} room */
+export function isSaved({ game, options, status }) {
+  return status === "playing" && (GAMES[game]?.isUntimed?.(options) ?? false);
+}
+
+/** @param {Pick<Summary, "game" | "options">} room */
+export const optionWords = ({ game, options }) => GAMES[game]?.optionWords?.(options) ?? [];

@@ -1,0 +1,59 @@
+// The places on shared pages that a feature can add to, without editing those pages.
+
+/** @import * as P from "../protocol.js" */
+/** @import { Child } from "../ui/dom.js" */
+/** @import { Expected } from "../ui/expected.js" */
+
+/**
+ * A section is opened with its page, and returns the function that draws it.
+ * @typedef {(signal: AbortSignal, profile: Expected<P.ProfilePage>) => () => Child} OpenSection
+ */
+
+/** @type {Record<"home" | "profile", { order: number, open: OpenSection }[]>} */
+const pages = { home: [], profile: [] };
+
+/** @type {Record<"nav" | "banners" | "footer", (() => Child)[]>} */
+const shell = { nav: [], banners: [], footer: [] };
+
+/**
+ * @param {keyof typeof pages} page
+ * @param {number} order a lower one stands higher on the page
+ * @param {OpenSection} open
+ */
+export function addSection(page, order, open) {
+  pages[page].push({ order, open });
+  pages[page].sort((one, other) => one.order - other.order);
+}
+
+/**
+ * @param {keyof typeof pages} page
+ * @param {AbortSignal} signal
+ * @param {Expected<P.ProfilePage>} profile
+ */
+export function openSections(page, signal, profile) {
+  const sections = pages[page].map(({ open }) => open(signal, profile));
+  return () => sections.map((draw) => draw());
+}
+
+/**
+ * Adds something that shows on every screen.
+ * @param {keyof typeof shell} place
+ * @param {() => Child} draw
+ */
+export function addToShell(place, draw) {
+  shell[place].push(draw);
+}
+
+/** @param {keyof typeof shell} place */
+export const drawAdded = (place) => shell[place].map((draw) => draw());
+
+/** @type {((update: P.Update, seat: number) => Child)[]} */
+const besideSeats = [];
+
+/** Adds something beside each player's name in a room. @param {(typeof besideSeats)[number]} draw */
+export function addBesideSeats(draw) {
+  besideSeats.push(draw);
+}
+
+/** @param {P.Update} update @param {number} seat */
+export const drawBesideSeat = (update, seat) => besideSeats.map((draw) => draw(update, seat));

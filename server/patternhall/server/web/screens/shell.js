@@ -1,0 +1,140 @@
+// What surrounds every screen: the header, the state of the connection, banners, and the
+// way back to a game that is going on elsewhere.
+
+/** @import { Screen } from "../registry/routes.js" */
+import { MODES } from "../registry/catalogue.js";
+import { here, to } from "../registry/routes.js";
+import { drawAdded } from "../registry/sections.js";
+import { button, iconButton, navLink } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { capital } from "../ui/format.js";
+import { icon } from "../ui/icons.js";
+import { drawNotices } from "../ui/notices.js";
+import { preferences, setPreference } from "../ui/preferences.js";
+import { connect, connection, turnedAway } from "../wire/connection.js";
+import { isOurTurn, roomOf, rooms, roomsElsewhere } from "../wire/rooms.js";
+import { site } from "../wire/site.js";
+
+const ICON = import.meta.resolve("../icon.svg");
+const TROUBLE = {
+  connecting: "",
+  online: "",
+  offline: "The connection is lost. Reconnecting…",
+  restarting: "The server is restarting.",
+  crowded: "The server cannot take you just now. Trying again…",
+  "wrong address": `This site is not set up to be played at ${location.origin}. Its host must add that to allowed_origins, which has ${site.origins.join(", ")}.`,
+  "signed out": "You were signed out: this player’s token was replaced, or the player was deleted.",
+  // The server says whether it is this player or their network, and why.
+  banned: "You cannot play here just now.",
+};
+
+/** @param {Screen} screen */
+export function tabTitle(screen) {
+  const ours = [...rooms.values()].some(({ update }) => isOurTurn(update));
+  return [ours && "● Your turn", screen.title(), site.name].filter(Boolean).join(" · ");
+}
+
+/**
+ * @param {Screen} screen
+ * @param {number} visit changes with the screen, so that no state of the last stays
+ */
+export function drawShell(screen, visit) {
+  const footer = drawAdded("footer");
+  return [
+    h(
+      "header.masthead",
+      h(
+        "a.brand",
+        { href: to() },
+        h("img", { src: ICON, alt: "" }),
+        h("bdi", { class: { long: site.name.length > 12 } }, site.name),
+      ),
+      drawNavigation(),
+      h("div.trouble", { role: "alert" }, drawTrouble()),
+    ),
+    h(
+      "aside.banners",
+      { "aria-label": "News", "aria-live": "polite" },
+      drawAdded("banners"),
+      drawReminder(screen),
+    ),
+    h("main", { key: visit, tabindex: -1, class: { wide: screen.wide } }, screen.draw()),
+    footer.some(Boolean) && h("footer.site-footer", footer),
+    drawNotices(),
+  ];
+}
+
+function drawNavigation() {
+  const [, code = ""] = here();
+  const game = roomOf(code)?.update.game;
+  return h(
+    "nav",
+    { "aria-label": "Site" },
+    drawAdded("nav"),
+    navLink("trophy", "Rankings", "rankings"),
+    navLink("help", "How to play", "help", ...(game ? [game] : [])),
+    navLink("person", connection.player?.name ?? "You", "me"),
+    iconButton(preferences.sound ? "sound" : "muted", preferences.sound ? "Mute" : "Unmute", () =>
+      setPreference("sound", !preferences.sound),
+    ),
+    iconButton("moon", "Switch between light and dark", switchTheme),
+  );
+}
+
+function switchTheme() {
+  const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  const other =
+    (preferences.theme === "auto" ? system : preferences.theme) === "dark" ? "light" : "dark";
+  setPreference("theme", other === system ? "auto" : other);
+}
+
+/** What an outage means for the player's games. */
+function outageWords() {
+  if (turnedAway()) return "";
+  const timed = [...rooms.values()].some(
+    ({ update }) => update.prompt && MODES[update.mode]?.neverPauses,
+  );
+  if (timed) return " Your finds are kept, but your clock runs on.";
+  return connection.state === "restarting" ? " Your games are safe, and go on in a moment…" : "";
+}
+
+function drawTrouble() {
+  const { state, reason } = connection;
+  const explained = state === "crowded" || state === "banned";
+  return (
+    TROUBLE[state] &&
+    h(
+      "p",
+      !turnedAway() && state !== "wrong address" && h("span.spinner"),
+      h("span", TROUBLE[state], outageWords(), explained && ` ${capital(reason)}`),
+      state === "banned" && site.contact && h("span", "Contact: ", h("bdi", site.contact)),
+      state === "banned" && button("About", to("about"), { look: ".small" }),
+      state === "signed out" && button("Continue", connect, { look: ".small" }),
+    )
+  );
+}
+
+/**
+ * Draws the way back to a game elsewhere. It shows only the most pressing, because it takes room
+ * from the board.
+ * @param {Screen} screen
+ */
+function drawReminder(screen) {
+  const updates = roomsElsewhere().map((room) => room.update);
+  const update =
+    updates.find(isOurTurn) ??
+    updates.findLast(({ status }) => status === "playing" || !screen.wide);
+  if (!update) return null;
+  const urgent = isOurTurn(update);
+  const state = urgent
+    ? "Your turn"
+    : update.status === "waiting"
+      ? "Waiting for players"
+      : "Still running";
+  return h(
+    "a.banner",
+    { key: update.room, href: to("room", update.room), class: { urgent } },
+    h("p", h("strong", `${state}: `), MODES[update.mode]?.name ?? update.mode),
+    h("span.go", "Return", icon("next")),
+  );
+}

@@ -1,0 +1,19 @@
+// The host's announcement, as a banner on every screen.
+
+import { addToShell } from "../registry/sections.js";
+import { iconButton } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { listen } from "../wire/connection.js";
+
+let announcement = "";
+
+function drawAnnouncement() {
+  return h(
+    "div.banner",
+    h("p", h("strong", "From the host: "), h("bdi", announcement)),
+    iconButton("cross", "Dismiss the announcement", () => (announcement = "")),
+  );
+}
+
+listen("announcement", ({ text }) => (announcement = text));
+addToShell("banners", () => announcement && drawAnnouncement());

@@ -68,7 +68,7 @@ def test_no_import_points_up_or_into_a_game():
         'const { flag } = await import("../moderation/flag.js");',
         '/** @import { Page } from "../lobby/online.js" */',
         "/** @type {import('../lobby/online.js').Page} */",
-        'addStylesheet(import.meta.resolve("../pattern-king/king.css"));',
+        'addStylesheet(import.meta.resolve("../pattern-king/board.css"));',
     ],
 )
 def test_every_kind_of_import_is_seen(line):

@@ -1,6 +1,6 @@
 """What a name looks like, by Unicode's table of confusable characters (UTS #39).
 
-`web/lookalikes.js` does the same to tell players apart on a page, with the same table.
+`web/ui/lookalikes.js` does the same to tell players apart on a page, with the same table.
 """
 
 import json

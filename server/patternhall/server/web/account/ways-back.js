@@ -47,7 +47,7 @@ export function openWaysBack(signal) {
 
   void refresh();
   return {
-    /** Forgets the ways back, after they have all been revoked. */
+    /** Fetches the ways back again, after they have all been revoked. */
     reset() {
       code = "";
       return refresh();

@@ -12,6 +12,7 @@ import { Expected } from "../ui/expected.js";
 import { count, longDay, stopwatch, wait } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 import { address, share } from "../ui/share.js";
+import { addStylesheet } from "../ui/stylesheets.js";
 import { connection, request, whileOnline } from "../wire/connection.js";
 
 const DAY_MS = 86_400_000;
@@ -221,3 +222,5 @@ function drawToday(page, penaltyMs) {
 }
 
 addScreen("daily", openDaily);
+
+addStylesheet(import.meta.resolve("./daily.css"));

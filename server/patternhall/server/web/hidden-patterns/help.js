@@ -2,6 +2,7 @@
 
 import { drawFigure, drawKeys, drawTopic } from "../game/help.js";
 import { h } from "../ui/dom.js";
+import { addStylesheet } from "../ui/stylesheets.js";
 import { drawBlock } from "./board.js";
 import { drawTurns } from "./target.js";
 
@@ -128,3 +129,5 @@ export function drawArrowsHelp() {
     ]),
   ];
 }
+
+addStylesheet(import.meta.resolve("./help.css"));

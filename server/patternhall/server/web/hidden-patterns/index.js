@@ -20,8 +20,8 @@ const ART = drawBlock(["SWNESWNWES", "ENNSWESWNW", "WENWNWSSEN", "NSEESWNEWS"], 
 ]);
 
 addStylesheet(import.meta.resolve("./board.css"));
-addStylesheet(import.meta.resolve("./arrows.css"));
-addStylesheet(import.meta.resolve("./pages.css"));
+addStylesheet(import.meta.resolve("./layout.css"));
+addStylesheet(import.meta.resolve("./home.css"));
 
 addGame({
   id: "hidden-patterns",

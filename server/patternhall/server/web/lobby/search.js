@@ -107,7 +107,7 @@ function open(code) {
 }
 
 /**
- * Whether a game against the AI is given up for a match. The AI would go on taking its turns
+ * Whether a match ends this game against the AI, which would go on taking its turns
  * against the clock.
  * @param {P.Update} game
  */

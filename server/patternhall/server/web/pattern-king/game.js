@@ -9,6 +9,7 @@ import { h } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
 import { capital } from "../ui/format.js";
 import { ARROW_KEYS, focus } from "../ui/keys.js";
+import { addStylesheet } from "../ui/stylesheets.js";
 import { openAdvice } from "./advice.js";
 import { bestAttempt } from "./best.js";
 import { drawBoard } from "./board.js";
@@ -197,3 +198,6 @@ function firstWords({ update: { prompt } }, { phase }) {
   if (phase !== "draft") return "Goals count at any turn, and mirrored.";
   return prompt ? "Take a face-up goal, or draw one face down." : "The goals are chosen first.";
 }
+
+addStylesheet(import.meta.resolve("./advice.css"));
+addStylesheet(import.meta.resolve("./layout.css"));

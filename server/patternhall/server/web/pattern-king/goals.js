@@ -12,7 +12,7 @@ import { speak } from "../ui/notices.js";
 import { drawGoalFace, drawLayout, goalWords } from "./goal.js";
 import { CELLS } from "./hexes.js";
 
-/** How long tiles stay lit, which is as long as the animation `fade-light` in king.css. */
+/** How long tiles stay lit, which is as long as the animation `fade-light` in board.css. */
 const LIGHT_MS = 3000;
 const HAND = { duel: 6, "high-score": 12 };
 

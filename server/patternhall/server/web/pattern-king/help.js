@@ -3,6 +3,7 @@
 import { drawFigure, drawKeys, drawTopic } from "../game/help.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { addStylesheet } from "../ui/stylesheets.js";
 import { drawLayout } from "./goal.js";
 import { marksToggle } from "./settings.js";
 import { COLOURS, DESIGNS, drawTile, plain, symbolOf } from "./symbol.js";
@@ -176,3 +177,5 @@ function drawKind([name, symbol, meaning, misses]) {
     ),
   );
 }
+
+addStylesheet(import.meta.resolve("./help.css"));

@@ -14,9 +14,10 @@ const game = fetchedFor(BOARD_SCREENS, () => import("./game.js"));
 const help = fetchedFor(["help"], () => import("./help.js"));
 const review = fetchedFor(["replay", "review"], () => import("./review.js"));
 
-for (const name of ["pages", "symbols", "king", "goals", "advice", "layout"]) {
-  addStylesheet(import.meta.resolve(`./${name}.css`));
-}
+addStylesheet(import.meta.resolve("./home.css"));
+addStylesheet(import.meta.resolve("./symbols.css"));
+addStylesheet(import.meta.resolve("./board.css"));
+addStylesheet(import.meta.resolve("./goals.css"));
 
 addGame({
   id: "pattern-king",

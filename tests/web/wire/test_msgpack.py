@@ -8,7 +8,7 @@ HERE = Path(__file__).parent
 
 
 @pytest.mark.skipif(
-    not shutil.which("node") or not (HERE.parents[1] / "node_modules/@msgpack").exists(),
+    not shutil.which("node") or not (HERE.parents[2] / "node_modules/@msgpack").exists(),
     reason="needs node and @msgpack/msgpack",
 )
 def test_the_codec_agrees_with_the_reference_byte_for_byte():

@@ -29,7 +29,7 @@ counts: Counter[str] = Counter()
 
 class Greedy(Guest):
     async def ask(self, kind: str, **fields: object) -> Reply:
-        """Waits as it is told, and asks again."""
+        """Send a request, and after a limit wait as told and ask again."""
         while True:
             reply = await super().ask(kind, **fields)
             counts["refused" if "limit" in reply else "served"] += 1
@@ -43,7 +43,7 @@ Loop = Callable[[Greedy], Awaitable[object]]
 
 
 async def reads(guests: list[Greedy]) -> Loop:
-    """The last pages of a game with a thousand restarts, its review and its record."""
+    """Keep reading the last pages, review and record of a game with a thousand restarts."""
     room = await guests[0].draft()
     for _ in range(RESTARTS):
         await guests[0].act(room, "restart")
@@ -58,7 +58,7 @@ async def reads(guests: list[Greedy]) -> Loop:
 
 
 async def workers(guests: list[Greedy]) -> Loop:
-    """Duels of the best AI, half of them watched, and hints."""
+    """Load the workers with hints and with duels of the best AI, half of them watched."""
     for guest in guests[:5]:
         for number in range(20):
             made = await guest.ask("create", game=KING, mode="duel", seats=["ai:hard"] * 2)
@@ -69,7 +69,7 @@ async def workers(guests: list[Greedy]) -> Loop:
 
 
 async def rooms(guests: list[Greedy]) -> Loop:
-    """Public rooms, opened and closed under the eyes of the lobby."""
+    """Keep opening and closing public rooms, under the eyes of the lobby."""
 
     async def loop(guest: Greedy) -> None:
         made = await guest.ask("create", game=KING, mode="duel", public=True)
@@ -85,7 +85,7 @@ async def codes(guests: list[Greedy]) -> Loop:
 
 
 async def moves(guests: list[Greedy]) -> Loop:
-    """Restarts, which are the largest moves to store."""
+    """Keep restarting games, since restarts are the largest moves to store."""
 
     async def loop(guest: Greedy) -> None:
         room = await guest.draft()

@@ -160,7 +160,7 @@ class Load:
         self.check()
 
     async def pace(self, rate: float, seconds: float) -> None:
-        """Moves connect at random at a mean rate, however far behind the server is.
+        """Make moves at random times at a mean rate, however far behind the server is.
 
         Each is timed from when it was due, so a late generator cannot hide a slow server. The loop
         spins because a sleep would bunch the moves on its millisecond ticks.

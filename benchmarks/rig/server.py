@@ -25,7 +25,7 @@ _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 @contextmanager
 def running_server(*flags: str, limits: Sequence[str] = NO_LIMITS) -> Iterator[PrivateServer]:
-    """On the server's core and an empty data folder, with every default but the limits."""
+    """Run a server on its core and an empty data folder, with every default but the limits."""
     SCRATCH.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=SCRATCH) as folder:
         server = PrivateServer(Path(folder), [*limits, *flags])

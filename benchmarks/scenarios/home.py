@@ -25,7 +25,7 @@ async def run(viewers: int = 2000, seconds: float = 30) -> AsyncIterator[Figure]
         rooms: dict[int, str] = {}
 
         async def next_game(pair: int) -> None:
-            """A result, a new public game and a new name, which between them change both pages."""
+            """Make a result, a public game and a new name, which together change both pages."""
             host, guest = players[2 * pair : 2 * pair + 2]
             if pair in rooms:
                 await guest.ask("resign", room=rooms[pair])

@@ -53,7 +53,7 @@ async def run(rooms: int = 1000, seconds: float = 3) -> AsyncIterator[Figure]:
 
 
 def self_play(mode: AnyMode, level: str, rng: Random) -> Thinking:
-    """One whole game, each job done as a worker does it: from bytes to bytes, within its budget."""
+    """Play one game, each job done as a worker does it: from bytes to bytes, within its budget."""
     options = mode.options({}, False)
     match = Match.start(mode, mode.deal(rng, options), Setup(options, (level, level)))
     decisions, cpu_seconds = 0, 0.0

@@ -60,7 +60,7 @@ async def paced(entrant: Entrant, rooms: int, rate: float, seconds: float) -> Re
 
 
 async def alone(entrant: Entrant) -> Reading:
-    """Two players who each move as soon as they can."""
+    """Measure two players who each move as soon as they can."""
     with Load() as load:
         async with entrant(load) as server:
             await load.seat(server.drivers(1))

@@ -90,7 +90,10 @@ class Game:
 
     @staticmethod
     def from_record(record: Mapping[str, Any]) -> "Game":
-        """The game at its start. Raises ValueError. Only `patternhall verify` checks the moves."""
+        """The game of a record, at its start.
+
+        Raises ValueError. Only `patternhall verify` checks the moves.
+        """
         read = msgspec.convert(record, Record)
         rules = VERSIONS.get((read.game, read.mode, read.rules))
         if rules is None:

@@ -32,7 +32,10 @@ def printable(text: str) -> str:
 
 
 def verify(data: bytes, seen_hash: str | None = None) -> Record:
-    """The record, if it holds. `seen_hash` is the `deal_hash` of the game's updates."""
+    """Check a record, and return it if it holds.
+
+    `seen_hash` is the `deal_hash` of the game's updates.
+    """
     fields = _read_json(data)
     record = _as_record(fields)
     with _blaming("the deal cannot be hashed"):

@@ -140,7 +140,7 @@ class Reconnector:
             await asyncio.sleep(wait)
 
     async def _one_socket(self) -> Exception:
-        """Returns what ended the socket, unless trying again cannot help."""
+        """Serve one socket, and return what ended it, unless trying again cannot help."""
         try:
             socket = await open_socket(self.url)
         except ssl.SSLCertVerificationError as problem:

@@ -23,7 +23,7 @@ class TokenFile(NamedTuple):
         return self._tokens().get(self.url)
 
     def read_next(self) -> str | None:
-        """A replacement that the server may or may not have stored."""
+        """Read the replacement token, which the server may or may not have stored."""
         return self._tokens().get(self.url + NEXT)
 
     def save(self, token: str, next_token: str | None = None) -> None:

@@ -155,7 +155,7 @@ class JobQueue:
             self._enqueue(queued)
 
     def cancel(self, queued: QueuedJob) -> None:
-        """If a worker has it already, the answer is dropped."""
+        """Withdraw a job. If a worker has it already, the answer is dropped."""
         queued.wanted = False
         queued.queue.discard(queued)
         self._dispatch()
@@ -165,7 +165,7 @@ class JobQueue:
         self._dispatch()
 
     def borrow(self, worker: Worker) -> None:
-        """A worker for one job only. Call while jobs are waiting."""
+        """Take on a worker for one job only. Call while jobs are waiting."""
         self._borrowed.add(worker)
         self.ready(worker)
 

@@ -143,7 +143,7 @@ def _worlds(stakes: list[Stake], rng: Random | None) -> tuple[Floats, Floats]:
 
 
 def _kinds(unseen: Counter[int], symbols: Bits) -> tuple[Bits, Floats]:
-    """One tile for all the unseen ones that fill the same hexes, and the odds of each kind."""
+    """Pick one tile for all the unseen ones that fill the same hexes, with each kind's odds."""
     tiles = sorted(unseen)
     fits = (np.array(tiles, np.uint32)[:, None] & symbols.ravel()) != 0
     examples: dict[bytes, int] = {}

@@ -44,7 +44,7 @@ class _Alone(NamedTuple):
 
 
 class Describer:
-    """Holds what all the positions of one search share."""
+    """Describes positions to the network, and holds what all those of one search share."""
 
     def __init__(self, info: InformationSet) -> None:
         self.stakes = stakes = sorted(info.stakes, key=lambda s: -len(s.card["hexes"]))

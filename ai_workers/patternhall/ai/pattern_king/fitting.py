@@ -23,7 +23,7 @@ def untrained(widths: Sequence[int], numbers: np.random.Generator) -> Network:
 def fit(
     network: Network, samples: Floats, targets: Floats, rate: float, numbers: np.random.Generator
 ) -> None:
-    """One pass of Adam over [sample, feature], on the cross-entropy."""
+    """Train for one pass of Adam over [sample, feature], on the cross-entropy."""
     order = numbers.permutation(len(samples))
     means = [np.zeros_like(layer) for layer in network.layers]
     squares = [np.zeros_like(layer) for layer in network.layers]

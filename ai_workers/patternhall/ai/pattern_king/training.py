@@ -92,7 +92,7 @@ def _note(evaluator: Evaluator, covered: list[int], turns: dict[int, list[Floats
 
 
 def _fit(network: Network, lessons: Lessons, rate: float, numbers: np.random.Generator) -> None:
-    """One pass over the lessons, towards their TD(λ) targets."""
+    """Train for one pass over the lessons, towards their TD(λ) targets."""
     guesses = network.chances(lessons.features[:, 0].T)
     targets = lessons.completed.astype(np.float32)
     for _ in range(20):  # no goal is open for more turns

@@ -109,7 +109,7 @@ class CaseProxy:
             raise Flaw(f"{problem} within {self.patience:g} s") from None
 
     def close(self) -> None:
-        """Lets go of any frame that a case still holds, so that the proxy can stop."""
+        """Let go of any frame that a case still holds, so that the proxy can stop."""
         for held in self._held:
             held.let_go(False)
 

@@ -69,7 +69,7 @@ def address(listener: Server) -> str:
 
 
 def serve_proxy(url: str, handler: ProxyHandler, port: int = 0) -> Server:
-    """`async with serve_proxy(...) as listener`: clients of `address(listener)` reach `url`."""
+    """Make a proxy, for `async with`, whose clients at `address(listener)` reach `url`."""
     numbers = itertools.count(1)
 
     async def attend(client: ServerConnection) -> None:

@@ -8,7 +8,10 @@ from patternhall.server.store.interface import Sql, Work, write
 
 
 async def change_account(session: Session, change: Work[None]) -> None:
-    """Check the token in the same transaction: one just revoked must change nothing."""
+    """Change an account, and check the token in the same transaction.
+
+    One that was just revoked must change nothing.
+    """
     player_id, old_hash = session.player.id, session.token_hash
     next_hash = ids.hashed(session.next_token) if session.next_token else None
 

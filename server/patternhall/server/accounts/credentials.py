@@ -108,7 +108,7 @@ class Credentials:
         reply(PasskeyToken(token))
 
     def _take_challenge(self, session: Session) -> bytes:
-        """Pay for one try at it. Raises Refusal."""
+        """Take the connection's passkey challenge, and pay for one try at it. Raises Refusal."""
         self.context.rates.queries.spend(session.player.id, PASSKEY_COST)
         challenge, lapses_at = self._challenges.pop(session, (None, 0.0))
         if challenge is None or lapses_at < self.context.clock.now():

@@ -20,7 +20,7 @@ _FORMULA_WITHIN = re.compile(r';(?=[\s"]*[=+\-@\uff1d\uff0b\uff0d\uff20])')
 
 
 class Moment(NamedTuple):
-    """A time that the spreadsheet should read as one."""
+    """A time that the spreadsheet should read as a time."""
 
     iso: str
 

@@ -63,7 +63,7 @@ def clean_name(typed: str) -> str:
 
 
 def clean_title(typed: str) -> str:
-    """A tournament's title, under the same rules. Raises Refusal."""
+    """Clean a tournament's title by the same rules as a name. Raises Refusal."""
     return _clean(typed, "title", MAX_TITLE_LENGTH)
 
 

@@ -13,14 +13,17 @@ RENAMED_SECONDS = 60
 
 
 class RecentNames:
-    """A read or a request that was under way then still has the old name, and must not show it."""
+    """Remembers who was just renamed or deleted.
+
+    A read or a request that was under way then still has the old name, and must not show it.
+    """
 
     def __init__(self, clock: Clock) -> None:
         self._renamed: TTLCache[str, str] = TTLCache(KEPT, RENAMED_SECONDS, clock.now)
         self._deleted: FIFOCache[str, None] = FIFOCache(KEPT)
 
     def correct(self, names: Mapping[str, str]) -> dict[str, str]:
-        """By id. Deleted players are left out."""
+        """Bring these names, by player id, up to date. Deleted players are left out."""
         return {
             player_id: self._renamed.get(player_id, name)
             for player_id, name in names.items()

@@ -83,7 +83,7 @@ class AiSeats:
         return move
 
     def follow(self, state: RoomState, now: float) -> None:
-        """Jobs follow from the state: drop those whose prompt is gone, and ask for the missing."""
+        """Drop the jobs whose prompt is gone, and ask for those that the state lacks."""
         match = state.match
         if match is None or self._game_clock.paused:
             return self.stop()

@@ -17,7 +17,10 @@ def forfeit(seats: list[int], reason: str, at_ms: int) -> Forfeited:
 
 
 def abort(match: Match, by: list[int], at_ms: int) -> Aborted:
-    """Every seat forfeits, which is how a mode comes to a result with no winner."""
+    """Make the move that aborts a game.
+
+    Every seat forfeits, which is how a mode comes to a result with no winner.
+    """
     return {**forfeit(match.in_play(), "aborted", at_ms), "by": by}
 
 

@@ -41,7 +41,7 @@ class Seated(Tagged, tag="seated", frozen=True):
 
 
 class Started(Tagged, tag="started", frozen=True):
-    """Seats that are still open go."""
+    """The game began. Seats that are still open go."""
 
 
 class Closed(Tagged, tag="closed", frozen=True, omit_defaults=True):
@@ -56,7 +56,10 @@ class Assisted(Tagged, tag="assisted", frozen=True):
 
 
 class Solved(Tagged, tag="solved", frozen=True):
-    """Par is kept, because a search under a time limit may not find the same line twice."""
+    """The par that was found.
+
+    It is kept, because a search under a time limit may not find the same line twice.
+    """
 
     par: Solution
 

@@ -45,7 +45,10 @@ class RoomCounts:
         return self._unfinished.get(code) or Payer(code, code)
 
     def crowds(self, payer: Payer, most: int) -> bool:
-        """Whether its address has that many. A player with none is not blamed for the others."""
+        """Whether the payer's address has at least `most` rooms.
+
+        A player with none is not blamed for the others.
+        """
         return self._counts[payer[:1]] >= most and self._counts[payer] > 0
 
     def unload_a_finished_room(self) -> bool:

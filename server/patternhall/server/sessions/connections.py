@@ -145,7 +145,7 @@ class Connections:
         return None
 
     def _named_by(self, subject: str) -> list[Session]:
-        """Those of a player, or those behind an address or a network."""
+        """The sessions of a player, or those behind an address or a network."""
         span = span_of(subject)
         if span is None:
             return self.of(subject)

@@ -20,7 +20,10 @@ class Rows(Protocol):
 
 
 class Sql(Protocol):
-    """A connection. Queries use `?` and only what SQLite and PostgreSQL both understand."""
+    """A connection to the database.
+
+    Queries use `?` and only what SQLite and PostgreSQL both understand.
+    """
 
     def execute(self, query: str, values: Sequence[Any] = (), /) -> Rows: ...
 
@@ -55,7 +58,7 @@ class Store(Protocol):
 
     @property
     def healthy(self) -> bool:
-        """False from a failed commit until a good one."""
+        """Whether commits work: false from a failed one until a good one."""
 
 
 def write(store: Store, work: Work[T]) -> Deferred[T]:

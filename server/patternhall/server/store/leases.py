@@ -69,7 +69,7 @@ def owners(sql: Sql, codes: Sequence[str]) -> dict[str, str | None]:
 
 
 def claim(sql: Sql, node: str, codes: Sequence[str]) -> list[str]:
-    """Those of the rooms that are now this node's."""
+    """Claim rooms for a node, and give those that are now its own."""
     return _take(sql, node, "code = ANY(?) AND coalesce(owner, ?) = ?", list(codes), node, node)
 
 
@@ -83,7 +83,7 @@ def release(sql: Sql, node: str, codes: Sequence[str]) -> None:
 
 
 def lock_unowned(sql: Sql, codes: Sequence[str]) -> list[str]:
-    """Those of the rooms that no node has, or can claim before this transaction ends."""
+    """Lock and give those of the rooms that no node has, or can claim before the transaction ends."""
     query = "SELECT code FROM rooms WHERE code = ANY(?) AND owner IS NULL FOR UPDATE SKIP LOCKED"
     return _column(sql, query, list(codes))
 

@@ -30,7 +30,7 @@ def set_calendar(sql: Sql, calendar: Calendar) -> None:
 
 
 def probe(sql: Sql, wall_ms: int) -> None:
-    """A real write, to learn whether the store takes them again."""
+    """Make a real write, to learn whether the store takes them again."""
     _set(sql, "probed_ms", str(wall_ms))
 
 

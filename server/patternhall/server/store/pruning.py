@@ -67,7 +67,10 @@ def old_saved_games(sql: Sql, before_ms: int) -> list[str]:
 def unused_guests(
     sql: Sql, unseen: Unseen, before_ms: int, after: Cursor
 ) -> tuple[list[str], Cursor | None]:
-    """Those among the next players, and where to go on from. None if there is no next player."""
+    """Find the unused guests among the next players, and where to go on from.
+
+    None if there is no next player.
+    """
     rows = sql.execute(
         f"SELECT seen_ms, id, {_UNUSED} FROM players WHERE (seen_ms, id) > (?, ?) AND seen_ms < ? "
         "ORDER BY seen_ms, id LIMIT ?",

@@ -90,7 +90,7 @@ class Tournament(Struct):
 
     @property
     def active(self) -> list[str]:
-        """Those who are to be given games."""
+        """The entrants who are to be given games."""
         return [player for player, entrant in self.entrants.items() if entrant.status == "entered"]
 
     @property
@@ -101,7 +101,7 @@ class Tournament(Struct):
         return (pairing for pairings in self.rounds for pairing in pairings)
 
     def live_games(self) -> list[tuple[Pairing, Game]]:
-        """Those whose results it waits for."""
+        """The games whose results it waits for."""
         if self.status != "playing":
             return []
         return [(pairing, game) for pairing in self.current if (game := pairing.live)]

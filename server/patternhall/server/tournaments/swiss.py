@@ -28,7 +28,7 @@ class Contender(NamedTuple):
 
 
 def usual_rounds(players: int) -> int:
-    """Enough to leave only one who has won every game."""
+    """The number of rounds that leaves only one who has won every game."""
     return (players - 1).bit_length()
 
 
@@ -90,7 +90,7 @@ class _LookAhead:
         self._dead_ends: set[frozenset[Edge]] = set()
 
     def best(self, costs: Costs, rounds: int) -> list[Edge] | None:
-        """A round after which the rest can be paired too, if the search finds one."""
+        """Find a round after which the rest can be paired too, if the search can."""
         return self._search(costs, min(rounds, self._fewest_choices(costs)))
 
     def _search(self, costs: Costs, rounds: int) -> list[Edge] | None:
@@ -106,7 +106,7 @@ class _LookAhead:
         return None
 
     def _candidates(self, costs: Costs) -> Iterator[list[Edge]]:
-        """Every matching once, the cheapest first, by Murty's method.
+        """Yield every matching once, the cheapest first, by Murty's method.
 
         Those that remain after one are divided by the first of its pairs that they lack.
         """

@@ -31,7 +31,10 @@ class Flusher:
 
 
 class Outbox:
-    """The transport's pull producer. All that is sent on the socket must come through here."""
+    """A socket's output, and its transport's pull producer.
+
+    All that is sent on the socket must come through here.
+    """
 
     __slots__ = (
         "_backed_up",

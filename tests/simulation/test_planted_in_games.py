@@ -1,4 +1,4 @@
-"""Faults planted in the games' own rules, which each game's file in `games/` must catch."""
+"""Faults planted in the games' own rules, which each game's oracle must catch."""
 
 from patternhall.engine.hidden_patterns import run, show
 from patternhall.engine.pattern_king import table

@@ -15,6 +15,6 @@ def test_every_mode_has_a_kit_and_a_name_of_its_own():
 def test_only_the_kits_name_a_game_or_a_mode():
     names = [*GAMES, *(game.replace("-", "_") for game in GAMES), *(f'"{m}"' for _, m in MODES)]
     files = Path(patternhall.tools.__file__).parent.rglob("*.py")
-    texts = {file: file.read_text() for file in files if file.parent.name != "games"}
+    texts = {file: file.read_text() for file in files if "games" not in file.parts[-3:-1]}
     assert texts
     assert [(file, name) for file, text in texts.items() for name in names if name in text] == []

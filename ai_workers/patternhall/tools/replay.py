@@ -8,9 +8,6 @@ from patternhall.protocol.record import Record
 from patternhall.tools.traffic import Message
 from patternhall.tools.verify import replay
 
-WAITING = -1
-"""The step before the game starts."""
-
 
 class Replay:
     """A record, with the match at every step.

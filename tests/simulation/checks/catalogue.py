@@ -12,20 +12,19 @@ from tests.simulation.checks.ownership import Ownership
 from tests.simulation.checks.presence import Presence
 from tests.simulation.checks.replies import Replies
 from tests.simulation.checks.results import Results
-from tests.simulation.checks.rules import Scores, Secrets
+from tests.simulation.checks.rules import Rules
 from tests.simulation.checks.tokens import Tokens
 from tests.simulation.checks.tournaments import Tournaments
 from tests.simulation.checks.updates import Updates
 
 CHECKS = (
     Ownership,
-    Secrets,
+    Rules,
     Replies,
     Updates,
     Presence,
     Clocks,
     Endings,
-    Scores,
     Results,
     Tournaments,
     Lobby,

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from math import inf
 
+from patternhall.tools.games.catalogue import KITS
 from tests.simulation.checks.check import Check, Violation
-from tests.simulation.games.catalogue import GAMES
 
 ROUNDING = 0.002
 HOP_SECONDS = 0.01
@@ -93,7 +93,7 @@ class Clocks(Check):
         promised = self._promised.get((code, match.deadline), -inf)
         if at < promised - ROUNDING:
             raise Violation("clock", f"a clock of {code} ran out {promised - at:.3f} s early")
-        if GAMES[append.log.created.game].stopwatch(match.view(None, 0)):
+        if KITS[append.log.created.game].stopwatch(match.view(None, 0)):
             return  # Outages count (H19).
         if append.server not in self._running[code]:
             raise Violation("outage", f"a clock of {code} ran out, and was not restarted first")

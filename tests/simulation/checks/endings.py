@@ -2,8 +2,8 @@
 
 from collections import Counter, defaultdict
 
+from patternhall.tools.games.catalogue import KITS
 from tests.simulation.checks.check import Check, Violation
-from tests.simulation.games.catalogue import GAMES
 
 ABORTING_TURN = {"duel": 1, "show": 3}
 IDLE_MS = 120_000
@@ -31,7 +31,7 @@ class Endings(Check):
                 self._check_idle(append)
 
     def _note_finish(self, append):
-        seat, game = append.entry["seat"], GAMES[append.log.created.game]
+        seat, game = append.entry["seat"], KITS[append.log.created.game]
         ran = game.stopwatch(append.before.match.view(seat, 0))
         out = seat not in append.after.match.in_play()
         if ran and out and append.entry["action"]["type"] != "give_up":

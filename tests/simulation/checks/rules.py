@@ -1,47 +1,40 @@
-"""No frame holds a secret, and each result equals a second count. Each game says how."""
+"""Asks each game's oracle whether an update holds a secret, and whether a result is right."""
 
+from patternhall.tools.games.catalogue import KITS
+from patternhall.tools.games.oracle import WAITING, Dealt, Shown, first_leak, wrong_result
 from tests.simulation.checks.check import Check, Violation
-from tests.simulation.games.catalogue import GAMES
 
 
-class Secrets(Check):
-    """Secrets are searched for in a frame's bytes, which finds a leak in any field."""
-
+class Rules(Check):
     def __init__(self, observed):
         super().__init__(observed)
-        self._by_room = {}
+        self._oracles = {}
+        self._steps = {}
+        """The first step of the game that has each `seq`, by room and `seq`."""
+        self._played = {}
 
     def appended(self, append):
-        log = append.log
-        if append.creates:
-            self._by_room[log.code] = GAMES[log.created.game].Secrets(log.created)
-        self._by_room[log.code].appended(append)
+        code, created, after = append.log.code, append.log.created, append.after
+        if append.creates or append.starts:  # A race may start with fewer seats than it had.
+            dealt = Dealt(created.mode, created.options, len(after.head.seats), created.deal)
+            self._oracles[code], self._played[code] = KITS[created.game].oracle(dealt), 0
+        elif append.move:
+            self._oracles[code].play(append.entry)
+            self._played[code] += 1
+        if after.match:
+            self._steps.setdefault((code, after.match.seq), self._played[code])
+        if append.ends_a_game:
+            scores, winners = after.result["scores"], after.result["winners"]
+            if wrong := wrong_result(self._oracles[code], scores, winners):
+                raise Violation("score", f"in {code} {wrong}")
 
     def pushed(self, transcript, push, frame):
         if push["type"] != "update":
             return
-        code, leak = push["room"], None
-        if self.observed.logs[code].created.salt.encode() in frame:
-            leak = "the salt"
-        elif push["status"] != "over":
-            leak = self._by_room[code].leak(push, frame)
-        if leak:
-            raise Violation("secret", f"seat {push['seat']} of {code} was sent {leak}")
-
-
-class Scores(Check):
-    def __init__(self, observed):
-        super().__init__(observed)
-        self._by_room = {}
-
-    def appended(self, append):
-        log = append.log
-        if append.starts:
-            self._by_room[log.code] = GAMES[log.created.game].Score(append)
-        if append.move:
-            score = self._by_room[log.code]
-            score.count(append)
-            if result := append.after.result:
-                counted = score.scores, score.winners(append)
-                if (result["scores"], result["winners"]) != counted:
-                    raise Violation("score", f"{log.code} has {result}, not {counted}")
+        log = self.observed.logs[push["room"]]
+        step = self._steps.get((log.code, push["seq"])) if push["seq"] else WAITING
+        if step is None:
+            return  # `Updates` reports one that the log does not give.
+        shown = Shown(frame, push, log.state.head.seat_of(transcript.player), step)
+        if leak := first_leak(self._oracles[log.code], log.created.salt, shown):
+            raise Violation("secret", f"seat {shown.seat} of {log.code} was sent {leak}")

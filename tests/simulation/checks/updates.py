@@ -4,8 +4,8 @@ from collections import defaultdict
 
 from patternhall.engine.match import seen_by
 from patternhall.protocol.codec import encode
+from patternhall.tools.games.catalogue import KITS
 from tests.simulation.checks.check import Check, Violation
-from tests.simulation.games.catalogue import GAMES
 
 
 class Updates(Check):
@@ -100,7 +100,7 @@ def _is_news(before, update):
 
 def _timeless(update):
     view = update["view"]
-    if view and (stopwatch := GAMES[update["game"]].stopwatch(view)):
+    if view and (stopwatch := KITS[update["game"]].stopwatch(view)):
         view = {**view, stopwatch: None}
     return {**update, "view": view, "events": None, "clock_ms": None, "idle_ms": None}
 
@@ -131,7 +131,7 @@ def _shows(update, snapshot, player):
     if match is None:
         return update["view"] is None
     view = match.view(seat, match.at_ms)
-    stopwatch = GAMES[update["game"]].stopwatch(view)
+    stopwatch = KITS[update["game"]].stopwatch(view)
     if stopwatch and update["view"][stopwatch] >= view[stopwatch]:
         view[stopwatch] = update["view"][stopwatch]
     return encode(update["view"]) == encode(view)

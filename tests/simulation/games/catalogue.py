@@ -1,4 +1,4 @@
-"""What the simulator knows of each game. A new game adds its file, and its module here.
+"""Lists how the simulator plays each game. A new game adds its file, and its module here.
 
 Each module has:
 
@@ -7,10 +7,8 @@ Each module has:
 - `choose(rng, view, actions)`: a cheap strategy for players and workers, to reach every rule.
 - `illegal(rng)`: a well-formed action that no position allows. `MALFORMED` is not well formed.
 - `LINE`, if it has `par`: the actions that a worker gives as its solution.
-- `stopwatch(view)`: the field that runs on between moves and through outages, or None.
-- `Secrets(created)`, with `appended(append)` and `leak(update, frame)`: what the frame gives away.
-- `Score(append)`, from the game's start, with `count(append)` for each move, and at the end
-  `scores` and `winners(append)`. It uses none of the engine's scoring or matching.
+
+The checks take the rest, such as the game's oracle, from its kit in `patternhall.tools.games`.
 """
 
 from tests.simulation.games import hidden_patterns, pattern_king

@@ -4,12 +4,12 @@ import asyncio
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
-from patternhall.tools.soak.connection import Dropped, Identity, RawConnection
+from patternhall.tools.soak.connection import Identity, RawConnection
+from patternhall.tools.soak.retry import through_outages
 from patternhall.tools.soak.transcript import Transcript
 from patternhall.tools.soak.violation import Halt
 
 DELETE_SECONDS = 15
-RETRY_S = 0.3
 AT_ONCE = 4
 
 
@@ -39,18 +39,18 @@ class Guests:
 
     async def _delete(self, identity: Identity) -> None:
         async with self._turns:
-            while identity.token:
-                try:
-                    connection = await RawConnection.open(self._url(), Transcript("guest"))
-                    try:
-                        await connection.hello(identity)
-                        await connection.ask({"type": "delete_player"})
-                    finally:
-                        connection.abort()
-                    identity.token = None
-                except Dropped:
-                    await asyncio.sleep(RETRY_S)
-                except Halt as refusal:
-                    if "bad_token" not in str(refusal):
-                        return
-                    identity.token = None  # Only the reply to an earlier attempt was lost.
+            if identity.token:
+                await through_outages(lambda: self._ask_to_delete(identity))
+
+    async def _ask_to_delete(self, identity: Identity) -> None:
+        connection = await RawConnection.open(self._url(), Transcript("guest"))
+        try:
+            await connection.hello(identity)
+            await connection.ask({"type": "delete_player"})
+        except Halt as refusal:
+            # After `bad_token`, only the reply to an earlier attempt was lost.
+            if "bad_token" not in str(refusal):
+                return
+        finally:
+            connection.abort()
+        identity.token = None

@@ -17,6 +17,7 @@ from patternhall.tools.soak.connection import (
     retry_seconds,
 )
 from patternhall.tools.soak.context import Context
+from patternhall.tools.soak.retry import through_outages
 from patternhall.tools.soak.transcript import Message, Transcript
 
 SOCKET_FAULTS = {"drop": 0.006, "orphan": 0.002, "stall": 0.004, "resend": 0.05, "delay": 0.02}
@@ -52,16 +53,13 @@ class Participant:
         """Enter by this `create`, `join` or `watch`, and return when the game is over."""
         self._entry = entry
         with ExitStack() as sockets:
-            while True:
-                try:
-                    connection = await RawConnection.open(
-                        self.context.target.url(self.rng), self.transcript
-                    )
-                    sockets.callback(connection.abort)
-                    await self._play_on(connection)
-                    return await connection.close()
-                except Dropped:
-                    await asyncio.sleep(self.rng.uniform(0.02, 0.3))
+            await through_outages(lambda: self._connect_and_play(sockets))
+
+    async def _connect_and_play(self, sockets: ExitStack) -> None:
+        connection = await RawConnection.open(self.context.target.url(self.rng), self.transcript)
+        sockets.callback(connection.abort)
+        await self._play_on(connection)
+        await connection.close()
 
     async def _play_on(self, connection: RawConnection) -> None:
         connection.on_acknowledged = self.context.acknowledged

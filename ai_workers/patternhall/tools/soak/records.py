@@ -6,18 +6,19 @@ from http.client import HTTPException
 from random import Random
 from urllib.error import HTTPError
 
+from patternhall.tools.soak.connection import Dropped
+from patternhall.tools.soak.retry import through_outages
 from patternhall.tools.soak.targets.target import Target
 from patternhall.tools.soak.violation import Halt
 from patternhall.tools.verify import MAX_BYTES
 
 FETCH_SECONDS = 10
-RETRY_S = 0.3
 _TRY_AGAIN = {429, 502, 503, 504}
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
 async def fetch_record(target: Target, room: str, token: str | None, rng: Random) -> bytes:
-    while True:
+    async def attempt() -> bytes:
         base = "http" + target.url(rng).removeprefix("ws").removesuffix("/ws")
         headers = {"Authorization": f"Bearer {token}"}
         request = urllib.request.Request(f"{base}/records/{room}", None, headers)
@@ -25,12 +26,14 @@ async def fetch_record(target: Target, room: str, token: str | None, rng: Random
             return await asyncio.to_thread(_download, request)
         except HTTPError as refusal:
             refusal.close()
+            status = f"{refusal.code} {refusal.reason}"
             if refusal.code not in _TRY_AGAIN:
-                status = f"{refusal.code} {refusal.reason}"
                 raise Halt("record", f"the game is over, but its record gets {status}") from None
-        except (OSError, HTTPException):
-            pass
-        await asyncio.sleep(RETRY_S)
+            raise Dropped(status) from None
+        except (OSError, HTTPException) as problem:
+            raise Dropped(str(problem)) from None
+
+    return await through_outages(attempt)
 
 
 def _download(request: urllib.request.Request) -> bytes:

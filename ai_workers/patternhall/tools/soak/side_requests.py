@@ -1,16 +1,15 @@
 """Requests around a game, such as a challenge, made through any outage by any of its players."""
 
-import asyncio
 from collections import deque
 from collections.abc import Callable, Container
 from dataclasses import dataclass, field
 from random import Random
 
-from patternhall.tools.soak.connection import Dropped, Identity, RawConnection
+from patternhall.tools.soak.connection import Identity, RawConnection
+from patternhall.tools.soak.retry import through_outages
 from patternhall.tools.soak.targets.target import Target
 from patternhall.tools.soak.transcript import Message, Transcript
 
-RETRY_S = 0.2
 PUSHES_KEPT = 100
 
 
@@ -34,29 +33,29 @@ class SideRequests:
     async def ask(self, who: Identity, request: Message, accept: Container[str] = ()) -> Message:
         """The `ok`, or an error whose code is in `accept`. The request must be safe to repeat."""
         self.awaited = f"the reply to `{request['type']}`"
-        while True:
-            try:
-                return await (await self._line(who)).connection.ask(request, accept)
-            except Dropped:
-                await self._dropped(who)
+
+        async def attempt() -> Message:
+            return await (await self._line(who)).connection.ask(request, accept)
+
+        return await through_outages(attempt, lambda: self._dropped(who))
 
     async def hear(
         self, who: Identity, what: str, wanted: Callable[[Message], object], follow: Message
     ) -> Message:
         """The first push that is `wanted`. A new connection sends `follow`, whose reply counts."""
         self.awaited = what
-        while True:
-            try:
-                following, line = who in self._lines, await self._line(who)
-                if not following and wanted(reply := await line.connection.ask(follow)):
-                    return reply
-                while True:
-                    while not line.pushes:
-                        await line.connection.receive()
-                    if wanted(push := line.pushes.popleft()):
-                        return push
-            except Dropped:
-                await self._dropped(who)
+
+        async def attempt() -> Message:
+            following, line = who in self._lines, await self._line(who)
+            if not following and wanted(reply := await line.connection.ask(follow)):
+                return reply
+            while True:
+                while not line.pushes:
+                    await line.connection.receive()
+                if wanted(push := line.pushes.popleft()):
+                    return push
+
+        return await through_outages(attempt, lambda: self._dropped(who))
 
     async def update(self, who: Identity, room: str, *statuses: str) -> Message:
         """Follows the room until it has one of these statuses."""
@@ -84,7 +83,6 @@ class SideRequests:
             await connection.hello(who)
         return self._lines[who]
 
-    async def _dropped(self, who: Identity) -> None:
+    def _dropped(self, who: Identity) -> None:
         self.drops += 1
         self.hang_up(who)
-        await asyncio.sleep(RETRY_S)

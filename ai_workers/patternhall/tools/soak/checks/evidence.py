@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from patternhall.engine.match import Match, seen_by
 from patternhall.protocol.record import Record
-from patternhall.tools.replay import WAITING, Replay, plain
+from patternhall.tools.games.catalogue import KITS
+from patternhall.tools.games.oracle import WAITING, Dealt
+from patternhall.tools.replay import Replay, plain
 from patternhall.tools.soak.transcript import Frame, Message, Transcript
 
 
@@ -33,6 +35,10 @@ class Evidence(Replay):
 
     def __init__(self, record: Record, transcripts: list[Transcript]) -> None:
         super().__init__(record)
+        dealt = Dealt(record.mode, record.options, len(record.seats), record.deal)
+        self.oracle = KITS[record.game].oracle(dealt)
+        for move in self.moves:
+            self.oracle.play(move)
         self.traces = [self._trace(transcript) for transcript in transcripts]
         self.in_tournament = any(
             "tournament" in seen.message for trace in self.traces for seen in trace.updates()

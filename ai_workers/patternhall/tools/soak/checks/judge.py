@@ -1,13 +1,13 @@
 """Judging a finished game: what its participants sent and got, against its record.
 
 The record is replayed through the engine, and each update must be exactly one step of that replay.
-That would miss a bug in the engine itself, so `scores` and `secrecy` bring rules of their own.
+That would miss a bug in the engine itself, so `rules` asks the game's oracle as well.
 """
 
 from collections.abc import Iterator
 
 from patternhall.protocol.record import Record
-from patternhall.tools.soak.checks import clocks, conduct, hints, replies, scores, secrecy, updates
+from patternhall.tools.soak.checks import clocks, conduct, hints, replies, rules, updates
 from patternhall.tools.soak.checks.evidence import Evidence
 from patternhall.tools.soak.findings import Played
 from patternhall.tools.soak.lag import Lag
@@ -30,7 +30,7 @@ def judge(game: Played, time_scale: float, lag: Lag) -> None:
         game.violations += found
         return
     found += _as_planned(game, game.record)
-    for check in (secrecy.check, replies.check, scores.check, hints.check):
+    for check in (rules.check_secrets, replies.check, rules.check_result, hints.check):
         found += check(evidence)
     found += updates.check(evidence, lag)
     found += clocks.check(evidence, time_scale, lag)

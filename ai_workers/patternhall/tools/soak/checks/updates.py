@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from patternhall.tools.games.catalogue import KITS
-from patternhall.tools.replay import WAITING, plain
+from patternhall.tools.games.oracle import WAITING
+from patternhall.tools.replay import plain
 from patternhall.tools.soak.checks.evidence import Evidence, Seen, Trace, prompt_of
 from patternhall.tools.soak.lag import Lag
 from patternhall.tools.soak.transcript import Message

@@ -1,0 +1,1 @@
+"""Find Hidden Patterns for the tools."""

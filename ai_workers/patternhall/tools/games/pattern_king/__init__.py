@@ -1,0 +1,1 @@
+"""Pattern King for the tools."""

@@ -13,7 +13,7 @@ from patternhall.tools.traffic import Message
 ROW, GOALS, CELLS, CENTRE = 6, 12, 19, 9
 WILD = -1
 """A tile with every symbol's bit."""
-TILES_THAT_TELL = 10
+TILES_THAT_TELL = 8
 """So many tiles in the deck's order cannot stand in a frame by chance."""
 
 _is_complete = lru_cache(1024)(is_complete)

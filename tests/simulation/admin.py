@@ -30,7 +30,7 @@ class Admin:
         self._keep_trying(command, then)
 
     def close_stuck_rooms(self):
-        """A game with no clock would wait for ever for a player who cannot come back."""
+        """Closes games with no clock that would wait for ever for a player who cannot return."""
         players = self._sim.players
         refused = {p.id for p in players if p.client.refused}
         for code, log in self._sim.checker.observed.logs.items() if refused else ():

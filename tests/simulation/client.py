@@ -49,7 +49,7 @@ class Client:
             self._connection = None
 
     def ask(self, type, then=None, lasting=True, **fields):
-        """`then` gets the first reply that is not `unavailable` or `limit`."""
+        """Sends a request until a reply is not `unavailable` or `limit`, and gives `then` that."""
         if self.greeted or lasting:
             pending = self._add({"type": type, **fields}, then, lasting)
             if self.greeted:

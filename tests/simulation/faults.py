@@ -97,7 +97,7 @@ class Faults:
             self._clock.later(self._rng.expovariate(chance), happen)
 
     def duration(self, shortest, longest):
-        """Seconds, with each order of magnitude as likely as the next."""
+        """Draws a number of seconds, with each order of magnitude as likely as the next."""
         return shortest * (min(longest, self.longest) / shortest) ** self._rng.random()
 
     def disturb(self, seconds=0.0):

@@ -1,4 +1,4 @@
-"""Planting a fault in the server, to show that a check can fail."""
+"""Plants a fault in the server, to show that a check can fail."""
 
 import pytest
 
@@ -26,7 +26,7 @@ def caught_by(check, on=ONE_SERVER, only=()):
 
 
 def _failed_checks(cluster, only):
-    """Seed by seed. Which check sees a fault first may differ from one seed to the next."""
+    """Yields the check that fails, seed by seed. Which sees a fault first differs by seed."""
     for seed in range(MOST_SEEDS):
         try:
             simulate(seed, cluster, only)
@@ -35,7 +35,10 @@ def _failed_checks(cluster, only):
 
 
 def wrap(patch, owner, name, wrapper):
-    """`wrapper` gets the original before the arguments. The owner may be a dict."""
+    """Patches in `wrapper`, which gets the original before the arguments.
+
+    The owner may be a dict.
+    """
     original = owner[name] if isinstance(owner, dict) else getattr(owner, name)
     put = patch.setitem if isinstance(owner, dict) else patch.setattr
     put(owner, name, lambda *arguments: wrapper(original, *arguments))

@@ -37,7 +37,7 @@ class Player:
         return not self._intentions and (self.client.refused or (self.client.greeted and not busy))
 
     def later(self, seconds, intention):
-        """The run does not end before this has been done."""
+        """Schedules something that must be done before the run ends."""
 
         def carry_out():
             self._intentions -= 1

@@ -30,7 +30,7 @@ class LateClock(ProcessClock):
 
     @property
     def pending(self):
-        """Leaves out those that were set for the next turn of the reactor."""
+        """Counts the pending timers, without those set for the next turn of the reactor."""
         return sum(timer.call is not None for timer in self._timers)
 
     def call_at(self, when, call):
@@ -46,7 +46,10 @@ def _shared_metrics():
 
 
 class GaugesOnly(Metrics):
-    """Making the counters costs as much as a short game, and nothing reads them: all share them."""
+    """Gives each server gauges of its own, and shared counters.
+
+    Making the counters costs as much as a short game, and nothing reads them: all share them.
+    """
 
     def __init__(self):
         vars(self).update(vars(_shared_metrics()))
@@ -81,7 +84,7 @@ class Server:
 
     @property
     def running(self):
-        """Whether a client or the admin would get an answer."""
+        """Tells whether a client or the admin would get an answer."""
         return self.listening and not self.clock.frozen
 
     def crash(self):
@@ -96,7 +99,7 @@ class Server:
             self._sim.replace(self)
 
     def stop(self):
-        """SIGTERM, in the order of `Service`."""
+        """Stops as on SIGTERM, in the order of `Service`."""
         if self.running:
             self._sim.checker.note(self.name, "is told to stop")
             self._sim.faults.disturb()

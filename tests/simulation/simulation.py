@@ -28,7 +28,7 @@ MAX_STEPS = 300_000
 
 
 class UnknownName(Exception):
-    """Of a fault or a scenario."""
+    """A name was given that is no fault or scenario."""
 
 
 class Report(NamedTuple):
@@ -40,7 +40,7 @@ class Report(NamedTuple):
 
 
 def simulate(seed, cluster=False, only=(), trace=None):
-    """Raises Violation.
+    """Runs one seed to its end. Raises Violation.
 
     With `only`, the run has just the faults (many of them) and occasional scenarios that it names.
     `trace` is called with a line for each thing that happens.
@@ -109,19 +109,19 @@ class Simulation:
         return Report(self.checker.digest.hexdigest(), self.faults.struck, self.checker.seen)
 
     def has(self, scenario, chance):
-        """Whether this run has a scenario that only some have."""
+        """Tells whether this run has a scenario that only some have."""
         self._names.add(scenario)
         return scenario in self._only if self._only else self.rng.random() < chance
 
     def pick_server(self):
-        """As a balancer would, which is sometimes late to see a drain. None if none answers."""
+        """Picks a server, if any answers, like a balancer that is sometimes late to see a drain."""
         running = [server for server in self.servers if server.running]
         if self.rng.random() < 0.8:
             running = [server for server in running if not server.draining] or running
         return self.rng.choice(running) if running else None
 
     def replace(self, server):
-        """It has ended, and another is started after a while."""
+        """Starts another server, after a while, for one that has ended."""
         self.servers.remove(server)
         self.clock.later(self.faults.disturb(self.faults.duration(0.2, 100)), self._start_server)
 

@@ -30,7 +30,7 @@ UNHEARD = ("lobby", "quick-match", "challenge")
 
 
 def play_each(urls, time_scale, monkeypatch, impatient=()):
-    """The violations, by feature."""
+    """Plays a game through each feature, and gives the violations by feature."""
     monkeypatch.setattr("patternhall.tools.soak.bot.ODD_MOVES", {})
     monkeypatch.setattr("patternhall.tools.soak.participant.HINT_CHANCE", 1)
     target = SimpleNamespace(url=lambda rng: rng.choice(urls))

@@ -13,7 +13,7 @@ PLANTED = Path(__file__).with_name("planted")
 
 
 def start_soak(folder, flags, **environment):
-    """Its temporary files go under `folder`."""
+    """Starts a soak in a process, with its temporary files under `folder`."""
     return Child(
         [*SOAK, "--json", "--seed", "1", *flags],
         env=os.environ | {"TMPDIR": str(folder)} | environment,
@@ -24,7 +24,7 @@ def start_soak(folder, flags, **environment):
 
 
 def outcome(process):
-    """The exit status and the report."""
+    """Waits for a soak, and gives its exit status and report."""
     with process:
         output, errors = process.communicate()
     assert "Traceback (most recent call last):" not in errors.splitlines(), errors

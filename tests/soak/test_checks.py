@@ -41,7 +41,7 @@ def games(fast_server):
 
 
 def verdict(game, participant=BOT, edit=lambda frames: frames, lag=None):
-    """What the checks say once one participant's frames have been through `edit`."""
+    """Gives what the checks say once one participant's frames have been through `edit`."""
     transcripts = list(game.transcripts)
     transcripts[participant] = replace(
         transcripts[participant], frames=edit(list(transcripts[participant].frames))
@@ -52,14 +52,14 @@ def verdict(game, participant=BOT, edit=lambda frames: frames, lag=None):
 
 
 def always_behind():
-    """So that a slow machine changes no verdict."""
+    """Makes a lag that excuses any lateness, so that a slow machine changes no verdict."""
     lag = Lag()
     lag.note(0, float("inf"))
     return lag
 
 
 def updates(frames, phase=None):
-    """Where the updates with events are, without the first and the last."""
+    """Finds the updates with events, without the first and the last."""
     return [
         index
         for index, frame in enumerate(frames)

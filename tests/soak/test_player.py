@@ -43,7 +43,7 @@ def steady_bots(monkeypatch):
 
 
 def play(server, command, mode, level, options=None, beside=None, patience_s=90):
-    """The game's violations in words, and the report."""
+    """Plays one game, and gives its violations in words, and the report."""
 
     async def scenario():
         settings = Settings(1, None, 1, 1, {}, player=tuple(command), patience_s=patience_s)

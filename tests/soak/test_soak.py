@@ -26,7 +26,7 @@ from tests.support.wire import eventually
 
 
 def descendants(pid):
-    """Any thread may have started a child."""
+    """Lists a process's descendants, whichever thread started them."""
     lists = Path(f"/proc/{pid}/task").glob("*/children")
     children = [int(child) for listed in lists for child in listed.read_text().split()]
     return [pid for child in children for pid in (child, *descendants(child))]
@@ -34,7 +34,10 @@ def descendants(pid):
 
 @pytest.fixture
 def short_path():
-    """A server that is killed in a very long path leaves behind the link to its admin socket."""
+    """Provides a short temporary path.
+
+    A server that is killed in a very long path leaves behind the link to its admin socket.
+    """
     with TemporaryDirectory() as folder:
         yield Path(folder)
 
@@ -52,7 +55,7 @@ def test_games_come_through_chaos_and_leave_only_the_report(short_path):
 
 
 def traces(server):
-    """The players that can still sign in, and the finished Dailies that are ranked."""
+    """Finds the players that can still sign in, and the finished Dailies that are ranked."""
     (path,) = server.data.glob("*.sqlite3")
     with closing(sqlite3.connect(f"file:{path}?mode=ro", uri=True)) as database:
         tables = "players WHERE name = 'soak'", "dailies WHERE time_ms IS NOT NULL"

@@ -1,4 +1,4 @@
-"""A ban closes its subject's connections, ends their games, and keeps them out until lifted."""
+"""Checks that a ban closes connections, ends games, and keeps its subject out until lifted."""
 
 from patternhall.protocol.replies import Close
 from tests.simulation.checks.check import Check, Violation

@@ -8,7 +8,10 @@ class Violation(Exception):
 
 
 class Check:
-    """One for each run. It overrides the events that it needs, and raises Violation from any."""
+    """Watches one run for one kind of fault.
+
+    It overrides the events that it needs, and raises Violation from any.
+    """
 
     def __init__(self, observed):
         self.observed = observed
@@ -16,52 +19,52 @@ class Check:
     # Clients and the admin.
 
     def requested(self, asked):
-        """A request has reached a server."""
+        """Hears that a request has reached a server."""
 
     def replied(self, asked, reply):
-        """It is answered, with `ok` or an error."""
+        """Hears that a request is answered, with `ok` or an error."""
 
     def pushed(self, transcript, push, frame):
-        """For an update, `transcript.following` still has the one before."""
+        """Hears of a push. For an update, `transcript.following` still has the one before."""
 
     def unfollowed(self, transcript, code, since):
-        """By `leave`, or because the connection has ended."""
+        """Hears that a connection follows a room no more, by `leave` or because it has ended."""
 
     def closed(self, transcript, close_code):
-        """The code is None unless the server chose to close it."""
+        """Hears that a connection has ended. The code is None unless the server closed it."""
 
     def command_answered(self, command):
-        """The admin's. `observed.commands` has each from when it is given."""
+        """Hears of an admin command's answer. `observed.commands` has each from its start."""
 
     # The database.
 
     def appended(self, append):
-        """One entry of a room's log is stored."""
+        """Hears that one entry of a room's log is stored."""
 
     def written(self, server, node):
-        """A transaction has ended, and `appended` was called for its entries."""
+        """Hears that a transaction has ended, after `appended` for each of its entries."""
 
     def reported(self, server, codes, succeeded):
-        """These rooms are about to hear how their commit went."""
+        """Hears that these rooms are about to learn how their commit went."""
 
     # Servers.
 
     def room_moved(self, code):
-        """It has to be loaded again: its server has restarted, or its owner has changed."""
+        """Hears that a room has to be loaded again, after a restart or a change of owner."""
 
     def frozen(self, server, seconds):
-        """A node stands still for this long."""
+        """Hears that a node stands still for this long."""
 
     def cut_off(self, server, seconds):
-        """Other nodes will not hear it for this long, or never again if that is None."""
+        """Hears that a node is cut off from the others for this long, or with None for ever."""
 
     # Moments at which clients must have been told.
 
     def room_settled(self, code):
-        """Nothing about this room is on its way to a client."""
+        """Hears that nothing about this room is on its way to a client."""
 
     def settled(self):
-        """No notice is on its way, unless it is younger than `observed.lag`."""
+        """Hears that no notice is on its way, unless it is younger than `observed.lag`."""
 
     def finished(self):
-        """Every game is over, and every client has gone."""
+        """Hears that every game is over, and every client has gone."""

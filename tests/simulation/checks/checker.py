@@ -95,7 +95,7 @@ class Checker:
     # The database.
 
     def written(self, server, node):
-        """After a transaction. Gives the codes of the rooms whose logs it added to."""
+        """Tells the checks of a transaction, and gives the rooms whose logs it added to."""
         appends = self._reader.catch_up(server, node)
         for append in appends:
             self.note(server.name, "stores", append.log.code, append.entry)
@@ -109,7 +109,7 @@ class Checker:
         return codes
 
     def reported(self, server, codes, succeeded):
-        """Just before the rooms hear how their commit went."""
+        """Tells the checks how a commit went, just before its rooms hear."""
         if codes or not succeeded:
             self.note(server.name, "hears of", "success" if succeeded else "failure", codes)
         self._tell("reported", server, codes, succeeded)
@@ -121,7 +121,7 @@ class Checker:
     # The simulation.
 
     def review(self):
-        """After each step of the clock."""
+        """Judges what the servers sent in the clock's last step."""
         if self.bugs:
             raise Violation("internal error", repr(self.bugs[0])) from self.bugs[0]
         judged = bool(self._to_judge)

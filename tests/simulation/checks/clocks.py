@@ -1,4 +1,4 @@
-"""No clock runs out early or late, and no outage costs a turn (R4)."""
+"""Checks that no clock runs out early or late, and that no outage costs a turn (R4)."""
 
 from collections import defaultdict
 from math import inf
@@ -122,7 +122,10 @@ class Clocks(Check):
                 raise Violation("outage", what)
 
     def _waited_until(self, code, player):
-        """A room that was loaded again waits for its players, but not for ever."""
+        """Gives the end of a room's pause.
+
+        A room that was loaded again waits for its players, but not for ever.
+        """
         if (moved_at := self._moved_at.get(code)) is None:
             return -inf
         back_at = self._back_at.get((code, player), inf)

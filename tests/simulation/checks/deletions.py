@@ -1,4 +1,4 @@
-"""A deleted player gives up their games and cannot come back, and their name and ranks are gone."""
+"""Checks that a deleted player gives up their games, cannot return, and leaves no name or rank."""
 
 from patternhall.server.players.names import DELETED
 from patternhall.server.rooms.room import LINGER_SECONDS

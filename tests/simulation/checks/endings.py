@@ -1,4 +1,4 @@
-"""A game is aborted, and a racer put out, just when the rules of every room say so (R5, R6)."""
+"""Checks that a game is aborted, and a racer put out, just when the rules say so (R5, R6)."""
 
 from collections import Counter, defaultdict
 
@@ -38,7 +38,7 @@ class Endings(Check):
             self._first_finish_ms.setdefault(append.log.code, append.entry["at_ms"])
 
     def _lapsing(self, append):
-        """The seats for which this lapse is the one that aborts, if they have not acted."""
+        """Lists the seats for which this lapse is the one that aborts, if they have not acted."""
         lapses, last = self._lapses[append.log.code], ABORTING_TURN.get(append.log.created.mode)
         return [seat for seat in _prompted(append) if lapses[seat] + 1 == last]
 

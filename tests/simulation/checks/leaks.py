@@ -1,4 +1,4 @@
-"""With everyone gone, a server keeps nothing."""
+"""Checks that a server keeps nothing once everyone has gone."""
 
 from patternhall.server.store import rooms
 from tests.simulation.checks.check import Check, Violation

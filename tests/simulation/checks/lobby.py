@@ -1,4 +1,4 @@
-"""The lobby lists only public rooms, as they are, and none once every game is over."""
+"""Checks that the lobby lists only public rooms, as they are, and none once all are over."""
 
 from tests.simulation.checks.check import Check, Violation
 

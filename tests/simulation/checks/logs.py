@@ -1,4 +1,4 @@
-"""The truth that all else is held against: each room's stored log, folded as its rows land."""
+"""Folds each room's stored log as its rows land: the truth that all else is held against."""
 
 from bisect import bisect_left
 from typing import NamedTuple
@@ -42,12 +42,12 @@ class RoomLog:
         return bisect_left(self._known_since, time)
 
     def states_since(self, time):
-        """The one that it was in then, if it existed, and all later ones."""
+        """Lists the state that the room was in then, if it existed, and all later ones."""
         earlier = sum(snapshot.stored_at < time for snapshot in self.snapshots)
         return [snapshot.state for snapshot in self.snapshots[max(0, earlier - 1) :]]
 
     def waits_for(self, player, state=None):
-        """Whether the player has a part in it, which `resign` would give up."""
+        """Tells whether the player has a part in the room, which `resign` would give up."""
         state = state or self.state
         seat = state.head.seat_of(player)
         if state.status == "waiting":
@@ -90,7 +90,7 @@ class LogReader:
         self.logs = {}
 
     def catch_up(self, server, node):
-        """The entries that have landed since the last call."""
+        """Folds and returns the entries that have landed since the last call."""
         appends, events = [], {}
         rows = self._sql.execute(_NEW_ROWS, (self._last_row,)).fetchall()
         for row, code, seq, wall_ms, body in rows:

@@ -1,4 +1,4 @@
-"""A challenge concerns its two players and reaches them; one who asks is never seated unasked."""
+"""Checks that a challenge reaches just its two players, and one who asks is not seated unasked."""
 
 from collections import defaultdict
 

@@ -1,11 +1,14 @@
-"""A new name reaches each of its player's connections."""
+"""Checks that a new name reaches each of its player's connections."""
 
 from tests.simulation.checks.check import Check, Violation
 from tests.simulation.checks.notices import Notice
 
 
 class Names(Check):
-    """A player of the simulator only ever asks for one new name."""
+    """Checks the names that players are shown under.
+
+    A player of the simulator only ever asks for one new name.
+    """
 
     def __init__(self, observed):
         super().__init__(observed)

@@ -1,4 +1,4 @@
-"""What bans, replaced tokens and deletions have in common."""
+"""Tracks when a ban, a replaced token or a deletion must have taken effect."""
 
 from typing import NamedTuple
 
@@ -12,14 +12,17 @@ class Notice(NamedTuple):
     at: float
 
     def has_reached(self, observed, transcript):
-        """Ask when things have settled. A node that dies first tells only later `hello`s."""
+        """Tells whether a connection must know of the change by now.
+
+        Ask when things have settled. A node that dies first tells only later `hello`s.
+        """
         if transcript.opened_at > self.at or transcript.server is self.server:
             return True
         return self.server.running and self.at + observed.lag <= observed.now()
 
 
 def check_gave_up_rooms(check, observed, player, since):
-    """No room that waited for the player when they were to be removed has done so ever since."""
+    """Checks that no room has waited for the player ever since they were to be removed."""
     for log in observed.logs.values():
         existed = log.snapshots[0].stored_at < since
         if existed and all(log.waits_for(player, state) for state in log.states_since(since)):

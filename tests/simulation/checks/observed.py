@@ -59,7 +59,7 @@ class Observed:
         return self._faults.disturbed_until
 
     def steady(self, since=None):
-        """Whether nodes have been in touch since then, or are now. One server always is."""
+        """Tells whether nodes have been in touch since then, or are now. One server always is."""
         since = self.now() if since is None else since
         return not self.cluster or since >= self.undisturbed_since + RECOVERY_SECONDS
 
@@ -70,7 +70,7 @@ class Observed:
         return [transcript for transcript in self.transcripts if transcript.open]
 
     def under_way(self, types, player, code=None):
-        """The player's requests of these types that may still take effect."""
+        """Lists the player's requests of these types that may still take effect."""
         return [
             asked
             for asked in (*self.unanswered.values(), *self.in_doubt)
@@ -83,7 +83,7 @@ class Observed:
         return [command for command in self.commands if fields.items() <= command.fields.items()]
 
     def may_resign(self, player, code):
-        """Whether the player, or the host on their behalf, has asked to give the room up."""
+        """Tells whether the player, or the host on their behalf, has asked to give the room up."""
         return bool(
             self.under_way(("resign",), player, code)
             or self.under_way(("delete_player",), player)
@@ -91,7 +91,7 @@ class Observed:
         )
 
     def states_behind(self, asked, log):
-        """Those that the reply may stem from. Between nodes, the room may have gone on since."""
+        """Lists the states that a reply may stem from. Between nodes, the room may have gone on."""
         first = log.known_before(asked.arrived) if self.cluster else -1
         return [snapshot.state for snapshot in log.snapshots[first:]]
 

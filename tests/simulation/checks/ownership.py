@@ -1,4 +1,4 @@
-"""Only a room's owner adds to its log, and no node takes a room from one whose lease runs."""
+"""Checks that only a room's owner adds to its log, and keeps the room while its lease runs."""
 
 from tests.simulation.checks.check import Check, Violation
 

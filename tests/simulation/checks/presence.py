@@ -1,4 +1,4 @@
-"""Who is shown as connected, and what being away may cost (R2)."""
+"""Checks who is shown as connected, and what being away costs (R2)."""
 
 from math import inf
 
@@ -24,7 +24,10 @@ class Presence(Check):
             self._asked_at[asked.transcript, reply["room"]] = asked.arrived
 
     def pushed(self, transcript, push, frame):
-        """On one server, a player is back from when their request arrived, even if it waited."""
+        """Notes that a player follows a room.
+
+        On one server, a player is back from when their request arrived, even if it waited.
+        """
         if push["type"] == "update":
             key = push["room"], transcript.player
             asked_at = self._asked_at.pop((transcript, push["room"]), None)
@@ -102,7 +105,10 @@ class Presence(Check):
             raise Violation("absence", f"{player} lost {code} after {away:.3f} s away")
 
     def _was_frozen_out(self, player, at, needed):
-        """A connection to a frozen node follows nothing, though neither end may know."""
+        """Tells whether a frozen node kept the player away.
+
+        A connection to a frozen node follows nothing, though neither end may know.
+        """
         servers = {t.server for t in self.observed.transcripts if t.player == player}
         spans = [span for server, span in self._frozen.items() if server in servers]
         return any(since < at and until > at - needed for since, until in spans)

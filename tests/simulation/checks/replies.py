@@ -1,4 +1,4 @@
-"""Requests against replies and the log: nothing lost, and nothing done twice or unasked."""
+"""Checks requests against replies and the log: nothing lost, done twice or done unasked."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
@@ -28,7 +28,7 @@ class Replies(Check):
         self._queued = Counter()
 
     def appended(self, append):
-        """Whatever the log says that a player did, that player has asked for, and once."""
+        """Checks that whatever the log says a player did, that player asked for, and once."""
         code, entry, seats = append.log.code, append.entry, append.before.head.seats
         if append.move == "act" and seats[entry["seat"]].kind != "ai":
             self._acted(append, seats[entry["seat"]].id)
@@ -78,7 +78,7 @@ class Replies(Check):
                 raise Violation("once", f"{request} got the wrong `applied`: {error}")
 
     def _is_stored(self, asked, reply):
-        """Whether the store has what this `ok` promises."""
+        """Tells whether the store has what this `ok` promises."""
         request, player = asked.request, asked.transcript.player
         self._queued[player] += request["type"] == "queue"
         code = reply.get("room") or request.get("room")

@@ -1,4 +1,4 @@
-"""One result for each game, on which the history, the record, the ratings and the Daily agree."""
+"""Checks that history, record, ratings and the Daily agree on one result for each game."""
 
 from collections import Counter
 
@@ -34,7 +34,7 @@ class Results(Check):
                 self._rate(append.log, result["winners"])
 
     def written(self, server, node):
-        """A deleted player's ratings go with them."""
+        """Forgets the ratings of players that a transaction has deleted."""
         if self._ratings:
             players = self._players()
             self._ratings = {key: own for key, own in self._ratings.items() if key[0] in players}

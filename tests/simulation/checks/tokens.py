@@ -1,4 +1,4 @@
-"""A token lets its own player in until it is replaced, and so does a recovery code.
+"""Checks that a token or a recovery code lets its own player in until it is replaced.
 
 A link does so once, and for ten minutes.
 """

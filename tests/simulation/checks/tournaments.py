@@ -1,4 +1,4 @@
-"""A tournament against its rooms' logs: no game twice, and no result lost."""
+"""Checks a tournament against its rooms' logs: no game twice, and no result lost."""
 
 from collections import Counter
 

@@ -1,4 +1,4 @@
-"""Each update is what the stored log gives that viewer, in order, and sent only when it is news."""
+"""Checks that each update is what the log gives that viewer, in order, and is news."""
 
 from collections import defaultdict
 
@@ -53,7 +53,10 @@ class Updates(Check):
                 raise Violation("update", f"{transcript.name} was not told of a change to {code}")
 
     def _check_against_log(self, transcript, update, log):
-        """One server never goes behind what it has told anyone. A node may, by under a lease."""
+        """Checks that an update shows a stored state, and no stale one.
+
+        One server never goes behind what it has told anyone. A node may, by under a lease.
+        """
         code, player, oldest, now = log.code, transcript.player, log.known, self.observed.now()
         if self.observed.cluster:
             a_lease_ago = now - self.observed.settings.lease_seconds

@@ -54,7 +54,7 @@ class Connection:
     # What the checker passes on, once it has checked it.
 
     def deliver(self, message):
-        """None is the end of the stream."""
+        """Carries a message to the client, or with None the end of the stream."""
         self._down_at = self._arrival(self._down_at)
         self._sim.clock.call_at(self._down_at, lambda: self._hear(message))
         self._maybe_cut()

@@ -55,7 +55,7 @@ TRANSLATIONS = (
 
 
 class Database:
-    """An `Sql`, for one server."""
+    """Stands in for one server's `Sql`."""
 
     def __init__(self):
         self.sqlite = memory_database()
@@ -74,7 +74,7 @@ class Fenced(Exception):
 
 
 class ClusterDatabase(SharedSql):
-    """An `Sql`, for all the nodes. Leases run on the fake clock."""
+    """Stands in for the `Sql` of all the nodes. Leases run on the fake clock."""
 
     def __init__(self, clock):
         self.sqlite = memory_database()
@@ -107,7 +107,7 @@ class ClusterDatabase(SharedSql):
 
 
 def _lost_lease(outcome):
-    """These spoil only their own change, as in the PostgreSQL adapter."""
+    """Tells whether a failure spoils only its own change, as in the PostgreSQL adapter."""
     causes = FENCED, "FOREIGN KEY constraint failed"
     return isinstance(outcome, sqlite3.IntegrityError) and str(outcome) in causes
 

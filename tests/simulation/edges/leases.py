@@ -9,7 +9,7 @@ USUAL_SECONDS = 0.001
 
 
 class FaultyLeases:
-    """A `LeaseStore`."""
+    """A `LeaseStore` that suffers the run's faults."""
 
     def __init__(self, sim, server):
         self._sim, self._server, self._store = sim, server, server.store

@@ -13,7 +13,10 @@ READ_SECONDS = 4
 
 
 class FaultyStore:
-    """A `Store`. As in the real one, one commit is under way, and later changes form the next."""
+    """A `Store` that suffers the run's faults.
+
+    As in the real one, one commit is under way, and later changes form the next.
+    """
 
     def __init__(self, sim, server):
         self._sim, self._server = sim, server
@@ -38,7 +41,10 @@ class FaultyStore:
         return self._sim.clock.now() >= self._writes_fail_until
 
     def go_down(self, seconds, reads_too):
-        """A full disk can still be read. A database that is out of reach cannot."""
+        """Makes the store fail for a while.
+
+        A full disk can still be read. A database that is out of reach cannot.
+        """
         self._writes_fail_until = self._sim.clock.now() + self._faults.disturb(seconds)
         if reads_too:
             self._reads_fail_until = self._writes_fail_until

@@ -5,7 +5,7 @@ from tests.simulation.games.catalogue import GAMES
 
 
 class FaultyWorker:
-    """A `Worker`."""
+    """A `Worker` that plays cheaply, and suffers the run's faults."""
 
     def __init__(self, sim, server):
         self._sim, self._server = sim, server

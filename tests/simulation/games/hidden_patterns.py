@@ -1,4 +1,4 @@
-"""Hidden Patterns, for the simulator. `catalogue.py` says what each name is for."""
+"""Plays Hidden Patterns in the simulator. `catalogue.py` says what each name is for."""
 
 from patternhall.tools.harness.naive import arrow_matches
 

@@ -1,4 +1,4 @@
-"""Pattern King, for the simulator. `catalogue.py` says what each name is for."""
+"""Plays Pattern King in the simulator. `catalogue.py` says what each name is for."""
 
 NAME = "pattern-king"
 MUST_BE_SEEN = ("move: restart", "reply to hint: ok")

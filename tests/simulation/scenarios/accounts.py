@@ -11,7 +11,7 @@ TOO_LATE_SECONDS = 610
 
 
 def link(sim):
-    """The code is typed in at once, or too late, and sometimes on two devices."""
+    """Links a device by a code, typed in at once or too late, and sometimes on two devices."""
     rng, player = sim.rng, sim.players[0]
 
     def type_in(reply):
@@ -24,7 +24,7 @@ def link(sim):
 
 
 def recovery_code(sim):
-    """It is typed in on two devices, and sometimes another is made meanwhile."""
+    """Types a recovery code in on two devices, and sometimes makes another meanwhile."""
     player = sim.players[0]
 
     def type_in(reply):
@@ -56,7 +56,7 @@ def delete_player(sim):
 
 
 def ban(sim):
-    """Of a player or of an address. Half are lifted again."""
+    """Bans a player or an address. Half of the bans are lifted again."""
     rng, player, lifted = sim.rng, _someone(sim), sim.has("unban", 0.5)
 
     def give():

@@ -22,7 +22,7 @@ def challenges(sim):
 
 
 def being_asked(sim):
-    """One player waits with `ask`, and may take an offer. Another comes to the queue."""
+    """Has one player wait with `ask`, and perhaps take an offer, while another queues."""
     if not sim.has("being asked", 0.2):
         return
     rng = sim.rng

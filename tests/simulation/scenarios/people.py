@@ -1,4 +1,4 @@
-"""Who is there."""
+"""Adds a run's people and their devices."""
 
 from functools import partial
 
@@ -17,7 +17,7 @@ def arrive(sim):
 
 
 def second_device(sim):
-    """It plays the same seats, and so races the first for every prompt."""
+    """Adds a device that plays the same seats, and so races the first for every prompt."""
     player = sim.players[0]
 
     def copy_the_token():

@@ -1,4 +1,4 @@
-"""Getting into games: by `create` or by quick match."""
+"""Gets people into games, by `create` or by quick match."""
 
 from functools import partial
 

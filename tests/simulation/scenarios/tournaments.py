@@ -63,7 +63,7 @@ def _give_up_early(sim, player, seen, push):
 
 
 def unfinished(sim):
-    """Why the run cannot end. The host ends one that would take a day to expire."""
+    """Says why the run cannot end. The host ends a tournament that would take a day to expire."""
     for row in tournaments.unfinished(sim.database.sqlite):
         summary = decode_summary(row.body)
         stuck = summary.status == "waiting" or summary.paused

@@ -1,4 +1,4 @@
-"""What an outside bot does with a prompt: the AI's choice, or now and then an odd move.
+"""Decides what an outside bot does with a prompt: the AI's choice, or now and then an odd move.
 
 Odd moves reach what good play never does: time-outs, refusals, restarts, giving up and resigning.
 """

@@ -16,7 +16,9 @@ LONGEST_REST_S = 90
 
 
 async def inject_faults(context: Context, lanes: int, ending: Callable[[], bool]) -> None:
-    """Until cancelled. Faults come from a shuffled deck, so that a short run meets every kind.
+    """Injects faults until cancelled.
+
+    They come from a shuffled deck, so that a short run meets every kind.
 
     Once the run is `ending` there are no more outages, so that the server which is examined for
     leaks has played some games.

@@ -74,7 +74,7 @@ class RawConnection:
         identity.token, identity.id = welcome["token"], welcome["player"]["id"]
 
     async def ask(self, request: Message, accept: Container[str] = ()) -> Message:
-        """The `ok`, once any limit or outage has been waited out.
+        """Sends a request and returns its `ok`, waiting out any limit or outage.
 
         Raises Halt if it is refused with a code that is not in `accept`.
         """
@@ -102,7 +102,7 @@ class RawConnection:
         return self._last_id
 
     async def receive(self) -> Message:
-        """The next message. A reply gains the field `request`: what it answers."""
+        """Waits for the next message. A reply gains the field `request`: what it answers."""
         try:
             data = await self._socket.recv(decode=False)
             message = decode(data)
@@ -149,7 +149,7 @@ class RawConnection:
 
 
 def retry_seconds(error: Message) -> float | None:
-    """How long to wait before sending a request again, or None if that would not help."""
+    """Gives the wait before sending a request again, or None if that would not help."""
     if error["code"] not in ("limit", "unavailable"):
         return None
     return float(error.get("retry_ms") or RETRY_MS) / 1000

@@ -1,4 +1,4 @@
-"""The players that a soak makes, and their deletion once it is done with them."""
+"""Makes a soak's players, and deletes them once it is done with them."""
 
 import asyncio
 from collections.abc import Callable, Iterable
@@ -26,7 +26,7 @@ class Guests:
         return identity
 
     async def delete(self, identities: Iterable[Identity]) -> None:
-        """This also resigns their games, and takes them off every ranking."""
+        """Deletes these players, which resigns their games and takes them off every ranking."""
         doomed = set(identities)
         with suppress(TimeoutError):
             async with asyncio.timeout(DELETE_SECONDS):

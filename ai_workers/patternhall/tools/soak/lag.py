@@ -1,4 +1,4 @@
-"""How far behind the machine and the server were, and when.
+"""Measures how far behind the machine and the server were, and when.
 
 A busy machine makes any clock late. The checks allow for the lag that was measured at the time,
 and for no more.
@@ -31,13 +31,13 @@ class Lag:
         """When the server last answered a ping."""
 
     def note(self, start: float, end: float) -> None:
-        """Something that should have been instant took from `start` to `end`."""
+        """Notes that something which should have been instant took from `start` to `end`."""
         if end - start > NEGLIGIBLE_S:
             self._spells.append((start, end))
 
     @contextmanager
     def outage(self) -> Iterator[None]:
-        """Counts while it lasts, too: on a cluster, games end and are judged meanwhile."""
+        """Marks an outage from its start, since on a cluster games are judged while it lasts."""
         start = time.monotonic()
         self._outages.append((start, inf))
         try:
@@ -49,7 +49,7 @@ class Lag:
         return any(a <= end and b >= start for a, b in self._outages)
 
     def worst(self, start: float, end: float) -> float:
-        """The longest spell that overlaps a span of time."""
+        """Gives the longest spell of lag that overlaps a span of time."""
         now = time.monotonic()
         spells = chain(self._spells, ((a, min(b, now)) for a, b in self._outages))
         return max((b - a for a, b in spells if a <= end and b >= start), default=0.0)

@@ -1,4 +1,4 @@
-"""Whether the server, once play has ended, gives back all that it took."""
+"""Checks that the server, once play has ended, gives back all that it took."""
 
 import asyncio
 import time
@@ -15,7 +15,10 @@ POLL_S = 0.2
 
 
 def allowed(before: Gauges, concurrency: int) -> Gauges:
-    """The allowance does not grow with the number of games, so a long run finds a slow leak."""
+    """Gives the most that each gauge may read after play.
+
+    The allowance does not grow with the number of games, so a long run finds a slow leak.
+    """
     return before._replace(
         descriptors=before.descriptors + SPARE_DESCRIPTORS,
         memory_bytes=before.memory_bytes + MEMORY_BYTES + MEMORY_BYTES_PER_GAME * concurrency,
@@ -23,7 +26,7 @@ def allowed(before: Gauges, concurrency: int) -> Gauges:
 
 
 async def settle(target: Target, most: Gauges, seconds: float) -> Gauges | None:
-    """The gauges, as soon as they are within `most` or else when the time is up."""
+    """Reads the gauges until they are within `most` or the time is up, and returns the last."""
     give_up_at = time.monotonic() + seconds
     while True:
         gauges = await target.gauges()

@@ -62,12 +62,15 @@ class Plan(NamedTuple):
     feature: Feature | None = None
 
     def room_options(self) -> Options:
-        """With the defaults that the server should fill in."""
+        """Gives the room's options, with the defaults that the server should fill in."""
         return self.mode.options(self.options, self.feature in _PUBLIC_CLOCK)
 
 
 def levels_for(mode: AnyMode, asked: tuple[str, ...]) -> list[str]:
-    """A solo mode seats no AI, so its bots take their levels from the rest of the game."""
+    """Lists the levels that a mode's seats may have.
+
+    A solo mode seats no AI, so its bots take their levels from the rest of the game.
+    """
     game = mode.facts.game
     costly = KITS[game].costly_levels
     known = dict.fromkeys(
@@ -120,7 +123,7 @@ def fits(feature: Feature, mode: AnyMode) -> bool:
 
 
 def _through(feature: Feature, plan: Plan) -> Plan:
-    """With the seats and options that the feature allows."""
+    """Fits a plan to the seats and options that the feature allows."""
     bots = {"rematch": 1, "hint": 1, "lobby": 2}.get(feature, len(plan.seats))
     seats = [Contender("bot", seat.level) for seat in plan.seats[:bots]]
     for seat in plan.seats[bots:]:

@@ -1,4 +1,4 @@
-"""The user's program in one game: running it, and telling its faults from the server's."""
+"""Runs the user's program in one game, and tells its faults from the server's."""
 
 import asyncio
 import time
@@ -22,7 +22,10 @@ class ProgramSeat:
         self._status: int | None = None
 
     async def run(self, room: str) -> None:
-        """Raises ProgramFailed. One that an outage kept from its seat is started again."""
+        """Runs the program in its seat.
+
+        Raises ProgramFailed. One that an outage kept from its seat is started again.
+        """
         context = self._context
         for starts_left in reversed(range(STARTS)):
             while context.lag.had_outage(time.monotonic(), time.monotonic()):
@@ -41,7 +44,7 @@ class ProgramSeat:
         return None
 
     def to_blame(self) -> Violation | None:
-        """For a game that stands still: the violation, if it is waiting for the program."""
+        """Blames the program for a game that stands still, if the game is waiting for it."""
         context = self._context
         answering = time.monotonic() - context.lag.heard_at < context.settings.patience_s / 2
         if self._program is None or not answering:

@@ -1,4 +1,4 @@
-"""Fetching a finished game's record, through any outage."""
+"""Fetches a finished game's record, through any outage."""
 
 import asyncio
 import urllib.request

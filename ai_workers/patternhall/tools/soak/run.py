@@ -30,7 +30,10 @@ _MALLOC_TRIM = getattr(ctypes.CDLL(None), "malloc_trim", None)
 async def soak(
     settings: Settings, target: Target, stop: asyncio.Event, show: Callable[[Findings], None]
 ) -> Findings:
-    """Returns early, with what it has, once `stop` is set. Raises CannotRun if it never began."""
+    """Plays and judges a run's games.
+
+    Returns early, with what it has, once `stop` is set. Raises CannotRun if it never began.
+    """
     findings = Findings()
     guests = Guests(lambda: target.url(Random()))
     running = asyncio.create_task(_start_and_play(settings, target, findings, guests, show))
@@ -129,13 +132,16 @@ async def _sample(context: Context, show: Callable[[Findings], None]) -> None:
 
 
 def _give_back_free_pages() -> None:
-    """Games fragment glibc's heap, and it would keep the holes: about 18 KiB for each game."""
+    """Returns free memory to the system.
+
+    Games fragment glibc's heap, and it would keep the holes: about 18 KiB for each game.
+    """
     if _MALLOC_TRIM:
         _MALLOC_TRIM(ctypes.c_size_t(0))
 
 
 def _own_bytes() -> int:
-    """Resident memory, or 0 where there is no /proc."""
+    """Reads this process's resident memory, or gives 0 where there is no /proc."""
     try:
         return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
     except OSError:

@@ -15,7 +15,7 @@ class ServerLog:
         self._read_to = 0
 
     def violations(self) -> list[Violation]:
-        """One for all the alarms written since the last call, which quotes from the first."""
+        """Reports all the alarms since the last call as one violation, which quotes the first."""
         if not self._path.exists():
             return []
         with self._path.open("rb") as log:

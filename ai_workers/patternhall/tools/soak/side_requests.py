@@ -31,7 +31,10 @@ class SideRequests:
         self.drops = 0
 
     async def ask(self, who: Identity, request: Message, accept: Container[str] = ()) -> Message:
-        """The `ok`, or an error whose code is in `accept`. The request must be safe to repeat."""
+        """Sends a request until it gets `ok`, or an error whose code is in `accept`.
+
+        The request must be safe to repeat.
+        """
         self.awaited = f"the reply to `{request['type']}`"
 
         async def attempt() -> Message:
@@ -42,7 +45,10 @@ class SideRequests:
     async def hear(
         self, who: Identity, what: str, wanted: Callable[[Message], object], follow: Message
     ) -> Message:
-        """The first push that is `wanted`. A new connection sends `follow`, whose reply counts."""
+        """Waits for a push that is `wanted`.
+
+        A new connection sends `follow`, whose reply counts.
+        """
         self.awaited = what
 
         async def attempt() -> Message:
@@ -68,7 +74,7 @@ class SideRequests:
         )
 
     def hang_up(self, *whom: Identity) -> None:
-        """By default, for everyone."""
+        """Drops these players' connections, or by default everyone's."""
         for who in whom or list(self._lines):
             if line := self._lines.pop(who, None):
                 line.connection.abort()

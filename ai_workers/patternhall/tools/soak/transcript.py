@@ -19,7 +19,7 @@ decode = msgspec.msgpack.Decoder(Message).decode
 
 
 class Frame(NamedTuple):
-    """A note is not from the wire: it tells what became of the connection."""
+    """One frame sent or got, or a note of what became of the connection."""
 
     at: float
     connection: int

@@ -1,4 +1,4 @@
-"""Clocks run out neither early nor unduly late, by the soak's own watch."""
+"""Checks that clocks run out neither early nor unduly late, by the soak's own watch."""
 
 import math
 from collections.abc import Iterator
@@ -36,7 +36,7 @@ def check(evidence: Evidence, time_scale: float, lag: Lag) -> Iterator[Violation
 
 
 def lateness(evidence: Evidence) -> Iterator[Late]:
-    """For each expiry that a healthy connection waited for: how long after its `clock_ms`."""
+    """Yields how long after its `clock_ms` each expiry came, if a healthy connection waited."""
     for trace in evidence.traces:
         before: Seen | None = None
         for seen in trace.seen:
@@ -54,10 +54,12 @@ def lateness(evidence: Evidence) -> Iterator[Late]:
 
 
 def _early(evidence: Evidence, time_scale: float) -> Iterator[Violation]:
-    """A move is stamped after we sent it, and seen after it happened. No lag can bend either.
+    """Finds clocks that ran out early.
 
-    So each action gives a moment before which the game's time cannot have been 0, and each expiry
-    a moment before which nobody can have seen it.
+    A move is stamped after we sent it, and seen after it happened. No lag can bend either.
+
+    So each action gives a moment before which the game's time cannot have been 0, and each expiry a
+    moment before which nobody can have seen it.
     """
     sent_at: dict[int, float] = {}
     seen_at: dict[int, float] = {}

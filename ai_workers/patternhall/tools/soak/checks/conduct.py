@@ -1,4 +1,4 @@
-"""What each seat did with its prompts, by the record."""
+"""Counts what each seat did with its prompts, by the record."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -43,6 +43,9 @@ def by_seat(replay: Replay) -> list[Conduct]:
 
 
 def never_moved(own: Conduct, cut_short: bool) -> bool:
-    """With `cut_short`, by someone's resignation, it may have had no fair chance to."""
+    """Tells whether a seat had a fair chance to move, and never did.
+
+    In a game that was `cut_short` by someone's resignation, a lapsed prompt is not enough.
+    """
     put_out = own.forfeits.keys() - {"resigned"}
     return not own.answered and bool(put_out or (own.lapsed and not cut_short))

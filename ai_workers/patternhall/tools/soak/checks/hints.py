@@ -1,4 +1,4 @@
-"""A hint is a legal answer to its prompt, and a game is `assisted` if and only if it had one."""
+"""Checks that hints are legal, and that a game is `assisted` if and only if it had one."""
 
 from collections.abc import Iterator
 

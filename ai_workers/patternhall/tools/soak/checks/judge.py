@@ -1,4 +1,4 @@
-"""Judging a finished game: what its participants sent and got, against its record.
+"""Judges a finished game: what its participants sent and got, against its record.
 
 The record is replayed through the engine, and each update must be exactly one step of that replay.
 That would miss a bug in the engine itself, so `rules` asks the game's oracle as well.

@@ -94,13 +94,16 @@ def _nothing_made_up(
 
 
 def _forfeits(evidence: Evidence, seat: int) -> list[int]:
-    """The numbers of the moves that put the seat out."""
+    """Lists the numbers of the moves that put the seat out."""
     moves = enumerate(evidence.moves)
     return [step for step, move in moves if move["type"] == "forfeit" and seat in move["seats"]]
 
 
 def _by_the_rules(evidence: Evidence, step: int, seat: int) -> bool:
-    """Whether the record itself shows why: a lapsed turn (R5), idleness (R6) or a no-show."""
+    """Tells whether the record shows why a seat was put out.
+
+    The cause may be a lapsed turn (R5), idleness (R6) or a no-show.
+    """
     match, move = evidence.matches[step], evidence.moves[step]
     if move["reason"] == "aborted" and move["at_ms"] >= (match.deadline or 0):
         lapsed = [n for s, n in enumerate(match.numbers) if match.prompt(s) and not match.acted[s]]

@@ -1,4 +1,4 @@
-"""A finished tournament's standings, counted again from the results of its rooms."""
+"""Counts a finished tournament's standings again, from the results of its rooms."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -11,7 +11,10 @@ from patternhall.tools.soak.transcript import Message
 def check(
     page: Message, rounds: list[list[Message]], games: Mapping[str, Message], entrants: set[str]
 ) -> Iterator[str]:
-    """`rounds` has the pairings of each, and `games` the last update of each room."""
+    """Yields what is wrong with a tournament's pairings and standings.
+
+    `rounds` has the pairings of each, and `games` the last update of each room.
+    """
     points = dict.fromkeys(entrants, 0.0)
     meetings: Counter[frozenset[str]] = Counter()
     for number, pairings in enumerate(rounds, 1):

@@ -1,4 +1,4 @@
-"""Every update is a step of the replay, the steps come in order, and none is skipped or idle."""
+"""Checks that updates are the replay's steps, in order, with none skipped or idle."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -67,7 +67,10 @@ def _content(evidence: Evidence, trace: Trace, step: int, update: Message) -> It
 def _succession(
     evidence: Evidence, trace: Trace, before: Seen | None, seen: Seen, entered: bool, lag: Lag
 ) -> Iterator[Violation]:
-    """With `entered`, this update is the one that follows a `join`, a `watch` or an invitation."""
+    """Checks that an update follows from the one before it.
+
+    With `entered`, this update is the one that follows a `join`, a `watch` or an invitation.
+    """
     assert seen.step is not None
     last = WAITING if before is None or before.step is None else before.step
     events = seen.message["events"]

@@ -1,4 +1,4 @@
-"""Which opening a plan calls for."""
+"""Picks the opening that a plan calls for."""
 
 from patternhall.tools.soak.openings.challenge import Challenge
 from patternhall.tools.soak.openings.lobby import Listed

@@ -13,7 +13,10 @@ from patternhall.tools.soak.transcript import Message
 
 @dataclass
 class Opening:
-    """This one does nothing, and so leaves it to the first participant to `create` the room."""
+    """Brings a game's players into one room.
+
+    This plain one leaves it to the first participant to `create` the room.
+    """
 
     context: Context
     plan: Plan
@@ -25,18 +28,18 @@ class Opening:
     """Players with no part in the game."""
 
     async def open(self) -> str | None:
-        """The room for `players` to join. Raises Halt."""
+        """Opens the room for `players` to join. Raises Halt."""
         return None
 
     async def close(self, last: Message) -> None:
         """Checks what should follow from the game, given its last update. Raises Halt."""
 
     async def clean_up(self) -> None:
-        """Runs after the game, however it went."""
+        """Cleans up after the game, however it went."""
 
 
 def create_request(plan: Plan, public: bool = False) -> Message:
-    """For the plan's first bot, or its spectator if it has none."""
+    """Builds the `create` that the plan's first bot sends, or its spectator if it has none."""
     seats = [f"ai:{seat.level}" if seat.kind == "ai" else "open" for seat in plan.seats]
     if "bot" in (kinds := [seat.kind for seat in plan.seats]):
         seats[kinds.index("bot")] = "me"

@@ -17,7 +17,10 @@ ECHO_S = 10
 
 @dataclass
 class QuickMatch(Opening):
-    """The players are new, so that they have equal ratings and no aborts to be delayed for."""
+    """Opens a game through the queue.
+
+    The players are new, so that they have equal ratings and no aborts to be delayed for.
+    """
 
     _guests: list[Identity] = field(default_factory=list)
 
@@ -48,7 +51,10 @@ class QuickMatch(Opening):
         await self.context.guests.delete(guests)
 
     async def _match(self) -> str | None:
-        """None if an outage came between, since a place in the queue ends with its socket."""
+        """Queues the players until they are matched.
+
+        Gives None if an outage came between, since a place in the queue ends with its socket.
+        """
         began, drops = time.monotonic(), self.side_requests.drops
         self.players[:] = self._guests = [self.context.guests.new() for _ in range(2)]
 

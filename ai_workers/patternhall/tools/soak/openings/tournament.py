@@ -66,7 +66,7 @@ class Tournament(Opening):
             raise Halt("tournament", f"{self._code}: {detail}")
 
     async def _resign_until(self, round_: int | None) -> str | None:
-        """A game of that round or a later one, which is left to be played; None at the end."""
+        """Resigns games until one of that round or a later one, and returns it; None at the end."""
         kept = None
         while kept is None:
             page = await self.side_requests.hear(

@@ -1,4 +1,4 @@
-"""What it takes to look into a violation: the room's frames, its record, and a way to rerun it."""
+"""Saves what it takes to look into a violation: frames, the record, and a way to rerun it."""
 
 import shlex
 from pathlib import Path
@@ -34,7 +34,7 @@ def title(case: Case) -> str:
 
 
 def frames(game: Played) -> list[Message]:
-    """All frames in one order, with their times from the first, and without tokens."""
+    """Lists all frames in one order, with their times from the first, and without tokens."""
     named = [
         (frame, transcript.name)
         for transcript in game.transcripts + game.side_requests

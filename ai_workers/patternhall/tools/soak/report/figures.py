@@ -73,7 +73,7 @@ def figures(findings: Findings, invocation: Invocation, folder: Path | None) -> 
 
 
 def number_at(report: Figures, path: str) -> float | None:
-    """The number at a path such as `latency_ms.p99` or `win_rates.0.score`, if there is one."""
+    """Finds the number at a path such as `latency_ms.p99` or `win_rates.0.score`, if any."""
     value: Any = report
     for name in path.split("."):
         try:
@@ -84,7 +84,7 @@ def number_at(report: Figures, path: str) -> float | None:
 
 
 def read_earlier(path: Path) -> Figures:
-    """Raises CannotRun."""
+    """Reads an earlier run's report, to compare with. Raises CannotRun."""
     try:
         earlier = json.loads((path / "report.json" if path.is_dir() else path).read_bytes())
     except OSError as problem:
@@ -97,7 +97,7 @@ def read_earlier(path: Path) -> Figures:
 
 
 def comparison(report: Figures, earlier: Figures) -> Figures:
-    """Two more fields for the report, each with the compared figures under their usual paths."""
+    """Builds two more fields for the report, with the compared figures under their usual paths."""
     then: Figures = {name: earlier.get(name) for name in ("version", "started_at", "command")}
     change: Figures = {}
     for path in COMPARED:

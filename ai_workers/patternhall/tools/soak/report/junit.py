@@ -9,7 +9,7 @@ from patternhall.tools.verify import printable
 
 
 def as_junit(report: Figures, thresholds: Mapping[str, str | None]) -> bytes:
-    """`thresholds` gives each one's failure, if it has one."""
+    """Renders the report as JUnit XML. `thresholds` gives each one's failure, if it has one."""
     root = Element("testsuites")
     suite = SubElement(root, "testsuite", name="patternhall soak", timestamp=report["started_at"])
     properties = SubElement(suite, "properties")

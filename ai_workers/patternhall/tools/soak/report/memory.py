@@ -1,4 +1,4 @@
-"""Whether memory is flat: in the server, and in the soak itself."""
+"""Tells whether memory is flat: in the server, and in the soak itself."""
 
 from statistics import linear_regression, median
 from typing import NamedTuple
@@ -11,7 +11,7 @@ TREND_SECONDS = 240
 
 
 class Memory(NamedTuple):
-    """Resident, in MiB."""
+    """Figures of resident memory, in MiB."""
 
     quarters: list[float]
     """The median of each quarter of the run."""

@@ -22,7 +22,7 @@ def fault_glyphs(timeline: Timeline) -> dict[str, str]:
 
 
 def line_chart(title: str, timeline: Timeline, series: Series) -> str:
-    """A figure over the run's time, with its faults marked above it."""
+    """Draws a figure over the run's time, with its faults marked above it."""
     highest = max((value or 0 for values in series.values() for value in values), default=0)
     y_step = _round_step((highest or 1) / 5)
     top = y_step * math.ceil((highest or 1) / y_step)
@@ -69,7 +69,7 @@ def line_chart(title: str, timeline: Timeline, series: Series) -> str:
 
 
 def interval_bar(low: float, value: float, high: float) -> str:
-    """A share and its interval, on a scale from 0 to 1 with a half marked."""
+    """Draws a share and its interval, on a scale from 0 to 1 with a half marked."""
     return (
         '<svg class="bar" viewBox="-4 0 208 14" aria-hidden="true">'
         '<path class="grid" d="M0 7H200M100 0V14"/>'

@@ -34,7 +34,10 @@ class Reporter:
         earlier: Figures | None,
         faults: Iterable[str],
     ) -> None:
-        """Raises CannotRun for a threshold that names none of the report's numbers."""
+        """Prepares the run's reports.
+
+        Raises CannotRun for a threshold that names none of the report's numbers.
+        """
         self.folder = folder
         self._invocation, self._earlier = invocation, earlier
         sample = self._figures(_with_every_field(faults))
@@ -55,7 +58,7 @@ class Reporter:
                 self._write(self.folder, findings)
 
     def write_last(self, findings: Findings) -> None:
-        """Raises OSError."""
+        """Writes the final report. Raises OSError."""
         if self.folder is None and any(case.game for case in findings.cases):
             self.folder = Path(tempfile.mkdtemp(prefix="patternhall-violations-"))
         if self.folder:
@@ -92,7 +95,7 @@ class Reporter:
 
 
 def _replace(path: Path, content: bytes) -> None:
-    """A reader finds the old file or the new one, never a part."""
+    """Replaces a file so that a reader finds the old one or the new one, never a part."""
     draft = path.with_name(f".{path.name}.new")
     draft.write_bytes(content)
     draft.replace(path)

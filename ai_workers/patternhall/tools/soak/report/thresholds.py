@@ -33,7 +33,7 @@ class Threshold(NamedTuple):
         return f"{self.path}{self.comparison}{self.limit:.15g}"
 
     def failure(self, report: Figures) -> str | None:
-        """Why the run fails by it. A number that a whole run did not measure is no pass."""
+        """Says why the run fails by it, if so. A number that a whole run did not measure fails."""
         value = number_at(report, self.path)
         if value is None and _rose_from_zero(report, self.path):
             value = math.inf
@@ -45,14 +45,14 @@ class Threshold(NamedTuple):
 
 
 def _rose_from_zero(report: Figures, path: str) -> bool:
-    """JSON has no number for such a change."""
+    """Tells whether a figure rose from zero, a change for which JSON has no number."""
     group, _, figure = path.partition(".")
     then, now = number_at(report, f"earlier.{figure}"), number_at(report, figure)
     return group == "change_percent" and then == 0 and bool(now)
 
 
 def read_threshold(text: str, sample: Figures) -> Threshold:
-    """`sample` has every field that the report can have. Raises CannotRun."""
+    """Parses a threshold. `sample` has every field that the report can have. Raises CannotRun."""
     form = _FORM.fullmatch(text)
     if form is None:
         advice = "write it like 'latency_ms.p99>200', with the quotes"

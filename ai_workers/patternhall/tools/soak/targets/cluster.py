@@ -32,7 +32,7 @@ class NodeTarget(ServerTarget):
         os.kill(self._server.pid, how)
 
     def is_whole(self, nodes: int) -> bool:
-        """Whether it is ready, sees exactly its fellows, and knows the owner of all its rooms."""
+        """Tells whether it is ready, sees exactly its fellows, and knows who owns its rooms."""
         wanted = {"ready": 1, "nodes": nodes, "nodes_reached": nodes - 1, "rooms_awaited": 0}
         with suppress(OSError, HTTPException):
             metrics = self._server.metrics()
@@ -78,7 +78,10 @@ class ClusterTarget:
         return rng.choice(self._nodes).url(rng)
 
     async def gauges(self) -> Gauges | None:
-        """Memory and descriptors are those of the average node: their allowance is for one."""
+        """Reads the gauges of all nodes.
+
+        Memory and descriptors are those of the average node: their allowance is for one.
+        """
         if self._harming:
             return None
         each = [gauges for node in self._nodes if (gauges := await node.gauges())]
@@ -130,7 +133,10 @@ class ClusterTarget:
         await self._recovered()
 
     async def _recovered(self) -> None:
-        """A node may notice the harm only after its end, so all must look well twice running."""
+        """Waits until the cluster is whole again.
+
+        A node may notice the harm only after its end, so all must look well twice running.
+        """
         give_up_at, well = time.monotonic() + RECOVERY_SECONDS, 0
         while well < 2:
             if time.monotonic() > give_up_at:
@@ -143,7 +149,7 @@ class ClusterTarget:
 
 
 async def _uncancellable(change: Callable[[], object]) -> None:
-    """Even if cancelled: a thread cannot be called back."""
+    """Runs a change in a thread, to its end even if cancelled: it cannot be called back."""
     thread = asyncio.ensure_future(asyncio.to_thread(change))
     try:
         await asyncio.shield(thread)

@@ -55,7 +55,10 @@ class RemoteTarget:
 
 
 async def _time_scale(connection: RawConnection) -> float:
-    """The probed mode tells its time left twice: in game time in its view, and in real time."""
+    """Measures the server's time scale.
+
+    The probed mode tells its time left twice: in game time in its view, and in real time.
+    """
     game, probe = next((game, kit.clock_probe) for game, kit in KITS.items() if kit.clock_probe)
     await connection.hello(Identity())
     await connection.ask({"type": "create", "game": game, "mode": probe.mode})

@@ -82,7 +82,10 @@ class ServerTarget:
         return found + self._log.violations()
 
     async def _change(self, change: Callable[[], Value]) -> Value:
-        """One at a time, and to its end even if cancelled: a thread cannot be called back."""
+        """Makes one change to the server at a time, and to its end even if cancelled.
+
+        A thread cannot be called back.
+        """
         async with self._changing:
             thread = asyncio.ensure_future(asyncio.to_thread(change))
             try:
@@ -146,14 +149,20 @@ def read_gauges(metrics: dict[str, float]) -> Gauges:
 
 
 def _workers(server: PrivateServer) -> list[psutil.Process]:
-    """Unlike a pid, none of these can come to mean another process."""
+    """Finds the server's worker processes.
+
+    Unlike a pid, none of these can come to mean another process.
+    """
     with suppress(psutil.NoSuchProcess):
         return psutil.Process(server.pid).children() if server.process else []
     return []
 
 
 def _lives(worker: psutil.Process) -> bool:
-    """In a container, nobody may ever collect an orphan that has ended."""
+    """Tells whether a process still runs.
+
+    In a container, nobody may ever collect an orphan that has ended.
+    """
     with suppress(psutil.NoSuchProcess):
         return worker.is_running() and worker.status() != psutil.STATUS_ZOMBIE
     return False

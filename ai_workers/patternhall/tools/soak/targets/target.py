@@ -33,16 +33,16 @@ class Target(Protocol):
     def faults(self) -> Mapping[str, Fault]: ...
 
     async def start(self) -> float:
-        """Returns the time scale, once games can be played. Raises CannotRun."""
+        """Starts it, and returns the time scale once games can be played. Raises CannotRun."""
 
     async def stop(self) -> None:
-        """Leaves no process behind, however far `start` got."""
+        """Stops it and leaves no process behind, however far `start` got."""
 
     def url(self, rng: Random) -> str:
-        """A WebSocket address to connect to. Records are fetched from beside it."""
+        """Picks a WebSocket address to connect to. Records are fetched from beside it."""
 
     async def gauges(self) -> Gauges | None:
-        """None if they cannot be read just now, or ever."""
+        """Reads the gauges, or gives None if they cannot be read just now, or ever."""
 
     def violations(self) -> list[Violation]:
-        """What the target has seen since the last call, such as a crash or a logged error."""
+        """Reports what the target has seen since the last call, such as a crash or logged error."""

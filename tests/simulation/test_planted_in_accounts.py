@@ -1,8 +1,7 @@
 """Faults planted in links, recovery codes, tokens, names, deletions and bans."""
 
-from patternhall.server.handlers import identity
-from patternhall.server.handlers.moderation import powers
-
+from patternhall.server.accounts import identity
+from patternhall.server.moderation import powers
 from patternhall.server.players.notices import Banned, NameChanged, SignedOut
 from patternhall.server.rooms.registry import Registry
 from patternhall.server.sessions.connections import Connections

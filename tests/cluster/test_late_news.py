@@ -80,7 +80,7 @@ def test_a_commit_from_a_lost_lease_does_not_land_with_the_claim_under_the_next(
     assert finish(room, second, first)["reason"] == "finished"
 
 
-def test_a_racer_whose_link_was_broken_is_sent_no_update_for_the_passing_of_time(rig):
+def test_a_racer_whose_circuit_was_broken_is_sent_no_update_for_the_passing_of_time(rig):
     a, b = rig.add(2)
     host, guest = a.player(), b.player()
     room = host.create("hidden-patterns", "race", seats=["me", "open"])

@@ -7,7 +7,7 @@ from patternhall.server.rooms.commands import COMMANDS
 from tests.cluster.games import duel, finish, move, play
 
 
-def test_every_request_that_a_room_serves_can_cross_a_link():
+def test_every_request_that_a_room_serves_can_cross_a_circuit():
     assert set(get_args(Relayed)) == set(COMMANDS)
 
 

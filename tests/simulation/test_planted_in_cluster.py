@@ -1,4 +1,4 @@
-"""Faults planted in the fence, the leases and the links between nodes."""
+"""Faults planted in the fence, the leases and the circuits between nodes."""
 
 from patternhall.server.cluster import messages
 from patternhall.server.cluster.membership import Membership

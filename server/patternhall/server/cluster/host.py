@@ -4,7 +4,7 @@ from typing import cast
 
 from patternhall.server.base.clock import Alarm
 from patternhall.server.cluster import messages as say
-from patternhall.server.cluster.links import Links
+from patternhall.server.cluster.circuits import Circuits
 from patternhall.server.cluster.membership import process_of
 from patternhall.server.cluster.ownership import Ownership
 from patternhall.server.cluster.stream import RemoteCall, RemoteViewer, Stream
@@ -16,15 +16,15 @@ from patternhall.server.rooms.room import Room
 
 class Host:
     def __init__(
-        self, context: Context, links: Links, rooms: Registry, ownership: Ownership
+        self, context: Context, circuits: Circuits, rooms: Registry, ownership: Ownership
     ) -> None:
-        self._context, self._links, self._rooms, self._ownership = context, links, rooms, ownership
+        self._context, self._circuits, self._rooms, self._ownership = context, circuits, rooms, ownership
         self._by_peer: dict[str, dict[int, Stream]] = {}
         self._by_room: dict[str, list[Stream]] = {}
         self._alarm = Alarm(self._context.clock, self._keep_paused)
         for kind in (say.Open, say.Ask, say.Detach, say.Close):
-            links.listen(kind, self.hear)
-        links.parted.listen(self.parted)
+            circuits.listen(kind, self.hear)
+        circuits.parted.listen(self.parted)
 
     def hear(self, peer: str, message: say.InStream) -> None:
         streams = self._by_peer.get(peer) or self._by_peer.setdefault(peer, {})
@@ -37,7 +37,7 @@ class Host:
                 viewer.player, viewer.grace, viewer.gone = player, grace, gone
                 self.submit(RemoteCall(viewer, request, self._context.clock.now()))
             case say.Open(number, code):
-                stream = streams[number] = Stream(self._links, peer, number, code)
+                stream = streams[number] = Stream(self._circuits, peer, number, code)
                 self._by_room.setdefault(code, []).append(stream)
             case say.Detach(_, number) if stream and number in stream.viewers:
                 self._dismiss(stream.viewers.pop(number))
@@ -93,8 +93,8 @@ class Host:
 
     def _keep_paused(self) -> None:
         """While a node lives but cannot be reached, any absent player may be waiting there."""
-        reached = set(map(process_of, self._links.reachable))  # It may have a new lease by now.
-        if not reached.issuperset(map(process_of, self._links.others)):
+        reached = set(map(process_of, self._circuits.reachable))  # It may have a new lease by now.
+        if not reached.issuperset(map(process_of, self._circuits.others)):
             for room in self._rooms:
                 if room.loaded and _waits_for_someone(room):
                     room.interrupt()

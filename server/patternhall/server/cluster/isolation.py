@@ -27,7 +27,7 @@ class Isolation:
     def beat(self) -> None:
         self._beats += 1
         if self._beats % BEATS_PER_CALL == 0 and self._membership.holds():
-            # An empty batch for nobody, which no link takes up.
+            # An empty batch for nobody, which no circuit takes up.
             self._bus.publish(AGENTS, encode(Batch(self._membership.me, "", 0, 0, [], False)))
 
     def left_behind(self, batch: Batch) -> bool:

@@ -13,7 +13,7 @@ from patternhall.server.cluster import messages as say
 from patternhall.server.cluster.bus import Bus
 from patternhall.server.cluster.host import Host
 from patternhall.server.cluster.isolation import Isolation
-from patternhall.server.cluster.links import Links
+from patternhall.server.cluster.circuits import Circuits
 from patternhall.server.cluster.membership import BEATS_PER_LEASE, LeaseStore, Membership
 from patternhall.server.cluster.ownership import Ownership
 from patternhall.server.cluster.peers import Peers
@@ -33,11 +33,11 @@ class ClusterNode:
         self._context = context = services.context
         self._bus = bus
         self.membership = membership = Membership(context, leases)
-        self.links = links = Links(context, membership, bus)
-        self.peers: Peers = links
+        self.circuits = circuits = Circuits(context, membership, bus)
+        self.peers: Peers = circuits
         self.ownership = Ownership(context, membership, rooms)
-        self.host = Host(context, links, rooms, self.ownership)
-        self.proxy = Proxy(context, membership, links, rooms)
+        self.host = Host(context, circuits, rooms, self.ownership)
+        self.proxy = Proxy(context, membership, circuits, rooms)
         self.router = ClusterRouter(
             services, rooms, membership, self.ownership, self.host, self.proxy
         )
@@ -48,13 +48,13 @@ class ClusterNode:
         self._beats = Alarm(context.clock, self._beat)
         self._beats_behind = 0
 
-        membership.lease_began.listen(links.begin)
+        membership.lease_began.listen(circuits.begin)
         membership.lease_ended.listen(self._lease_ended)
         membership.nodes_listed.listen(self._nodes_listed)
 
         gauge = context.metrics.gauge
         gauge("nodes", "Nodes with a lease.", lambda: len(membership.others) + membership.enrolled)
-        gauge("nodes_reached", "Other nodes that this one hears.", lambda: len(links.reachable))
+        gauge("nodes_reached", "Other nodes that this one hears.", lambda: len(circuits.reachable))
         gauge("bus_healthy", "0 while Redis cannot be reached.", lambda: bus.up)
         gauge("rooms_awaited", "Rooms whose owner is being sought.", lambda: self.proxy.ownerless)
 
@@ -77,12 +77,12 @@ class ClusterNode:
         """Call when the last commits are done, so that the others need not wait out the lease."""
         await self.membership.leave()
         self.host.all_moved()
-        self.links.flush()
+        self.circuits.flush()
 
     def close(self) -> None:
-        self.links.flush()
+        self.circuits.flush()
         self.proxy.stop()
-        self.links.end()
+        self.circuits.end()
         self._bus.close()
 
     def not_ready(self) -> str | None:
@@ -102,23 +102,23 @@ class ClusterNode:
         if type(heard) is say.Batch:
             if self._isolation.left_behind(heard):
                 self.cut_off.emit()
-            return self.links.receive(heard)
+            return self.circuits.receive(heard)
         return self.remote_workers.hear(heard)
 
     def bus_changed(self) -> None:
         self.membership.bus_changed(self._bus.up)
-        self.links.bus_changed()
+        self.circuits.bus_changed()
 
     # What the membership reports.
 
     def _lease_ended(self) -> None:
         self.router.hand_over()
         self.ownership.reset()
-        self.links.end()
+        self.circuits.end()
 
     def _nodes_listed(self, gone: Collection[str], any_orphans: bool) -> None:
         membership = self.membership
-        self.links.drop(gone)
+        self.circuits.drop(gone)
         if any_orphans:
             self.ownership.adopt()
         # If the bus is down for all, all stop taking rooms within a beat or two of each other.
@@ -134,7 +134,7 @@ class ClusterNode:
         context = self._context
         if not context.lifecycle.stopping:
             self._beats.ring_by(context.clock.now() + self.membership.seconds / BEATS_PER_LEASE)
-            self.links.beat()
+            self.circuits.beat()
             self._isolation.beat()
             self.remote_workers.beat()
             context.spawn(self._renew())

@@ -10,7 +10,7 @@ from patternhall.protocol.errors import Refusal, unavailable
 from patternhall.server.base.clock import Alarm
 from patternhall.server.base.ids import is_room_code
 from patternhall.server.cluster import messages as say
-from patternhall.server.cluster.links import Links
+from patternhall.server.cluster.circuits import Circuits
 from patternhall.server.cluster.membership import Membership
 from patternhall.server.cluster.remote_room import RemoteRoom
 from patternhall.server.context import Context
@@ -32,12 +32,12 @@ _FROM_HOST = (
 
 class Proxy:
     def __init__(
-        self, context: Context, membership: Membership, links: Links, rooms: Container[str]
+        self, context: Context, membership: Membership, circuits: Circuits, rooms: Container[str]
     ) -> None:
-        self._context, self._membership, self._links, self._rooms = (
+        self._context, self._membership, self._circuits, self._rooms = (
             context,
             membership,
-            links,
+            circuits,
             rooms,
         )
         self._remotes: dict[str, RemoteRoom] = {}
@@ -48,9 +48,9 @@ class Proxy:
         self._finding = False
         self._alarm = Alarm(self._context.clock, self._retry)
         for kind in _FROM_HOST:
-            links.listen(kind, self.hear)
-        links.parted.listen(self.parted)
-        links.delivered.listen(self.tidy)
+            circuits.listen(kind, self.hear)
+        circuits.parted.listen(self.parted)
+        circuits.delivered.listen(self.tidy)
 
     def __len__(self) -> int:
         return len(self._remotes)
@@ -114,7 +114,7 @@ class Proxy:
             remote.give_up(unavailable("the server is restarting"), inf)
 
     def _add(self, code: str) -> RemoteRoom:
-        remote = self._remotes[code] = RemoteRoom(self._links, self, code)
+        remote = self._remotes[code] = RemoteRoom(self._circuits, self, code)
         if code in self._rooms:
             self._bind(remote, self._membership.me)
         else:
@@ -179,7 +179,7 @@ class Proxy:
     def _approach(self, remote: RemoteRoom, owner: str | None) -> None:
         owner = owner or self._choose_owner()
         late = self._context.clock.now() - PATIENCE_LEASES * self._membership.seconds
-        if owner and self._links.reaches(owner):
+        if owner and self._circuits.reaches(owner):
             if remote.bounces > EAGER_BOUNCES:
                 remote.give_up(unavailable("no node takes this room"), late)
                 self._touched[remote] = None
@@ -193,7 +193,7 @@ class Proxy:
         """For a room that has none: this node if it can, since its viewers are here."""
         if self._membership.may_own:
             return self._membership.me
-        takers = [taker for taker in self._membership.takers if self._links.reaches(taker)]
+        takers = [taker for taker in self._membership.takers if self._circuits.reaches(taker)]
         return self._context.rng.choice(takers) if takers else None
 
     def _wait(self, remote: RemoteRoom, refusal: Refusal, arrived_by: float) -> None:

@@ -12,7 +12,7 @@ from patternhall.protocol.errors import Refusal, unavailable
 from patternhall.protocol.replies import Ok
 from patternhall.protocol.requests import Leave, Watch
 from patternhall.server.cluster import messages as say
-from patternhall.server.cluster.links import Links
+from patternhall.server.cluster.circuits import Circuits
 from patternhall.server.cluster.remote_states import TRANSITIONS, CallState, Following, Trigger
 from patternhall.server.rooms.calls import Call, Viewer
 
@@ -58,8 +58,8 @@ class RoomProxy(Protocol):
 
 
 class RemoteRoom:
-    def __init__(self, links: Links, proxy: RoomProxy, code: str) -> None:
-        self._links, self._proxy, self.code = links, proxy, code
+    def __init__(self, circuits: Circuits, proxy: RoomProxy, code: str) -> None:
+        self._circuits, self._proxy, self.code = circuits, proxy, code
         self.owner: str | None = None
         self.stream = 0
         self.bounces = 0
@@ -209,7 +209,7 @@ class RemoteRoom:
         viewer, number = pending.call.viewer, pending.caller.number
         request: Any = replace(pending.call.request, id=ticket)
         ask = say.Ask(self.stream, number, viewer.player, viewer.grace, viewer.gone, request)
-        if self.owner and not self._links.can_read(self.owner, ask):
+        if self.owner and not self._circuits.can_read(self.owner, ask):
             self._settle(ticket).call.refuse(unavailable("this room's node is yet to be upgraded"))
         else:
             self._send(ask)
@@ -223,7 +223,7 @@ class RemoteRoom:
 
     def _send(self, message: say.InStream) -> None:
         if self.owner:
-            self._links.send(self.owner, message)
+            self._circuits.send(self.owner, message)
 
 
 def _show(caller: Caller, update: bytes) -> None:

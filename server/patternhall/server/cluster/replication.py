@@ -14,7 +14,7 @@ from patternhall.server.limits.rates import Rate
 from patternhall.server.players.notices import Notice, Notices
 
 KEPT = 1000
-"""Notices to repeat over a link that was broken, and nodes whose last notice is remembered."""
+"""Notices to repeat over a circuit that was broken, and nodes whose last notice is remembered."""
 SUMMED = ("moves", "queries")
 SUM_SECONDS = 0.25
 """Those rates are spent so often that the other nodes are sent only sums."""

@@ -5,7 +5,7 @@ from patternhall.protocol.errors import Refusal, unavailable
 from patternhall.protocol.replies import Ok
 from patternhall.protocol.values import Player
 from patternhall.server.cluster import messages as say
-from patternhall.server.cluster.links import Links
+from patternhall.server.cluster.circuits import Circuits
 from patternhall.server.rooms.calls import Call
 
 MOVING = unavailable("the room is moving")
@@ -13,10 +13,10 @@ MOVING = unavailable("the room is moving")
 
 
 class Stream:
-    __slots__ = ("code", "held", "links", "moving", "number", "open", "peer", "viewers")
+    __slots__ = ("code", "held", "circuits", "moving", "number", "open", "peer", "viewers")
 
-    def __init__(self, links: Links, peer: str, number: int, code: str) -> None:
-        self.links, self.peer, self.number, self.code = links, peer, number, code
+    def __init__(self, circuits: Circuits, peer: str, number: int, code: str) -> None:
+        self.circuits, self.peer, self.number, self.code = circuits, peer, number, code
         self.viewers: dict[int, RemoteViewer] = {}
         self.held: list[Call] = []
         """Calls that the room has not seen, because it is not here or not yet."""
@@ -25,7 +25,7 @@ class Stream:
 
     def send(self, message: say.InStream) -> None:
         if self.open:
-            self.links.send(self.peer, message)
+            self.circuits.send(self.peer, message)
 
 
 class RemoteViewer:
@@ -41,7 +41,7 @@ class RemoteViewer:
     def send(self, message: bytes, /) -> None:
         stream = self.stream
         if stream.open:
-            stream.links.show(stream.peer, stream.number, self.number, message)
+            stream.circuits.show(stream.peer, stream.number, self.number, message)
 
     def refuse(self, request_id: int | None, refusal: Refusal) -> None:
         self.stream.send(say.Refused(self.stream.number, request_id or 0, refusal.error))

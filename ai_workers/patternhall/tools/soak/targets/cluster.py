@@ -20,7 +20,7 @@ from patternhall.tools.soak.targets.target import Fault, Gauges
 from patternhall.tools.soak.violation import CannotRun, Violation
 
 FREEZE_SECONDS = (1.0, 8.0)
-"""From a hiccup, through a broken link, to well past the end of a lease."""
+"""From a hiccup, through a broken circuit, to well past the end of a lease."""
 AWAY_SECONDS = (0.0, 6.0)
 RECOVERY_SECONDS = 60
 PLAY_AFTER = 0.25

@@ -1,8 +1,8 @@
-"""Links between nodes: on a bus that loses messages, each delivers all of them in order or breaks.
+"""Circuits between nodes: on a bus that loses messages, each delivers all of them in order or breaks.
 
 Batches are numbered, and an empty one goes out at every beat. Whoever sees a gap, or hears nothing
-for a while, breaks the link by starting a new epoch. Both ends are then told `parted`, forget all
-that they knew of each other, and start afresh at `met`. A node also has a link to itself.
+for a while, breaks the circuit by starting a new epoch. Both ends are then told `parted`, forget all
+that they knew of each other, and start afresh at `met`. A node also has a circuit to itself.
 """
 
 from collections.abc import Callable, Collection, Iterable, Sequence
@@ -24,7 +24,7 @@ SILENT_BEATS = BEATS_PER_LEASE // 2
 
 
 @dataclass(slots=True)
-class Link:
+class Circuit:
     peer: str
     up: bool = False
     epoch: int = 0
@@ -35,7 +35,7 @@ class Link:
     outbox: list[Any] = field(default_factory=list)
 
 
-class Links:
+class Circuits:
     """The `Peers` of a node."""
 
     clustered = True
@@ -47,8 +47,8 @@ class Links:
         self.delivered: Signal[()] = Signal()
         """After each batch."""
         self._listeners: dict[type[Message], Callable[[str, Any], None]] = {}
-        self._links: dict[str, Link] = {}
-        self._due: dict[str, Link] = {}
+        self._circuits: dict[str, Circuit] = {}
+        self._due: dict[str, Circuit] = {}
         self._alarm = Alarm(self._context.clock, self.flush)
         count = self._context.metrics.counter
         self._breaks = count("link_breaks", "Times that this node lost touch with another.")
@@ -65,7 +65,7 @@ class Links:
     @property
     def reachable(self) -> list[str]:
         """The other nodes that can be reached."""
-        return [peer for peer, link in self._links.items() if link.up and peer != self.me]
+        return [peer for peer, circuit in self._circuits.items() if circuit.up and peer != self.me]
 
     def holds(self) -> bool:
         return self._membership.holds()
@@ -74,24 +74,24 @@ class Links:
         self._listeners[kind] = hear
 
     def can_read(self, peer: str, message: Message) -> bool:
-        link = self._links.get(peer)
-        return link is None or readable(message, link.version)
+        circuit = self._circuits.get(peer)
+        return circuit is None or readable(message, circuit.version)
 
     def reaches(self, peer: str) -> bool:
-        return peer in self._links and self._links[peer].up
+        return peer in self._circuits and self._circuits[peer].up
 
     def send(self, peer: str, message: Message) -> None:
         """Never calls back. What is sent in one turn of the reactor arrives in one."""
-        link = self._links.get(peer)
-        if link and link.up and readable(message, link.version):
-            if not link.outbox:
-                self._wake(link)
-            link.outbox.append(message)
+        circuit = self._circuits.get(peer)
+        if circuit and circuit.up and readable(message, circuit.version):
+            if not circuit.outbox:
+                self._wake(circuit)
+            circuit.outbox.append(message)
 
     def show(self, peer: str, stream: int, viewer: int, update: bytes) -> None:
         """An update for many viewers crosses once."""
-        link = self._links.get(peer)
-        last = link.outbox[-1] if link and link.outbox else None
+        circuit = self._circuits.get(peer)
+        last = circuit.outbox[-1] if circuit and circuit.outbox else None
         if type(last) is Shown and last.update is update and last.stream == stream:
             last.viewers.append(viewer)
         else:
@@ -103,74 +103,74 @@ class Links:
 
     def begin(self) -> None:
         me = self.me
-        self._links[me] = Link(me, up=True)
+        self._circuits[me] = Circuit(me, up=True)
         self.beat()
 
     def end(self) -> None:
         """Say so to every peer. What has not been flushed is dropped."""
-        links, self._links, self._due = self._links, {}, {}
-        for link in links.values():
-            link.outbox = []
-            if link.peer != self.me:
-                self._publish(link, last=True)
-            if link.up:
-                self.parted.emit(link.peer)
+        circuits, self._circuits, self._due = self._circuits, {}, {}
+        for circuit in circuits.values():
+            circuit.outbox = []
+            if circuit.peer != self.me:
+                self._publish(circuit, last=True)
+            if circuit.up:
+                self.parted.emit(circuit.peer)
 
     def beat(self) -> None:
         if not self._membership.holds():
             return
-        for peer in sorted(self._membership.others.keys() - self._links.keys()):
-            self._links[peer] = Link(peer)
-        for link in list(self._links.values()):
-            if link.peer == self.me:
+        for peer in sorted(self._membership.others.keys() - self._circuits.keys()):
+            self._circuits[peer] = Circuit(peer)
+        for circuit in list(self._circuits.values()):
+            if circuit.peer == self.me:
                 continue
-            link.silence += 1
-            if link.silence <= SILENT_BEATS:
-                self._wake(link)
-            elif link.peer in self._membership.others:
-                self._break(link, link.epoch + 1, "it is silent")
+            circuit.silence += 1
+            if circuit.silence <= SILENT_BEATS:
+                self._wake(circuit)
+            elif circuit.peer in self._membership.others:
+                self._break(circuit, circuit.epoch + 1, "it is silent")
             else:
-                self.drop([link.peer])
+                self.drop([circuit.peer])
 
     def drop(self, peers: Iterable[str]) -> None:
         for peer in peers:
             self._due.pop(peer, None)
-            if (link := self._links.pop(peer, None)) and link.up:
+            if (circuit := self._circuits.pop(peer, None)) and circuit.up:
                 self.parted.emit(peer)
 
     def bus_changed(self) -> None:
-        for link in list(self._links.values()):
-            if link.peer != self.me:
-                self._break(link, link.epoch + 1, "the bus went down")
+        for circuit in list(self._circuits.values()):
+            if circuit.peer != self.me:
+                self._break(circuit, circuit.epoch + 1, "the bus went down")
 
     def receive(self, batch: Batch) -> None:
         if not self._membership.holds() or batch.receiver != self.me:
             return None
-        link = self._links.get(batch.sender) or Link(batch.sender)
-        self._links[link.peer] = link
+        circuit = self._circuits.get(batch.sender) or Circuit(batch.sender)
+        self._circuits[circuit.peer] = circuit
         if batch.last:
-            return self.drop([link.peer])
-        if batch.epoch < link.epoch:
-            return self._wake(link)
-        if batch.epoch > link.epoch:
-            self._break(link, batch.epoch, "the other end broke it")
-        if batch.number != link.heard:
-            return self._break(link, link.epoch + 1, "messages were lost")
-        link.heard, link.silence = link.heard + 1, 0
-        link.version = batch.version
-        if not link.up:
-            link.up = True
-            self._wake(link)
-            self.met.emit(link.peer)
-        return self._deliver(link.peer, batch.messages)
+            return self.drop([circuit.peer])
+        if batch.epoch < circuit.epoch:
+            return self._wake(circuit)
+        if batch.epoch > circuit.epoch:
+            self._break(circuit, batch.epoch, "the other end broke it")
+        if batch.number != circuit.heard:
+            return self._break(circuit, circuit.epoch + 1, "messages were lost")
+        circuit.heard, circuit.silence = circuit.heard + 1, 0
+        circuit.version = batch.version
+        if not circuit.up:
+            circuit.up = True
+            self._wake(circuit)
+            self.met.emit(circuit.peer)
+        return self._deliver(circuit.peer, batch.messages)
 
     def flush(self) -> None:
         while self._membership.holds() and (own := self._due.pop(self.me, None)):
             messages, own.outbox = own.outbox, []
             self._deliver(own.peer, messages)
         due, self._due = self._due, {}
-        for link in due.values():
-            self._publish(link)
+        for circuit in due.values():
+            self._publish(circuit)
         self._alarm.cancel()
 
     def _deliver(self, peer: str, messages: Sequence[Message]) -> None:
@@ -181,23 +181,23 @@ class Links:
                 self._context.report_bug(bug, peer=peer)
         self.delivered.emit()
 
-    def _wake(self, link: Link) -> None:
-        self._due[link.peer] = link
+    def _wake(self, circuit: Circuit) -> None:
+        self._due[circuit.peer] = circuit
         if not self._alarm.armed:
             self._alarm.ring_by(self._context.clock.now())
 
-    def _publish(self, link: Link, last: bool = False) -> None:
-        batch = Batch(self.me, link.peer, link.epoch, link.sent, link.outbox, last, VERSION)
-        self._messages.inc(len(link.outbox))
-        link.sent, link.outbox = link.sent + 1, []
-        self._bus.publish(process_of(link.peer), encode(batch))
+    def _publish(self, circuit: Circuit, last: bool = False) -> None:
+        batch = Batch(self.me, circuit.peer, circuit.epoch, circuit.sent, circuit.outbox, last, VERSION)
+        self._messages.inc(len(circuit.outbox))
+        circuit.sent, circuit.outbox = circuit.sent + 1, []
+        self._bus.publish(process_of(circuit.peer), encode(batch))
 
-    def _break(self, link: Link, epoch: int, why: str) -> None:
-        was_up = link.up
-        link.up, link.epoch, link.outbox = False, epoch, []
-        link.sent = link.heard = link.silence = 0
-        self._wake(link)
+    def _break(self, circuit: Circuit, epoch: int, why: str) -> None:
+        was_up = circuit.up
+        circuit.up, circuit.epoch, circuit.outbox = False, epoch, []
+        circuit.sent = circuit.heard = circuit.silence = 0
+        self._wake(circuit)
         if was_up:
-            logs.warning("link broken", peer=link.peer, why=why)
+            logs.warning("link broken", peer=circuit.peer, why=why)
             self._breaks.inc()
-            self.parted.emit(link.peer)
+            self.parted.emit(circuit.peer)

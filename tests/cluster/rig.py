@@ -102,7 +102,7 @@ class Member:
 class Rig:
     def __init__(self, url, seed=0, **settings):
         # With PostgreSQL's own functions last in the search path, leases run on the fake clock.
-        self.url, self.settings = url + ",pg_catalog", Settings(**settings)
+        self.url, self.settings = url + ",pg_catalog%20-cfake.now%3D0", Settings(**settings)
         self.clock, self.rng = FakeClock(), Random(seed)
         self.members, self.bugs, self.failed_commits = [], [], []
         self.broker = FakeBroker()

@@ -36,31 +36,3 @@ def test_a_moderators_operations_reach_every_node(rig):
     assert troll.closed[1].startswith("your network is blocked until")
     rig.until(lambda: not rig.sql.execute("SELECT 1 FROM bans").fetchone(), seconds=65)
     assert moderator.ok("moderation_log")["entries"][0]["subject"] == "a network"
-
-
-def test_a_deletion_that_a_node_of_1_0_began_is_finished(rig):
-    (node,) = rig.add(1)
-    leaver, stayer = node.player(), node.player()
-    cups = [
-        player.ok("create_tournament", title="Ada's", game="pattern-king", format="swiss")
-        for player in (leaver, stayer)
-    ]
-    leaver.ok("recovery_code")
-    stayer.ok("block", player=leaver.id)
-    stayer.ok("report", player=leaver.id, reason="name")
-    leaver.close()
-
-    def as_1_0(sql):
-        sql.execute("DELETE FROM tokens WHERE player = ?", (leaver.id,))
-        sql.execute("DELETE FROM players WHERE id = ?", (leaver.id,))
-
-    def rows(sql):
-        tables = "blocks", "reports", "recovery_codes"
-        return [sql.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in tables]
-
-    as_1_0(node.store.database)
-    assert rows(node.store.database) == [1, 1, 1]
-    rig.clock.advance(61)
-    assert rows(node.store.database) == [0, 0, 0]
-    pages = [stayer.ok("tournament", tournament=cup["tournament"]) for cup in cups]
-    assert [page["about"]["title"] for page in pages] == ["Tournament", "Ada's"]

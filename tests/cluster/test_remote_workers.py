@@ -1,5 +1,8 @@
 """`patternhall worker`'s processes, shared by the nodes."""
 
+import pytest
+
+from patternhall.protocol.codec import encode
 from tests.cluster.games import finish
 from tests.cluster.rig import add_machine
 
@@ -53,3 +56,14 @@ def test_a_loan_to_a_node_that_died_comes_back(make_rig):
     player = alive.player()
     assert finish(player.create(**AGAINST_AI), player)["reason"] == "finished"
     assert alive.metric("ai_fallbacks_total") == 0
+
+
+@pytest.mark.parametrize("named", [[], ["99.0.0"]], ids=["1.1.0", "later"])
+def test_a_worker_of_another_version_is_not_counted_and_is_logged_once(rig, caplog, named):
+    (node,) = rig.add(1, workers=0)
+    for _ in range(3):
+        node.app.node.hear(encode(["Present", "stranger", 4, *named]))
+    add_machine(rig, "worker")
+    rig.until(lambda: node.metric("ai_workers"))
+    assert node.metric("ai_workers") == 1
+    assert caplog.messages.count("worker of another version is not used") == 1

@@ -35,7 +35,6 @@ class Retention:
         self._context, self._rooms, self._connections = context, rooms, connections
         self._alarm = Alarm(context.clock, lambda: context.spawn(self._round()))
         self._rounds = 0
-        self._deletions_finished = False
         self._checked: dict[int, pruning.Cursor] = {}
         """For each age in `Unseen`, how far the players who have reached it were looked at."""
 
@@ -72,8 +71,6 @@ class Retention:
             await self._prune_tournaments(calendar.before(settings.record_days * DAY_MS), unseen)
             await self._prune_guests(unseen)
             await self._prune_moderation(calendar)
-            if not self._deletions_finished:
-                await self._finish_deletions()
 
     async def _read_clock(self) -> Calendar:
         settings, now_ms = self._context.settings, self._context.clock.wall_ms()
@@ -135,16 +132,6 @@ class Retention:
 
         if not self._context.lifecycle.stopping:
             await write(self._context.store, work)
-
-    async def _finish_deletions(self) -> None:
-        """Once is enough: the last node to be upgraded starts after every old one has gone."""
-        context = self._context
-        if context.lifecycle.stopping:
-            return
-        for player_id in await context.store.read(pruning.half_deleted):
-            if not context.lifecycle.stopping:
-                await write(context.store, partial(players.delete, player_id=player_id))
-        self._deletions_finished = True
 
     async def _prune_guests(self, unseen: pruning.Unseen) -> None:
         for age, before_ms in enumerate(unseen):

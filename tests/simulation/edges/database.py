@@ -17,7 +17,9 @@ from tests.support.fakes import memory_database
 FENCED = "only the node that owns a room may add to its log"
 CLUSTER_SCHEMA = f"""
 PRAGMA foreign_keys = ON;
-CREATE TABLE nodes (id TEXT PRIMARY KEY, expires REAL NOT NULL, takes_rooms INTEGER NOT NULL);
+CREATE TABLE nodes (
+    id TEXT PRIMARY KEY, expires REAL NOT NULL, takes_rooms INTEGER NOT NULL, version TEXT NOT NULL
+);
 ALTER TABLE rooms ADD COLUMN owner TEXT REFERENCES nodes ON DELETE SET NULL;
 CREATE TRIGGER first_owner AFTER INSERT ON rooms BEGIN
     UPDATE rooms SET owner = this_node() WHERE number = new.number;

@@ -1,8 +1,8 @@
-"""Circuits between nodes: on a bus that loses messages, each delivers all of them in order or breaks.
+"""Circuits between nodes: on a bus that loses messages, each delivers all in order or breaks.
 
 Batches are numbered, and an empty one goes out at every beat. Whoever sees a gap, or hears nothing
-for a while, breaks the circuit by starting a new epoch. Both ends are then told `parted`, forget all
-that they knew of each other, and start afresh at `met`. A node also has a circuit to itself.
+for a while, breaks the circuit by starting a new epoch. Both ends are then told `parted`, forget
+all that they knew of each other, and start afresh at `met`. A node also has a circuit to itself.
 """
 
 from collections.abc import Callable, Collection, Iterable, Sequence
@@ -15,7 +15,7 @@ from patternhall.server.base.clock import Alarm
 from patternhall.server.base.signal import Signal
 from patternhall.server.cluster.bus import Bus
 from patternhall.server.cluster.membership import BEATS_PER_LEASE, Membership, process_of
-from patternhall.server.cluster.messages import VERSION, Batch, Message, Shown, readable
+from patternhall.server.cluster.messages import Batch, Message, Shown
 from patternhall.server.cluster.peers import M
 from patternhall.server.context import Context
 
@@ -31,7 +31,6 @@ class Circuit:
     sent: int = 0
     heard: int = 0
     silence: int = 0
-    version: int = VERSION
     outbox: list[Any] = field(default_factory=list)
 
 
@@ -73,17 +72,13 @@ class Circuits:
     def listen(self, kind: type[M], hear: Callable[[str, M], None]) -> None:
         self._listeners[kind] = hear
 
-    def can_read(self, peer: str, message: Message) -> bool:
-        circuit = self._circuits.get(peer)
-        return circuit is None or readable(message, circuit.version)
-
     def reaches(self, peer: str) -> bool:
         return peer in self._circuits and self._circuits[peer].up
 
     def send(self, peer: str, message: Message) -> None:
         """Never calls back. What is sent in one turn of the reactor arrives in one."""
         circuit = self._circuits.get(peer)
-        if circuit and circuit.up and readable(message, circuit.version):
+        if circuit and circuit.up:
             if not circuit.outbox:
                 self._wake(circuit)
             circuit.outbox.append(message)
@@ -157,7 +152,6 @@ class Circuits:
         if batch.number != circuit.heard:
             return self._break(circuit, circuit.epoch + 1, "messages were lost")
         circuit.heard, circuit.silence = circuit.heard + 1, 0
-        circuit.version = batch.version
         if not circuit.up:
             circuit.up = True
             self._wake(circuit)
@@ -187,7 +181,7 @@ class Circuits:
             self._alarm.ring_by(self._context.clock.now())
 
     def _publish(self, circuit: Circuit, last: bool = False) -> None:
-        batch = Batch(self.me, circuit.peer, circuit.epoch, circuit.sent, circuit.outbox, last, VERSION)
+        batch = Batch(self.me, circuit.peer, circuit.epoch, circuit.sent, circuit.outbox, last)
         self._messages.inc(len(circuit.outbox))
         circuit.sent, circuit.outbox = circuit.sent + 1, []
         self._bus.publish(process_of(circuit.peer), encode(batch))

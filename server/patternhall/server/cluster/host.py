@@ -18,7 +18,8 @@ class Host:
     def __init__(
         self, context: Context, circuits: Circuits, rooms: Registry, ownership: Ownership
     ) -> None:
-        self._context, self._circuits, self._rooms, self._ownership = context, circuits, rooms, ownership
+        self._context, self._circuits = context, circuits
+        self._rooms, self._ownership = rooms, ownership
         self._by_peer: dict[str, dict[int, Stream]] = {}
         self._by_room: dict[str, list[Stream]] = {}
         self._alarm = Alarm(self._context.clock, self._keep_paused)

@@ -1,8 +1,6 @@
 """What nodes and workers say to each other.
 
-Two releases meet during a rolling upgrade. So never change a tag, and add fields only at the end
-and with a default. A new kind of message, notice or relayed request needs nothing more: a node is
-sent only what its `Batch.version` can read.
+All of them run one version, so any message may change. Only `Present` crosses versions.
 """
 
 from typing import Any
@@ -15,14 +13,14 @@ from patternhall.protocol.challenges import Decline, Say
 from patternhall.protocol.jobs import Job, Outcome
 from patternhall.protocol.replies import Error
 from patternhall.protocol.values import Listing, Player
+from patternhall.server.base.release import VERSION
 from patternhall.server.limits.payers import Payer
-from patternhall.server.players import notices
 from patternhall.server.players.notices import Notice
 from patternhall.server.players.presence import OpenChallenge, ShownPlace, Visit
 from patternhall.server.rooms.calls import AcceptRematch, ForceClose, ForfeitNoShows
 
-WORKERS = "workers"
-"""The channel on which every worker listens. A node or a worker also has one of its own."""
+WORKERS = f"workers/{VERSION}"
+"""The channel of this version's workers. A node or a worker also has one of its own."""
 
 Relayed = (
     ask.Act
@@ -210,17 +208,18 @@ class Batch(Message, tag="Batch"):
         | (Paired | Told | Seen | Charged | Question | Answered)
         | TournamentMoved
     ]
-    last: bool = False
-    version: int = 1
-    """The sender's."""
+    last: bool
 
 
 # Between nodes and workers. A loan is one worker process, for one job.
 
 
 class Present(Message, tag="Present"):
+    """A worker's heartbeat. Keep its fields, so that a node can name one of another version."""
+
     worker: str
     processes: int
+    version: str = "unknown"
 
 
 class Need(Message, tag="Need"):
@@ -248,26 +247,6 @@ class Done(Message, tag="Done"):
 
 AGENTS = "lenders"
 """The channel on which every node hears which workers there are."""
-
-VERSION = 2
-_VERSION_1: frozenset[type] = frozenset(
-    (
-        *(Open, Ask, Detach, Close, Replied, Refused, Redirected, Shown, Followed, Invited, Moved),
-        *(Paired, Told, Charged, Question, Answered),
-        *(ask.Act, ask.Watch, ask.Join, ask.Leave, ask.Start, ask.Resign, ask.Rematch),
-        *(ask.Hint, ask.Par, ForceClose, AcceptRematch),
-        *(notices.NameChanged, notices.SignedOut, notices.Banned, notices.Announced),
-    )
-)
-"""All that version 1 can read. One thing that it cannot would cost it the whole batch."""
-
-
-def readable(message: Message, version: int) -> bool:
-    if version >= VERSION:
-        return True
-    inner = getattr(message, "request", None) or getattr(message, "notice", message)
-    return {type(message), type(inner)} <= _VERSION_1
-
 
 decode_for_node = Decoder(Batch | Present | Lent | Done).decode
 decode_for_worker = Decoder(Need | Given).decode

@@ -11,9 +11,9 @@ from patternhall.server.base.clock import Alarm
 from patternhall.server.base.signal import Signal
 from patternhall.server.cluster import messages as say
 from patternhall.server.cluster.bus import Bus
+from patternhall.server.cluster.circuits import Circuits
 from patternhall.server.cluster.host import Host
 from patternhall.server.cluster.isolation import Isolation
-from patternhall.server.cluster.circuits import Circuits
 from patternhall.server.cluster.membership import BEATS_PER_LEASE, LeaseStore, Membership
 from patternhall.server.cluster.ownership import Ownership
 from patternhall.server.cluster.peers import Peers

@@ -208,11 +208,7 @@ class RemoteRoom:
         pending = self.pending[ticket]
         viewer, number = pending.call.viewer, pending.caller.number
         request: Any = replace(pending.call.request, id=ticket)
-        ask = say.Ask(self.stream, number, viewer.player, viewer.grace, viewer.gone, request)
-        if self.owner and not self._circuits.can_read(self.owner, ask):
-            self._settle(ticket).call.refuse(unavailable("this room's node is yet to be upgraded"))
-        else:
-            self._send(ask)
+        self._send(say.Ask(self.stream, number, viewer.player, viewer.grace, viewer.gone, request))
 
     def _settle(self, ticket: int) -> Pending:
         pending = self.pending.pop(ticket)

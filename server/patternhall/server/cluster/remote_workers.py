@@ -6,7 +6,9 @@ at a busy worker, and the queue's own order and retries hold for all.
 
 from patternhall.protocol.codec import encode
 from patternhall.protocol.jobs import Job
+from patternhall.server.base import logs
 from patternhall.server.base.clock import Alarm, Clock
+from patternhall.server.base.release import VERSION
 from patternhall.server.cluster.bus import Bus
 from patternhall.server.cluster.messages import WORKERS, Done, Given, Lent, Need, Present
 from patternhall.server.jobs import JobQueue
@@ -43,6 +45,10 @@ class RemoteWorkers:
 
     def hear(self, message: Present | Lent | Done) -> None:
         match message:
+            case Present(worker, _, version) if version != VERSION:
+                if worker not in self._agents:
+                    logs.warning("worker of another version is not used", version=version)
+                self._agents[worker] = 0, self._clock.now()
             case Present(worker, processes):
                 self._agents[worker] = processes, self._clock.now()
                 self._ask()

@@ -60,7 +60,7 @@ class ClusterRouter:
         if ours and code not in self._rooms and not context.lifecycle.stopping:
             room = self._add(code)
             room.begin(new_room.state, names)
-            # Its viewers come by a circuit. Were it run now, it might leave memory for want of them.
+            # Its viewers come by a circuit. Run now, it might leave memory for want of them.
             room.alarm.ring_by(context.clock.now() + VIEWERS_SECONDS)
         else:  # It was dealt under a lease that has ended since.
             self.wake(code)

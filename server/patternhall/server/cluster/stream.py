@@ -13,7 +13,7 @@ MOVING = unavailable("the room is moving")
 
 
 class Stream:
-    __slots__ = ("code", "held", "circuits", "moving", "number", "open", "peer", "viewers")
+    __slots__ = ("circuits", "code", "held", "moving", "number", "open", "peer", "viewers")
 
     def __init__(self, circuits: Circuits, peer: str, number: int, code: str) -> None:
         self.circuits, self.peer, self.number, self.code = circuits, peer, number, code

@@ -9,6 +9,7 @@ from patternhall.protocol.codec import encode
 from patternhall.protocol.jobs import Outcome
 from patternhall.server.base import logs
 from patternhall.server.base.clock import Alarm, Clock
+from patternhall.server.base.release import VERSION
 from patternhall.server.cluster.bus import Bus
 from patternhall.server.cluster.messages import (
     AGENTS,
@@ -111,5 +112,6 @@ class WorkerAgent:
                 loan.process.kill()
             elif loan.ends_at <= now:
                 self._take_back(number)
-        self._bus.publish(AGENTS, encode(Present(self.name, len(self._idle) + len(self._loans))))
+        processes = len(self._idle) + len(self._loans)
+        self._bus.publish(AGENTS, encode(Present(self.name, processes, VERSION)))
         self._lend()

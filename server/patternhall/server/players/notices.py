@@ -23,8 +23,8 @@ class DeviceLinked(Tagged, tag="device_linked", frozen=True):
 class Banned(Tagged, tag="banned", frozen=True):
     subject: str
     """A player's id, an address or a network."""
-    message: str = "the host has banned you"
-    spared: tuple[str, ...] = ()
+    message: str
+    spared: tuple[str, ...]
     """The moderators, whom the ban of an address does not hold."""
 
 

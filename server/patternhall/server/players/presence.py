@@ -1,7 +1,4 @@
-"""What every node knows of a player who is here, waits for a match, or is challenged.
-
-These are copied between nodes, so add fields only at the end and with a default.
-"""
+"""What every node knows of a player who is here, waits for a match, or is challenged."""
 
 from msgspec import Struct
 

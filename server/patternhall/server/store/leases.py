@@ -6,6 +6,7 @@ Leases run on the database's clock, so the nodes' clocks need not agree.
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from patternhall.server.base.release import VERSION
 from patternhall.server.store.interface import Sql
 
 APPLICATION = "patternhall "
@@ -20,11 +21,24 @@ class NodeList(NamedTuple):
     """Whether a room with things to do has no owner."""
 
 
+def other_version(sql: Sql) -> str | None:
+    """The version of a running lease that is not this one. It reads tables of any format."""
+    if sql.execute("SELECT to_regclass('nodes')").fetchone()[0] is None:
+        return None
+    query = (
+        "SELECT coalesce(to_jsonb(nodes) ->> 'version', '1.1.0 or earlier') FROM nodes "
+        "WHERE expires > now()"
+    )
+    return next((version for version in _column(sql, query) if version != VERSION), None)
+
+
 def enrol(sql: Sql, node: str, seconds: float, takes_rooms: bool) -> None:
+    """Take a lease. The database refuses it beside one of another version."""
     sql.execute(
-        "INSERT INTO nodes (id, expires, takes_rooms) VALUES (?, now() + ? * interval '1 s', ?) "
+        "INSERT INTO nodes (id, expires, takes_rooms, version) "
+        "VALUES (?, now() + ? * interval '1 s', ?, ?) "
         "ON CONFLICT (id) DO UPDATE SET expires = excluded.expires",
-        (node, seconds, takes_rooms),
+        (node, seconds, takes_rooms, VERSION),
     )
 
 

@@ -31,18 +31,6 @@ _UNUSED = (
 )
 """Of a row of `players`, given `Unseen`: nothing is a reason to keep it."""
 
-_UNKNOWN_TO_1_0 = (
-    "player FROM blocks",
-    "blocked FROM blocks",
-    "player FROM reports",
-    "reporter FROM reports",
-    "player FROM moderators",
-    "player FROM tournament_members",
-    "player FROM recovery_codes",
-    "player FROM passkeys",
-    "subject FROM audit_log WHERE operation = 'rename' AND detail <> ''",
-)
-
 Cursor = tuple[int, str]
 """A player's place in the order of when they were last seen."""
 
@@ -77,16 +65,6 @@ def unused_guests(
         (*unseen, *after, before_ms, PLAYERS_AT_ONCE),
     ).fetchall()
     return [player_id for _, player_id, unused in rows if unused], rows[-1][:2] if rows else None
-
-
-def half_deleted(sql: Sql) -> list[str]:
-    """Players whom a node of 1.0.0 deleted during an upgrade, from only the tables that it knew."""
-    named = " UNION ".join(f"SELECT {source}" for source in _UNKNOWN_TO_1_0)
-    query = (
-        f"SELECT player FROM ({named}) AS named "
-        "WHERE NOT EXISTS (SELECT 1 FROM players WHERE id = named.player) ORDER BY player"
-    )
-    return _column(sql, query)
 
 
 def delete_rooms(sql: Sql, codes: Sequence[str], before_ms: int) -> tuple[int, list[str]]:

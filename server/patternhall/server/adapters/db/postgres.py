@@ -16,8 +16,10 @@ from psycopg.conninfo import conninfo_to_dict
 from psycopg.pq import TransactionStatus
 
 from patternhall.protocol.errors import unavailable
-from patternhall.server.adapters.db.sqlite import check_version
+from patternhall.server.adapters.db.migrating import migrating
+from patternhall.server.adapters.db.postgres_waits import logging_waits
 from patternhall.server.adapters.db.threaded_store import CannotStart
+from patternhall.server.base.release import VERSION
 from patternhall.server.store.interface import (
     ROWS_PER_INSERT,
     Change,
@@ -29,7 +31,7 @@ from patternhall.server.store.interface import (
     insert_alone,
     run_changes,
 )
-from patternhall.server.store.leases import APPLICATION
+from patternhall.server.store.leases import APPLICATION, other_version
 from patternhall.server.store.locks import SharedSql, lock
 
 MIGRATIONS = sorted(
@@ -228,14 +230,20 @@ class Postgres:
         if encoding != "UTF8":
             raise CannotStart(f"the database {self.where} is in {encoding}: create it as UTF8")
         sql.take_all_the_time()
-        with sql.transaction():
+        sql.execute("SET application_name = 'patternhall migration'")
+        with logging_waits(self.connect, sql.driver.info.backend_pid), sql.transaction():
             lock(sql, "migrations")
+            if other := other_version(sql):
+                raise CannotStart(
+                    f"a node of Patternhall {other} is using the database {self.where}, and this "
+                    f"is {VERSION}: all nodes must run one version, so stop the others first"
+                )
             sql.execute("CREATE TABLE IF NOT EXISTS migrations (version integer PRIMARY KEY)")
             (version,) = sql.execute("SELECT coalesce(max(version), 0) FROM migrations").fetchone()
-            check_version(version, len(MIGRATIONS), self.where)
-            for number, script in enumerate(MIGRATIONS[version:], version + 1):
-                sql.driver.execute(script.read_bytes())
-                sql.execute("INSERT INTO migrations VALUES (?)", (number,))
+            with migrating(version, len(MIGRATIONS), self.where):
+                for number, script in enumerate(MIGRATIONS[version:], version + 1):
+                    sql.driver.execute(script.read_bytes())
+                    sql.execute("INSERT INTO migrations VALUES (?)", (number,))
 
 
 @contextmanager

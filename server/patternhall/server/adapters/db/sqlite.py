@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import IO
 
 from patternhall.server.adapters.db import checkpoints
+from patternhall.server.adapters.db.migrating import migrating
 from patternhall.server.adapters.db.threaded_store import CannotStart
 from patternhall.server.store.interface import Change, Sql, commit_group, insert_alone, run_changes
 
@@ -40,21 +41,13 @@ def lock_folder(folder: Path) -> IO[bytes]:
     return lock
 
 
-def check_version(version: int, known: int, where: object) -> None:
-    if version > known:
-        raise CannotStart(
-            f"the database {where} is too new (version {version}; this Patternhall knows "
-            f"up to {known}): upgrade Patternhall"
-        )
-
-
 def migrate(connection: sqlite3.Connection, where: object) -> None:
     """Each script and its new version number land together or not at all."""
     (version,) = connection.execute("PRAGMA user_version").fetchone()
-    check_version(version, len(MIGRATIONS), where)
-    for number, script in enumerate(MIGRATIONS[version:], version + 1):
-        text = script.read_text("utf-8")
-        connection.executescript(f"BEGIN;\n{text}\nPRAGMA user_version = {number};\nCOMMIT;")
+    with migrating(version, len(MIGRATIONS), where):
+        for number, script in enumerate(MIGRATIONS[version:], version + 1):
+            text = script.read_text("utf-8")
+            connection.executescript(f"BEGIN;\n{text}\nPRAGMA user_version = {number};\nCOMMIT;")
 
 
 class Sqlite:

@@ -64,7 +64,7 @@ class SideRequests:
         return await through_outages(attempt, lambda: self._dropped(who))
 
     async def update(self, who: Identity, room: str, *statuses: str) -> Message:
-        """Follows the room until it has one of these statuses."""
+        """Follow the room until it has one of these statuses."""
         self.hang_up(who)
         return await self.hear(
             who,

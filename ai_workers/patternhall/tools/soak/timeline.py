@@ -45,7 +45,10 @@ class Slice:
 
 
 class Timeline:
-    """Equal slices of time. When there are too many, each pair becomes one."""
+    """A run's measurements, in equal slices of time.
+
+    When there are too many, each pair becomes one.
+    """
 
     def __init__(self) -> None:
         self.began = time.monotonic()

@@ -22,7 +22,7 @@ class AdminFanout:
     def __init__(
         self, context: Context, peers: Peers, look: Callable[[bytes], Awaitable[Rows]]
     ) -> None:
-        """`look` gives this node's own answer."""
+        """Take `look`, which gives this node's own answer."""
         self._context, self._peers, self._look = context, peers, look
         peers.listen(Question, self.question)
         peers.listen(Answered, self.answered)
@@ -31,7 +31,10 @@ class AdminFanout:
         self._waiting: dict[str, dict[int, Deferred[Rows | None]]] = {}
 
     async def ask(self, command: bytes) -> dict[str, Rows | None]:
-        """Each node's rows, ours first, or None if it cannot be reached. Empty with no cluster."""
+        """Ask every node, and give its rows, ours first, or None if it cannot be reached.
+
+        Empty with no cluster.
+        """
         if not self._peers.clustered:
             return {}
         number = next(self._numbers)

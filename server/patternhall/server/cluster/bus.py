@@ -8,27 +8,30 @@ class Listener(Protocol):
     def hear(self, message: bytes) -> None: ...
 
     def bus_changed(self) -> None:
-        """It has gone down, or come up."""
+        """Hear that the bus has gone down, or come up."""
 
 
 class Bus(Protocol):
-    """Keeps each sender's messages in order, and may lose any of them without a word."""
+    """Carries messages between nodes.
+
+    Keeps each sender's messages in order, and may lose any of them without a word.
+    """
 
     @property
     def up(self) -> bool: ...
 
     async def open(self, channels: Sequence[str], listener: Listener) -> None:
-        """Returns once it is up, and from then on comes back by itself."""
+        """Connect, and return once the bus is up. From then on it comes back by itself."""
 
     def publish(self, channel: str, message: bytes) -> None:
-        """Never blocks, and never calls back."""
+        """Send a message, without ever blocking or calling back."""
 
     def close(self) -> None:
         """Send what is queued, and hear no more."""
 
 
 class NoBus:
-    """For a node that has its database to itself."""
+    """The `Bus` of a node that has its database to itself."""
 
     up = True
 

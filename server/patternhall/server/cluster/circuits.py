@@ -76,7 +76,10 @@ class Circuits:
         return peer in self._circuits and self._circuits[peer].up
 
     def send(self, peer: str, message: Message) -> None:
-        """Never calls back. What is sent in one turn of the reactor arrives in one."""
+        """Queue a message for a peer, without calling back.
+
+        What is sent in one turn of the reactor arrives in one.
+        """
         circuit = self._circuits.get(peer)
         if circuit and circuit.up:
             if not circuit.outbox:
@@ -84,7 +87,7 @@ class Circuits:
             circuit.outbox.append(message)
 
     def show(self, peer: str, stream: int, viewer: int, update: bytes) -> None:
-        """An update for many viewers crosses once."""
+        """Send a viewer an update, so that one for many viewers crosses once."""
         circuit = self._circuits.get(peer)
         last = circuit.outbox[-1] if circuit and circuit.outbox else None
         if type(last) is Shown and last.update is update and last.stream == stream:
@@ -102,7 +105,7 @@ class Circuits:
         self.beat()
 
     def end(self) -> None:
-        """Say so to every peer. What has not been flushed is dropped."""
+        """End every circuit, and say so to its peer. What has not been flushed is dropped."""
         circuits, self._circuits, self._due = self._circuits, {}, {}
         for circuit in circuits.values():
             circuit.outbox = []

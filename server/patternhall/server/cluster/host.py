@@ -59,7 +59,7 @@ class Host:
             self._ownership.claim(code)
 
     def arrived(self, code: str) -> None:
-        """The room is now in memory."""
+        """Pass on the calls that were held for a room, now that it is in memory."""
         for stream in list(self._by_room.get(code, ())):
             held, stream.held = stream.held, []
             for call in held:
@@ -67,7 +67,7 @@ class Host:
                 self.submit(call)
 
     def moving(self, code: str) -> None:
-        """The room is about to let its viewers go, and they should stay with it."""
+        """Note that the room is about to let its viewers go, and that they should stay with it."""
         for stream in self._by_room.get(code, ()):
             stream.moving = True
 
@@ -81,7 +81,10 @@ class Host:
             self.moved(code)
 
     def parted(self, peer: str) -> None:
-        """Its players did not choose to go, so their clocks wait as after a restart (R4)."""
+        """End the streams of a node that has gone.
+
+        Its players did not choose to go, so their clocks wait as after a restart (R4).
+        """
         for stream in list(self._by_peer.get(peer, {}).values()):
             room = self._rooms.get(stream.code)
             if room and room.loaded and room.state.awake and room.state.match:
@@ -93,7 +96,10 @@ class Host:
         self._arm()
 
     def _keep_paused(self) -> None:
-        """While a node lives but cannot be reached, any absent player may be waiting there."""
+        """Pause the rooms that wait for someone, while a node lives but cannot be reached.
+
+        Any absent player may be waiting there.
+        """
         reached = set(map(process_of, self._circuits.reachable))  # It may have a new lease by now.
         if not reached.issuperset(map(process_of, self._circuits.others)):
             for room in self._rooms:

@@ -31,7 +31,7 @@ class Isolation:
             self._bus.publish(AGENTS, encode(Batch(self._membership.me, "", 0, 0, [], False)))
 
     def left_behind(self, batch: Batch) -> bool:
-        """Call with each batch. Whether others have had leases, and we none, for a whole lease."""
+        """Whether others have had leases, and we none, for a whole lease. Call with each batch."""
         membership, now = self._membership, self._clock.now()
         if membership.enrolled:
             self._last_heard = -inf

@@ -27,14 +27,14 @@ class LeaseStore(Protocol):
     """The database, as the keeper of leases."""
 
     def run(self, work: Work[T]) -> Deferred[T]:
-        """In order, outside any transaction, and never behind the store's other work."""
+        """Run work in order, outside any transaction, and never behind the store's other work."""
 
     def act_for(self, node: str) -> None:
         """Make the store's commits in this node's name."""
 
     @property
     def fenced(self) -> bool:
-        """Whether one of those has been refused."""
+        """Whether a commit in this node's name has been refused."""
 
 
 def process_of(node_id: str) -> str:
@@ -84,14 +84,20 @@ class Membership:
 
     @property
     def may_own(self) -> bool:
-        """A room is better off with an unwilling node than with none."""
+        """Whether this node may take a room.
+
+        A room is better off with an unwilling node than with none.
+        """
         return self.takes_rooms or not self.takers
 
     def bus_changed(self, up: bool) -> None:
         self._cut_off_at = inf if up else self._context.clock.now() + self.seconds
 
     def holds(self) -> bool:
-        """Ask before anything is sent, for the process may have stood still for any time."""
+        """Whether this node still holds its lease.
+
+        Ask before anything is sent, for the process may have stood still for any time.
+        """
         if self._context.clock.now() >= self._until:
             self.renounce("it was not renewed in time")
         return self.enrolled
@@ -108,7 +114,7 @@ class Membership:
         self._former, self.me = self.me, f"{self.process}.{self._term}"
 
     async def beat(self) -> None:
-        """Raises Refusal."""
+        """Renew the lease, or raise Refusal."""
         if self._beating:
             return
         self._beating = True
@@ -118,7 +124,7 @@ class Membership:
             self._beating = False
 
     async def leave(self) -> None:
-        """If this fails, the lease runs out instead."""
+        """Give up the lease. If this fails, the lease runs out instead."""
         with suppress(Refusal):
             await self._lease_store.run(partial(_resign, node=self.me))
 

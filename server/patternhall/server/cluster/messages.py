@@ -42,11 +42,14 @@ Relayed = (
 
 
 class Message(Struct, array_like=True):
-    """Its tag and the order of its fields are the wire format."""
+    """A message between nodes. Its tag and the order of its fields are the wire format."""
 
 
 class InStream(Message):
-    """A stream is one node's dealings with one room at one owner. The proxy numbers it."""
+    """A message within a stream.
+
+    A stream is one node's dealings with one room at one owner. The proxy numbers it.
+    """
 
     stream: int
 

@@ -25,7 +25,7 @@ from patternhall.server.rooms.room import RoomServices
 
 
 class ClusterNode:
-    """The bus's `Listener`."""
+    """One node of a cluster, and its bus's `Listener`."""
 
     def __init__(
         self, services: RoomServices, rooms: Registry, leases: LeaseStore, bus: Bus
@@ -74,7 +74,10 @@ class ClusterNode:
         self._beats.cancel()
 
     async def leave(self) -> None:
-        """Call when the last commits are done, so that the others need not wait out the lease."""
+        """Leave the cluster, so that the others need not wait out the lease.
+
+        Call when the last commits are done.
+        """
         await self.membership.leave()
         self.host.all_moved()
         self.circuits.flush()

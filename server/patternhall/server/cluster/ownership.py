@@ -14,7 +14,10 @@ ADOPTED_AT_ONCE = 100
 
 
 class Ownership:
-    """Changes go to the database one round at a time, so a claim and a release never cross."""
+    """Claims and releases rooms for this node.
+
+    Changes go to the database one round at a time, so a claim and a release never cross.
+    """
 
     def __init__(self, context: Context, membership: Membership, rooms: Container[str]) -> None:
         self._context, self._membership, self._rooms = context, membership, rooms
@@ -36,7 +39,7 @@ class Ownership:
         self._alarm = Alarm(self._context.clock, self._begin_round)
 
     def claim(self, code: str) -> None:
-        """It is then `won` or `lost`."""
+        """Ask for a room, which is then `won` or `lost`."""
         if code not in self._leaving:
             self._wanted.add(code)
             self.hurry()

@@ -37,13 +37,16 @@ class Peers(Protocol):
         """Whether this node may act under its id just now."""
 
     def reaches(self, peer: str) -> bool:
-        """A node reaches itself."""
+        """Whether a peer can be reached. A node reaches itself."""
 
     def send(self, peer: str, message: Message) -> None:
-        """Never calls back. Dropped if the peer is out of reach, or too old to read it."""
+        """Send a message to a peer, without calling back.
+
+        Dropped if the peer is out of reach, or too old to read it.
+        """
 
     def send_to_all(self, message: Message) -> None:
-        """To the others."""
+        """Send a message to every other node."""
 
     def listen(self, kind: type[M], hear: Callable[[str, M], None]) -> None:
         """Have every message of this kind passed on, with its sender."""

@@ -92,7 +92,10 @@ class Proxy:
             remote.hear(message)
 
     def tidy(self) -> None:
-        """Only between batches: a reply may be followed by more for the same viewer."""
+        """Forget the remote rooms that nobody uses.
+
+        Call only between batches: a reply may be followed by more for the same viewer.
+        """
         touched, self._touched = self._touched, {}
         for remote in touched:
             if self._remotes.get(remote.code) is remote and not remote.tidy():
@@ -152,7 +155,7 @@ class Proxy:
         return self._remotes.get(remote.code) is remote and not self._context.lifecycle.stopping
 
     async def _find(self) -> None:
-        """One look-up at a time, for all the remotes that need one by then."""
+        """Look up the rooms' owners, one look-up at a time for all that need one by then."""
         remotes, self._to_find, self._finding = list(self._to_find), {}, True
         codes = [remote.code for remote in remotes]
         try:
@@ -190,7 +193,7 @@ class Proxy:
             self._wait(remote, unavailable("this room's node cannot be reached"), late)
 
     def _choose_owner(self) -> str | None:
-        """For a room that has none: this node if it can, since its viewers are here."""
+        """Choose an owner for a room that has none: this node if it can, as the viewers are here."""
         if self._membership.may_own:
             return self._membership.me
         takers = [taker for taker in self._membership.takers if self._circuits.reaches(taker)]

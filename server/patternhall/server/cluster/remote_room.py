@@ -78,7 +78,10 @@ class RemoteRoom:
         self._ask(ticket)
 
     def invite(self, viewer: Viewer) -> None:
-        """Unlike a client's `watch`, this is tried until it works."""
+        """Have a viewer follow the room.
+
+        Unlike a client's `watch`, this is tried until it works.
+        """
         caller = self._caller(viewer)
         caller.shown = b""
         caller.go("invited")
@@ -111,7 +114,10 @@ class RemoteRoom:
             caller.go("owner_lost")
 
     def rejoin(self) -> None:
-        """After the clients' own calls, so that no update overtakes the reply before it."""
+        """Have the followers watch again.
+
+        This comes after the clients' own calls, so that no update overtakes the reply before it.
+        """
         if self.owner is None:
             return
         leaving = {p.caller for p in self.pending.values() if type(p.call.request) is Leave}
@@ -121,7 +127,10 @@ class RemoteRoom:
                 self.submit(Call(caller.viewer, Watch(self.code), 0.0), "rejoin")
 
     def give_up(self, refusal: Refusal, arrived_by: float) -> None:
-        """While there is no owner. Followers stay, unless the room does not exist."""
+        """Refuse the calls that have waited too long for the room to have an owner.
+
+        Followers stay, unless the room does not exist.
+        """
         for ticket, pending in list(self.pending.items()):
             if pending.call.arrived <= arrived_by:
                 self._refused(self._settle(ticket), refusal)
@@ -233,5 +242,8 @@ def _show(caller: Caller, update: bytes) -> None:
 
 
 def _gist(update: bytes) -> dict[str, Any]:
-    """A view may hold a stopwatch, and changes otherwise only with `seq` or the prompt."""
+    """The parts of an update by which to tell whether it is news.
+
+    A view may hold a stopwatch, and changes otherwise only with `seq` or the prompt.
+    """
     return _decode(update) | {"events": None, "clock_ms": None, "idle_ms": None, "view": None}

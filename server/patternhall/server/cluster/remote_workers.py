@@ -17,7 +17,7 @@ ABSENT_SECONDS = 3.5
 
 
 class Loan:
-    """A `Worker`."""
+    """A `Worker` that another machine has lent."""
 
     def __init__(self, bus: Bus, loans: "Loans", agent: str, number: int) -> None:
         self._bus, self._loans, self._agent, self._number = bus, loans, agent, number
@@ -27,7 +27,7 @@ class Loan:
         self._bus.publish(self._agent, encode(Given(self._number, job)))
 
     def kill(self) -> None:
-        """Its own machine does the killing."""
+        """Forget the loan. Its own machine does the killing."""
         self._loans.pop((self._agent, self._number), None)
 
 

@@ -11,7 +11,10 @@ V = TypeVar("V")
 
 
 class Replicated(Generic[V]):
-    """A node's entries go when it does. Of several for one key, the one heard last counts."""
+    """A map to which each node adds its own entries.
+
+    A node's entries go when it does. Of several for one key, the one heard last counts.
+    """
 
     def __init__(self, peers: Peers, kind: type[Entry]) -> None:
         self._peers, self._kind = peers, kind
@@ -31,7 +34,7 @@ class Replicated(Generic[V]):
         return self._all.get(key)
 
     def values(self) -> Iterable[V]:
-        """The oldest key first."""
+        """The values, the oldest key's first."""
         return self._all.values()
 
     def put(self, key: str, value: V) -> None:

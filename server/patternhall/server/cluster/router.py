@@ -83,7 +83,10 @@ class ClusterRouter:
         return self._loader.load(code)
 
     def expects(self, code: str) -> bool:
-        """No other node will keep the clocks of a room that is ours, so loading never gives up."""
+        """Always go on trying to load.
+
+        No other node will keep the clocks of a room that is ours, so loading never gives up.
+        """
         return True
 
     def loaded(self, code: str) -> None:

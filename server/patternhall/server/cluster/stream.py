@@ -29,7 +29,7 @@ class Stream:
 
 
 class RemoteViewer:
-    """A `Viewer`, of one room only."""
+    """Another node's `Viewer`, of one room only."""
 
     __slots__ = ("gone", "grace", "number", "player", "stream")
 
@@ -55,7 +55,10 @@ class RemoteViewer:
 
 
 class RemoteCall(Call, frozen=True):
-    """Its id is the proxy's ticket, so it always has one and is always answered."""
+    """A call from another node.
+
+    Its id is the proxy's ticket, so it always has one and is always answered.
+    """
 
     @property
     def stream(self) -> Stream:

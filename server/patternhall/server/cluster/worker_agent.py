@@ -36,7 +36,7 @@ class Loan:
 
 
 class WorkerAgent:
-    """The bus's `Listener`, and the worker pool's `Supervisor`."""
+    """Lends workers to nodes, as the bus's `Listener` and the worker pool's `Supervisor`."""
 
     def __init__(self, clock: Clock, bus: Bus, name: str) -> None:
         self._clock, self._bus, self.name = clock, bus, name

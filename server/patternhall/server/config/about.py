@@ -10,7 +10,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 
 
 def read_about(file: str | None) -> list[str]:
-    """Its paragraphs. Raises BadSetting."""
+    """Read the paragraphs of the About file. Raises BadSetting."""
     if file is None:
         return []
     text = read_text(Path(file).expanduser())

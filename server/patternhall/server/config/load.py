@@ -169,7 +169,7 @@ def _checked(name: str, value: object, source: str) -> object:
 
 
 def _origin(text: str) -> str:
-    """As a browser writes it: in lower case, and without the scheme's own port."""
+    """Spell an origin as a browser does: in lower case, and without the scheme's own port."""
     parts = _ORIGIN.fullmatch(text.lower())
     if parts is None:
         raise ValueError("an origin looks like https://games.example.org, in ASCII")
@@ -179,7 +179,7 @@ def _origin(text: str) -> str:
 
 
 def _site_url(text: str) -> str:
-    """With a final slash."""
+    """Check the site's URL, and give it a final slash."""
     parts = _SITE_URL.fullmatch(text)
     if parts is None:
         raise ValueError("write it as https://games.example.org or https://example.org/games/")

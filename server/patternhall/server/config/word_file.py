@@ -12,7 +12,10 @@ _WRAPPING = " \"'\u2018\u2019\u201c\u201d\ufeff"
 
 
 def read_words(file: str | None) -> list[str]:
-    """One entry a line, or several between commas, as a spreadsheet saves. Raises BadSetting."""
+    """Read the blocked words: one a line, or several between commas, as a spreadsheet saves.
+
+    Raises BadSetting.
+    """
     if file is None:
         return []
     path, words = Path(file).expanduser(), []

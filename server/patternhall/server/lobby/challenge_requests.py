@@ -85,7 +85,7 @@ class Challenging:
 
 
 def _opponent(sql: Sql, challenger_id: str, player_id: str) -> Player:
-    """A block reads the same as an opt-out. Raises Refusal."""
+    """Find the player who is challenged. A block reads the same as an opt-out. Raises Refusal."""
     player = players.existing(sql, player_id)
     if not public.challengeable(sql, [player_id]) or blocks.between(sql, challenger_id, player_id):
         raise Refusal("forbidden", "this player does not take challenges from you")

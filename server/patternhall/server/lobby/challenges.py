@@ -44,7 +44,10 @@ class Challenges:
         return [code for code, it in against.items() if it.challenger.id == challenger_id]
 
     def follow(self, room: Room) -> None:
-        """Call when a challenge's room may have changed, or leaves memory."""
+        """Keep a challenge in step with its room.
+
+        Call when a challenge's room may have changed, or leaves memory.
+        """
         head, created = room.state.head, room.state.head.created
         if head.closed:
             self._open.remove(room.code, head.closed_as or "withdrawn")

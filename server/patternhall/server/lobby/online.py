@@ -81,7 +81,10 @@ def _read(player_ids: list[str], sql: Sql) -> tuple[set[str], list[PublicGame]]:
 
 
 def _recent_results(sql: Sql) -> list[public.PublicResult]:
-    """Each has a player whom no newer one has, so nobody fills the list, and none who is banned."""
+    """The latest results to show.
+
+    Each has a player whom no newer one has, so nobody fills the list, and none who is banned.
+    """
     shown, seen = [], set[str]()
     for result in public.results(sql, RESULTS_SEARCHED):
         players = {seat.id for seat in result.summary.seats if seat and seat.kind != "ai"}

@@ -33,7 +33,7 @@ def plan(places: Sequence[Place], now_ms: int, blocked: Blocked) -> tuple[list[P
 
 
 def pair_up(places: Sequence[Place], now_ms: int, blocked: Blocked) -> list[Pair]:
-    """First within people and within bots; then across, among those who said `mixed`."""
+    """Pair within people and within bots, and then across, among those who said `mixed`."""
     alike = sorted(places, key=lambda place: (place.game, place.player.bot, place.rating))
     pairs = _pair_neighbours(alike, now_ms, blocked)
     mixed = [place for place in _unpaired(alike, pairs) if place.mixed]
@@ -47,7 +47,7 @@ def _unpaired(places: Sequence[Place], pairs: list[Pair]) -> list[Place]:
 
 
 def _pair_neighbours(places: list[Place], now_ms: int, blocked: Blocked) -> list[Pair]:
-    """The closest ratings get the first chance."""
+    """Pair those whose ratings are near, the closest first."""
     candidates: list[Pair] = []
     for after, one in enumerate(places, 1):
         near = places[after : after + NEIGHBOURS]

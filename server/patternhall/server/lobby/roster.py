@@ -24,7 +24,10 @@ SORTED_PER_SECOND = 10_000
 
 
 class Roster:
-    """A player's choice about challenges is read only when someone wants the list."""
+    """Knows who is online, and who can be challenged.
+
+    A player's choice about challenges is read only when someone wants the list.
+    """
 
     def __init__(self, clock: Clock, peers: Peers, connections: Connections) -> None:
         self._clock, self._connections = clock, connections
@@ -50,13 +53,16 @@ class Roster:
             self._visits.put(notice.player.id, replace(visit, player=notice.player))
 
     def choice_changed(self, session: Session) -> None:
-        """Have every node read it again. The session may have closed since it asked."""
+        """Have every node read a player's choice about challenges again.
+
+        The session may have closed since it asked.
+        """
         player = session.player
         self._visits.put(player.id, Visit(player, self._connections.at(session.address)))
         self._closed(session)
 
     def unchecked(self) -> dict[str, Visit]:
-        """Some whose choice is yet to be read, for `checked`."""
+        """Some visits whose player's choice is yet to be read, for `checked`."""
         return dict(islice(self._unchecked.items(), CHECKED_AT_ONCE))
 
     def checked(self, visits: Mapping[str, Visit], allowing: Collection[str]) -> None:
@@ -68,7 +74,7 @@ class Roster:
                     self._stale = True
 
     def challengeable(self) -> list[Player]:
-        """People before bots, and the latest to come first."""
+        """Those who can be challenged: people before bots, and the latest to come first."""
         now = self._clock.now()
         if self._stale and now >= self._sorted_until:
             visits = [v for v in self._visits.values() if v.player.id in self._allowing][::-1]

@@ -58,7 +58,10 @@ class Pusher(Generic[K, P]):
         per_connection: int = 1,
         polled: bool = False,
     ) -> None:
-        """A `polled` page is built again and again, so nobody need say that it has changed."""
+        """Set up a pusher that makes its pages with `build`.
+
+        A `polled` page is built again and again, so nobody need say that it has changed.
+        """
         self._context, self._build, self._encode = context, build, encode
         self._gather_seconds, self._per_connection = gather_seconds, per_connection
         self._polled = polled

@@ -97,7 +97,7 @@ def release(sql: Sql, node: str, codes: Sequence[str]) -> None:
 
 
 def lock_unowned(sql: Sql, codes: Sequence[str]) -> list[str]:
-    """Lock and give those of the rooms that no node has, or can claim before the transaction ends."""
+    """Lock and give the rooms that no node has, or can claim before this transaction ends."""
     query = "SELECT code FROM rooms WHERE code = ANY(?) AND owner IS NULL FOR UPDATE SKIP LOCKED"
     return _column(sql, query, list(codes))
 

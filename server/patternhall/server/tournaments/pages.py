@@ -41,7 +41,7 @@ class Page(NamedTuple):
         return shapes.TournamentChanged(self.about, self.standings, pairings, next_ms)
 
     def asked_for(self, number: int | None, now_ms: int) -> shapes.TournamentPage:
-        """Raises Refusal."""
+        """The page with the round that was asked for. Raises Refusal."""
         about, now = self.about, self.pushed(now_ms)
         if number is not None and number > len(self.rounds):
             raise Refusal("illegal", f"round {number} has not been paired")
@@ -52,7 +52,7 @@ class Page(NamedTuple):
 
 
 def read_page(sql: Sql, code: str) -> Page:
-    """Raises Refusal."""
+    """Read a tournament's page, or raise Refusal."""
     row, tournament = saved.load(sql, code)
     entrants, playing = tournament.entrants, tournament.status == "playing"
     names = players.names(sql, {tournament.plan.organiser.id, *entrants})
@@ -75,7 +75,7 @@ def read_page(sql: Sql, code: str) -> Page:
 
 
 def read_list(sql: Sql, origins: Origins) -> list[shapes.TournamentListing]:
-    """Running ones first, and then by their start."""
+    """Read the listed tournaments: running ones first, and then by their start."""
     payers = {code: origins.payer(code, organiser) for code, organiser in tournaments.listed(sql)}
     codes = spread(payers, LISTED_PER_PLAYER, LISTED_PER_ADDRESS)[:LISTED]
     found = listings(sql, tournaments.summaries(sql, codes))
@@ -83,7 +83,7 @@ def read_list(sql: Sql, origins: Origins) -> list[shapes.TournamentListing]:
 
 
 def listings(sql: Sql, rows: Sequence[Row]) -> list[shapes.TournamentListing]:
-    """Of rows that hold summaries."""
+    """Make listings of rows that hold summaries."""
     summaries = [saved.decode_summary(row.body) for row in rows]
     names = players.names(sql, {summary.plan.organiser.id for summary in summaries})
     return [_listing(row, summary, names) for row, summary in zip(rows, summaries, strict=True)]

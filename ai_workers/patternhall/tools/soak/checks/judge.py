@@ -16,7 +16,7 @@ from patternhall.tools.verify import BadRecord, read_record, verify
 
 
 def judge(game: Played, time_scale: float, lag: Lag) -> None:
-    """Adds the game's record, lateness and violations to it: the first of each kind."""
+    """Add the game's record, lateness and violations to it: the first of each kind."""
     assert game.record_json is not None
     found: list[Violation] = []
     try:

@@ -32,7 +32,7 @@ class Opening:
         return None
 
     async def close(self, last: Message) -> None:
-        """Checks what should follow from the game, given its last update. Raises Halt."""
+        """Check what should follow from the game, given its last update. Raises Halt."""
 
     async def clean_up(self) -> None:
         """Cleans up after the game, however it went."""

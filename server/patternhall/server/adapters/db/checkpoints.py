@@ -39,7 +39,7 @@ class Checkpoints:
 
     @contextmanager
     def committing(self, connection: sqlite3.Connection) -> Iterator[None]:
-        """Around every write."""
+        """Wrap a write, to count its rows and start a copy of the log when one is due."""
         with self._lock:
             before = connection.total_changes
             try:

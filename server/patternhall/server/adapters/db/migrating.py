@@ -10,7 +10,7 @@ from patternhall.server.base import logs
 
 @contextmanager
 def migrating(version: int, known: int, where: object) -> Iterator[None]:
-    """Around the scripts that take a database from `version` to `known`. Raises CannotStart."""
+    """Log a migration from `version` to `known`, or raise CannotStart if the database is newer."""
     if version > known:
         raise CannotStart(
             f"the database {where} is too new (version {version}; this Patternhall knows "

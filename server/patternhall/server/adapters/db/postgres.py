@@ -82,7 +82,7 @@ class _TimedConnection(psycopg.Connection[Any]):
 
 
 class Connection(SharedSql):
-    """An `Sql`."""
+    """An `Sql` connection to PostgreSQL."""
 
     def __init__(self, database: "Postgres") -> None:
         self._database, self._losses = database, database.losses
@@ -110,7 +110,7 @@ class Connection(SharedSql):
             self.node = node
 
     def take_all_the_time(self) -> None:
-        """For migrations and imports, which may take minutes."""
+        """Lift the time-outs, for migrations and imports, which may take minutes."""
         self.driver.patience = None
         for setting in ("statement", "lock", "idle_in_transaction_session"):
             self.execute(f"SET {setting}_timeout = 0")
@@ -135,7 +135,7 @@ class Connection(SharedSql):
         self.driver.close()
 
     def _dial_again(self) -> None:
-        """Else one that was idle through a restart would fail a request long after it."""
+        """Connect anew, or one that was idle through a restart would fail a request long after."""
         self.close()
         self._losses, node, self.node = self._database.losses, self.node, ""
         self.driver = self._database.dial()
@@ -143,7 +143,7 @@ class Connection(SharedSql):
 
 
 class Postgres:
-    """A `Database`. The constructor migrates it, and raises CannotStart."""
+    """A `Database` on PostgreSQL. The constructor migrates it, and raises CannotStart."""
 
     def __init__(self, url: str, migrate: bool = True) -> None:
         self._parameters = _read_url(url)
@@ -189,7 +189,7 @@ class Postgres:
         return driver
 
     def is_outage(self, problem: object) -> bool:
-        """The fence counts: it refuses all that this node writes."""
+        """Whether an error is an outage. The fence counts: it refuses all that this node writes."""
         return isinstance(problem, _OUTAGES) or getattr(problem, "sqlstate", None) == FENCED
 
     def commit(self, sql: Sql, changes: Sequence[Change]) -> list[object]:
@@ -211,7 +211,10 @@ class Postgres:
             raise
 
     def _refuse_if_evicted(self, sql: Connection) -> None:
-        """If a room's new owner has moved on, a late entry fails on its key before the fence."""
+        """Fail as fenced if this node has lost its lease.
+
+        If a room's new owner has moved on, a late entry fails on its key before the fence.
+        """
         if not sql.execute("SELECT 1 FROM nodes WHERE id = ?", (sql.node,)).fetchone():
             self.fenced = True
             raise psycopg.OperationalError("this node has lost its lease, and its rooms with it")
@@ -262,7 +265,10 @@ def one_line(problem: Exception) -> str:
 
 
 def _guard(work: Work[T], sql: Sql) -> T:
-    """Some errors are no outage and no bug, and spoil only their own change."""
+    """Run work, and refuse on errors that are no outage and no bug.
+
+    These spoil only their own change.
+    """
     try:
         return work(sql)
     except (errors.LockNotAvailable, errors.DeadlockDetected):
@@ -276,7 +282,7 @@ def _guard(work: Work[T], sql: Sql) -> T:
 
 
 def _read_url(url: str) -> dict[str, Any]:
-    """No message may quote the URL: even libpq's would show the password."""
+    """Read a PostgreSQL URL. No message may quote the URL: even libpq's would show the password."""
     advice = "--database must look like postgresql://USER:PASSWORD@HOST:5432/NAME"
     # libpq would take the rest of a password with a bare @ or / for the host, and name that.
     if not re.fullmatch(r"postgres(ql)?://([^@/]*@)?[^@]*", url):

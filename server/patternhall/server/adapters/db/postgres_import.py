@@ -33,7 +33,10 @@ TABLES = (
 
 
 def import_folder(folder: Path, url: str) -> dict[str, int]:
-    """The rows copied, by table. The caller holds the folder's lock. Raises CannotStart."""
+    """Copy a data folder into PostgreSQL, and give the number of rows by table.
+
+    The caller holds the folder's lock. Raises CannotStart.
+    """
     source, target = Sqlite(folder), Postgres(url)
     try:
         sql = connect_as_user(target, alone=True)

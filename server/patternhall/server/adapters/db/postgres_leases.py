@@ -16,9 +16,10 @@ from patternhall.server.store.interface import T, Work, settle
 
 
 def connect_as_user(database: Postgres, alone: bool) -> Connection | None:
-    """Any number of nodes can share a database, or one user can have it alone. None if refused.
+    """Connect and take the lock on the database, or give None if it is refused.
 
-    The lock lasts as long as the connection.
+    Any number of nodes can share a database, or one user can have it alone. The lock lasts as long
+    as the connection. The lock lasts as long as the connection.
     """
     sql = database.connect()
     sql.holds_lock = True
@@ -32,7 +33,7 @@ def connect_as_user(database: Postgres, alone: bool) -> Connection | None:
 
 
 class PostgresLeases:
-    """A `LeaseStore`. Raises CannotStart."""
+    """A `LeaseStore` on a PostgreSQL connection of its own. Raises CannotStart."""
 
     def __init__(self, reactor: Reactor, database: Postgres, alone: bool) -> None:
         self._reactor, self._database = reactor, database

@@ -42,7 +42,10 @@ def lock_folder(folder: Path) -> IO[bytes]:
 
 
 def migrate(connection: sqlite3.Connection, where: object) -> None:
-    """Each script and its new version number land together or not at all."""
+    """Run the migrations that the database lacks.
+
+    Each script and its new version number land together or not at all.
+    """
     (version,) = connection.execute("PRAGMA user_version").fetchone()
     with migrating(version, len(MIGRATIONS), where):
         for number, script in enumerate(MIGRATIONS[version:], version + 1):
@@ -51,7 +54,7 @@ def migrate(connection: sqlite3.Connection, where: object) -> None:
 
 
 class Sqlite:
-    """A `Database`. The caller holds the folder's lock."""
+    """A `Database` on SQLite. The caller holds the folder's lock."""
 
     def __init__(self, folder: Path) -> None:
         if sqlite3.sqlite_version_info < OLDEST:
@@ -85,7 +88,10 @@ class Sqlite:
         return connection
 
     def is_outage(self, problem: object) -> bool:
-        """The driver has one class for a full disk and for a query that is wrong."""
+        """Whether an error is an outage.
+
+        The driver has one class for a full disk and for a query that is wrong.
+        """
         return isinstance(problem, sqlite3.OperationalError) and (
             getattr(problem, "sqlite_errorcode", None) != sqlite3.SQLITE_ERROR
         )
@@ -129,7 +135,7 @@ def open_to_read(path: Path) -> sqlite3.Connection:
 
 
 def copy_database(source: Path, target: Path) -> None:
-    """A checked, compact copy, also of a database in use. Raises sqlite3.Error or OSError."""
+    """Make a checked, compact copy, also of a database in use. Raises sqlite3.Error or OSError."""
     unfinished = target.with_name(target.name + ".partial")
     unfinished.touch(0o600, exist_ok=False)
     try:

@@ -38,13 +38,13 @@ class Database(Protocol):
         """A connection for the calling thread, with no transaction open."""
 
     def commit(self, sql: Sql, changes: Sequence[Change]) -> list[object]:
-        """One transaction around `run_changes`."""
+        """Commit the changes, in one transaction around `run_changes`."""
 
     def keeps(self, sql: Sql) -> bool:
         """Whether a connection is still good after an outage."""
 
     def finish(self) -> None:
-        """Called last of all, when no thread has a connection any more."""
+        """Close the database, last of all, when no thread has a connection any more."""
 
 
 Task = tuple[Work[Any], Callable[[object], None]]
@@ -102,7 +102,10 @@ class ThreadedStore:
         return self._when_quiet[-1]
 
     def close(self) -> None:
-        """After the reactor has stopped. It does not wait for a database that hangs."""
+        """End the store's threads, after the reactor has stopped.
+
+        It does not wait for a database that hangs.
+        """
         for tasks in self._threads.values():
             tasks.put(None)
         give_up_at = time.monotonic() + CLOSE_SECONDS
@@ -170,7 +173,10 @@ class ThreadedStore:
             self._reactor.callLater(PROBE_SECONDS, self._probe)
 
     def _probe(self) -> None:
-        """A balancer sends nothing to a server that is not ready, so it must find out itself."""
+        """Try a write, to learn whether the store is healthy again.
+
+        A balancer sends nothing to a server that is not ready, so it must find out itself.
+        """
         self._probing = False
         if not self.healthy:
             work = partial(meta.probe, wall_ms=time.time_ns() // 1_000_000)

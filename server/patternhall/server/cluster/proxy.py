@@ -193,7 +193,7 @@ class Proxy:
             self._wait(remote, unavailable("this room's node cannot be reached"), late)
 
     def _choose_owner(self) -> str | None:
-        """Choose an owner for a room that has none: this node if it can, as the viewers are here."""
+        """Choose an owner for a room that has none: this node if it can, as viewers are here."""
         if self._membership.may_own:
             return self._membership.me
         takers = [taker for taker in self._membership.takers if self._circuits.reaches(taker)]

@@ -5,6 +5,7 @@ A feature with many messages keeps them in a module of its own, and adds a line 
 
 from patternhall.protocol import (
     account,
+    agenda,
     challenges,
     moderation,
     presence,
@@ -59,6 +60,8 @@ REPLIES: dict[type[Request], type[Ok]] = {
     challenges.AllowChallenges: Ok,
     challenges.Say: Ok,
     **moderation.REPLIES,
+    agenda.Agenda: agenda.AgendaPage,
+    agenda.Dismiss: Ok,
 }
 
 PUSHES: tuple[type[Tagged], ...] = (
@@ -74,6 +77,7 @@ PUSHES: tuple[type[Tagged], ...] = (
     challenges.Challenged,
     challenges.ChallengeEnded,
     challenges.Said,
+    agenda.AgendaChanged,
 )
 
 REQUESTS = tuple(REPLIES)

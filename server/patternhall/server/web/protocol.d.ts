@@ -5,6 +5,7 @@ export interface Requests {
   account: Account;
   act: Act;
   add_passkey: AddPasskey;
+  agenda: Agenda;
   allow_challenges: AllowChallenges;
   ban: Ban;
   bans: Bans;
@@ -17,6 +18,7 @@ export interface Requests {
   daily: Daily;
   decline: Decline;
   delete_player: DeletePlayer;
+  dismiss: Dismiss;
   dismiss_reports: DismissReports;
   end_race: EndRace;
   end_tournament: EndTournament;
@@ -76,6 +78,7 @@ export interface Replies {
   account: AccountPage;
   act: Ok;
   add_passkey: Ok;
+  agenda: AgendaPage;
   allow_challenges: Ok;
   ban: Ok;
   bans: BanList;
@@ -88,6 +91,7 @@ export interface Replies {
   daily: DailyPage;
   decline: Ok;
   delete_player: Ok;
+  dismiss: Ok;
   dismiss_reports: Ok;
   end_race: Ok;
   end_tournament: Ok;
@@ -191,6 +195,87 @@ export interface Advanced {
   type: "advanced";
   seat: number;
   target_number: number;
+}
+
+/** All that waits for you. With `follow`, it is pushed as it changes. Reply: AgendaPage. */
+export interface Agenda {
+  type: "agenda";
+  follow?: boolean | null;
+  id?: number | null;
+}
+
+/** Your agenda, as it is now. */
+export interface AgendaChanged {
+  type: "agenda";
+  games: AgendaGame[];
+  offers: AgendaOffer[];
+  search: AgendaSearch | null;
+  tournaments: AgendaTournament[];
+  news: News[];
+}
+
+/** An unfinished room of yours. In `seats`, `connected` is always false. */
+export interface AgendaGame {
+  room: string;
+  status: Status;
+  your_turn: boolean;
+  game: string;
+  mode: string;
+  options: Record<string, string | number | null>;
+  seat: number | null;
+  seats: (Seat | null)[];
+  timed: boolean;
+  busy: boolean;
+  clock_ms: number | null;
+  waited_ms: number;
+  expires_ms: number | null;
+  tournament: string | null;
+}
+
+/** A game that you have offered to `player` if `sent`, or else they to you. `join` accepts. */
+export interface AgendaOffer {
+  room: string;
+  kind: AgendaOfferKind;
+  sent: boolean;
+  player: Player;
+  game: string;
+  mode: string;
+  options: Record<string, string | number | null>;
+  slow: boolean;
+  expires_ms: number | null;
+}
+
+export type AgendaOfferKind = "challenge" | "rematch";
+
+/** All that waits for you, with the newest first in each list. */
+export interface AgendaPage {
+  type: "ok";
+  games: AgendaGame[];
+  offers: AgendaOffer[];
+  search: AgendaSearch | null;
+  tournaments: AgendaTournament[];
+  news: News[];
+  id: number;
+}
+
+/** Your place in the queue, with the fields of `queued`. */
+export interface AgendaSearch {
+  game: string;
+  mixed: boolean;
+  ask: boolean;
+  waited_ms: number;
+  aborts: number;
+  delay_ms: number;
+  offer_ms: number | null;
+}
+
+/** An unfinished tournament that you are in. */
+export interface AgendaTournament {
+  tournament: string;
+  title: string;
+  status: Status;
+  starts_ms: number | null;
+  room: string | null;
 }
 
 /** Say whether others may challenge you. By default people allow it, and bots do not. Reply: Ok. */
@@ -390,7 +475,9 @@ export type ClientMessage =
   | PauseGuests
   | Reports
   | DismissReports
-  | ModerationLog;
+  | ModerationLog
+  | Agenda
+  | Dismiss;
 
 /** Moderators: end a room, with no winner and no change of rating. Reply: Ok. */
 export interface CloseRoom {
@@ -496,6 +583,13 @@ export interface Decline {
 /** Resign your games and erase your name, tokens and rankings. Reply: Ok, then close 4001. */
 export interface DeletePlayer {
   type: "delete_player";
+  id?: number | null;
+}
+
+/** Take a piece of news off your agenda, on every device. Reply: Ok. */
+export interface Dismiss {
+  type: "dismiss";
+  news: string;
   id?: number | null;
 }
 
@@ -950,6 +1044,21 @@ export interface NewToken {
   id: number;
 }
 
+/** Something that happened to you. Ignore a `kind` that you do not know. An offer was
+ * `declined`, `withdrawn` or has `expired`; you were `removed` from a tournament, or it was
+ * `called_off`; a race that you finished has ended (`race_ended`); a moderator `renamed` you. A
+ * field is nil unless it applies. */
+export interface News {
+  id: string;
+  kind: string;
+  age_ms: number;
+  player: Player | null;
+  room: string | null;
+  game: string | null;
+  tournament: string | null;
+  title: string | null;
+}
+
 export interface Ok {
   type: "ok";
   id: number;
@@ -1304,7 +1413,8 @@ export type Reply =
   | FoundPlayers
   | BanList
   | ReportList
-  | AuditPage;
+  | AuditPage
+  | AgendaPage;
 
 /** Tell the moderators of a player, in place of your earlier report of them. Reply: Ok. */
 export interface Report {
@@ -1555,7 +1665,8 @@ export type ServerMessage =
   | Unqueued
   | Challenged
   | ChallengeEnded
-  | Said;
+  | Said
+  | AgendaChanged;
 
 export type ShowAction = Answer | Pass | End;
 

@@ -9,6 +9,7 @@ from patternhall.ai.hidden_patterns import LEVELS, choose
 from patternhall.engine.catalogue import MODES
 from patternhall.engine.hidden_patterns import turns
 from patternhall.engine.hidden_patterns.board import blocks
+from patternhall.engine.levels import LADDER, NAMED
 from patternhall.protocol.jobs import Turn
 from tests.arena.levels import play_game, play_levels
 from tests.engine.hidden_patterns.table import Table
@@ -114,7 +115,16 @@ def test_the_ladder(a, b, least):
     assert play_levels("hidden-patterns", a, b, 15).score > least
 
 
+@pytest.mark.parametrize(("name", "number"), NAMED.items())
+def test_a_name_plays_as_its_number(name, number):
+    table = Table("show", (None, None)).expire()
+    for seed in range(20):
+        assert choose(turn_at(table, name), seed, None) == choose(
+            turn_at(table, number), seed, None
+        )
+
+
 def test_every_level_finishes_a_race_and_higher_ones_sooner():
-    rng = Random(0)
-    races = [play_game(RACE, RACE.deal(rng, {}), RACE.facts.levels, rng) for _ in range(10)]
-    assert falls(mean(race["scores"][seat] for race in races) for seat in range(4))
+    rng, levels = Random(0), (*LADDER, "perfect")
+    races = [play_game(RACE, RACE.deal(rng, {}), levels, rng) for _ in range(60)]
+    assert falls(mean(race["scores"][seat] for race in races) for seat in range(len(levels)))

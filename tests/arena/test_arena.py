@@ -59,7 +59,7 @@ def test_the_summary_reads_as_text(capsys):
 
 @pytest.mark.parametrize(
     ("words", "cause"),
-    [("hard hrad", "has easy, normal, hard"), ("hard easy --sprt 50 0", "ELO0 below ELO1")],
+    [("hard hrad", "7, 8, easy, normal, hard"), ("hard easy --sprt 50 0", "ELO0 below ELO1")],
 )
 def test_a_mistake_gets_one_line(capsys, words, cause):
     assert main(["arena", *words.split()]) == 1

@@ -8,6 +8,7 @@ import msgspec
 
 from patternhall.client.decode import AnyUpdate, read_update
 from patternhall.engine.catalogue import LOOKAHEADS
+from patternhall.engine.levels import ai_name
 from patternhall.engine.match import Match, Move, seen_by
 from patternhall.engine.mode import AnyMode, Event, Plain, Setup
 from patternhall.protocol import record
@@ -31,7 +32,7 @@ def check_update(given: object) -> None:
 def seat_named(seat: int, name: str) -> Seat:
     if name.startswith("ai:"):
         level = name.removeprefix("ai:")
-        return Seat(name, f"{level.capitalize()} AI", "ai", True, level)
+        return Seat(name, ai_name(level), "ai", True, level)
     return Seat(f"seat{seat}", name, "bot", True)
 
 

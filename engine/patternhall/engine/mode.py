@@ -73,7 +73,7 @@ class Facts:
     mode: str
     seats: range
     levels: tuple[str, ...] = ()
-    """The AI levels that may take a seat, weakest first."""
+    """The AI levels that may take a seat, by number and by name."""
     aids: tuple[Aid, ...] = ()
     reviewed: str | None = None
     """With the aid `review`: the type of the actions that it judges."""

@@ -8,6 +8,7 @@ import pytest
 from patternhall.ai.pattern_king import LEVELS, choose, deadline, search
 from patternhall.ai.pattern_king.evaluator import Evaluator
 from patternhall.ai.pattern_king.information_set import empty_cells, read_view, unseen_tiles
+from patternhall.engine.levels import LADDER, NAMED
 from patternhall.engine.pattern_king import DECKS, MODES, decks, find_goal, read_symbol
 from patternhall.engine.pattern_king.duel import DUEL
 from patternhall.protocol.jobs import Turn
@@ -59,6 +60,23 @@ def test_with_no_goal_left_any_level_still_moves(level, empty):
 def test_the_same_seed_gives_the_same_choice(level):
     turn = turn_of(played_until(DUEL, 2, empty=9), level)
     assert choose(turn, 7, None) == choose(turn, 7, None)
+
+
+@pytest.mark.parametrize(("name", "number"), NAMED.items())
+def test_a_name_plays_as_its_number(name, number):
+    named, numbered = duel(), duel()
+    assert play_out(named, name, None) == play_out(numbered, number, None)
+    assert named.moves == numbered.moves
+
+
+@pytest.mark.parametrize("level", LADDER[:4])
+def test_a_weak_level_usually_sees_a_goal_that_it_can_complete(level):
+    row, taken = ["red dots", "green dots"], 0
+    for other in range(5, 19):
+        view = arranged({4: "blue triangles"}, [0, other], row, mine=[0])
+        turn = Turn("pattern-king", "duel", level, 0, view, ("place",), None)
+        taken += choose(turn, other, None).action.get("slot") == 1
+    assert taken >= 9
 
 
 def test_delays_are_human_and_fit_the_clock():

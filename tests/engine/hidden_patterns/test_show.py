@@ -94,7 +94,13 @@ def test_h9_the_higher_roll_starts_and_then_starters_alternate(dice, starter):
 
 @pytest.mark.parametrize(
     ("levels", "turn_ms"),
-    [((None, None), 10_000), ((None, "hard"), 10_000), (("easy", None), 20_000)],
+    [
+        ((None, None), 10_000),
+        ((None, "hard"), 10_000),
+        (("easy", None), 20_000),
+        ((None, "1"), 20_000),
+        (("2", None), 10_000),
+    ],
 )
 def test_h10_a_turn_has_a_clock_and_running_out_is_a_pass(levels, turn_ms):
     table = show(levels).expire()

@@ -57,7 +57,16 @@ def test_what_draws_nothing_hides_or_sprawls_is_refused(name):
 
 
 RESERVED = [
-    *("Hard AI", "hard ai", "Hard Al", "HardAI", "Easy AI 2", "Deleted player", "De1eted_Player"),
+    *(
+        "Hard AI",
+        "hard ai",
+        "Hard Al",
+        "HardAI",
+        "Easy AI 2",
+        "Level 3 AI",
+        "Deleted player",
+        "De1eted_Player",
+    ),
     *("Admin", "ADMIN", "\u0410dmin", "Adrnin", "Ádmín", "\u0391D\u039c\u0399\u039d", "a.d.m.i.n"),
     *("\uff21\uff44\uff4d\uff49\uff4e", "\U0001d400dmin", "Ad\u200dmin", "Ann (moderator)"),
     *("\u1d00\u1d05\u1d0d\u026a\u0274", "\U0001f168\U0001f15e\U0001f164", "\U0001f170dmin"),

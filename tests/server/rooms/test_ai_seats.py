@@ -20,7 +20,7 @@ def timeouts(client):
 )
 def test_ai_seats_move_with_nobody_connected_also_after_a_crash(stage, game, mode):
     creator = stage.player()
-    room = creator.create(game, mode, seats=["ai:easy", "ai:normal"])
+    room = creator.create(game, mode, seats=["ai:easy", "ai:3"])
     stage.clock.advance(10)
     stage.restart()
     stage.clock.advance(4 * 3600)
@@ -28,6 +28,8 @@ def test_ai_seats_move_with_nobody_connected_also_after_a_crash(stage, game, mod
     watcher = come_back(stage, creator)
     watcher.ok("watch", room=room)
     assert watcher.updates[room]["result"]["reason"] == "finished"
+    cards = [(seat["id"], seat["name"], seat["level"]) for seat in watcher.updates[room]["seats"]]
+    assert cards == [("ai:easy", "Easy AI", "easy"), ("ai:3", "Level 3 AI", "3")]
     assert stage.metric("ai_fallbacks_total") == 0
 
 

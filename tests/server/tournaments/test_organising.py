@@ -62,6 +62,13 @@ def test_only_the_organiser_has_the_controls(stage):
     assert {entrant.error("enter", tournament=code) for code in ("A" * 10, "\0")} == {"no_room"}
 
 
+def test_a_level_is_one_entrant_by_number_or_by_name(stage):
+    club = Club(stage, 0, start=False)
+    for level in ("normal", "4", "5"):
+        club.organiser.ok("enter", tournament=club.code, level=level)
+    assert set(club.points()) == {"Level 5 AI", "Normal AI"}
+
+
 def test_who_may_enter(stage):
     for admits, bot in (("people", True), ("bots", False)):
         code = Club(stage, 0, start=False, admits=admits).code

@@ -4,11 +4,12 @@ from random import Random
 
 from patternhall.ai.hidden_patterns.play import play_human, play_perfect, play_scripted
 from patternhall.ai.hidden_patterns.searchers import SEARCHERS
+from patternhall.engine import levels
 from patternhall.protocol import jobs
 
 __all__ = ["LEVELS", "choose"]
 
-LEVELS = (*SEARCHERS, "perfect", "scripted")
+LEVELS = (*levels.LEVELS, "perfect", "scripted")
 """`scripted` is only a yardstick for the arena: no room seats it."""
 
 CLOCK_SHARE = 0.85
@@ -26,7 +27,7 @@ def choose(turn: jobs.Turn, seed: int, budget_ms: int | None) -> jobs.Choice:
     elif turn.level == "scripted":
         action, delay_ms = play_scripted(turn, rng)
     else:
-        action, delay_ms = play_human(turn, SEARCHERS[turn.level], rng)
+        action, delay_ms = play_human(turn, SEARCHERS[levels.rung(turn.level)], rng)
     if turn.clock_ms is not None:
         delay_ms = min(delay_ms, max(0, turn.clock_ms) * CLOCK_SHARE)
     return jobs.Choice(action, int(delay_ms))

@@ -1,4 +1,4 @@
-"""A turn chosen by a search one placement deep. `normal` and the training play this way."""
+"""A turn chosen by a search one placement deep. Levels 2 to 7 and the training play this way."""
 
 from random import Random
 

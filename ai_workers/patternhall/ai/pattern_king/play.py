@@ -11,11 +11,17 @@ from patternhall.ai.pattern_king.inference import infer
 from patternhall.ai.pattern_king.par import find_par
 from patternhall.ai.pattern_king.search import play_best, rate_placements
 from patternhall.ai.pattern_king.solo import play_alone
-from patternhall.ai.pattern_king.weak_levels import EASY_NOTICES, play_greedy, play_normal
+from patternhall.ai.pattern_king.weak_levels import (
+    NOTICES_COMPLETION,
+    PLANNERS,
+    play_greedy,
+    play_planned,
+)
+from patternhall.engine import levels
 from patternhall.engine.pattern_king.table import Action, placing
 from patternhall.protocol import jobs
 
-LEVELS = ("greedy", "easy", "normal", "baseline", "hard")
+LEVELS = (*levels.LEVELS, "greedy", "baseline")
 """`greedy` and `baseline` are there to measure with: no room seats them."""
 
 PONDER_MS, FOLLOW_UP_MS = 1_800, 1_000
@@ -59,11 +65,12 @@ def _action(turn: jobs.Turn, rng: Random, deadline: Deadline) -> Action:
     view, seat, may_burn = turn.view, turn.seat, "burn" in turn.actions
     if turn.mode == "high-score":
         return play_alone(view, may_burn)
-    if turn.level in ("greedy", "easy"):
-        return play_greedy(view, seat, rng, EASY_NOTICES if turn.level == "easy" else 1)
-    if turn.level == "normal":
-        return play_normal(view, seat, may_burn, rng)
-    if turn.level == "baseline":
+    level = levels.rung(turn.level)
+    if level in ("greedy", "1"):
+        return play_greedy(view, seat, rng, NOTICES_COMPLETION if level == "1" else 1)
+    if level in PLANNERS:
+        return play_planned(PLANNERS[level], view, seat, may_burn, rng)
+    if level == "baseline":
         return play_baseline(view, seat, may_burn)
     if view["phase"] == "draft":
         return draft_best(view, seat)

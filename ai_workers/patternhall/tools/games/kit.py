@@ -30,7 +30,7 @@ class Kit:
     """Lists moves for `certify`'s opponent: legal, and varied enough to show most events."""
 
     costly_levels: tuple[str, ...] = ()
-    """The AI levels that take seconds of CPU a game, which a soak plays only when asked to."""
+    """The AI levels that take much CPU, which a soak plays only when asked to."""
     options: Mapping[str, Mapping[str, Sequence[str | int | None]]] = field(default_factory=dict)
     """The values that a soak picks from, by mode and room option."""
     clock_option: Mapping[str, str] = field(default_factory=dict)

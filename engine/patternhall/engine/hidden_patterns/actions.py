@@ -3,8 +3,10 @@
 from collections.abc import Container
 from typing import Literal, TypedDict
 
+from patternhall.engine import levels
+
 GAME = "hidden-patterns"
-LEVELS = ("easy", "normal", "hard", "perfect")
+LEVELS = (*levels.LEVELS, "perfect")
 COUNTDOWN_MS = 3_000
 
 

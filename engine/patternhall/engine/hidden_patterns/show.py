@@ -8,6 +8,7 @@ from typing import Literal, TypedDict
 from patternhall.engine.hidden_patterns.actions import COUNTDOWN_MS, GAME, LEVELS, Action, judge
 from patternhall.engine.hidden_patterns.board import find_matches, read_square
 from patternhall.engine.hidden_patterns.deal import TARGETS, Sheet, deal_sheet
+from patternhall.engine.levels import rung
 from patternhall.engine.mode import (
     Event,
     Facts,
@@ -125,7 +126,8 @@ class Show:
         return {"sheets": [deal_sheet(rng) for _ in range(ROUNDS // TARGETS)], "dice": dice}
 
     def start(self, deal: ShowDeal, setup: Setup) -> ShowState:
-        lengths_ms = EASY_LENGTHS_MS if "easy" in setup.levels else LENGTHS_MS
+        easy = any(level and rung(level) == rung("easy") for level in setup.levels)
+        lengths_ms = EASY_LENGTHS_MS if easy else LENGTHS_MS
         return ShowState(Round(deal, lengths_ms), "countdown", 0)
 
     def prompt(self, state: ShowState, seat: int) -> tuple[str, ...]:

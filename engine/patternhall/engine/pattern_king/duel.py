@@ -3,6 +3,7 @@
 from random import Random
 from typing import NamedTuple
 
+from patternhall.engine.levels import LEVELS
 from patternhall.engine.mode import (
     BadOptions,
     Event,
@@ -60,7 +61,7 @@ class Duel:
         GAME,
         "duel",
         seats=range(2, 3),
-        levels=("easy", "normal", "hard"),
+        levels=LEVELS,
         aids=("hint", "review"),
         reviewed="place",
         quick_match=True,

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from random import Random
 
 from patternhall.engine.catalogue import MODES
+from patternhall.engine.levels import ai_name
 from patternhall.protocol.errors import Refusal
 from patternhall.server.players.confusables import readings
 from patternhall.server.players.names import DELETED, bad, clean_title, guest_name
@@ -13,7 +14,7 @@ from patternhall.server.store.interface import Sql
 
 RESERVED_WORDS = (
     *("admin", "administrator", "moderator", DELETED),
-    *(f"{level} AI" for mode in MODES.values() for level in mode.facts.levels),
+    *(ai_name(level) for mode in MODES.values() for level in mode.facts.levels),
 )
 """Reserved anywhere in a name, or "Ann (moderator)" would do for a badge."""
 RESERVED_NAMES = ("You", "Host", "The host", "Open seat", "Patternhall", "Server", "System")

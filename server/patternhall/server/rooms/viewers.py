@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
+from patternhall.engine.levels import ai_name
 from patternhall.engine.match import seen_by
 from patternhall.engine.mode import Event
 from patternhall.protocol.values import Seat
@@ -20,7 +21,7 @@ def seat_cards(
 ) -> list[Seat | None]:
     def card(occupant: Occupant) -> Seat:
         if level := occupant.level:
-            return Seat(occupant.id, f"{level.capitalize()} AI", "ai", True, level)
+            return Seat(occupant.id, ai_name(level), "ai", True, level)
         name, deleted = names.get(occupant.id, DELETED), occupant.id not in names
         return Seat(occupant.id, name, occupant.kind, connected(occupant.id), deleted=deleted)
 

@@ -4,6 +4,7 @@ waiting → playing ⇄ paused, and from any of them → over
 """
 
 from patternhall.engine.catalogue import MODES
+from patternhall.engine.levels import rung
 from patternhall.protocol.errors import Refusal
 from patternhall.protocol.tournaments import Ending, EntrantStatus
 from patternhall.server.store.occupant import AI_PREFIX, Occupant
@@ -38,9 +39,13 @@ def enter(tournament: Tournament, who: Occupant, rating: int) -> None:
 
 
 def ai_entrant(tournament: Tournament, level: str) -> Occupant:
+    """The AI at a level. A level is one entrant, whether it is given by number or by name."""
     levels = MODES[tournament.plan.game, tournament.plan.mode].facts.levels
     if level not in levels:
         raise Refusal("malformed", f"the AI's level is one of {', '.join(levels)}")
+    for entrant in tournament.entrants.values():
+        if entrant.who.level and rung(entrant.who.level) == rung(level):
+            return entrant.who
     return Occupant(AI_PREFIX + level, "ai")
 
 

@@ -6,10 +6,13 @@ import { h } from "./dom.js";
 import { capital } from "./format.js";
 import { lookalikeTag } from "./lookalikes.js";
 
+/** "Level 3" or "Hard". @param {string} level */
+export const levelName = (level) => (Number(level) ? `Level ${level}` : capital(level));
+
 /** @param {P.Seat | null} seat */
 export function seatName(seat) {
   if (!seat) return "Open seat";
-  return seat.level ? `${capital(seat.level)} AI` : seat.name;
+  return seat.level ? `${levelName(seat.level)} AI` : seat.name;
 }
 
 /** What tells a name from its look-alikes. The AI has its badge. @param {P.Seat | P.Player | null} who */
@@ -27,7 +30,7 @@ export function nameTag(who) {
   const bot = isPlayer ? who.bot : who?.kind === "bot";
   // An older player may be called "Hard AI", so the real one has its badge too.
   const level = !isPlayer && who?.level;
-  const name = isPlayer ? who.name : level ? capital(level) : seatName(who);
+  const name = isPlayer ? who.name : level ? levelName(level) : seatName(who);
   const tag = tagOf(who);
   return h(
     "span.name",

@@ -33,7 +33,8 @@ format: .venv/.dev node_modules/.stamp  ## Rewrite the code in the house style
 	$(BIN)/ruff format .
 	$(PRETTIER) --write
 
-generate: .venv/.dev  ## Rewrite the protocol's schema and TypeScript types; see docs/protocol-versions.md
+generate: .venv/.dev  ## Rewrite the tables of settings, and the protocol's schema and TypeScript types
+	$(BIN)/python scripts/generate_settings.py
 	$(BIN)/python scripts/generate_protocol.py $(ARGS)
 
 bench: .venv/.bench benchmarks/peers/node_modules/.stamp  ## Measure speed; see docs/performance.md

@@ -3,34 +3,32 @@
 import re
 from pathlib import Path
 
+import pytest
+
+from patternhall.cli import main
 from patternhall.cli.admin import TOOLS
-from patternhall.server.config.load import DEFAULTS, load_settings
-from patternhall.server.config.settings import LIFTED, LIMITS, Settings
+from patternhall.server.config.load import DEFAULTS, flag, load_settings
+from scripts.generate_settings import with_tables
 
 DOCS = Path(__file__).parents[2] / "docs"
 
 
-def rows(page):
-    """The other cells of each table row that begins with a name in backticks."""
-    found = re.findall(r"^\| `([^`]+)` \| (.*) \|$", (DOCS / page).read_text(), re.MULTILINE)
-    return {name: cells.split(" | ") for name, cells in found}
+def test_the_tables_of_settings_are_current():
+    page = (DOCS / "settings.md").read_text()
+    assert page == with_tables(page), "run `make generate`"
+    assert sorted(re.findall(r"^\| `(\w+)` \|", page, re.MULTILINE)) == sorted(DEFAULTS)
 
 
-def as_written(default):
-    if isinstance(default, str):
-        return f"`{default}`"
-    return {None: "unset", (): "empty"}.get(default) or f"`{str(default).lower()}`"
+def test_the_help_shows_a_dozen_settings_and_the_way_to_the_rest(capsys):
+    def flags(asked):
+        with pytest.raises(SystemExit):
+            main(["serve", asked])
+        return set(re.findall(r"^  (--[\w-]+)", capsys.readouterr().out, re.MULTILINE))
 
-
-def test_every_setting_is_listed_with_its_default():
-    listed = {name: cells[0] for name, cells in rows("settings.md").items()}
-    assert listed == {name: as_written(default) for name, default in DEFAULTS.items()}
-
-
-def test_the_lifted_limits_are_marked():
-    unlimited, listed = Settings(unlimited=True).effective(), rows("settings.md")
-    for name in LIMITS:
-        assert listed[name][-1] == ("yes" if getattr(unlimited, name) == LIFTED else "no"), name
+    short = flags("--help")
+    assert {"--help-all", "--config", "--port", "--trusted-proxies"} <= short
+    assert len(short) <= 14
+    assert flags("--help-all") >= set(map(flag, DEFAULTS))
 
 
 def test_the_sample_file_is_accepted(tmp_path):

@@ -39,7 +39,7 @@ def test_a_file_is_read_however_it_was_saved(load, saved):
 @pytest.mark.parametrize(
     ("saved", "told"),
     [
-        ("colour = 1", "unknown setting 'colour'; `patternhall serve --help` lists them all"),
+        ("colour = 1", "unknown setting 'colour'; `patternhall serve --help-all` lists them all"),
         ("metric_port = 1", "unknown setting 'metric_port'; the nearest is 'metrics_port'"),
         ("[server]\nport = 1", "remove the header"),
         ("log_level = 'info'\nlog-level = 'info'", "set twice"),
@@ -59,6 +59,16 @@ def test_a_file_is_read_however_it_was_saved(load, saved):
         (b"\xef\xbb\xbf\n\n\xe9", "line 3 is not UTF-8"),
         ("\nhost = 0.0.0.0", "line 2"),
         ("\n# Café".encode("latin-1"), "line 2 is not UTF-8"),
+        pytest.param("a." * 20_000 + "a = 1", "may have 32,000 characters", id="40 KB key"),
+        pytest.param("a." * 10_000 + "a = 1", "line 1 is over 1,000", id="20 KB key"),
+        pytest.param("port = " + "9" * 5000, "line 1 is over 1,000", id="long number"),
+        pytest.param("port = " + "9" * 900, "port cannot be 999", id="large number"),
+        pytest.param("time_scale = " + "9" * 900, "cannot be 999", id="large for a float"),
+        pytest.param("k" * 900 + " = 1", "unknown setting 'kkk", id="long key"),
+        pytest.param(f"[{'k' * 900}]\n" * 2, "twice", id="long header"),
+        pytest.param("port = " + "[\n" * 5000, "not TOML", id="deep list"),
+        pytest.param(f"trusted_proxies = ['{'x' * 900}']", "IPv4 or IPv6", id="long value"),
+        ("[[port]]", "remove the header"),
         ('"\\u001b[2J" = 1', r"'\x1b[2J'"),
     ],
 )
@@ -68,6 +78,7 @@ def test_a_bad_file_is_refused_with_the_cause(load, saved, told):
     assert told in str(refusal.value)
     assert "patternhall.toml" in str(refusal.value)
     assert str(refusal.value).isprintable()
+    assert len(str(refusal.value)) < 400
 
 
 def test_spaces_inside_a_string_are_kept(load, tmp_path):

@@ -1,7 +1,7 @@
 """`patternhall serve`."""
 
 import os
-from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from argparse import SUPPRESS, Action, ArgumentParser, BooleanOptionalAction, Namespace
 
 from patternhall.cli.failure import Failure
 from patternhall.server.base import logs
@@ -13,28 +13,49 @@ from patternhall.server.config.load import (
     load_settings,
     misspelt_variables,
 )
-from patternhall.server.config.settings import ABOUT, LIMITS
+from patternhall.server.config.settings import ABOUT, LIMITS, RETENTION
+
+EVERYDAY = (
+    *("host", "port", "data", "backups", "trusted_proxies", "metrics_port", "workers"),
+    *("site_name", "site_welcome", "site_contact", "site_url", "blocked_words"),
+)
+"""The settings that `--help` shows."""
 
 
-def configure(parser: ArgumentParser) -> None:
+class HelpAll(Action):
+    """Prints the help with every setting."""
+
+    def __call__(self, parser: ArgumentParser, *_: object, **__: object) -> None:
+        whole = ArgumentParser(parser.prog, description=parser.description)
+        configure(whole, everything=True)
+        whole.print_help()
+        parser.exit()
+
+
+def configure(parser: ArgumentParser, everything: bool = False) -> None:
     parser.usage = "%(prog)s [FLAG ...]"
     parser.allow_abbrev = False
     parser.epilog = (
         "Each flag can also be a variable (PATTERNHALL_METRICS_PORT=9100) or a line of the config "
         "file (metrics_port = 9100). A flag outranks a variable, and a variable the file."
     )
+    parser.add_argument(
+        "--help-all", action=HelpAll, nargs=0, help=f"show all {len(ABOUT)} settings and limits"
+    )
     parser.add_argument("--config", metavar="FILE", help="TOML file of settings")
-    limits = parser.add_argument_group("limits")
-    retention = parser.add_argument_group("retention")
+    limits = parser.add_argument_group("limits") if everything else parser
+    retention = parser.add_argument_group("retention") if everything else parser
     for name, about in ABOUT.items():
-        group = limits if name in LIMITS else retention if name.endswith("_days") else parser
+        group = limits if name in LIMITS else retention if name in RETENTION else parser
         default, text = DEFAULTS[name], str(about.description)
+        shown = everything or name in EVERYDAY
         if isinstance(default, bool):
+            text = text if shown else SUPPRESS
             group.add_argument(flag(name), action=BooleanOptionalAction, help=text)
         else:
             text += f": {', '.join(CHOICES[name])}" if name in CHOICES else ""
             text += "" if default in (None, ()) else f" (default: {default})"
-            group.add_argument(flag(name), metavar=_metavar(name), help=text)
+            group.add_argument(flag(name), metavar=_metavar(name), help=text if shown else SUPPRESS)
 
 
 def run(arguments: Namespace) -> int:
@@ -60,6 +81,7 @@ def _metavar(name: str) -> str:
     word = name.rpartition("_")[2]
     named = {
         "data": "DIR",
+        "backups": "DIR",
         "words": "FILE",
         "scale": "X",
         "database": "URL",

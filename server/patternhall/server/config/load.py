@@ -19,6 +19,9 @@ PREFIX = "PATTERNHALL_"
 SERVICE_LINK = "tcp://"
 """Kubernetes sets PATTERNHALL_PORT to such an address, for a service of that name."""
 MAX_FILE_BYTES = 1 << 20
+MAX_TOML_CHARACTERS = 32_000
+MAX_TOML_LINE = 1000
+"""The parser's memory grows with the square of a dotted key's length."""
 TYPES = {field.name: field.type for field in msgspec.structs.fields(Settings)}
 DEFAULTS = msgspec.structs.asdict(Settings())
 CHOICES = {
@@ -81,10 +84,12 @@ def _read_file(path: Path) -> dict[str, Any]:
     values: dict[str, Any] = {}
     for key, value in _parse(path).items():
         name = key.lower().replace("-", "_")
-        if isinstance(value, dict):
-            raise BadSetting(f"{path}: settings go at the top level: remove the header [{key!a}]")
+        if _holds_table(value):
+            raise BadSetting(
+                f"{path}: settings go at the top level: remove the header [{ascii(key)[:40]}]"
+            )
         if name not in ABOUT:
-            raise BadSetting(f"{path}: unknown setting {key!a}; {_suggestion(name)}")
+            raise BadSetting(f"{path}: unknown setting {ascii(key)[:40]}; {_suggestion(name)}")
         if name in values:
             raise BadSetting(f"{path}: {name} is set twice")
         values[name] = _checked(name, value, f"{path}: {name}")
@@ -94,10 +99,17 @@ def _read_file(path: Path) -> dict[str, Any]:
     return values
 
 
+def _holds_table(value: object) -> bool:
+    items = value if isinstance(value, list) else [value]
+    return any(isinstance(item, dict) for item in items)
+
+
 def _suggestion(name: str) -> str:
     containing = [known for known in ABOUT if name in known.split("_")]
     near = get_close_matches(name, ABOUT, 1, 0.75) or (containing if len(containing) == 1 else [])
-    return f"the nearest is {near[0]!r}" if near else "`patternhall serve --help` lists them all"
+    return (
+        f"the nearest is {near[0]!r}" if near else "`patternhall serve --help-all` lists them all"
+    )
 
 
 def read_text(path: Path) -> str:
@@ -119,10 +131,24 @@ def read_text(path: Path) -> str:
 
 def _parse(path: Path) -> dict[str, Any]:
     text = read_text(path)
+    if len(text) > MAX_TOML_CHARACTERS:
+        raise BadSetting(f"{path} is too large: it may have {MAX_TOML_CHARACTERS:,} characters")
+    for number, line in enumerate(text.split("\n"), 1):
+        if len(line) > MAX_TOML_LINE:
+            raise BadSetting(
+                f"{path}: line {number} is over {MAX_TOML_LINE:,} characters: "
+                "a long list can go on over several lines"
+            )
     try:
         return tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as problem:
-        raise BadSetting(f"{path} is not TOML: {problem}; {_toml_advice(text)}") from None
+        cause = _shortened(str(problem))
+        raise BadSetting(f"{path} is not TOML: {cause}; {_toml_advice(text)}") from None
+
+
+def _shortened(cause: str) -> str:
+    """Cut the middle out of a library's message, which may quote a whole key or value."""
+    return cause if len(cause) <= 120 else f"{cause[:60]}…{cause[-50:]}"
 
 
 def _toml_advice(text: str) -> str:
@@ -161,7 +187,7 @@ def _checked(name: str, value: object, source: str) -> object:
         # The value may be a URL with a password in it.
         shown = "this" if "@" in str(given) else ascii(given)[:80]
         cause = f"use one of {', '.join(CHOICES[name])}" if name in CHOICES else str(problem)
-        cause = "it is of the wrong form" if "@" in cause else cause
+        cause = "it is of the wrong form" if "@" in cause else _shortened(cause)
         raise BadSetting(
             f"{source} cannot be {shown}: {cause} ({ABOUT[name].description})"
         ) from None

@@ -1,4 +1,4 @@
-"""The tables that follow from a room's log: its summary, members, ratings and Daily result.
+"""The tables that follow from a room's log: its summary, members, offers and results.
 
 They are written in the transaction of the rows that change them, and the log's key admits each row
 once. So a result is rated and ranked exactly once, whatever crashes.
@@ -6,8 +6,9 @@ once. So a result is rated and ranked exactly once, whatever crashes.
 
 from patternhall.engine.mode import Result
 from patternhall.server.rooms.state import RoomState
-from patternhall.server.store import aborts, dailies, places, public, ratings, rooms
+from patternhall.server.store import aborts, busy, dailies, offers, places, public, ratings, rooms
 from patternhall.server.store.interface import Sql
+from patternhall.server.store.offers import Offer
 from patternhall.server.store.rooms import Summary
 
 
@@ -15,7 +16,8 @@ def add(sql: Sql, state: RoomState, creation_key: str | None, wall_ms: int) -> N
     head = state.head
     rooms.add(sql, head.code, creation_key, wall_ms, state.awake, head.has_ai, _summary(state))
     rooms.add_members(sql, head.code, _members(state), None)
-    _leave_queue(sql, state)
+    offers.add(sql, _offers(state))
+    _become_busy(sql, state)
     if head.created.day:
         for player in head.players:
             dailies.begin(sql, player.id, player.kind == "bot", head.created.day, head.code)
@@ -32,12 +34,16 @@ def update(sql: Sql, before: RoomState, state: RoomState, wall_ms: int) -> None:
         known = _members(before)
         added = {id: seat for id, seat in _members(state).items() if id not in known}
         rooms.add_members(sql, head.code, added, None)
+        busy.mark(sql, head.code, set(before.busy) - set(state.busy), False)
     else:
         rooms.remove_members(sql, head.code)
         if not head.closed:
             rooms.add_members(sql, head.code, _members(state), ended_ms)
     if before.match is None:
-        _leave_queue(sql, state)
+        offered, still_offered = _offers(before), _offers(state)
+        offers.remove(sql, offered - still_offered)
+        offers.add(sql, still_offered - offered)
+        _become_busy(sql, state)
     if state.match and state.match.result:
         _score(sql, state, state.match.result, state.match.at_ms, wall_ms)
         played = state.match.result["reason"] != "aborted"
@@ -45,14 +51,19 @@ def update(sql: Sql, before: RoomState, state: RoomState, wall_ms: int) -> None:
             public.show_result(sql, head.code)
 
 
-def _leave_queue(sql: Sql, state: RoomState) -> None:
-    """Take the people in a game that has begun out of the queue.
+def _become_busy(sql: Sql, state: RoomState) -> None:
+    """Mark those whom a game that has just begun makes busy, and take them out of the queue."""
+    people = state.busy
+    busy.mark(sql, state.head.code, people, True)
+    places.remove(sql, (), people)
 
-    A person cannot play two games against players and the clock at once. A bot can.
-    """
-    players = state.head.players
-    if state.match and state.match.deadline is not None and len(players) > 1:
-        places.remove(sql, (), [player.id for player in players if player.kind == "human"])
+
+def _offers(state: RoomState) -> set[Offer]:
+    head, created = state.head, state.head.created
+    if state.status != "waiting" or not created.creator:
+        return set()
+    awaited = (who for who in created.reserved if who and who not in head.seats)
+    return {Offer(head.code, who.id, created.creator, created.challenge) for who in awaited}
 
 
 def _summary(state: RoomState) -> Summary:

@@ -56,6 +56,12 @@ class Head(Struct, frozen=True, gc=False):
         return any(seat and seat.kind == "ai" for seat in self.seats)
 
     @property
+    def has_clock(self) -> bool:
+        """Whether its game has a clock. This starts one to find out, so keep it off a move."""
+        setup = Setup(self.created.options, (None,) * len(self.seats))
+        return self.mode.deadline(self.mode.start(self.created.deal, setup)) is not None
+
+    @property
     def setup(self) -> Setup:
         return Setup(self.created.options, tuple(seat.level for seat in self.seats if seat))
 
@@ -105,6 +111,15 @@ class RoomState(Struct, frozen=True, gc=False):
             return False
         played = all(match.acted) or not self.head.created.all_must_act
         return played and bool(match.result["winners"] or match.result["reason"] == "finished")
+
+    @property
+    def busy(self) -> tuple[str, ...]:
+        """The people whom it makes busy: those in play against a clock and another player (R7)."""
+        match, seats = self.match, self.head.seats
+        if match is None or self.over or match.deadline is None or len(self.head.players) < 2:
+            return ()
+        in_play = (seats[seat] for seat in match.in_play())
+        return tuple(who.id for who in in_play if who and who.kind == "human")
 
     @property
     def awake(self) -> bool:

@@ -43,9 +43,11 @@ HELD = {
     "games": Section(
         "members",
         "player",
-        "created_ms room seat members.finished_ms rating_change aborted public summary",
+        "created_ms room seat members.finished_ms rating_change aborted public busy summary",
         join="JOIN rooms ON code = room",
     ),
+    "offers_made": Section("offers", "sender", "room player challenge address_mark"),
+    "offers_received": Section("offers", "player", "room sender challenge"),
     "queue": Section("seekers", "player", "since_ms game rating mixed room ask delay_ms"),
     "tournaments": Section("tournament_members", "player", "tournament entered place"),
     "tournaments_organised": Section(

@@ -84,6 +84,7 @@ def delete_rooms(sql: Sql, codes: Sequence[str], before_ms: int) -> tuple[int, l
         members += _column(sql, "SELECT player FROM members WHERE room = ?", code)
         sql.execute("DELETE FROM log WHERE room = ?", (code,))
         sql.execute("DELETE FROM members WHERE room = ?", (code,))
+        sql.execute("DELETE FROM offers WHERE room = ?", (code,))
         sql.execute("DELETE FROM rooms WHERE code = ?", (code,))
     return len(codes), members
 

@@ -21,6 +21,7 @@ TABLES = (
     "rooms",
     "log",
     "members",
+    "offers",
     "ratings",
     "dailies",
     "tournaments",

@@ -116,7 +116,7 @@ def _mode(record: Record) -> AnyMode:
     if len(record.seats) not in mode.facts.seats:
         raise BadRecord(f"{record.mode} is not played with {len(record.seats)} seats")
     with _blaming("its options are wrong"):
-        mode.options(record.options, False)
+        mode.options(record.options, False, bots=True)
     return mode
 
 

@@ -99,8 +99,11 @@ class Mode(Protocol[Deal, State, Action_contra]):
     def deal_type(self) -> type[Deal]:
         """The shape of a deal, for checking one that comes from a file."""
 
-    def options(self, given: Plain, public: bool) -> Options:
-        """Check a creator's options and fill in the defaults. Raises BadOptions."""
+    def options(self, given: Plain, public: bool, bots: bool = False) -> Options:
+        """Check a creator's options and fill in the defaults. Raises BadOptions.
+
+        With `bots` no person will play, so a clock may be shorter than anyone could follow.
+        """
 
     def deal(self, rng: Random, options: Options) -> Deal:
         """Make all the chance of one game."""

@@ -77,7 +77,7 @@ class AgainstTheClock:
     def __init__(self, facts: Facts) -> None:
         self.facts = facts
 
-    def options(self, given: Plain, public: bool) -> Options:
+    def options(self, given: Plain, public: bool, bots: bool = False) -> Options:
         return no_options(given)
 
     def deal(self, rng: Random, options: Options) -> Sheet:

@@ -116,7 +116,7 @@ class Show:
     )
     deal_type = ShowDeal
 
-    def options(self, given: Plain, public: bool) -> Options:
+    def options(self, given: Plain, public: bool, bots: bool = False) -> Options:
         return no_options(given)
 
     def deal(self, rng: Random, options: Options) -> ShowDeal:

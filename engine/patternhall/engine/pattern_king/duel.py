@@ -35,6 +35,7 @@ from patternhall.engine.pattern_king.view import View, view_table
 GOALS = 6
 MAX_TIMEOUTS = 3
 TURN_SECONDS = range(10, 601)
+BOTS_TURN_SECONDS = range(1, 601)
 PUBLIC_TURN_SECONDS = 60
 
 _MOVES = {"draft": take_goal, "place": play_tile}
@@ -69,16 +70,17 @@ class Duel:
     )
     deal_type = DuelDeal
 
-    def options(self, given: Plain, public: bool) -> Options:
+    def options(self, given: Plain, public: bool, bots: bool = False) -> Options:
         if unknown := given.keys() - {"center", "turn_seconds"}:
             raise BadOptions(f"there is no option {min(unknown)[:40]!r}: use center, turn_seconds")
         center, seconds = given.get("center"), given.get("turn_seconds")
         if center not in (None, "deck", "wild"):
             raise BadOptions('center must be "deck" or "wild"')
+        allowed = BOTS_TURN_SECONDS if bots else TURN_SECONDS
         if seconds is None:
             seconds = PUBLIC_TURN_SECONDS if public else None
-        elif not isinstance(seconds, int) or seconds not in TURN_SECONDS:
-            raise BadOptions("turn_seconds must be a whole number from 10 to 600")
+        elif type(seconds) is not int or seconds not in allowed:
+            raise BadOptions(f"turn_seconds must be a whole number from {allowed[0]} to 600")
         return {"center": "wild" if center == "wild" else "deck", "turn_seconds": seconds}
 
     def deal(self, rng: Random, options: Options) -> DuelDeal:

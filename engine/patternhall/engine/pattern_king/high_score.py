@@ -69,7 +69,7 @@ class HighScore:
     facts = Facts(GAME, "high-score", seats=range(1, 2), aids=("hint", "par"))
     deal_type = Deal
 
-    def options(self, given: Plain, public: bool) -> Options:
+    def options(self, given: Plain, public: bool, bots: bool = False) -> Options:
         return no_options(given)
 
     def deal(self, rng: Random, options: Options) -> Deal:

@@ -152,14 +152,16 @@ def _match_mode(game: str) -> AnyMode:
     return next(m for m in MODES.values() if m.facts.game == game and m.facts.quick_match)
 
 
-def checked_options(mode: AnyMode, asked: Plain | None, public: bool) -> Options:
+def checked_options(
+    mode: AnyMode, asked: Plain | None, public: bool, bots: bool = False
+) -> Options:
     """Check a room's options, and fill in the defaults, also for those that are nil.
 
     Raises Refusal.
     """
     given = {name: value for name, value in (asked or {}).items() if value is not None}
     try:
-        return dict(mode.options(given, public))
+        return dict(mode.options(given, public, bots))
     except BadOptions as problem:
         raise Refusal("malformed", f"bad options: {problem}") from None
 

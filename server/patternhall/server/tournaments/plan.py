@@ -29,7 +29,8 @@ def plan_from(request: CreateTournament, player: Player, settings: Settings, now
         raise Refusal("malformed", f"this server allows at most {most} rounds (tournament_rounds)")
     if request.format == "race" and (request.games > 1 or request.rated):
         raise Refusal("malformed", "a race is one unrated board: leave out `games` and `rated`")
-    options = checked_options(mode, request.options, public=True)  # So that it has a clock.
+    # As for a public room, so that it has a clock.
+    options = checked_options(mode, request.options, public=True, bots=request.admits == "bots")
     capacity = {
         "swiss": settings.tournament_entrants,
         "round-robin": (settings.tournament_rounds + 1) // 2 * 2,

@@ -65,7 +65,8 @@ async def test_every_request_gets_the_reply_that_the_schema_promises(tmp_path):
                 challenge = (await ada.request(account.PasskeyChallenge())).challenge
                 await ada.request(shape(**answer(challenge)))
             for request in (
-                *(account.Account(), account.RecoveryCode()),
+                *(account.Account(), account.RecoveryCode(), account.Identify(bo.token)),
+                presence.RecentOpponents(),
                 *(challenges.Decline(dare.code), challenges.Say(duel.code, "good_game")),
                 *(challenges.Challenge(bo.player.id, "pattern-king"), presence.Online(follow=True)),
                 *(presence.LeaveOnline(), presence.PublicProfile(bo.player.id)),

@@ -58,7 +58,7 @@ def test_stats_and_exports_agree_with_what_was_played(played, tmp_path):
     assert export("--since", "2999-01-01", *played).count(b"\n") == 1
 
     records = export("--records", *played).splitlines()
-    assert len(records) == 2
+    assert [json.loads(record)["mode"] for record in records] == ["race"], "H20"
     for record in records:
         (tmp_path / "record.json").write_bytes(record)
         assert command("verify", tmp_path / "record.json")[0] == 0

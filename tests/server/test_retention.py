@@ -9,20 +9,63 @@ def days_later(stage, days):
     stage.clock.advance(120)
 
 
-def test_r3_a_saved_game_is_kept_for_ninety_days_after_its_last_move(stage):
+def stored(stage, column, table):
+    return {value for (value,) in stage.database.execute(f"SELECT {column} FROM {table}")}
+
+
+def test_by_default_age_deletes_only_what_nobody_would_miss(stage):
+    person, bot, idle, careful = (stage.player(bot=number == 1) for number in range(4))
+    careful.ok("recovery_code")
+    kept, of_the_bot = set(), set()
+    for player, rooms in ((person, kept), (bot, of_the_bot)):
+        player.ok("resign", room=(room := player.create(mode="practice")))
+        rooms |= {room, player.create(KING, "high-score")}
+    idle.ok("resign", room=idle.create())
+    idle.create(KING, "duel")
+    idle.close()
+    stage.clock.advance(3600)
+    days_later(stage, 29)
+    assert len(stored(stage, "code", "rooms")) == 6
+    days_later(stage, 35)
+    assert stored(stage, "code", "rooms") == kept | of_the_bot
+    assert stored(stage, "id", "players") == {person.id, bot.id, careful.id}
+    days_later(stage, 400)
+    assert stored(stage, "code", "rooms") == kept
+    assert stored(stage, "id", "players") == {person.id, careful.id}
+
+
+def test_ratings_and_daily_results_outlive_the_records(make_stage):
+    stage = make_stage(record_days=2, guest_days=1)
+    rated, daily = stage.player(), stage.player()
+    stage.database.execute(
+        "INSERT INTO ratings (player, game, bot, listed, rating, games, mu, sigma) "
+        f"VALUES (?, '{KING}', 0, 1, 1500, 9, 25, 1)",
+        (rated.id,),
+    )
+    daily.ok("resign", room=daily.create(mode="daily"))
+    stage.restart()
+    stage.clock.advance(4 * DAY)
+    assert stored(stage, "code", "rooms") == set()
+    assert stored(stage, "id", "players") == {rated.id, daily.id}
+
+
+def test_r3_saved_game_days_count_from_the_last_move_or_opening(make_stage):
+    stage = make_stage(saved_game_days=90)
     player = stage.player()
-    idle, touched = player.create(KING, "high-score"), player.create(KING, "high-score")
+    idle, touched, opened = (player.create(KING, "high-score") for _ in range(3))
     days_later(stage, 89)
     king_move(come_back(stage, player, touched), touched)
+    come_back(stage, player, opened)
+    stage.clock.advance(2)
     days_later(stage, 2)
     player = come_back(stage, player)
-    assert player.welcome["rooms"] == [touched]
+    assert set(player.welcome["rooms"]) == {touched, opened}
     assert player.error("join", room=idle) == "no_room"
     assert stage.metric("pruned_total", kind="saved_game") == 1
 
 
-def test_records_go_after_a_year_and_then_their_unseen_players(make_stage):
-    stage = make_stage(unlimited=True)
+def test_records_go_after_record_days_and_then_their_unseen_players(make_stage):
+    stage = make_stage(unlimited=True, record_days=365)
     player = stage.player()
     for _ in range(60):
         player.ok("resign", room=player.create(mode="practice"))

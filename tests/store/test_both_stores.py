@@ -10,6 +10,7 @@ from patternhall.server.rooms.recovery import load
 from patternhall.server.store import (
     bans,
     dailies,
+    leaderboards,
     leases,
     meta,
     name_search,
@@ -55,12 +56,12 @@ def test_a_name_stays_text(store, name):
     store.write(players.rename, ANN.id, name)
     assert store.read(players.find, ANN.id) == Player(ANN.id, name, False)
     assert store.read(players.names, [ANN.id, "nobody"]) == {ANN.id: name}
-    assert [each.player.id for each in store.read(name_search.search, name, 0)] == [ANN.id]
+    assert [each.player.id for each in store.read(name_search.search, name)] == [ANN.id]
 
 
 def test_both_sort_by_bytes_and_search_in_any_case(store):
     add_players(store, Player("a1", "Twin", False), Player("B2", "twin", True))
-    assert [each.player.id for each in store.read(name_search.search, "TWIN", 0)] == ["B2", "a1"]
+    assert [each.player.id for each in store.read(name_search.search, "TWIN")] == ["B2", "a1"]
 
 
 def test_tokens_and_links(store):
@@ -155,7 +156,9 @@ def test_a_result_reaches_history_ratings_and_the_record(store):
     assert store.read(read_finished, oldest.room, None, TODAY).record().result.winners == [0]
 
     def listed():
-        return [row.player for row in store.read(ratings.leaderboard, "pattern-king", False, 10)]
+        board = leaderboards.Leaderboard(store.sql, "pattern-king", False, {})
+        assert board.page(0, 1, BOB).own == next(iter(board.page(1, 1, BOB).standings), None)
+        return [row.player for row in board.page(0, 10, ANN).standings]
 
     assert listed() == [ANN, BOB]
     assert store.write(ratings.set_listed, ANN.id, "pattern-king", False)
@@ -172,12 +175,10 @@ def test_the_time_that_a_run_has_reached_only_rises(store):
 
 def test_h20_only_the_first_daily_attempt_is_ranked(store):
     add_players(store)
-    first, again, bobs = (
-        stored(store, dealt(player, "hidden-patterns", "daily")).head.code
-        for player in (ANN, ANN, BOB)
-    )
-    for player, room, time_ms in ((ANN, first, 50_000), (ANN, again, 1), (BOB, bobs, 40_000)):
+    for player, time_ms in ((ANN, 50_000), (ANN, 1), (BOB, 40_000)):
+        room = stored(store, dealt(player, "hidden-patterns", "daily")).head.code
         store.write(dailies.end, player.id, False, TODAY, room, time_ms, 40_000)
+        store.write(lambda sql: sql.execute("UPDATE rooms SET finished_ms = 1"))
     ranking = store.read(dailies.ranking, TODAY, False, 10)
     assert [(row.player, row.time_ms) for row in ranking] == [(BOB, 40_000), (ANN, 50_000)]
     assert store.read(dailies.attempt, ANN, TODAY).rank == 2
@@ -192,20 +193,23 @@ def test_pruning_finds_and_removes_what_is_old(store):
     store.commit(change(resigning(over)))
 
     def old(before_ms):
-        guests, _ = store.read(
-            pruning.unused_guests, pruning.Unseen(before_ms, before_ms), before_ms, (0, "")
-        )
-        finders = pruning.old_saved_games, pruning.old_records
-        return [*(store.read(find, before_ms) for find in finders), guests]
+        search, unseen = (pruning.START, before_ms), pruning.Unseen(before_ms, before_ms)
+        return [
+            *(store.read(pruning.old_rooms, *search, over, since(before_ms))[0] for over in (0, 1)),
+            store.read(pruning.unused_guests, *search, unseen)[0],
+        ]
+
+    def since(before_ms):
+        return pruning.Untouched(0, 0, before_ms, before_ms)
 
     assert old(NOW_MS) == [[], [], []]
     codes, later_ms = [saved.head.code, over.head.code], NOW_MS + 1
     assert old(later_ms) == [codes[:1], codes[1:], [BOB.id]]
     if isinstance(store.sql, SharedSql):
-        assert store.write(pruning.delete_rooms, codes, later_ms) == (0, [])
+        assert store.write(pruning.delete_rooms, codes, since(later_ms)) == (0, [])
         store.write(leases.release, "a", codes)
-    assert store.write(pruning.delete_rooms, codes, NOW_MS) == (0, [])
-    assert store.write(pruning.delete_rooms, codes, later_ms) == (2, [ANN.id, ANN.id])
+    assert store.write(pruning.delete_rooms, codes, since(NOW_MS)) == (0, [])
+    assert store.write(pruning.delete_rooms, codes, since(later_ms)) == (2, [ANN.id, ANN.id])
     assert (
         store.write(pruning.delete_guests, [ANN.id, BOB.id], pruning.Unseen(later_ms, later_ms))
         == 2

@@ -14,6 +14,7 @@ from patternhall.server.store import (
     credentials,
     meta,
     moderators,
+    name_index,
     ratings,
     reports,
     tournaments,
@@ -35,6 +36,7 @@ def old(tmp_path):
         passkey = credentials.Passkey("id", ANN.id, "https://a.example", b"\0key", 2**32 - 1)
         store.write(credentials.add_passkey, passkey, 1)
         store.write(moderators.add, ANN.id, 1)
+        store.write(name_index.add_batch)
         store.write(reports.add, "B2", ANN, "name", None, 1)
         store.write(audit_log.add, None, audit_log.Entry("grant", ANN.id), 1)
         store.write(blocks.add, ANN.id, "B2", 1)

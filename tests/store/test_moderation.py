@@ -4,7 +4,15 @@ import pytest
 
 from patternhall.protocol.errors import Refusal
 from patternhall.protocol.values import Player
-from patternhall.server.store import audit_log, bans, moderators, name_search, reports
+from patternhall.server.store import (
+    audit_log,
+    bans,
+    moderators,
+    name_index,
+    name_search,
+    players,
+    reports,
+)
 from tests.store.samples import ANN, BOB, NOW_MS, add_players
 
 SEARCHES = {
@@ -18,16 +26,53 @@ SEARCHES = {
     "राम": ["श्रीराम"],
     "ÁNN": ["Anna", "Joanné"],
     **{sign: ["a*?[%_\\.]^-b", "é*?[%_\\.]^-bb"] for sign in (*"*?[%_\\.]^-", "[%_\\.]")},
+    "a rather long name": ["Quite a rather long name"],
+    "a rather long game": [],
     "nobody": [],
 }
 
 
-def test_part_of_a_name_is_found_in_any_script_and_case(store):
+@pytest.mark.parametrize("indexed", [False, True])
+def test_part_of_a_name_is_found_in_any_script_and_case(store, indexed):
     names = sorted({name for found in SEARCHES.values() for name in found})
     add_players(store, *(Player(f"id{at}", name, False) for at, name in enumerate(names)))
+    if indexed:
+        store.write(name_index.add_batch)
+        assert store.read(name_index.waiting, 1) == []
     for typed, expected in {**SEARCHES, "id0": names[:1]}.items():
-        found = store.read(name_search.search, typed, NOW_MS)
+        found = store.read(name_search.search, typed)
         assert [each.player.name for each in found] == expected, typed
+
+
+def test_an_old_name_leaves_the_index_and_a_whole_name_leads_any_crowd(store):
+    add_players(store, ANN, BOB, *(Player(f"j{n}", "Joann", False) for n in range(250)))
+    store.write(players.rename, ANN.id, "Ann")
+    for _ in range(6):
+        store.write(name_index.add_batch)
+    found = store.read(name_search.search, "ann")
+    assert (len(found), found[0].player.id) == (100, ANN.id)
+    store.write(players.rename, ANN.id, "Zed")
+    store.write(players.delete, BOB.id)
+    assert [each.id for each in store.read(name_search.offered, "zed", "j1")] == [ANN.id]
+    indexed = store.read(lambda sql: sql.execute("SELECT player FROM name_parts").fetchall())
+    assert not {(ANN.id,), (BOB.id,)} & set(indexed)
+
+
+def test_every_reason_is_shown_and_one_reporter_counts_once_for_the_order(store):
+    cy = Player("c3", "Cy", False)
+    add_players(store, ANN, BOB, cy)
+    for at, reason in enumerate(("cheating", "stalling", "stalling")):
+        store.write(reports.add, ANN.id, BOB, reason, None, NOW_MS + at)
+    for at in range(3, 12):
+        renamed = Player(BOB.id, f"Rude {at}", False)
+        store.write(reports.add, ANN.id, renamed, "name", None, NOW_MS + at)
+    for reporter in (ANN, BOB):
+        store.write(reports.add, reporter.id, cy, "other", None, NOW_MS)
+    first, second = store.read(reports.reported, 0, 9)
+    assert (first.player, first.total, second.total) == (cy, 2, 7)
+    assert [each.reason for each in second.reports] == [*["name"] * 3, "stalling", "cheating"]
+    store.write(players.delete, ANN.id)
+    assert [(each.player, each.total) for each in store.read(reports.reported, 0, 9)] == [(cy, 1)]
 
 
 def test_bans_end_hold_networks_and_are_bounded(store, monkeypatch):

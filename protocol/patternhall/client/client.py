@@ -25,12 +25,15 @@ from patternhall.protocol.challenges import (
     ChallengeEnded,
     Decline,
 )
+from patternhall.protocol.moderation import FindPlayers, FoundPlayers
 from patternhall.protocol.presence import (
     LeaveOnline,
     Online,
     OnlineChanged,
     OnlinePage,
+    Opponents,
     Queued,
+    RecentOpponents,
     Unqueued,
 )
 from patternhall.protocol.pushes import LobbyChanged, PlayerRenamed, Update
@@ -49,13 +52,15 @@ async def connect(
     bot: bool = True,
     token: str | None = None,
     token_file: str | os.PathLike[str] | None = None,
+    link: str | None = None,
     patience: float = 120,
     on_notice: Callable[[Notice], object] | None = None,
 ) -> AsyncIterator["Client"]:
     """Say hello to the server at `url`, by default $PATTERNHALL_URL or the local one.
 
-    With `token`, or a `token_file` used before, you are the same player again. `patience` is
-    how many seconds to spend on reconnecting, or on waiting out a limit, before raising.
+    With `token`, or a `token_file` used before, you are the same player again. Without one, a
+    `link` or recovery code makes you its player. `patience` is how many seconds to spend on
+    reconnecting, or on waiting out a limit, before raising.
     """
     url = url or os.environ.get("PATTERNHALL_URL") or DEFAULT_URL
     file = None if token_file is None else TokenFile(Path(token_file).expanduser(), url)
@@ -63,14 +68,16 @@ async def connect(
     if not saved and os.environ.get("PATTERNHALL_ROOM"):
         # Tools that set the room run servers that are thrown away, and their tokens with them.
         file = None
-    client = Client(url, requests.Hello(name, bot, token or saved), patience, file, on_notice)
+    key = secrets.token_hex(20) if link else None  # So that a lost reply does not use the link up.
+    hello = requests.Hello(name, bot, token or saved, link, key)
+    client = Client(url, hello, patience, file, on_notice)
     if file and not token:
         client._reconnector.next_token = file.read_next()
     try:
         try:
             await client._reconnector.connection()
         except Refused as refusal:
-            if refusal.code == "bad_token" and file and not token:
+            if refusal.code == "bad_token" and file and saved and not token:
                 advice = f"the server does not know the token in {file.path}: remove its line"
                 raise Refused(refusal.code, advice) from None
             raise
@@ -172,6 +179,16 @@ class Client:
         """
         key = secrets.token_hex(16)
         return await self._enter(Challenge(player_id, game, dict(options or {}), key))
+
+    async def find_players(self, name: str) -> list[Player]:
+        """Find players whom you can challenge, online or not, by a part of their name."""
+        page: FoundPlayers = await self.request(FindPlayers(name))
+        return page.players
+
+    async def recent_opponents(self) -> list[Player]:
+        """List those whom you last played and can challenge, the latest first."""
+        page: Opponents = await self.request(RecentOpponents())
+        return page.players
 
     async def challenges(self) -> AsyncIterator[Challenged]:
         """Allow challenges, and give each open one once. Answer it with `join` or `decline`."""

@@ -6,6 +6,7 @@ from msgspec import Meta
 
 from patternhall.protocol.replies import Ok
 from patternhall.protocol.requests import Request
+from patternhall.protocol.values import Player, Word
 
 Base64 = Annotated[str, Meta(max_length=4096, pattern="^[A-Za-z0-9_-]+$")]
 """In base64url, without padding."""
@@ -14,6 +15,12 @@ CredentialId = Annotated[str, Meta(max_length=1364, pattern="^[A-Za-z0-9_-]+$")]
 
 class Account(Request, tag="account", frozen=True):
     """Whether you have a recovery code and passkeys. Reply: AccountPage."""
+
+
+class Identify(Request, tag="identify", frozen=True):
+    """Whom a token, link or recovery code signs in. A link is not used up. Reply: Identified."""
+
+    code: Word
 
 
 class RecoveryCode(Request, tag="recovery_code", frozen=True):
@@ -48,6 +55,12 @@ class AccountPage(Ok, tag="ok", frozen=True):
     passkeys: list[str]
 
 
+class Identified(Ok, tag="ok", frozen=True):
+    player: Player
+    played: bool
+    """Whether they have a game, rating, tournament or role."""
+
+
 class NewRecoveryCode(Ok, tag="ok", frozen=True):
     code: str
 
@@ -57,6 +70,6 @@ class NewPasskeyChallenge(Ok, tag="ok", frozen=True):
 
 
 class PasskeyToken(Ok, tag="ok", frozen=True):
-    """A token for a `hello` on another connection. This one stays who it was."""
+    """A token for a `hello`. The connection stays who it was."""
 
     token: str

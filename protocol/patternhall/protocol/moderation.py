@@ -25,7 +25,7 @@ class Bulletin(Tagged, tag="bulletin", frozen=True):
 
 
 class Report(Request, tag="report", frozen=True):
-    """Tell the moderators of a player, in place of your earlier report of them. Reply: Ok."""
+    """Tell the moderators of a player. Reply: Ok."""
 
     player: Text
     reason: Complaint
@@ -52,17 +52,14 @@ class BlockList(Ok, tag="ok", frozen=True):
     players: list[Player]
 
 
-# The rest are for moderators.
-
-
 class FindPlayers(Request, tag="find_players", frozen=True):
-    """Moderators: find players by part of a name, or by a whole id. Reply: FoundPlayers."""
+    """Find players by part of a name, or by a whole id. Reply: FoundPlayers."""
 
     name: Text
 
 
 class FoundPlayer(Struct, frozen=True):
-    """A player whom a search found.
+    """A player whom a search found, as a moderator sees them.
 
     `addresses` are those of the player's open connections. They are not stored.
     """
@@ -75,7 +72,13 @@ class FoundPlayer(Struct, frozen=True):
 
 
 class FoundPlayers(Ok, tag="ok", frozen=True):
+    """`players` are those whom you can challenge. `found` is empty unless you moderate."""
+
+    players: list[Player]
     found: list[FoundPlayer]
+
+
+# The rest are for moderators.
 
 
 class RenamePlayer(Request, tag="rename_player", frozen=True):
@@ -175,7 +178,7 @@ class FiledReport(Struct, frozen=True):
 
 
 class ReportedPlayer(Struct, frozen=True):
-    """A player and the reports of them. `reports` holds the latest five of `total`."""
+    """A player and the reports of them. `reports` holds five of `total`, with every reason."""
 
     player: Player
     total: int

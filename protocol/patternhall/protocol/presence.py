@@ -27,6 +27,14 @@ class PublicProfile(Request, tag="public_profile", frozen=True):
     player: Word
 
 
+class RecentOpponents(Request, tag="recent_opponents", frozen=True):
+    """Those whom you last played and can challenge, the latest first. Reply: Opponents."""
+
+
+class Opponents(Ok, tag="ok", frozen=True):
+    players: list[Player]
+
+
 class PublicGame(Struct, frozen=True):
     room: str
     game: str

@@ -37,7 +37,7 @@ class Close(IntEnum):
     TRY_LATER = 1013
     """Too many connections. The reason names the limit."""
     SIGNED_OUT = 4001
-    """The token was replaced or the player deleted. Do not come back with it."""
+    """The token was revoked or the player deleted. Do not come back with it."""
     BANNED = 4003
 
 
@@ -144,7 +144,11 @@ class Standing(Struct, frozen=True, omit_defaults=True):
 
 
 class LeaderboardPage(Ok, tag="ok", frozen=True):
+    """One page of a leaderboard. `own` is your row on any page of it, and `total` counts all."""
+
     standings: list[Standing]
+    total: int
+    own: Standing | None
 
 
 class DailyTime(Struct, frozen=True):

@@ -8,6 +8,8 @@ from patternhall.protocol.catalogue import Action
 from patternhall.protocol.values import Count, Integer, Tagged, Word
 
 PageSize = Annotated[int, Meta(ge=1, le=100)]
+Place = Annotated[int, Meta(ge=0, le=100_000)]
+"""How many rows of a ranking come before a page."""
 TOKEN_PATTERN = "[A-Za-z0-9_-]{32,128}"
 
 
@@ -26,6 +28,8 @@ class Hello(Request, tag="hello", frozen=True):
     bot: bool = False
     token: str | None = None
     link: Word | None = None
+    key: Annotated[str, Meta(pattern=f"^{TOKEN_PATTERN}$")] | None = None
+    """A secret of your own, with which the same `link` may be sent again after a lost reply."""
 
 
 class Ping(Request, tag="ping", frozen=True):
@@ -141,6 +145,7 @@ class Leaderboard(Request, tag="leaderboard", frozen=True):
     game: Word
     bots: bool = False
     limit: PageSize = 20
+    start: Place = 0
 
 
 class Daily(Request, tag="daily", frozen=True):
@@ -149,6 +154,7 @@ class Daily(Request, tag="daily", frozen=True):
     day: Word | None = None
     bots: bool = False
     limit: PageSize = 20
+    start: Place = 0
 
 
 class Replay(RoomRequest, tag="replay", frozen=True):

@@ -20,7 +20,7 @@ from patternhall.cli.flag_types import positive_integer
 from patternhall.protocol.errors import Refusal
 from patternhall.server.adapters.db.sqlite import open_to_read
 from patternhall.server.adapters.extra import cluster_extra
-from patternhall.server.base.clock import DAY_MS, iso_time
+from patternhall.server.base.clock import DAY_MS, iso_time, utc_day
 from patternhall.server.base.spreadsheet import Cell, Moment, csv_lines
 from patternhall.server.config.load import data_folder
 from patternhall.server.config.settings import Settings
@@ -31,7 +31,6 @@ from patternhall.server.store.interface import Sql
 
 GAME_COLUMNS = ("room", "finished_utc", "game", "mode", "ending", "assisted", "seats")
 SEAT_COLUMNS = ("name", "id", "kind", "score", "won")
-NO_DAILY_IS_SECRET = "9999-12-31"
 
 
 def configure_stats(tool: ArgumentParser) -> None:
@@ -72,7 +71,7 @@ def export(settings: Settings, arguments: Namespace) -> None:
 def _records(sql: Sql, period: tuple[int, int]) -> Iterator[bytes]:
     for game in statistics.finished_games(sql, *period):
         try:
-            record = read_finished(sql, game.room, None, NO_DAILY_IS_SECRET).record()
+            record = read_finished(sql, game.room, None, utc_day(period[1])).record()
         except Refusal as refusal:
             print(f"patternhall: room {game.room} is left out: {refusal}", file=sys.stderr)
         else:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from patternhall.server.accounts.admin import LinkCommand
 from patternhall.server.accounts.credentials import Credentials
+from patternhall.server.accounts.devices import Devices
 from patternhall.server.accounts.identity import Identity
 from patternhall.server.admin.dispatch import AdminDispatch
 from patternhall.server.admin.server import ServerCommands
@@ -42,6 +43,7 @@ from patternhall.server.moderation.admin_players import PlayerCommands
 from patternhall.server.moderation.admin_tournaments import TournamentCommands
 from patternhall.server.moderation.bulletin import BulletinBoard
 from patternhall.server.moderation.complaints import Complaints
+from patternhall.server.moderation.directory import Directory
 from patternhall.server.moderation.moderators import Moderators
 from patternhall.server.moderation.powers import Powers
 from patternhall.server.players.name_policy import NamePolicy
@@ -116,6 +118,7 @@ class App:
         self.retention = Retention(context, self.rooms, self.connections)
         Replication(context, self.peers, self.notices)
 
+        self.rooms.added.listen(self.retention.room_opened)
         services.listed.listen(self.lobby.publish)
         self.notices.told.listen(self.connections.hear)
         self.notices.relayed.listen(self.connections.hear_relayed)
@@ -133,6 +136,9 @@ class App:
 
         self.dispatch = Dispatch(context, self.router, self.rooms, self.lobby, self.connections)
         self.admin = AdminDispatch(AdminFanout(context, self.peers, lambda m: self.admin.look(m)))
+        self.addresses = Addresses(self.connections, self.admin.fanout)
+        self.directory = Directory(context, self.addresses)
+        self.notices.told.listen(self.directory.hear)
         self._add_handlers()
         self._add_admin_commands()
         self._add_moderation()
@@ -155,6 +161,7 @@ class App:
         await self.node.start()
         self.tournaments.runner.start()
         await self.retention.start()
+        self.directory.index_names()
         self.bulletin.refresh()
 
     def drain(self, draining: bool) -> None:
@@ -187,12 +194,23 @@ class App:
 
     def _add_handlers(self) -> None:
         context, router, admission = self.context, self.router, self.admission
+        devices = Devices(context, self.connections, self.notices)
         for handlers in (
-            Identity(context, self.connections, router, self.matchmaker, self.notices, self.names),
+            Identity(
+                context,
+                self.connections,
+                router,
+                self.matchmaker,
+                self.notices,
+                self.names,
+                devices,
+                self.directory.note_new_name,
+            ),
+            self.directory,
             Matchmaking(context, admission, router, self.lobby, self.matchmaker),
             Presence(self.roster, self.online),
             Challenging(context, admission, router, self.challenges, self.roster),
-            Credentials(context),
+            Credentials(context, devices),
             Rankings(context),
             TournamentRequests(
                 context, self.tournaments.runner, self.tournaments.followers, self.names
@@ -210,10 +228,10 @@ class App:
             commands.register(self.admin)
 
     def _add_moderation(self) -> None:
-        context, addresses = self.context, Addresses(self.connections, self.admin.fanout)
+        context, addresses = self.context, self.addresses
         powers = Powers(context, self.router, self.notices, self.names, self.tournaments.runner)
         Complaints(context, self.router, self.challenges).register(self.dispatch)
-        Moderators(context, powers, addresses).register(self.dispatch)
+        Moderators(context, powers).register(self.dispatch)
         PlayerCommands(context, self.connections, powers, addresses).register(self.admin)
         TournamentCommands(context, self.tournaments.runner, powers).register(self.admin)
         addresses.register(self.admin)

@@ -1,6 +1,6 @@
 """The hourly round that applies the retention settings."""
 
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Awaitable, Callable, Container, Iterable
 from contextlib import suppress
 from functools import partial
 
@@ -25,9 +25,16 @@ FIRST_SECONDS = 60
 EVERY_SECONDS = 3600
 JUMP_DAYS = 8
 """A longer step of the clock is a jump. A server that runs once a week makes none."""
+NEVER_STARTED_DAYS = 30
+NO_PERSON_DAYS = 365
+RENEW_SECONDS = 1
 RECHECK_ROUNDS = 30 * 24
-"""Each guest is looked at on turning old, and when a game of theirs is deleted. For the few who
-lose their last reason to be kept in another way, all are looked at again after this many rounds."""
+"""Each guest and room is looked at on turning old, and a guest also when a game of theirs is
+deleted. For the few that lose their last reason to be kept in another way, all are looked at again
+after this many rounds."""
+
+Find = Callable[..., tuple[list[str], pruning.Cursor | None]]
+"""Reads on from `after`, and gives what is to be deleted and where it stopped."""
 
 
 class Retention:
@@ -35,8 +42,10 @@ class Retention:
         self._context, self._rooms, self._connections = context, rooms, connections
         self._alarm = Alarm(context.clock, lambda: context.spawn(self._round()))
         self._rounds = 0
-        self._checked: dict[int, pruning.Cursor] = {}
-        """For each age in `Unseen`, how far the players who have reached it were looked at."""
+        self._checked: dict[str, pruning.Cursor] = {}
+        """For each of the searches, how far it has looked."""
+        self._opened: set[str] = set()
+        self._renewal = Alarm(context.clock, lambda: context.spawn(self._renew()))
 
     async def start(self) -> None:
         """Note the time in the store, and schedule the first round.
@@ -49,6 +58,22 @@ class Retention:
 
     def stop(self) -> None:
         self._alarm.cancel()
+        self._renewal.cancel()
+
+    def room_opened(self, code: str) -> None:
+        """Have a saved game's days start again, with those of the rooms opened around it."""
+        if self._context.settings.saved_game_days:
+            self._opened.add(code)
+            self._renewal.ring_by(self._context.clock.now() + RENEW_SECONDS)
+
+    async def _renew(self) -> None:
+        context, codes = self._context, sorted(self._opened)
+        self._opened.clear()
+        renew = partial(pruning.renew, codes=codes, wall_ms=context.clock.wall_ms())
+        try:
+            await write(context.store, renew)
+        except Refusal:
+            self._opened.update(codes)  # The next round or opening tries again.
 
     async def _round(self) -> None:
         settings = self._context.settings
@@ -59,22 +84,29 @@ class Retention:
         with suppress(Refusal):  # The store is down, and the next round catches up.
             calendar = await self._read_clock()
             await self._mark_seen()
-            unseen = pruning.Unseen(
-                calendar.before(settings.guest_days * DAY_MS),
-                calendar.before(max(settings.guest_days, settings.record_days) * DAY_MS),
+            if self._opened:
+                await self._renew()
+
+            def before(days: int | None) -> int:
+                return calendar.before(days * DAY_MS) if days else 0
+
+            guest_ms, record_ms = before(settings.guest_days), before(settings.record_days)
+            unseen = pruning.Unseen(guest_ms, min(guest_ms, record_ms))
+            untouched = pruning.Untouched(
+                before(NEVER_STARTED_DAYS),
+                before(NO_PERSON_DAYS),
+                record_ms,
+                before(settings.saved_game_days),
             )
-            for kind, find, days in (
-                ("record", pruning.old_records, settings.record_days),
-                ("saved_game", pruning.old_saved_games, settings.saved_game_days),
-            ):
-                await self._prune_rooms(kind, find, calendar.before(days * DAY_MS), unseen)
-            await self._prune_tournaments(calendar.before(settings.record_days * DAY_MS), unseen)
+            await self._prune_rooms(untouched, unseen)
+            await self._prune_tournaments(record_ms, unseen)
             await self._prune_guests(unseen)
-            await self._prune_moderation(calendar)
+            await self._prune_moderation(record_ms, calendar.before(reports.KEPT_MS))
 
     async def _read_clock(self) -> Calendar:
         settings, now_ms = self._context.settings, self._context.clock.wall_ms()
-        days = min(JUMP_DAYS, settings.guest_days, settings.record_days, settings.saved_game_days)
+        ages = JUMP_DAYS, settings.guest_days, settings.record_days, settings.saved_game_days
+        days = min(filter(None, ages))
 
         def work(sql: Sql) -> tuple[Calendar, Calendar]:
             before = meta.calendar(sql, now_ms)
@@ -91,29 +123,38 @@ class Retention:
         """Mark everyone connected here as seen, long before any node could think them gone."""
         now_ms = self._context.clock.wall_ms()
         connected = sorted({session.player.id for session in self._connections})
+        tokens = sorted({session.token_hash for session in self._connections})
 
         def work(sql: Sql) -> None:
             players.mark_all_seen(sql, connected, now_ms, unless_since_ms=now_ms - DAY_MS // 2)
+            players.mark_all_used(sql, tokens, now_ms, unless_since_ms=now_ms - DAY_MS // 2)
             places.forget_uncollected(sql, now_ms)
 
         await write(self._context.store, work)
 
-    async def _prune_rooms(
-        self,
-        kind: str,
-        find: Callable[[Sql, int], list[str]],
-        before_ms: int,
-        unseen: pruning.Unseen,
+    async def _prune_rooms(self, untouched: pruning.Untouched, unseen: pruning.Unseen) -> None:
+        by_setting = {"record": untouched.record_ms, "saved_game": untouched.saved_game_ms}
+        for kind, own_ms in by_setting.items():
+            self._checked.pop(kind, None)  # What a setting spared last time may be due by now.
+            find = partial(pruning.old_rooms, finished=kind == "record", untouched=untouched)
+            delete = partial(self._delete_rooms, kind=kind, untouched=untouched, unseen=unseen)
+            for search, before_ms in (
+                (kind, own_ms),
+                (f"{kind} never started", untouched.never_started_ms),
+                (f"{kind} with no person", untouched.no_person_ms),
+            ):
+                await self._search(search, partial(find, before_ms=before_ms), delete)
+
+    async def _delete_rooms(
+        self, codes: list[str], kind: str, untouched: pruning.Untouched, unseen: pruning.Unseen
     ) -> None:
-        store = self._context.store
-        while not self._context.lifecycle.stopping:
-            old = await store.read(lambda sql: find(sql, before_ms))
-            codes = [code for code in old if code not in self._rooms]
-            delete = partial(pruning.delete_rooms, codes=codes, before_ms=before_ms)
-            deleted, members = await write(store, delete) if codes else (0, [])
-            if not deleted:
-                return
-            self._context.metrics.pruned.labels(kind).inc(deleted)
+        context = self._context
+        while codes and not context.lifecycle.stopping:
+            some, codes = codes[: pruning.BATCH], codes[pruning.BATCH :]
+            idle = [code for code in some if code not in self._rooms and code not in self._opened]
+            delete = partial(pruning.delete_rooms, codes=idle, untouched=untouched)
+            deleted, members = await write(context.store, delete)
+            context.metrics.pruned.labels(kind).inc(deleted)
             await self._delete_guests(members, unseen)
 
     async def _prune_tournaments(self, before_ms: int, unseen: pruning.Unseen) -> None:
@@ -123,26 +164,30 @@ class Retention:
             context.metrics.pruned.labels("tournament").inc(len(codes))
             await self._delete_guests(members, unseen)
 
-    async def _prune_moderation(self, calendar: Calendar) -> None:
-        log_ms = calendar.before(self._context.settings.record_days * DAY_MS)
-
+    async def _prune_moderation(self, log_ms: int, reports_ms: int) -> None:
         def work(sql: Sql) -> None:
             audit_log.forget_old(sql, log_ms)
-            reports.forget_old(sql, calendar.before(reports.KEPT_MS))
+            reports.forget_old(sql, reports_ms)
 
         if not self._context.lifecycle.stopping:
             await write(self._context.store, work)
 
     async def _prune_guests(self, unseen: pruning.Unseen) -> None:
-        for age, before_ms in enumerate(unseen):
-            find = partial(pruning.unused_guests, unseen=unseen, before_ms=before_ms)
-            while not self._context.lifecycle.stopping:
-                after = self._checked.get(age, (0, ""))
-                unused, checked = await self._context.store.read(partial(find, after=after))
-                if checked is None:
-                    break
-                await self._delete_guests(unused, unseen)
-                self._checked[age] = checked
+        for search, before_ms in unseen._asdict().items():
+            find = partial(pruning.unused_guests, before_ms=before_ms, unseen=unseen)
+            await self._search(search, find, partial(self._delete_guests, unseen=unseen))
+
+    async def _search(
+        self, name: str, find: Find, delete: Callable[[list[str]], Awaitable[None]]
+    ) -> None:
+        """Go on with a search from where it last stopped, and delete what it finds."""
+        while not self._context.lifecycle.stopping:
+            after = self._checked.get(name, pruning.START)
+            found, checked = await self._context.store.read(partial(find, after=after))
+            if checked is None:
+                return
+            await delete(found)
+            self._checked[name] = checked
 
     async def _delete_guests(self, player_ids: Iterable[str], unseen: pruning.Unseen) -> None:
         context, left = self._context, sorted(set(player_ids))

@@ -15,7 +15,7 @@ def stored_players(stage):
 
 
 def sign_in(stage, passkey):
-    guest = stage.player()
+    guest = stage.connect()
     return guest.ask("use_passkey", **passkey.get(challenge_for(guest)))
 
 
@@ -118,6 +118,77 @@ def test_a_passkey_answers_one_challenge_at_its_own_origin_with_its_own_key(stag
     assert guest.error("use_passkey", **late) == "illegal"
     passkey.key = Authenticator().key
     assert sign_in(stage, passkey)["code"] == "bad_token"
+
+
+def test_a_passkey_needs_no_guest_and_has_ten_minutes(stage):
+    owner, nobody, dawdler = stage.player(), stage.connect(), stage.connect()
+    passkey = Authenticator().add_for(owner)
+    admin(stage, "pause-guests")
+    answer = passkey.get(challenge_for(nobody))
+    challenge_for(dawdler)
+    stage.clock.advance(590)
+    assert nobody.hello(token=nobody.ok("use_passkey", **answer)["token"]).id == owner.id
+    challenge_for(dawdler)
+    stage.clock.advance(20)
+    assert stage.metric("limit_hits_total", limit="hello_seconds") == 1
+
+
+@pytest.mark.parametrize("origins", [(), ("https://games.example.org:8443",)])
+def test_a_passkey_outlives_a_falling_count_and_a_new_port(make_stage, origins):
+    stage = make_stage(allowed_origins=origins)
+    passkey = Authenticator().add_for(stage.player())
+    for passkey.uses, port in ((9, ""), (3, ":8443")):
+        passkey.origin = f"https://games.example.org{port}"
+        assert sign_in(stage, passkey)["type"] == "ok"
+    passkey.origin = "https://games.example.org:9"
+    assert sign_in(stage, passkey)["type"] == ("error" if origins else "ok")
+
+
+def test_a_link_with_a_key_survives_a_lost_reply_and_serves_nobody_else(stage):
+    owner = stage.player()
+    link = owner.ok("link")["link"]
+    assert stage.player().ok("identify", code=link)["player"]["id"] == owner.id
+    lost, again = (stage.player(link=link, key=CHOSEN) for _ in range(2))
+    assert (again.id, again.token) == (owner.id, lost.token)
+    for other in ({}, {"key": CHOSEN * 2}):
+        assert stage.connect().error("hello", link=link, **other) == "bad_token"
+    owner.ok("replace_token")
+    assert stage.connect().error("hello", link=link, key=CHOSEN) == "bad_token"
+
+
+def test_codes_are_read_as_people_paste_them(make_stage):
+    stage = make_stage(wrong_codes_per_minute=5)
+    owner, other = stage.player(), stage.player()
+    code, room = owner.ok("recovery_code")["code"], owner.create()
+    for typed in (
+        code.replace("-", "\u2013") + ".",
+        f"\u200b\u201c{code}\u201d",
+        "".join(chr(ord(letter) + 0xFEE0) for letter in code),
+        f"<https://example.org/t/#/link/{code}>",
+    ):
+        assert stage.player(link=typed).id == owner.id
+    assert other.ok("watch", room=f"https://example.org/r/{room.lower()}?via=chat")["room"] == room
+    found = [other.ok("identify", code=each) for each in (code, other.token)]
+    assert [(it["player"]["id"], it["played"]) for it in found] == [(owner.id, 1), (other.id, 0)]
+    assert other.error("identify", code=CHOSEN) == "bad_token"
+    assert {other.error("identify", code="2" * 12) for _ in range(9)} == {"bad_token", "limit"}
+
+
+def test_one_device_too_many_signs_out_the_longest_unused(make_stage):
+    stage = make_stage(unlimited=True)
+    daily = stage.player()
+    code = daily.ok("recovery_code")["code"]
+    talking, unused, *others = (stage.player(link=code) for _ in range(19))
+    daily.close()
+    stage.clock.advance(60)
+    come_back(stage, daily).close()
+    talking.ok("ping")
+    stage.clock.advance(1)
+    stage.player(link=code)
+    assert stage.connect().error("hello", token=unused.token) == "bad_token"
+    assert unused.closed[0] == 4001
+    for device in (daily, talking, *others):
+        assert come_back(stage, device).id == daily.id
 
 
 def test_a_passkeys_id_cannot_be_taken_over(stage):

@@ -79,12 +79,18 @@ def test_a_streak_counts_days_in_a_row_and_waits_for_today(stage):
     assert streaks == [1, 2, 2, 0, 1]
 
 
-def test_h20_answers_seen_in_a_second_attempt_cannot_be_ranked_in_the_first(stage):
+def test_h20_asking_for_the_daily_returns_to_the_unfinished_first_attempt(stage):
     player = stage.player()
-    first, second = player.create(mode="daily"), player.create(mode="daily")
-    player.act(second, "give_up")
-    assert run_board(stage, player, first, 2)["result"]["winners"] == [0]
-    assert player.ok("daily")["ranking"] == []
+    player.act(yesterdays := player.create(mode="daily"), "give_up")
+    stage.clock.advance(DAY)
+    laptop, phone = come_back(stage, player), come_back(stage, player)
+    asked = [each.send("create", game="hidden-patterns", mode="daily") for each in (laptop, phone)]
+    first = laptop.reply(asked[0])["room"]
+    assert phone.reply(asked[1])["room"] == first == phone.create(mode="daily", key="another")
+    assert phone.error("rematch", room=yesterdays) == "illegal"
+    run_board(stage, laptop, first, 2)
+    assert laptop.ok("daily")["attempt"]["rank"] == 1
+    assert laptop.create(mode="daily") != first
 
 
 def test_an_old_day_keeps_its_streak_and_the_history_marks_later_attempts(stage):

@@ -26,7 +26,6 @@ def turned_away(stage, address="192.0.2.1", **hello):
 
 def every_request(player_id, room, tournament=""):
     return {
-        "find_players": {"name": "a"},
         "bans": {},
         "reports": {},
         "moderation_log": {},
@@ -53,7 +52,7 @@ def test_the_role_is_checked_on_every_request_and_every_operation_is_logged(stag
     cup = troll.ok("create_tournament", title="Rude", game=KING, format="swiss")
     requests = every_request(troll.id, played, cup["tournament"])
     tags = {request.__struct_config__.tag for request in moderation.REPLIES}
-    assert tags - requests.keys() == {"report", "block", "unblock", "blocks"}
+    assert tags - requests.keys() == {"report", "block", "unblock", "blocks", "find_players"}
 
     changes = stage.database.total_changes
     for kind, fields in requests.items():
@@ -294,3 +293,13 @@ def test_an_unknown_player_gets_one_error_everywhere(moderator):
     }.items():
         assert moderator.error(request, player=nobody, **fields) == "no_player", request
     assert moderator.error("ban", subject=nobody) == "no_player"
+
+
+def test_a_ban_ends_only_the_games_against_players(stage):
+    troll, rival = stage.player(), stage.player()
+    saved = {troll.create(KING, "high-score"), troll.create(KING, "duel", seats=["me", "ai:easy"])}
+    rival.ok("join", room=troll.create(KING, "duel"))
+    troll.create()
+    admin(stage, "ban", subject=troll.id, **{"for": "1m"})
+    stage.clock.advance(61)
+    assert set(stage.player(token=troll.token).welcome["rooms"]) == saved

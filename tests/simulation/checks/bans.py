@@ -18,7 +18,9 @@ class Bans(Check):
             self._lifted_at[subject] = self.observed.now()
         elif kind == "ban" and command.succeeded:
             self._banned[subject] = Notice(command.server, self.observed.now())
-            check_gave_up_rooms("ban", self.observed, subject, command.given_at)
+            check_gave_up_rooms(
+                "ban", self.observed, subject, command.given_at, against_players=True
+            )
 
     def replied(self, asked, reply):
         transcript, request = asked.transcript, asked.request

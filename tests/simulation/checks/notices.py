@@ -21,9 +21,12 @@ class Notice(NamedTuple):
         return self.server.running and self.at + observed.lag <= observed.now()
 
 
-def check_gave_up_rooms(check, observed, player, since):
+def check_gave_up_rooms(check, observed, player, since, against_players=False):
     """Checks that no room has waited for the player ever since they were to be removed."""
     for log in observed.logs.values():
         existed = log.snapshots[0].stored_at < since
+        seats = log.state.head.seats
+        if against_players and all(who and (who.level or who.id == player) for who in seats):
+            continue
         if existed and all(log.waits_for(player, state) for state in log.states_since(since)):
             raise Violation(check, f"{log.code} still waits for {player}")

@@ -1,6 +1,8 @@
 """Ways back to a player whose token is lost: a recovery code, and passkeys."""
 
+import re
 from dataclasses import dataclass, field
+from math import inf
 from textwrap import wrap
 from weakref import WeakKeyDictionary
 
@@ -9,14 +11,17 @@ from webauthn.helpers import bytes_to_base64url
 from patternhall.protocol import account as ask
 from patternhall.protocol.account import (
     AccountPage,
+    Identified,
     NewPasskeyChallenge,
     NewRecoveryCode,
     PasskeyToken,
 )
 from patternhall.protocol.errors import Refusal
 from patternhall.protocol.replies import Ok
+from patternhall.protocol.requests import TOKEN_PATTERN
 from patternhall.server.accounts import passkeys
 from patternhall.server.accounts.account_change import change_account
+from patternhall.server.accounts.devices import Devices
 from patternhall.server.base import ids
 from patternhall.server.context import Context
 from patternhall.server.sessions.dispatch import Dispatch
@@ -27,11 +32,13 @@ from patternhall.server.store.interface import Sql, write
 CHALLENGE_SECONDS = 600
 PASSKEY_COST = 10
 """In queries. Checking a signature holds the reactor far longer than a look-up does."""
+_SPENT = b"", -inf
 
 
 @dataclass(frozen=True)
 class Credentials:
     context: Context
+    devices: Devices
     _challenges: WeakKeyDictionary[Session, tuple[bytes, float]] = field(
         default_factory=WeakKeyDictionary
     )
@@ -41,6 +48,7 @@ class Credentials:
         dispatch.add(
             {
                 ask.Account: self.account,
+                ask.Identify: self.identify,
                 ask.RecoveryCode: self.recovery_code,
                 ask.PasskeyChallenge: self.passkey_challenge,
                 ask.AddPasskey: self.add_passkey,
@@ -56,6 +64,25 @@ class Credentials:
             return AccountPage(has_code, credentials.passkey_ids(sql, player_id))
 
         reply(await session.query(work))
+
+    async def identify(self, session: Session, request: ask.Identify, reply: Reply) -> None:
+        code, now_ms = ids.tidy(request.code), self.context.clock.wall_ms()
+        is_token = re.fullmatch(TOKEN_PATTERN, request.code) is not None
+
+        def work(sql: Sql) -> Identified | None:
+            player = (
+                players.by_token(sql, ids.hashed(request.code))[0]
+                if is_token
+                else players.link_holder(sql, ids.hashed(code), now_ms)
+            )
+            return Identified(player, players.has_played(sql, player.id)) if player else None
+
+        # Nobody can guess a token, so only a wrong link counts as a guess.
+        identified = await session.query(work, code=None if is_token else code)
+        if identified is None:
+            self.context.rates.wrong_codes.charge(session.address)
+            raise players.wrong_link()
+        reply(identified)
 
     async def recovery_code(
         self, session: Session, request: ask.RecoveryCode, reply: Reply
@@ -74,6 +101,8 @@ class Credentials:
     async def passkey_challenge(
         self, session: Session, request: ask.PasskeyChallenge, reply: Reply
     ) -> None:
+        if session not in self._challenges:  # Only once, or a nobody could stay for ever.
+            session.wait_for_hello(CHALLENGE_SECONDS)
         challenge = self.context.rng.randbytes(32)
         self._challenges[session] = challenge, self.context.clock.now() + CHALLENGE_SECONDS
         reply(NewPasskeyChallenge(bytes_to_base64url(challenge)))
@@ -94,7 +123,9 @@ class Credentials:
         passkey = await session.query(lambda sql: credentials.find_passkey(sql, request.credential))
         if passkey is None:
             raise passkeys.wrong_passkey()
-        sign_count = passkeys.check_use(request, challenge, passkey)
+        sign_count = passkeys.check_use(
+            request, challenge, passkey, context.settings.allowed_origins
+        )
         token, now_ms = ids.new_token(context.rng), context.clock.wall_ms()
         address = session.address
 
@@ -105,12 +136,14 @@ class Credentials:
             players.add_device(sql, passkey.player, ids.hashed(token), now_ms)
 
         await write(context.store, work)
+        await self.devices.make_room_for(passkey.player, ids.hashed(token))
         reply(PasskeyToken(token))
 
     def _take_challenge(self, session: Session) -> bytes:
         """Take the connection's passkey challenge, and pay for one try at it. Raises Refusal."""
-        self.context.rates.queries.spend(session.player.id, PASSKEY_COST)
-        challenge, lapses_at = self._challenges.pop(session, (None, 0.0))
-        if challenge is None or lapses_at < self.context.clock.now():
+        self.context.rates.queries.spend(session.payer, PASSKEY_COST)
+        challenge, lapses_at = self._challenges.get(session, _SPENT)
+        self._challenges[session] = _SPENT
+        if lapses_at < self.context.clock.now():
             raise Refusal("illegal", "first ask for a `passkey_challenge` on this connection")
         return challenge

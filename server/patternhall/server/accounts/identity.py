@@ -1,6 +1,6 @@
 """Who a connection is: hello, names, tokens, device links, and deleting a player."""
 
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from patternhall.protocol import requests as ask
@@ -8,6 +8,7 @@ from patternhall.protocol.errors import Refusal
 from patternhall.protocol.replies import LinkCode, NewToken, Ok, Renamed, Welcome
 from patternhall.protocol.values import Player
 from patternhall.server.accounts.account_change import change_account
+from patternhall.server.accounts.devices import Devices
 from patternhall.server.base import ids
 from patternhall.server.base.clock import DAY_MS
 from patternhall.server.context import Context
@@ -35,6 +36,8 @@ class Identity:
     matchmaker: Matchmaker
     notices: Notices
     names: NamePolicy
+    devices: Devices
+    guest_added: Callable[[], None]
 
     def register(self, dispatch: Dispatch) -> None:
         dispatch.add(
@@ -56,13 +59,16 @@ class Identity:
         token, notices = request.token, self.connections.notices_heard
         if token is not None:
             player, own_rooms = await self._returning(session, token)
+        elif request.link is not None:
+            link, rng = ids.tidy(request.link), self.context.rng
+            token = ids.token_for(link, request.key) if request.key else ids.new_token(rng)
+            player, own_rooms = await self._linked(session, link, token)
+            self.notices.tell(DeviceLinked(player.id))
+            await self.devices.make_room_for(player.id, ids.hashed(token))
         else:
             token = ids.new_token(self.context.rng)
-            if request.link is not None:
-                player, own_rooms = await self._linked(session, request.link, token)
-                self.notices.tell(DeviceLinked(player.id))
-            else:
-                player, own_rooms = await self._new_guest(session, request, token), []
+            player, own_rooms = await self._new_guest(session, request, token), []
+            self.guest_added()
         reply(Welcome(player, token, own_rooms))
         session.greeted(player, ids.hashed(token), own_rooms)
         if request.link is not None and self.connections.heard_of((player.id,), since=notices):
@@ -159,36 +165,34 @@ class Identity:
         Only reads, so that players can come back while the disk is full.
         """
         context, address, now_ms = self.context, session.address, self.context.clock.wall_ms()
+        token_hash = ids.hashed(token)
 
-        def work(sql: Sql) -> tuple[Player, int, list[str]]:
-            player, seen_ms = players.by_token(sql, ids.hashed(token))
+        def work(sql: Sql) -> tuple[Player, bool, list[str]]:
+            player, seen_ms = players.by_token(sql, token_hash)
             bans.refuse_banned(sql, player.id, address, now_ms)
-            return player, seen_ms, list(rooms.unfinished(sql, player.id))
+            # A return on the same device as last time is noted once a day, so it costs no commit.
+            noted = seen_ms >= now_ms - DAY_MS and players.devices(sql, player.id)[:1] == [
+                token_hash
+            ]
+            return player, noted, list(rooms.unfinished(sql, player.id))
 
         while True:
             # A ban, a revocation or a new name that lands meanwhile would miss this connection.
             notices = self.connections.notices_heard
-            player, seen_ms, own_rooms = await context.store.read(work)
+            player, noted, own_rooms = await context.store.read(work)
             if not self.connections.heard_of((player.id, address), since=notices):
                 break
-        if seen_ms < context.clock.wall_ms() - DAY_MS:
-            context.spawn(self._mark_seen(player.id))
+        if not noted:
+            context.spawn(self.devices.mark_used(player.id, token_hash))
         return player, own_rooms
 
-    async def _mark_seen(self, player_id: str) -> None:
-        context = self.context
-        now_ms = context.clock.wall_ms()
-        with suppress(Refusal):
-            await write(context.store, lambda sql: players.mark_seen(sql, player_id, now_ms))
-
-    async def _linked(self, session: Session, typed: str, token: str) -> tuple[Player, list[str]]:
+    async def _linked(self, session: Session, link: str, token: str) -> tuple[Player, list[str]]:
         context, address, now_ms = self.context, session.address, self.context.clock.wall_ms()
         context.rates.queries.spend(address)  # A recovery code is right any number of times.
         context.rates.wrong_codes.spend(address)  # Until it proves right.
 
         def work(sql: Sql) -> tuple[Player, list[str]]:
-            link_hash = ids.hashed(ids.tidy(typed))
-            player = players.trade_link(sql, link_hash, ids.hashed(token), now_ms)
+            player = players.trade_link(sql, ids.hashed(link), ids.hashed(token), now_ms)
             bans.refuse_banned(sql, player.id, address, now_ms)
             return player, list(rooms.unfinished(sql, player.id))
 

@@ -1,9 +1,10 @@
 """Checking what a browser's WebAuthn calls give, with the `webauthn` library.
 
-A passkey belongs to the origin at which it was made, and signs in there only. So the server need
-not know its own address, and no other site can pass our challenge on to a player.
+A passkey belongs to the host name at which it was made, and signs in there only. So the server
+need not know its own address, and no other site can pass our challenge on to a player.
 """
 
+from collections.abc import Sequence
 from urllib.parse import urlsplit
 
 from webauthn import verify_authentication_response, verify_registration_response
@@ -39,21 +40,31 @@ def check_new(request: AddPasskey, challenge: bytes, player_id: str) -> Passkey:
     return Passkey(passkey_id, player_id, origin, made.credential_public_key, made.sign_count)
 
 
-def check_use(request: UsePasskey, challenge: bytes, passkey: Passkey) -> int:
-    """Verify a passkey's signature, and give its new count of uses. Raises Refusal."""
+def check_use(
+    request: UsePasskey, challenge: bytes, passkey: Passkey, allowed_origins: Sequence[str]
+) -> int:
+    """Verify a passkey's signature, and give its count of uses. Raises Refusal.
+
+    The site may have moved to another port, which must be among `allowed_origins` if those are set.
+    The count is not checked: each device with a synced passkey counts for itself, and the challenge
+    already keeps an answer from being used twice.
+    """
     response = {
         "clientDataJSON": request.client_data,
         "authenticatorData": request.authenticator_data,
         "signature": request.signature,
     }
     try:
+        origin = parse_client_data_json(base64url_to_bytes(request.client_data)).origin
+        same_site = _host(origin) == _host(passkey.origin)
+        allowed = same_site and (not allowed_origins or origin in allowed_origins)
         return verify_authentication_response(
             credential=_credential(request.credential, response),
             expected_challenge=challenge,
             expected_rp_id=_host(passkey.origin),
-            expected_origin=passkey.origin,
+            expected_origin=origin if allowed else passkey.origin,
             credential_public_key=passkey.public_key,
-            credential_current_sign_count=passkey.sign_count,
+            credential_current_sign_count=0,
         ).new_sign_count
     except Exception:
         raise wrong_passkey() from None

@@ -28,6 +28,7 @@ def _limit(
 
 Port = Annotated[int, Meta(ge=0, le=65535)]
 Line = Annotated[str, Meta(max_length=300)]
+Days = Annotated[int, Meta(ge=1, le=36500)]
 
 
 class Settings(Struct, frozen=True, kw_only=True):
@@ -307,31 +308,24 @@ class Settings(Struct, frozen=True, kw_only=True):
     ] = 3000
 
     saved_game_days: Annotated[
-        int,
-        _about(
-            "keep an untouched saved game this long",
-            1,
-            36500,
-            more="The days count from its last change",
-        ),
-    ] = 90
+        Days | None, _about("delete a saved game that nobody has opened for this long")
+    ] = None
     record_days: Annotated[
-        int,
+        Days | None,
         _about(
-            "keep a finished game this long",
-            1,
-            36500,
-            more="Its record and its line in the history go with it, and ratings stay. Finished "
-            "tournaments are kept as long",
+            "delete a finished game after this long",
+            more="Its record and its line in the history go with it, and so do finished "
+            "tournaments. Ratings and Daily results stay",
         ),
-    ] = 365
+    ] = None
     guest_days: Annotated[
         int,
         _about(
-            "keep an unseen guest with no stored game this long",
+            "keep an unseen guest who owns nothing this long",
             1,
             36500,
-            more="One who has a tournament or a role stays",
+            more="A game, rating, Daily result, tournament or role keeps them. A passkey or a "
+            "recovery code keeps them as long as a finished game",
         ),
     ] = 30
 

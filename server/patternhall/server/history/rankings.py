@@ -14,12 +14,14 @@ from patternhall.server.rooms.create import check_game
 from patternhall.server.rooms.viewers import seat_cards
 from patternhall.server.sessions.dispatch import Dispatch
 from patternhall.server.sessions.session import Reply, Session
-from patternhall.server.store import dailies, ratings, rooms
+from patternhall.server.store import dailies, leaderboards, ratings, rooms
 from patternhall.server.store.daily_tally import Counts, Tally
 from patternhall.server.store.interface import Sql
 
 TALLY_SECONDS = 10
 TALLIES_KEPT = 16
+ROWS_PER_QUERY = 2000
+"""Skipping this many rows of a ranking costs about one look-up."""
 
 
 class Rankings:
@@ -29,6 +31,10 @@ class Rankings:
             TALLIES_KEPT, TALLY_SECONDS, context.clock.now
         )
         """By day, shared by the requests of a few seconds. The store's threads add to the dicts."""
+        self._rating_tallies: TTLCache[str, dict[bool, leaderboards.Tally]] = TTLCache(
+            TALLIES_KEPT, TALLY_SECONDS, context.clock.now
+        )
+        """The same, by game."""
 
     def register(self, dispatch: Dispatch) -> None:
         dispatch.add(
@@ -63,12 +69,13 @@ class Rankings:
 
     async def leaderboard(self, session: Session, request: ask.Leaderboard, reply: Reply) -> None:
         check_game(request.game)
-        game, bots, limit = request.game, request.bots, request.limit
-        reply(
-            LeaderboardPage(
-                await session.query(lambda sql: ratings.leaderboard(sql, game, bots, limit))
-            )
-        )
+        player, tallies = session.player, self._rating_tallies.setdefault(request.game, {})
+
+        def work(sql: Sql) -> LeaderboardPage:
+            board = leaderboards.Leaderboard(sql, request.game, request.bots, tallies)
+            return board.page(request.start, request.limit, player)
+
+        reply(await session.query(work, 1 + request.start // ROWS_PER_QUERY))
 
     async def daily(self, session: Session, request: ask.Daily, reply: Reply) -> None:
         player, now_ms = session.player, self.context.clock.wall_ms()
@@ -80,14 +87,14 @@ class Rankings:
             counts = Counts(sql, day, tallies)
             return DailyPage(
                 day=day,
-                ranking=dailies.ranking(sql, day, request.bots, request.limit),
+                ranking=dailies.ranking(sql, day, request.bots, request.limit, request.start),
                 total=counts.total(request.bots),
                 attempt=counts.attempt(player),
                 streak=dailies.streak(sql, player.id, today),
                 next_ms=DAY_MS - now_ms % DAY_MS,
             )
 
-        reply(await session.query(work))
+        reply(await session.query(work, 1 + request.start // ROWS_PER_QUERY))
 
 
 def read_day(text: str) -> str:

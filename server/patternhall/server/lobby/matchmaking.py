@@ -6,7 +6,7 @@ from patternhall.engine.catalogue import MODES
 from patternhall.protocol import requests as ask
 from patternhall.protocol.errors import Refusal, quoted
 from patternhall.protocol.replies import Created, LobbyPage, Ok
-from patternhall.server.base.clock import DAY_MS
+from patternhall.server.base.clock import DAY_MS, utc_day
 from patternhall.server.base.ids import hashed
 from patternhall.server.context import Context
 from patternhall.server.lobby.lobby import Filter, Lobby
@@ -17,7 +17,7 @@ from patternhall.server.rooms.create import check_game, spec_from
 from patternhall.server.rooms.router import Router, store_room
 from patternhall.server.sessions.dispatch import Dispatch
 from patternhall.server.sessions.session import Reply, Session
-from patternhall.server.store import aborts, ratings, rooms
+from patternhall.server.store import aborts, dailies, ratings, rooms
 from patternhall.server.store.interface import Sql
 
 
@@ -45,9 +45,11 @@ class Matchmaking:
         spec = spec_from(request, player)
         session.pay_for_moves()
         key = None if request.key is None else hashed(f"{player.id} {request.key}")
+        day = spec.mode.facts.daily and utc_day(context.clock.wall_ms())
 
         def earlier(sql: Sql) -> str | None:
-            return key and rooms.by_creation_key(sql, key)
+            code = key and rooms.by_creation_key(sql, key)
+            return code or (dailies.unfinished_attempt(sql, player.id, day) if day else None)
 
         def store(sql: Sql) -> str | None:
             if code := earlier(sql):
@@ -57,7 +59,7 @@ class Matchmaking:
             return None
 
         # A repeated request is no new game, so no limit on those may refuse it.
-        code = await context.store.read(earlier) if key else None
+        code = await context.store.read(earlier) if key or day else None
         if code is None:
             new_room = self.admission.deal(spec)
             code = await store_room(context.store, self.router, new_room, store)

@@ -128,8 +128,7 @@ class PlayerCommands:
             here = dict.fromkeys(s.player for s in self.connections if s.player is not NOBODY)
             listed = [(p, sorted({s.address for s in self.connections.of(p.id)})) for p in here]
         else:
-            now_ms = self.context.clock.wall_ms()
-            found = await self.context.store.read(lambda sql: name_search.search(sql, name, now_ms))
+            found = await self.context.store.read(lambda sql: name_search.search(sql, name))
             listed = [(each.player, each.addresses) for each in await self.addresses.add_to(found)]
         return [
             {**msgspec.structs.asdict(player), "addresses": " ".join(addresses)}

@@ -1,36 +1,30 @@
 """The requests that only a moderator may make."""
 
 from dataclasses import dataclass
-from functools import partial
 
 from patternhall.protocol import moderation as ask
 from patternhall.protocol.replies import Ok, Renamed
 from patternhall.server.base.ids import tidy
 from patternhall.server.context import Context
-from patternhall.server.moderation.addresses import Addresses
 from patternhall.server.moderation.powers import Actor, Powers
 from patternhall.server.players.names import DELETED
 from patternhall.server.sessions.dispatch import Dispatch
 from patternhall.server.sessions.session import Reply, Session
-from patternhall.server.store import audit_log, bans, name_search, reports
+from patternhall.server.store import audit_log, bans, reports
 from patternhall.server.store.interface import Sql, T, Work
 
 OPERATION_COST = 5
 """In look-ups. So a moderator gone bad needs more than a day to push the log's past out of it."""
-SEARCH_COST = 10
-"""It reads every name."""
 
 
 @dataclass(frozen=True)
 class Moderators:
     context: Context
     powers: Powers
-    addresses: Addresses
 
     def register(self, dispatch: Dispatch) -> None:
         dispatch.add(
             {
-                ask.FindPlayers: self.find_players,
                 ask.Bans: self.list_bans,
                 ask.Reports: self.list_reports,
                 ask.ModerationLog: self.list_audit_log,
@@ -45,12 +39,6 @@ class Moderators:
                 ask.DismissReports: self.dismiss_reports,
             }
         )
-
-    async def find_players(self, session: Session, request: ask.FindPlayers, reply: Reply) -> None:
-        now_ms = self.context.clock.wall_ms()
-        search = partial(name_search.search, typed=request.name, wall_ms=now_ms)
-        found = await self._look(session, search, SEARCH_COST)
-        reply(ask.FoundPlayers(await self.addresses.add_to(found)))
 
     async def list_bans(self, session: Session, request: ask.Bans, reply: Reply) -> None:
         page = self.context.clock.wall_ms(), request.start, request.limit

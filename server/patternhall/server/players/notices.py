@@ -16,6 +16,13 @@ class SignedOut(Tagged, tag="signed_out", frozen=True):
     kept_token_hash: str | None
 
 
+class DevicesEvicted(Tagged, tag="devices_evicted", frozen=True):
+    """Tokens that gave way to newer ones. They never become valid again."""
+
+    player_id: str
+    token_hashes: tuple[str, ...]
+
+
 class DeviceLinked(Tagged, tag="device_linked", frozen=True):
     player_id: str
 
@@ -36,7 +43,9 @@ class Announced(Tagged, tag="announced", frozen=True):
     text: str
 
 
-Notice = NameChanged | SignedOut | DeviceLinked | Banned | BulletinChanged | Announced
+Notice = (
+    NameChanged | SignedOut | DevicesEvicted | DeviceLinked | Banned | BulletinChanged | Announced
+)
 
 
 class Notices:
@@ -64,7 +73,7 @@ def subject_of(notice: Notice) -> str:
             return player.id
         case Banned(subject) if "/" in subject:
             return ANYONE
-        case SignedOut(subject) | Banned(subject):
+        case SignedOut(subject) | DevicesEvicted(subject) | Banned(subject):
             return subject
         case BulletinChanged() | Announced() | DeviceLinked():
             return ""

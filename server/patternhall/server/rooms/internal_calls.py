@@ -46,8 +46,15 @@ def call_room(
     return caller.replied
 
 
-async def resign_everywhere(context: Context, router: Router, player: Player) -> None:
-    for code in await context.store.read(lambda sql: rooms.unfinished(sql, player.id)):
+async def resign_everywhere(
+    context: Context, router: Router, player: Player, against_players: bool = False
+) -> None:
+    """Resign a player's rooms, or only those with a seat for another player."""
+    unfinished = await context.store.read(lambda sql: rooms.unfinished(sql, player.id))
+    for code, room in unfinished.items():
+        alone = all(who and (who.level or who.id == player.id) for who in room.seats)
+        if against_players and alone:
+            continue
         try:
             await call_room(context, router, player, Resign(code, id=0))
         except Refusal as refusal:

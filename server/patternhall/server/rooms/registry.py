@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from patternhall.server.base.signal import Signal
 from patternhall.server.players.notices import NameChanged, Notice, SignedOut
 from patternhall.server.rooms.deleted_opponent import close_if_kept_for
 from patternhall.server.rooms.room import Room
@@ -11,6 +12,8 @@ class Registry:
     def __init__(self) -> None:
         self._rooms: dict[str, Room] = {}
         self.get = self._rooms.get
+        self.added: Signal[str] = Signal()
+        """With the room's code."""
 
     def __len__(self) -> int:
         return len(self._rooms)
@@ -23,6 +26,7 @@ class Registry:
 
     def add(self, room: Room) -> Room:
         self._rooms[room.code] = room
+        self.added.emit(room.code)
         return room
 
     def remove(self, code: str) -> None:

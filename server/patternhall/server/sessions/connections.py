@@ -17,6 +17,7 @@ from patternhall.server.players.notices import (
     Announced,
     Banned,
     DeviceLinked,
+    DevicesEvicted,
     NameChanged,
     Notice,
     SignedOut,
@@ -124,6 +125,10 @@ class Connections:
             case SignedOut(player_id, kept):
                 for session in self.of(player_id):
                     if session.token_hash != kept:
+                        session.close(*SIGNED_OUT)
+            case DevicesEvicted(player_id, token_hashes):
+                for session in self.of(player_id):
+                    if session.token_hash in token_hashes:
                         session.close(*SIGNED_OUT)
             case Banned(subject, message, spared):
                 for session in self._named_by(subject):

@@ -8,6 +8,7 @@ import msgspec
 from twisted.internet.defer import Deferred
 
 from patternhall.protocol import requests as ask
+from patternhall.protocol.account import PasskeyChallenge, UsePasskey
 from patternhall.protocol.codec import decode_request, encode
 from patternhall.protocol.errors import Refusal, unavailable
 from patternhall.protocol.replies import Close, Ok
@@ -30,6 +31,8 @@ FRAMES_AHEAD = 10
 MOVES_AHEAD = 5
 """How many are paid for at a time, so that most cost only a subtraction."""
 NOBODY = Player("", "", False)
+BEFORE_HELLO = (ask.Hello, PasskeyChallenge, UsePasskey)
+"""The requests that need no player."""
 
 
 class Socket(Protocol):
@@ -167,6 +170,23 @@ class Session:
         self.context.rates.payers.note(self.address, player.id)
         self._dispatch.greeted(self)
 
+    @property
+    def payer(self) -> str:
+        """Who is charged for its work: its player, and before `hello` its address."""
+        return self.player.id or self.address
+
+    @property
+    def quiet_seconds(self) -> float:
+        """How long ago its last frame came."""
+        return max(0.0, self.context.clock.now() - self._heard_until)
+
+    def wait_for_hello(self, seconds: float) -> None:
+        """Give a connection that has not said `hello` this long from now."""
+        if self._hello_timer:
+            self._hello_timer.cancel()
+            clock = self.context.clock
+            self._hello_timer = clock.call_at(clock.now() + seconds, self._no_hello)
+
     def reply(self, request: ask.Request, ok: Ok) -> None:
         if request.id is not None:
             self.send(encode(msgspec.structs.replace(ok, id=request.id)))
@@ -193,7 +213,7 @@ class Session:
         with `no_room`.
         """
         guess = code is not None and not self._knows(code)
-        return self.context.lookups.read(self.player.id, work, cost, guess, lambda: self.gone)
+        return self.context.lookups.read(self.payer, work, cost, guess, lambda: self.gone)
 
     def check_code(self, code: str) -> None:
         """Refuse one who has guessed too often, right or wrong: else it would tell them which."""
@@ -275,7 +295,7 @@ class Session:
         self._serving = True
         while self._backlog:
             request, arrived = self._backlog.pop(0)
-            if self.player is NOBODY and not isinstance(request, ask.Hello):
+            if self.player is NOBODY and not isinstance(request, BEFORE_HELLO):
                 self.refuse(request.id, Refusal("no_hello", "send hello first"))
             elif type(request) not in self._dispatch.handlers:
                 self._to_room(request, arrived)

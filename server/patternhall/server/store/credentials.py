@@ -69,12 +69,11 @@ def passkey_ids(sql: Sql, player_id: str) -> list[str]:
 
 
 def count_use(sql: Sql, passkey: Passkey, sign_count: int) -> bool:
-    """Store a passkey's use count, or give False if it was revoked or used since it was read."""
+    """Store a passkey's use count, or give False if it was revoked since it was read."""
     lock(sql, passkey.player)
-    if find_passkey(sql, passkey.id) != passkey:
-        return False
-    sql.execute("UPDATE passkeys SET sign_count = ? WHERE id = ?", (sign_count, passkey.id))
-    return True
+    query = "UPDATE passkeys SET sign_count = ? WHERE id = ? AND player = ? AND public_key = ?"
+    values = sign_count, passkey.id, passkey.player, passkey.public_key
+    return sql.execute(query, values).rowcount > 0
 
 
 def revoke(sql: Sql, player_id: str) -> None:

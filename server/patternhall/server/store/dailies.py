@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from datetime import date, timedelta
 
+from patternhall.protocol.errors import Refusal
 from patternhall.protocol.replies import DailyAttempt, DailyTime
 from patternhall.protocol.values import Player
 from patternhall.server.store.interface import Sql, marks
@@ -16,12 +17,25 @@ _NO_BOUND = 2**62
 _LISTED = "day = ? AND dailies.bot = ? AND listed = 1 AND player NOT IN (SELECT subject FROM bans)"
 
 
+def unfinished_attempt(sql: Sql, player_id: str, day: str) -> str | None:
+    """Find the room of the player's ranked attempt of a day, if it is still going."""
+    lock(sql, player_id)
+    row = sql.execute(
+        "SELECT room FROM dailies JOIN rooms ON code = room "
+        "WHERE player = ? AND day = ? AND finished_ms IS NULL",
+        (player_id, day),
+    ).fetchone()
+    return str(row[0]) if row else None
+
+
 def begin(sql: Sql, player_id: str, bot: bool, day: str, room: str) -> None:
     """Record the start of a ranked attempt.
 
     Only the first attempt of a day gets a row, and none of a player who was just deleted.
+    Raises Refusal while that attempt is unfinished, as another would show its answers.
     """
-    lock(sql, player_id)
+    if unfinished_attempt(sql, player_id, day):
+        raise Refusal("illegal", "your Daily of today is still going: finish it first")
     sql.execute(
         "INSERT INTO dailies (player, day, room, bot, ended, listed) "
         "SELECT id, ?, ?, ?, 0, 0 FROM players WHERE id = ? ON CONFLICT DO NOTHING",
@@ -42,16 +56,18 @@ def end(
     sql.execute("UPDATE dailies SET ended = 1 WHERE player = ? AND day = ?", (player_id, day))
 
 
-def ranking(sql: Sql, day: str, bots: bool, limit: int) -> list[DailyTime]:
+def ranking(sql: Sql, day: str, bots: bool, limit: int, start: int = 0) -> list[DailyTime]:
     rows = sql.execute(
-        "SELECT id, name, time_ms FROM dailies JOIN players ON id = player "
-        f"WHERE {_LISTED} ORDER BY time_ms, player LIMIT ?",
-        (day, int(bots), limit),
+        f"SELECT id, name, time_ms FROM (SELECT player, time_ms FROM dailies WHERE {_LISTED} "
+        "ORDER BY time_ms, player LIMIT ? OFFSET ?) AS page JOIN players ON id = player "
+        "ORDER BY time_ms, player",
+        (day, int(bots), limit, start),
     ).fetchall()
-    times = [row[2] for row in rows]
+    # The first rows may be tied with some of the page before.
+    ranks = {rows[0][2]: count(sql, day, bots, below_ms=rows[0][2]) + 1} if rows else {}
     return [
-        DailyTime(times.index(time_ms) + 1, Player(player_id, name, bots), time_ms)
-        for player_id, name, time_ms in rows
+        DailyTime(ranks.setdefault(time_ms, place), Player(player_id, name, bots), time_ms)
+        for place, (player_id, name, time_ms) in enumerate(rows, start + 1)
     ]
 
 

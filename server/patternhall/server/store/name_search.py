@@ -1,78 +1,89 @@
-"""Finding players by part of a name, in any script and case, with or without accents.
+"""Finding players: by part of a name, or as someone's recent opponents."""
 
-Neither database can fold case beyond ASCII on every install. So each letter of the search becomes
-the class of all characters that fold to it, and no second copy of the names has to be kept right.
-"""
-
-from collections import defaultdict
-from functools import cache
-from unicodedata import normalize
-
-import regex
+from typing import NamedTuple
 
 from patternhall.protocol.moderation import FoundPlayer
 from patternhall.protocol.values import Player
 from patternhall.server.base.clock import iso_time
-from patternhall.server.store.bans import IN_FORCE
-from patternhall.server.store.interface import Sql
-from patternhall.server.store.locks import SharedSql
+from patternhall.server.store import bans, name_index
+from patternhall.server.store.interface import Sql, marks
+from patternhall.server.store.name_index import PART_LETTERS, fold
 
 MAX_FOUND = 100
-MAX_LETTERS = 64
-_ACCENT = regex.compile(r"\p{Inherited}")
+MAX_OFFERED = 20
+MAX_UNINDEXED = 2000
+"""A search reads this many. More wait only while an older database is first being indexed."""
+RECENT_GAMES = 200
+
+_COLUMNS = "id, name, bot, seen_ms, name_locked"
+_OFFERED = (
+    "coalesce(challenges, 1 - bot) = 1 "
+    "AND NOT EXISTS (SELECT 1 FROM bans WHERE subject = id) "
+    "AND NOT EXISTS (SELECT 1 FROM blocks WHERE blocks.player = ? AND blocked = id) "
+    "AND NOT EXISTS (SELECT 1 FROM blocks WHERE blocks.player = id AND blocked = ?)"
+)
+"""Of a row of `players`, given the asker's id twice: the asker could challenge them."""
 
 
-def search(sql: Sql, typed: str, wall_ms: int) -> list[FoundPlayer]:
-    """Find players by part of a name.
+class _Row(NamedTuple):
+    id: str
+    name: str
+    bot: int
+    seen_ms: int
+    name_locked: int
 
-    The shortest names first, so a whole name leads. A whole id finds its player too.
-    """
-    part = " ".join(normalize("NFC", typed).split())[:MAX_LETTERS]
-    folded = _ACCENT.sub("", normalize("NFC", part.casefold()))
-    spellings = sorted({part, folded, folded.replace("ss", "ß")})
-    if isinstance(sql, SharedSql):
-        patterns = ["".join(map(_posix, text)) for text in spellings]
-        test = " OR ".join(["name ~ ?"] * len(spellings))
-    else:
-        # GLOB is slow with the long classes of Latin letters, which an ASCII name does not need.
-        patterns = [_fold(part), *(f"*{''.join(map(_glob, text))}*" for text in spellings)]
-        test = (
-            "CASE WHEN length(name) = length(CAST(name AS BLOB)) THEN instr(lower(name), ?) "
-            f"ELSE {' OR '.join(['name GLOB ?'] * len(spellings))} END"
-        )
-    rows = sql.execute(
-        "SELECT id, name, bot, seen_ms, name_locked, "
-        f"EXISTS (SELECT 1 FROM bans WHERE subject = id AND {IN_FORCE}) FROM players "
-        f"WHERE id = ? OR {test} "
-        "ORDER BY id <> ?, length(name), seen_ms DESC, id LIMIT ?",
-        (wall_ms, part, *patterns, part, MAX_FOUND),
-    )
+    @property
+    def player(self) -> Player:
+        return Player(self.id, self.name, bool(self.bot))
+
+
+def search(sql: Sql, typed: str) -> list[FoundPlayer]:
+    """Find any players by part of a name, for a moderator."""
+    rows = _matching(sql, typed, MAX_FOUND, "1 = 1")
+    banned = bans.among(sql, [row.id for row in rows])
     return [
-        FoundPlayer(Player(id, name, bool(bot)), iso_time(seen_ms), bool(locked), bool(banned), [])
-        for id, name, bot, seen_ms, locked, banned in rows.fetchall()
+        FoundPlayer(row.player, iso_time(row.seen_ms), bool(row.name_locked), row.id in banned, [])
+        for row in rows
     ]
 
 
-def _fold(text: str) -> str:
-    return _ACCENT.sub("", normalize("NFKD", text).casefold()).replace("\u0131", "i")
+def offered(sql: Sql, typed: str, asker_id: str) -> list[Player]:
+    """Find, by part of a name, players whom the asker could challenge."""
+    return [row.player for row in _matching(sql, typed, MAX_OFFERED, _OFFERED, asker_id, asker_id)]
 
 
-@cache
-def _variants() -> dict[str, str]:
-    """The letters and digits that fold to each text. None beyond the second plane has a case."""
-    variants: defaultdict[str, str] = defaultdict(str)
-    for letter in regex.findall(r"[\p{Cased}\p{Nd}]", "".join(map(chr, range(0x20000)))):
-        variants[_fold(letter)] += letter
-    return dict(variants)
+def recent_opponents(sql: Sql, player_id: str) -> list[Player]:
+    """Find those from a player's last games whom they could challenge, the latest first."""
+    rows = sql.execute(
+        "SELECT id, name, bot FROM (SELECT room, finished_ms FROM members "
+        "WHERE player = ? AND finished_ms IS NOT NULL ORDER BY finished_ms DESC LIMIT ?) AS own "
+        "JOIN members AS theirs ON theirs.room = own.room JOIN players ON id = theirs.player "
+        f"WHERE id <> ? AND {_OFFERED} GROUP BY id ORDER BY max(own.finished_ms) DESC, id LIMIT ?",
+        (player_id, RECENT_GAMES, player_id, player_id, player_id, MAX_OFFERED),
+    )
+    return [Player(found, name, bool(bot)) for found, name, bot in rows.fetchall()]
 
 
-def _glob(character: str) -> str:
-    if variants := _variants().get(_fold(character)):
-        return f"[{variants}]"
-    return f"[{character}]" if character in "*?[" else character
+def _matching(sql: Sql, typed: str, limit: int, condition: str, *values: str) -> list[_Row]:
+    """Find players who meet a condition, by their id or by part of their name.
 
-
-def _posix(character: str) -> str:
-    if variants := _variants().get(_fold(character)):
-        return f"[{variants}]"
-    return f"\\U{ord(character):08x}"
+    The index gives whole names first, so they are found however many others hold that part.
+    """
+    part, whole_id = fold(typed), typed.strip()
+    # The unindexed come first, so that a name which is indexed meanwhile is not missed.
+    unindexed = name_index.waiting(sql, MAX_UNINDEXED)
+    ids = [whole_id, *(player_id for player_id, name in unindexed if part in fold(name))]
+    query = f"SELECT {_COLUMNS} FROM players WHERE id IN ({marks(ids)}) AND {condition}"
+    rows = sql.execute(query, (*ids, *values)).fetchall()
+    if part:
+        start = part[:PART_LETTERS]
+        # CROSS JOIN holds SQLite to this order of the tables.
+        rows += sql.execute(
+            f"SELECT {_COLUMNS} FROM name_parts CROSS JOIN players "
+            "WHERE id = name_parts.player AND part >= ? AND part < ? "
+            f"AND replace(search_name, ?, '') <> search_name AND {condition} "
+            "ORDER BY part, size, name_parts.player LIMIT ?",
+            (start, start + "\U0010ffff", part, *values, 2 * limit),
+        ).fetchall()
+    found = {_Row._make(row) for row in rows}
+    return sorted(found, key=lambda r: (r.id != whole_id, len(r.name), -r.seen_ms, r.id))[:limit]

@@ -32,7 +32,7 @@ class Page(msgspec.Struct, frozen=True):
 
 HELD = {
     "player": Section("players", "id", "id name bot created_ms seen_ms name_locked challenges"),
-    "tokens_and_links": Section("tokens", "player", "created_ms expires_ms"),
+    "tokens_and_links": Section("tokens", "player", "created_ms used_ms expires_ms"),
     "recovery_code": Section("recovery_codes", "player", "created_ms"),
     "passkeys": Section("passkeys", "player", "created_ms id origin public_key sign_count"),
     "ban": Section("bans", "subject", "reason since_ms until_ms"),
@@ -69,6 +69,9 @@ WITHHELD = {
     "tournaments.summary": "the request `tournament` gives it",
     "tournaments.version": "the server's own",
     "tournaments.creation_key": "the server's own",
+    "reported": "counted from `reports`",
+    "name_parts": "pieces of the name, for searching",
+    "players.search_name": "the name, as it is searched",
     "tokens.hash": "a secret",
     "recovery_codes.hash": "a secret",
     "seekers.ticket": "the server's own",

@@ -1,6 +1,7 @@
 """Players, their tokens and links. Every `secret` here is already hashed."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 
 from patternhall.protocol.errors import Refusal
 from patternhall.protocol.values import Player
@@ -10,6 +11,7 @@ from patternhall.server.store import (
     blocks,
     credentials,
     moderators,
+    name_index,
     reports,
     tournaments,
 )
@@ -17,7 +19,7 @@ from patternhall.server.store.interface import Sql, marks
 from patternhall.server.store.locks import for_update, has_rivals, lock
 
 MAX_TOKENS = 20
-"""For one player. Linking one more device signs the oldest out."""
+"""For one player. Linking one more device signs out the one that is longest unused."""
 
 
 def add(sql: Sql, player: Player, secret: str, wall_ms: int) -> None:
@@ -77,12 +79,24 @@ def mark_all_seen(sql: Sql, player_ids: Sequence[str], wall_ms: int, unless_sinc
         )
 
 
+def mark_all_used(sql: Sql, secrets: Sequence[str], wall_ms: int, unless_since_ms: int) -> None:
+    for start in range(0, len(secrets), 1000):
+        some = secrets[start : start + 1000]
+        sql.execute(
+            "UPDATE tokens SET used_ms = ? WHERE hash IN (SELECT hash FROM tokens "
+            f"WHERE hash IN ({marks(some)}) AND used_ms < ?{for_update(sql, skip_locked=True)})",
+            (wall_ms, *some, unless_since_ms),
+        )
+
+
 def rename(sql: Sql, player_id: str, name: str, locked: bool = False) -> None:
+    name_index.remove(sql, player_id)
     query = "UPDATE players SET name = ?, name_locked = ? WHERE id = ?"
     sql.execute(query, (name, int(locked), player_id))
 
 
 def rename_unless_locked(sql: Sql, player_id: str, name: str) -> bool:
+    name_index.remove(sql, player_id)
     query = "UPDATE players SET name = ? WHERE id = ? AND name_locked = 0"
     return sql.execute(query, (name, player_id)).rowcount > 0
 
@@ -92,29 +106,71 @@ def add_link(sql: Sql, player_id: str, secret: str, wall_ms: int, expires_ms: in
     _add_token(sql, player_id, secret, wall_ms, expires_ms)
 
 
-def trade_link(sql: Sql, link_secret: str, secret: str, wall_ms: int) -> Player:
-    """Use up a link, or show a recovery code, for a new token. Raises Refusal."""
+def wrong_link() -> Refusal:
+    return Refusal("bad_token", "this link is wrong, used or too old: ask for a new one")
+
+
+def link_holder(sql: Sql, link_secret: str, wall_ms: int) -> Player | None:
+    """Find the player whom a link or a recovery code signs in."""
     _lock_holder(sql, link_secret)
-    used = sql.execute(
+    link = sql.execute(
         "SELECT player FROM tokens WHERE hash = ? AND expires_ms > ?", (link_secret, wall_ms)
     ).fetchone()
-    holder = used[0] if used else credentials.recovery_code_holder(sql, link_secret)
-    player = find(sql, holder) if holder else None
+    holder = link[0] if link else credentials.recovery_code_holder(sql, link_secret)
+    return find(sql, holder) if holder else None
+
+
+def trade_link(sql: Sql, link_secret: str, secret: str, wall_ms: int) -> Player:
+    """Use up a link, or show a recovery code, for a new token. Raises Refusal.
+
+    If that token is stored already, this is the same trade again.
+    """
+    player = link_holder(sql, link_secret, wall_ms)
+    with suppress(Refusal):
+        return by_token(sql, secret)[0]
     if player is None:
-        raise Refusal("bad_token", "this link is wrong, used or too old: ask for a new one")
+        raise wrong_link()
     sql.execute("DELETE FROM tokens WHERE hash = ?", (link_secret,))
     add_device(sql, player.id, secret, wall_ms)
     return player
 
 
 def add_device(sql: Sql, player_id: str, secret: str, wall_ms: int) -> None:
-    sql.execute(
-        "DELETE FROM tokens WHERE player = ? AND hash NOT IN "
-        "(SELECT hash FROM tokens WHERE player = ? ORDER BY created_ms DESC LIMIT ?)",
-        (player_id, player_id, MAX_TOKENS - 1),
-    )
     mark_seen(sql, player_id, wall_ms)
     _add_token(sql, player_id, secret, wall_ms)
+
+
+def devices(sql: Sql, player_id: str) -> list[str]:
+    """List a player's tokens, the last used first."""
+    rows = sql.execute(
+        "SELECT hash FROM tokens WHERE player = ? AND expires_ms IS NULL "
+        "ORDER BY used_ms DESC, created_ms DESC, hash",
+        (player_id,),
+    )
+    return [secret for (secret,) in rows.fetchall()]
+
+
+def mark_used(sql: Sql, used_ms: Mapping[str, int]) -> None:
+    """Note when tokens were last used."""
+    for secret, wall_ms in sorted(used_ms.items()):
+        query = "UPDATE tokens SET used_ms = ? WHERE hash = ? AND used_ms < ?"
+        sql.execute(query, (wall_ms, secret, wall_ms))
+
+
+def evict_devices(sql: Sql, player_id: str, kept: str) -> list[str]:
+    """Revoke the longest unused of a player's tokens that are too many, and give them."""
+    lock(sql, player_id)
+    evicted = [secret for secret in devices(sql, player_id) if secret != kept][MAX_TOKENS - 1 :]
+    for secret in evicted:
+        sql.execute("DELETE FROM tokens WHERE hash = ?", (secret,))
+    return evicted
+
+
+def has_played(sql: Sql, player_id: str) -> bool:
+    return any(
+        sql.execute(f"SELECT 1 FROM {table} WHERE player = ? LIMIT 1", (player_id,)).fetchone()
+        for table in ("members", "ratings", "dailies", "tournament_members", "moderators")
+    )
 
 
 def replace_tokens(sql: Sql, player_id: str, secret: str, wall_ms: int) -> None:
@@ -142,6 +198,7 @@ def delete(sql: Sql, player_id: str) -> None:
     bans.remove(sql, player_id)
     tournaments.forget(sql, player_id)
     credentials.revoke(sql, player_id)
+    name_index.remove(sql, player_id)
     sql.execute("DELETE FROM players WHERE id = ?", (player_id,))
 
 
@@ -156,6 +213,6 @@ def _add_token(
     sql: Sql, player_id: str, secret: str, wall_ms: int, expires_ms: int | None = None
 ) -> None:
     sql.execute(
-        "INSERT INTO tokens (hash, player, created_ms, expires_ms) VALUES (?, ?, ?, ?)",
-        (secret, player_id, wall_ms, expires_ms),
+        "INSERT INTO tokens (hash, player, created_ms, used_ms, expires_ms) VALUES (?, ?, ?, ?, ?)",
+        (secret, player_id, wall_ms, wall_ms, expires_ms),
     )

@@ -1,4 +1,4 @@
-"""Removing what has outlived the retention settings, a little at a time.
+"""Removing what has outlived its time, a little at a time.
 
 Candidates are found by a read. The write checks only those again, so it costs by what it deletes.
 """
@@ -6,54 +6,94 @@ Candidates are found by a read. The write checks only those again, so it costs b
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from patternhall.server.store import leases, players
+from patternhall.server.store import leases, players, rooms
 from patternhall.server.store.interface import Sql, marks
 from patternhall.server.store.locks import has_rivals, lock
 
 BATCH = 50
 """Small enough that live commits barely wait behind one."""
-PLAYERS_AT_ONCE = 500
+READ_AT_ONCE = 500
 
-_OLD_RECORD = "finished_ms < ?"
-_OLD_SAVED_GAME = (
-    "finished_ms IS NULL AND created_ms < ? AND ? > coalesce("
-    "(SELECT wall_ms FROM log WHERE room = code ORDER BY seq DESC LIMIT 1), 0)"
+_ROOM = (
+    "code, finished_ms, skip_after, opened_ms, summary, "
+    "(SELECT wall_ms FROM log WHERE room = code ORDER BY seq DESC LIMIT 1), "
+    "EXISTS (SELECT 1 FROM members JOIN players ON id = player WHERE room = code AND bot = 0)"
 )
 _UNUSED = (
-    "seen_ms < ? AND NOT EXISTS (SELECT 1 FROM members WHERE player = id) "
-    "AND NOT EXISTS (SELECT 1 FROM tournament_members WHERE player = id) "
-    "AND NOT EXISTS (SELECT 1 FROM moderators WHERE player = id) "
-    "AND (NOT EXISTS (SELECT 1 FROM recovery_codes WHERE player = players.id) "
-    "     AND NOT EXISTS (SELECT 1 FROM passkeys WHERE player = players.id) "
-    "  OR seen_ms < ? "
-    "     AND NOT EXISTS (SELECT 1 FROM ratings WHERE player = id) "
-    "     AND NOT EXISTS (SELECT 1 FROM dailies WHERE player = id))"
+    "seen_ms < ? "
+    + "".join(
+        f"AND NOT EXISTS (SELECT 1 FROM {table} WHERE player = id) "
+        for table in ("members", "tournament_members", "moderators", "ratings", "dailies")
+    )
+    + "AND (seen_ms < ? OR NOT EXISTS (SELECT 1 FROM recovery_codes WHERE player = players.id) "
+    "AND NOT EXISTS (SELECT 1 FROM passkeys WHERE player = players.id))"
 )
 """Of a row of `players`, given `Unseen`: nothing is a reason to keep it."""
 
 Cursor = tuple[int, str]
-"""A player's place in the order of when they were last seen."""
+"""A place among rooms or players, in the order of their age."""
+START: Cursor = 0, ""
 
 
 class Unseen(NamedTuple):
-    """Since when a player must have been away to be deleted."""
+    """Since when a player who owns nothing must have been away to be deleted. 0 is never."""
 
     guest_ms: int
     way_back_ms: int
-    """For one with a recovery code or a passkey, and no rating or Daily result to come back to."""
+    """For one with a recovery code or a passkey."""
 
 
-def old_records(sql: Sql, before_ms: int) -> list[str]:
-    return _column(sql, f"SELECT code FROM rooms WHERE {_OLD_RECORD} LIMIT ?", before_ms, BATCH)
+class Untouched(NamedTuple):
+    """Since when each kind of room must have been left alone to be deleted. 0 is never."""
+
+    never_started_ms: int
+    no_person_ms: int
+    record_ms: int
+    saved_game_ms: int
 
 
-def old_saved_games(sql: Sql, before_ms: int) -> list[str]:
-    query = f"SELECT code FROM rooms WHERE {_OLD_SAVED_GAME} LIMIT ?"
-    return _column(sql, query, before_ms, before_ms, BATCH)
+class _Room(NamedTuple):
+    code: str
+    finished_ms: int | None
+    started_seq: int
+    """Right only once it has finished."""
+    opened_ms: int
+    summary: bytes
+    changed_ms: int | None
+    has_person: bool
+
+    def outlived(self, untouched: Untouched) -> bool:
+        if self.finished_ms is None:
+            started = rooms.decode_summary(self.summary).status != "waiting"
+            last_ms, kept_ms = max(self.changed_ms or 0, self.opened_ms), untouched.saved_game_ms
+        else:
+            started, last_ms, kept_ms = self.started_seq > 0, self.finished_ms, untouched.record_ms
+        return (
+            last_ms < kept_ms
+            or (not started and last_ms < untouched.never_started_ms)
+            or (not self.has_person and last_ms < untouched.no_person_ms)
+        )
+
+
+def old_rooms(
+    sql: Sql, after: Cursor, before_ms: int, finished: bool, untouched: Untouched
+) -> tuple[list[str], Cursor | None]:
+    """Find the outlived among the next finished or unfinished rooms, and where to go on from.
+
+    None if there is no next room.
+    """
+    age, only = ("finished_ms", "") if finished else ("created_ms", "finished_ms IS NULL AND")
+    rows = sql.execute(
+        f"SELECT {age}, {_ROOM} FROM rooms WHERE {only} {age} >= ? AND {age} < ? "
+        f"AND ({age}, code) > (?, ?) ORDER BY {age}, code LIMIT ?",
+        (after[0], before_ms, *after, READ_AT_ONCE),
+    ).fetchall()
+    old = [row[1] for row in rows if _Room._make(row[1:]).outlived(untouched)]
+    return old, rows[-1][:2] if rows else None
 
 
 def unused_guests(
-    sql: Sql, unseen: Unseen, before_ms: int, after: Cursor
+    sql: Sql, after: Cursor, before_ms: int, unseen: Unseen
 ) -> tuple[list[str], Cursor | None]:
     """Find the unused guests among the next players, and where to go on from.
 
@@ -62,13 +102,24 @@ def unused_guests(
     rows = sql.execute(
         f"SELECT seen_ms, id, {_UNUSED} FROM players WHERE (seen_ms, id) > (?, ?) AND seen_ms < ? "
         "ORDER BY seen_ms, id LIMIT ?",
-        (*unseen, *after, before_ms, PLAYERS_AT_ONCE),
+        (*unseen, *after, before_ms, READ_AT_ONCE),
     ).fetchall()
     return [player_id for _, player_id, unused in rows if unused], rows[-1][:2] if rows else None
 
 
-def delete_rooms(sql: Sql, codes: Sequence[str], before_ms: int) -> tuple[int, list[str]]:
-    """Delete those of the rooms that are still old, and in no node's memory.
+def renew(sql: Sql, codes: Sequence[str], wall_ms: int) -> None:
+    """Note that these rooms were opened. It matters only to those that are saved games."""
+    for start in range(0, len(codes), READ_AT_ONCE):
+        some = codes[start : start + READ_AT_ONCE]
+        sql.execute(
+            f"UPDATE rooms SET opened_ms = ? WHERE code IN ({marks(some)}) "
+            "AND awake = 0 AND finished_ms IS NULL",
+            (wall_ms, *some),
+        )
+
+
+def delete_rooms(sql: Sql, codes: Sequence[str], untouched: Untouched) -> tuple[int, list[str]]:
+    """Delete those of the rooms that are still outlived, and in no node's memory.
 
     Gives their number, and their players.
     """
@@ -77,8 +128,8 @@ def delete_rooms(sql: Sql, codes: Sequence[str], before_ms: int) -> tuple[int, l
         codes = leases.lock_unowned(sql, codes)
     if not codes:
         return 0, []
-    still_old = f"code IN ({marks(codes)}) AND ({_OLD_RECORD} OR {_OLD_SAVED_GAME})"
-    codes = _column(sql, f"SELECT code FROM rooms WHERE {still_old}", *codes, *[before_ms] * 3)
+    rows = sql.execute(f"SELECT {_ROOM} FROM rooms WHERE code IN ({marks(codes)})", codes)
+    codes = [room.code for room in map(_Room._make, rows.fetchall()) if room.outlived(untouched)]
     members = []
     for code in codes:
         members += _column(sql, "SELECT player FROM members WHERE room = ?", code)

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from openskill.models import PlackettLuce, PlackettLuceRating
 
-from patternhall.protocol.replies import Rating, Standing
-from patternhall.protocol.values import Player
+from patternhall.protocol.replies import Rating
 from patternhall.server.base.clock import DAY_MS
 from patternhall.server.store.interface import Sql
 from patternhall.server.store.locks import lock
@@ -63,23 +62,6 @@ def rate(sql: Sql, game: str, player_ids: Sequence[str], winners: Sequence[int])
         _write(sql, player_id, game, _Stored(skill, shown, provisional, opponents))
         changes.append(shown - old.shown)
     return changes
-
-
-def leaderboard(sql: Sql, game: str, bots: bool, limit: int) -> list[Standing]:
-    rows = sql.execute(
-        "SELECT id, name, rating, games, provisional FROM ratings JOIN players ON id = player "
-        "WHERE game = ? AND ratings.bot = ? AND listed = 1 "
-        "AND id NOT IN (SELECT subject FROM bans) "
-        "ORDER BY provisional, rating DESC, player DESC LIMIT ?",
-        (game, int(bots), limit),
-    ).fetchall()
-    places = [(row[4], row[2]) for row in rows]
-    return [
-        Standing(
-            places.index((new, rating)) + 1, Player(player_id, name, bots), rating, games, bool(new)
-        )
-        for player_id, name, rating, games, new in rows
-    ]
 
 
 def set_listed(sql: Sql, player_id: str, game: str, listed: bool) -> bool:

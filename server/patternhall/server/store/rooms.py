@@ -44,7 +44,7 @@ class PastRoom(NamedTuple):
 LogRow = tuple[int, int, bytes]
 """seq, wall_ms, body."""
 
-_decode_summary = msgspec.msgpack.Decoder(Summary).decode
+decode_summary = msgspec.msgpack.Decoder(Summary).decode
 
 
 def read_log(sql: Sql, code: str, whole: bool = False) -> list[LogRow]:
@@ -132,7 +132,7 @@ def unfinished(sql: Sql, player_id: str) -> dict[str, Summary]:
         "WHERE player = ? AND members.finished_ms IS NULL ORDER BY created_ms DESC, code LIMIT ?",
         (player_id, MAX_LISTED),
     )
-    return {code: _decode_summary(summary) for code, summary in rows.fetchall()}
+    return {code: decode_summary(summary) for code, summary in rows.fetchall()}
 
 
 def history(sql: Sql, player_id: str, before: tuple[int, str], limit: int) -> list[PastRoom]:
@@ -143,7 +143,7 @@ def history(sql: Sql, player_id: str, before: tuple[int, str], limit: int) -> li
         "ORDER BY members.finished_ms DESC, room DESC LIMIT ?",
         (player_id, *before, limit),
     )
-    return [PastRoom._make((*row[:4], _decode_summary(row[4]))) for row in rows.fetchall()]
+    return [PastRoom._make((*row[:4], decode_summary(row[4]))) for row in rows.fetchall()]
 
 
 def names_in(sql: Sql, summaries: Iterable[Summary]) -> dict[str, str]:
@@ -226,4 +226,4 @@ def set_rating_change(sql: Sql, code: str, player_id: str, change: int) -> None:
 
 def summary_of(sql: Sql, code: str) -> Summary | None:
     row = sql.execute("SELECT summary FROM rooms WHERE code = ?", (code,)).fetchone()
-    return _decode_summary(row[0]) if row else None
+    return decode_summary(row[0]) if row else None

@@ -27,6 +27,7 @@ export interface Requests {
   hello: Hello;
   hint: Hint;
   history: History;
+  identify: Identify;
   join: Join;
   leaderboard: Leaderboard;
   leave: Leave;
@@ -45,6 +46,7 @@ export interface Requests {
   profile: Profile;
   public_profile: PublicProfile;
   queue: Queue;
+  recent_opponents: RecentOpponents;
   recovery_code: RecoveryCode;
   rematch: Rematch;
   remove_entrant: RemoveEntrant;
@@ -100,6 +102,7 @@ export interface Replies {
   hello: Welcome;
   hint: HintGiven;
   history: HistoryPage;
+  identify: Identified;
   join: Joined;
   leaderboard: LeaderboardPage;
   leave: Ok;
@@ -118,6 +121,7 @@ export interface Replies {
   profile: ProfilePage;
   public_profile: PublicProfilePage;
   queue: Ok;
+  recent_opponents: Opponents;
   recovery_code: NewRecoveryCode;
   rematch: Joined;
   remove_entrant: Ok;
@@ -429,6 +433,7 @@ export type ClientMessage =
   | ReplaceToken
   | DeletePlayer
   | Account
+  | Identify
   | RecoveryCode
   | PasskeyChallenge
   | AddPasskey
@@ -455,6 +460,7 @@ export type ClientMessage =
   | Online
   | LeaveOnline
   | PublicProfile
+  | RecentOpponents
   | Challenge
   | Decline
   | AllowChallenges
@@ -542,6 +548,7 @@ export interface Daily {
   day?: string | null;
   bots?: boolean | null;
   limit?: number | null;
+  start?: number | null;
   id?: number | null;
 }
 
@@ -678,7 +685,7 @@ export interface Find {
   seat: number;
 }
 
-/** Moderators: find players by part of a name, or by a whole id. Reply: FoundPlayers. */
+/** Find players by part of a name, or by a whole id. Reply: FoundPlayers. */
 export interface FindPlayers {
   type: "find_players";
   name: string;
@@ -697,8 +704,8 @@ export interface Forfeited {
   reason: string;
 }
 
-/** A player whom a search found. `addresses` are those of the player's open connections. They
- * are not stored. */
+/** A player whom a search found, as a moderator sees them. `addresses` are those of the player's
+ * open connections. They are not stored. */
 export interface FoundPlayer {
   player: Player;
   seen_at: string;
@@ -707,8 +714,10 @@ export interface FoundPlayer {
   addresses: string[];
 }
 
+/** `players` are those whom you can challenge. `found` is empty unless you moderate. */
 export interface FoundPlayers {
   type: "ok";
+  players: Player[];
   found: FoundPlayer[];
   id: number;
 }
@@ -761,6 +770,7 @@ export interface Hello {
   bot?: boolean | null;
   token?: string | null;
   link?: string | null;
+  key?: string | null;
   id?: number | null;
 }
 
@@ -792,6 +802,20 @@ export interface HistoryPage {
   games: PastGame[];
   next: string | null;
   id: number;
+}
+
+export interface Identified {
+  type: "ok";
+  player: Player;
+  played: boolean;
+  id: number;
+}
+
+/** Whom a token, link or recovery code signs in. A link is not used up. Reply: Identified. */
+export interface Identify {
+  type: "identify";
+  code: string;
+  id?: number | null;
 }
 
 /** Take an open seat, or return to your own. Reply: Joined, then an update. */
@@ -934,12 +958,16 @@ export interface Leaderboard {
   game: string;
   bots?: boolean | null;
   limit?: number | null;
+  start?: number | null;
   id?: number | null;
 }
 
+/** One page of a leaderboard. `own` is your row on any page of it, and `total` counts all. */
 export interface LeaderboardPage {
   type: "ok";
   standings: Standing[];
+  total: number;
+  own: Standing | null;
   id: number;
 }
 
@@ -1101,6 +1129,12 @@ export interface OnlinePage {
   id: number;
 }
 
+export interface Opponents {
+  type: "ok";
+  players: Player[];
+  id: number;
+}
+
 /** A tournament that you organise or entered. `rank` is your place in the final standings. */
 export interface OwnTournament {
   about: TournamentListing;
@@ -1145,7 +1179,7 @@ export interface PasskeyChallenge {
   id?: number | null;
 }
 
-/** A token for a `hello` on another connection. This one stays who it was. */
+/** A token for a `hello`. The connection stays who it was. */
 export interface PasskeyToken {
   type: "ok";
   token: string;
@@ -1312,6 +1346,12 @@ export interface Rating {
   provisional?: boolean;
 }
 
+/** Those whom you last played and can challenge, the latest first. Reply: Opponents. */
+export interface RecentOpponents {
+  type: "recent_opponents";
+  id?: number | null;
+}
+
 /** Get a lasting code that works as `link` in a `hello`. Reply: NewRecoveryCode. */
 export interface RecoveryCode {
   type: "recovery_code";
@@ -1392,6 +1432,7 @@ export type Reply =
   | LinkCode
   | NewToken
   | AccountPage
+  | Identified
   | NewRecoveryCode
   | NewPasskeyChallenge
   | PasskeyToken
@@ -1409,6 +1450,7 @@ export type Reply =
   | TournamentHistoryPage
   | OnlinePage
   | PublicProfilePage
+  | Opponents
   | BlockList
   | FoundPlayers
   | BanList
@@ -1416,7 +1458,7 @@ export type Reply =
   | AuditPage
   | AgendaPage;
 
-/** Tell the moderators of a player, in place of your earlier report of them. Reply: Ok. */
+/** Tell the moderators of a player. Reply: Ok. */
 export interface Report {
   type: "report";
   player: string;
@@ -1433,7 +1475,7 @@ export interface ReportList {
 
 export type ReportReason = "cheating" | "name" | "other" | "stalling";
 
-/** A player and the reports of them. `reports` holds the latest five of `total`. */
+/** A player and the reports of them. `reports` holds five of `total`, with every reason. */
 export interface ReportedPlayer {
   player: Player;
   total: number;

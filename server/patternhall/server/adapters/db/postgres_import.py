@@ -29,6 +29,8 @@ TABLES = (
     "blocks",
     "moderators",
     "reports",
+    "reported",
+    "name_parts",
     "audit_log",
 )
 

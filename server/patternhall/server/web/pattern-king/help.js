@@ -121,7 +121,7 @@ export function drawKingHelp() {
       h(
         "p",
         `Once you have filled the board you see par, the best score that the solver finds. The
-        game is saved, and waits 90 days for you.`,
+        game is saved, and waits for you.`,
       ),
     ),
     drawTopic(

@@ -14,6 +14,8 @@ PAGE_HEADER = "Patternhall-Page"
 """Holds the page's origin. Behind a proxy, nothing else is sure to have its scheme and port."""
 LIFE_SECONDS = 400 * 86_400
 """The most that browsers allow. Each visit starts it again."""
+_TOKENS = rf"{TOKEN_PATTERN}(?:\.{TOKEN_PATTERN}){{0,8}}"
+"""The one in use, and after it those that the browser has set aside."""
 _ORIGIN = re.compile(r"(https?)://.*?(?::([0-9]{1,5}))?")
 
 
@@ -28,10 +30,10 @@ async def _serve(request: Request) -> Response:
     secure, port = origin[1] == "https", origin[2] or ""
     name = f"{'__Secure-' * secure}patternhall{port}"  # All ports of a host share their cookies.
     if request.method == "GET":
-        found = re.search(rf"(?:^|[;,])\s*{name}=({TOKEN_PATTERN})", request.header("Cookie"))
+        found = re.search(rf"(?:^|[;,])\s*{name}=({_TOKENS})", request.header("Cookie"))
         return json({"token": found and found[1]})
     token, seconds = (request.bearer_token, LIFE_SECONDS) if request.method == "PUT" else ("", 0)
-    if seconds and not re.fullmatch(TOKEN_PATTERN, token):
+    if seconds and not re.fullmatch(_TOKENS, token):
         raise Refusal("malformed", "give the token as `Authorization: Bearer TOKEN`")
     # With no Path, a browser takes this route's folder, under whatever prefix the site has.
     cookie = f"{name}={token}; Max-Age={seconds}; HttpOnly; SameSite=Strict{'; Secure' * secure}"

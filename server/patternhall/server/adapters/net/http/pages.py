@@ -42,6 +42,7 @@ def what_is_stored(settings: Settings) -> list[str]:
 
     Keep this true to `store/personal_data.py` and `retention.py`.
     """
+    way_back_days = settings.record_days and max(settings.guest_days, settings.record_days)
     return [
         "This site stores your player's name, when it was made and last here, its ratings and "
         "Daily results, the moves of its games, its tournaments, the players it blocked, reports "
@@ -51,16 +52,19 @@ def what_is_stored(settings: Settings) -> list[str]:
         "server has only hashes of your secrets, and the public half of each passkey. Your network "
         "address is used to limit abuse. It can appear in the host's log, and is stored if the "
         "host bans it.",
-        f"A finished game is kept for {settings.record_days} days, as are tournaments and the "
-        f"moderators' log, and a report for {reports.KEPT_MS // DAY_MS} days. A saved game is kept "
-        f"for {settings.saved_game_days} days after its last move. "
-        "A player with no stored game, tournament or role is "
-        f"erased after {settings.guest_days} days away. A passkey or a recovery code makes that "
-        f"{max(settings.guest_days, settings.record_days)} days, and keeps a player who has a "
-        "rating or a Daily result for good. On your page "
-        "you can download your data, or delete your player. Its games then stay for their time, "
-        "without its name. The host's backups may last longer.",
+        f"A finished game is kept {_kept(settings.record_days, 'after its end')}, as are "
+        "tournaments and the moderators' log. A saved game is kept "
+        f"{_kept(settings.saved_game_days, 'after it was last opened')}, and a report for "
+        f"{reports.KEPT_MS // DAY_MS} days. A player with no stored game, rating, Daily result, "
+        f"tournament or role is erased after {settings.guest_days} days away. With a passkey or a "
+        f"recovery code they are kept {_kept(way_back_days, 'after their last visit')}. On your "
+        "page you can download your data, or delete your player. Its games then stay for their "
+        "time, without its name. The host's backups may last longer.",
     ]
+
+
+def _kept(days: int | None, since: str) -> str:
+    return f"for {days} days {since}" if days else "without a time limit"
 
 
 def _index(settings: Settings, static: StaticFiles) -> bytes:

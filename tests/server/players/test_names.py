@@ -115,6 +115,30 @@ def test_blocked_words_match_whole_unless_starred():
         assert not words.found_in(name), name
 
 
+@pytest.mark.parametrize(
+    "mark", ["{}. ", "{})\t", "({}) ", "{}\t", "{}: ", "- ", "* ", "• "]
+)
+def test_a_numbered_or_bulleted_list_is_read(tmp_path, mark):
+    words = ["toad", "*slug*", "88", "4 eggs"]
+    lines = [mark.format(number) + word for number, word in enumerate(words, 9)]
+    (tmp_path / "words").write_text("\n".join([*lines, *words, "1.5", "2.newt"]))
+    assert read_words(str(tmp_path / "words")) == [*words, *words, "1.5", "newt"]
+
+
+def test_a_list_saved_as_rich_text_is_refused(tmp_path):
+    (tmp_path / "words").write_text("{\\rtf1\\ansi\n\\f0\\fs24 toad\\\nnewt}")
+    with pytest.raises(BadSetting, match="save it as plain text"):
+        read_words(str(tmp_path / "words"))
+
+
+def test_outlined_letters_count_as_plain_ones(stage):
+    def outlined(word):
+        return "".join(chr(0x1CCD6 + ord(letter) - ord("A")) for letter in word)
+
+    assert WordList(["toad"]).found_in("Mr " + outlined("TOAD"))
+    assert "reserved" in stage.player().ask("rename", name=outlined("ADMIN"))["message"]
+
+
 def test_blocked_words_hold_for_typed_and_made_up_names(make_stage):
     stage = make_stage(words=["toad", "amber", "brisk", "calm", "fox"])
     assert "does not allow" in stage.player().ask("rename", name="Mr Toad")["message"]

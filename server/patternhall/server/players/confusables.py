@@ -7,7 +7,7 @@ import json
 from contextlib import suppress
 from functools import cache, lru_cache
 from importlib.resources import files
-from string import ascii_lowercase
+from string import ascii_lowercase, digits
 from unicodedata import lookup, normalize
 
 import regex
@@ -22,6 +22,8 @@ _STYLES = (
     "NEGATIVE SQUARED LATIN CAPITAL LETTER",
 )
 """Letters that anyone reads as plain ones, but that neither the table nor NFKD makes plain."""
+_OUTLINED = 0x1CCD6
+"""A to Z and then 0 to 9, from Unicode 16. Before 3.14, Python knows nothing of them."""
 
 
 @cache
@@ -48,7 +50,7 @@ def prototypes() -> dict[str, str]:
 
 
 def _styled_letters() -> list[tuple[str, str]]:
-    pairs = []
+    pairs = [(chr(code), plain) for code, plain in enumerate(ascii_lowercase + digits, _OUTLINED)]
     for style in _STYLES:
         for letter in ascii_lowercase:
             with suppress(KeyError):  # There is no small capital X.

@@ -1,4 +1,5 @@
-# One box: the server behind Caddy, watched by Prometheus and Grafana. See docs/hosting.md.
+# One box: the server behind Caddy. The profile `monitoring` adds Prometheus and Grafana.
+# See docs/hosting.md.
 
 x-service: &service
   restart: unless-stopped
@@ -15,6 +16,8 @@ services:
       dockerfile: deploy/Dockerfile
     environment:
       PATTERNHALL_SITE_URL: https://${DOMAIN:?set it in deploy/.env}
+      PATTERNHALL_SITE_NAME: ${SITE_NAME:-}
+      PATTERNHALL_SITE_CONTACT: ${SITE_CONTACT:-}
       PATTERNHALL_METRICS_HOST: 0.0.0.0
       PATTERNHALL_METRICS_PORT: "9100"
       # The network below. The server publishes no port, so players reach it only through Caddy.
@@ -31,7 +34,9 @@ services:
     cap_add: [NET_BIND_SERVICE]
     environment:
       DOMAIN: ${DOMAIN:?set it in deploy/.env}
-    ports: ["80:80", "443:443"]
+      OLD_DOMAIN: ${OLD_DOMAIN:-}
+    # Caddy offers HTTP/3, which is UDP.
+    ports: ["80:80", "443:443", "443:443/udp"]
     volumes:
       - ./Caddyfile:/etc/caddy/Caddyfile:ro
       - certificates:/data
@@ -40,6 +45,7 @@ services:
 
   prometheus:
     <<: *service
+    profiles: [monitoring]
     image: prom/prometheus:v3.5.0
     ports: ["127.0.0.1:9090:9090"]
     volumes:
@@ -49,9 +55,15 @@ services:
 
   grafana:
     <<: *service
+    profiles: [monitoring]
     image: grafana/grafana:12.1.1
+    # Compose would ask for a required variable even with the profile off, so it is checked here.
+    entrypoint:
+      - sh
+      - -c
+      - 'test -n "$$GF_SECURITY_ADMIN_PASSWORD" && exec /run.sh; echo set GRAFANA_PASSWORD in deploy/.env; exit 1'
     environment:
-      GF_SECURITY_ADMIN_PASSWORD: ${GRAFANA_PASSWORD:?set it in deploy/.env}
+      GF_SECURITY_ADMIN_PASSWORD: ${GRAFANA_PASSWORD:-}
       GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH: /etc/grafana/dashboards/patternhall.json
       GF_ANALYTICS_REPORTING_ENABLED: "false"
     ports: ["127.0.0.1:3000:3000"]

@@ -260,3 +260,38 @@ tests:
           - exp_labels: { severity: warning }
             exp_annotations:
               summary: A node lost its lease, and its rooms had to move.
+
+  - interval: 1m
+    input_series:
+      - series: patternhall_backup_age_seconds
+        values: Inf Inf 0+60x1700
+    alert_rule_test:
+      - { alertname: PatternhallBackupOld, eval_time: 1m }
+      - { alertname: PatternhallBackupOld, eval_time: 25h }
+      - alertname: PatternhallBackupOld
+        eval_time: 27h
+        exp_alerts:
+          - exp_labels: { severity: warning }
+            exp_annotations:
+              summary: No backup has been made for more than a day.
+
+  - interval: 1m
+    input_series:
+      - series: patternhall_disk_free_bytes{instance="small"}
+        values: 2000000000x60 400000000x60 50000000000x1380
+      - series: patternhall_disk_free_bytes{instance="shrinking"}
+        values: 30000000000-10000000x1500
+    alert_rule_test:
+      - { alertname: PatternhallDiskFilling, eval_time: 60m }
+      - alertname: PatternhallDiskFilling
+        eval_time: 90m
+        exp_alerts:
+          - exp_labels: { severity: warning, instance: small }
+            exp_annotations:
+              summary: The data folder's disk is nearly full, or will be in two days.
+      - alertname: PatternhallDiskFilling
+        eval_time: 25h
+        exp_alerts:
+          - exp_labels: { severity: warning, instance: shrinking }
+            exp_annotations:
+              summary: The data folder's disk is nearly full, or will be in two days.

@@ -102,6 +102,20 @@ groups:
         annotations:
           summary: A room's stored log cannot be read.
 
+      - alert: PatternhallBackupOld
+        expr: patternhall_backup_age_seconds > 26 * 3600
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: No backup has been made for more than a day.
+
+      - alert: PatternhallDiskFilling
+        expr: patternhall_disk_free_bytes < 500e6 or predict_linear(patternhall_disk_free_bytes[1d], 2 * 86400) < 0 and patternhall_disk_free_bytes offset 1d
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: The data folder's disk is nearly full, or will be in two days.
+
   # Only the nodes of a cluster have these metrics.
   - name: patternhall-cluster
     rules:

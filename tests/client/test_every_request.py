@@ -86,6 +86,7 @@ async def test_every_request_gets_the_reply_that_the_schema_promises(tmp_path):
                 *(moderation.CloseRoom(spam.code), moderation.TakeDownTournament(cup)),
                 *(moderation.Ban("192.0.2.0/24"), moderation.Bans(), moderation.PauseGuests(1)),
                 *(moderation.Unban("192.0.2.0/24"), moderation.ModerationLog()),
+                *(moderation.Activity(), moderation.BecomeModerator("held already")),
                 moderation.Unlist(rude, "2030-01-01"),
                 *(ask.ReplaceToken(), ask.DeletePlayer()),
             ):

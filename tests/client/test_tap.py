@@ -1,6 +1,7 @@
 import asyncio
 import contextlib
 import json
+import re
 import subprocess
 import sys
 import urllib.request
@@ -10,6 +11,8 @@ import pytest
 import websockets
 
 from patternhall.client import connect
+from patternhall.protocol.exchanges import PUSHES, REPLIES
+from patternhall.protocol.secret_fields import secret_fields
 from patternhall.tools.harness.launcher import Child
 from patternhall.tools.tap import read_request
 from patternhall.tools.traffic import describe, json_line
@@ -37,6 +40,19 @@ def test_a_game_can_be_typed(hall):
     assert (answers[0]["player"]["name"], answers[0]["token"]) == ("Ada L", "(hidden)")
     assert answers[4]["prompt"]["number"] == 2
     assert sum(line.get("note", "").startswith("not sent") for line in lines) == 1
+
+
+def test_a_recovery_code_is_hidden_but_not_an_errors_code(hall):
+    lines = typed(hall.url, "hello\nrecovery_code\nhelo token=abc\n")
+    _, _, _, recovery, mistyped, error = (line["message"] for line in lines)
+    assert (recovery["code"], mistyped["token"]) == ("(hidden)", "(hidden)")
+    assert error["code"].isidentifier()
+
+
+def test_every_field_that_is_named_like_a_secret_is_marked_as_one():
+    for shape in (*REPLIES, *REPLIES.values(), *PUSHES):
+        named = {f for f in shape.__struct_fields__ if re.search("token|link|password|auth$", f)}
+        assert named <= secret_fields(shape.__struct_config__.tag), shape
 
 
 def test_tokens_are_shown_on_request(hall):

@@ -22,19 +22,21 @@ IMAGE_VARIABLES = dict(re.findall(r"^ENV (\w+)=(.*)", DOCKERFILE, re.M))
 EXACT_TAG = r"[\w/]+:v?\d+\.\d+[\w.-]*"
 
 
-def compose_config(file):
+def compose_config(file, *flags):
     docker = shutil.which("docker")
     plugin = docker and subprocess.run([docker, "compose", "version"], capture_output=True)
     compose = (
         [docker, "compose"] if plugin and not plugin.returncode else [program("docker-compose")]
     )
-    return [*compose, "--env-file", ".env.example", "--file", file, "config"]
+    return [*compose, "--env-file", ".env.example", "--file", file, *flags, "config"]
 
 
 @pytest.mark.parametrize("file", ["compose.yaml", "compose.cluster.yaml"])
 def test_the_services_of_a_compose_file_fit_together(file):
     filled_in = dict.fromkeys(re.findall(r"^\w+", (DEPLOY / ".env.example").read_text(), re.M), "x")
-    ran = run(*compose_config(file), cwd=DEPLOY, env=os.environ | filled_in)
+    ran = run(
+        *compose_config(file, "--profile", "monitoring"), cwd=DEPLOY, env=os.environ | filled_in
+    )
     config = yaml.safe_load(ran.stdout)
     services = config["services"]
     mounted = {}
@@ -69,7 +71,18 @@ def test_the_services_of_a_compose_file_fit_together(file):
     assert set(job["static_configs"][0]["targets"]) == metrics_ports
 
 
-def test_compose_has_no_default_name_or_password():
+def test_a_domain_is_all_that_compose_needs_and_monitoring_is_a_profile():
+    command = compose_config("compose.yaml", "--profile", "monitoring")
+    ran = run(*command, cwd=DEPLOY, env=os.environ | {"DOMAIN": "x"})
+    services = yaml.safe_load(ran.stdout)["services"]
+    assert {name for name in services if "profiles" not in services[name]} == {"server", "caddy"}
+    assert "udp" in str(services["caddy"]["ports"])
+    guard = [word.replace("$$", "$") for word in services["grafana"]["entrypoint"]]
+    refused = subprocess.run(guard, capture_output=True, text=True)
+    assert (refused.returncode, "set GRAFANA_PASSWORD" in refused.stdout) == (1, True)
+
+
+def test_compose_has_no_default_name():
     ran = subprocess.run(compose_config("compose.yaml"), cwd=DEPLOY, capture_output=True, text=True)
     assert ran.returncode
     assert "set it in deploy/.env" in ran.stderr

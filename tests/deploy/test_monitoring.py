@@ -83,3 +83,8 @@ def test_the_dashboards_queries_parse(tmp_path):
     ]
     (tmp_path / "rules.yml").write_text(yaml.dump({"groups": [{"name": "all", "rules": rules}]}))
     run(program("promtool"), "check", "rules", tmp_path / "rules.yml")
+
+
+def test_a_stat_panel_shows_the_present_and_not_the_last_value_that_there_was():
+    targets = [t for panel in PANELS if panel["type"] == "stat" for t in panel["targets"]]
+    assert {target.get("instant") for target in targets} == {True}

@@ -4,7 +4,7 @@ import pytest
 
 from patternhall.server.base.addresses import Proxies
 from tests.integration.raw import Raw, Tcp, request
-from tests.integration.server import Server
+from tests.integration.server import Server, command
 
 pytestmark = pytest.mark.xdist_group("addresses")
 PROXY, STRANGER = "127.0.0.2", "127.0.0.3"
@@ -29,6 +29,25 @@ def test_only_a_trusted_proxy_is_believed(proxied, server):
     assert address_seen(proxied, PROXY, "192.0.2.66, 192.0.2.1") == "192.0.2.1"
     assert address_seen(proxied, STRANGER, "192.0.2.1") == STRANGER
     assert address_seen(server, "127.0.0.1", "192.0.2.1") == "127.0.0.1"
+
+
+def test_a_local_proxy_that_is_not_trusted_cannot_be_banned(serve):
+    server = serve()
+    address_seen(server, PROXY, "192.0.2.1")
+    for subject in (PROXY, "127.0.0.0/8"):
+        status, _, told = command("admin", "--data", server.data, "ban", subject)
+        assert (status, "`trusted_proxies`" in told) == (1, True)
+    assert len(server.logged("untrusted proxy")) == 1
+    server.admin("ban", STRANGER)
+    assert [row["subject"] for row in server.admin("bans")] == [STRANGER]
+
+
+def test_another_sites_page_can_read_that_it_asks_too_much(serve):
+    server = serve("--address-http-per-minute 1")
+    server.get("/protocol.json")
+    status, headers, _ = server.get("/protocol.json", Origin="https://example.org")
+    assert (status, headers["Access-Control-Allow-Origin"]) == (429, "*")
+    assert "Retry-After" in headers["Access-Control-Expose-Headers"]
 
 
 @pytest.mark.parametrize(

@@ -186,5 +186,6 @@ def test_a_backup_made_during_play_restores_all_that_came_before_it(serve, tmp_p
 def test_only_a_real_backup_is_restored(tmp_path, content):
     if content is not None:
         (tmp_path / "backup").write_bytes(content)
-    assert "cannot copy" in complaint(tmp_path / "data", "restore", tmp_path / "backup")
+    told = complaint(tmp_path / "data", "restore", tmp_path / "backup")
+    assert ("backup: No such file" if content is None else "backup is damaged") in told
     assert not list((tmp_path / "data").glob("patternhall*"))

@@ -6,7 +6,8 @@ from typing import Any
 
 import msgpack
 
-SECRETS = ("token", "link")
+from patternhall.protocol.secret_fields import secret_fields
+
 MAX_DEPTH = 32
 
 Message = dict[str, Any]
@@ -26,7 +27,8 @@ def read_frame(data: bytes | str) -> Message | None:
 def describe(data: bytes | str, secrets: bool = False) -> Message:
     """A frame, as the fields of a line. An unreadable one could hold a token anywhere."""
     if (message := read_frame(data)) is not None:
-        return {"message": _shown(message, secrets, MAX_DEPTH)}
+        hidden = frozenset[str]() if secrets else secret_fields(message.get("type"))
+        return {"message": _shown(message, hidden, MAX_DEPTH)}
     start = data if secrets else data[:8]
     if isinstance(start, str):
         return {"unreadable": f"a text frame of {len(data)} characters", "start": start}
@@ -38,19 +40,19 @@ def json_line(fields: object) -> str:
     return "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in text)
 
 
-def _shown(value: object, secrets: bool, depth: int) -> object:
+def _shown(value: object, hidden: frozenset[str], depth: int) -> object:
     match value:
         case dict() | list() if depth == 0:
             return "(too deep)"
         case dict():
             return {
                 str(key): "(hidden)"
-                if key in SECRETS and item is not None and not secrets
-                else _shown(item, secrets, depth - 1)
+                if key in hidden and item is not None
+                else _shown(item, hidden, depth - 1)
                 for key, item in value.items()
             }
         case list():
-            return [_shown(item, secrets, depth - 1) for item in value]
+            return [_shown(item, hidden, depth - 1) for item in value]
         case None | int() | str():
             return value
         case float() if math.isfinite(value):

@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from patternhall.protocol.replies import Ok
 from patternhall.protocol.requests import Request
-from patternhall.protocol.values import Player, Word
+from patternhall.protocol.values import SECRET, Player, Secret, Word
 
 Base64 = Annotated[str, Meta(max_length=4096, pattern="^[A-Za-z0-9_-]+$")]
 """In base64url, without padding."""
@@ -20,7 +20,7 @@ class Account(Request, tag="account", frozen=True):
 class Identify(Request, tag="identify", frozen=True):
     """Whom a token, link or recovery code signs in. A link is not used up. Reply: Identified."""
 
-    code: Word
+    code: Annotated[Word, SECRET]
 
 
 class RecoveryCode(Request, tag="recovery_code", frozen=True):
@@ -62,7 +62,7 @@ class Identified(Ok, tag="ok", frozen=True):
 
 
 class NewRecoveryCode(Ok, tag="ok", frozen=True):
-    code: str
+    code: Secret
 
 
 class NewPasskeyChallenge(Ok, tag="ok", frozen=True):
@@ -72,4 +72,4 @@ class NewPasskeyChallenge(Ok, tag="ok", frozen=True):
 class PasskeyToken(Ok, tag="ok", frozen=True):
     """A token for a `hello`. The connection stays who it was."""
 
-    token: str
+    token: Secret

@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 from patternhall.protocol.replies import Ok, Renamed
 from patternhall.protocol.requests import PageSize, Request
-from patternhall.protocol.values import Count, Player, Tagged
+from patternhall.protocol.values import SECRET, Count, Player, Tagged, Word
 
 MAX_MINUTES = 3650 * 24 * 60
 
@@ -220,6 +220,33 @@ class AuditPage(Ok, tag="ok", frozen=True):
     entries: list[AuditEntry]
 
 
+class BecomeModerator(Request, tag="become_moderator", frozen=True):
+    """Use the code of the host's `admin link --moderator`. Reply: Ok."""
+
+    link: Annotated[Word, SECRET]
+
+
+class Activity(Request, tag="activity", frozen=True):
+    """Moderators: games and players on each of the last 14 days. Reply: ActivityPage."""
+
+
+class DayOfPlay(Struct, frozen=True):
+    """The games that ended on one day (UTC), and the people in them.
+
+    `came_back` counts those of `players` who first visited on an earlier day.
+    """
+
+    day: str
+    games: int
+    players: int
+    came_back: int
+
+
+class ActivityPage(Ok, tag="ok", frozen=True):
+    days: list[DayOfPlay]
+    """Today first."""
+
+
 REPLIES: dict[type[Request], type[Ok]] = {
     Report: Ok,
     Block: Ok,
@@ -238,4 +265,6 @@ REPLIES: dict[type[Request], type[Ok]] = {
     Reports: ReportList,
     DismissReports: Ok,
     ModerationLog: AuditPage,
+    BecomeModerator: Ok,
+    Activity: ActivityPage,
 }

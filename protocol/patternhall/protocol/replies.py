@@ -6,7 +6,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from patternhall.protocol.catalogue import Action
-from patternhall.protocol.values import Listing, Options, Player, Result, Seat, Tagged
+from patternhall.protocol.values import Listing, Options, Player, Result, Seat, Secret, Tagged
 
 Code = Literal[
     "malformed",
@@ -59,7 +59,7 @@ class Ok(Tagged, tag="ok", frozen=True, kw_only=True):
 
 class Welcome(Ok, tag="ok", frozen=True):
     player: Player
-    token: str
+    token: Secret
     rooms: list[str]
 
 
@@ -87,12 +87,12 @@ class Renamed(Ok, tag="ok", frozen=True):
 
 
 class LinkCode(Ok, tag="ok", frozen=True):
-    link: str
+    link: Secret
     expires_ms: int
 
 
 class NewToken(Ok, tag="ok", frozen=True):
-    token: str
+    token: Secret
 
 
 class Rating(Struct, frozen=True, omit_defaults=True):

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 
 from patternhall.protocol.catalogue import Action
-from patternhall.protocol.values import Count, Integer, Tagged, Word
+from patternhall.protocol.values import SECRET, Count, Integer, Secret, Tagged, Word
 
 PageSize = Annotated[int, Meta(ge=1, le=100)]
 Place = Annotated[int, Meta(ge=0, le=100_000)]
@@ -26,9 +26,9 @@ class Hello(Request, tag="hello", frozen=True):
 
     name: str | None = None
     bot: bool = False
-    token: str | None = None
-    link: Word | None = None
-    key: Annotated[str, Meta(pattern=f"^{TOKEN_PATTERN}$")] | None = None
+    token: Secret | None = None
+    link: Annotated[Word, SECRET] | None = None
+    key: Annotated[str, Meta(pattern=f"^{TOKEN_PATTERN}$"), SECRET] | None = None
     """A secret of your own, with which the same `link` may be sent again after a lost reply."""
 
 
@@ -121,7 +121,7 @@ class Link(Request, tag="link", frozen=True):
 class ReplaceToken(Request, tag="replace_token", frozen=True):
     """Revoke every way to be you, for a new token, which you may choose. Reply: NewToken."""
 
-    token: Annotated[str, Meta(pattern=f"^{TOKEN_PATTERN}$")] | None = None
+    token: Annotated[str, Meta(pattern=f"^{TOKEN_PATTERN}$"), SECRET] | None = None
 
 
 class DeletePlayer(Request, tag="delete_player", frozen=True):

@@ -10,6 +10,9 @@ MAX_INTEGER = 2**53
 Integer = Annotated[int, Meta(ge=-MAX_INTEGER, le=MAX_INTEGER)]
 Count = Annotated[int, Meta(ge=0, le=MAX_INTEGER)]
 Word = Annotated[str, Meta(max_length=128)]
+SECRET = Meta(extra={"secret": True})
+"""Marks a field that lets its reader act as someone else. Tools that show traffic hide it."""
+Secret = Annotated[str, SECRET]
 Options = dict[str, str | int | None]
 Status = Literal["waiting", "playing", "over"]
 REASONS = ("finished", "resigned", "abandoned", "aborted", "gave_up", "timeout", "closed")

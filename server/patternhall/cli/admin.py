@@ -12,7 +12,13 @@ from patternhall.cli.failure import Failure
 from patternhall.cli.flag_types import positive_number
 from patternhall.server.adapters.db.threaded_store import CannotStart
 from patternhall.server.adapters.net.admin_client import AdminFailed, NoServer, ask_server
-from patternhall.server.config.load import BadSetting, data_folder, load_settings
+from patternhall.server.config.load import (
+    INSTALLED_FILE,
+    BadSetting,
+    data_folder,
+    installed_file,
+    load_settings,
+)
 from patternhall.server.config.settings import Settings
 
 UNDO = ("--undo", "reverse it")
@@ -20,7 +26,7 @@ PLAYER = ("player", "the player's id")
 SUBJECT = ("subject", "a player's id, an IP address, or a network such as 203.0.113.0/24")
 FOR = ("--for=", "how long, such as 30m, 12h, 7d or 4w")
 TOOLS: dict[str, tuple[str, list[tuple[str, str]]]] = {
-    "status": ("show whether the server is ready, and how busy", []),
+    "status": ("show whether the server is ready, how busy, and its newest backup", []),
     "nodes": ("show the status of every node of a cluster", []),
     "rooms": ("list the rooms in memory", []),
     "close": ("end a room, with no winner and no change of rating", [("room", "its code")]),
@@ -31,7 +37,13 @@ TOOLS: dict[str, tuple[str, list[tuple[str, str]]]] = {
         "change a player's name",
         [PLAYER, ("name", "the new name"), ("--lock", "the player cannot change it back")],
     ),
-    "link": ("make a link that signs one device in as a player, within a day", [PLAYER]),
+    "link": (
+        "make a link that works once, within a day",
+        [
+            ("player?", "it signs a device in as the player with this id"),
+            ("--moderator", "it makes whoever opens it a moderator"),
+        ],
+    ),
     "ban": ("shut out a player or a network", [SUBJECT, ("reason?", "shown to them"), FOR]),
     "unban": ("lift a ban", [SUBJECT]),
     "bans": ("list the bans", []),
@@ -93,14 +105,20 @@ def configure(parser: ArgumentParser) -> None:
 
 def _add_common_flags(parser: ArgumentParser) -> None:
     parser.add_argument("--data", metavar="DIR", default=SUPPRESS, help="the server's data folder")
-    parser.add_argument("--config", metavar="FILE", default=SUPPRESS, help="or its config file")
+    parser.add_argument(
+        "--config",
+        metavar="FILE",
+        default=SUPPRESS,
+        help=f"or its config file (default: {INSTALLED_FILE}, if it exists)",
+    )
     parser.add_argument("--json", action="store_true", default=SUPPRESS, help="print JSON")
 
 
 def run(arguments: Namespace) -> int:
     given = vars(arguments)
     try:
-        settings = load_settings(given, os.environ, given.get("config"))
+        file = given.get("config") or installed_file(given, os.environ)
+        settings = load_settings(given, os.environ, file)
         rows = WITHOUT_SERVER.get(arguments.tool, _ask)(settings, arguments)
     except (AdminFailed, BadSetting, CannotStart) as problem:
         raise Failure(problem) from None

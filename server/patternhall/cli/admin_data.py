@@ -1,14 +1,21 @@
 """The admin tools that work on the data folder itself: backup, restore, compact and migrate."""
 
 import sqlite3
+import sys
 from argparse import Namespace
+from contextlib import closing, suppress
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from patternhall.cli.failure import Failure
-from patternhall.server.adapters.db.sqlite import FILE_NAME, Sqlite, copy_database, lock_folder
+from patternhall.server.adapters.db.sqlite import FILE_NAME, Sqlite, backups_of, lock_folder, vacuum
+from patternhall.server.adapters.db.sqlite_copy import CannotCopy, copy_database, open_to_read
 from patternhall.server.adapters.extra import cluster_extra
-from patternhall.server.config.load import data_folder
+from patternhall.server.config.load import DEFAULTS, BadSetting, data_folder
 from patternhall.server.config.settings import Settings
+from patternhall.server.config.site import Site
+from patternhall.server.store import meta
 
 Rows = list[dict[str, object]]
 
@@ -31,15 +38,35 @@ def restore(settings: Settings, arguments: Namespace) -> Rows:
         if any(folder.glob(FILE_NAME + "*")):
             raise Failure(f"{folder} has a database already: move the folder aside first")
         _copy(Path(arguments.file), folder / FILE_NAME)
+        _restore_site(settings, folder)
     return [{"restored": str(folder)}]
+
+
+def _restore_site(settings: Settings, folder: Path) -> None:
+    """Write out the backup's site and say what to do with it, unless the settings match it."""
+    try:
+        with closing(open_to_read(folder / FILE_NAME)) as sql:
+            site = meta.site(sql)
+        with suppress(BadSetting):  # The settings may name files that this machine lacks.
+            if site in (Site(), Site.of(settings)):
+                return
+        file = site.write(folder)
+    except (sqlite3.Error, OSError, ValueError) as problem:
+        raise Failure(f"the games are restored, but not the site's settings: {problem}") from None
+    names = ", ".join(sorted({*site.values, *site.texts} & DEFAULTS.keys()))
+    print(
+        f"The backup's site had its own {names}. Copy the lines of {file} into your settings "
+        "file, or give it to `serve` as --config.",
+        file=sys.stderr,
+    )
 
 
 def compact(settings: Settings, arguments: Namespace) -> Rows:
     file = database_file(_sqlite_folder(settings, "VACUUM"))
     with lock_folder(file.parent):
-        database, was = Sqlite(file.parent), file.stat().st_size
+        was = file.stat().st_size
         try:
-            database.compact()
+            vacuum(file)
         except sqlite3.Error as problem:
             raise Failure(f"cannot compact {file}: {problem}") from None
     return [{"was": was, "bytes": file.stat().st_size}]
@@ -52,6 +79,7 @@ def migrate(settings: Settings, arguments: Namespace) -> Rows:
     with cluster_extra("migrate"):
         from patternhall.server.adapters.db.postgres_import import import_folder
     with lock_folder(folder):
+        Sqlite(folder, backups_of(replace(settings, database=None)))  # An old one is migrated.
         copied = import_folder(folder, settings.database)
     return [{"table": name, "rows": rows} for name, rows in copied.items()]
 
@@ -67,5 +95,5 @@ def _copy(source: Path, target: Path) -> None:
         raise Failure(f"{target} exists: choose another name")
     try:
         copy_database(source, target)
-    except (sqlite3.Error, OSError) as problem:
-        raise Failure(f"cannot copy {source} to {target}: {problem}") from None
+    except CannotCopy as problem:
+        raise Failure(problem) from None

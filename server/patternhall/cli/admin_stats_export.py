@@ -18,7 +18,7 @@ from patternhall.cli.admin_data import database_file
 from patternhall.cli.failure import Failure
 from patternhall.cli.flag_types import positive_integer
 from patternhall.protocol.errors import Refusal
-from patternhall.server.adapters.db.sqlite import open_to_read
+from patternhall.server.adapters.db.sqlite_copy import open_to_read
 from patternhall.server.adapters.extra import cluster_extra
 from patternhall.server.base.clock import DAY_MS, iso_time, utc_day
 from patternhall.server.base.spreadsheet import Cell, Moment, csv_lines

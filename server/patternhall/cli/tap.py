@@ -41,7 +41,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="PORT",
         help="instead of typing, relay the clients and browsers that come to this local port",
     )
-    add("--show-tokens", action="store_true", help="do not hide tokens and link codes")
+    add("--show-tokens", action="store_true", help="do not hide tokens, links and recovery codes")
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -12,6 +12,7 @@ from patternhall.server.accounts.admin import LinkCommand
 from patternhall.server.accounts.credentials import Credentials
 from patternhall.server.accounts.devices import Devices
 from patternhall.server.accounts.identity import Identity
+from patternhall.server.accounts.invitations import Invitations
 from patternhall.server.admin.dispatch import AdminDispatch
 from patternhall.server.admin.server import ServerCommands
 from patternhall.server.base.clock import Clock
@@ -46,6 +47,7 @@ from patternhall.server.moderation.complaints import Complaints
 from patternhall.server.moderation.directory import Directory
 from patternhall.server.moderation.moderators import Moderators
 from patternhall.server.moderation.powers import Powers
+from patternhall.server.moderation.untrusted_proxies import UntrustedProxies
 from patternhall.server.players.name_policy import NamePolicy
 from patternhall.server.players.notices import Notices
 from patternhall.server.players.recent_names import RecentNames
@@ -89,8 +91,11 @@ class App:
             settings, clock, store, rng, metrics, rates, lookups, Lifecycle(), on_bug
         )
         self.jobs = JobQueue(clock, rng, metrics, keeps_one_free=not settings.unlimited)
+        self.disk_status: Callable[[], dict[str, object]] = dict
+        """What the adapters add to `status`."""
         self.rooms = Registry()
         self.connections = Connections(context)
+        self.untrusted_proxies = UntrustedProxies(clock)
         self.notices = Notices()
         self.names = NamePolicy(blocked_words)
         self.bulletin = BulletinBoard(context)
@@ -136,7 +141,7 @@ class App:
 
         self.dispatch = Dispatch(context, self.router, self.rooms, self.lobby, self.connections)
         self.admin = AdminDispatch(AdminFanout(context, self.peers, lambda m: self.admin.look(m)))
-        self.addresses = Addresses(self.connections, self.admin.fanout)
+        self.addresses = Addresses(self.connections, self.admin.fanout, self.untrusted_proxies)
         self.directory = Directory(context, self.addresses)
         self.notices.told.listen(self.directory.hear)
         self._add_handlers()
@@ -211,6 +216,7 @@ class App:
             Presence(self.roster, self.online),
             Challenging(context, admission, router, self.challenges, self.roster),
             Credentials(context, devices),
+            Invitations(context, self.notices),
             Rankings(context),
             TournamentRequests(
                 context, self.tournaments.runner, self.tournaments.followers, self.names
@@ -229,7 +235,9 @@ class App:
 
     def _add_moderation(self) -> None:
         context, addresses = self.context, self.addresses
-        powers = Powers(context, self.router, self.notices, self.names, self.tournaments.runner)
+        powers = Powers(
+            context, self.router, self.notices, self.names, self.tournaments.runner, addresses
+        )
         Complaints(context, self.router, self.challenges).register(self.dispatch)
         Moderators(context, powers).register(self.dispatch)
         PlayerCommands(context, self.connections, powers, addresses).register(self.admin)
@@ -246,6 +254,7 @@ class App:
             "queued": len(self.matchmaker),
             "workers": self.jobs.workers,
             "ai_queue": self.jobs.depth,
+            **self.disk_status(),
         }
 
     def _add_gauges(self) -> None:

@@ -29,6 +29,7 @@ def every_request(player_id, room, tournament=""):
         "bans": {},
         "reports": {},
         "moderation_log": {},
+        "activity": {},
         "dismiss_reports": {"player": player_id},
         "rename_player": {"player": player_id},
         "unlist": {"player": player_id, "board": KING},
@@ -52,7 +53,14 @@ def test_the_role_is_checked_on_every_request_and_every_operation_is_logged(stag
     cup = troll.ok("create_tournament", title="Rude", game=KING, format="swiss")
     requests = every_request(troll.id, played, cup["tournament"])
     tags = {request.__struct_config__.tag for request in moderation.REPLIES}
-    assert tags - requests.keys() == {"report", "block", "unblock", "blocks", "find_players"}
+    assert tags - requests.keys() == {
+        "report",
+        "block",
+        "unblock",
+        "blocks",
+        "find_players",
+        "become_moderator",
+    }
 
     changes = stage.database.total_changes
     for kind, fields in requests.items():
@@ -303,3 +311,31 @@ def test_a_ban_ends_only_the_games_against_players(stage):
     admin(stage, "ban", subject=troll.id, **{"for": "1m"})
     stage.clock.advance(61)
     assert set(stage.player(token=troll.token).welcome["rooms"]) == saved
+
+
+def test_a_public_address_cannot_escape_a_ban_by_posing_as_a_proxy(stage):
+    stage.app.untrusted_proxies.notice("192.0.2.1")
+    admin(stage, "ban", subject="192.0.2.1")
+    assert turned_away(stage)
+
+
+def test_activity_counts_games_and_people_by_day(stage, moderator):
+    def finish(*players):
+        room = players[0].create(KING, "duel", options={"turn_seconds": None})
+        players[1].ok("join", room=room)
+        players[1].until(room)
+        players[0].ok("resign", room=room)
+
+    def figures():
+        days = moderator.ok("activity")["days"]
+        assert len(days) == 14
+        return [(day["games"], day["players"], day["came_back"]) for day in days[:3]]
+
+    ada, bo = stage.player(), stage.player()
+    finish(ada, bo)
+    assert figures()[0] == (1, 2, 0)
+    finish(ada, stage.player(bot=True))
+    ada.ok("resign", room=ada.create(KING, "duel"))  # It never started.
+    stage.clock.advance(86_400)
+    finish(ada, stage.player())
+    assert figures() == figures() == [(1, 2, 1), (2, 2, 0), (0, 0, 0)]

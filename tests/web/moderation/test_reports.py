@@ -84,3 +84,18 @@ def test_two_who_look_the_same_are_told_apart(server, visit, dial):
       return names.map(skeleton);
     }"""
     assert visitor.page.evaluate(script, names) == [*map(skeleton, names)]
+
+
+def test_the_hosts_link_makes_a_moderator_who_sees_the_days_figures(own_server, visit, dial):
+    host = visit(own_server, **PHONE)
+    rival = dial(own_server)
+    rival.ok("resign", room=duel_with(host, rival))
+    (link,) = ask_server(own_server.data, {"type": "link", "moderator": True})
+    host.page.goto(link["url"])
+    host.link("Activity").click()
+    today = host.find(".activity tbody tr").first
+    today.wait_for()
+    assert today.locator("td").all_inner_texts() == ["1", "2", "0"]
+    late = visit(own_server)
+    late.page.goto(link["url"])
+    late.sees("This link did not work")

@@ -15,14 +15,20 @@ from patternhall.server.context import Context
 from patternhall.server.lobby.matchmaker import Matchmaker
 from patternhall.server.players.name_policy import NamePolicy
 from patternhall.server.players.names import DELETED, clean_name
-from patternhall.server.players.notices import DeviceLinked, NameChanged, Notices, SignedOut
+from patternhall.server.players.notices import (
+    BulletinChanged,
+    DeviceLinked,
+    NameChanged,
+    Notices,
+    SignedOut,
+)
 from patternhall.server.rooms.internal_calls import resign_everywhere
 from patternhall.server.rooms.router import Router
 from patternhall.server.sessions.connections import Connections
 from patternhall.server.sessions.dispatch import Dispatch
 from patternhall.server.sessions.recheck import recheck
 from patternhall.server.sessions.session import Reply, Session
-from patternhall.server.store import bans, pin_and_pause, players, rooms
+from patternhall.server.store import bans, invitations, pin_and_pause, players, rooms
 from patternhall.server.store.interface import Sql, write
 
 LINK_MS = 600_000
@@ -190,9 +196,16 @@ class Identity:
         context, address, now_ms = self.context, session.address, self.context.clock.wall_ms()
         context.rates.queries.spend(address)  # A recovery code is right any number of times.
         context.rates.wrong_codes.spend(address)  # Until it proves right.
+        link_hash, invited = ids.hashed(link), False
+        newcomer = Player(ids.new_player_id(context.rng), self.names.make_up(context.rng), False)
 
         def work(sql: Sql) -> tuple[Player, list[str]]:
-            player = players.trade_link(sql, ids.hashed(link), ids.hashed(token), now_ms)
+            nonlocal invited
+            if invited := invitations.is_open(sql, link_hash, now_ms):
+                players.add(sql, newcomer, ids.hashed(token), now_ms)
+                invitations.accept(sql, link_hash, newcomer.id, now_ms)
+                return newcomer, []
+            player = players.trade_link(sql, link_hash, ids.hashed(token), now_ms)
             bans.refuse_banned(sql, player.id, address, now_ms)
             return player, list(rooms.unfinished(sql, player.id))
 
@@ -203,4 +216,6 @@ class Identity:
                 context.rates.wrong_codes.charge(address, -1)
             raise
         context.rates.wrong_codes.charge(address, -1)
+        if invited:
+            self.notices.tell(BulletinChanged())
         return linked

@@ -45,8 +45,14 @@ class Proxies:
         return address is not None and any(address in network for network in self._trusted)
 
     def client(self, peer: str, forwarded_for: str = "") -> str:
-        """Read X-Forwarded-For from the right, for as long as a trusted proxy wrote it."""
+        return self.trace(peer, forwarded_for)[0]
+
+    def trace(self, peer: str, forwarded_for: str) -> tuple[str, bool]:
+        """Read X-Forwarded-For from the right, for as long as a trusted proxy wrote it.
+
+        Gives the address that this leads to, and whether that one claims to speak for another.
+        """
         hops = forwarded_for.split(",")
         while hops and self.trusts(peer) and _parse(hops[-1]) is not None:
             peer = hops.pop()
-        return address_key(peer) or "unknown"
+        return address_key(peer) or "unknown", any(hops)

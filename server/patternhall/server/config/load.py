@@ -1,6 +1,7 @@
 """Reading settings from flags, `PATTERNHALL_*` variables and a TOML file, in that order of rank."""
 
 import ipaddress
+import os
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
@@ -13,11 +14,12 @@ import msgspec
 import platformdirs
 import webencodings
 
-from patternhall.server.config.settings import ABOUT, Settings
+from patternhall.server.config.settings import ABOUT, OFF, Settings
 
 PREFIX = "PATTERNHALL_"
 SERVICE_LINK = "tcp://"
 """Kubernetes sets PATTERNHALL_PORT to such an address, for a service of that name."""
+INSTALLED_FILE = "/etc/patternhall.toml"
 MAX_FILE_BYTES = 1 << 20
 MAX_TOML_CHARACTERS = 32_000
 MAX_TOML_LINE = 1000
@@ -48,6 +50,14 @@ def flag(name: str) -> str:
 
 def data_folder(given: str | None) -> Path:
     return Path(given).expanduser() if given else platformdirs.user_data_path("patternhall")
+
+
+def installed_file(flags: Mapping[str, object], environment: Mapping[str, str]) -> str | None:
+    """The settings file of the machine's own server, if there is one and no other is meant."""
+    named = any(
+        flags.get(name) or environment.get(PREFIX + name.upper()) for name in ("config", "data")
+    )
+    return None if named or not os.path.exists(INSTALLED_FILE) else INSTALLED_FILE
 
 
 def load_settings(
@@ -93,8 +103,8 @@ def _read_file(path: Path) -> dict[str, Any]:
         if name in values:
             raise BadSetting(f"{path}: {name} is set twice")
         values[name] = _checked(name, value, f"{path}: {name}")
-    for name in ("data", "blocked_words", "site_about"):
-        if values.get(name):
+    for name in ("data", "blocked_words", "site_about", "backups"):
+        if values.get(name) and (name, values[name]) != ("backups", OFF):
             values[name] = str(path.parent / Path(values[name]).expanduser())
     return values
 
@@ -161,6 +171,8 @@ def _toml_advice(text: str) -> str:
 
 def _checked(name: str, value: object, source: str) -> object:
     given = value
+    if name == "backups" and (wanted := _WORDS.get(str(value).strip().lower())) is not None:
+        return None if wanted else OFF
     if isinstance(value, str):
         value = value.strip()
         if isinstance(DEFAULTS[name], tuple):

@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct, structs
 
 LIFTED = 10**9
+OFF = "off"
 
 
 def _about(
@@ -44,6 +45,13 @@ class Settings(Struct, frozen=True, kw_only=True):
         _about(
             "data folder; the user's own if unset",
             more="On Linux that is `~/.local/share/patternhall`",
+        ),
+    ] = None
+    backups: Annotated[
+        str | None,
+        _about(
+            "folder for the daily backups, or off; if unset, backups in the data folder",
+            more="See [Backups](hosting.md#backups)",
         ),
     ] = None
     database: Annotated[

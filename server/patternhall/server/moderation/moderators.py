@@ -1,26 +1,37 @@
 """The requests that only a moderator may make."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
+
+from cachetools import LRUCache
 
 from patternhall.protocol import moderation as ask
 from patternhall.protocol.replies import Ok, Renamed
+from patternhall.server.base.clock import DAY_MS
 from patternhall.server.base.ids import tidy
 from patternhall.server.context import Context
 from patternhall.server.moderation.powers import Actor, Powers
 from patternhall.server.players.names import DELETED
 from patternhall.server.sessions.dispatch import Dispatch
 from patternhall.server.sessions.session import Reply, Session
-from patternhall.server.store import audit_log, bans, reports
+from patternhall.server.store import audit_log, bans, reports, statistics
 from patternhall.server.store.interface import Sql, T, Work
 
 OPERATION_COST = 5
 """In look-ups. So a moderator gone bad needs more than a day to push the log's past out of it."""
+ACTIVITY_DAYS = 14
+SETTLED_MS = 60_000
+"""After midnight, when no game of the day before is still being committed."""
 
 
 @dataclass(frozen=True)
 class Moderators:
     context: Context
     powers: Powers
+    _past_days: LRUCache[int, ask.DayOfPlay] = field(
+        default_factory=lambda: LRUCache(2 * ACTIVITY_DAYS)
+    )
+    """By their midnight. Each is counted once, since that reads all of its games."""
 
     def register(self, dispatch: Dispatch) -> None:
         dispatch.add(
@@ -28,6 +39,7 @@ class Moderators:
                 ask.Bans: self.list_bans,
                 ask.Reports: self.list_reports,
                 ask.ModerationLog: self.list_audit_log,
+                ask.Activity: self.activity,
                 ask.RenamePlayer: self.rename,
                 ask.Ban: self.ban,
                 ask.Unban: self.unban,
@@ -53,6 +65,20 @@ class Moderators:
     ) -> None:
         page = request.start, request.limit, DELETED
         reply(ask.AuditPage(await self._look(session, lambda sql: audit_log.latest(sql, *page))))
+
+    async def activity(self, session: Session, request: ask.Activity, reply: Reply) -> None:
+        now_ms = self.context.clock.wall_ms()
+        days: list[ask.DayOfPlay] = []
+        for days_ago in range(ACTIVITY_DAYS):
+            midnight_ms = (now_ms // DAY_MS - days_ago) * DAY_MS
+            day = self._past_days.get(midnight_ms) if days_ago else None
+            count = partial(statistics.day_of_play, midnight_ms=midnight_ms)
+            if day is None:
+                day = await self._look(session, count)
+            days.append(day)
+            if now_ms > midnight_ms + DAY_MS + SETTLED_MS:
+                self._past_days[midnight_ms] = day
+        reply(ask.ActivityPage(days))
 
     async def rename(self, session: Session, request: ask.RenamePlayer, reply: Reply) -> None:
         actor = await self._actor(session)

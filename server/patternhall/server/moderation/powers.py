@@ -13,6 +13,7 @@ from patternhall.server.base.ids import tidy
 from patternhall.server.base.networks import network_key
 from patternhall.server.context import Context
 from patternhall.server.history.rankings import read_day
+from patternhall.server.moderation.addresses import Addresses
 from patternhall.server.players.name_policy import NamePolicy
 from patternhall.server.players.names import clean_name
 from patternhall.server.players.notices import Banned, BulletinChanged, NameChanged, Notices
@@ -67,6 +68,7 @@ class Powers:
     notices: Notices
     names: NamePolicy
     tournaments: Runner
+    addresses: Addresses
 
     async def grant(self, player_id: str, undo: bool) -> Player:
         """Make a player a moderator, or undo that. Only the host may."""
@@ -104,6 +106,8 @@ class Powers:
         """Ban a player, an address or a network, and give the subject as we spell it."""
         network, now_ms = network_key(typed), self.context.clock.wall_ms()
         subject, until_ms = network or typed, self._after(minutes)
+        if network:
+            await self.addresses.refuse_proxy(network)
 
         def work(sql: Sql) -> tuple[tuple[Player | None, tuple[str, ...]], Entry]:
             player = None if network else actor.target(sql, subject)

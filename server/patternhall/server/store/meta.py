@@ -3,6 +3,7 @@
 import msgspec
 
 from patternhall.server.base.ageing import Calendar
+from patternhall.server.config.site import Site
 from patternhall.server.store.interface import Sql
 
 
@@ -27,6 +28,17 @@ def calendar(sql: Sql, now_ms: int) -> Calendar:
 
 def set_calendar(sql: Sql, calendar: Calendar) -> None:
     _set(sql, "calendar", msgspec.json.encode(calendar).decode())
+
+
+def site(sql: Sql) -> Site:
+    """The site's settings, as the last server to start had them."""
+    row = sql.execute("SELECT value FROM meta WHERE name = 'site'").fetchone()
+    return msgspec.json.decode(row[0], type=Site) if row else Site()
+
+
+def set_site(sql: Sql, new: Site) -> None:
+    if new != site(sql):
+        _set(sql, "site", msgspec.json.encode(new).decode())
 
 
 def probe(sql: Sql, wall_ms: int) -> None:

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import msgspec
 
+from patternhall.protocol.moderation import DayOfPlay
+from patternhall.server.base.clock import DAY_MS, utc_day
 from patternhall.server.store.interface import Sql
 from patternhall.server.store.rooms import Summary
 
@@ -26,6 +28,20 @@ def count_players(sql: Sql, since_ms: int) -> tuple[int, int, int]:
         (since_ms, since_ms),
     ).fetchone()
     return stored, seen, new
+
+
+def day_of_play(sql: Sql, midnight_ms: int) -> DayOfPlay:
+    """Count the games that ended on one day, and the people who played them."""
+    ended = "rooms.finished_ms >= ? AND rooms.finished_ms < ? AND skip_after > 0"
+    day = midnight_ms, midnight_ms + DAY_MS
+    (games,) = sql.execute(f"SELECT count(*) FROM rooms WHERE {ended}", day).fetchone()
+    players, came_back = sql.execute(
+        "SELECT count(*), count(CASE WHEN created_ms < ? THEN 1 END) FROM players "
+        "WHERE bot = 0 AND id IN (SELECT player FROM rooms JOIN members ON room = code "
+        f"WHERE {ended} AND seat IS NOT NULL)",
+        (midnight_ms, *day),
+    ).fetchone()
+    return DayOfPlay(utc_day(midnight_ms), games, players, came_back)
 
 
 def finished_games(sql: Sql, since_ms: int, until_ms: int) -> Iterator[FinishedGame]:

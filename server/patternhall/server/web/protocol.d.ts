@@ -4,11 +4,13 @@
 export interface Requests {
   account: Account;
   act: Act;
+  activity: Activity;
   add_passkey: AddPasskey;
   agenda: Agenda;
   allow_challenges: AllowChallenges;
   ban: Ban;
   bans: Bans;
+  become_moderator: BecomeModerator;
   block: Block;
   blocks: Blocks;
   challenge: Challenge;
@@ -79,11 +81,13 @@ export interface Requests {
 export interface Replies {
   account: AccountPage;
   act: Ok;
+  activity: ActivityPage;
   add_passkey: Ok;
   agenda: AgendaPage;
   allow_challenges: Ok;
   ban: Ok;
   bans: BanList;
+  become_moderator: Ok;
   block: Ok;
   blocks: BlockList;
   challenge: Created;
@@ -185,6 +189,18 @@ export type Action =
   | Place
   | Restart
   | Finish;
+
+/** Moderators: games and players on each of the last 14 days. Reply: ActivityPage. */
+export interface Activity {
+  type: "activity";
+  id?: number | null;
+}
+
+export interface ActivityPage {
+  type: "ok";
+  days: DayOfPlay[];
+  id: number;
+}
 
 /** Keep what WebAuthn's `create` made. Reply: Ok. */
 export interface AddPasskey {
@@ -350,6 +366,13 @@ export interface Bans {
   id?: number | null;
 }
 
+/** Use the code of the host's `admin link --moderator`. Reply: Ok. */
+export interface BecomeModerator {
+  type: "become_moderator";
+  link: string;
+  id?: number | null;
+}
+
 /** Never be paired with this player. They are not told. Reply: Ok. */
 export interface Block {
   type: "block";
@@ -482,6 +505,8 @@ export type ClientMessage =
   | Reports
   | DismissReports
   | ModerationLog
+  | BecomeModerator
+  | Activity
   | Agenda
   | Dismiss;
 
@@ -578,6 +603,15 @@ export interface DailyTime {
   rank: number;
   player: Player;
   time_ms: number;
+}
+
+/** The games that ended on one day (UTC), and the people in them. `came_back` counts those of
+ * `players` who first visited on an earlier day. */
+export interface DayOfPlay {
+  day: string;
+  games: number;
+  players: number;
+  came_back: number;
 }
 
 /** Turn down a challenge. Its room closes. Reply: Ok. */
@@ -1456,6 +1490,7 @@ export type Reply =
   | BanList
   | ReportList
   | AuditPage
+  | ActivityPage
   | AgendaPage;
 
 /** Tell the moderators of a player. Reply: Ok. */

@@ -1,7 +1,6 @@
-"""SQLite in the data folder: its lock, its settings, its migrations and its backups."""
+"""SQLite in the data folder: its lock, its settings and its migrations."""
 
 import fcntl
-import os
 import sqlite3
 from collections.abc import Sequence
 from contextlib import closing, suppress
@@ -11,8 +10,13 @@ from pathlib import Path
 from typing import IO
 
 from patternhall.server.adapters.db import checkpoints
+from patternhall.server.adapters.db.backups import Backups
 from patternhall.server.adapters.db.migrating import migrating
+from patternhall.server.adapters.db.sqlite_copy import CannotCopy
 from patternhall.server.adapters.db.threaded_store import CannotStart
+from patternhall.server.base import logs
+from patternhall.server.config.load import data_folder
+from patternhall.server.config.settings import OFF, Settings
 from patternhall.server.store.interface import Change, Sql, commit_group, insert_alone, run_changes
 
 FILE_NAME = "patternhall.sqlite3"
@@ -22,6 +26,15 @@ MIGRATIONS = sorted(
     files("patternhall.server.store").joinpath("migrations", "sqlite").iterdir(),
     key=lambda script: script.name,
 )
+
+
+def backups_of(settings: Settings) -> Backups | None:
+    """The backups of a server's database, unless it makes none."""
+    if settings.database or settings.backups == OFF:
+        return None
+    data = data_folder(settings.data)
+    folder = Path(settings.backups).expanduser() if settings.backups else data / "backups"
+    return Backups(data / FILE_NAME, folder)
 
 
 def lock_folder(folder: Path) -> IO[bytes]:
@@ -53,10 +66,24 @@ def migrate(connection: sqlite3.Connection, where: object) -> None:
             connection.executescript(f"BEGIN;\n{text}\nPRAGMA user_version = {number};\nCOMMIT;")
 
 
+def _back_up_if_old(connection: sqlite3.Connection, backups: Backups) -> None:
+    """Make a backup before a migration, since the last release cannot open what that leaves."""
+    (version,) = connection.execute("PRAGMA user_version").fetchone()
+    if 0 < version < len(MIGRATIONS):
+        logs.info("backing up before the migration", folder=backups.folder)
+        try:
+            backups.make(f"format-{version}")
+        except (CannotCopy, OSError) as problem:
+            raise CannotStart(
+                f"no backup could be made, so the database was not upgraded: {problem}; "
+                "fix that, or set `backups` to another folder or to off"
+            ) from None
+
+
 class Sqlite:
     """A `Database` on SQLite. The caller holds the folder's lock."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, backups: Backups | None = None) -> None:
         if sqlite3.sqlite_version_info < OLDEST:
             raise CannotStart(
                 f"Patternhall needs SQLite {OLDEST[0]}.{OLDEST[1]} or later, and this Python has "
@@ -68,6 +95,8 @@ class Sqlite:
             self.path.touch(0o600)
             with closing(self.connect()) as connection:
                 connection.execute("PRAGMA journal_mode = WAL")
+                if backups:
+                    _back_up_if_old(connection, backups)
                 migrate(connection, self.path)
                 # What the start reads. A check of the whole file would take minutes on a big one.
                 connection.execute("SELECT * FROM meta").fetchall()
@@ -123,30 +152,14 @@ class Sqlite:
         with suppress(sqlite3.Error), closing(self.connect()) as connection:
             connection.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
-    def compact(self) -> None:
-        """Give the pages of deleted rows back to the disk. Raises sqlite3.Error."""
-        with closing(self.connect()) as connection:
-            connection.execute("PRAGMA temp_store = FILE")
+
+def vacuum(file: Path) -> None:
+    """Give the pages of deleted rows back to the disk. Raises sqlite3.Error."""
+    with closing(sqlite3.connect(file, isolation_level=None)) as connection:
+        # The system's own folder for temporary files may be read-only, or small and in memory.
+        beside = str(file.parent.resolve()).replace("'", "''")
+        connection.execute(f"PRAGMA temp_store_directory = '{beside}'")
+        try:
             connection.execute("VACUUM")
-
-
-def open_to_read(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
-
-
-def copy_database(source: Path, target: Path) -> None:
-    """Make a checked, compact copy, also of a database in use. Raises sqlite3.Error or OSError."""
-    unfinished = target.with_name(target.name + ".partial")
-    unfinished.touch(0o600, exist_ok=False)
-    try:
-        with closing(open_to_read(source)) as original:
-            original.execute("VACUUM INTO ?", (str(unfinished.resolve()),))
-        with closing(sqlite3.connect(unfinished)) as copy, unfinished.open("rb") as written:
-            os.fsync(written.fileno())
-            (verdict,) = copy.execute("PRAGMA quick_check").fetchone()
-            if verdict != "ok":
-                raise sqlite3.DatabaseError(f"it is damaged: {verdict}")
-            copy.execute("SELECT count(*) FROM meta, rooms WHERE 0")  # Is it one of ours?
-        os.replace(unfinished, target)
-    finally:
-        unfinished.unlink(missing_ok=True)
+        finally:
+            connection.execute("PRAGMA temp_store_directory = ''")  # It holds for the process.

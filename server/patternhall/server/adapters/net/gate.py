@@ -171,6 +171,7 @@ class Channel(http.HTTPChannel):
         phrase = HTTPStatus(status).phrase.encode()
         self.transport.write(
             b"HTTP/1.1 %d %s\r\nConnection: close\r\nRetry-After: 5\r\nContent-Type: text/plain\r\n"
+            b"Access-Control-Allow-Origin: *\r\nAccess-Control-Expose-Headers: Retry-After\r\n"
             b"Content-Length: %d\r\n\r\n%s" % (status, phrase, len(body), body)
         )
         self.loseConnection()

@@ -79,9 +79,10 @@ class GameSocket(FastPathProtocol):
         if request.protocols and SUBPROTOCOL not in request.protocols:
             raise ConnectionDeny(400, f"offer the subprotocol {SUBPROTOCOL}, or none")
         forwarded_for = request.headers.get("x-forwarded-for", "")
-        self._address = self.factory.gate.proxies.client(
-            self.transport.getPeer().host, forwarded_for
-        )
+        peer = self.transport.getPeer().host
+        self._address, forwards = self.factory.gate.proxies.trace(peer, forwarded_for)
+        if forwards:
+            self.factory.app.untrusted_proxies.notice(self._address)
         return SUBPROTOCOL if request.protocols else None
 
     def onOpen(self) -> None:

@@ -1,10 +1,11 @@
 """Choosing the app and its edges from the settings: SQLite, PostgreSQL, or that with Redis."""
 
+from functools import partial
 from pathlib import Path
 from random import SystemRandom
 from typing import NamedTuple
 
-from patternhall.server.adapters.db.sqlite import Sqlite
+from patternhall.server.adapters.db.sqlite import Sqlite, backups_of
 from patternhall.server.adapters.db.threaded_store import ThreadedStore
 from patternhall.server.adapters.extra import cluster_extra
 from patternhall.server.adapters.process.reactor_clock import Reactor, ReactorClock
@@ -12,7 +13,10 @@ from patternhall.server.app import App, ClusterEdges
 from patternhall.server.base.metrics import Metrics
 from patternhall.server.cluster.bus import Bus, NoBus
 from patternhall.server.config.settings import Settings
+from patternhall.server.config.site import Site
 from patternhall.server.config.word_file import read_words
+from patternhall.server.store import meta
+from patternhall.server.store.interface import Change
 
 
 class Assembly(NamedTuple):
@@ -26,7 +30,9 @@ def assemble(settings: Settings, reactor: Reactor, metrics: Metrics, folder: Pat
     """Build the app and its edges from the settings. Raises CannotStart or BadSetting."""
     clock, words = ReactorClock(reactor, metrics), read_words(settings.blocked_words)
     if not settings.database:
-        store = ThreadedStore(reactor, Sqlite(folder), metrics)
+        store = ThreadedStore(reactor, Sqlite(folder, backups_of(settings)), metrics)
+        # For the backups. A full disk must not stop the start, so nothing waits for it.
+        store.commit(Change((), partial(meta.set_site, new=Site.of(settings)), lambda _: None))
         app = App(settings, clock, store, SystemRandom(), metrics, blocked_words=words)
         return Assembly(app, store, str(folder))
 

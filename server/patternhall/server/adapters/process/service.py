@@ -11,7 +11,7 @@ from twisted.internet import defer, task
 from twisted.web.resource import IResource
 
 from patternhall.protocol.errors import Refusal
-from patternhall.server.adapters.db.sqlite import lock_folder
+from patternhall.server.adapters.db.sqlite import backups_of, lock_folder
 from patternhall.server.adapters.db.threaded_store import CannotStart
 from patternhall.server.adapters.net.admin_socket import listen_for_admin
 from patternhall.server.adapters.net.gate import Gate, GatedSite, most_connections
@@ -21,6 +21,7 @@ from patternhall.server.adapters.net.routes import all_routes
 from patternhall.server.adapters.net.websocket import GameSockets
 from patternhall.server.adapters.process import workers
 from patternhall.server.adapters.process.assembly import assemble
+from patternhall.server.adapters.process.daily_backup import DailyBackup
 from patternhall.server.adapters.process.garbage import Collector
 from patternhall.server.adapters.process.library_log import hear_libraries
 from patternhall.server.adapters.process.reactor_clock import monotonic_reactor, most_descriptors
@@ -65,6 +66,7 @@ class Service:
         metrics = Metrics()
         ProcessCollector(registry=metrics.registry)
         self._app, self._store, self._where = assemble(settings, reactor, metrics, self._folder)
+        self._backup = DailyBackup(reactor, self._folder, backups_of(settings))
         self._pool = workers.WorkerPool(reactor, self._app.jobs, metrics)
         gate = Gate(self._app.context.settings, metrics)
         self._sockets = GameSockets(reactor, self._app, gate, Tick(reactor))
@@ -79,6 +81,7 @@ class Service:
             "before", "shutdown", lambda: defer.ensureDeferred(self._stop())
         )
         self._reactor.run()
+        self._backup.stop()
         self._store.close()
         if self._failure:
             raise self._failure
@@ -102,6 +105,9 @@ class Service:
         await first_worker
         if app.context.lifecycle.stopping:
             return
+        if not settings.database:
+            self._backup.start(app.context.metrics)
+            app.disk_status = self._backup.status
         if self._lock:
             listen_for_admin(self._reactor, app, self._folder)
         line = f"Patternhall is ready at {_url(self._main)}"

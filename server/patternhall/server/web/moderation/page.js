@@ -8,6 +8,8 @@ import { h } from "../ui/dom.js";
 import { capital } from "../ui/format.js";
 import { drawProblem, openMissing } from "../ui/problem.js";
 import { isModerator } from "../wire/bulletin.js";
+import { openActivity } from "./activity.js";
+import { openInvitation } from "./invitation.js";
 import { openBans, openLog, openReports } from "./lists.js";
 import { openPlayers } from "./players.js";
 import { openServer } from "./server.js";
@@ -19,10 +21,12 @@ const TABS = {
   bans: openBans,
   server: openServer,
   log: openLog,
+  activity: openActivity,
 };
 
 /** @param {AbortSignal} signal @param {string[]} parts @returns {Screen} */
 function openModerate(signal, tab = "reports", ...parts) {
+  if (tab === "invitation") return openInvitation(signal, parts[0]);
   if (!Object.hasOwn(TABS, tab)) return openMissing();
   const pages = Object.keys(TABS).map((name) => ({
     label: capital(name),

@@ -76,7 +76,9 @@ class Router(Resource):
             clock = context.clock
             clock.call_at(clock.now() + REFUSAL_SECONDS, lambda: waited.callback(None))
             await waited
-            return refused(refusal)
+            if request.method == "OPTIONS":  # A browser hides the 429 of a refused preflight.
+                return self._shared(request, text("", 204, PREFLIGHT))
+            return self._shared(request, refused(refusal))  # It tells nothing of any route.
         context.rates.http.charge(request.address)
         for pattern, route in self._routes:
             if found := pattern.fullmatch(request.path):

@@ -32,6 +32,7 @@ ALL = (
     "bystander",
     "sizing",
     "tournament",
+    "offline",
 )
 EXTRA = ("cluster", "rival", "quick")
 SCENARIOS = {name: import_module(f"benchmarks.scenarios.{name}") for name in (*ALL, *EXTRA)}

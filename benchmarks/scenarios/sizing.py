@@ -15,12 +15,11 @@ from benchmarks.rig.players import KING, SHOW
 from benchmarks.rig.server import audit, running_server
 from patternhall.ai.strategies import work_encoded
 from patternhall.engine.catalogue import MODES
+from patternhall.engine.levels import LADDER
 from patternhall.engine.match import Match
 from patternhall.engine.mode import AnyMode, Setup
 from patternhall.protocol import jobs
 from patternhall.server.rooms.ai_seats import DELAY_SHARE, THINK_MS, turn_task
-
-LEVELS = ("easy", "normal", "hard")
 
 
 class Thinking(NamedTuple):
@@ -40,7 +39,7 @@ async def run(rooms: int = 1000, seconds: float = 3) -> AsyncIterator[Figure]:
 
     rng = Random(1)
     for players in (SHOW, KING):
-        for level in LEVELS:
+        for level in LADDER:
             games: list[Thinking] = []
             while sum(game.cpu_seconds for game in games) < seconds / 3:
                 games.append(self_play(MODES[players.game, players.mode], level, rng))

@@ -3,7 +3,6 @@ import pickle
 import subprocess
 import sys
 from pathlib import Path
-from random import Random
 
 import numpy as np
 import pytest
@@ -14,55 +13,8 @@ from patternhall.engine.catalogue import MODES
 from patternhall.engine.pattern_king import find_goal
 from patternhall.offline import Game, Illegal, player
 from patternhall.tools.verify import verify
+from tests.offline.games import DUEL, every_mode, last, new, positions, some
 from tests.support.fakes import Stage
-
-DUEL = "pattern-king", "duel"
-ENDS_IT = {"give_up", "finish", "restart"}
-every_mode = pytest.mark.parametrize("key", MODES, ids=lambda key: key[1])
-
-
-def new(key, seed):
-    """Seeds also vary the seats and the options."""
-    seats = MODES[key].facts.seats
-    options = {"center": "wild", "turn_seconds": 10} if key == DUEL and seed % 2 else None
-    return Game.new(*key, seed, options, seats[seed % min(len(seats), 3)])
-
-
-def positions(game, seed):
-    """Of a game that gets somewhere, with every kind of move now and then."""
-    rng, sensible = Random(seed), player("easy", seed)
-    while game.result is None:
-        yield game
-        seat, whim = rng.choice(game.to_act), rng.random()
-        update = game.update(seat)
-        if whim < 0.004:
-            game = game.resign(seat)
-        elif whim < 0.008 and update.clock_ms:
-            game = game.time_out()
-        else:
-            legal = game.legal_actions(seat)
-            if whim > 0.02:
-                legal = [a for a in legal if a.__struct_config__.tag not in ENDS_IT] or legal
-            kind = (
-                type(rng.choice(legal))
-                if whim < 0.2
-                else rng.choice(list(dict.fromkeys(map(type, legal))))
-            )
-            action = rng.choice([action for action in legal if type(action) is kind])
-            game = game.apply(seat, sensible(update) if whim > 0.6 else action, rng.randrange(900))
-    yield game
-
-
-def some(key, seeds=4, every=7):
-    for seed in range(seeds):
-        played = list(positions(new(key, seed), seed))
-        yield from played[seed::every]
-        yield played[-1]
-
-
-def last(games):
-    *_, game = games
-    return game
 
 
 def test_the_manuals_examples_run():
@@ -194,6 +146,10 @@ def test_an_answer_is_read_as_a_server_reads_it_and_time_can_run_out():
         (lambda: Game.new(*DUEL, seats=3), "with 3 seats"),
         (lambda: Game.new(*DUEL, options={"centre": "wild"}), "no option 'centre'"),
         (lambda: Game.new(*DUEL).update(2), "no seat 2"),
+        (lambda: Game.new(*DUEL).key(2), "no seat 2"),
+        (lambda: Game.new(*DUEL).playouts(1, seat=-1), "no seat -1"),
+        (lambda: Game.new(*DUEL).playouts(-1), "count must be 0 or more"),
+        (lambda: Game.new(*DUEL).playouts(1e3), "count must be a whole number"),
         (lambda: Game.new(*DUEL).record(), "only a finished game"),
         (lambda: Game.from_update(Game.new(*DUEL).update(0)).resign(0).record(), "no record"),
         (lambda: Game.from_record({}), "missing required field"),

@@ -1,26 +1,39 @@
 """One position of a game, with the moves that led to it."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from random import Random
 from typing import Any
 
 import msgspec
+import numpy as np
+from numpy.typing import NDArray
 
 from patternhall.client.decode import AnyUpdate, checked_action
 from patternhall.engine.catalogue import LOOKAHEADS, MODES, VERSIONS
 from patternhall.engine.lookahead import Seen
 from patternhall.engine.match import STARTED, Match, Move
 from patternhall.engine.mode import AnyMode, BadOptions, Event, Illegal, Plain
+from patternhall.engine.pattern_king.duel import DuelState
+from patternhall.offline.duel_playouts import play_duels
 from patternhall.offline.header import Header, check_update, seat_named, setup_of, typed_actions
 from patternhall.offline.integers import seeded, whole
 from patternhall.protocol.catalogue import Action
 from patternhall.protocol.record import Record
 from patternhall.protocol.values import Options, Result, Seat
 
+BATCH = 4_096
+"""The most duels that are played out at once, which bounds the memory."""
+
+_encode = msgspec.msgpack.Encoder(order="deterministic").encode
+
 
 class Game:
-    """An immutable position of a game. Make one with `new`, `from_update` or `from_record`."""
+    """An immutable position of a game. Make one with `new`, `from_update` or `from_record`.
 
-    __slots__ = ("_events", "_header", "_match", "_moves", "_recorded", "to_act")
+    Games are equal if all that is seen and hidden is, whatever moves led there.
+    """
+
+    __slots__ = ("_events", "_header", "_match", "_moves", "_position", "_recorded", "to_act")
 
     to_act: tuple[int, ...]
     """The seats that have a decision. Empty only when the game is over."""
@@ -40,6 +53,13 @@ class Game:
             moves, events = (*moves, expiry), events + step.events
         self._header, self._match, self.to_act = header, match, to_act
         self._moves, self._events, self._recorded = moves, events, recorded
+        self._position: bytes | None = None
+
+    def __eq__(self, other: object) -> bool:
+        return self._encoded() == other._encoded() if isinstance(other, Game) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._encoded())
 
     @staticmethod
     def new(
@@ -122,9 +142,38 @@ class Game:
 
     def update(self, seat: int | None) -> AnyUpdate:
         """What a server would show the seat, or with None a spectator."""
-        if seat is not None and not 0 <= (seat := whole("seat", seat)) < len(self._header.seats):
-            raise ValueError(f"this game has no seat {seat}")
-        return self._header.update(self._match, seat, self._events, self._match.at_ms)
+        return self._header.update(self._match, self._viewer(seat), self._events, self._match.at_ms)
+
+    def key(self, seat: int | None) -> bytes:
+        """Name what a seat sees: positions that it cannot tell apart have the same key."""
+        match, seat = self._match, self._viewer(seat)
+        return _encode((match.mode.facts.mode, seat, match.view(seat, match.at_ms), self.result))
+
+    def playouts(
+        self, count: int, seed: int | str | None = None, seat: int | None = None
+    ) -> NDArray[Any]:
+        """Finish the game `count` times with uniformly random actions, and give the scores.
+
+        The array is [playout, seat]. With a `seat`, each playout draws afresh what that seat cannot
+        see. Against the clock the scores are floats, with NaN for a run that was not finished.
+        """
+        if (count := whole("count", count)) < 0:
+            raise ValueError(f"count must be 0 or more, not {count}")
+        match, seat, rng = self._match, self._viewer(seat), seeded(seed)
+        scores = np.empty((count, len(match.numbers)), float if match.mode.facts.timed else int)
+        if match.result:
+            scores[:] = match.result["scores"]
+        elif isinstance(match.state, DuelState):
+            generator = np.random.default_rng(rng.getrandbits(128))
+            for first in range(0, count, BATCH):
+                batch = scores[first : first + BATCH]
+                batch[:] = play_duels(match.state, len(batch), seat, generator)
+        else:
+            seen = None if seat is None else self.update(seat)
+            for row in scores:
+                start = Game.from_update(seen, rng.getrandbits(64)) if seen else self
+                row[:] = start._played_out(rng).scores
+        return scores
 
     def apply(self, seat: int, action: Action, after_ms: int = 0) -> "Game":
         """The game after this action, which takes so much game time. Raises Illegal."""
@@ -170,6 +219,24 @@ class Game:
             msgspec.json.encode(self._header.record(self._moves, result))
         )
         return fields
+
+    def _viewer(self, seat: int | None) -> int | None:
+        if seat is not None and not 0 <= (seat := whole("seat", seat)) < len(self._header.seats):
+            raise ValueError(f"this game has no seat {seat}")
+        return seat
+
+    def _encoded(self) -> bytes:
+        if self._position is None:
+            match, facts = self._match, self._match.mode.facts
+            self._position = _encode((facts.mode, facts.rules, match.state, match.at_ms))
+        return self._position
+
+    def _played_out(self, rng: Random) -> Result:
+        game = self
+        while (result := game.result) is None:
+            seat = rng.choice(game.to_act)
+            game = game.apply(seat, rng.choice(game.legal_actions(seat)))
+        return result
 
     def _after(self, move: Move) -> "Game":
         match, step = self._match.fold(move)

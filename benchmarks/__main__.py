@@ -16,8 +16,8 @@ from types import ModuleType
 from benchmarks.rig import machine
 from benchmarks.rig.figures import Figure
 from benchmarks.rig.greedy import KINDS
-from benchmarks.rig.load import InvalidRun
 from benchmarks.scenarios.quick import GAMES, PROFILERS
+from patternhall.tools.load.generator import InvalidRun
 
 ALL = (
     "compare",

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 from msgspec import msgpack
 
-from benchmarks.rig.load import InvalidRun, Load
+from patternhall.tools.load.generator import InvalidRun, Load
 
 SQUARES = 80
 Send = Callable[[bytes], None]

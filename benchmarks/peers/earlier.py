@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 from benchmarks.peers.entrants import Entrant, Running
-from benchmarks.rig.load import InvalidRun, Load
+from patternhall.tools.load.generator import InvalidRun, Load
 
 ROOT = Path(__file__).parents[2]
 FIRST_RELEASE = "c154711"

@@ -6,7 +6,8 @@ from time import perf_counter, process_time
 from typing import NamedTuple
 
 from benchmarks.rig import machine
-from benchmarks.rig.load import InvalidRun, Load
+from patternhall.tools.load import steps
+from patternhall.tools.load.generator import InvalidRun, Load
 
 
 class Reading(NamedTuple):
@@ -46,7 +47,7 @@ class Reading(NamedTuple):
 def percentile(values: Sequence[float], percent: float) -> float:
     if not values:
         raise InvalidRun("there is nothing to take a percentile of: run for longer")
-    return sorted(values)[min(int(len(values) * percent / 100), len(values) - 1)]
+    return steps.percentile(values, percent)
 
 
 async def measure(load: Load, pids: Sequence[int], stretch: Awaitable[None]) -> Reading:

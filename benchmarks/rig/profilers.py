@@ -11,8 +11,8 @@ from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 from unittest.mock import patch
 
-from benchmarks.rig.load import InvalidRun, Load
 from benchmarks.rig.server import SCRATCH
+from patternhall.tools.load.generator import InvalidRun, Load
 
 CALLS = SCRATCH / "server.prof"
 SAMPLES = SCRATCH / "server.stacks"

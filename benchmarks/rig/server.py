@@ -11,8 +11,8 @@ from time import perf_counter
 from typing import NamedTuple
 
 from benchmarks.rig import machine
-from benchmarks.rig.load import PATIENCE_SECONDS, InvalidRun, Load
 from patternhall.tools.harness.private_server import PrivateServer
+from patternhall.tools.load.generator import PATIENCE_SECONDS, InvalidRun, Load
 
 SCRATCH = Path(__file__).parents[2] / "build" / "bench"
 """Not the system's temporary folder, which may be in memory, where a sync is free."""

@@ -12,9 +12,9 @@ from urllib.parse import urlsplit
 from benchmarks.rig import greedy, machine
 from benchmarks.rig.figures import Figure
 from benchmarks.rig.guest import Guest, Reply
-from benchmarks.rig.load import InvalidRun
 from benchmarks.rig.server import running_server
 from patternhall.tools.harness.launcher import Child
+from patternhall.tools.load.generator import InvalidRun
 
 SLOWEST = 3
 SAMPLES = 10

@@ -4,13 +4,13 @@ from collections.abc import AsyncIterator
 from time import perf_counter
 
 from benchmarks.rig import machine
-from benchmarks.rig.client import Client, Message
-from benchmarks.rig.drivers import PatternhallDriver
 from benchmarks.rig.figures import Figure
-from benchmarks.rig.load import Load
 from benchmarks.rig.meter import measure, percentile
 from benchmarks.rig.server import audit, running_server
 from patternhall.engine.hidden_patterns.show import TURN_MS
+from patternhall.tools.load.client import Client, Message
+from patternhall.tools.load.drivers import PatternhallDriver
+from patternhall.tools.load.generator import Load
 
 LEFT_TO_RUN_OUT = 0.03
 SETTLE_SECONDS = 3

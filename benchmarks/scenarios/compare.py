@@ -6,9 +6,9 @@ from statistics import median
 
 from benchmarks.peers.entrants import AUTOBAHN, BOARDGAME, COLYSEUS, OURS, Entrant, entrants
 from benchmarks.rig.figures import Figure, median_of
-from benchmarks.rig.load import Load
 from benchmarks.rig.meter import Reading, measure
 from benchmarks.rig.server import FAST_CLOCKS
+from patternhall.tools.load.generator import Load
 
 WARM_UP_SECONDS = 1.0
 """After the head starts, which give a compiler thousands of moves to learn from."""

@@ -5,11 +5,11 @@ from collections.abc import AsyncIterator
 from time import perf_counter
 
 from benchmarks.rig import machine
-from benchmarks.rig.client import Client
 from benchmarks.rig.figures import Figure
-from benchmarks.rig.load import InvalidRun, Load
 from benchmarks.rig.server import running_server
 from patternhall.engine.catalogue import MODES
+from patternhall.tools.load.client import Client
+from patternhall.tools.load.generator import InvalidRun, Load
 
 PAIRS = 60
 """More than a page of the lobby."""

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from benchmarks.peers.entrants import COLYSEUS, OURS, Entrant, entrants
 from benchmarks.rig import machine
 from benchmarks.rig.figures import Figure
-from benchmarks.rig.load import Load
+from patternhall.tools.load.generator import Load
 
 TUNED = COLYSEUS[1]
 """It has the same state and fewer timers, and its rooms do not tick while others are set up."""

@@ -4,12 +4,12 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack
 
 from benchmarks.rig import profilers
-from benchmarks.rig.drivers import patternhall_drivers
 from benchmarks.rig.figures import Figure
-from benchmarks.rig.load import InvalidRun, Load
 from benchmarks.rig.meter import measure
-from benchmarks.rig.players import KING, SHOW
 from benchmarks.rig.server import FAST_CLOCKS, audit, running_server
+from patternhall.tools.load.drivers import patternhall_drivers
+from patternhall.tools.load.generator import InvalidRun, Load
+from patternhall.tools.load.players import KING, SHOW
 
 PROFILERS = {"cprofile": profilers.counting_calls, "py-spy": profilers.sampling}
 GAMES = {players.game: players for players in (SHOW, KING)}

@@ -5,9 +5,9 @@ from statistics import median
 
 from benchmarks.rig.big_store import ROOMS_PLAYED, fill, live_rooms, played_games
 from benchmarks.rig.figures import Figure, median_of
-from benchmarks.rig.load import InvalidRun
 from benchmarks.rig.server import crash_and_restart, running_server
 from benchmarks.scenarios.scale import tenfold
+from patternhall.tools.load.generator import InvalidRun
 
 
 async def run(rooms: int = 5000, rounds: int = 3) -> AsyncIterator[Figure]:

@@ -11,7 +11,6 @@ from msgspec import msgpack
 
 from benchmarks.peers.earlier import FIRST_RELEASE, checked_out
 from benchmarks.rig.figures import Figure
-from benchmarks.rig.load import InvalidRun
 from patternhall.engine.match import Match
 from patternhall.engine.mode import Setup
 from patternhall.engine.pattern_king.duel import DUEL
@@ -19,6 +18,7 @@ from patternhall.protocol import jobs
 from patternhall.server.adapters.process.workers import COMMAND
 from patternhall.server.rooms.ai_seats import turn_task
 from patternhall.tools.arena.strength import Pair, Tally
+from patternhall.tools.load.generator import InvalidRun
 
 BUDGET_MS = 600_000
 """Never used up, so that neither side is weakened by a slow or busy machine."""

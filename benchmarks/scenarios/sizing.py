@@ -7,11 +7,8 @@ from typing import NamedTuple
 
 from msgspec import msgpack
 
-from benchmarks.rig.drivers import patternhall_drivers
 from benchmarks.rig.figures import Figure
-from benchmarks.rig.load import InvalidRun, Load
 from benchmarks.rig.meter import measure
-from benchmarks.rig.players import KING, SHOW
 from benchmarks.rig.server import audit, running_server
 from patternhall.ai.strategies import work_encoded
 from patternhall.engine.catalogue import MODES
@@ -20,6 +17,9 @@ from patternhall.engine.match import Match
 from patternhall.engine.mode import AnyMode, Setup
 from patternhall.protocol import jobs
 from patternhall.server.rooms.ai_seats import DELAY_SHARE, THINK_MS, turn_task
+from patternhall.tools.load.drivers import patternhall_drivers
+from patternhall.tools.load.generator import InvalidRun, Load
+from patternhall.tools.load.players import KING, SHOW
 
 
 class Thinking(NamedTuple):

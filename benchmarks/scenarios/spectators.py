@@ -6,11 +6,11 @@ from statistics import median
 from time import perf_counter
 
 from benchmarks.rig import machine, profilers
-from benchmarks.rig.client import Client, Message
-from benchmarks.rig.drivers import PatternhallDriver
 from benchmarks.rig.figures import Figure, median_of
-from benchmarks.rig.load import InvalidRun, Load
 from benchmarks.rig.server import FAST_CLOCKS, audit, running_server
+from patternhall.tools.load.client import Client, Message
+from patternhall.tools.load.drivers import PatternhallDriver
+from patternhall.tools.load.generator import InvalidRun, Load
 
 MOVES = 30
 """With the others that are made here, well within the shortest game."""

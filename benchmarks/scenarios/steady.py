@@ -7,8 +7,8 @@ from statistics import median
 from benchmarks.peers.earlier import FIRST_RELEASE, checked_out, on_path
 from benchmarks.peers.entrants import COLYSEUS, OURS, Entrant, entrants
 from benchmarks.rig.figures import Figure, median_of
-from benchmarks.rig.load import Load
 from benchmarks.rig.meter import Reading, measure
+from patternhall.tools.load.generator import Load
 
 SETTLE_SECONDS = 1
 LONE_SECONDS = 2

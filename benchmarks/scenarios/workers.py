@@ -7,13 +7,13 @@ from collections.abc import AsyncIterator
 from msgspec import msgpack
 
 from benchmarks.rig import machine
-from benchmarks.rig.client import Client, Message
-from benchmarks.rig.drivers import patternhall_drivers
 from benchmarks.rig.figures import Figure
-from benchmarks.rig.load import InvalidRun, Load
 from benchmarks.rig.meter import measure
-from benchmarks.rig.players import KING, SHOW, Players
 from benchmarks.rig.server import running_server
+from patternhall.tools.load.client import Client, Message
+from patternhall.tools.load.drivers import patternhall_drivers
+from patternhall.tools.load.generator import InvalidRun, Load
+from patternhall.tools.load.players import KING, SHOW, Players
 
 WORKERS = 2
 ARROW_GAMES = 50

@@ -2,42 +2,21 @@
 
 import asyncio
 import inspect
-from contextlib import suppress
 
 import pytest
-import websockets
 
 from benchmarks.__main__ import SCENARIOS, parser
-from benchmarks.rig import big_store, sockets
-from benchmarks.rig.drivers import patternhall_drivers
+from benchmarks.rig import big_store
 from benchmarks.rig.figures import Figure
-from benchmarks.rig.load import InvalidRun, Load
 from benchmarks.rig.meter import measure
-from benchmarks.rig.players import KING, SHOW
 from benchmarks.rig.server import audit, crash_and_restart, running_server
+from patternhall.tools.load.drivers import patternhall_drivers
+from patternhall.tools.load.generator import InvalidRun, Load
+from patternhall.tools.load.players import KING, SHOW
 
 
 @pytest.fixture(autouse=True)
-def without_picows(monkeypatch, tmp_path):
-    async def connect(url, receive, lost, text):
-        socket, outgoing = await websockets.connect(url, proxy=None), asyncio.Queue()
-
-        async def read():
-            with suppress(websockets.ConnectionClosed):
-                async for message in socket:
-                    receive(message)
-            lost()
-
-        async def write():
-            with suppress(websockets.ConnectionClosed):
-                while True:
-                    await socket.send(await outgoing.get())
-
-        tasks.extend([asyncio.create_task(read()), asyncio.create_task(write())])
-        return sockets.Socket(outgoing.put_nowait, socket.transport.abort)
-
-    tasks = []
-    monkeypatch.setattr(sockets, "connect", connect)
+def scratch(monkeypatch, tmp_path):
     monkeypatch.setattr("benchmarks.rig.server.SCRATCH", tmp_path)
 
 

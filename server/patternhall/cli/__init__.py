@@ -18,6 +18,7 @@ COMMANDS = {
     "worker": "lend this machine's cores to a cluster's AI",
     "admin": "operate a server: status, rooms, players, bans, backups",
     "soak": "play AI against AI over real sockets, and check it from outside",
+    "load": "find how many players a server takes",
     "arena": "compare players in a match or a tournament, with no server",
     "verify": "check a game's record and replay it offline",
     "view": "open a game's record in the browser",

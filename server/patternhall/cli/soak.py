@@ -18,6 +18,7 @@ from patternhall.cli.failure import Failure
 from patternhall.cli.flag_types import positive_integer, positive_number
 from patternhall.tools.games.catalogue import KITS
 from patternhall.tools.harness.bot_process import ProgramFailed, parse_command
+from patternhall.tools.harness.cannot_run import CannotRun
 from patternhall.tools.soak.findings import Findings
 from patternhall.tools.soak.participant import SOCKET_FAULTS
 from patternhall.tools.soak.plans import MIX, MODE_NAMED, Settings, fits, levels_for
@@ -30,7 +31,7 @@ from patternhall.tools.soak.targets.cluster import ClusterTarget
 from patternhall.tools.soak.targets.remote import RemoteTarget
 from patternhall.tools.soak.targets.server import ServerTarget
 from patternhall.tools.soak.targets.target import Target
-from patternhall.tools.soak.violation import FEATURES, CannotRun, Feature
+from patternhall.tools.soak.violation import FEATURES, Feature
 
 GAMES = 200
 TIME_SCALE = 100

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 from random import Random
 
+from patternhall.tools.harness.cannot_run import CannotRun
 from patternhall.tools.soak import leaks
 from patternhall.tools.soak.chaos import inject_faults
 from patternhall.tools.soak.context import Context
@@ -19,7 +20,7 @@ from patternhall.tools.soak.guests import Guests
 from patternhall.tools.soak.lag import Lag
 from patternhall.tools.soak.plans import Settings, plan_game
 from patternhall.tools.soak.targets.target import Target
-from patternhall.tools.soak.violation import CannotRun, Violation
+from patternhall.tools.soak.violation import Violation
 
 SAMPLE_S = 0.5
 RAMP_S = 1.0

@@ -23,7 +23,3 @@ class Halt(Exception):
     def __init__(self, check: Check, detail: str) -> None:
         super().__init__(detail)
         self.violation = Violation(check, detail)
-
-
-class CannotRun(Exception):
-    """There is no server to test. The message is for the user."""

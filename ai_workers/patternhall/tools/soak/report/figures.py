@@ -3,16 +3,14 @@
 import json
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
+from patternhall.tools.harness.cannot_run import CannotRun
+from patternhall.tools.reports.thresholds import Figures, number_at
 from patternhall.tools.soak.checks.conduct import Conduct
 from patternhall.tools.soak.findings import Findings
 from patternhall.tools.soak.report import cases, summary
 from patternhall.tools.soak.report.cases import Invocation
 from patternhall.tools.soak.report.memory import memory
-from patternhall.tools.soak.violation import CannotRun
-
-Figures = dict[str, Any]
 
 COMPARED = (
     *("violations", "games_per_second", "moves_per_second", "latest_clock_ms"),
@@ -70,17 +68,6 @@ def figures(findings: Findings, invocation: Invocation, folder: Path | None) -> 
             for case in findings.cases
         ],
     }
-
-
-def number_at(report: Figures, path: str) -> float | None:
-    """Finds the number at a path such as `latency_ms.p99` or `win_rates.0.score`, if any."""
-    value: Any = report
-    for name in path.split("."):
-        try:
-            value = value[int(name) if isinstance(value, list) else name]
-        except (LookupError, TypeError, ValueError):
-            return None
-    return value if isinstance(value, int | float) else None
 
 
 def read_earlier(path: Path) -> Figures:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from patternhall.tools.soak.report.figures import Figures
+from patternhall.tools.reports.thresholds import Figures
 from patternhall.tools.soak.violation import CHECKS
 from patternhall.tools.verify import printable
 

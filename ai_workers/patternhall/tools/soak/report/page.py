@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from html import escape
-from importlib.resources import files
 from itertools import groupby
 
+from patternhall.tools.reports.page import whole_page
+from patternhall.tools.reports.plots import Axis, interval_bar, line_chart, round_ticks
 from patternhall.tools.soak.findings import Case, Findings
 from patternhall.tools.soak.report import cases, summary
 from patternhall.tools.soak.report.cases import Invocation
-from patternhall.tools.soak.report.plots import fault_glyphs, interval_bar, line_chart
 from patternhall.tools.soak.timeline import Timeline
 from patternhall.tools.traffic import json_line
 
@@ -22,28 +22,20 @@ def as_html(
     failures: Sequence[str] = (),
     notes: Sequence[str] = (),
 ) -> str:
-    style = files(__package__).joinpath("page.css").read_text(encoding="utf-8")
     verdict = summary.verdict(findings, failures)
     noted = escape("\n".join(notes))
     facts = "".join(
         f"<tr><th>{name}<td>{escape(text)}" for name, text in summary.facts(findings).items()
     )
-    return f"""<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>Patternhall soak: {verdict}</title>
-<style>{style}</style>
-<h1 class="{"bad" if findings.violations or failures else "good"}">{verdict}</h1>
+    body = f"""<h1 class="{"bad" if findings.violations or failures else "good"}">{verdict}</h1>
 <pre>{escape(str(invocation))}</pre>
 <table>{facts}</table>
 {noted and f"<pre>{noted}</pre>"}
 {_violations(findings, invocation)}
 {_charts(findings.timeline)}
 {_win_rates(findings)}
-</html>
 """
+    return whole_page(f"Patternhall soak: {verdict}", body)
 
 
 def _violations(findings: Findings, invocation: Invocation) -> str:
@@ -82,13 +74,30 @@ def _charts(timeline: Timeline) -> str:
         "server, without its workers": [part.server_bytes / 2**20 or None for part in slices],
         "soak": [part.soak_bytes / 2**20 or None for part in slices],
     }
-    marks = ", ".join(f"{glyph} {escape(name)}" for name, glyph in fault_glyphs(timeline).items())
+    axis = _time_axis(timeline)
+    marks = ", ".join(f"{glyph} {escape(name)}" for name, glyph in axis.glyphs.items())
     return (
         f"<h2>Over time</h2><p>Each point covers {seconds:g} s. {marks and f'Faults: {marks}.'}</p>"
-        + line_chart("Throughput, a second", timeline, throughput)
-        + line_chart("Latency from act to ok, ms", timeline, latency)
-        + line_chart("Resident memory, MiB", timeline, memory)
+        + line_chart("Throughput, a second", axis, throughput)
+        + line_chart("Latency from act to ok, ms", axis, latency)
+        + line_chart("Resident memory, MiB", axis, memory)
     )
+
+
+def _time_axis(timeline: Timeline) -> Axis:
+    """Lays out the run's time, with a point in the middle of each slice and its faults marked."""
+    slices = timeline.slices
+    end = max(1, len(slices)) * timeline.slice_s
+    points = [(n + 0.5) * timeline.slice_s for n in range(len(slices))]
+    unit, name = (3600, "h") if end > 18_000 else (60, "min") if end > 300 else (1, "s")
+    ticks = [
+        (at * unit, f"{at:g} {name}") for at in round_ticks(end / unit, 10) if at * unit <= end
+    ]
+    marks = {
+        fault: [at for at, part in zip(points, slices, strict=True) if part.faults[fault]]
+        for fault in sorted(timeline.whole().faults, reverse=True)
+    }
+    return Axis(end, points, ticks, marks)
 
 
 def _win_rates(findings: Findings) -> str:

@@ -8,13 +8,13 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from patternhall.tools.reports.files import replace_file
+from patternhall.tools.reports.thresholds import Figures, read_threshold
 from patternhall.tools.soak.checks.conduct import Conduct
 from patternhall.tools.soak.findings import Findings
 from patternhall.tools.soak.plans import MIX
 from patternhall.tools.soak.report import cases, figures, junit, page, summary
 from patternhall.tools.soak.report.cases import Invocation
-from patternhall.tools.soak.report.figures import Figures
-from patternhall.tools.soak.report.thresholds import read_threshold
 from patternhall.tools.soak.targets.target import Gauges
 from patternhall.tools.soak.violation import CHECKS, FEATURES
 
@@ -22,6 +22,7 @@ PAGE = "report.html"
 FIGURES_EVERY_S = 2
 PAGE_EVERY_S = 60
 """The page costs enough to show in the latency."""
+LIST_ITEMS = r"win_rates\.\d+\.(games|score|low|high)|memory_mib\.(server|soak)\.quarters\.[0-3]"
 ENDINGS = ("finished", "resigned", "abandoned", "aborted", "gave_up", "timeout", "closed")
 
 
@@ -41,7 +42,7 @@ class Reporter:
         self.folder = folder
         self._invocation, self._earlier = invocation, earlier
         sample = self._figures(_with_every_field(faults))
-        self._thresholds = [read_threshold(text, sample) for text in fail_if]
+        self._thresholds = [read_threshold(text, sample, LIST_ITEMS) for text in fail_if]
         self._figures_due = self._page_due = 0.0
         self._cases_saved = 0
 
@@ -81,8 +82,8 @@ class Reporter:
         now, report = time.monotonic(), self.report(findings)
         self._figures_due = now + FIGURES_EVERY_S
         thresholds = {str(each): each.failure(report) for each in self._thresholds}
-        _replace(folder / "report.json", json.dumps(report, indent=2).encode() + b"\n")
-        _replace(folder / "junit.xml", junit.as_junit(report, thresholds))
+        replace_file(folder / "report.json", json.dumps(report, indent=2).encode() + b"\n")
+        replace_file(folder / "junit.xml", junit.as_junit(report, thresholds))
         for case in findings.cases[self._cases_saved :]:
             if case.game:
                 cases.save(case.game, folder)
@@ -91,14 +92,7 @@ class Reporter:
             self._page_due = now + PAGE_EVERY_S
             failures, notes = report["failed_thresholds"], self._notes(report)
             html = page.as_html(findings, self._invocation, failures, notes)
-            _replace(folder / PAGE, html.encode(errors="backslashreplace"))
-
-
-def _replace(path: Path, content: bytes) -> None:
-    """Replaces a file so that a reader finds the old one or the new one, never a part."""
-    draft = path.with_name(f".{path.name}.new")
-    draft.write_bytes(content)
-    draft.replace(path)
+            replace_file(folder / PAGE, html.encode(errors="backslashreplace"))
 
 
 def _with_every_field(faults: Iterable[str]) -> Findings:

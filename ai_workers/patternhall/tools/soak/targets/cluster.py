@@ -13,11 +13,12 @@ from math import ceil
 from pathlib import Path
 from random import Random
 
+from patternhall.tools.harness.cannot_run import CannotRun
 from patternhall.tools.harness.private_server import ServerFailed
 from patternhall.tools.harness.private_services import PrivatePostgres, PrivateRedis
 from patternhall.tools.soak.targets.server import ServerTarget
 from patternhall.tools.soak.targets.target import Fault, Gauges
-from patternhall.tools.soak.violation import CannotRun, Violation
+from patternhall.tools.soak.violation import Violation
 
 FREEZE_SECONDS = (1.0, 8.0)
 """From a hiccup, through a broken circuit, to well past the end of a lease."""

@@ -3,30 +3,22 @@
 import asyncio
 from collections.abc import Mapping
 from random import Random
-from urllib.parse import urlsplit, urlunsplit
 
 from patternhall.tools.games.catalogue import KITS
+from patternhall.tools.harness.cannot_run import CannotRun
+from patternhall.tools.harness.socket_url import socket_url
 from patternhall.tools.soak.connection import Dropped, Identity, RawConnection
 from patternhall.tools.soak.targets.target import Fault
 from patternhall.tools.soak.transcript import Transcript
-from patternhall.tools.soak.violation import CannotRun, Halt, Violation
+from patternhall.tools.soak.violation import Halt, Violation
 
 PROBE_SECONDS = 60
-_SCHEMES = {"ws": "ws", "wss": "wss", "http": "ws", "https": "wss"}
 
 
 class RemoteTarget:
     def __init__(self, url: str) -> None:
         """Takes the socket's address or the web page's. Raises CannotRun."""
-        try:
-            parts = urlsplit(url)
-            usable = parts.scheme in _SCHEMES and parts.hostname and parts.port != 0
-        except ValueError:
-            usable = False
-        if not usable:
-            raise CannotRun(f"{url!r} is no server's address: give one like ws://127.0.0.1:8080/ws")
-        path = parts.path.rstrip("/").removesuffix("/ws") + "/ws"
-        self._url = urlunsplit((_SCHEMES[parts.scheme], parts.netloc, path, "", ""))
+        self._url = socket_url(url)
         self.faults: Mapping[str, Fault] = {}
 
     async def start(self) -> float:

@@ -16,11 +16,12 @@ from typing import TypeVar
 
 import psutil
 
+from patternhall.tools.harness.cannot_run import CannotRun
 from patternhall.tools.harness.launcher import STOP_SECONDS
 from patternhall.tools.harness.private_server import PrivateServer, ServerFailed
 from patternhall.tools.soak.server_log import ServerLog
 from patternhall.tools.soak.targets.target import Fault, Gauges
-from patternhall.tools.soak.violation import CannotRun, Violation
+from patternhall.tools.soak.violation import Violation
 
 GAUGES = {
     "rooms": ("patternhall_rooms",),

@@ -5,10 +5,12 @@ import operator
 import re
 from collections.abc import Callable, Iterator, Mapping
 from difflib import get_close_matches
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from patternhall.tools.soak.report.figures import Figures, number_at
-from patternhall.tools.soak.violation import CannotRun
+from patternhall.tools.harness.cannot_run import CannotRun
+
+Figures = dict[str, Any]
+"""A report, as its JSON has it."""
 
 _OPERATORS: Mapping[str, Callable[[float, float], bool]] = {
     ">=": operator.ge,
@@ -19,9 +21,6 @@ _OPERATORS: Mapping[str, Callable[[float, float], bool]] = {
     "<": operator.lt,
 }
 _FORM = re.compile(rf"\s*([\w.-]+)\s*({'|'.join(_OPERATORS)})\s*([-+]?\d*\.?\d+(?:e-?\d+)?)\s*")
-_LIST_ITEM = re.compile(
-    r"win_rates\.\d+\.(games|score|low|high)|memory_mib\.(server|soak)\.quarters\.[0-3]"
-)
 
 
 class Threshold(NamedTuple):
@@ -44,6 +43,17 @@ class Threshold(NamedTuple):
         return None
 
 
+def number_at(report: Figures, path: str) -> float | None:
+    """Finds the number at a path such as `latency_ms.p99` or `win_rates.0.score`, if any."""
+    value: Any = report
+    for name in path.split("."):
+        try:
+            value = value[int(name) if isinstance(value, list) else name]
+        except (LookupError, TypeError, ValueError):
+            return None
+    return value if isinstance(value, int | float) else None
+
+
 def _rose_from_zero(report: Figures, path: str) -> bool:
     """Tells whether a figure rose from zero, a change for which JSON has no number."""
     group, _, figure = path.partition(".")
@@ -51,14 +61,17 @@ def _rose_from_zero(report: Figures, path: str) -> bool:
     return group == "change_percent" and then == 0 and bool(now)
 
 
-def read_threshold(text: str, sample: Figures) -> Threshold:
-    """Parses a threshold. `sample` has every field that the report can have. Raises CannotRun."""
+def read_threshold(text: str, sample: Figures, list_items: str) -> Threshold:
+    """Parses a threshold, or raises CannotRun.
+
+    `sample` has every field that the report can have, but for the paths that match `list_items`.
+    """
     form = _FORM.fullmatch(text)
     if form is None:
         advice = "write it like 'latency_ms.p99>200', with the quotes"
         raise CannotRun(f"cannot read --fail-if {text!r}: {advice}")
     path, known = form[1], list(_numbers(sample))
-    if path not in known and not _LIST_ITEM.fullmatch(path):
+    if path not in known and not re.fullmatch(list_items, path):
         if path.startswith(("earlier.", "change_percent.")) and "earlier" not in sample:
             raise CannotRun(f"--fail-if {text!r} needs --compare")
         advice = " or ".join(get_close_matches(path, known, 3, 0))

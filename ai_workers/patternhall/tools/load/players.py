@@ -1,4 +1,4 @@
-"""What the rig's players choose, from their view alone and at almost no cost."""
+"""What the load's players choose, from their view alone and at almost no cost."""
 
 from functools import lru_cache
 from random import Random

@@ -1,14 +1,16 @@
-"""The load: each room's driver offers its next move, and this schedules it and times it."""
+"""The generator: each room's driver offers its next move, and this schedules it and times it."""
 
 import asyncio
+import errno
 import gc
 from collections import Counter, deque
 from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from contextlib import suppress
 from random import Random
 from time import perf_counter
 from typing import Protocol, Self, TypeVar
 
-from benchmarks.rig import sockets
+from patternhall.tools.load import sockets
 
 AT_ONCE = 32
 """Drivers that open, or moves under way, while setting up. More would only lengthen queues."""
@@ -16,6 +18,9 @@ PATIENCE_SECONDS = 60
 """For any progress at all."""
 HEAD_START_MOVES = 18
 """About one round of the show."""
+
+NAP_SECONDS = 0.1
+SHORTAGES = (errno.EMFILE, errno.ENFILE, errno.EADDRNOTAVAIL, errno.ENOBUFS)
 
 T = TypeVar("T")
 
@@ -45,6 +50,14 @@ class Load:
         self.counts: Counter[str] = Counter()
         """Whatever else the drivers saw: reveals, games, stale moves."""
         self.latencies: list[float] = []
+        self.lateness: list[float] = []
+        """How long after it was due each scheduled move was sent."""
+        self.refusals: Counter[str] = Counter()
+        """By the server's limit."""
+        self.errors: Counter[str] = Counter()
+        self.shortages: Counter[str] = Counter()
+        """What this machine ran out of."""
+        self.stopped = False
         self.drivers: list[Driver] = []
         self._ready: deque[Driver] = deque()
         self._under_way: dict[Driver, float] = {}
@@ -53,46 +66,70 @@ class Load:
         self._sockets: list[sockets.Socket] = []
         self._tasks: set[asyncio.Task[None]] = set()
         self._set_up = 0
-        self._fault: str | None = None
 
     def __enter__(self) -> Self:
         gc.disable()  # Our own pauses would count as the server's latency.
         return self
 
     def __exit__(self, *_: object) -> None:
-        for task in self._tasks:
-            task.cancel()
+        self.stop()
         for socket in self._sockets:
             socket.close()
         gc.enable()
 
     async def connect(
-        self, url: str, receive: Callable[[bytes], None], text: bool = False
+        self,
+        url: str,
+        receive: Callable[[bytes], None],
+        text: bool = False,
+        lost: Callable[[str], None] | None = None,
     ) -> Callable[[bytes], None]:
+        """Open a socket, and give the function that sends on it. Raises InvalidRun."""
+
         def guarded(message: bytes) -> None:
             try:
                 receive(message)
             except Exception as problem:
                 self.invalidate(f"{type(problem).__name__}: {problem}")
 
-        socket = await sockets.connect(
-            url, guarded, lambda: self.invalidate("a socket closed"), text
-        )
+        try:
+            socket = await sockets.connect(url, guarded, lost or self.invalidate, text)
+        except sockets.CannotConnect as problem:
+            why = f"cannot connect: {getattr(problem, 'strerror', '') or problem or 'timed out'}"
+            (self.shortages if getattr(problem, "errno", 0) in SHORTAGES else self.errors)[why] += 1
+            raise InvalidRun(why) from None
         self._sockets.append(socket)
         return socket.send
 
     def meanwhile(self, work: Coroutine[None, None, None]) -> None:
-        """Run this in the background until it is done, or the load ends."""
-        task = asyncio.create_task(work)
+        """Run this in the background until it is done, is refused, or the load stops."""
+
+        async def counted() -> None:
+            with suppress(InvalidRun):
+                await work
+
+        task = asyncio.create_task(counted())
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
+        task.add_done_callback(lambda _: work.close())  # It may be cancelled before it begins.
+
+    def stop(self) -> None:
+        """End the work in the background, and have the drivers begin no more games."""
+        self.stopped = True
+        for task in self._tasks:
+            task.cancel()
 
     def invalidate(self, why: str) -> None:
-        self._fault = self._fault or why
+        self.errors[why] += 1
+
+    @property
+    def troubled(self) -> bool:
+        return bool(self.refusals or self.errors or self.shortages)
 
     def check(self) -> None:
-        if self._fault:
-            raise InvalidRun(self._fault)
+        if self.troubled:
+            refused = (f"refused by the limit {limit}" for limit in self.refusals)
+            raise InvalidRun([*refused, *self.shortages, *self.errors][0])
 
     async def until(self, condition: Callable[[], object], what: str) -> None:
         progress, since = None, 0.0
@@ -175,6 +212,23 @@ class Load:
             await asyncio.sleep(0)
         self.check()
 
+    async def keep_pace(self, rate: Callable[[], float]) -> None:
+        """Make moves as `pace` does until cancelled, at a changing rate and without spinning."""
+        due = perf_counter()
+        while True:
+            now, moves_per_second = perf_counter(), rate()
+            while moves_per_second and due <= now:
+                if self._move(due):
+                    self.lateness.append(perf_counter() - due)
+                due += self.rng.expovariate(moves_per_second)
+            if not moves_per_second:
+                due = now + NAP_SECONDS
+            await asyncio.sleep(max(due - perf_counter(), 0.001))
+
+    def waiting_since(self, before: float) -> list[float]:
+        """Give the times at which the moves still under way were due, if before this time."""
+        return [due for due in self._under_way.values() if due < before]
+
     async def step(self) -> None:
         """Make one move, as soon as a driver can, and wait for it to land."""
         before = self.moves
@@ -191,9 +245,10 @@ class Load:
         while self._ready and len(self._under_way) < self._most_under_way:
             self._move(perf_counter())
 
-    def _move(self, due: float) -> None:
+    def _move(self, due: float) -> bool:
         while self._ready:
             driver = self._ready.popleft()
             if driver.move():
                 self._under_way[driver] = due
-                return
+                return True
+        return False

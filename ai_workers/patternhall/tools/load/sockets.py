@@ -3,7 +3,10 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-HANDSHAKE_SECONDS = 60
+import picows
+
+HANDSHAKE_SECONDS = 30
+CannotConnect = (OSError, picows.WSError)
 
 
 class Socket(NamedTuple):
@@ -12,20 +15,27 @@ class Socket(NamedTuple):
 
 
 async def connect(
-    url: str, receive: Callable[[bytes], None], lost: Callable[[], None], text: bool = False
+    url: str, receive: Callable[[bytes], None], lost: Callable[[str], None], text: bool = False
 ) -> Socket:
-    """Open a WebSocket. `receive` gets each whole message. Pings are answered."""
-    import picows  # Here, so that the tests can run the rig on another client without it.
+    """Open a WebSocket, or raise one of `CannotConnect`.
 
+    `receive` gets each whole message. Pings are answered. `lost` is told how the socket ended.
+    """
     kind = picows.WSMsgType.TEXT if text else picows.WSMsgType.BINARY
 
     class Listener(picows.WSListener):
+        why = "a socket was cut off"
+
         def on_ws_frame(self, transport: picows.WSTransport, frame: picows.WSFrame) -> None:
             if frame.msg_type == kind:
                 receive(frame.get_payload_as_bytes())
+            elif frame.msg_type == picows.WSMsgType.CLOSE:
+                reason = frame.get_close_message().decode(errors="replace")
+                self.why = f"a socket was closed with {frame.get_close_code()}: {reason}"
+                transport.disconnect(False)
 
         def on_ws_disconnected(self, transport: picows.WSTransport) -> None:
-            lost()
+            lost(self.why)
 
     transport, _ = await picows.ws_connect(
         Listener, url, websocket_handshake_timeout=HANDSHAKE_SECONDS, max_redirects=0

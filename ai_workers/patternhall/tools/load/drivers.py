@@ -1,25 +1,35 @@
-"""The driver of one Patternhall room: two clients that play one real game after another."""
+"""The driver of one Patternhall room: its clients play one real game after another."""
 
 from collections.abc import Iterator, Sequence
 
-from benchmarks.rig.client import MAY_FAIL, Client, Message, encode
-from benchmarks.rig.load import Load
-from benchmarks.rig.players import SHOW, Players
+from patternhall.tools.load.client import MAY_FAIL, Client, Message, encode
+from patternhall.tools.load.generator import Load
+from patternhall.tools.load.players import SHOW, Players
+
+AI_SEAT = "ai:normal"
 
 
 class PatternhallDriver:
     """The `Driver` of a Patternhall room.
 
-    Its clients connect to one URL each. The first game is resigned after a random part of a typical
+    Its clients connect to one URL each. With one URL, the rival is the AI, and a move
+    has landed when its own player has the update.
+
+    The first game is resigned after a random part of a typical
     game's moves. So from the first second on, games end and are dealt as often as they would be
     after hours of play.
     """
 
     def __init__(
-        self, load: Load, urls: Sequence[str], players: Players = SHOW, public: bool = False
+        self,
+        load: Load,
+        urls: Sequence[str],
+        players: Players = SHOW,
+        public: bool = False,
     ) -> None:
         self._load, self._urls, self._players, self._public = load, urls, players, public
-        self._clients = Client(load, self.updated), Client(load, self.updated)
+        self.clients = [Client(load, self.updated) for _ in urls]
+        self._seats = ["me", "open" if len(urls) > 1 else AI_SEAT]
         self.room = ""
         self.resigns_after: int | None = load.rng.randrange(players.typical_moves)
         self.seq = 0
@@ -30,9 +40,9 @@ class PatternhallDriver:
         """The opponent of a move under way, and the `seq` that it was made at."""
         self._saw_the_end: set[Client] = set()
 
-    async def open(self) -> None:
-        for client, url in zip(self._clients, self._urls, strict=True):
-            await client.connect(url)
+    async def open(self, bot: bool = False) -> None:
+        for client, url in zip(self.clients, self._urls, strict=True):
+            await client.connect(url, bot=bot)
         await self._new_game()
 
     def move(self) -> bool:
@@ -49,7 +59,7 @@ class PatternhallDriver:
                 return False
         action = self._players.choose(data, prompt.actions, self._load.rng)
         self._load.counts[action["type"]] += 1
-        self._awaited = self._clients[client is self._clients[0]], update.seq
+        self._awaited = self.clients[self.clients.index(client) - 1], update.seq
         number = prompt.number
         act = {"type": "act", "id": number, "room": self.room, "prompt": number, "action": action}
         client.send(encode(act))
@@ -73,20 +83,22 @@ class PatternhallDriver:
 
     def _game_over(self, client: Client) -> None:
         self._saw_the_end.add(client)
-        if len(self._saw_the_end) == len(self._clients):
+        if len(self._saw_the_end) == len(self.clients) and not self._load.stopped:
             self._load.counts["games"] += 1
-            for each in self._clients:
+            for each in self.clients:
                 each.tell("leave", room=self.room)
             self.room, self.resigns_after = "", None
             self._load.meanwhile(self._new_game())
 
     async def _new_game(self) -> None:
-        creator, other = self._clients
+        creator, joiner = self.clients[0], self.clients[-1]
         game, mode = self._players.game, self._players.mode
-        created = await creator.ask("create", game=game, mode=mode, public=self._public)
+        created = await creator.ask(
+            "create", game=game, mode=mode, seats=self._seats, public=self._public
+        )
         self.room, self.seq, self.turn = created.room, 0, None
         self._saw_the_end.clear()
-        await other.ask("join", room=self.room)
+        await joiner.ask("join", room=self.room)  # Against the AI, for an update of the new room.
 
 
 def patternhall_drivers(

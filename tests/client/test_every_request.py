@@ -6,7 +6,7 @@ from jsonschema import Draft202012Validator
 
 from patternhall.client import Answer, End, connect
 from patternhall.engine.hidden_patterns import find_matches
-from patternhall.protocol import account, challenges, moderation, presence, tournaments
+from patternhall.protocol import account, agenda, challenges, moderation, presence, tournaments
 from patternhall.protocol import requests as ask
 from patternhall.protocol.exchanges import REQUESTS, reply_to
 from patternhall.protocol.schema import protocol_schema
@@ -67,6 +67,7 @@ async def test_every_request_gets_the_reply_that_the_schema_promises(tmp_path):
             for request in (
                 *(account.Account(), account.RecoveryCode(), account.Identify(bo.token)),
                 presence.RecentOpponents(),
+                *(agenda.Agenda(follow=True), agenda.Dismiss("none")),
                 *(challenges.Decline(dare.code), challenges.Say(duel.code, "good_game")),
                 *(challenges.Challenge(bo.player.id, "pattern-king"), presence.Online(follow=True)),
                 *(presence.LeaveOnline(), presence.PublicProfile(bo.player.id)),

@@ -63,7 +63,7 @@ def test_a_challenge_crosses_nodes_and_outlives_its_own(rig):
     a.freeze()
     rig.clock.advance(10)
     ada, bo = b.player(token=ada.token), b.player(token=bo.token)
-    assert last(bo, "challenged")["room"] == room
+    assert bo.until_heard("challenged")["room"] == room
     (c,) = rig.add(1)
     ada.ok("join", room=room)
     bo = c.player(token=bo.token)

@@ -1,13 +1,15 @@
 """Faults planted in challenges and in offers of a match."""
 
-from patternhall.server.lobby.challenges import Challenges
+from patternhall.server.agenda import changes
+from patternhall.server.agenda.followers import Followers
 from patternhall.server.lobby.matchmaker import Matchmaker
 from tests.simulation.planted import caught_by, wrap
 
 
 @caught_by("challenge", only=["challenges"])
 def test_a_challenge_that_its_player_never_hears_of(patch):
-    patch.setattr(Challenges, "follow", lambda *_: None)
+    patch.setattr(changes, "_challenge_pushes", lambda *_: [])
+    patch.setattr(Followers, "greet", lambda *_: None)
 
 
 @caught_by("offer", only=["being asked"])

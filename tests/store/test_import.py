@@ -15,6 +15,8 @@ from patternhall.server.store import (
     meta,
     moderators,
     name_index,
+    news,
+    offers,
     ratings,
     reports,
     tournaments,
@@ -40,6 +42,8 @@ def old(tmp_path):
         store.write(reports.add, "B2", ANN, "name", None, 1)
         store.write(audit_log.add, None, audit_log.Entry("grant", ANN.id), 1)
         store.write(blocks.add, ANN.id, "B2", 1)
+        store.write(news.add, [news.Item(ANN.id, "renamed")], 1)
+        store.write(offers.add, [offers.Offer("R", ANN.id, "B2", True)])
         cup, contents = (
             tournaments.Row("C", "Cup", 1, 1, b""),
             tournaments.Contents(b"s", b"", 0, 2),

@@ -72,6 +72,12 @@ class Talker:
             self.receive()
         return self.updates[room]
 
+    def until_heard(self, type):
+        """The newest message of this type, once there is one."""
+        while not (found := [message for message in self.heard if message["type"] == type]):
+            self.receive()
+        return found[-1]
+
     def prompted(self, room):
         return self.until(room, lambda update: update["prompt"] or update["result"])
 

@@ -9,6 +9,7 @@ from collections.abc import AsyncIterator, Callable, Coroutine, Mapping, Sequenc
 from pathlib import Path
 from typing import Any
 
+from patternhall.client.agenda_feed import AgendaFeed, as_push
 from patternhall.client.challenge_inbox import ChallengeInbox
 from patternhall.client.connection import Dropped
 from patternhall.client.decode import AnyUpdate, Notice
@@ -18,6 +19,7 @@ from patternhall.client.room import Feed, Room
 from patternhall.client.token_file import TokenFile
 from patternhall.client.tournament import Following, Tournament
 from patternhall.protocol import replies, requests, tournaments
+from patternhall.protocol.agenda import Agenda, AgendaChanged, AgendaPage, Dismiss
 from patternhall.protocol.challenges import (
     AllowChallenges,
     Challenge,
@@ -108,6 +110,7 @@ class Client:
         self._feeds: dict[str, Feed] = {}
         self._lobby: requests.Lobby | None = None
         self._online: Online | None = None
+        self._agenda = AgendaFeed()
         self._challenges = ChallengeInbox()
         self._tournaments = Following()
         self._queueing = asyncio.Lock()
@@ -135,6 +138,10 @@ class Client:
             case Online(follow=True):
                 page = await self._reconnector.ask(request)
                 self._online = Online(follow=True)
+                return page
+            case Agenda(follow=True):
+                page = await self._reconnector.ask(request)
+                self._agenda.followed = True
                 return page
             case LeaveOnline():
                 self._online = None
@@ -169,6 +176,20 @@ class Client:
 
     async def watch(self, code: str) -> Room:
         return await self._enter(requests.Watch(code))
+
+    async def agenda(self) -> AgendaPage:
+        """Your games and whose turn it is, your offers, search, tournaments and news."""
+        page: AgendaPage = await self.request(Agenda())
+        return page
+
+    async def agendas(self) -> AsyncIterator[AgendaChanged]:
+        """Your agenda as it is now, and then the newest whenever it has changed."""
+        await self.request(Agenda(follow=True))
+        async for agenda in self._agenda.versions():
+            yield agenda
+
+    async def dismiss(self, news_id: str) -> None:
+        await self.request(Dismiss(news_id))
 
     async def challenge(
         self, player_id: str, game: str, *, options: Mapping[str, str | int] | None = None
@@ -272,6 +293,8 @@ class Client:
                 self._keep_token(message.token)
             case replies.Renamed() | PlayerRenamed():
                 self.player = message.player
+            case AgendaPage():
+                self._agenda.hear(message)
             case replies.Ok():
                 pass
             case _:
@@ -279,6 +302,8 @@ class Client:
 
     def _noticed(self, notice: Notice) -> None:
         match notice:
+            case AgendaChanged():
+                self._agenda.hear(notice)
             case Challenged() | ChallengeEnded():
                 self._challenges.hear(notice)
             case Unqueued(reason="left" | "playing") if self._placed and self._matched:
@@ -289,6 +314,9 @@ class Client:
                 self._tournaments.pushed(notice)
             case Queued():
                 self._placed = True
+        self._pass_on(notice)
+
+    def _pass_on(self, notice: Notice) -> None:
         if self._on_notice:
             # Through the loop, so that a fault in the callback cannot break the connection.
             asyncio.get_running_loop().call_soon(self._on_notice, notice)
@@ -340,6 +368,8 @@ class Client:
             self._in_background(self._follow_again(code))
         if self._lobby:
             self._in_background(self._list_again(self._lobby))
+        if self._agenda.followed:
+            self._in_background(self._follow_agenda_again())
         if self._online:
             self._in_background(self._count_again(self._online))
         for request in self._tournaments.requests.values():
@@ -364,6 +394,10 @@ class Client:
         ok = await self._reconnector.ask_on(await self._reconnector.connection(), request)
         if news := self._tournaments.answered(request, ok):
             self._receive(news)
+
+    async def _follow_agenda_again(self) -> None:
+        connection = await self._reconnector.connection()
+        self._pass_on(as_push(await self._reconnector.ask_on(connection, Agenda(follow=True))))
 
     async def _count_again(self, request: Online) -> None:
         page: OnlinePage = await self._reconnector.ask_on(
@@ -390,6 +424,7 @@ class Client:
     def _end(self, problem: Exception) -> None:
         for feed in self._feeds.values():
             feed.end(problem)
+        self._agenda.end(problem)
         self._challenges.end(problem)
         self._tournaments.end(problem)
 

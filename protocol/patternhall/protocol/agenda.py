@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from patternhall.protocol.replies import Ok
 from patternhall.protocol.requests import Request
-from patternhall.protocol.values import Options, Player, Seat, Status, Tagged, Word
+from patternhall.protocol.values import Options, Player, Result, Seat, Status, Tagged, Word
 
 
 class Agenda(Request, tag="agenda", frozen=True):
@@ -36,10 +36,12 @@ class AgendaGame(Struct, frozen=True):
     """It has a clock."""
     busy: bool
     """No other game with a clock starts for you until it ends."""
+    done: bool
+    """Your run in a race is over, and others still run."""
     clock_ms: int | None
-    """The real time left on the clock, if that is running."""
+    """The real time left in the turn. A race and a Daily have no turns."""
     waited_ms: int
-    """The time since the turn last changed, or since the room was opened."""
+    """The time since the last move, or else since the room was opened."""
     expires_ms: int | None
     """A waiting room closes after this, if it is due to close."""
     tournament: str | None
@@ -85,11 +87,10 @@ class AgendaTournament(Struct, frozen=True):
 
 
 class News(Struct, frozen=True):
-    """Something that happened to you. Ignore a `kind` that you do not know.
+    """Something that happened to you. A field is nil unless it applies.
 
-    An offer was `declined`, `withdrawn` or has `expired`; you were `removed` from a tournament, or
-    it was `called_off`; a race that you finished has ended (`race_ended`); a moderator `renamed`
-    you. A field is nil unless it applies.
+    `kind` is declined, withdrawn, expired, game_ended, race_ended, search_ended, removed,
+    called_off, renamed or a new one, which you may ignore.
     """
 
     id: str
@@ -97,8 +98,16 @@ class News(Struct, frozen=True):
     age_ms: int
     player: Player | None
     """The other player of an offer."""
+    sent: bool
+    """The offer was yours."""
+    reason: str | None
+    """`busy` for an offer, `absent` for a removal, `unanswered` or `playing` for a search."""
     room: str | None
     game: str | None
+    mode: str | None
+    seat: int | None
+    seats: list[Seat | None] | None
+    result: Result | None
     tournament: str | None
     title: str | None
     """The tournament's."""

@@ -89,6 +89,8 @@ class Lobby(Request, tag="lobby", frozen=True):
     mode: Word | None = None
     status: Literal["waiting", "playing"] | None = None
     page: Count = 0
+    each: Annotated[int, Meta(ge=1, le=25)] | None = None
+    """Make pages of this many waiting rooms, and then as many running ones."""
 
 
 class LeaveLobby(Request, tag="leave_lobby", frozen=True):

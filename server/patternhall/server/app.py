@@ -15,6 +15,7 @@ from patternhall.server.accounts.identity import Identity
 from patternhall.server.accounts.invitations import Invitations
 from patternhall.server.admin.dispatch import AdminDispatch
 from patternhall.server.admin.server import ServerCommands
+from patternhall.server.agenda.service import AgendaService
 from patternhall.server.base.clock import Clock
 from patternhall.server.base.metrics import Metrics
 from patternhall.server.cluster.admin_fanout import AdminFanout
@@ -30,7 +31,6 @@ from patternhall.server.history.requests import History
 from patternhall.server.jobs import JobQueue
 from patternhall.server.limits.rates import Rates
 from patternhall.server.lobby.challenge_requests import Challenging
-from patternhall.server.lobby.challenges import Challenges
 from patternhall.server.lobby.lobby import Lobby
 from patternhall.server.lobby.matchmaker import Matchmaker
 from patternhall.server.lobby.matchmaking import Matchmaking
@@ -119,7 +119,14 @@ class App:
         self.matchmaker = Matchmaker(context, self.peers, self.admission, self.router, self.places)
         self.roster = Roster(clock, self.peers, self.connections)
         self.online = OnlinePages(context, self.roster, self.places)
-        self.challenges = Challenges(clock, self.peers, self.connections)
+        self.agenda = AgendaService(
+            services,
+            self.peers,
+            self.connections,
+            self.notices,
+            self.places,
+            self.tournaments.runner,
+        )
         self.retention = Retention(context, self.rooms, self.connections)
         Replication(context, self.peers, self.notices)
 
@@ -133,7 +140,6 @@ class App:
         self.bulletin.changed.listen(self.connections.send_to_all)
         self.connections.greeted.listen(lambda session: self.bulletin.greet(session.send))
         self.notices.heard.listen(self.roster.hear)
-        services.challenge_changed.listen(self.challenges.follow)
         self.connections.closed.listen(self.online.pusher.forget)
         self.connections.closed.listen(self.lobby.pusher.forget)
         self.connections.closed.listen(self.matchmaker.remove)
@@ -214,7 +220,8 @@ class App:
             self.directory,
             Matchmaking(context, admission, router, self.lobby, self.matchmaker),
             Presence(self.roster, self.online),
-            Challenging(context, admission, router, self.challenges, self.roster),
+            Challenging(context, admission, router, self.roster),
+            self.agenda.requests,
             Credentials(context, devices),
             Invitations(context, self.notices),
             Rankings(context),
@@ -238,7 +245,7 @@ class App:
         powers = Powers(
             context, self.router, self.notices, self.names, self.tournaments.runner, addresses
         )
-        Complaints(context, self.router, self.challenges).register(self.dispatch)
+        Complaints(context, self.router).register(self.dispatch)
         Moderators(context, powers).register(self.dispatch)
         PlayerCommands(context, self.connections, powers, addresses).register(self.admin)
         TournamentCommands(context, self.tournaments.runner, powers).register(self.admin)

@@ -38,7 +38,9 @@ def test_a_challenge_reaches_every_connection_and_only_its_player_can_accept(sta
     assert "rated" not in ada.updates[room]
     assert endings(ada) == endings(bo) == endings(phone) == ["accepted"]
     assert bo.error("decline", room=room) == "illegal"
-    assert heard(stage.player(token=bo.token), "challenged") == []
+    later = stage.player(token=bo.token)
+    stage.clock.advance(1)
+    assert heard(later, "challenged") == []
 
 
 @pytest.mark.parametrize("reason", ["declined", "withdrawn", "expired"])
@@ -55,7 +57,7 @@ def test_both_are_told_why_a_challenge_came_to_nothing(stage, reason):
     bo.ok("decline", room=room)
     assert endings(ada) == endings(bo) == [reason]
     assert bo.error("join", room=room) == "room_full"
-    assert len(stage.app.challenges) == 0
+    assert bo.ok("agenda")["offers"] == []
 
 
 def test_a_challenge_lasts_through_a_crash_and_expires_on_time(stage):
@@ -65,8 +67,7 @@ def test_a_challenge_lasts_through_a_crash_and_expires_on_time(stage):
     stage.clock.advance(30)
     stage.restart(down_for=30)
     ada, bo = come_back(stage, ada, room), come_back(stage, bo)
-    (told,) = heard(bo, "challenged")
-    assert told["expires_ms"] == pytest.approx(60_000, abs=500)
+    assert bo.until_heard("challenged")["expires_ms"] == pytest.approx(60_000, abs=500)
     stage.clock.advance(60)
     assert endings(bo) == ["expired"]
 
@@ -127,6 +128,7 @@ def test_a_block_declines_that_players_challenges_on_every_device(stage):
     stage.clock.advance(1)
     assert endings(ada) == endings(phone) == ["declined"] * 2
     later = stage.player(token=bo.token)
+    stage.clock.advance(1)
     assert [told["room"] for told in heard(later, "challenged")] == [welcome]
 
 

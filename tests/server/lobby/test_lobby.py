@@ -132,3 +132,24 @@ def test_a_game_that_both_abandon_changes_no_rating(stage):
     again = stage.player(token=first.token)
     assert again.ok("history")["games"][0]["result"]["reason"] == "aborted"
     assert again.ok("profile")["ratings"] == []
+
+
+def test_running_games_can_be_listed_beside_a_full_page_of_waiting_ones(make_stage):
+    stage = make_stage(unlimited=True)
+    running, viewer, _ = seated_pair(stage, public=True)
+    waiting = [stage.player(f"192.0.2.{n}").create(public=True) for n in range(2, 53)]
+    assert running not in [it["room"] for it in viewer.ok("lobby")["rooms"]]
+    page = viewer.ok("lobby", each=2)
+    assert [it["room"] for it in page["rooms"]] == [waiting[-1], waiting[-2], running]
+    assert page["total"] == 52
+    viewer.ok("resign", room=running)
+    assert len(viewer.until_heard("lobby")["rooms"]) == 2
+
+
+def test_a_guests_many_rooms_move_a_neighbour_down_only_three_places(make_stage):
+    stage = make_stage(unlimited=True)
+    neighbour, greedy = stage.player(), stage.player()
+    room = neighbour.create(public=True)
+    for _ in range(50):
+        greedy.create(public=True)
+    assert [it["room"] for it in neighbour.ok("lobby")["rooms"]].index(room) == 3

@@ -115,9 +115,7 @@ def test_blocked_words_match_whole_unless_starred():
         assert not words.found_in(name), name
 
 
-@pytest.mark.parametrize(
-    "mark", ["{}. ", "{})\t", "({}) ", "{}\t", "{}: ", "- ", "* ", "• "]
-)
+@pytest.mark.parametrize("mark", ["{}. ", "{})\t", "({}) ", "{}\t", "{}: ", "- ", "* ", "• "])
 def test_a_numbered_or_bulleted_list_is_read(tmp_path, mark):
     words = ["toad", "*slug*", "88", "4 eggs"]
     lines = [mark.format(number) + word for number, word in enumerate(words, 9)]

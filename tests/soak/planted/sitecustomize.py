@@ -142,9 +142,9 @@ def hint_that_leaves_no_mark():
 
 
 def challenge_that_nobody_hears():
-    from patternhall.server.lobby.challenges import Challenges
+    from patternhall.server.agenda import changes
 
-    Challenges._changed = lambda *_: None
+    changes._challenge_pushes = lambda *_: []
 
 
 def wrong_standings():

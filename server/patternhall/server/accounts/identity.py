@@ -74,6 +74,7 @@ class Identity:
         else:
             token = ids.new_token(self.context.rng)
             player, own_rooms = await self._new_guest(session, request, token), []
+            session.new_guest = True
             self.guest_added()
         reply(Welcome(player, token, own_rooms))
         session.greeted(player, ids.hashed(token), own_rooms)

@@ -16,7 +16,7 @@ from patternhall.protocol.values import Listing, Player
 from patternhall.server.base.release import VERSION
 from patternhall.server.limits.payers import Payer
 from patternhall.server.players.notices import Notice
-from patternhall.server.players.presence import OpenChallenge, ShownPlace, Visit
+from patternhall.server.players.presence import ShownPlace, Visit
 from patternhall.server.rooms.calls import AcceptRematch, ForceClose, ForfeitNoShows
 
 WORKERS = f"workers/{VERSION}"
@@ -164,8 +164,12 @@ class PlaceEntry(Entry, tag="PlaceEntry"):
     value: ShownPlace | None
 
 
-class ChallengeEntry(Entry, tag="ChallengeEntry"):
-    value: OpenChallenge | None
+class AgendasChanged(Message, tag="AgendasChanged"):
+    players: list[str] = []
+    subjects: list[str] = []
+    """Rooms that have had a move, and players who have a new name."""
+    pushes: list[tuple[str, bytes]] = []
+    """Messages for all the connections of a player."""
 
 
 class Told(Message, tag="Told"):
@@ -207,7 +211,7 @@ class Batch(Message, tag="Batch"):
     messages: list[
         (Open | Ask | Detach | Close)
         | (Replied | Refused | Redirected | Shown | Followed | Invited | Moved)
-        | (Withdrawn | VisitEntry | PlaceEntry | ChallengeEntry | PublicRoomEntry)
+        | (Withdrawn | VisitEntry | PlaceEntry | AgendasChanged | PublicRoomEntry)
         | (Paired | Told | Seen | Charged | Question | Answered)
         | TournamentMoved
     ]

@@ -22,9 +22,13 @@ def spread(payers: Mapping[str, Payer], per_player: int, per_address: int) -> li
     by_player: Counter[str] = Counter()
     by_address: Counter[str] = Counter()
     rounds = {}
-    for key, (address, player) in payers.items():
-        rounds[key] = max(by_player[player] // per_player, by_address[address] // per_address)
+    for key, (_, player) in payers.items():
+        rounds[key] = by_player[player] // per_player
         by_player[player] += 1
+    # An address's share goes to its players' first ones, so no player's excess uses it up.
+    for key in sorted(rounds, key=rounds.__getitem__):
+        address = payers[key].address
+        rounds[key] = max(rounds[key], by_address[address] // per_address)
         by_address[address] += 1
     return sorted(rounds, key=rounds.__getitem__)
 

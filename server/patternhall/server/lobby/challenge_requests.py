@@ -9,15 +9,14 @@ from patternhall.protocol.requests import Watch
 from patternhall.protocol.values import Player
 from patternhall.server.base.ids import hashed
 from patternhall.server.context import Context
-from patternhall.server.lobby.challenges import Challenges
 from patternhall.server.lobby.roster import Roster
 from patternhall.server.rooms.admission import Admission
 from patternhall.server.rooms.calls import Call
-from patternhall.server.rooms.create import challenge_spec
+from patternhall.server.rooms.create import RoomSpec, challenge_spec
 from patternhall.server.rooms.router import Router, store_room
 from patternhall.server.sessions.dispatch import Dispatch
 from patternhall.server.sessions.session import Reply, Session
-from patternhall.server.store import blocks, players, public, rooms
+from patternhall.server.store import blocks, offers, players, public, rooms
 from patternhall.server.store.interface import Sql, write
 
 
@@ -26,7 +25,6 @@ class Challenging:
     context: Context
     admission: Admission
     router: Router
-    challenges: Challenges
     roster: Roster
 
     def register(self, dispatch: Dispatch) -> None:
@@ -58,7 +56,7 @@ class Challenging:
             context.rates.challenges_per_address.check(session.address)
             context.rates.challenges.spend(me.id)
             context.rates.challenges_per_address.charge(session.address)
-            code = self.challenges.same_as(spec, found.id)
+            code = await context.store.read(lambda sql: _same_as(sql, spec, request.player))
             if code is None:
                 new_room = self.admission.deal(spec)
                 code = await store_room(context.store, self.router, new_room, store)
@@ -82,6 +80,16 @@ class Challenging:
             raise
         self.roster.choice_changed(session)
         reply(Ok())
+
+
+def _same_as(sql: Sql, spec: RoomSpec, challenged_id: str) -> str | None:
+    """Find an open challenge that this one would only repeat."""
+    for offer in offers.made_to(sql, challenged_id):
+        if offer.challenge and offer.sender == spec.creator:
+            other = rooms.summary_of(sql, offer.room)
+            if other and (other.game, other.options) == (spec.mode.facts.game, spec.options):
+                return offer.room
+    return None
 
 
 def _opponent(sql: Sql, challenger_id: str, player_id: str) -> Player:

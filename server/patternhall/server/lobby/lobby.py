@@ -28,6 +28,8 @@ class Filter(NamedTuple):
     game: str | None
     mode: str | None
     status: str | None
+    each: int | None = None
+    """A page has this many waiting rooms, and as many running ones."""
 
 
 class Lobby:
@@ -55,7 +57,8 @@ class Lobby:
 
     def cost(self, wanted: Filter) -> int:
         """Give the cost of a page just now, in look-ups."""
-        return 1 if wanted in self._selections else 1 + len(self) // LISTINGS_PER_QUERY
+        known = all(part in self._selections for part in _parts(wanted))
+        return 1 if known else 1 + len(self) // LISTINGS_PER_QUERY
 
     def follow(self, session: Session, wanted: Filter, number: int) -> LobbyChanged:
         page = self._page(wanted, number)
@@ -72,11 +75,13 @@ class Lobby:
         return self._page(*key)
 
     def _page(self, wanted: Filter, number: int) -> LobbyChanged:
-        selection = self._selections.get(wanted)
-        if selection is None:
-            selection = self._selections[wanted] = self._select(*wanted)
-        start = number * PAGE_SIZE
-        return LobbyChanged(selection[start : start + PAGE_SIZE], len(selection))
+        size, rooms, total = wanted.each or PAGE_SIZE, [], 0
+        for part in _parts(wanted):
+            if part not in self._selections:
+                self._selections[part] = self._select(part.game, part.mode, part.status)
+            rooms += self._selections[part][number * size : (number + 1) * size]
+            total += len(self._selections[part])
+        return LobbyChanged(rooms, total)
 
     def _select(self, game: str | None, mode: str | None, status: str | None) -> list[Listing]:
         matching = [
@@ -90,3 +95,9 @@ class Lobby:
         listings = {room.listing.room: room.listing for room in matching}
         openers = {room.listing.room: room.opener for room in matching}
         return [listings[code] for code in spread(openers, ROOMS_PER_PLAYER, ROOMS_PER_ADDRESS)]
+
+
+def _parts(wanted: Filter) -> list[Filter]:
+    """The lists from which a page is put together."""
+    statuses = ("waiting", "playing") if wanted.each and not wanted.status else (wanted.status,)
+    return [Filter(wanted.game, wanted.mode, status) for status in statuses]

@@ -76,7 +76,7 @@ class Matchmaking:
             check_game(request.game)
         if request.mode is not None and all(mode != request.mode for _, mode in MODES):
             raise Refusal("malformed", f"{quoted(request.mode)} is no mode of any game")
-        wanted = Filter(request.game, request.mode, request.status)
+        wanted = Filter(request.game, request.mode, request.status, request.each)
         self.context.rates.queries.spend(session.player.id, self.lobby.cost(wanted))
         page = self.lobby.follow(session, wanted, request.page)
         reply(LobbyPage(page.rooms, page.total))

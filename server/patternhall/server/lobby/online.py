@@ -17,7 +17,7 @@ from patternhall.server.context import Context
 from patternhall.server.lobby.places import Places
 from patternhall.server.lobby.roster import Roster
 from patternhall.server.rooms.viewers import seat_cards
-from patternhall.server.sessions.pusher import Pusher
+from patternhall.server.sessions.pusher import Pace, Pusher
 from patternhall.server.sessions.session import Session
 from patternhall.server.sessions.shared_read import SharedRead
 from patternhall.server.store import bans, public, rooms
@@ -36,7 +36,7 @@ class OnlinePages:
         self._context, self._roster, self._places = context, roster, places
         self._results = SharedRead(context, self._check_roster_and_read_results)
         self.pusher: Pusher[int, OnlineChanged] = Pusher(
-            context, self.page, encode, gather_seconds=PUSH_SECONDS, polled=True
+            context, self.page, encode, pace=Pace(PUSH_SECONDS), polled=True
         )
 
     async def page(self, number: int, asker: Session | None = None) -> OnlineChanged:

@@ -6,6 +6,9 @@ as soon as its node is out of reach.
 
 from collections import Counter
 
+from msgspec.structs import asdict
+
+from patternhall.protocol.agenda import AgendaSearch
 from patternhall.protocol.codec import encode
 from patternhall.protocol.presence import Queued, Unqueued
 from patternhall.server.base.clock import Clock
@@ -44,10 +47,17 @@ class Places:
             session.send(self._push(place))
 
     def _push(self, place: ShownPlace) -> bytes:
-        now_ms, until_ms = self._clock.wall_ms(), place.offered_until_ms
-        waited_ms = max(0, now_ms - place.since_ms)
-        delay_ms = max(0, place.delay_ms - waited_ms)
-        offer_ms = None if until_ms is None else max(0, until_ms - now_ms)
-        return encode(
-            Queued(place.game, place.mixed, place.ask, waited_ms, place.aborts, delay_ms, offer_ms)
-        )
+        return encode(Queued(**asdict(shown_search(place, self._clock.wall_ms()))))
+
+
+def shown_search(place: ShownPlace, now_ms: int) -> AgendaSearch:
+    waited_ms, until_ms = max(0, now_ms - place.since_ms), place.offered_until_ms
+    return AgendaSearch(
+        game=place.game,
+        mixed=place.mixed,
+        ask=place.ask,
+        waited_ms=waited_ms,
+        aborts=place.aborts,
+        delay_ms=max(0, place.delay_ms - waited_ms),
+        offer_ms=None if until_ms is None else max(0, until_ms - now_ms),
+    )

@@ -9,12 +9,11 @@ from patternhall.protocol.errors import Refusal
 from patternhall.protocol.replies import Ok
 from patternhall.server.base.ids import tidy
 from patternhall.server.context import Context
-from patternhall.server.lobby.challenges import Challenges
 from patternhall.server.rooms.internal_calls import call_room
 from patternhall.server.rooms.router import Router
 from patternhall.server.sessions.dispatch import Dispatch
 from patternhall.server.sessions.session import Reply, Session
-from patternhall.server.store import blocks, players, reports
+from patternhall.server.store import blocks, offers, players, reports
 from patternhall.server.store.interface import Sql, write
 
 WRITE_COST = 5
@@ -25,7 +24,6 @@ WRITE_COST = 5
 class Complaints:
     context: Context
     router: Router
-    challenges: Challenges
 
     def register(self, dispatch: Dispatch) -> None:
         dispatch.add(
@@ -57,7 +55,8 @@ class Complaints:
 
         await write(self.context.store, work)
         reply(Ok())
-        for code in self.challenges.rooms_between(request.player, own_id):
+        made = await self.context.store.read(lambda sql: offers.made_to(sql, own_id))
+        for code in [offer.room for offer in made if offer.sender == request.player]:
             with suppress(Refusal):  # It has begun, or else it will expire: `join` is forbidden.
                 await call_room(self.context, self.router, session.player, Decline(code, id=0))
 

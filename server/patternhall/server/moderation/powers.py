@@ -26,6 +26,7 @@ from patternhall.server.store import (
     bans,
     dailies,
     moderators,
+    news,
     pin_and_pause,
     players,
     ratings,
@@ -89,12 +90,15 @@ class Powers:
     async def rename(self, actor: Actor, player_id: str, typed: str | None, lock: bool) -> Player:
         """Rename a player. Only the host may give out a reserved name."""
         name = self.names.make_up(self.context.rng) if typed is None else clean_name(typed)
+        now_ms = self.context.clock.wall_ms()
 
         def work(sql: Sql) -> tuple[Player, Entry]:
             before = actor.target(sql, player_id)
             if actor != HOST:
                 self.names.check(sql, player_id, name)
             players.rename(sql, player_id, name, lock)
+            if name != before.name:
+                news.add(sql, [news.Item(player_id, "renamed")], now_ms)
             detail = f"{before.name} → {name} ({'locked' if lock else 'not locked'})"
             return Player(player_id, name, before.bot), Entry("rename", player_id, detail)
 

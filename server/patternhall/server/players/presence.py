@@ -1,8 +1,8 @@
-"""What every node knows of a player who is here, waits for a match, or is challenged."""
+"""What every node knows of a player who is here, or waits for a match."""
 
 from msgspec import Struct
 
-from patternhall.protocol.values import Options, Player
+from patternhall.protocol.values import Player
 
 
 class Visit(Struct, frozen=True, array_like=True):
@@ -22,13 +22,3 @@ class ShownPlace(Struct, frozen=True, array_like=True):
     aborts: int
     delay_ms: int
     offered_until_ms: int | None
-
-
-class OpenChallenge(Struct, frozen=True, array_like=True):
-    room: str
-    game: str
-    mode: str
-    options: Options
-    challenger: Player
-    challenged_id: str
-    until_ms: int

@@ -13,8 +13,9 @@ from patternhall.server.base.clock import utc_day
 from patternhall.server.base.ids import new_code
 from patternhall.server.context import Context
 from patternhall.server.rooms import index
-from patternhall.server.rooms.events import Created, Entry, Started, encode_entry
+from patternhall.server.rooms.events import Created, Entry, Started
 from patternhall.server.rooms.state import Head, RoomState
+from patternhall.server.rooms.turn import encode_row
 from patternhall.server.store import ratings
 from patternhall.server.store.interface import Sql, insert_rows
 from patternhall.server.store.occupant import AI_PREFIX, Occupant
@@ -53,7 +54,7 @@ class NewRoom(NamedTuple):
 
     def store(self, sql: Sql, creation_key: str | None = None) -> None:
         index.add(sql, self.state, creation_key, self.wall_ms)
-        bodies = map(encode_entry, self.entries)
+        bodies = (encode_row(entry, self.state.match) for entry in self.entries)
         insert_rows(sql, [(self.code, seq, self.wall_ms, body) for seq, body in enumerate(bodies)])
 
 

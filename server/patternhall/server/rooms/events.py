@@ -85,6 +85,9 @@ class Aborted(Forfeited):
 RoomEntry = Created | Seated | Started | Closed | Assisted | Solved | RematchOffered | Checkpointed
 Entry = RoomEntry | Move
 
+TURN = "turn"
+"""A field of a row that is no part of its entry: see `turn.py`."""
+
 encode_entry = msgspec.msgpack.Encoder().encode
 _decode = msgspec.msgpack.Decoder().decode
 _BY_TYPE = {shape.__struct_config__.tag: shape for shape in get_args(RoomEntry)}
@@ -93,6 +96,7 @@ _MOVES = frozenset(("act", "expire", "resume", "forfeit"))
 
 def decode_entry(body: bytes) -> Entry:
     fields = _decode(body)
+    fields.pop(TURN, None)
     if fields["type"] in _MOVES:
         return cast(Move, fields)
     return cast(RoomEntry, msgspec.convert(fields, _BY_TYPE[fields["type"]]))

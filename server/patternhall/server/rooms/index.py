@@ -5,6 +5,7 @@ once. So a result is rated and ranked exactly once, whatever crashes.
 """
 
 from patternhall.engine.mode import Result
+from patternhall.server.rooms.game_clock import CHALLENGE_SECONDS
 from patternhall.server.rooms.state import RoomState
 from patternhall.server.store import aborts, busy, dailies, offers, places, public, ratings, rooms
 from patternhall.server.store.interface import Sql
@@ -67,7 +68,7 @@ def _offers(state: RoomState) -> set[Offer]:
 
 
 def _summary(state: RoomState) -> Summary:
-    head, created = state.head, state.head.created
+    head, created, waiting = state.head, state.head.created, state.status == "waiting"
     return Summary(
         created.game,
         created.mode,
@@ -76,6 +77,9 @@ def _summary(state: RoomState) -> Summary:
         head.seats,
         head.assisted,
         state.result,
+        created.tournament,
+        slow=waiting and not head.has_clock,
+        lasts_ms=CHALLENGE_SECONDS * 1000 if waiting and created.challenge else None,
     )
 
 

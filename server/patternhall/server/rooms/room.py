@@ -30,6 +30,7 @@ from patternhall.server.rooms.calls import Call, Viewer
 from patternhall.server.rooms.endings import report_end
 from patternhall.server.rooms.events import Entry
 from patternhall.server.rooms.game_clock import GameClock
+from patternhall.server.rooms.news import with_news
 from patternhall.server.rooms.phases import (
     FREE,
     TRANSITIONS,
@@ -70,7 +71,8 @@ class RoomServices:
     """A public room's code, and its line in the lobby if it has one."""
     tournament_game_over: Signal[str] = field(default_factory=Signal)
     """The tournament's code."""
-    challenge_changed: Signal["Room"] = field(default_factory=Signal)
+    changed: Signal["Room", RoomState | None] = field(default_factory=Signal)
+    """A room whose log has grown, and its state before that, unless it is new."""
 
 
 class Room:
@@ -134,6 +136,7 @@ class Room:
             self.attach(viewer, announce=False)
         self._adopt(state, names)
         self.viewers.broadcast(state, (), True, 0, paused=False)
+        self.services.changed.emit(self, None)
 
     def submit(self, call: Call) -> None:
         if len(self._inbox) >= MAX_INBOX:
@@ -169,8 +172,6 @@ class Room:
         self.services.admission.room_counts.forget(self.code)
         self.services.listed.emit(self.code, None)
         self.services.run_times.forget(self.code)
-        if was_loaded and self.state.head.created.challenge:
-            self.services.challenge_changed.emit(self)
         self.alarm.close()
         if self._ai:
             self._ai.stop()
@@ -216,10 +217,14 @@ class Room:
 
         `also` shares the transaction, and may raise Refusal to call it off.
         """
-        change = prepare(self.state, entries, self.context.clock.wall_ms(), also)
+        wall_ms = self.context.clock.wall_ms()
+        change = prepare(self.state, entries, wall_ms, also)
+        work = change.work
+        if change.state.over and not self.state.over:
+            work = with_news(work, self.state, change.state, self.viewers.present, wall_ms)
         self._go("commit")
         done = partial(self._commit_ended, change, call, then)
-        self.context.store.commit(Change(change.rows, change.work, done))
+        self.context.store.commit(Change(change.rows, work, done))
 
     # The path itself.
 
@@ -336,6 +341,7 @@ class Room:
             self.publisher.after_commit(before, state, events, was_paused, now)
         except Exception as bug:  # The change is stored, so the game goes on from it.
             self.context.report_bug(bug, room=self.code)
+        self.services.changed.emit(self, before)
         if state.head is not before.head or state.over:
             self._relist()
         if state.over and not before.over:
@@ -381,8 +387,6 @@ class Room:
         return told
 
     def _relist(self) -> None:
-        if self.state.head.created.challenge:
-            self.services.challenge_changed.emit(self)
         if self.state.head.created.public and self.phase not in UNLOADED:
             self.services.listed.emit(self.code, self.publisher.lobby_listing(self.state))
 
@@ -409,6 +413,9 @@ class Room:
         self.state = state
         self.game_clock.recover(loaded, self.viewers, now, clock.wall_ms())
         self._adopt(state, loaded.names)
+        # Its last commit may have seemed to fail, or been made by a node that died at once.
+        if state.length != before.length if before else state.is_new:
+            self.services.changed.emit(self, before)
         if before is None:
             self.services.admission.charge_load(self._inbox, state)
             return

@@ -15,8 +15,9 @@ from patternhall.server.store.occupant import Occupant
 
 def decline(room: Room, call: Call, request: Decline) -> None:
     head, done = room.state.head, partial(call.reply, Ok(id=call.id))
-    if not head.created.challenge or head.created.reserved[1] != Occupant.of(call.viewer.player):
-        raise Refusal("forbidden", "only a challenged player can decline")
+    me, reserved = Occupant.of(call.viewer.player), head.created.reserved
+    if len(reserved) != 2 or me not in reserved or me.id == head.created.creator:
+        raise Refusal("forbidden", "you can decline only a challenge, or a rematch for two")
     if room.state.match:
         raise Refusal("illegal", "this game has started: resign it instead")
     if head.closed:

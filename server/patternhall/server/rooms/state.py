@@ -98,6 +98,11 @@ class RoomState(Struct, frozen=True, gc=False):
         return "over" if self.over else "playing" if self.match else "waiting"
 
     @property
+    def is_new(self) -> bool:
+        """Whether its log may hold nothing but what was stored when it was made."""
+        return self.length == (2 if self.match else 1)
+
+    @property
     def rated(self) -> bool:
         """Whether the game is played for ratings, and once it is over, whether it earned them."""
         created = self.head.created

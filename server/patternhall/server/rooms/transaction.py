@@ -9,6 +9,7 @@ from patternhall.engine.mode import Event
 from patternhall.server.rooms import index
 from patternhall.server.rooms.events import Checkpointed, Entry, encode_entry
 from patternhall.server.rooms.state import RoomState
+from patternhall.server.rooms.turn import encode_row
 from patternhall.server.store.interface import Row, Sql, Work
 
 
@@ -28,8 +29,8 @@ def prepare(
     rows = []
     events: tuple[Event, ...] = ()
     for entry in entries:
-        rows.append((code, state.length, wall_ms, encode_entry(entry)))
         state, step = state.fold(entry)
+        rows.append((code, state.length - 1, wall_ms, encode_row(entry, state.match)))
         events += step.events
         if step.checkpoint is not None and state.match:
             saved = state.match.checkpoint(step.checkpoint)

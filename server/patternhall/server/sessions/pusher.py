@@ -6,10 +6,12 @@ is paced, and addresses take turns in it: one that follows a great deal delays o
 """
 
 from collections import OrderedDict
-from collections.abc import Awaitable, Callable, Hashable
+from collections.abc import Awaitable, Callable, Collection, Hashable
 from dataclasses import dataclass, field
 from math import inf
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
+
+from twisted.internet.defer import Deferred, DeferredList
 
 from patternhall.protocol.errors import Refusal
 from patternhall.server.base.clock import Alarm
@@ -23,9 +25,20 @@ P = TypeVar("P")
 
 PUSHES_PER_SECOND = 500
 BYTES_PER_SECOND = 4_000_000
-"""The pace of one pusher. Building a page counts as a push."""
 BURST_SECONDS = 0.05
-"""How far it may run ahead of that pace."""
+"""How far a pusher may run ahead of its pace."""
+
+
+class Pace(NamedTuple):
+    gather_seconds: float = 0.25
+    """From a change until its page is built."""
+    per_second: int = PUSHES_PER_SECOND
+    """The most pushes. Building a page counts as one."""
+    builds_at_once: int = 1
+    """More than one suits pages whose builds share a read."""
+
+
+USUAL_PACE = Pace()
 
 
 @dataclass(slots=True, eq=False)
@@ -54,7 +67,7 @@ class Pusher(Generic[K, P]):
         build: Callable[[K], Awaitable[P]],
         encode: Callable[[P], bytes],
         *,
-        gather_seconds: float = 0.25,
+        pace: Pace = USUAL_PACE,
         per_connection: int = 1,
         polled: bool = False,
     ) -> None:
@@ -63,7 +76,7 @@ class Pusher(Generic[K, P]):
         A `polled` page is built again and again, so nobody need say that it has changed.
         """
         self._context, self._build, self._encode = context, build, encode
-        self._gather_seconds, self._per_connection = gather_seconds, per_connection
+        self._pace, self._per_connection = pace, per_connection
         self._polled = polled
         self._pages: dict[K, _Page[K, P]] = {}
         self._followed: dict[Session, list[K]] = {}
@@ -80,10 +93,18 @@ class Pusher(Generic[K, P]):
         """The connections that follow something."""
         return len(self._followed)
 
-    def follow(self, session: Session, key: K, told: P) -> None:
-        """Push whatever differs from `told`. One page too many replaces the session's oldest."""
+    def followers(self, key: K) -> Collection[Session]:
+        page = self._pages.get(key)
+        return page.followers.keys() if page else ()
+
+    def follow(self, session: Session, key: K, told: P, fresh: bool = False) -> None:
+        """Push whatever differs from `told`. One page too many replaces the session's oldest.
+
+        `fresh` promises a call of `changed` for any change that `told` lacks.
+        """
         if session.gone:
             return
+        fresh = fresh and session not in self.followers(key)  # Else a change is dropped with it.
         self.unfollow(session, key)
         payer = Payer(session.address, session.player.id)
         if key not in self._pages:
@@ -94,7 +115,8 @@ class Pusher(Generic[K, P]):
         followed.append(key)
         if len(followed) > self._per_connection:
             self.unfollow(session, followed[0])
-        self.changed(key)  # It may have, while `told` was read.
+        if not fresh:
+            self.changed(key)  # It may have, while `told` was read.
 
     def unfollow(self, session: Session, key: K) -> None:
         if key not in self._followed.get(session, ()):
@@ -120,7 +142,7 @@ class Pusher(Generic[K, P]):
     def changed(self, key: K) -> None:
         if key in self._unmarked:
             del self._unmarked[key]
-            self._marked[key] = self._context.clock.now() + self._gather_seconds
+            self._marked[key] = self._context.clock.now() + self._pace.gather_seconds
             self._arm()
 
     def all_changed(self) -> None:
@@ -136,27 +158,35 @@ class Pusher(Generic[K, P]):
         return next(iter(self._marked.values()), inf)
 
     async def _serve(self) -> None:
-        clock, queue = self._context.clock, self._queue
+        clock, queue, pace = self._context.clock, self._queue, self._pace
         messages: dict[_Page[K, P], bytes] = {}  # Not kept for long: one may hold a time left.
+        builds: list[Deferred[None]] = []
         self._busy = True
         try:
             self._queue_due_pages()
-            while queue.ready and self._paid_until < clock.now() + BURST_SECONDS:
+            while builds or self._may_go_on():
                 task = queue.take()
-                address, seconds = task.payer.address, 1 / PUSHES_PER_SECOND
+                address, seconds = task.payer.address, 1 / pace.per_second
                 try:
                     if isinstance(task, _Follow):
                         seconds = max(seconds, self._send(task, messages) / BYTES_PER_SECOND)
                     else:
-                        messages.clear()
-                        await self._rebuild(task)
+                        builds.append(Deferred.fromCoroutine(self._rebuild(task)))
                 finally:
                     queue.served(address, seconds)
                 self._paid_until = max(self._paid_until, clock.now()) + seconds
-                self._queue_due_pages()
+                if builds and (len(builds) == pace.builds_at_once or not self._may_go_on()):
+                    await DeferredList(builds)
+                    builds.clear()
+                    messages.clear()
+                if not builds:  # So a page has one build under way at the most.
+                    self._queue_due_pages()
         finally:
             self._busy = False
             self._arm()
+
+    def _may_go_on(self) -> bool:
+        return self._queue.ready and self._paid_until < self._context.clock.now() + BURST_SECONDS
 
     def _queue_due_pages(self) -> None:
         while self._next_due() <= self._context.clock.now():
@@ -175,6 +205,9 @@ class Pusher(Generic[K, P]):
         except Refusal as refusal:
             if refusal.error.code == "unavailable":
                 self.changed(page.key)
+            return
+        except Exception as bug:
+            self._context.report_bug(bug)
             return
         if built != page.latest:
             page.latest = built

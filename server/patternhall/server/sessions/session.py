@@ -99,6 +99,7 @@ class Session:
         "following",
         "gone",
         "grace",
+        "new_guest",
         "next_token",
         "own_rooms",
         "player",
@@ -113,6 +114,8 @@ class Session:
         self.address, self._socket = address, socket
         self.send = socket.send
         self.player = NOBODY
+        self.new_guest = False
+        """Whether its `hello` made its player."""
         self.token_hash = ""
         self.next_token: str | None = None
         """From a `replace_token` whose commit may or may not have landed."""

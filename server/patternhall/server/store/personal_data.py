@@ -48,6 +48,7 @@ HELD = {
     ),
     "offers_made": Section("offers", "sender", "room player challenge address_mark"),
     "offers_received": Section("offers", "player", "room sender challenge"),
+    "news": Section("news", "player", "at_ms id kind other room tournament reason sent"),
     "queue": Section("seekers", "player", "since_ms game rating mixed room ask delay_ms"),
     "tournaments": Section("tournament_members", "player", "tournament entered place"),
     "tournaments_organised": Section(

@@ -189,7 +189,7 @@ def replace_tokens(sql: Sql, player_id: str, secret: str, wall_ms: int) -> None:
 def delete(sql: Sql, player_id: str) -> None:
     """Delete a player. Logs hold only the id, so the name is gone from every record too."""
     lock(sql, player_id)
-    for table in ("tokens", "ratings", "dailies"):
+    for table in ("tokens", "ratings", "dailies", "news"):
         sql.execute(f"DELETE FROM {table} WHERE player = ?", (player_id,))
     blocks.forget(sql, player_id)
     reports.forget(sql, player_id)

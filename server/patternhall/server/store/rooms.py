@@ -21,7 +21,7 @@ TIMES_PER_UPDATE = 256
 QUOTA_RETRY_SECONDS = 60
 
 
-class Summary(Struct, frozen=True):
+class Summary(Struct, frozen=True, omit_defaults=True):
     """Enough of a room to list it without reading its log."""
 
     game: str
@@ -31,6 +31,11 @@ class Summary(Struct, frozen=True):
     seats: tuple[Occupant | None, ...]
     assisted: bool
     result: Result | None
+    tournament: str | None = None
+    slow: bool = False
+    """While it waits: its game will have no clock."""
+    lasts_ms: int | None = None
+    """While it waits: how long after its creation it closes, whoever is there."""
 
 
 class PastRoom(NamedTuple):

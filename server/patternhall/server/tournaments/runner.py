@@ -48,6 +48,9 @@ class _Run:
     shared: int = 0
     """The newest that the other nodes know of."""
     players: frozenset[str] = field(default_factory=frozenset)
+    active: frozenset[str] = field(default_factory=frozenset)
+    outline: tuple[object, ...] = ()
+    """What the agendas of its `active` entrants show of it."""
     busy: bool = False
     again: bool = False
 
@@ -60,6 +63,8 @@ class Runner:
         self._router, self._seating = router, seating
         self.origins = Origins(context)
         self.changed: Signal[str] = Signal()
+        self.entrants_concerned: Signal[list[str]] = Signal()
+        """Those whose agendas a step has found changed. Every node finds them for itself."""
         self._runs: dict[str, _Run] = {}
         self._search = Alarm(context.clock, lambda: context.spawn(self._find_all()))
         peers.listen(TournamentMoved, self._moved)
@@ -84,7 +89,8 @@ class Runner:
 
     async def change(self, code: str, how: Callable[[Sql, Tournament], None]) -> None:
         """Store what somebody does to a tournament, and act on it. Raises Refusal."""
-        await self._write(code, partial(change, code=code, how=how))
+        now_ms = self._context.clock.wall_ms()
+        await self._write(code, lambda sql: change(sql, code, how, now_ms))
 
     async def end(self, code: str, tournament: Tournament) -> None:
         """End a tournament early.
@@ -98,10 +104,10 @@ class Runner:
 
     async def take_down(self, code: str) -> None:
         """End it, take it off the list and erase its title. Raises Refusal."""
-        end = partial(end_now, now_ms=self._context.clock.wall_ms())
+        now_ms = self._context.clock.wall_ms()
 
         def work(sql: Sql) -> None:
-            change(sql, code, end)
+            change(sql, code, partial(end_now, now_ms=now_ms), now_ms)
             tournaments.take_down(sql, code)
 
         await self._write(code, work)
@@ -178,6 +184,7 @@ class Runner:
         self._seating.follow(code, tournament)
         run.players = frozenset(names)
         self._announce(code, run, version)
+        self._tell_entrants(run, saved)
         if tournament.status == "over":
             return inf
         if len(new_rooms) < len(step.wanted):
@@ -200,8 +207,10 @@ class Runner:
         return new_rooms
 
     async def _store(self, saved: Saved, new_rooms: list[NewRoom]) -> None:
+        now_ms = self._context.clock.wall_ms()
+
         def work(sql: Sql) -> None:
-            save(sql, saved)
+            save(sql, saved, now_ms)
             for new_room in new_rooms:
                 new_room.store(sql)
 
@@ -211,6 +220,15 @@ class Runner:
             for new_room in new_rooms:
                 self._router.wake(new_room.code)
             raise
+
+    def _tell_entrants(self, run: _Run, saved: Saved) -> None:
+        tournament = saved.tournament
+        outline = saved.row.title, tournament.status, progress.next_start_ms(tournament)
+        active = frozenset(tournament.active)
+        concerned = active ^ run.active if outline == run.outline else active | run.active
+        run.active, run.outline = active, outline
+        if concerned:
+            self.entrants_concerned.emit(sorted(concerned))
 
     def _announce(self, code: str, run: _Run, version: int) -> None:
         if version > run.shared:

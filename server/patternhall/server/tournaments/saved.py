@@ -10,9 +10,10 @@ from patternhall.protocol.errors import Refusal
 from patternhall.protocol.tournaments import Ending
 from patternhall.protocol.values import Status
 from patternhall.server.base.ids import is_room_code
-from patternhall.server.store import tournaments
+from patternhall.server.store import news, tournaments
 from patternhall.server.store.interface import Sql
 from patternhall.server.store.tournaments import Contents, Row
+from patternhall.server.tournaments.progress import next_start_ms
 from patternhall.server.tournaments.standings import standings
 from patternhall.server.tournaments.state import Plan, Tournament
 
@@ -28,6 +29,8 @@ class Summary(Struct, frozen=True):
     entrants: int
     finished_ms: int | None
     ending: Ending | None
+    next_ms: int | None = None
+    """When it, its next round, or the next game of a match is to begin."""
 
 
 class Saved(NamedTuple):
@@ -63,6 +66,7 @@ def summary_of(tournament: Tournament) -> Summary:
         entrants=len(tournament.entrants),
         finished_ms=tournament.finished_ms,
         ending=tournament.ending,
+        next_ms=next_start_ms(tournament),
     )
 
 
@@ -89,7 +93,7 @@ def size(sql: Sql, code: str) -> int:
     return stored
 
 
-def save(sql: Sql, saved: Saved) -> None:
+def save(sql: Sql, saved: Saved, now_ms: int) -> None:
     """Store a changed tournament, or raise Overtaken."""
     code, after = saved.row.code, saved.tournament
     if not tournaments.replace(sql, code, saved.row.version, _contents(after)):
@@ -102,9 +106,10 @@ def save(sql: Sql, saved: Saved) -> None:
         tournaments.set_member(sql, code, player, entered)
     if after.status == "over" and before.status != "over" and after.rounds:
         tournaments.set_places(sql, code, ((row.player, row.rank) for row in standings(after)))
+    news.add(sql, _news(code, before, after), now_ms)
 
 
-def change(sql: Sql, code: str, how: Callable[[Sql, Tournament], None]) -> None:
+def change(sql: Sql, code: str, how: Callable[[Sql, Tournament], None], now_ms: int) -> None:
     """Load, change and save a tournament in a transaction, which nothing can overtake.
 
     Raises Refusal.
@@ -112,12 +117,29 @@ def change(sql: Sql, code: str, how: Callable[[Sql, Tournament], None]) -> None:
     saved = load(sql, code)
     how(sql, saved.tournament)
     if saved.changed:
-        save(sql, saved)
+        save(sql, saved, now_ms)
 
 
 def _contents(tournament: Tournament) -> Contents:
     summary = summary_of(tournament)
     return Contents(_encode(tournament), _encode(summary), summary.entrants, summary.finished_ms)
+
+
+def _news(code: str, before: Tournament, after: Tournament) -> list[news.Item]:
+    """What a change means for entrants who had no part in it."""
+    barred = set(after.barred)
+    cut_short = before.status != "over" and after.ending in ("ended", "expired")
+    ended_by = after.plan.organiser.id if after.ending == "ended" else None
+    items = []
+    for player in before.active:
+        entrant = after.entrants.get(player)
+        if player in barred:
+            items.append(news.Item(player, "removed", tournament=code))
+        elif entrant and entrant.status == "dropped":
+            items.append(news.Item(player, "removed", tournament=code, reason="absent"))
+        elif entrant and cut_short and player != ended_by:
+            items.append(news.Item(player, "called_off", tournament=code))
+    return items
 
 
 def _members(tournament: Tournament) -> dict[str, bool]:

@@ -24,6 +24,7 @@ TABLES = (
     "offers",
     "ratings",
     "dailies",
+    "news",
     "tournaments",
     "tournament_members",
     "blocks",

@@ -1,0 +1,1 @@
+"""The agenda, which tells each player what waits for them."""

@@ -1,0 +1,82 @@
+"""Tells every node whose agendas may have changed, and which rooms have had a move."""
+
+from collections.abc import Iterable
+
+from patternhall.protocol.challenges import Challenged, ChallengeEnded
+from patternhall.protocol.codec import encode
+from patternhall.protocol.values import Player
+from patternhall.server.base.clock import Alarm
+from patternhall.server.base.signal import Signal
+from patternhall.server.cluster.messages import AgendasChanged
+from patternhall.server.cluster.peers import Peers
+from patternhall.server.context import Context
+from patternhall.server.rooms.room import Room
+from patternhall.server.rooms.state import RoomState
+
+MOVE_SECONDS = 0.2
+"""Moves are gathered for this long."""
+
+
+class Changes:
+    """Works out, where a change is stored, what all nodes must hear of it."""
+
+    def __init__(self, context: Context, peers: Peers) -> None:
+        self._clock, self._peers = context.clock, peers
+        self.heard: Signal[AgendasChanged] = Signal()
+        self._moved: dict[str, None] = {}
+        self._alarm = Alarm(context.clock, self._tell_moves)
+        peers.listen(AgendasChanged, lambda _, change: self.heard.emit(change))
+
+    def of_players(self, player_ids: Iterable[str]) -> None:
+        """Call once a change to these players' agendas is stored."""
+        self._tell(AgendasChanged(players=list(player_ids)))
+
+    def of_room(self, room: Room, before: RoomState | None) -> None:
+        """Call once a room has changed. `before` is None if it is new."""
+        state = room.state
+        if before is None or state.head is not before.head or state.over:
+            players = {*_concerned(state), *(_concerned(before) if before else ())}
+            self._tell(AgendasChanged(sorted(players), [], _challenge_pushes(room, before)))
+        # What only its own seat may see is no change to anyone's agenda.
+        elif state.match and before.match and state.match.seq != before.match.seq:
+            if not self._moved:
+                self._alarm.ring_by(self._clock.now() + MOVE_SECONDS)
+            self._moved[room.code] = None
+
+    def _tell_moves(self) -> None:
+        moved, self._moved = self._moved, {}
+        self._tell(AgendasChanged(subjects=list(moved)))
+
+    def _tell(self, change: AgendasChanged) -> None:
+        self._peers.send_to_all(change)
+        self.heard.emit(change)
+
+
+def _concerned(state: RoomState) -> list[str]:
+    created = state.head.created
+    ids = [who.id for who in (*state.head.seats, *created.reserved) if who and not who.level]
+    return [*ids, created.creator] if created.creator else ids
+
+
+def _challenge_pushes(room: Room, before: RoomState | None) -> list[tuple[str, bytes]]:
+    """The `challenged` or `challenge_ended` that a change brings, each with its player."""
+    head, created = room.state.head, room.state.head.created
+    if not created.challenge:
+        return []
+    challenger, challenged = (who.id for who in created.reserved if who)
+    if before is None and _is_open(room.state):
+        card = room.viewers.cards[0]
+        assert card
+        player = Player(card.id, card.name, card.kind == "bot")
+        left_ms = round((room.game_clock.challenge_ends_at - room.context.clock.now()) * 1000)
+        push = Challenged(room.code, created.game, created.mode, created.options, player, left_ms)
+        return [(challenged, encode(push))]
+    if before and _is_open(before) and not _is_open(room.state):
+        why = head.closed_as if head.closed_as in ("declined", "expired") else "withdrawn"
+        ended = encode(ChallengeEnded(room.code, why if head.closed else "accepted"))
+        return [(challenger, ended), (challenged, ended)]
+    return []
+
+
+def _is_open(state: RoomState) -> bool:
+    return not state.head.closed and not all(state.head.seats)

@@ -1,0 +1,53 @@
+"""Whose turn it is, as each move's row of the log notes it.
+
+An agenda reads it from a room's last row, so it loads no room, and no move writes to a table.
+"""
+
+import msgspec
+from msgspec import Struct
+
+from patternhall.engine.match import Match
+from patternhall.server.rooms.events import TURN, Entry, Started, encode_entry
+
+
+class Turn(Struct, frozen=True, array_like=True, gc=False):
+    """How a match stands after a move. This is a stored format."""
+
+    prompted: list[int]
+    left_ms: int | None
+    """The game time until the deadline."""
+    done: list[int]
+    """The seats whose runs are over."""
+
+
+class _Row(Struct):
+    turn: Turn | None = None
+
+
+_decode_row = msgspec.msgpack.Decoder(_Row).decode
+
+
+def turn_of(match: Match) -> Turn:
+    mode, state, seats = match.mode, match.state, range(len(match.numbers))
+    return Turn(
+        [seat for seat in seats if mode.prompt(state, seat)],
+        None if match.deadline is None else match.deadline - match.at_ms,
+        [seat for seat in seats if not mode.in_play(state, seat)] if mode.facts.timed else [],
+    )
+
+
+def encode_row(entry: Entry, after: Match | None) -> bytes:
+    """Encode an entry. A move or a start notes the turn that follows it."""
+    if after is not None and after.result is None:
+        if isinstance(entry, dict):
+            return encode_entry({**entry, TURN: turn_of(after)})
+        if isinstance(entry, Started):
+            return encode_entry({**msgspec.to_builtins(entry), TURN: turn_of(after)})
+    return encode_entry(entry)
+
+
+def noted_in(body: bytes) -> Turn | None:
+    try:
+        return _decode_row(body).turn
+    except msgspec.DecodeError:
+        return None

@@ -246,6 +246,7 @@ export interface AgendaGame {
   seats: (Seat | null)[];
   timed: boolean;
   busy: boolean;
+  done: boolean;
   clock_ms: number | null;
   waited_ms: number;
   expires_ms: number | null;
@@ -614,7 +615,7 @@ export interface DayOfPlay {
   came_back: number;
 }
 
-/** Turn down a challenge. Its room closes. Reply: Ok. */
+/** Turn down a challenge, or a rematch for two. Its room closes. Reply: Ok. */
 export interface Decline {
   type: "decline";
   room: string;
@@ -1059,6 +1060,7 @@ export interface Lobby {
   mode?: string | null;
   status?: LobbyStatus | null;
   page?: number | null;
+  each?: number | null;
   id?: number | null;
 }
 
@@ -1106,17 +1108,22 @@ export interface NewToken {
   id: number;
 }
 
-/** Something that happened to you. Ignore a `kind` that you do not know. An offer was
- * `declined`, `withdrawn` or has `expired`; you were `removed` from a tournament, or it was
- * `called_off`; a race that you finished has ended (`race_ended`); a moderator `renamed` you. A
- * field is nil unless it applies. */
+/** Something that happened to you. A field is nil unless it applies. `kind` is declined,
+ * withdrawn, expired, game_ended, race_ended, search_ended, removed, called_off, renamed or a
+ * new one, which you may ignore. */
 export interface News {
   id: string;
   kind: string;
   age_ms: number;
   player: Player | null;
+  sent: boolean;
+  reason: string | null;
   room: string | null;
   game: string | null;
+  mode: string | null;
+  seat: number | null;
+  seats: (Seat | null)[] | null;
+  result: Result | null;
   tournament: string | null;
   title: string | null;
 }

@@ -25,6 +25,7 @@ ALL = (
     "memory",
     "capacity",
     "scale",
+    "search",
     "spectators",
     "home",
     "restart",
@@ -62,7 +63,7 @@ def parser() -> argparse.ArgumentParser:
     add("--rounds", type=int, help="readings to take the median of")
     add("--rate", type=float, help="moves a second")
     add("--viewers", type=int, help="spectators, or viewers of the lobby or the home page")
-    add("--stored", type=int, help="finished games in the store")
+    add("--stored", type=int, help="finished games, or players, in the store")
     add = made.add_argument_group("for steady and rival").add_argument
     add("--against", metavar="COMMIT", help="the earlier Patternhall, if not the first release")
     add("--deals", type=int, help="each is played twice, with the seats swapped")

@@ -4,7 +4,7 @@ import pytest
 
 from patternhall.client import ClientError, connect
 from patternhall.protocol.presence import Online, OnlineChanged, Queued
-from patternhall.protocol.requests import Unqueue
+from patternhall.protocol.requests import Link, Unqueue
 from tests.client.tools import in_a_loop, meddling, simple, until
 
 KING = "pattern-king"
@@ -45,3 +45,15 @@ async def test_online_is_followed_again_and_a_search_ends_from_another_connectio
             await twin.request(Unqueue())
         with pytest.raises(ClientError, match="left"):
             await searching
+
+
+@in_a_loop
+async def test_a_link_survives_a_lost_reply_and_players_find_each_other(hall):
+    async with connect(hall.url, name="Wanted Ada", bot=False) as ada, connect(hall.url) as bo:
+        await (await bo.join((await ada.create(KING, "duel")).code)).resign()
+        assert await bo.find_players("wanted") == await bo.recent_opponents() == [ada.player]
+        link = (await ada.request(Link())).link
+        async with meddling(hall.url) as line:
+            line.lose_reply("hello")
+            async with connect(line.url, link=link) as phone:
+                assert phone.player == ada.player

@@ -34,6 +34,14 @@ def test_by_default_age_deletes_only_what_nobody_would_miss(stage):
     assert stored(stage, "id", "players") == {person.id, careful.id}
 
 
+def test_a_report_outlives_its_senders_thirty_days(stage):
+    reporter, troll = stage.player(), stage.player()
+    troll.create(KING, "high-score")
+    reporter.ok("report", player=troll.id, reason="name")
+    days_later(stage, 35)
+    assert stored(stage, "player", "reported") == {troll.id}
+
+
 def test_ratings_and_daily_results_outlive_the_records(make_stage):
     stage = make_stage(record_days=2, guest_days=1)
     rated, daily = stage.player(), stage.player()

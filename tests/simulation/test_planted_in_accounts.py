@@ -9,7 +9,7 @@ from patternhall.server.store import bans, credentials, players
 from tests.simulation.planted import caught_by, wrap
 
 
-async def _nothing(*_):
+async def _nothing(*_, **__):
     pass
 
 

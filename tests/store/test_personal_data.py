@@ -71,9 +71,9 @@ def test_a_recovery_code_and_a_passkey_work_until_they_are_revoked(store, revoke
         store.write(credentials.set_recovery_code, ANN.id, secret, 1)
     assert store.write(players.trade_link, "second", "token", 1) == ANN
     assert [store.write(credentials.add_passkey, PASSKEY, 1) for _ in range(2)] == [True, False]
-    assert store.write(credentials.count_use, PASSKEY, 1)
+    assert store.write(credentials.count_use, PASSKEY, 1, 1)
     store.write(revoke[0], ANN.id, *revoke[1:])
-    assert not store.write(credentials.count_use, PASSKEY, 2)
+    assert not store.write(credentials.count_use, PASSKEY, 2, 2)
     assert store.read(credentials.passkey_ids, ANN.id) == []
     for secret in ("first", "second"):
         with pytest.raises(Refusal):

@@ -74,3 +74,33 @@ def test_quick_taps_all_count_but_none_lands_on_what_comes_next(server, visit, d
     expect(ann.find("dialog")).to_have_count(0)
     ann.button("Restart").click()
     expect(ann.find("dialog")).to_have_count(1)
+
+
+def test_every_box_takes_any_code_as_it_is_pasted(server, visit, dial):
+    wire, ann = dial(server, name="Keeper"), visit(server)
+    code, room = wire.ok("recovery_code")["code"], wire.create("pattern-king", "high-score")
+    dashed = code.replace("-", "\u2013")
+    for page, box, pasted, address in (
+        ("", "Have a code?", f"{dashed.lower()}.", f"link/{code.replace('-', '')}"),
+        ("", "Have a code?", f"My code: \u201c{dashed}\u201d", f"link/{code.replace('-', '')}"),
+        ("", "Have a code?", f"<{server.http_url}/#/link/{dashed}>", f"link/{code}"),
+        ("", "Have a code?", wire.id, f"player/{wire.id}"),
+        ("link", "Recovery code", f"Join me in {room}\u200b!", f"room/{room}"),
+    ):
+        ann.go(page).page.get_by_label(box).fill(pasted)
+        ann.page.keyboard.press("Enter")
+        expect(ann.page).to_have_url(f"{server.http_url}/#/{address}")
+
+
+def test_a_long_paste_is_refused_on_the_same_connection(server, visit):
+    ann, long = visit(server), "wörd " * 1000
+    for page, box, told in (
+        ("me", "Your name", "far too long"),
+        ("", "Have a code?", "no such room"),
+        ("players", "Part of a name", "Nobody"),
+    ):
+        ann.go(page).page.get_by_label(box).fill(long)
+        ann.page.keyboard.press("Enter")
+        ann.sees(told)
+    ann.go(f"room/{'X' * 5000}").sees("far too long")
+    assert [message["type"] for message in ann.sent].count("hello") == 1

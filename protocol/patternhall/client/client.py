@@ -80,7 +80,10 @@ async def connect(
             await client._reconnector.connection()
         except Refused as refusal:
             if refusal.code == "bad_token" and file and saved and not token:
-                advice = f"the server does not know the token in {file.path}: remove its line"
+                advice = (
+                    f"the server does not know the token in {file.path}: try again when it has its "
+                    "data back, or to be a new player remove its line"
+                )
                 raise Refused(refusal.code, advice) from None
             raise
         yield client

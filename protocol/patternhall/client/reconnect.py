@@ -126,7 +126,8 @@ class Reconnector:
             if code == Close.BANNED or (code == Close.SIGNED_OUT and not self.next_token):
                 raise Disconnected(f"the server sent this player away: {problem}", code)
             coming = code in (Close.RESTART, Close.TRY_LATER) or _may_be_starting(problem, first_at)
-            if self._connection is None and not coming:
+            spent = self.hello.link and isinstance(problem, Dropped)  # Only we can try it again.
+            if self._connection is None and not (coming or spent):
                 # A wrong address should fail soon, not after minutes of patience.
                 raise Disconnected(f"no Patternhall server answers at {self.url}: {problem}", code)
             if self._connection is not before:

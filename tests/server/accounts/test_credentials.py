@@ -214,6 +214,15 @@ def test_passkeys_are_bounded_and_paid_for(make_stage):
     assert player.error("add_passkey", **Authenticator().create(challenge_for(player))) == "limit"
 
 
+def test_one_passkey_too_many_replaces_the_longest_unused(make_stage):
+    stage = make_stage(unlimited=True)
+    player = stage.player()
+    in_use, unused, *_ = (Authenticator().add_for(player) for _ in range(10))
+    sign_in(stage, in_use)
+    Authenticator().add_for(player)
+    assert [sign_in(stage, each)["type"] for each in (in_use, unused)] == ["ok", "error"]
+
+
 def test_no_way_back_gets_round_a_ban(stage):
     owner = stage.player()
     code, passkey = owner.ok("recovery_code")["code"], Authenticator().add_for(owner)

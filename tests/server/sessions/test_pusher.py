@@ -47,6 +47,7 @@ def test_an_address_that_follows_a_great_deal_delays_only_itself(make_stage, cro
 def test_a_crowd_that_asks_for_a_page_shares_two_reads(make_stage, monkeypatch, page):
     stage = make_stage(store_delay=0.001, unlimited=True)
     crowd = [stage.player() for _ in range(100)]
+    stage.clock.advance(0.1)  # Their names are indexed.
     store, reads = stage.app.context.store, []
     read = store.read
     monkeypatch.setattr(store, "read", lambda work: reads.append(work) or read(work))

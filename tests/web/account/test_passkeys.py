@@ -4,6 +4,7 @@ import pytest
 
 from tests.integration.server import command
 from tests.web.account.steps import clear_storage, named
+from tests.web.conftest import serve
 from tests.web.relay import Relay
 from tests.web.visitor import PHONE
 
@@ -71,21 +72,20 @@ def test_a_break_while_a_passkey_is_added_is_told_truly(server, visit, lost, tol
     ann.sees(told)
 
 
-def test_a_passkey_says_why_it_must_wait_and_a_code_need_not(own_server, visit, dial):
-    wire, phone = dial(own_server, name="Keeper"), visit(own_server, **PHONE)
-    phone.signed_in_as(wire).page.goto(f"{named(own_server)}/#/link")
-    phone.sees("Keeper", "main")
-    wire.ok("replace_token")
-    phone.sees("signed out", ".trouble")
-    phone.button("Use a passkey").click()
-    phone.sees("Choose Continue first", ".notices")
-
+def test_a_passkey_signs_in_while_guests_are_paused_and_at_a_new_port(own_server, visit):
+    ann = with_authenticator(visit(own_server, **PHONE))
+    ann.page.goto(f"{named(own_server)}/#/me")
+    ann.button("Add a passkey").click()
+    ann.sees("You have 1 passkey")
+    name = ann.find("h1").inner_text()
     assert command("admin", "--data", own_server.data, "pause-guests")[0] == 0
-    laptop = visit(own_server)
-    laptop.page.goto(f"{named(own_server)}/#/link")
-    laptop.sees("paused new guests", ".trouble")
-    laptop.button("Use a passkey").click()
-    laptop.sees("or use a code", ".notices")
-    laptop.page.get_by_label("Recovery code").fill(wire.ok("recovery_code")["code"])
-    laptop.button("Sign in").click()
-    laptop.sees("Keeper", "h1")
+
+    ann.page.goto("about:blank")
+    own_server.stop()
+    with serve(own_server.data.parent, 8) as moved:
+        assert moved.http_url != own_server.http_url
+        ann.page.goto(f"{named(moved)}/#/link")
+        ann.sees("paused new guests", ".trouble")
+        ann.button("Use a passkey").click()
+        ann.sees(name, "h1")
+        ann.page.goto("about:blank")

@@ -1,5 +1,7 @@
 """A player's token outlives lost storage, lost replies and other tabs."""
 
+import re
+
 import msgpack
 from playwright.sync_api import expect
 
@@ -80,3 +82,33 @@ def test_a_phone_that_is_signed_out_has_a_whole_button(server, visit, dial):
     wire.ok("replace_token")
     label = phone.button("Continue").locator("span").bounding_box()
     assert label["height"] < 30, "the word is broken over lines"
+
+
+def test_a_start_on_an_empty_folder_loses_no_player(own_server, visit):
+    ann, real = visit(own_server).rename("Veteran"), own_server.data
+    token = ann.token
+
+    def swap_folders(put_away, bring_back):
+        own_server.stop()
+        real.rename(real.with_name(put_away))
+        if bring_back:
+            real.with_name(bring_back).rename(real)
+        own_server.start()
+
+    swap_folders("real", None)
+    ann.until(lambda: ann.context.cookies()[0]["value"].endswith(f".{token}"))
+    expect(ann.find("h1")).to_have_text(re.compile(r"\w+ \w+ \d\d"))
+    clear_storage(ann)
+    swap_folders("empty", "real")
+    ann.sees("Veteran", "h1")
+    ann.forgive_outage()
+
+
+def test_one_who_turns_out_to_have_two_players_chooses(server, visit, dial):
+    ann, found = visit(server, **PHONE).rename("Stopgap"), dial(server, name="Found again")
+    ann.page.evaluate(f"localStorage['patternhall.spare-tokens'] = '{found.token}'")
+    ann.page.reload()
+    ann.sees("also has your player Found again", ".banners")
+    ann.find(".banners").get_by_role("button", name="Switch").click()
+    ann.sees("Found again", "h1")
+    expect(ann.find(".banner")).to_have_count(0)

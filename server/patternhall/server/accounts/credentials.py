@@ -130,7 +130,7 @@ class Credentials:
         address = session.address
 
         def work(sql: Sql) -> None:
-            if not credentials.count_use(sql, passkey, sign_count):
+            if not credentials.count_use(sql, passkey, sign_count, now_ms):
                 raise passkeys.wrong_passkey()
             bans.refuse_banned(sql, passkey.player, address, now_ms)
             players.add_device(sql, passkey.player, ids.hashed(token), now_ms)

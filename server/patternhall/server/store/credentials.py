@@ -6,7 +6,7 @@ from patternhall.server.store.interface import Sql
 from patternhall.server.store.locks import lock
 
 MAX_PASSKEYS = 10
-"""For one player. One more takes the place of the oldest."""
+"""For one player. One more takes the place of the longest unused."""
 
 
 class Passkey(NamedTuple):
@@ -45,13 +45,13 @@ def recovery_code_holder(sql: Sql, secret: str) -> str | None:
 def add_passkey(sql: Sql, passkey: Passkey, wall_ms: int) -> bool:
     """Store a passkey, or give False if its id is taken."""
     added = sql.execute(
-        "INSERT INTO passkeys (id, player, origin, public_key, sign_count, created_ms) "
-        "VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
-        (*passkey, wall_ms),
+        "INSERT INTO passkeys (id, player, origin, public_key, sign_count, created_ms, used_ms) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+        (*passkey, wall_ms, wall_ms),
     ).rowcount
     sql.execute(
         "DELETE FROM passkeys WHERE player = ? AND id NOT IN "
-        "(SELECT id FROM passkeys WHERE player = ? ORDER BY created_ms DESC LIMIT ?)",
+        "(SELECT id FROM passkeys WHERE player = ? ORDER BY used_ms DESC LIMIT ?)",
         (passkey.player, passkey.player, MAX_PASSKEYS),
     )
     return added > 0
@@ -68,12 +68,15 @@ def passkey_ids(sql: Sql, player_id: str) -> list[str]:
     return [passkey_id for (passkey_id,) in sql.execute(query, (player_id,)).fetchall()]
 
 
-def count_use(sql: Sql, passkey: Passkey, sign_count: int) -> bool:
-    """Store a passkey's use count, or give False if it was revoked since it was read."""
+def count_use(sql: Sql, passkey: Passkey, sign_count: int, wall_ms: int) -> bool:
+    """Note a passkey's use, or give False if it was revoked since it was read."""
     lock(sql, passkey.player)
-    query = "UPDATE passkeys SET sign_count = ? WHERE id = ? AND player = ? AND public_key = ?"
-    values = sign_count, passkey.id, passkey.player, passkey.public_key
-    return sql.execute(query, values).rowcount > 0
+    updated = sql.execute(
+        "UPDATE passkeys SET sign_count = ?, used_ms = ? "
+        "WHERE id = ? AND player = ? AND public_key = ?",
+        (sign_count, wall_ms, passkey.id, passkey.player, passkey.public_key),
+    )
+    return updated.rowcount > 0
 
 
 def revoke(sql: Sql, player_id: str) -> None:

@@ -34,7 +34,7 @@ HELD = {
     "player": Section("players", "id", "id name bot created_ms seen_ms name_locked challenges"),
     "tokens_and_links": Section("tokens", "player", "created_ms used_ms expires_ms"),
     "recovery_code": Section("recovery_codes", "player", "created_ms"),
-    "passkeys": Section("passkeys", "player", "created_ms id origin public_key sign_count"),
+    "passkeys": Section("passkeys", "player", "created_ms used_ms id origin public_key sign_count"),
     "ban": Section("bans", "subject", "reason since_ms until_ms"),
     "ratings": Section(
         "ratings", "player", "game rating games mu sigma bot listed provisional opponents"

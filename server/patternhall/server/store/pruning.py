@@ -25,7 +25,8 @@ _UNUSED = (
         f"AND NOT EXISTS (SELECT 1 FROM {table} WHERE player = id) "
         for table in ("members", "tournament_members", "moderators", "ratings", "dailies")
     )
-    + "AND (seen_ms < ? OR NOT EXISTS (SELECT 1 FROM recovery_codes WHERE player = players.id) "
+    + "AND NOT EXISTS (SELECT 1 FROM reports WHERE reporter = id) "
+    "AND (seen_ms < ? OR NOT EXISTS (SELECT 1 FROM recovery_codes WHERE player = players.id) "
     "AND NOT EXISTS (SELECT 1 FROM passkeys WHERE player = players.id))"
 )
 """Of a row of `players`, given `Unseen`: nothing is a reason to keep it."""

@@ -12,6 +12,7 @@ import { address, share } from "../ui/share.js";
 import { connection, listen, request } from "../wire/connection.js";
 import { forgetToken, keepToken, proposeToken } from "../wire/token.js";
 import { downloadData } from "./download.js";
+import { drawSpares } from "./spares.js";
 import { drawRow, openWaysBack } from "./ways-back.js";
 
 /** @param {AbortSignal} signal */
@@ -77,6 +78,7 @@ function openAccount(signal) {
         "With a passkey or a code.",
         button("Sign in", to("link"), { look: ".small" }),
       ),
+      drawSpares(),
       drawRow(
         "Your data",
         "All that this site stores about you.",

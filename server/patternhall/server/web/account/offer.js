@@ -1,4 +1,5 @@
-// On the home page, once a player has something to lose: the offer of a passkey or a recovery code.
+// What the account offers unasked: on the home page, a passkey or a recovery code once a player has
+// something to lose, and anywhere, a player whose token was set aside.
 
 /** @import * as P from "../protocol.js" */
 /** @import { OpenSection } from "../registry/sections.js" */
@@ -8,7 +9,8 @@ import { addSection } from "../registry/sections.js";
 import { button, card } from "../ui/controls.js";
 import { h, redraw } from "../ui/dom.js";
 import { recall, remember } from "../ui/preferences.js";
-import { request } from "../wire/connection.js";
+import { listen, request } from "../wire/connection.js";
+import { spareTokens } from "../wire/token.js";
 
 const SNOOZE_MS = 30 * 86_400_000;
 
@@ -55,3 +57,4 @@ function openOffer(signal, profile) {
 }
 
 addSection("home", 25, openOffer);
+listen("welcome", () => spareTokens().length && import("./spares.js").catch(() => {}));

@@ -1,9 +1,10 @@
 // Making and using a passkey, with the browser's WebAuthn.
 
 /** @import * as P from "../protocol.js" */
-import { connection, request } from "../wire/connection.js";
+import { request } from "../wire/connection.js";
 import { Refusal } from "../wire/refusal.js";
 import { site } from "../wire/site.js";
+import { onOwnSocket } from "./own-socket.js";
 
 /** Browsers allow them only on HTTPS or localhost, and never at a bare address. */
 export const PASSKEYS_WORK =
@@ -43,27 +44,23 @@ export async function addPasskey({ id, name }, known) {
 }
 
 /** The token of the player whose passkey is chosen. Rejects with a Refusal. */
-export async function usePasskey() {
-  // Unlike a code, it is shown on a guest's connection, and the wait for one could be endless.
-  if (connection.state === "signed out") {
-    throw refusal("choose Continue first, and then use your passkey");
-  }
-  if (connection.state !== "online" && connection.state !== "connecting") {
-    throw refusal("a passkey works only once this page is connected: wait, or use a code");
-  }
-  const { challenge } = await request("passkey_challenge", {});
+export const usePasskey = () => onOwnSocket(showPasskey);
+
+/** @param {typeof request} ask */
+async function showPasskey(ask) {
+  const { challenge } = await ask("passkey_challenge", {});
   const chosen = await asked(
     navigator.credentials.get({ publicKey: { challenge: toBytes(challenge) } }),
   );
   const response = /** @type {AuthenticatorAssertionResponse} */ (chosen.response);
-  const { token } = await request("use_passkey", {
+  const { token } = await ask("use_passkey", {
     credential: chosen.id,
     client_data: toText(response.clientDataJSON),
     authenticator_data: toText(response.authenticatorData),
     signature: toText(response.signature),
   }).catch((error) => {
     if (error.code === "bad_token") {
-      throw refusal("that passkey no longer works: its token was replaced, or its player deleted");
+      throw refusal("that passkey no longer works: this site does not know it, or it was revoked");
     }
     throw error.code === "illegal" ? refusal(LAPSED) : error;
   });

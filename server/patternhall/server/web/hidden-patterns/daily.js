@@ -4,7 +4,7 @@
 /** @import { ResultPart } from "../registry/catalogue.js" */
 /** @import { Screen } from "../registry/routes.js" */
 /** @import { Room } from "../wire/room.js" */
-import { drawRankingTabs, drawStandings } from "../rankings/page.js";
+import { LISTED, drawPager, drawRankingTabs, drawStandings } from "../rankings/page.js";
 import { addScreen, to } from "../registry/routes.js";
 import { button, choice, iconButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
@@ -113,8 +113,8 @@ export function openDailyResult({ room, day, view }, signal) {
 function openDaily(signal) {
   /** @type {Expected<P.DailyPage>} */
   const page = new Expected();
-  /** @type {{ day: string | null, bots: boolean }} */
-  const filter = { day: null, bots: false };
+  /** @type {{ day: string | null, bots: boolean, start: number, limit: number }} */
+  const filter = { day: null, bots: false, start: 0, limit: LISTED };
   /** @type {Expected<P.DailyPage>} */
   const today = new Expected();
   /** @type {Expected<number>} */
@@ -144,7 +144,7 @@ function openDaily(signal) {
 
   /** @param {string} day @param {number} days */
   const turn = (day, days) =>
-    load({ day: new Date(Date.parse(day) + days * DAY_MS).toISOString().slice(0, 10) });
+    load({ start: 0, day: new Date(Date.parse(day) + days * DAY_MS).toISOString().slice(0, 10) });
 
   return {
     title: () => "Daily",
@@ -174,14 +174,16 @@ function openDaily(signal) {
                 [true, "Bots"],
               ],
               filter.bots,
-              (bots) => load({ bots }),
+              (bots) => load({ bots, start: 0 }),
             ),
           ),
           drawStandings(
             ["Time"],
-            reply.ranking.map((row) => ({ ...row, cells: [stopwatch(row.time_ms, true)] })),
+            reply.ranking.map(toRow),
             "Nobody has a time yet.",
+            ownRow(reply, filter.bots),
           ),
+          drawPager(filter.start, reply.total, (start) => load({ start })),
         ]),
         h(
           "p.aside",
@@ -190,6 +192,16 @@ function openDaily(signal) {
         ),
       ),
   };
+}
+
+/** @param {P.DailyTime} time */
+const toRow = (time) => ({ ...time, cells: [stopwatch(time.time_ms, true)] });
+
+/** @param {P.DailyPage} page @param {boolean} bots whose list it is */
+function ownRow({ attempt }, bots) {
+  const { player } = connection;
+  if (player?.bot !== bots || !attempt?.rank || attempt.time_ms === null) return null;
+  return toRow({ rank: attempt.rank, player, time_ms: attempt.time_ms });
 }
 
 /** @param {P.DailyPage} page @param {Expected<number>} penaltyMs */

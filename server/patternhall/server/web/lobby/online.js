@@ -132,9 +132,9 @@ addSection(
       { key: "players" },
       card(
         "Players",
-        online.draw(({ players, challengeable }) => [
+        online.draw(({ players }) => [
           drawPlayers(players, SHOWN),
-          challengeable > SHOWN && h("p.foot", h("a", { href: to("players") }, "See everyone")),
+          h("p.foot", h("a", { href: to("players") }, "Find a player")),
         ]),
       ),
       card(

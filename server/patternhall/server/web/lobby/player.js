@@ -18,6 +18,7 @@ import { drawProblem } from "../ui/problem.js";
 import { addStylesheet } from "../ui/stylesheets.js";
 import { connection, request, whileOnline } from "../wire/connection.js";
 import { newKey } from "../wire/rooms.js";
+import { openFinder, openRecent } from "./find.js";
 import { drawPlayers, drawResults } from "./online.js";
 import { drawMuteToggle } from "./phrases.js";
 
@@ -99,14 +100,16 @@ function drawRatings(ratings) {
 function openPlayers(signal, number = "1") {
   const page = Math.max(1, Number.parseInt(number) || 1);
   const listed = new Expected(request("online", { page: page - 1 }, signal));
+  const sections = page === 1 ? [openFinder(signal), openRecent(signal)] : [];
   return {
     title: () => "Players",
     draw: () =>
       h(
         "div.narrow",
         h("h1", "Players"),
-        h(
-          "div.card",
+        sections.map((draw) => draw()),
+        card(
+          "Online now",
           listed.draw(({ players, challengeable }) => [
             drawPlayers(players),
             h(

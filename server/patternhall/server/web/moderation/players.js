@@ -12,6 +12,7 @@ import { nameTag } from "../ui/names.js";
 import { isModerator } from "../wire/bulletin.js";
 import { request } from "../wire/connection.js";
 import { named } from "./actions.js";
+import { linkedPlayer } from "../wire/site.js";
 import { TIMES, carryOut, field, form, minutesOf, playerLink, select } from "./forms.js";
 
 /** @param {AbortSignal} signal */
@@ -22,7 +23,7 @@ export function openPlayers(signal, name = "") {
   if (name) void load();
 
   const search = (/** @type {string} */ typed) =>
-    typed === name ? load() : go(to("moderate", "players", typed));
+    typed === name ? load() : go(to("moderate", "players", linkedPlayer(typed) ?? typed));
 
   /** @param {P.FoundPlayers} reply */
   function drawFound({ found }) {

@@ -12,7 +12,7 @@ import { nameTag } from "../ui/names.js";
 import { openMissing } from "../ui/problem.js";
 import { connection, request } from "../wire/connection.js";
 
-const LISTED = 50;
+export const LISTED = 50;
 
 /** @param {string} current a game, or the screen of a game's own ranking */
 export function drawRankingTabs(current) {
@@ -27,12 +27,17 @@ export function drawRankingTabs(current) {
   return [h("h1", "Rankings"), tabs("Rankings", [...leaderboards, ...others])];
 }
 
+/** @typedef {{ rank: number, player: P.Player, cells: Child[] }} Row */
+
 /**
  * @param {string[]} headings of the columns after the name
- * @param {{ rank: number, player: P.Player, cells: Child[] }[]} rows
+ * @param {Row[]} page
  * @param {string} none
+ * @param {Row | null} ownRow it is drawn above a page that lacks it
  */
-export function drawStandings(headings, rows, none) {
+export function drawStandings(headings, page, none, ownRow) {
+  const apart = page.some(({ player }) => player.id === ownRow?.player.id) ? null : ownRow;
+  const rows = apart ? [apart, ...page] : page;
   return h(
     "div.card",
     !rows.length
@@ -52,7 +57,7 @@ export function drawStandings(headings, rows, none) {
               const own = player.id === connection.player?.id;
               return h(
                 "tr",
-                { class: { own } },
+                { class: { own, apart: own && apart !== null } },
                 h("td", rank),
                 h(
                   "th",
@@ -68,6 +73,27 @@ export function drawStandings(headings, rows, none) {
   );
 }
 
+/**
+ * Draws the buttons that turn a ranking's pages, if it has more than one.
+ * @param {number} start
+ * @param {number} total
+ * @param {(start: number) => Promise<unknown>} load
+ */
+export function drawPager(start, total, load) {
+  const turn = (/** @type {number} */ to) => () => load(to).then(() => scrollTo(0, 0));
+  const end = Math.min(start + LISTED, total);
+  return (
+    (start > 0 || total > LISTED) &&
+    h(
+      "nav.pager",
+      { "aria-label": "Pages" },
+      button("Previous", turn(start - LISTED), { off: start === 0 }),
+      h("span", { role: "status" }, `${start + 1}–${end} of ${total}`),
+      button("Next", turn(start + LISTED), { off: end >= total }),
+    )
+  );
+}
+
 /** @param {P.Standing} standing */
 const drawRating = ({ rating, provisional }) => [
   rating,
@@ -79,14 +105,17 @@ function openRankings(signal, game = allGames()[0].id) {
   if (!Object.hasOwn(GAMES, game)) return openMissing();
   /** @type {Expected<P.LeaderboardPage>} */
   const page = new Expected();
-  let bots = false;
+  const filter = { bots: false, start: 0 };
 
-  /** @param {boolean} ofBots */
-  function load(ofBots) {
-    bots = ofBots;
-    return page.expect(request("leaderboard", { game, bots, limit: LISTED }, signal));
-  }
-  void load(false);
+  /** @param {Partial<typeof filter>} changes */
+  const load = (changes) =>
+    page.expect(
+      request("leaderboard", { game, limit: LISTED, ...Object.assign(filter, changes) }, signal),
+    );
+  void load({});
+
+  /** @param {P.Standing} standing */
+  const toRow = (standing) => ({ ...standing, cells: [standing.games, drawRating(standing)] });
 
   return {
     title: () => "Rankings",
@@ -103,17 +132,19 @@ function openRankings(signal, game = allGames()[0].id) {
               [false, "People"],
               [true, "Bots"],
             ],
-            bots,
-            load,
+            filter.bots,
+            (bots) => load({ bots, start: 0 }),
           ),
         ),
-        page.draw(({ standings }) =>
+        page.draw(({ standings, own, total }) => [
           drawStandings(
             ["Games", "Rating"],
-            standings.map((row) => ({ ...row, cells: [row.games, drawRating(row)] })),
+            standings.map(toRow),
             "Nobody is rated yet.",
+            own && toRow(own),
           ),
-        ),
+          drawPager(filter.start, total, (start) => load({ start })),
+        ]),
         h(
           "p.aside",
           "Ratings come from quick matches. People and bots are rated apart. " +

@@ -4,6 +4,7 @@
 /** @import * as P from "../protocol.js" */
 import { redraw } from "../ui/dom.js";
 import { notify } from "../ui/notices.js";
+import { encode } from "./msgpack.js";
 import { Refusal } from "./refusal.js";
 import { site } from "./site.js";
 import { LOST, openSocket } from "./socket.js";
@@ -64,6 +65,10 @@ export function request(type, fields, signal) {
     if (pending.size >= MAX_PENDING) throw new Refusal({ code: "unavailable", message: "" });
     const id = ++lastId;
     const message = /** @type {P.ClientMessage} */ ({ type, id, ...fields });
+    // The server would close the socket, and we would send it again on the next.
+    if (encode(message).length > site.message_bytes) {
+      throw new Refusal({ code: "malformed", message: "that text is far too long" });
+    }
     const forget = () => pending.delete(id);
     signal?.addEventListener("abort", forget);
     pending.set(id, {
@@ -152,7 +157,7 @@ async function tryNextToken() {
   const next = await tokens.next().catch(() => asking?.drop(LOST));
   if (!next || socket !== asking) return;
   if (next.done && connection.token) {
-    notify("This server no longer knows the player saved here, so you are a new guest.");
+    notify("This server does not know the player saved here, so you are a new guest for now.");
   }
   connection.token = next.value ?? "";
   socket?.send({ type: "hello", id: HELLO_ID, token: next.value ?? null });
@@ -225,27 +230,6 @@ function stateAfter(code) {
   const allowed = !site.origins.length || site.origins.includes(location.origin);
   if (!allowed && !connection.player) return "wrong address";
   return connection.state === "restarting" ? "restarting" : state;
-}
-
-/**
- * The token of the player who made a link code. It takes a socket of its own, so that a wrong code
- * costs nothing.
- * @param {string} link
- * @returns {Promise<string>}
- */
-export function redeemLink(link) {
-  return new Promise((resolve, reject) => {
-    const own = openSocket({
-      opened: () => own.send({ type: "hello", id: HELLO_ID, link }),
-      received(reply) {
-        if (reply.type === "error") reject(new Refusal(reply));
-        else if ("token" in reply) resolve(reply.token);
-        else return;
-        own.drop();
-      },
-      closed: () => reject(new Refusal({ code: "unavailable", message: "" })),
-    });
-  });
 }
 
 listen("renamed", ({ player }) => (connection.player = player));

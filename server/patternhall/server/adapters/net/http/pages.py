@@ -73,6 +73,7 @@ def _index(settings: Settings, static: StaticFiles) -> bytes:
         "welcome": settings.site_welcome or "",
         "contact": settings.site_contact or "",
         "origins": settings.allowed_origins,
+        "message_bytes": settings.message_bytes,
     }
     texts = {
         "static": static.folder,

@@ -1,5 +1,7 @@
 ALTER TABLE tokens ADD COLUMN used_ms bigint NOT NULL DEFAULT 0;
 UPDATE tokens SET used_ms = created_ms;
+ALTER TABLE passkeys ADD COLUMN used_ms bigint NOT NULL DEFAULT 0;
+UPDATE passkeys SET used_ms = created_ms;
 
 ALTER TABLE rooms ADD COLUMN opened_ms bigint NOT NULL DEFAULT 0;
 

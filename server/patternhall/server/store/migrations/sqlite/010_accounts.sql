@@ -1,6 +1,8 @@
--- The order in which a player's devices were last used.
+-- The order in which a player's devices and passkeys were last used.
 ALTER TABLE tokens ADD COLUMN used_ms INTEGER NOT NULL DEFAULT 0;
 UPDATE tokens SET used_ms = created_ms;
+ALTER TABLE passkeys ADD COLUMN used_ms INTEGER NOT NULL DEFAULT 0;
+UPDATE passkeys SET used_ms = created_ms;
 
 -- When a saved game was last opened. It is noted only while `saved_game_days` is set.
 ALTER TABLE rooms ADD COLUMN opened_ms INTEGER NOT NULL DEFAULT 0;

@@ -48,7 +48,7 @@ def test_an_offer_is_taken_on_another_node_and_a_timed_game_there_ends_a_place(r
     assert place(laptop)["type"] == place(phone)["type"] == "unqueued"
     laptop.ok("queue", game=GAME)
     rig.clock.advance(1)
-    phone.ok("join", room=rival.create())
+    phone.ok("join", room=b.player().create())
     rig.until(lambda: place(phone).get("reason") == place(laptop).get("reason") == "playing")
 
 

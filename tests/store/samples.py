@@ -28,6 +28,9 @@ def quick_match():
 
 
 def stored(store, new_room):
+    for who in new_room.state.head.players:
+        if not store.read(players.find, who.id):
+            add_players(store, {ANN.id: ANN, BOB.id: BOB}.get(who.id, Player(who.id, "Cy", False)))
     store.write(new_room.store)
     return new_room.state
 

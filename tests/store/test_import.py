@@ -41,9 +41,7 @@ def old(tmp_path):
         store.write(name_index.add_batch)
         store.write(reports.add, "B2", ANN, "name", None, 1)
         store.write(audit_log.add, None, audit_log.Entry("grant", ANN.id), 1)
-        store.write(blocks.add, ANN.id, "B2", 1)
         store.write(news.add, [news.Item(ANN.id, "renamed")], 1)
-        store.write(offers.add, [offers.Offer("R", ANN.id, "B2", True)])
         cup, contents = (
             tournaments.Row("C", "Cup", 1, 1, b""),
             tournaments.Contents(b"s", b"", 0, 2),
@@ -52,6 +50,8 @@ def old(tmp_path):
         store.write(ratings.rate, "pattern-king", [ANN.id, "B2"], [0])
         store.commit(change(resigning(stored(store, quick_match()))))
         stored(store, dealt(ANN, "hidden-patterns", "daily"))
+        store.write(blocks.add, ANN.id, "B2", 1)
+        store.write(offers.add, [offers.Offer("ROOM", ANN.id, "B2", True)])
         yield store
 
 

@@ -20,6 +20,7 @@ from patternhall.server.base.clock import Clock
 from patternhall.server.base.metrics import Metrics
 from patternhall.server.cluster.admin_fanout import AdminFanout
 from patternhall.server.cluster.bus import Bus
+from patternhall.server.cluster.busy import share_busy
 from patternhall.server.cluster.membership import LeaseStore
 from patternhall.server.cluster.node import ClusterNode
 from patternhall.server.cluster.replication import Replication
@@ -129,6 +130,7 @@ class App:
         )
         self.retention = Retention(context, self.rooms, self.connections)
         Replication(context, self.peers, self.notices)
+        share_busy(self.peers, services.busy)
 
         self.rooms.added.listen(self.retention.room_opened)
         services.listed.listen(self.lobby.publish)

@@ -14,7 +14,7 @@ def test_a_daily_that_is_begun_during_the_deletion_leaves_no_attempt_behind():
     phone.send("create", game="hidden-patterns", mode="daily")
     assert leaver.reply(deletion)["type"] == "ok"
     stage.clock.advance(1)
-    assert stage.database.execute("SELECT count(*) FROM rooms").fetchone() == (1,)
+    assert stage.database.execute("SELECT count(*) FROM rooms").fetchone() == (0,)
     assert stage.database.execute("SELECT * FROM dailies").fetchall() == []
 
 

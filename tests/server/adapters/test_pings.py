@@ -13,7 +13,7 @@ class Pinged:
     def __init__(self):
         self.reactor, self.times = Clock(), []
         app = SimpleNamespace(context=SimpleNamespace(settings=Settings()))
-        GameSockets(self.reactor, app, gate=None, tick=None).enrol(self)
+        GameSockets(self.reactor, app, door=None, tick=None).enrol(self)
 
     def beat(self):
         self.times.append(self.reactor.seconds())

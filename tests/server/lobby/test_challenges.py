@@ -78,9 +78,11 @@ def test_an_accepted_challenge_waits_for_its_challenger_but_not_for_ever(stage):
     ada.close()
     for room in (first, second):
         bo.ok("join", room=room)
+    stage.clock.advance(100)
+    assert (bo.updates[first]["status"], bo.updates[second]["status"]) == ("waiting", "waiting")
     come_back(stage, ada, first)
     stage.clock.advance(1)
-    assert (bo.updates[first]["status"], bo.updates[second]["status"]) == ("playing", "waiting")
+    assert bo.updates[first]["status"] == "playing"
     assert result(bo, second)["reason"] == "closed"
 
 
@@ -150,9 +152,41 @@ def test_challenges_are_limited_for_a_player_and_for_an_address(make_stage):
         troll.ok("resign", room=challenge(troll, victim))
     assert troll.ask("challenge", player=victim.id, game=KING)["limit"] == "challenges_per_minute"
     challenge(twin, victim)
-    assert twin.ask("challenge", player=victim.id, game=KING)["limit"] == "challenges_per_address"
+    assert twin.ask("challenge", player=troll.id, game=KING)["limit"] == "challenges_per_address"
     challenge(stage.player("192.0.2.2"), victim)
     assert len(heard(victim, "challenged")) == 4
+
+
+def test_a_player_has_few_open_challenges_from_one_player_or_address_even_after_a_restart(stage):
+    victim, trolls = stage.player(), [stage.player() for _ in range(3)]
+
+    def flood(troll):
+        asked = [
+            troll.send("challenge", player=victim.id, game=KING, options={"turn_seconds": seconds})
+            for seconds in range(20, 25)
+        ]
+        return [troll.reply(request).get("limit") for request in asked].count("open_challenges")
+
+    assert [flood(troll) for troll in trolls[:2]] == [2, 3]
+    stage.restart()
+    victim, third = come_back(stage, victim), come_back(stage, trolls[2])
+    assert flood(third) == 5
+    challenge(stage.player("192.0.2.2"), victim)
+    victim.ok("allow_challenges", allow=False)
+    assert endings(victim) == ["declined"] * 6
+
+
+def test_a_phrase_does_not_pass_a_block(stage):
+    ada, bo, cy = (stage.player() for _ in range(3))
+    room = ada.create(mode="race", seats=["me", "open", "open"])
+    for racer in (bo, cy):
+        racer.ok("join", room=room)
+    cy.ok("block", player=bo.id)
+    for racer in (bo, cy):
+        racer.ok("say", room=room, phrase="oops")
+    stage.clock.advance(1)
+    seats = [[said["seat"] for said in heard(racer, "said")] for racer in (ada, bo, cy)]
+    assert seats == [[1, 2], [1], [2]]
 
 
 def test_a_phrase_reaches_the_players_only_and_is_limited(stage):
@@ -163,6 +197,7 @@ def test_a_phrase_reaches_the_players_only_and_is_limited(stage):
     assert first.error("say", room=room, phrase="you stink") == "malformed"
     second.ok("resign", room=room)
     second.ok("say", room=room, phrase="good_game")
+    stage.clock.advance(1)
     said = [{"type": "said", "room": room, "seat": 1, "phrase": "good_game"}]
     assert heard(first, "said") == heard(second, "said") == said
     assert heard(spectator, "said") == []

@@ -172,7 +172,7 @@ def test_h19_time_that_the_server_was_down_counts_in_a_run(stage, down_for, stat
 
 def test_r2_one_who_keeps_acting_has_not_abandoned_the_game(stage):
     player = stage.player()
-    room = player.create(KING, "duel", seats=["me", "ai:easy"], options={"turn_seconds": 600})
+    room = player.create(KING, "duel", seats=["me", "ai:easy"], options={"turn_seconds": 60})
     player.prompted(room)
     player.ok("leave", room=room)
     for prompt in range(1, 4):

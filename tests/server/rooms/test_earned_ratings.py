@@ -84,6 +84,8 @@ def test_r5_to_abandon_before_acting_aborts(stage, acts, reason):
     if acts:
         king_move(leaver, room)
     leaver.close()
+    if acts:
+        king_move(other, room)
     assert result(other, room)["reason"] == reason
     assert aborts_of(stage, leaver, other) == [not acts, 0]
 

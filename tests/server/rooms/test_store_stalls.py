@@ -33,7 +33,7 @@ def test_h19_a_stall_counts_in_a_run(stage):
 
 @pytest.mark.parametrize(("back_after", "status"), [(50, "playing"), (61, "over")])
 def test_r2_a_return_counts_from_its_arrival_however_slow_the_store(stage, back_after, status):
-    room, *players = seated_pair(stage, KING, "duel", options={"turn_seconds": 600})
+    room, *players = seated_pair(stage, KING, "duel", options={"turn_seconds": 60})
     mover, leaver = on_turn(room, *players)
     leaver.ok("leave", room=room)
     stall_next_commit(stage, 70)

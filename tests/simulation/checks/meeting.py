@@ -7,6 +7,7 @@ from tests.simulation.checks.check import Check, Violation
 
 EXPIRY_SECONDS = 120 - 0.002
 """Less the rounding of two stored times."""
+_REASONS = {None: "withdrawn", "busy": "withdrawn", "declined": "declined", "expired": "expired"}
 
 
 class Challenges(Check):
@@ -36,7 +37,8 @@ class Challenges(Check):
         if isinstance(entry, Seated) and entry.occupant not in (None, challenged):
             raise Violation("challenge", f"{entry.occupant} took the reserved seat of {code}")
         declined = isinstance(entry, Closed) and entry.why == "declined"
-        if declined and not self.observed.under_way(("decline",), challenged.id, code):
+        asked = self.observed.under_way(("decline",), challenged.id, code)
+        if declined and not (asked or self.observed.under_way(("delete_player",), challenged.id)):
             raise Violation("challenge", f"{code} was declined, unasked")
 
     def pushed(self, transcript, push, frame):
@@ -77,7 +79,7 @@ def _is_true(push, player, log):
             return log.created.challenge and players == [push["player"]["id"], player]
         case {"reason": "accepted"}:
             return player in players and any(all(head.seats) for head in heads)
-    ended = heads[-1].closed and push["reason"] == (heads[-1].closed_as or "withdrawn")
+    ended = heads[-1].closed and push["reason"] == _REASONS[heads[-1].closed_as]
     return player in players and ended
 
 

@@ -73,16 +73,20 @@ class Presence(Check):
         elif append.move == "forfeit" and "by" in entry and entry["at_ms"] < before.match.deadline:
             for seat in entry["by"]:
                 self._check_away(code, before.head.seats[seat].id, at, 60)
-        elif isinstance(entry, Closed) and not (append.log.created.challenge and entry.why):
+        elif isinstance(entry, Closed) and entry.why in (None, "expired"):
+            if append.log.created.challenge and entry.why:
+                return
             wanted = observed.commanded(type="close", room=code) or observed.may_resign(
                 creator, code
             )
-            stranded = any(self._is_deleted(who) for who in append.log.created.reserved)
+            people = (*append.log.created.reserved, *before.head.seats)
+            stranded = any(who and self._is_gone(who.id) for who in people if who and not who.level)
+            stranded = stranded or self._is_gone(creator)
             self._check_away(code, creator, at, 0 if wanted or stranded else 600)
 
-    def _is_deleted(self, who):
-        query = "SELECT 1 FROM players WHERE id = ?"
-        return who and not who.level and not self.observed.sql.execute(query, (who.id,)).fetchone()
+    def _is_gone(self, player):
+        query = "SELECT 1 FROM players WHERE id = ? AND id NOT IN (SELECT subject FROM bans)"
+        return not self.observed.sql.execute(query, (player,)).fetchone()
 
     def _check_no_show(self, append, seat):
         code, before, at = append.log.code, append.before, append.decided_at

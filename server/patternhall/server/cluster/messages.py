@@ -17,6 +17,7 @@ from patternhall.server.base.release import VERSION
 from patternhall.server.limits.payers import Payer
 from patternhall.server.players.notices import Notice
 from patternhall.server.players.presence import ShownPlace, Visit
+from patternhall.server.rooms.busy import BusyRoom
 from patternhall.server.rooms.calls import AcceptRematch, ForceClose, ForfeitNoShows
 
 WORKERS = f"workers/{VERSION}"
@@ -172,6 +173,10 @@ class AgendasChanged(Message, tag="AgendasChanged"):
     """Messages for all the connections of a player."""
 
 
+class BusyEntry(Entry, tag="BusyEntry"):
+    value: BusyRoom | None
+
+
 class Told(Message, tag="Told"):
     number: int
     age: float
@@ -214,6 +219,7 @@ class Batch(Message, tag="Batch"):
         | (Withdrawn | VisitEntry | PlaceEntry | AgendasChanged | PublicRoomEntry)
         | (Paired | Told | Seen | Charged | Question | Answered)
         | TournamentMoved
+        | BusyEntry
     ]
     last: bool
 

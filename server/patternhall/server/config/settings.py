@@ -268,6 +268,10 @@ class Settings(Struct, frozen=True, kw_only=True):
     challenges_per_address: Annotated[
         int, _limit("challenges from one address in a minute", lifted=True)
     ] = 120
+    open_challenges: Annotated[
+        int,
+        _limit("open challenges to one player from one address", lifted=True),
+    ] = 5
     phrases_per_minute: Annotated[int, _limit("phrases that one player says", lifted=True)] = 6
     address_aids_per_minute: Annotated[
         int, _limit("hints, pars and reviews for one address", lifted=True)

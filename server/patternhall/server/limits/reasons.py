@@ -31,6 +31,7 @@ REASONS = {
     "aids_per_minute": "You have asked the AI for a lot of help in a short time.",
     "address_aids_per_minute": "Your network has asked the AI for a lot of help in a short time.",
     "challenges_per_minute": "You have sent a lot of challenges in a short time.",
+    "open_challenges": "This player has yet to answer other challenges from you or your network.",
     "challenges_per_address": "Your network has sent a lot of challenges in a short time.",
     "phrases_per_minute": "You have said a lot in a short time.",
     "new_tournaments_per_hour": "Your network has made a lot of tournaments in a short time.",

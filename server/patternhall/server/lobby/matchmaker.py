@@ -23,8 +23,9 @@ from patternhall.server.rooms.admission import Admission
 from patternhall.server.rooms.calls import Viewer
 from patternhall.server.rooms.create import quick_match_spec, within_daily_limit
 from patternhall.server.rooms.router import Router, store_room
-from patternhall.server.store import blocks, places
+from patternhall.server.store import blocks, busy, places
 from patternhall.server.store.interface import Sql, write
+from patternhall.server.store.locks import lock
 from patternhall.server.store.places import Place
 
 SWEEP_SECONDS = 1.0
@@ -42,6 +43,8 @@ class Search(NamedTuple):
     ask: bool
     rating: int
     aborts: int
+    busy_in: frozenset[str]
+    """The games during which they asked. Any other that makes them busy ends the search (R7)."""
 
 
 @dataclass(slots=True, eq=False)
@@ -51,6 +54,7 @@ class _Local:
     viewer: Viewer
     place: Place
     aborts: int
+    busy_in: frozenset[str]
     entered_by: str | None = None
     """The id that this node had when the store took the place."""
     offered_until: float | None = None
@@ -70,7 +74,7 @@ class Matchmaker:
         """By ticket: who is still to be invited, if it turns out to have a room."""
         self._unqueued: set[str] = set()
         self._pairing: set[str] = set()
-        self._busy = self._again = False
+        self._in_round = self._again = False
         self._alarm = Alarm(context.clock, self._sweep)
         peers.listen(Paired, lambda peer, message: self._hurry())
         peers.listen(Withdrawn, self._left_elsewhere)
@@ -82,7 +86,7 @@ class Matchmaker:
         context, player = self._context, viewer.player
         if viewer.gone:
             return
-        game, mixed, ask, rating, aborts = search
+        game, mixed, ask, rating, aborts, busy_in = search
         local, shown = self._local.get(player.id), self._shown.get(player.id)
         if local and (local.place.game, local.place.mixed) == (game, mixed):
             local.viewer, local.entered_by = viewer, None
@@ -96,7 +100,8 @@ class Matchmaker:
             since_ms = shown.since_ms if shown and shown.game == game else context.clock.wall_ms()
             ticket = context.rng.randbytes(8).hex()
             place = Place(ticket, player, "", game, rating, mixed, since_ms, ask, delay_ms(aborts))
-            local = self._local[player.id] = _Local(viewer, place, aborts)
+            local = self._local[player.id] = _Local(viewer, place, aborts, busy_in)
+        local.busy_in = busy_in
         self._show(local)
         self._hurry()
 
@@ -139,17 +144,17 @@ class Matchmaker:
         self._alarm.ring_by(self._context.clock.now() + min(SWEEP_SECONDS, len(self) / 1000))
 
     def _sweep(self) -> None:
-        if not self._busy and not self._context.lifecycle.stopping:
+        if not self._in_round and not self._context.lifecycle.stopping:
             self._context.spawn(self._round())
 
     async def _round(self) -> None:
-        self._busy, self._again = True, False
+        self._in_round, self._again = True, False
         try:
             with suppress(Refusal):  # The next round tries again.
                 if self._peers.holds():
                     self._pair(*await self._exchange())
         finally:
-            self._busy = False
+            self._in_round = False
             if self._again:
                 self._hurry()
             elif self._local or self._withdrawn or self._unqueued:
@@ -160,12 +165,14 @@ class Matchmaker:
         store, me, here = self._context.store, self._peers.me, list(self._local.values())
         tickets, unqueued = list(islice(self._withdrawn, REMOVED_AT_ONCE)), sorted(self._unqueued)
         as_sent = [local.place for local in here]
-        entering = [local.place._replace(node=me) for local in here if local.entered_by != me]
+        entering = [(it.place._replace(node=me), it.busy_in) for it in here if it.entered_by != me]
 
         def work(sql: Sql) -> tuple[dict[str, str], list[Place], Blocked]:
             rooms = places.remove(sql, tickets, unqueued)
-            for place in entering:
-                places.enter(sql, place)
+            for place, busy_in in entering:
+                lock(sql, place.player.id)
+                if busy.rooms_of(sql, place.player.id) <= busy_in:
+                    places.enter(sql, place)
             queue = places.seen_by(sql, me)
             return rooms, queue, blocks.among(sql, [place.player.id for place in queue])
 
@@ -222,6 +229,7 @@ class Matchmaker:
         tickets, players = [place.ticket for place in pair], [place.player for place in pair]
 
         def store(sql: Sql) -> None:
+            new_room.hold_players(sql)
             places.seat(sql, tickets, new_room.code)
             new_room.store(sql)
 

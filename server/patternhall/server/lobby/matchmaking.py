@@ -17,7 +17,7 @@ from patternhall.server.rooms.create import check_game, spec_from
 from patternhall.server.rooms.router import Router, store_room
 from patternhall.server.sessions.dispatch import Dispatch
 from patternhall.server.sessions.session import Reply, Session
-from patternhall.server.store import aborts, dailies, ratings, rooms
+from patternhall.server.store import aborts, busy, dailies, ratings, rooms
 from patternhall.server.store.interface import Sql
 
 
@@ -98,7 +98,14 @@ class Matchmaking:
                 own.get(request.game, ratings.START),
                 aborts.count(sql, player_id, since_ms),
             )
-            return Search(request.game, request.mixed, request.ask, rating, aborted)
+            return Search(
+                request.game,
+                request.mixed,
+                request.ask,
+                rating,
+                aborted,
+                busy.rooms_of(sql, player_id),
+            )
 
         found = await session.query(search)
         reply(Ok())

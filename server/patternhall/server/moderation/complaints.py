@@ -2,18 +2,19 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 from patternhall.protocol import moderation as ask
-from patternhall.protocol.challenges import Decline
 from patternhall.protocol.errors import Refusal
 from patternhall.protocol.replies import Ok
+from patternhall.protocol.values import Player
 from patternhall.server.base.ids import tidy
 from patternhall.server.context import Context
-from patternhall.server.rooms.internal_calls import call_room
+from patternhall.server.rooms.internal_calls import decline_offers
 from patternhall.server.rooms.router import Router
 from patternhall.server.sessions.dispatch import Dispatch
 from patternhall.server.sessions.session import Reply, Session
-from patternhall.server.store import blocks, offers, players, reports
+from patternhall.server.store import blocks, players, reports
 from patternhall.server.store.interface import Sql, write
 
 WRITE_COST = 5
@@ -50,15 +51,17 @@ class Complaints:
     async def block(self, session: Session, request: ask.Block, reply: Reply) -> None:
         own_id, now_ms = self._pay(session, request.player), self.context.clock.wall_ms()
 
-        def work(sql: Sql) -> None:
-            blocks.add(sql, own_id, players.existing(sql, request.player).id, now_ms)
+        def work(sql: Sql) -> Player:
+            other = players.existing(sql, request.player)
+            blocks.add(sql, own_id, other.id, now_ms)
+            return other
 
-        await write(self.context.store, work)
+        other = await write(self.context.store, work)
         reply(Ok())
-        made = await self.context.store.read(lambda sql: offers.made_to(sql, own_id))
-        for code in [offer.room for offer in made if offer.sender == request.player]:
-            with suppress(Refusal):  # It has begun, or else it will expire: `join` is forbidden.
-                await call_room(self.context, self.router, session.player, Decline(code, id=0))
+        decline = partial(decline_offers, self.context, self.router)
+        with suppress(Refusal):  # An offer that stays will expire, and the gate refuses it.
+            await decline(session.player, lambda offer: offer.sender == other.id)
+            await decline(other, lambda offer: offer.sender == own_id)
 
     async def unblock(self, session: Session, request: ask.Unblock, reply: Reply) -> None:
         own_id = self._pay(session, request.player)

@@ -11,14 +11,13 @@ from patternhall.protocol.errors import Refusal
 from patternhall.protocol.replies import Joined, Ok
 from patternhall.server.base.clock import utc_day
 from patternhall.server.limits.rates import over_limit
-from patternhall.server.rooms import deleted_opponent, endings, hints, social
+from patternhall.server.rooms import endings, hints, social
 from patternhall.server.rooms.calls import AcceptRematch, Call, ForceClose, ForfeitNoShows
 from patternhall.server.rooms.create import rematch_spec
-from patternhall.server.rooms.events import Closed, Entry, RematchOffered, Seated, Started
+from patternhall.server.rooms.events import Closed, Entry, RematchOffered, Seated
 from patternhall.server.rooms.no_shows import forfeit_no_shows
 from patternhall.server.rooms.permissions import check_may_see, seat_or_refuse
 from patternhall.server.rooms.room import Command, Room
-from patternhall.server.store import blocks
 from patternhall.server.store import rooms as stored
 from patternhall.server.store.interface import Sql
 from patternhall.server.store.occupant import Occupant
@@ -70,15 +69,13 @@ def join(room: Room, call: Call, request: ask.RoomRequest) -> None:
     me = Occupant.of(player)
     reserved = created.reserved or (None,) * len(head.seats)
     free = [s for s, who in enumerate(head.seats) if not who and reserved[s] in (None, me)]
-    if state.status != "waiting" or not free:
+    if room.waiting is None or not free:
         why = "has closed" if head.closed else "has no seat for you: watch it instead"
         raise Refusal("room_full", f"this room {why}")
 
     room.services.admission.admit_entry(state)
-    entries: list[Entry] = [Seated(free[0], me)]
-    is_creator = player.id == created.creator
-    if head.seats.count(None) == 1 and (is_creator or room.viewers.present(created.creator or "")):
-        entries.append(Started())
+    clock = room.context.clock
+    entries, check = room.waiting.join(free[0], me, clock.now(), clock.wall_ms())
 
     def seated() -> None:
         call.reply(Joined(id=call.id, room=room.code, seat=free[0]))
@@ -86,10 +83,12 @@ def join(room: Room, call: Call, request: ask.RoomRequest) -> None:
         room.attach(call.viewer, announce=False)
 
     def may_sit(sql: Sql) -> None:
-        stored.check_quota(sql, room.context.settings, player.id, head.has_ai)
-        blocks.refuse_blocked(sql, player.id, created.creator or "")
+        assert check
+        check(sql)
+        if player.id != created.creator:
+            stored.check_quota(sql, room.context.settings, player.id, head.has_ai)
 
-    return room.commit(entries, call, seated, None if is_creator else may_sit)
+    return room.commit(entries, call, seated, may_sit)
 
 
 def leave(room: Room, call: Call, request: ask.Leave) -> None:
@@ -101,12 +100,15 @@ def start(room: Room, call: Call, request: ask.Start) -> None:
     head = room.state.head
     if call.viewer.player.id != head.created.creator:
         raise Refusal("forbidden", "only the room's creator can start it")
-    if room.state.status != "waiting":
+    if room.waiting is None:
         raise Refusal("illegal", "this room is not waiting any more")
     needed = head.mode.facts.seats[0]
     if len(head.seats) - head.seats.count(None) < needed:
         raise Refusal("illegal", f"wait until {needed} seats are taken")
-    _commit_and_reply(room, call, Started())
+    passage = room.waiting.start(room.context.clock.now(), room.context.clock.wall_ms())
+    if passage is None:
+        raise Refusal("illegal", "a player is away or busy: the game starts once they are ready")
+    room.commit(passage.entries, call, partial(call.reply, Ok(id=call.id)), passage.check)
 
 
 def resign(room: Room, call: Call, request: ask.Resign) -> None:
@@ -160,10 +162,8 @@ def rematch(room: Room, call: Call, request: ask.RoomRequest) -> None:
     code, names = new_room.code, {player.id: player.name}
 
     def store(sql: Sql) -> None:
+        new_room.hold_players(sql)
         stored.check_quota(sql, context.settings, player.id, spec.has_ai)
-        deleted_opponent.check_opponent(sql, spec.reserved)
-        if len(head.players) == 2:
-            blocks.refuse_blocked(sql, *(each.id for each in head.players))
         new_room.store(sql)
 
     def offered() -> None:

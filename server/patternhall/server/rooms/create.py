@@ -12,7 +12,7 @@ from patternhall.protocol.values import Options, Player
 from patternhall.server.base.clock import utc_day
 from patternhall.server.base.ids import new_code
 from patternhall.server.context import Context
-from patternhall.server.rooms import index
+from patternhall.server.rooms import gate, index
 from patternhall.server.rooms.events import Created, Entry, Started
 from patternhall.server.rooms.state import Head, RoomState
 from patternhall.server.rooms.turn import encode_row
@@ -35,6 +35,7 @@ class RoomSpec(NamedTuple):
     strangers: bool = False
     """A quick match or a public room: nobody chose their opponent (R5)."""
     challenge: bool = False
+    cause: gate.Cause = "asked"
 
     @property
     def has_ai(self) -> bool:
@@ -47,15 +48,30 @@ class NewRoom(NamedTuple):
     state: RoomState
     entries: list[Entry]
     wall_ms: int
+    cause: gate.Cause
 
     @property
     def code(self) -> str:
         return self.state.head.code
 
+    def hold_players(self, sql: Sql) -> None:
+        """Lock its players. Work that locks anything else before `store` does this first."""
+        gate.hold(sql, self._players, self.state.head.created.creator)
+
     def store(self, sql: Sql, creation_key: str | None = None) -> None:
+        """Take it through the gate and store it. Raises Refusal."""
+        self.hold_players(sql)
+        gate.check(sql, dict.fromkeys((who.id for who in self._players), self.cause), self.wall_ms)
         index.add(sql, self.state, creation_key, self.wall_ms)
         bodies = (encode_row(entry, self.state.match) for entry in self.entries)
         insert_rows(sql, [(self.code, seq, self.wall_ms, body) for seq, body in enumerate(bodies)])
+
+    @property
+    def _players(self) -> list[Occupant]:
+        """Those without whom it has no game. A race can start without some that it awaits."""
+        head = self.state.head
+        needed = head.created.reserved if len(head.created.reserved) == 2 else head.seats
+        return [who for who in needed if who and not who.level]
 
 
 def check_game(game: str) -> None:
@@ -145,8 +161,8 @@ def deal_room(spec: RoomSpec, rng: Random, daily_secret: str, wall_ms: int) -> N
     )
     state = RoomState.open(new_code(rng), created)
     if not all(spec.seats):
-        return NewRoom(state, [created], wall_ms)
-    return NewRoom(state.fold(Started())[0], [created, Started()], wall_ms)
+        return NewRoom(state, [created], wall_ms, spec.cause)
+    return NewRoom(state.fold(Started())[0], [created, Started()], wall_ms, spec.cause)
 
 
 def _match_mode(game: str) -> AnyMode:

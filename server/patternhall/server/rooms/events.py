@@ -48,7 +48,7 @@ class Closed(Tagged, tag="closed", frozen=True, omit_defaults=True):
     """The room ended before its game began."""
 
     why: str | None = None
-    """`declined` or `expired`, unless someone closed it."""
+    """`declined`, `expired`, or `busy` for an offer that R7 withdrew. None if someone closed it."""
 
 
 class Assisted(Tagged, tag="assisted", frozen=True):

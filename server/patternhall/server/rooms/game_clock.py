@@ -4,14 +4,15 @@ from math import inf
 
 from patternhall.engine.match import Match, Move
 from patternhall.server.rooms import endings
-from patternhall.server.rooms.events import Closed, Entry, Started
+from patternhall.server.rooms.events import Entry
 from patternhall.server.rooms.recovery import Loaded
 from patternhall.server.rooms.state import RoomState
 from patternhall.server.rooms.viewers import Viewers
+from patternhall.server.rooms.waiting import CHALLENGE_SECONDS
 
 ABANDON_SECONDS = 60
-CREATOR_AWAY_SECONDS = 600
-CHALLENGE_SECONDS = 120
+MOMENT_SECONDS = 0.002
+"""More than game time is ever rounded by."""
 PAUSE_SECONDS = 15
 DELAY_MS = 250
 """Of a phase, the most that may pass before its players are told of it."""
@@ -29,6 +30,7 @@ class GameClock:
 
     __slots__ = (
         "_attendance_at",
+        "_missed_turns",
         "_ms_per_second",
         "_origin",
         "_overdue",
@@ -45,6 +47,8 @@ class GameClock:
         self._paused_until = inf
         self._attendance_at = inf
         self._overdue: tuple[int, ...] = ()
+        self._missed_turns: tuple[tuple[int, float], ...] = ()
+        """Seats that are away for a whole turn of their own, and when the first such turn ends."""
 
     def set_time(self, now: float, game_ms: float) -> None:
         self._origin = now - game_ms / self._ms_per_second
@@ -104,26 +108,19 @@ class GameClock:
 
     def take_attendance(self, state: RoomState, viewers: Viewers, now: float) -> None:
         """Work out when someone's absence, or return, will matter. Call when either may change."""
-        head, match = state.head, state.match
+        match = state.match
         self._attendance_at = inf
         if state.over:
             self.unpause()
-        elif match is None:
-            since = viewers.away_since(head.created.creator or "")
-            if since is not None:
-                self._attendance_at = since + CREATOR_AWAY_SECONDS
-            elif all(head.seats):
-                self._attendance_at = now
-            if head.created.challenge:
-                self._attendance_at = min(self._attendance_at, self.challenge_ends_at)
-        elif match.deadline is not None:
+        elif match and match.deadline is not None:
             away = self._away(state, viewers)
             if self.paused:
                 self._attendance_at = self._paused_until if away else now
             elif away and not match.mode.facts.timed:
                 # With nobody there to win, wait: if no one comes back, all have abandoned it.
                 everyone = len(away) == len(match.in_play())
-                self._attendance_at = (max if everyone else min)(away.values()) + ABANDON_SECONDS
+                times = self._abandoned_at(match, away, now).values()
+                self._attendance_at = (max if everyone else min)(times)
 
     def note_overdue(self, state: RoomState, viewers: Viewers, at: float) -> None:
         """Note who was overdue at the time when a player asked to return.
@@ -132,8 +129,8 @@ class GameClock:
         """
         match = state.match
         if match and match.deadline is not None and not (self.paused or match.mode.facts.timed):
-            away = self._away(state, viewers)
-            self._overdue += tuple(s for s, since in away.items() if since + ABANDON_SECONDS <= at)
+            times = self._abandoned_at(match, self._away(state, viewers), at)
+            self._overdue += tuple(seat for seat, time in times.items() if time <= at)
 
     def next_at(self, state: RoomState, viewers: Viewers, now: float) -> float:
         """When `due` next has something."""
@@ -146,10 +143,8 @@ class GameClock:
 
     def due(self, state: RoomState, viewers: Viewers, now: float) -> Entry | None:
         """What to log now that `next_at` has come."""
-        head, match = state.head, state.match
-        if match is None:
-            ready = all(head.seats) and viewers.present(head.created.creator or "")
-            return Started() if ready else Closed("expired")
+        match = state.match
+        assert match is not None
         at_ms = self.game_ms(now, match)
         if self.paused:
             return self.resumption(match, now)
@@ -182,6 +177,23 @@ class GameClock:
             return at  # Grace costs a little to work out, and nearly every turn ends before this.
         prompted = [who for seat, who in enumerate(state.head.seats) if who and match.prompt(seat)]
         return at + max((viewers.grace(who.id) for who in prompted), default=0.0)
+
+    def _abandoned_at(self, match: Match, away: dict[int, float], now: float) -> dict[int, float]:
+        """When each seat that is away will have abandoned the game, as things stand (R2)."""
+        assert match.deadline is not None
+        full_ms = match.mode.deadline(match.mode.resume(match.state, match.at_ms)) or 0
+        turn_seconds = self.seconds(full_ms - match.at_ms)
+        if turn_seconds <= ABANDON_SECONDS:
+            return {seat: since + ABANDON_SECONDS for seat, since in away.items()}
+        ends_at = self.time_of(match.deadline)
+        missed = {
+            seat: at for seat, at in self._missed_turns if at <= now and away.get(seat, inf) < at
+        }
+        for seat, since in away.items():
+            if match.prompt(seat) and since <= ends_at - turn_seconds + MOMENT_SECONDS:
+                missed.setdefault(seat, ends_at - MOMENT_SECONDS)  # Before the turn can expire.
+        self._missed_turns = tuple(missed.items())
+        return {seat: missed.get(seat, inf) for seat in away}
 
     def _away(self, state: RoomState, viewers: Viewers) -> dict[int, float]:
         """The seats in play whose players are not here, and since when."""

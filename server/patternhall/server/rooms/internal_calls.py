@@ -1,14 +1,18 @@
 """Requests that the server makes of a room itself, by the same path as a connection's."""
 
+from collections.abc import Callable
+
 from twisted.internet.defer import Deferred
 
+from patternhall.protocol.challenges import Decline
 from patternhall.protocol.errors import Refusal
 from patternhall.protocol.requests import Resign, RoomRequest
 from patternhall.protocol.values import Player
 from patternhall.server.context import Context
 from patternhall.server.rooms.calls import Call
 from patternhall.server.rooms.router import Router
-from patternhall.server.store import rooms
+from patternhall.server.store import offers, rooms
+from patternhall.server.store.offers import Offer
 
 
 class _Caller:
@@ -44,6 +48,19 @@ def call_room(
     caller = _Caller(player)
     router.submit(Call(caller, request, context.clock.now()))
     return caller.replied
+
+
+async def decline_offers(
+    context: Context, router: Router, player: Player, unwanted: Callable[[Offer], bool]
+) -> None:
+    """Decline offers for a player. Raises Refusal if the store cannot be reached."""
+    made = await context.store.read(lambda sql: offers.made_to(sql, player.id))
+    for offer in filter(unwanted, made):
+        try:
+            await call_room(context, router, player, Decline(offer.room, id=0))
+        except Refusal as refusal:  # It has begun, or is a race that others may want.
+            if refusal.error.code == "unavailable":
+                raise
 
 
 async def resign_everywhere(

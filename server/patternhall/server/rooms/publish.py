@@ -73,10 +73,8 @@ class Publisher:
         code, created, seats = state.head.code, state.head.created, self._viewers.cards
         return Listing(code, created.game, created.mode, created.options, state.status, seats)
 
-    def lobby_listing(self, state: RoomState) -> Listing | None:
+    def lobby_listing(self, state: RoomState, joinable: bool) -> Listing | None:
         """A public room's line in the lobby. None while there is nothing to join or to watch."""
-        created = state.head.created
-        joinable = self._viewers.present(created.creator or "") and not created.reserved
         players = state.head.players
         left = players and not any(self._viewers.present(player.id) for player in players)
         watchable = not (left and state.head.mode.facts.timed)  # A run outlasts its players (R2).

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from patternhall.server.base.signal import Signal
-from patternhall.server.players.notices import NameChanged, Notice, SignedOut
-from patternhall.server.rooms.deleted_opponent import close_if_kept_for
+from patternhall.server.players.notices import NameChanged, Notice
 from patternhall.server.rooms.room import Room
 
 
@@ -36,6 +35,3 @@ class Registry:
         if isinstance(notice, NameChanged):
             for room in self:
                 room.renamed(notice.player)
-        elif isinstance(notice, SignedOut) and notice.kept_token_hash is None:
-            for room in self:
-                close_if_kept_for(room, notice.player_id)

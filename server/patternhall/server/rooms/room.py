@@ -14,7 +14,7 @@ from typing import Any
 from twisted.python.failure import Failure
 
 from patternhall.engine.match import Move
-from patternhall.engine.mode import Event, Illegal, Plain
+from patternhall.engine.mode import Illegal, Plain
 from patternhall.protocol.errors import Refusal, unavailable
 from patternhall.protocol.requests import Act, Leave, RoomRequest
 from patternhall.protocol.values import Listing, Player
@@ -26,10 +26,12 @@ from patternhall.server.jobs import JobQueue
 from patternhall.server.players.recent_names import RecentNames
 from patternhall.server.rooms.admission import Admission
 from patternhall.server.rooms.ai_seats import AiSeats
+from patternhall.server.rooms.busy import BusyPeople, BusyRoom
 from patternhall.server.rooms.calls import Call, Viewer
 from patternhall.server.rooms.endings import report_end
 from patternhall.server.rooms.events import Entry
 from patternhall.server.rooms.game_clock import GameClock
+from patternhall.server.rooms.gate import Stopped
 from patternhall.server.rooms.news import with_news
 from patternhall.server.rooms.phases import (
     FREE,
@@ -46,6 +48,7 @@ from patternhall.server.rooms.run_times import RunTimes
 from patternhall.server.rooms.state import RoomState
 from patternhall.server.rooms.transaction import Transaction, prepare
 from patternhall.server.rooms.viewers import Viewers
+from patternhall.server.rooms.waiting import Waiting
 from patternhall.server.store.interface import Change, Work
 
 MAX_INBOX = 4096
@@ -67,6 +70,7 @@ class RoomServices:
     commands: Mapping[type[RoomRequest], Command]
     run_times: RunTimes
     names: RecentNames
+    busy: BusyPeople = field(default_factory=BusyPeople)
     listed: Signal[str, Listing | None] = field(default_factory=Signal)
     """A public room's code, and its line in the lobby if it has one."""
     tournament_game_over: Signal[str] = field(default_factory=Signal)
@@ -94,6 +98,7 @@ class Room:
         "services",
         "state",
         "viewers",
+        "waiting",
     )
 
     state: RoomState
@@ -106,6 +111,8 @@ class Room:
         self.viewers = Viewers(context.clock.now(), context.settings.time_scale, services.names)
         self.game_clock = GameClock(context.settings.time_scale)
         self.publisher = Publisher(self.viewers, self.game_clock)
+        self.waiting: Waiting | None = None
+        """Until it starts or closes."""
         self.alarm = Alarm(context.clock, self.run)
         self.aids_pending = 0
         """It stays for their answers. On a cluster, they would be lost with it."""
@@ -134,6 +141,7 @@ class Room:
         self.state = state
         for viewer in viewers:
             self.attach(viewer, announce=False)
+        self._follow_people(just_begun=True)
         self._adopt(state, names)
         self.viewers.broadcast(state, (), True, 0, paused=False)
         self.services.changed.emit(self, None)
@@ -172,6 +180,7 @@ class Room:
         self.services.admission.room_counts.forget(self.code)
         self.services.listed.emit(self.code, None)
         self.services.run_times.forget(self.code)
+        self._follow_people()
         self.alarm.close()
         if self._ai:
             self._ai.stop()
@@ -256,7 +265,10 @@ class Room:
             self.router.read(self.code).addBoth(self._load_ended)
             return True
 
-        time_at = self.game_clock.next_at(self.state, self.viewers, now)
+        if self.waiting:
+            time_at = self.waiting.next_at(now)
+        else:
+            time_at = self.game_clock.next_at(self.state, self.viewers, now)
         ai_at = self._ai.next_at if self._ai else inf
         due_at = min(time_at, ai_at)
         # While it rests, the room makes its own writes only if an action waits behind them.
@@ -264,6 +276,9 @@ class Room:
         if due_at <= (call.arrived if call else now) and not held_back:
             if ai_at <= time_at:
                 self._play_ai()
+            elif self.waiting:
+                entries, check = self.waiting.due(now, self.context.clock.wall_ms())
+                self.commit(entries, also=check)
             else:
                 self._keep_time(now, time_at)
         elif call:
@@ -315,7 +330,9 @@ class Room:
     ) -> None:
         try:
             if problem is None:
-                self._committed(change.state, change.events, then)
+                self._committed(change, then)
+            elif isinstance(problem, Stopped) and self.waiting:
+                self._stopped_at_gate(self.waiting, call, problem)
             else:
                 self._not_committed(call, problem)
         except Exception as bug:
@@ -324,8 +341,11 @@ class Room:
         self._dismiss_if_gone()
         self.run()
 
-    def _committed(self, state: RoomState, events: tuple[Event, ...], then: Then) -> None:
-        before, self.state = self.state, state
+    def _committed(self, change: Transaction, then: Then) -> None:
+        before, state, events = self.state, change.state, change.events
+        self.state = state
+        if change.work:
+            self._follow_people(just_begun=before.match is None)
         game_clock, now = self.game_clock, self.context.clock.now()
         self._retry_at = 0.0
         if state.match is not None and state.match is not before.match:
@@ -348,6 +368,13 @@ class Room:
             self._finished(now)
         if self._ai:
             self._ai.follow(state, now)
+
+    def _stopped_at_gate(self, waiting: Waiting, call: Call | None, stopped: Stopped) -> None:
+        again = waiting.stopped(stopped.decision, self.context.clock.now())
+        if call and again:
+            self._inbox.insert(0, call)
+        elif call:
+            call.refuse(stopped)
 
     def _not_committed(self, call: Call | None, problem: object) -> None:
         refusal = self.context.as_refusal(problem, room=self.code)
@@ -388,7 +415,25 @@ class Room:
 
     def _relist(self) -> None:
         if self.state.head.created.public and self.phase not in UNLOADED:
-            self.services.listed.emit(self.code, self.publisher.lobby_listing(self.state))
+            joinable = self.waiting is not None and self.waiting.joinable
+            self.services.listed.emit(self.code, self.publisher.lobby_listing(self.state, joinable))
+
+    def _follow_people(self, just_begun: bool = False) -> None:
+        """Say whom the room makes busy, and while it waits, hear of its own people."""
+        busy, gone = self.services.busy, self.phase in UNLOADED
+        if not gone and self.state.status == "waiting":
+            head, opened_at = self.state.head, self.game_clock.time_of(0)
+            if self.waiting is None:
+                self.waiting = Waiting(head, self.viewers, busy, opened_at, self._busy_changed)
+            self.waiting.follow(head)
+        elif self.waiting:
+            self.waiting.stop()
+            self.waiting = None
+        busy.reported.emit(self.code, BusyRoom() if gone else BusyRoom(self.state.busy, just_begun))
+
+    def _busy_changed(self) -> None:
+        self._relist()
+        self.alarm.ring_by(self.context.clock.now())
 
     # Loading, and leaving memory.
 
@@ -449,6 +494,7 @@ class Room:
         self.viewers.refresh(state)
         self.services.run_times.follow(self, self.game_clock.stepped_back)
         self.game_clock.take_attendance(state, self.viewers, now)
+        self._follow_people()
         self._relist()
         if state.over:
             self._linger_until = now + LINGER_SECONDS

@@ -9,6 +9,7 @@ from patternhall.server.base.clock import iso_time, utc_minute
 from patternhall.server.base.networks import span_of
 from patternhall.server.store import audit_log
 from patternhall.server.store.interface import Sql, marks
+from patternhall.server.store.locks import lock
 
 MAX_BANS = 10_000
 IN_FORCE = "(until_ms IS NULL OR until_ms > ?)"
@@ -16,6 +17,7 @@ IN_FORCE = "(until_ms IS NULL OR until_ms > ?)"
 
 def add(sql: Sql, subject: str, reason: str, wall_ms: int, until_ms: int | None = None) -> None:
     """Store a ban, in place of any other of this subject. Raises Refusal."""
+    lock(sql, subject)  # A game of theirs starts before the ban, or not at all.
     query = "SELECT count(*) FROM bans WHERE subject <> ?"
     if sql.execute(query, (subject,)).fetchone()[0] >= MAX_BANS:
         raise Refusal("illegal", f"there are {MAX_BANS} bans: lift some, or ban their network")
@@ -44,6 +46,14 @@ def among(sql: Sql, player_ids: Collection[str]) -> set[str]:
         return set()
     query = f"SELECT subject FROM bans WHERE subject IN ({marks(player_ids)})"
     return {subject for (subject,) in sql.execute(query, list(player_ids)).fetchall()}
+
+
+def in_force_among(sql: Sql, player_ids: Collection[str], wall_ms: int) -> set[str]:
+    """Those of the players whose ban has not run out."""
+    if not player_ids:
+        return set()
+    query = f"SELECT subject FROM bans WHERE {IN_FORCE} AND subject IN ({marks(player_ids)})"
+    return {subject for (subject,) in sql.execute(query, (wall_ms, *player_ids)).fetchall()}
 
 
 def first_end(sql: Sql) -> int | None:

@@ -20,12 +20,6 @@ def between(sql: Sql, one: str, other: str) -> bool:
     return sql.execute(query, (one, other, other, one)).fetchone() is not None
 
 
-def refuse_blocked(sql: Sql, one: str, other: str) -> None:
-    """Raise Refusal if either has blocked the other, without saying who blocked whom."""
-    if between(sql, one, other):
-        raise Refusal("forbidden", "you cannot play against this player")
-
-
 def among(sql: Sql, player_ids: Collection[str]) -> set[frozenset[str]]:
     """The pairs of these players that must not meet."""
     everyone, pairs = set(player_ids), set()
@@ -50,7 +44,7 @@ def of_player(sql: Sql, player_id: str) -> list[Player]:
 
 def add(sql: Sql, player_id: str, blocked_id: str, wall_ms: int) -> None:
     """Store a block, or raise Refusal."""
-    lock(sql, player_id)
+    lock(sql, player_id, blocked_id)
     query = "SELECT count(*) FROM blocks WHERE player = ? AND blocked <> ?"
     if sql.execute(query, (player_id, blocked_id)).fetchone()[0] >= MAX_BLOCKS:
         raise Refusal("illegal", f"you have blocked {MAX_BLOCKS} players: unblock one first")

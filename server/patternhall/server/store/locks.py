@@ -33,3 +33,9 @@ def lock(sql: Sql, *subjects: str) -> None:
     if has_rivals(sql):
         for subject in sorted(subjects):
             sql.execute("SELECT pg_advisory_xact_lock(hashtextextended(?, 0))", (subject,))
+
+
+def lock_shared(sql: Sql, subject: str) -> None:
+    """Keep others from `lock`ing this subject until the transaction ends."""
+    if has_rivals(sql):
+        sql.execute("SELECT pg_advisory_xact_lock_shared(hashtextextended(?, 0))", (subject,))

@@ -28,6 +28,15 @@ def remove(sql: Sql, offers: Iterable[Offer]) -> None:
         sql.execute("DELETE FROM offers WHERE room = ? AND player = ?", (offer.room, offer.player))
 
 
+def mark_address(sql: Sql, room: str, address_mark: int) -> None:
+    sql.execute("UPDATE offers SET address_mark = ? WHERE room = ?", (address_mark, room))
+
+
+def challenges_from_address(sql: Sql, player_id: str, address_mark: int) -> int:
+    query = "SELECT count(*) FROM offers WHERE player = ? AND address_mark = ?"
+    return int(sql.execute(query, (player_id, address_mark)).fetchone()[0])
+
+
 def made_to(sql: Sql, player_id: str) -> list[Offer]:
     rows = sql.execute(
         "SELECT room, sender, challenge FROM offers WHERE player = ? ORDER BY room", (player_id,)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import msgspec
 
 from patternhall.server.store.interface import Sql, marks
+from patternhall.server.store.locks import lock
 from patternhall.server.store.rooms import Summary
 
 _decode_summary = msgspec.msgpack.Decoder(Summary).decode
@@ -35,6 +36,7 @@ def results(sql: Sql, limit: int, player_id: str | None = None) -> list[PublicRe
 
 
 def allow_challenges(sql: Sql, player_id: str, allow: bool) -> None:
+    lock(sql, player_id)  # A challenge is stored before this, or sees it.
     sql.execute("UPDATE players SET challenges = ? WHERE id = ?", (int(allow), player_id))
 
 

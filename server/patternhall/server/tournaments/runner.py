@@ -187,7 +187,7 @@ class Runner:
         self._tell_entrants(run, saved)
         if tournament.status == "over":
             return inf
-        if len(new_rooms) < len(step.wanted):
+        if step.held or len(new_rooms) < len(step.wanted):
             return 0.0 if new_rooms else RETRY_SECONDS
         longest = PLAYING_SECONDS if tournament.live_games() else WAITING_SECONDS
         due_ms = progress.due_ms(tournament, now_ms)
@@ -201,6 +201,7 @@ class Runner:
             except Refusal:
                 continue  # Draining or overloaded: the game waits, or another node makes it.
             pairing.games.append(Game(new_room.code, new_room.wall_ms))
+            pairing.held_ms = None
             new_rooms.append(new_room)
             if len(new_rooms) == ROOMS_AT_ONCE:
                 break

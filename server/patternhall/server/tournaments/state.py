@@ -13,6 +13,8 @@ from patternhall.protocol.values import Options, Status
 from patternhall.server.store.occupant import Occupant
 
 NO_SHOW_SECONDS = 60
+BUSY_SECONDS = 300
+"""The longest that a game waits for an entrant who is in another."""
 
 
 class Plan(Struct, frozen=True):
@@ -60,6 +62,8 @@ class Pairing(Struct, array_like=True):
     points: list[float] | None = None
     ready_ms: int = 0
     """Its next game begins no sooner."""
+    held_ms: int | None = None
+    """Since when its next game has waited at the gate."""
 
     @property
     def live(self) -> Game | None:

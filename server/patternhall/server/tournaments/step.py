@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 from patternhall.engine.catalogue import MODES
 from patternhall.protocol.errors import Refusal
-from patternhall.server.rooms import recovery
+from patternhall.server.rooms import gate, recovery
 from patternhall.server.rooms.create import RoomSpec
 from patternhall.server.store import ratings, tournaments
 from patternhall.server.store.interface import Sql
 from patternhall.server.tournaments import changes, progress
 from patternhall.server.tournaments.progress import Outcome
 from patternhall.server.tournaments.saved import Saved, load
-from patternhall.server.tournaments.state import Pairing, Tournament
+from patternhall.server.tournaments.state import BUSY_SECONDS, Pairing, Tournament
 
 _NOT_BY_CHOICE = "abandoned", "timeout"
 
@@ -22,6 +22,8 @@ class Step(NamedTuple):
     names: dict[str, str]
     wanted: list[tuple[Pairing, RoomSpec]]
     """The rooms that are due."""
+    held: bool
+    """Others are due too, but wait at the gate."""
 
 
 def read_step(sql: Sql, code: str, now_ms: int) -> Step:
@@ -34,7 +36,9 @@ def read_step(sql: Sql, code: str, now_ms: int) -> Step:
     gone = [player for player in ids if player not in names]
     progress.advance(tournament, _outcomes(sql, tournament), gone, now_ms)
     ready = progress.ready(tournament, now_ms)
-    return Step(saved, names, [(each, _room_spec(sql, saved, each, now_ms)) for each in ready])
+    specs = [(each, _room_spec(sql, saved, each, now_ms)) for each in ready]
+    wanted = [(each, spec) for each, spec in specs if _passes_gate(sql, each, spec, now_ms)]
+    return Step(saved, names, wanted, held=len(wanted) < len(ready))
 
 
 def end_now(sql: Sql, tournament: Tournament, now_ms: int) -> None:
@@ -55,7 +59,19 @@ def _room_spec(sql: Sql, saved: Saved, pairing: Pairing, now_ms: int) -> RoomSpe
     alike = {seat.kind for seat in seats} in ({"human"}, {"bot"})
     rated = plan.rated and alike and ratings.may_rate(sql, pairing.players, now_ms)
     mode, code = MODES[plan.game, plan.mode], saved.row.code
-    return RoomSpec(mode, plan.options, seats, None, public=False, rated=rated, tournament=code)
+    overdue = pairing.held_ms is not None and abs(now_ms - pairing.held_ms) >= BUSY_SECONDS * 1000
+    spec = RoomSpec(mode, plan.options, seats, None, public=False, rated=rated, tournament=code)
+    return spec._replace(cause="overdue" if overdue else "paired")
+
+
+def _passes_gate(sql: Sql, pairing: Pairing, spec: RoomSpec, now_ms: int) -> bool:
+    """Whether the pairing's next game may start. If not, note since when it has waited."""
+    ids = [who.id for who in spec.seats if who and not who.level]
+    states = gate.stored_states(sql, ids, now_ms)
+    passes = gate.decide(dict.fromkeys(ids, spec.cause), states).verdict == "start"
+    if not passes and pairing.held_ms is None:
+        pairing.held_ms = now_ms
+    return passes
 
 
 def _outcomes(sql: Sql, tournament: Tournament) -> dict[str, Outcome]:

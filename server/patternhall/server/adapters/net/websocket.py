@@ -16,8 +16,8 @@ from twisted.python.failure import Failure
 from patternhall.protocol.errors import Refusal
 from patternhall.protocol.replies import Close
 from patternhall.protocol.values import SUBPROTOCOL
+from patternhall.server.adapters.net.door import Door
 from patternhall.server.adapters.net.fastpath import FastPathProtocol, ping_frame
-from patternhall.server.adapters.net.gate import Gate
 from patternhall.server.adapters.net.outbox import Flusher, Outbox
 from patternhall.server.adapters.process.reactor_clock import Reactor
 from patternhall.server.adapters.process.tick import Tick
@@ -66,7 +66,7 @@ class GameSocket(FastPathProtocol):
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         self._slice.discard(self)
         self._outbox.close()
-        self.factory.gate.leave(self.transport)
+        self.factory.door.leave(self.transport)
         super().connectionLost(reason)
         self.is_closed.addBoth(lambda _: None)  # Its result is this socket, which makes a cycle.
         self._end_session()
@@ -80,7 +80,7 @@ class GameSocket(FastPathProtocol):
             raise ConnectionDeny(400, f"offer the subprotocol {SUBPROTOCOL}, or none")
         forwarded_for = request.headers.get("x-forwarded-for", "")
         peer = self.transport.getPeer().host
-        self._address, forwards = self.factory.gate.proxies.trace(peer, forwarded_for)
+        self._address, forwards = self.factory.door.proxies.trace(peer, forwarded_for)
         if forwards:
             self.factory.app.untrusted_proxies.notice(self._address)
         return SUBPROTOCOL if request.protocols else None
@@ -185,9 +185,9 @@ class GameSocket(FastPathProtocol):
 class GameSockets(WebSocketServerFactory):
     protocol = GameSocket
 
-    def __init__(self, reactor: Reactor, app: App, gate: Gate, tick: Tick) -> None:
+    def __init__(self, reactor: Reactor, app: App, door: Door, tick: Tick) -> None:
         super().__init__(server="Patternhall", reactor=reactor)
-        self.app, self.gate, self.tick, self.flusher = app, gate, tick, Flusher(reactor)
+        self.app, self.door, self.tick, self.flusher = app, door, tick, Flusher(reactor)
         self.origins = {
             origin.lower().rstrip("/") for origin in app.context.settings.allowed_origins
         }

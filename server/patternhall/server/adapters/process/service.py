@@ -14,7 +14,7 @@ from patternhall.protocol.errors import Refusal
 from patternhall.server.adapters.db.sqlite import backups_of, lock_folder
 from patternhall.server.adapters.db.threaded_store import CannotStart
 from patternhall.server.adapters.net.admin_socket import listen_for_admin
-from patternhall.server.adapters.net.gate import Gate, GatedSite, most_connections
+from patternhall.server.adapters.net.door import Door, GuardedSite, most_connections
 from patternhall.server.adapters.net.http.router import Router
 from patternhall.server.adapters.net.metrics_page import MetricsPage
 from patternhall.server.adapters.net.routes import all_routes
@@ -68,8 +68,8 @@ class Service:
         self._app, self._store, self._where = assemble(settings, reactor, metrics, self._folder)
         self._backup = DailyBackup(reactor, self._folder, backups_of(settings))
         self._pool = workers.WorkerPool(reactor, self._app.jobs, metrics)
-        gate = Gate(self._app.context.settings, metrics)
-        self._sockets = GameSockets(reactor, self._app, gate, Tick(reactor))
+        door = Door(self._app.context.settings, metrics)
+        self._sockets = GameSockets(reactor, self._app, door, Tick(reactor))
         self._port: Any = None
         self._failure: BaseException | None = None
 
@@ -111,11 +111,11 @@ class Service:
         if self._lock:
             listen_for_admin(self._reactor, app, self._folder)
         line = f"Patternhall is ready at {_url(self._main)}"
-        self._port = self._listen(self._main, routes, self._sockets.gate)
+        self._port = self._listen(self._main, routes, self._sockets.door)
         if self._metrics_port:
             line += f" (metrics at {_url(self._metrics_port)}/metrics)"
-            gate = Gate(METRICS_SETTINGS, app.context.metrics)
-            self._listen(self._metrics_port, MetricsPage(app.context.metrics), gate)
+            door = Door(METRICS_SETTINGS, app.context.metrics)
+            self._listen(self._metrics_port, MetricsPage(app.context.metrics), door)
         logs.info(
             "started", data=self._where, workers=self._workers, connections=settings.connections
         )
@@ -144,9 +144,9 @@ class Service:
             await task.deferLater(self._reactor, 0.01)
         logs.info("stopped")
 
-    def _listen(self, bound: socket.socket, root: IResource, gate: Gate) -> Any:
+    def _listen(self, bound: socket.socket, root: IResource, door: Door) -> Any:
         with bound:
-            site = GatedSite(self._reactor, root, gate)
+            site = GuardedSite(self._reactor, root, door)
             return self._reactor.adoptStreamPort(bound.fileno(), bound.family, site)
 
 

@@ -53,7 +53,7 @@ class Router(Resource):
         lost = raw.notifyFinish().addErrback(lambda _: None)
         header = partial(_header, raw)
         peer = raw.getClientAddress().host
-        address = self._sockets.gate.proxies.client(peer, header("X-Forwarded-For"))
+        address = self._sockets.door.proxies.client(peer, header("X-Forwarded-For"))
         response = await self._route(
             Request(raw.method.decode("latin-1"), raw.path.decode("latin-1"), address, header)
         )

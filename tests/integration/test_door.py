@@ -12,7 +12,7 @@ from tests.integration.raw import UPGRADE, Raw, Tcp, request
 from tests.integration.server import Server
 from tests.support.wire import eventually
 
-pytestmark = pytest.mark.xdist_group("gate")
+pytestmark = pytest.mark.xdist_group("door")
 
 
 @pytest.fixture(scope="module")

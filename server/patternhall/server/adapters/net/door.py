@@ -42,7 +42,7 @@ def most_connections(wanted: int, workers: int, watchable: float) -> int:
     return max(needed - reserve, 1)
 
 
-class Gate:
+class Door:
     def __init__(self, settings: Settings, metrics: Metrics) -> None:
         self.settings, self.metrics = settings, metrics
         self.proxies = Proxies(settings.trusted_proxies)
@@ -108,19 +108,19 @@ class Channel(http.HTTPChannel):
     def connectionMade(self) -> None:
         super().connectionMade()
         self.transport.setTcpNoDelay(True)
-        if self.site.gate.enter(self.transport):
+        if self.site.door.enter(self.transport):
             self._start_deadline()
         else:
             self.refuse(429, "connections_per_address")
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         self.stop_timers()
-        self.site.gate.leave(self.transport)
+        self.site.door.leave(self.transport)
         super().connectionLost(reason)
 
     def dataReceived(self, data: bytes) -> None:
         if not self._refused:
-            self.site.gate.mark_busy(self.transport)
+            self.site.door.mark_busy(self.transport)
             self._start_deadline()
             super().dataReceived(data)
 
@@ -133,7 +133,7 @@ class Channel(http.HTTPChannel):
 
     def allContentReceived(self) -> None:
         self.stop_timers()
-        self.site.gate.mark_busy(self.transport)
+        self.site.door.mark_busy(self.transport)
         if self._unread:
             # Twisted would pile up the answers to a client that keeps asking and never reads.
             self.refuse(429, "send_buffer_bytes")
@@ -144,7 +144,7 @@ class Channel(http.HTTPChannel):
     def requestDone(self, request: Any) -> None:
         self._answering = False
         self.setTimeout(IDLE_SECONDS)
-        self.site.gate.mark_idle(self.transport, self)
+        self.site.door.mark_idle(self.transport, self)
         super().requestDone(request)
 
     def pauseProducing(self) -> None:
@@ -165,9 +165,9 @@ class Channel(http.HTTPChannel):
         if self._refused:
             return
         self._refused = True
-        gate: Gate = self.site.gate
-        gate.metrics.limit_hits[limit].inc()
-        body = over_limit(gate.settings, limit).error.message.encode() + b"\n"
+        door: Door = self.site.door
+        door.metrics.limit_hits[limit].inc()
+        body = over_limit(door.settings, limit).error.message.encode() + b"\n"
         phrase = HTTPStatus(status).phrase.encode()
         self.transport.write(
             b"HTTP/1.1 %d %s\r\nConnection: close\r\nRetry-After: 5\r\nContent-Type: text/plain\r\n"
@@ -179,7 +179,7 @@ class Channel(http.HTTPChannel):
 
     def _start_deadline(self) -> None:
         if self._deadline is None and not self._answering:
-            seconds = self.site.gate.settings.handshake_seconds
+            seconds = self.site.door.settings.handshake_seconds
             self._deadline = self.site.reactor.callLater(
                 seconds, self.refuse, 408, "handshake_seconds"
             )
@@ -198,25 +198,25 @@ class BoundedRequest(server.Request):
         self._check(self._received)
 
     def _check(self, size: int) -> None:
-        if size > self.channel.site.gate.settings.http_body_bytes:
+        if size > self.channel.site.door.settings.http_body_bytes:
             self.channel.refuse(413, "http_body_bytes")
 
 
-class GatedSite(server.Site):
+class GuardedSite(server.Site):
     protocol = Channel  # type: ignore[assignment]
     noisy = False
 
-    def __init__(self, reactor: Reactor, root: IResource, gate: Gate) -> None:
+    def __init__(self, reactor: Reactor, root: IResource, door: Door) -> None:
         super().__init__(root, requestFactory=BoundedRequest, reactor=reactor, timeout=None)
-        self.gate = gate
+        self.door = door
 
     def buildProtocol(self, addr: Any) -> Any:
-        """Take a connection, or close it at once if the gate is full.
+        """Take a connection, or close it at once if the door is full.
 
         An answer would hold a descriptor until it is sent.
         """
-        if self.gate.full:
-            self.gate.metrics.limit_hits["connections"].inc()
+        if self.door.full:
+            self.door.metrics.limit_hits["connections"].inc()
             return None
         return super().buildProtocol(addr)
 

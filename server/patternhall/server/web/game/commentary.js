@@ -7,6 +7,7 @@ import { icon } from "../ui/icons.js";
 import { who } from "../ui/names.js";
 import { speak } from "../ui/notices.js";
 import { play } from "../ui/sound.js";
+import { listen } from "../wire/connection.js";
 import { howLost } from "./verdict.js";
 
 /** @typedef {{ text: string, tone?: "good" | "bad", seat?: number }} Remark */
@@ -18,16 +19,18 @@ const MAX_REMARKS = 5;
  * @param {Room<Update>} room
  * @param {(event: Update["events"][number], update: Update) => Remark | null} describe
  * @param {AbortSignal} signal
+ * @param {(update: Update) => Update["events"]} [recap] the latest move, for one who missed it
  */
-export function openCommentary(room, describe, signal) {
+export function openCommentary(room, describe, signal, recap) {
   /** Newest first. @type {(Remark & { key: number })[]} */
   let remarks = [];
   /** All that the latest news brought, in order. @type {typeof remarks} */
   let latest = [];
   let count = 0;
+  let interrupted = false;
 
-  room.watch(() => {
-    const { update } = room;
+  /** @param {Update} update */
+  function note(update) {
     const fresh = update.events.flatMap(
       (event) =>
         (event.type === "forfeited" ? forfeit(event, update) : describe(event, update)) ?? [],
@@ -36,9 +39,24 @@ export function openCommentary(room, describe, signal) {
     if (keyed.length || room.replaying) latest = keyed;
     remarks = [...keyed.toReversed(), ...remarks].slice(0, MAX_REMARKS);
     speak(fresh.map(({ text }) => text).join(" "));
-    const ours = fresh.find(({ tone, seat }) => tone && seat === update.seat);
+    return fresh;
+  }
+
+  /** Starts afresh, because the server does not send again the events that a page has missed. */
+  function catchUp() {
+    [remarks, latest, interrupted] = [[], [], false];
+    if (recap && !room.replaying) note({ ...room.update, events: recap(room.update) });
+  }
+
+  function changed() {
+    if (interrupted && !room.replaying) return catchUp();
+    const ours = note(room.update).find(({ tone, seat }) => tone && seat === room.update.seat);
     if (ours?.tone && !room.replaying) play(ours.tone);
-  }, signal);
+  }
+
+  catchUp();
+  room.watch(changed, signal);
+  listen("welcome", () => (interrupted = true), signal);
 
   return {
     latest: () => latest.length > 0 && latest.map((remark) => [drawRemark(remark), " "]),

@@ -5,7 +5,8 @@ import { go, to } from "../registry/routes.js";
 import { card, textForm } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
-import { connection, request, whileOnline } from "../wire/connection.js";
+import { connection, request } from "../wire/connection.js";
+import { keepFresh } from "../wire/fresh.js";
 import { linkedPlayer } from "../wire/site.js";
 import { drawPlayers } from "./online.js";
 
@@ -41,9 +42,7 @@ export function openFinder(signal) {
 
 /** Opens the card of recent opponents, which shows only if there are any. @param {AbortSignal} signal */
 export function openRecent(signal) {
-  /** @type {Expected<P.Opponents>} */
-  const recent = new Expected();
-  whileOnline(() => recent.expect(request("recent_opponents", {}, signal)), signal);
+  const recent = keepFresh(() => request("recent_opponents", {}, signal), signal);
   return () =>
     recent.reply?.players.length
       ? card("Recent opponents", drawPlayers(recent.reply.players))

@@ -30,6 +30,7 @@ export function followOnline(signal) {
     online.reply = null;
     unsubscribe({ type: "leave_online" });
   });
+  return online;
 }
 
 /** The people besides us. @param {Page} page */

@@ -10,23 +10,27 @@ import { addScreen, go, to } from "../registry/routes.js";
 import { addSection } from "../registry/sections.js";
 import { button, card, choice, toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { Expected } from "../ui/expected.js";
 import { count } from "../ui/format.js";
 import { nameTag } from "../ui/names.js";
 import { report } from "../ui/notices.js";
 import { drawProblem } from "../ui/problem.js";
 import { addStylesheet } from "../ui/stylesheets.js";
-import { connection, request, whileOnline } from "../wire/connection.js";
+import { connection, request } from "../wire/connection.js";
+import { OTHERS_MS, keepFresh } from "../wire/fresh.js";
 import { newKey } from "../wire/rooms.js";
 import { openFinder, openRecent } from "./find.js";
-import { drawPlayers, drawResults } from "./online.js";
+import { drawPlayers, drawResults, followOnline } from "./online.js";
 import { drawMuteToggle } from "./phrases.js";
 
 const PAGE_SIZE = 50;
 
 /** @param {AbortSignal} signal @param {string} [id] @returns {Screen} */
 function openPlayer(signal, id = "") {
-  const page = new Expected(request("public_profile", { player: id }, signal));
+  const page = keepFresh(
+    () => request("public_profile", { player: id }, signal),
+    signal,
+    OTHERS_MS,
+  );
   const drawChallenge = openChallenge(id, signal);
 
   /** @param {P.PublicProfilePage} found */
@@ -99,8 +103,12 @@ function drawRatings(ratings) {
 /** @param {AbortSignal} signal @param {string} [number] @returns {Screen} */
 function openPlayers(signal, number = "1") {
   const page = Math.max(1, Number.parseInt(number) || 1);
-  const listed = new Expected(request("online", { page: page - 1 }, signal));
   const sections = page === 1 ? [openFinder(signal), openRecent(signal)] : [];
+  // The server pushes the first page only.
+  const listed =
+    page === 1
+      ? followOnline(signal)
+      : keepFresh(() => request("online", { page: page - 1 }, signal), signal, OTHERS_MS);
   return {
     title: () => "Players",
     draw: () =>
@@ -125,10 +133,8 @@ function openPlayers(signal, number = "1") {
 
 /** @type {OpenSection} */
 function openChoices(signal) {
-  /** @type {Expected<P.PublicProfilePage>} */
-  const page = new Expected();
   const id = () => connection.player?.id ?? "";
-  whileOnline(() => page.expect(request("public_profile", { player: id() }, signal)), signal);
+  const page = keepFresh(() => request("public_profile", { player: id() }, signal), signal);
 
   /** @param {P.PublicProfilePage} own @param {boolean} allow */
   function choose(own, allow) {

@@ -1,6 +1,7 @@
 // What a player can do about another: report them, or block them.
 
 /** @import * as P from "../protocol.js" */
+/** @import { Expected } from "../ui/expected.js" */
 import { to } from "../registry/routes.js";
 import { button } from "../ui/controls.js";
 import { ask, dismissDialogs } from "../ui/dialog.js";
@@ -9,6 +10,7 @@ import { notify, report } from "../ui/notices.js";
 import { addStylesheet, stylesheetsLoaded } from "../ui/stylesheets.js";
 import { isModerator } from "../wire/bulletin.js";
 import { connection, request } from "../wire/connection.js";
+import { keepFresh, outdate } from "../wire/fresh.js";
 
 /** @typedef {{ id: string, name: string }} Someone */
 
@@ -20,17 +22,14 @@ export const REASONS = {
   other: "Something else",
 };
 
-/** Those whom we have blocked, the latest first. @type {Someone[] | null} */
-let blocked = null;
+/** @type {Expected<P.Replies["blocks"]> | undefined} */
+let blocks;
 
-/** Asks the server the first time. */
+/** Those whom we have blocked, the latest first. Nothing is asked until a screen needs them. */
 export function blockedPlayers() {
-  if (!blocked) void loadBlocks();
-  return (blocked ??= []);
+  blocks ??= keepFresh(() => request("blocks", {}), new AbortController().signal);
+  return blocks.reply?.players ?? [];
 }
-
-export const loadBlocks = () =>
-  request("blocks", {}).then(({ players }) => (blocked = players), report);
 
 /** A name for a sentence. @param {Someone} player */
 export const named = (player) => `\u2068${player.name}\u2069`;
@@ -42,8 +41,7 @@ export function blockButton(player, look = "") {
   function press() {
     dismissDialogs();
     return request(undo ? "unblock" : "block", { player: player.id }).then(() => {
-      blocked = blockedPlayers().filter(({ id }) => id !== player.id);
-      if (!undo) blocked.unshift(player);
+      outdate();
       notify(done.replace("NAME", () => named(player)));
     }, report);
   }

@@ -16,6 +16,7 @@ import { drawBoard } from "./board.js";
 import { drawButtons, drawDecks, drawGoalRow, drawTileRow } from "./cards.js";
 import { openGoals } from "./goals.js";
 import { neighbour } from "./hexes.js";
+import { latestMove } from "./recap.js";
 import { actionWords, drawAction, kingRemark, tileOf, timeoutWarning } from "./remarks.js";
 import { Selection } from "./selection.js";
 import { marksToggle } from "./settings.js";
@@ -24,7 +25,7 @@ import { drawScores, openSolo } from "./solo.js";
 /** @param {Room<P.KingUpdate>} room @param {AbortSignal} signal @returns {GameView} */
 export function openKing(room, signal) {
   const selection = new Selection(room, signal);
-  const commentary = openCommentary(room, kingRemark, signal);
+  const commentary = openCommentary(room, kingRemark, signal, latestMove);
   const goals = openGoals(room, signal);
   const advice = openAdvice(room, selection, signal);
   const solo = room.update.mode === "high-score" ? openSolo(room, signal) : null;

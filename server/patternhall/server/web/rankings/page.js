@@ -7,10 +7,10 @@ import { GAMES, allGames } from "../registry/catalogue.js";
 import { addScreen, to } from "../registry/routes.js";
 import { button, choice, tabs } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { Expected } from "../ui/expected.js";
 import { nameTag } from "../ui/names.js";
 import { openMissing } from "../ui/problem.js";
 import { connection, request } from "../wire/connection.js";
+import { OTHERS_MS, keepFresh } from "../wire/fresh.js";
 
 export const LISTED = 50;
 
@@ -103,16 +103,15 @@ const drawRating = ({ rating, provisional }) => [
 /** @param {AbortSignal} signal @param {string} [game] @returns {Screen} */
 function openRankings(signal, game = allGames()[0].id) {
   if (!Object.hasOwn(GAMES, game)) return openMissing();
-  /** @type {Expected<P.LeaderboardPage>} */
-  const page = new Expected();
   const filter = { bots: false, start: 0 };
+  const ask = () => request("leaderboard", { game, limit: LISTED, ...filter }, signal);
+  const page = keepFresh(ask, signal, OTHERS_MS);
 
   /** @param {Partial<typeof filter>} changes */
-  const load = (changes) =>
-    page.expect(
-      request("leaderboard", { game, limit: LISTED, ...Object.assign(filter, changes) }, signal),
-    );
-  void load({});
+  function load(changes) {
+    Object.assign(filter, changes);
+    return page.expect(ask());
+  }
 
   /** @param {P.Standing} standing */
   const toRow = (standing) => ({ ...standing, cells: [standing.games, drawRating(standing)] });

@@ -12,18 +12,16 @@ import { addScreen, go, to } from "../registry/routes.js";
 import { addSection, openSections } from "../registry/sections.js";
 import { button, card, textForm } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { Expected } from "../ui/expected.js";
 import { capital } from "../ui/format.js";
-import { request, whileOnline } from "../wire/connection.js";
+import { request } from "../wire/connection.js";
+import { keepFresh } from "../wire/fresh.js";
 import { pastedAddress, site } from "../wire/site.js";
 
 const SHOWN_ROOMS = 5;
 
 /** @param {AbortSignal} signal @returns {Screen} */
 function openHome(signal) {
-  /** @type {Expected<P.ProfilePage>} */
-  const profile = new Expected();
-  whileOnline(() => profile.expect(request("profile", {}, signal)), signal);
+  const profile = keepFresh(() => request("profile", {}, signal), signal);
   const drawSections = openSections("home", signal, profile);
   return { title: () => "", draw: () => [h("h1.unseen", site.name), drawSections()] };
 }

@@ -10,16 +10,16 @@ import { addScreen, to } from "../registry/routes.js";
 import { addSection, openSections } from "../registry/sections.js";
 import { button, card } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { Expected } from "../ui/expected.js";
 import { count, localTime, signed } from "../ui/format.js";
 import { nameTag } from "../ui/names.js";
 import { connection, request } from "../wire/connection.js";
+import { keepFresh, keepPagesFresh } from "../wire/fresh.js";
 
 const PAGE_SIZE = 10;
 
 /** @param {AbortSignal} signal @returns {Screen} */
 function openProfile(signal) {
-  const profile = new Expected(request("profile", {}, signal));
+  const profile = keepFresh(() => request("profile", {}, signal), signal);
   const drawSections = openSections("profile", signal, profile);
   return {
     title: () => "Your page",
@@ -34,31 +34,24 @@ function openProfile(signal) {
 
 /** @type {OpenSection} */
 function openHistory(signal) {
-  const history = new Expected(request("history", { limit: PAGE_SIZE }, signal));
+  const { pages, older } = keepPagesFresh(
+    (before) => request("history", { before, limit: PAGE_SIZE }, signal),
+    signal,
+  );
 
-  /** @param {P.HistoryPage} page */
-  const loadOlder = ({ games, next }) =>
-    history.expect(
-      request("history", { before: next, limit: PAGE_SIZE }, signal).then((older) => ({
-        ...older,
-        games: [...games, ...older.games],
-      })),
-    );
+  /** @param {P.HistoryPage[]} loaded */
+  function drawGames(loaded) {
+    const games = loaded.flatMap((page) => page.games).filter(isKnown);
+    return [
+      games.length
+        ? h("ul.rows", games.map(drawPastGame))
+        : h("p.empty", "Your finished games will be here."),
+      loaded.at(-1)?.next &&
+        h("div.buttons", button("Show older games", older, { look: ".small" })),
+    ];
+  }
 
-  return () =>
-    card(
-      "History",
-      history.draw((page) => [
-        page.games.length
-          ? h("ul.rows", page.games.filter(isKnown).map(drawPastGame))
-          : h("p.empty", "Your finished games will be here."),
-        page.next &&
-          h(
-            "div.buttons",
-            button("Show older games", () => loadOlder(page), { look: ".small" }),
-          ),
-      ]),
-    );
+  return () => card("History", pages.draw(drawGames));
 }
 
 /** @param {P.ProfilePage} page */

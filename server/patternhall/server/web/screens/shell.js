@@ -28,10 +28,17 @@ const TROUBLE = {
   banned: "You cannot play here just now.",
 };
 
+/** The screens that work for someone whom the server has turned away. */
+const OPEN_TO_ALL = ["about", "help", "link"];
+
+const isShutOut = () => turnedAway() && !OPEN_TO_ALL.includes(here()[0]);
+
 /** @param {Screen} screen */
 export function tabTitle(screen) {
   const ours = [...rooms.values()].some(({ update }) => isOurTurn(update));
-  return [ours && "● Your turn", screen.title(), site.name].filter(Boolean).join(" · ");
+  return [ours && "● Your turn", !isShutOut() && screen.title(), site.name]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 /**
@@ -58,10 +65,27 @@ export function drawShell(screen, visit) {
       drawAdded("banners"),
       drawReminder(screen),
     ),
-    h("main", { key: visit, tabindex: -1, class: { wide: screen.wide } }, screen.draw()),
+    h(
+      "main",
+      { key: visit, tabindex: -1, class: { wide: screen.wide && !isShutOut() } },
+      drawScreen(screen),
+    ),
     footer.some(Boolean) && h("footer.site-footer", footer),
     drawNotices(),
   ];
+}
+
+/** @param {Screen} screen */
+function drawScreen(screen) {
+  if (!isShutOut()) return screen.draw();
+  return connection.state === "banned"
+    ? h("div.lone", h("h1", "You cannot play"), h("p", "This page goes on by itself when you can."))
+    : h(
+        "div.lone",
+        h("h1", "Signed out"),
+        h("p", "Continue as a new guest, or sign in with a passkey or a code."),
+        button("Sign in", to("link")),
+      );
 }
 
 function drawNavigation() {
@@ -73,7 +97,7 @@ function drawNavigation() {
     drawAdded("nav"),
     navLink("trophy", "Rankings", "rankings"),
     navLink("help", "How to play", "help", ...(game ? [game] : [])),
-    navLink("person", connection.player?.name ?? "You", "me"),
+    navLink("person", (!turnedAway() && connection.player?.name) || "You", "me"),
     iconButton(preferences.sound ? "sound" : "muted", preferences.sound ? "Mute" : "Unmute", () =>
       setPreference("sound", !preferences.sound),
     ),

@@ -6,39 +6,33 @@ import { isKnown } from "../registry/catalogue.js";
 import { addSection } from "../registry/sections.js";
 import { button, card } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { Expected } from "../ui/expected.js";
 import { ordinal } from "../ui/format.js";
 import { connection, request } from "../wire/connection.js";
+import { keepPagesFresh } from "../wire/fresh.js";
 import { drawTournament } from "./list.js";
 
 const PAGE_SIZE = 5;
 
 /** @type {OpenSection} */
 function openHistory(signal) {
-  const history = new Expected(request("tournament_history", { limit: PAGE_SIZE }, signal));
+  const { pages, older } = keepPagesFresh(
+    (before) => request("tournament_history", { before, limit: PAGE_SIZE }, signal),
+    signal,
+  );
 
-  /** @param {P.TournamentHistoryPage} page */
-  const loadOlder = ({ entries, next }) =>
-    history.expect(
-      request("tournament_history", { before: next }, signal).then((older) => ({
-        ...older,
-        entries: [...entries, ...older.entries],
-      })),
-    );
+  /** @param {P.TournamentHistoryPage[]} loaded */
+  function drawEntries(loaded) {
+    const entries = loaded.flatMap((page) => page.entries).filter(({ about }) => isKnown(about));
+    return [
+      h("ul.rows", entries.map(drawEntry)),
+      loaded.at(-1)?.next &&
+        h("div.buttons", button("Show older tournaments", older, { look: ".small" })),
+    ];
+  }
 
   return () =>
-    (history.problem || !!history.reply?.entries.length) &&
-    card(
-      "Tournaments",
-      history.draw((page) => [
-        h("ul.rows", page.entries.filter(({ about }) => isKnown(about)).map(drawEntry)),
-        page.next &&
-          h(
-            "div.buttons",
-            button("Show older tournaments", () => loadOlder(page), { look: ".small" }),
-          ),
-      ]),
-    );
+    (pages.problem || !!pages.reply?.[0].entries.length) &&
+    card("Tournaments", pages.draw(drawEntries));
 }
 
 /** @param {P.OwnTournament} entry */

@@ -10,6 +10,7 @@ import { h } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
 import { count, localTime } from "../ui/format.js";
 import { listen, request, unsubscribe, whileOnline } from "../wire/connection.js";
+import { keepFresh, outdate } from "../wire/fresh.js";
 
 export const FORMATS = { swiss: "Swiss", "round-robin": "Round robin", race: "Race" };
 /**
@@ -57,21 +58,17 @@ let history = new Expected();
 /** @param {AbortSignal} signal */
 function followTournaments(signal) {
   listed = new Expected();
-  history = new Expected();
-  const readOwn = () => history.expect(request("tournament_history", {}, signal));
+  history = keepFresh(() => request("tournament_history", {}, signal), signal);
 
   /** One of your own that leaves the list has probably ended. @param {P.TournamentsChanged} now */
   function listChanged(now) {
     const gone = new Set(listed.reply?.tournaments.map(({ tournament }) => tournament));
     for (const { tournament } of now.tournaments) gone.delete(tournament);
     listed.reply = now;
-    if (history.reply?.entries.some(({ about }) => gone.has(about.tournament))) void readOwn();
+    if (history.reply?.entries.some(({ about }) => gone.has(about.tournament))) outdate();
   }
 
-  whileOnline(() => {
-    void listed.expect(request("tournaments", { follow: true }, signal));
-    void readOwn();
-  }, signal);
+  whileOnline(() => listed.expect(request("tournaments", { follow: true }, signal)), signal);
   listen("tournaments", listChanged, signal);
   signal.addEventListener("abort", () => unsubscribe({ type: "unfollow_tournaments" }));
 }

@@ -13,7 +13,7 @@ import { keepToken, knownTokens, storedTokens } from "./token.js";
 /**
  * @typedef {"connecting" | "online" | "offline" | "restarting" | "crowded" | "wrong address" | "signed out" | "banned"} State
  * @typedef {Exclude<P.ServerMessage, { type: "ok" | "error" }>} Push
- * @typedef {{ [Each in Push as Each["type"]]: Each } & { welcome: P.Welcome }} News
+ * @typedef {{ [Each in Push as Each["type"]]: Each } & { welcome: P.Welcome, "turned away": null }} News
  * @typedef {{ message: P.ClientMessage, settle(reply: P.Reply | P.Error): void }} Pending
  */
 
@@ -29,6 +29,8 @@ const MAX_PENDING = 100;
 const FIRST_RETRY_MS = 250;
 // A restarted server waits 15 s for its players, so a retry must come well within that.
 const LAST_RETRY_MS = 4000;
+// Nothing tells a page that a ban has been lifted.
+const BANNED_RETRY_MS = 20_000;
 
 export const connection = {
   state: /** @type {State} */ ("connecting"),
@@ -130,6 +132,8 @@ export function wake() {
   retryMs = FIRST_RETRY_MS;
   if (connection.state === "online") {
     socket?.probeAfterSleep();
+  } else if (connection.state === "banned") {
+    connect();
   } else if (!turnedAway()) {
     // An attempt that began before the sleep may never end.
     hangUp();
@@ -211,11 +215,13 @@ function closed(code, reason) {
   socket = null;
   connection.state = stateAfter(code);
   connection.reason = reason;
-  if (!turnedAway()) {
+  if (connection.state === "banned") retryMs = BANNED_RETRY_MS;
+  if (connection.state !== "signed out") {
     // The spread keeps a restarted server from meeting all of its players in one instant.
     retryTimer = setTimeout(connect, retryMs * (1 + Math.random() / 4));
     retryMs = Math.min(2 * retryMs, LAST_RETRY_MS);
   }
+  if (turnedAway()) news.dispatchEvent(new CustomEvent("turned away"));
   redraw();
 }
 

@@ -158,6 +158,7 @@ async function rejoin(welcome) {
 export function followRooms() {
   listen("update", receive);
   listen("welcome", rejoin);
+  listen("turned away", () => rooms.clear());
 }
 
 /**

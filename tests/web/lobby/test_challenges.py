@@ -14,12 +14,13 @@ def test_challenges_are_sent_declined_withdrawn_and_accepted(quiet, visit, dial)
     ann.button("Send the challenge").click()
     ann.sees(MARKUP, ".seats")
     bo.ok("decline", room=push(bo, "challenged")["room"])
-    ann.sees("The challenge was declined.", "main")
+    ann.sees(f"{MARKUP}\u2069 declined", "main")
 
     ann.go("help")
     withdrawn = bo.ok("challenge", player=me.id, game=KING)["room"]
     ann.sees(f"{MARKUP} challenges you: Pattern King", ".banners")
     bo.ok("resign", room=withdrawn)
+    ann.button("Dismiss the news").tap()
     expect(ann.find(".banner")).to_have_count(0)
     room = bo.ok("challenge", player=me.id, game=KING)["room"]
     ann.page.reload()

@@ -54,7 +54,7 @@ def test_a_lone_visitor_plays_the_ai_is_asked_and_keeps_that_game(quiet, visit, 
     ann.go().sees("Normal AI", '[aria-label="Your unfinished games"]')
 
     bo.ok("resign", room=match)
-    ann.sees("You win", '[aria-label="Just ended"]')
+    ann.sees("You win", ".notices")
     ann.sees("You win", '[aria-label="Recent results"]')
     unfinished = ann.find('[aria-label="Your unfinished games"] a')
     expect(unfinished).to_have_attribute("href", f"#/room/{saved}")
@@ -67,7 +67,7 @@ def test_home_shows_who_waits_and_a_search_ends_on_every_device(quiet, visit, di
     other.sees("2 people online", ".online-count")
     other.sees("1 person waiting", '[aria-label="Open rooms"]')
     ann.ok("unqueue")
-    laptop.sees("cancelled on another device")
+    laptop.sees("You are not looking for an opponent")
     other.sees("Nobody else is waiting")
     ann.ok("queue", game=KING)
     laptop.go("help").sees("Looking for an opponent", ".banners")

@@ -28,7 +28,7 @@ def test_a_rematch_is_on_offer_only_while_it_stands(server, visit, dial):
     ann.button("Rematch").tap()
     ann.sees("Rematch offered")
     ann.page.reload()
-    ann.sees("1 reserved seat")
+    ann.sees(bob.welcome["player"]["name"], ".seats .open")
     ann.go(f"room/{room}").sees("You are waiting for a rematch", ".result")
     offer = bob.ok("rematch", room=room)["room"]
     ann.sees("The rematch has begun", ".result")

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 
 from playwright.sync_api import expect
 
@@ -99,13 +98,11 @@ def test_a_race_that_nobody_finishes_is_told_truly_on_a_phone(visit, dial, slow_
     ann.sees("Be there within", ".own-part")
 
     own.ok("start_tournament", tournament=race)
-    ann.sees("Your tournament game has begun", ".notices")
-    assert not re.search("forfeit|turn", ann.find(".notices").inner_text()), "a racer may idle"
+    ann.sees("Race", ".caption")
     assert ann.find(".racers .flag:visible").count() == 0
     for racer in racers:
         racer.ok("resign", room=ann.room)
     expect(ann.find(".places .flag:visible")).to_have_count(len(rivals))
-    assert "has begun" not in ann.find(".notices").inner_text()
     assert len({row.bounding_box()["height"] for row in ann.find(".places li").all()}) == 1
     ann.link("Back to the tournament").click()
     ann.sees("You did not finish.")

@@ -3,15 +3,15 @@
 
 import "./moderation/index.js";
 import { BOARD_SCREENS, onDemand } from "./registry/on-demand.js";
-import "./lobby/challenges.js";
-import "./lobby/own-games.js";
+import "./agenda/arrivals.js";
+import "./agenda/prompts.js";
+import "./agenda/lists.js";
 import "./account/offer.js";
 import "./site/announcement.js";
 import "./screens/home.js";
 import "./screens/quickstart.js";
 import "./rankings/page.js";
 import "./site/welcome.js";
-import "./tournaments/arrivals.js";
 import "./tournaments/list.js";
 
 onDemand(["me"], () => import("./account/card.js"));

@@ -4,7 +4,7 @@
 /** @import * as P from "../protocol.js" */
 /** @import { OpenSection } from "../registry/sections.js" */
 /** @import { Child } from "../ui/dom.js" */
-import { isSaved } from "../registry/catalogue.js";
+import { agenda } from "../agenda/store.js";
 import { addSection } from "../registry/sections.js";
 import { button, card } from "../ui/controls.js";
 import { h, redraw } from "../ui/dom.js";
@@ -15,9 +15,13 @@ import { spareTokens } from "../wire/token.js";
 const SNOOZE_MS = 30 * 86_400_000;
 
 /** @param {P.ProfilePage} profile */
-function atStake({ ratings, streak, rooms }) {
+function atStake({ ratings, streak }) {
   if (ratings.some(({ games }) => games > 0)) return "rating";
-  return streak > 0 ? "streak" : rooms.some(isSaved) ? "saved game" : "";
+  return streak > 0
+    ? "streak"
+    : agenda.games.some(({ timed, status }) => !timed && status === "playing")
+      ? "saved game"
+      : "";
 }
 
 /** @type {OpenSection} */

@@ -41,6 +41,7 @@ addGame({
       about: "Today’s board, the same for all",
       seats: 1,
       noSpectators: true,
+      ranked: true,
       givingUp:
         "You will see every match. If this is your first attempt today, it is the one that counts.",
       neverPauses: true,

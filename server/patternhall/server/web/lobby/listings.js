@@ -1,10 +1,8 @@
 // Lists of rooms, and following the lobby's.
 
 /** @import * as P from "../protocol.js" */
-/** @import { OpenSection } from "../registry/sections.js" */
 import { isKnown, optionWords, roomName } from "../registry/catalogue.js";
 import { to } from "../registry/routes.js";
-import { card } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
 import { count } from "../ui/format.js";
@@ -25,26 +23,14 @@ export function followLobby(filter, signal) {
 /**
  * @param {P.Listing[]} rooms
  * @param {string} none what to say if there are none
- * @param {boolean} [live] they come from the lobby, which knows who is connected
  */
-export function drawListings(rooms, none, live = true) {
+export function drawListings(rooms, none) {
   const known = rooms.filter(isKnown);
-  return known.length
-    ? h(
-        "ul.rows",
-        known.map((room) => drawListing(room, live)),
-      )
-    : h("p.empty", none);
+  return known.length ? h("ul.rows", known.map(drawListing)) : h("p.empty", none);
 }
 
-/** @type {OpenSection} */
-export const openOwnRooms = (_signal, profile) => () => {
-  const rooms = profile.reply?.rooms ?? [];
-  return rooms.length > 0 && card("Your unfinished games", drawListings(rooms, "", false));
-};
-
-/** @param {P.Listing} listing @param {boolean} live */
-function drawListing(listing, live) {
+/** @param {P.Listing} listing */
+function drawListing(listing) {
   const seated = listing.seats.filter((seat) => seat !== null);
   const open = listing.seats.length - seated.length;
   const ours = seated.some(({ id }) => id === connection.player?.id);
@@ -57,7 +43,7 @@ function drawListing(listing, live) {
       `a.${listing.game}`,
       { href: to(route, listing.room) },
       h("span.emblem"),
-      h("div", drawSeated(seated, live), h("small", facts.filter(Boolean).join(" · "))),
+      h("div", drawSeated(seated, true), h("small", facts.filter(Boolean).join(" · "))),
       h("span.button.small", verb),
     ),
   );

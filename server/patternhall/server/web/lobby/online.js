@@ -1,6 +1,7 @@
 // Signs of life: who is online and waiting, who can be challenged, and recent results.
 
 /** @import * as P from "../protocol.js" */
+import { agenda } from "../agenda/store.js";
 import { verdict } from "../game/verdict.js";
 import { GAMES, isKnown, roomName } from "../registry/catalogue.js";
 import { to } from "../registry/routes.js";
@@ -13,7 +14,6 @@ import { nameTag } from "../ui/names.js";
 import { addStylesheet } from "../ui/stylesheets.js";
 import { connection, listen, request, unsubscribe, whileOnline } from "../wire/connection.js";
 import { drawSeated } from "./listings.js";
-import { search } from "./search.js";
 
 /** @typedef {Omit<P.OnlineChanged, "type">} Page */
 
@@ -43,7 +43,7 @@ const people = (amount) => `${amount} ${amount === 1 ? "person" : "people"}`;
 export function waitingFor(game) {
   const page = online.reply;
   if (!page) return "";
-  const others = page.queued[game] - page.queued_bots[game] - Number(search.place?.game === game);
+  const others = page.queued[game] - page.queued_bots[game] - Number(agenda.search?.game === game);
   const bots = page.mixed_bots[game];
   return [others > 0 && people(others), bots > 0 && count(bots, "bot")]
     .filter(Boolean)

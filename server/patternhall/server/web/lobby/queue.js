@@ -2,38 +2,59 @@
 
 /** @import * as P from "../protocol.js" */
 /** @import { Screen } from "../registry/routes.js" */
+import { isAiDuel } from "../agenda/games.js";
+import { askFirst, cancelSearch, currentSearch, seek } from "../agenda/search.js";
+import { mayStartClock } from "../agenda/second-clock.js";
+import { agenda, agendaKnown, leftOf, sinceToldMs } from "../agenda/store.js";
 import { GAMES, MODES } from "../registry/catalogue.js";
 import { addScreen, redirect, to } from "../registry/routes.js";
-import { button, toggle } from "../ui/controls.js";
-import { h } from "../ui/dom.js";
+import { busy, button, toggle } from "../ui/controls.js";
+import { h, redraw } from "../ui/dom.js";
 import { count, stopwatch, wait } from "../ui/format.js";
 import { openMissing } from "../ui/problem.js";
 import { addStylesheet } from "../ui/stylesheets.js";
 import { followOnline, online, othersOnline } from "./online.js";
-import { cancelSearch, search, seek, sinceToldMs } from "./search.js";
 
-/** @param {AbortSignal} signal @param {string} [game] @returns {Screen} */
-function openQueue(signal, game = "") {
-  if (!Object.hasOwn(GAMES, game)) return openMissing();
-  const { name, matchMode, modes } = GAMES[game];
-  const solo = Object.keys(modes).find((mode) => MODES[mode].seats === 1);
-  const earlier = search.place ?? search.wanted;
-  let mixed = earlier?.game === game && !!earlier.mixed;
+/** Marks a step in the browser's history, so that Back or a reload onto it starts no new search. */
+const ASKED = "asked for a match";
+
+/** @param {AbortSignal} signal @param {string} [wanted] @returns {Screen} */
+function openQueue(signal, wanted = "") {
+  if (!Object.hasOwn(GAMES, wanted)) return openMissing();
+  let ready = false;
+
+  async function begin() {
+    if (!(await mayStartClock("player")) || signal.aborted) return;
+    const earlier = currentSearch();
+    seek({ game: wanted, mixed: earlier?.game === wanted && earlier.mixed, ask: false });
+  }
+
+  async function opened() {
+    await agendaKnown;
+    if (signal.aborted) return;
+    const returned = history.state === ASKED;
+    history.replaceState(ASKED, "");
+    if (returned) askFirst(false);
+    else await begin();
+    ready = true;
+    redraw();
+  }
 
   followOnline(signal);
-  seek(game, mixed, false);
-  signal.addEventListener("abort", () => search.wanted && seek(game, mixed, true));
-
-  /** @param {boolean} on */
-  const setMixed = (on) => seek(game, (mixed = on), false);
+  void opened();
+  signal.addEventListener("abort", () => askFirst());
 
   function cancel() {
-    cancelSearch();
+    void cancelSearch();
     redirect(to());
   }
 
-  function drawSearch() {
-    const { place } = search;
+  /** @param {{ game: string, mixed: boolean }} search as it stands, whichever device changed it */
+  function drawSearch({ game, mixed }) {
+    const { name, matchMode, modes } = GAMES[game];
+    const solo = Object.keys(modes).find((mode) => MODES[mode].seats === 1);
+    const place = agenda.search;
+    const setMixed = (/** @type {boolean} */ on) => seek({ game, mixed: on, ask: false });
     const bots = online.reply?.mixed_bots[game] ?? 0;
     return [
       h("span.radar"),
@@ -41,6 +62,7 @@ function openQueue(signal, game = "") {
       h("p", `${name}, rated. The search starts near your rating, and widens as you wait.`),
       h("p.clock", { role: "timer" }, stopwatch(place ? place.waited_ms + sinceToldMs() : 0)),
       place && drawDelay(place),
+      agenda.games.some(isAiDuel) && h("p", "A match gives up your game against the AI."),
       h("p.company", { role: "status" }, online.reply && company(online.reply, game, !!place)),
       bots > 0 || mixed
         ? toggle(`Also accept a bot, unrated (${bots || "none"} waiting)`, mixed, setMixed)
@@ -56,24 +78,24 @@ function openQueue(signal, game = "") {
   }
 
   const drawEnded = () => [
-    h("h1", "No quick match"),
-    h("p", { role: "alert" }, search.ending),
-    h(
-      "div.buttons",
-      button("Search again", () => setMixed(mixed), { look: ".primary" }),
-      button("Home", to()),
-    ),
+    h("h1", "Quick match"),
+    h("p", { role: "status" }, "You are not looking for an opponent just now."),
+    h("div.buttons", button("Search", begin, { look: ".primary" }), button("Home", to())),
   ];
 
   return {
     title: () => "Quick match",
-    draw: () => h("div.lone.queue", search.ending ? drawEnded() : drawSearch()),
+    draw() {
+      const search = currentSearch();
+      if (search && GAMES[search.game]) return h("div.lone.queue", drawSearch(search));
+      return ready ? h("div.lone.queue", drawEnded()) : busy("Loading…");
+    },
   };
 }
 
-/** @param {P.Queued} place */
+/** @param {P.AgendaSearch} place */
 function drawDelay({ aborts, delay_ms }) {
-  const leftMs = delay_ms - sinceToldMs();
+  const leftMs = leftOf(delay_ms);
   return (
     leftMs > 0 &&
     h(

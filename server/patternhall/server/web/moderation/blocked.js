@@ -9,12 +9,7 @@ import { blockButton, blockedPlayers } from "./actions.js";
 
 function drawBlocked() {
   const rows = blockedPlayers().map((player) =>
-    h(
-      "li.setting",
-      { key: player.id },
-      nameTag({ bot: false, ...player }),
-      blockButton(player, ".small"),
-    ),
+    h("li.setting", { key: player.id }, nameTag(player), blockButton(player, ".small")),
   );
   return rows.length > 0 && card("Blocked players", h("ul.entries", rows));
 }

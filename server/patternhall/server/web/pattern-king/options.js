@@ -3,11 +3,16 @@
 /** @import * as P from "../protocol.js" */
 /** @import { OptionsForm } from "../registry/catalogue.js" */
 import { choice } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
 
-const PUBLIC_TURN_SECONDS = 60;
+const TURN_SECONDS = 60;
+/** @type {[boolean, string][]} */
+const PACES = [
+  [true, "Live"],
+  [false, "At your own pace"],
+];
 /** @type {[number, string][]} */
 const CLOCKS = [
-  [0, "None"],
   [20, "20 s"],
   [60, "1 min"],
   [180, "3 min"],
@@ -20,25 +25,19 @@ const CENTERS = [
 ];
 
 /** @returns {OptionsForm} */
-export function openDuelOptions() {
+export function openDuelOptions(live = false) {
   let center = "deck";
-  let seconds = 0;
-  /**
-   * The length of a turn. A stranger must not be able to stall a game for ever (K14).
-   * @param {boolean} listed
-   */
-  const turnSeconds = (listed) => seconds || (listed ? PUBLIC_TURN_SECONDS : 0);
+  let seconds = TURN_SECONDS;
 
+  // A listed game is always live: a stranger must not be able to stall it for ever (K14).
   return {
-    options: (listed) => ({ center, turn_seconds: turnSeconds(listed) || undefined }),
+    options: (listed) => ({ center, turn_seconds: live || listed ? seconds : undefined }),
     draw: (listed) => [
       choice("Centre tile", CENTERS, center, (chosen) => (center = chosen)),
-      choice(
-        "Time for a turn",
-        CLOCKS.slice(listed ? 1 : 0),
-        turnSeconds(listed),
-        (chosen) => (seconds = chosen),
-      ),
+      !listed && choice("Pace", PACES, live, (chosen) => (live = chosen)),
+      live || listed
+        ? choice("Time for a turn", CLOCKS, seconds, (chosen) => (seconds = chosen))
+        : h("p.aside.under", "There is no clock. Move when it suits you, even days apart."),
     ],
   };
 }

@@ -8,7 +8,8 @@ export function latestMove({ mode, view }) {
   // Turns alternate, from the draft into placing (K10).
   const seat = 1 - view.turn;
   const move = view.last ? placement(view, view.last) : pick(view, seat);
-  return view.timeouts[seat] ? [{ type: "timed_out", seat }, ...move] : move;
+  const in_a_row = view.timeouts[seat];
+  return in_a_row ? [{ type: "timed_out", seat, in_a_row }, ...move] : move;
 }
 
 /** @param {P.KingView} view @param {number} seat @returns {P.KingEvent[]} */

@@ -16,7 +16,7 @@
  * @property {{ label: string, href: string }} firstGame where its help sends a beginner
  * @property {(room: Room<any>, signal: AbortSignal) => GameView} openView for play and replays
  * @property {(options: P.Listing["options"]) => string[]} [optionWords]
- * @property {(options: P.Listing["options"]) => boolean} [isUntimed] it waits for its players
+ * @property {(options: Record<string, unknown>) => boolean} [isUntimed] it waits for its players
  * @property {{ label: string, screen: string }[]} [rankings] tabs beside the leaderboards
  * @property {(profile: P.ProfilePage) => Child} [drawStats] beside the ratings on your page
  * @property {() => Child} [drawSettings]
@@ -30,13 +30,14 @@
  * @property {number} seats the most that it has
  * @property {boolean} [takesTurns] a prompt means that an opponent is waiting
  * @property {boolean} [noSpectators]
+ * @property {boolean} [ranked] a day's first attempt counts, so no other game should interrupt it
  * @property {boolean} [neverPauses] an outage counts towards its time
  * @property {string} [givingUp] what giving up means; without it there is no such button
  * @property {(game: Seating, result: P.Result) => Verdict} [verdict] unless it is a duel's
  * @property {(game: P.PastGame) => string} [outcome] for the history, unless winning says it all
  * @property {(steps: any[], ending: P.Update) => P.ReplayStep[]} [reveal] a replay without secrets
  * @property {(profile: P.ProfilePage) => Child} [drawBadge] beside its name on the home page
- * @property {() => OptionsForm} [openOptions] its part of the form for a room
+ * @property {(live?: boolean) => OptionsForm} [openOptions] its part of the form for a room
  * @property {(ending: P.Update, signal: AbortSignal) => ResultPart} [openResult] for a player
  * @property {(ending: P.Update) => boolean} [hasReview]
  * @property {(ending: P.Update, steps: any[], jump: (step: number) => void, signal: AbortSignal) => Review} [openReview]
@@ -97,10 +98,8 @@ export function roomName(room) {
     : `${room.game} · ${room.mode}`;
 }
 
-/** Whether a game waits for as long as its players like (R3). @param {Summary} room */
-export function isSaved({ game, options, status }) {
-  return status === "playing" && (GAMES[game]?.isUntimed?.(options) ?? false);
-}
+/** Whether a room's game has a clock. @param {{ game: string, options: Record<string, unknown> }} room */
+export const isTimed = ({ game, options }) => !GAMES[game]?.isUntimed?.(options);
 
 /** @param {Pick<Summary, "game" | "options">} room */
 export const optionWords = ({ game, options }) => GAMES[game]?.optionWords?.(options) ?? [];

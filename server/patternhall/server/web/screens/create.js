@@ -2,7 +2,8 @@
 
 /** @import { OptionsForm } from "../registry/catalogue.js" */
 /** @import { Screen } from "../registry/routes.js" */
-import { GAMES, LEVELS, MODES, allGames, gameChoices } from "../registry/catalogue.js";
+import { mayStartClock } from "../agenda/second-clock.js";
+import { GAMES, LEVELS, MODES, allGames, gameChoices, isTimed } from "../registry/catalogue.js";
 import { addScreen, redirect, to } from "../registry/routes.js";
 import { choice, toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
@@ -41,11 +42,11 @@ function openCreate(signal, game = "") {
     const { mode, rival, listed } = form;
     const seats = ["me", ...Array(Math.min(form.seats, MODES[mode].seats) - 1).fill(rival)];
     const options = optionsForm?.options(listed) ?? {};
+    const room = { game: MODES[mode].game, mode, seats, options, public: listed };
     sending = true;
-    await createRoom({ game: MODES[mode].game, mode, seats, options, public: listed }, signal).then(
-      (room) => redirect(to("room", room)),
-      report,
-    );
+    // A room with open seats waits for as long as its maker is busy.
+    if (rival === "open" || !isTimed(room) || (await mayStartClock("alone")))
+      await createRoom(room, signal).then((code) => redirect(to("room", code)), report);
     sending = false;
   }
 

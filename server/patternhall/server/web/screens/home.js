@@ -5,6 +5,7 @@
 /** @import { Screen } from "../registry/routes.js" */
 /** @import { OpenSection } from "../registry/sections.js" */
 /** @import { Child } from "../ui/dom.js" */
+import { agenda } from "../agenda/store.js";
 import { drawListings, followLobby } from "../lobby/listings.js";
 import { drawQueues, waitingFor } from "../lobby/online.js";
 import { LEVELS, MODES, allGames } from "../registry/catalogue.js";
@@ -35,11 +36,11 @@ const openGames = (_signal, profile) => () =>
 
 /** @type {OpenSection} */
 function openPublicRooms(signal) {
-  const lobby = followLobby(() => ({}), signal);
+  const lobby = followLobby(() => ({ each: SHOWN_ROOMS }), signal);
   /** @param {string} status @param {string} none @param {Child[]} [queues] */
   const drawRooms = (status, none, queues = []) =>
     lobby.page.draw((page) => {
-      const rooms = page.rooms.filter((room) => room.status === status).slice(0, SHOWN_ROOMS);
+      const rooms = page.rooms.filter((room) => room.status === status);
       return [
         queues.length > 0 && h("ul.rows", { key: "queues" }, queues),
         (rooms.length > 0 || !queues.length) && drawListings(rooms, none),
@@ -103,7 +104,7 @@ function drawMode(mode, profile) {
       { href: to("play", mode, ...against), "aria-label": `${name}: ${meaning}` },
       label,
     );
-  const verb = profile?.rooms.some((room) => room.mode === mode) ? "Resume" : "Play";
+  const verb = agenda.games.some((game) => game.mode === mode) ? "Resume" : "Play";
   return h(
     "li",
     h("div", h("strong", name, profile && drawBadge?.(profile)), h("small", about)),

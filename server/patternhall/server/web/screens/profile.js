@@ -4,7 +4,6 @@
 /** @import { Screen } from "../registry/routes.js" */
 /** @import { OpenSection } from "../registry/sections.js" */
 import { outcome } from "../game/verdict.js";
-import { openOwnRooms } from "../lobby/listings.js";
 import { allGames, isKnown, roomName } from "../registry/catalogue.js";
 import { addScreen, to } from "../registry/routes.js";
 import { addSection, openSections } from "../registry/sections.js";
@@ -114,5 +113,4 @@ function drawRivals(rivals) {
 
 addScreen("me", openProfile);
 addSection("profile", 10, (_signal, profile) => () => profile.draw(drawRatings));
-addSection("profile", 20, openOwnRooms);
 addSection("profile", 30, openHistory);

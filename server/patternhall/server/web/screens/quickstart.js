@@ -1,19 +1,22 @@
 // `#/play/MODE/LEVEL`: straight into a game. A solo game that is unfinished is resumed (K21).
 
 /** @import { Screen } from "../registry/routes.js" */
-import { MODES } from "../registry/catalogue.js";
+import { mayStartClock, mayStartRanked } from "../agenda/second-clock.js";
+import { agenda, renewAgenda } from "../agenda/store.js";
+import { MODES, isTimed } from "../registry/catalogue.js";
 import { addScreen, redirect, to } from "../registry/routes.js";
 import { busy } from "../ui/controls.js";
 import { Expected } from "../ui/expected.js";
 import { drawProblem, openMissing } from "../ui/problem.js";
-import { request } from "../wire/connection.js";
 import { createRoom } from "../wire/rooms.js";
 
 /** @param {AbortSignal} signal @param {string} [mode] @param {string} [level] @returns {Screen} */
 function openQuickstart(signal, mode = "", level = "") {
   if (!Object.hasOwn(MODES, mode)) return openMissing();
   const started = new Expected(
-    findRoom(mode, level, signal).then((room) => redirect(to("room", room))),
+    findRoom(mode, level, signal).then(
+      (room) => signal.aborted || redirect(room ? to("room", room) : to()),
+    ),
   );
   return {
     title: () => MODES[mode].name,
@@ -22,15 +25,22 @@ function openQuickstart(signal, mode = "", level = "") {
   };
 }
 
-/** @param {string} mode @param {string} level @param {AbortSignal} signal */
+/**
+ * Gives the room's code, or null if the player thinks better of it.
+ * @param {string} mode @param {string} level @param {AbortSignal} signal
+ */
 async function findRoom(mode, level, signal) {
-  const { game, seats } = MODES[mode];
-  if (seats > 1) {
-    const others = level ? [`ai:${level}`] : Array(seats - 1).fill("open");
-    return createRoom({ game, mode, seats: ["me", ...others] }, signal);
+  const { game, seats, ranked } = MODES[mode];
+  if (seats > 1 && !level)
+    return createRoom({ game, mode, seats: ["me", ...Array(seats - 1).fill("open")] }, signal);
+  if (seats === 1) {
+    await renewAgenda(signal);
+    const unfinished = agenda.games.find((it) => it.mode === mode);
+    if (unfinished) return unfinished.room;
   }
-  const { rooms } = await request("profile", {}, signal);
-  return rooms.find((room) => room.mode === mode)?.room ?? createRoom({ game, mode }, signal);
+  if (isTimed({ game, options: {} }) && !(await mayStartClock("alone"))) return null;
+  if (ranked && !(await mayStartRanked(signal))) return null;
+  return createRoom({ game, mode, seats: seats > 1 ? ["me", `ai:${level}`] : ["me"] }, signal);
 }
 
 addScreen("play", openQuickstart);

@@ -2,6 +2,9 @@
 
 /** @import * as P from "../protocol.js" */
 /** @import { Room } from "../wire/room.js" */
+import { dismiss, newsOf } from "../agenda/news.js";
+import { mayStartClock } from "../agenda/second-clock.js";
+import { isTimed } from "../registry/catalogue.js";
 import { go, to } from "../registry/routes.js";
 import { button } from "../ui/controls.js";
 import { report } from "../ui/notices.js";
@@ -29,6 +32,7 @@ export function openRematch(room, signal) {
     following = new AbortController();
     code = newest;
     peek(code, followNewest, following.signal);
+    following.signal.addEventListener("abort", () => newsOf(newest).forEach(dismiss));
   }
   room.watch(followNewest, signal);
   followNewest();
@@ -38,11 +42,14 @@ export function openRematch(room, signal) {
     return seat !== null && seats.length === 2 && seats[1 - seat]?.deleted;
   }
 
-  const ask = () =>
-    request("rematch", { room: room.update.room }, signal).then(
+  async function ask() {
+    const withPlayer = room.update.seats.filter((seat) => !seat?.level).length > 1;
+    if (isTimed(room.update) && !(await mayStartClock(withPlayer ? "player" : "alone"))) return;
+    await request("rematch", { room: room.update.room }, signal).then(
       (next) => go(to("room", next.room)),
       report,
     );
+  }
 
   return {
     note() {

@@ -3,6 +3,7 @@
 /** @import * as P from "../protocol.js" */
 /** @import { ResultPart } from "../registry/catalogue.js" */
 /** @import { Room } from "../wire/room.js" */
+import { drawNextGame } from "../agenda/next-game.js";
 import { verdict } from "../game/verdict.js";
 import { MODES } from "../registry/catalogue.js";
 import { to } from "../registry/routes.js";
@@ -80,6 +81,7 @@ export function openResult(room, signal) {
       h(
         "div.buttons",
         drawNext(),
+        drawNextGame(room.update, ""),
         button("Replay", to("replay", code)),
         MODES[mode].hasReview?.(room.update) && button("Review", to("review", code)),
         !part && shareButton(room.update),

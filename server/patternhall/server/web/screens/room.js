@@ -4,10 +4,14 @@
 /** @import { GameView } from "../registry/catalogue.js" */
 /** @import { Screen } from "../registry/routes.js" */
 /** @import { Room } from "../wire/room.js" */
+import { gameIn } from "../agenda/games.js";
+import { dismiss, newsOf, newsWords } from "../agenda/news.js";
+import { drawNextGame, goToNextGame } from "../agenda/next-game.js";
+import { gameAtRisk, takeSeat } from "../agenda/second-clock.js";
+import { agendaKnown } from "../agenda/store.js";
 import { announceWarnings } from "../game/warnings.js";
-import { howChallengeEnded } from "../lobby/challenges.js";
 import { drawCourtesies } from "../lobby/phrases.js";
-import { GAMES, MODES, isKnown, optionWords, roomName } from "../registry/catalogue.js";
+import { GAMES, MODES, isKnown, isTimed, optionWords, roomName } from "../registry/catalogue.js";
 import { addScreen, redirect, to } from "../registry/routes.js";
 import { busy, button } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
@@ -17,19 +21,21 @@ import { longDay } from "../ui/format.js";
 import { report } from "../ui/notices.js";
 import { drawProblem } from "../ui/problem.js";
 import { share } from "../ui/share.js";
+import { play } from "../ui/sound.js";
 import { guardTaps } from "../ui/taps.js";
-import { connection, request } from "../wire/connection.js";
+import { connection, listen, request } from "../wire/connection.js";
 import { Refusal } from "../wire/refusal.js";
-import { roomOf, visit } from "../wire/rooms.js";
+import { normalised, roomOf, updateOf, visit } from "../wire/rooms.js";
 import { linkTo } from "../wire/site.js";
 import { openResult, recordButton } from "./result.js";
-import { drawWaiting } from "./waiting.js";
+import { drawWaiting, hasSeatForUs } from "./waiting.js";
 
 const TICK_MS = 250;
 
 /** @param {AbortSignal} signal @param {"join" | "watch"} how @returns {Screen} */
-function openRoom(signal, how, code = "") {
-  const entered = new Expected(visit(how, code, signal).catch(tryTournament));
+function openRoom(signal, how, typed = "") {
+  const code = normalised(typed);
+  const entered = new Expected(enter().catch(tryTournament));
   /** @type {{ room: Room, game: GameView, drawResult: ReturnType<typeof openResult> } | null} */
   let opened = null;
   let seen = false;
@@ -38,9 +44,27 @@ function openRoom(signal, how, code = "") {
     () => typeof roomOf(code)?.clockMs() === "number" && redraw(),
     TICK_MS,
   );
-  signal.addEventListener("abort", () => clearInterval(ticker));
+  signal.addEventListener("abort", () => {
+    clearInterval(ticker);
+    // This screen has told it.
+    if (seen) newsOf(code).forEach(dismiss);
+  });
 
-  guardTaps(() => `${roomOf(code)?.update.view?.phase}`, signal);
+  soundTurns(code, signal);
+  guardTaps(() => {
+    const update = roomOf(code)?.update;
+    return `${update?.view?.phase} ${!!(update && drawNextGame(update))}`;
+  }, signal);
+
+  /** Looks at the room first, if taking a seat in it might start a second clock. */
+  async function enter() {
+    if (how === "join") await agendaKnown;
+    if (signal.aborted) return;
+    const careful = how === "join" && !gameIn(code) && gameAtRisk("player");
+    await visit(careful ? "watch" : how, code, signal);
+    const update = careful && (await updateOf(code, signal));
+    if (update && hasSeatForUs(update)) await takeSeat(code, isTimed(update));
+  }
 
   /** A tournament's code looks like a room's, and goes into the same box. @param {unknown} error */
   async function tryTournament(error) {
@@ -71,8 +95,8 @@ function openRoom(signal, how, code = "") {
     if (!isKnown(update))
       return drawProblem("Another game", "This page cannot draw the game that is played here.");
     if (update.status === "waiting") return drawWaiting(update, signal);
-    if (!update.view && update.challenge)
-      return drawProblem("No game", howChallengeEnded(update.room));
+    if (!update.view && (update.challenge || newsOf(code).length))
+      return drawProblem("No game", newsOf(code).map(newsWords)[0] || "This offer has ended.");
     if (!update.view)
       return drawProblem("The room is closed", "It was closed before its game began.");
     if (opened?.room !== room) {
@@ -87,7 +111,7 @@ function openRoom(signal, how, code = "") {
       h("h1.unseen", roomName(update)),
       opened.game.draw({
         result: opened.drawResult(),
-        stepper: drawWatching(update),
+        stepper: drawWatching(update) || drawOnward(update),
         tools: drawTools(room, signal),
       }),
       drawCaption(update),
@@ -97,12 +121,39 @@ function openRoom(signal, how, code = "") {
   return {
     wide: true,
     draw,
-    key: (event) => opened?.game.key(event),
+    key(event) {
+      if (opened && event.key.toUpperCase() === "N") goToNextGame(opened.room.update);
+      opened?.game.key(event);
+    },
     title() {
       const update = roomOf(code)?.update;
       return update && isKnown(update) ? MODES[update.mode].name : "Room";
     },
   };
+}
+
+/** Puts the next slow game where the buttons of the move just made were. @param {P.Update} update */
+function drawOnward(update) {
+  const next = update.status === "playing" && drawNextGame(update);
+  return next && h("div.controls", next);
+}
+
+/**
+ * Sounds the start of a room's game, and each turn of ours in it.
+ * @param {string} code
+ * @param {AbortSignal} signal
+ */
+function soundTurns(code, signal) {
+  let before = roomOf(code)?.update;
+  /** @param {P.Update} update */
+  function changed(update) {
+    if (update.room !== code) return;
+    const began = before?.status === "waiting" && update.status === "playing";
+    const turned = before && !before.prompt && update.prompt && MODES[update.mode]?.takesTurns;
+    if (began || turned) play("turn");
+    before = update;
+  }
+  listen("update", changed, signal);
 }
 
 /** @param {Room} room @param {AbortSignal} signal */

@@ -1,18 +1,17 @@
-// What surrounds every screen: the header, the state of the connection, banners, and the
-// way back to a game that is going on elsewhere.
+// What surrounds every screen: the header, the state of the connection, and banners.
 
 /** @import { Screen } from "../registry/routes.js" */
+import { titleAlert } from "../agenda/attention.js";
 import { MODES } from "../registry/catalogue.js";
 import { here, to } from "../registry/routes.js";
 import { drawAdded } from "../registry/sections.js";
 import { button, iconButton, navLink } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { capital } from "../ui/format.js";
-import { icon } from "../ui/icons.js";
 import { drawNotices } from "../ui/notices.js";
 import { preferences, setPreference } from "../ui/preferences.js";
 import { connect, connection, turnedAway } from "../wire/connection.js";
-import { isOurTurn, roomOf, rooms, roomsElsewhere } from "../wire/rooms.js";
+import { roomOf, rooms } from "../wire/rooms.js";
 import { site } from "../wire/site.js";
 
 const ICON = import.meta.resolve("../icon.svg");
@@ -35,10 +34,7 @@ const isShutOut = () => turnedAway() && !OPEN_TO_ALL.includes(here()[0]);
 
 /** @param {Screen} screen */
 export function tabTitle(screen) {
-  const ours = [...rooms.values()].some(({ update }) => isOurTurn(update));
-  return [ours && "● Your turn", !isShutOut() && screen.title(), site.name]
-    .filter(Boolean)
-    .join(" · ");
+  return [titleAlert(), !isShutOut() && screen.title(), site.name].filter(Boolean).join(" · ");
 }
 
 /**
@@ -59,12 +55,7 @@ export function drawShell(screen, visit) {
       drawNavigation(),
       h("div.trouble", { role: "alert" }, drawTrouble()),
     ),
-    h(
-      "aside.banners",
-      { "aria-label": "News", "aria-live": "polite" },
-      drawAdded("banners"),
-      drawReminder(screen),
-    ),
+    h("aside.banners", { "aria-label": "News", "aria-live": "polite" }, drawAdded("banners")),
     h(
       "main",
       { key: visit, tabindex: -1, class: { wide: screen.wide && !isShutOut() } },
@@ -135,30 +126,5 @@ function drawTrouble() {
       state === "banned" && button("About", to("about"), { look: ".small" }),
       state === "signed out" && button("Continue", connect, { look: ".small" }),
     )
-  );
-}
-
-/**
- * Draws the way back to a game elsewhere. It shows only the most pressing, because it takes room
- * from the board.
- * @param {Screen} screen
- */
-function drawReminder(screen) {
-  const updates = roomsElsewhere().map((room) => room.update);
-  const update =
-    updates.find(isOurTurn) ??
-    updates.findLast(({ status }) => status === "playing" || !screen.wide);
-  if (!update) return null;
-  const urgent = isOurTurn(update);
-  const state = urgent
-    ? "Your turn"
-    : update.status === "waiting"
-      ? "Waiting for players"
-      : "Still running";
-  return h(
-    "a.banner",
-    { key: update.room, href: to("room", update.room), class: { urgent } },
-    h("p", h("strong", `${state}: `), MODES[update.mode]?.name ?? update.mode),
-    h("span.go", "Return", icon("next")),
   );
 }

@@ -1,14 +1,16 @@
 // A room before its game starts: the link to share, and who has come.
 
 /** @import * as P from "../protocol.js" */
+import { gameIn, offerIn } from "../agenda/games.js";
+import { mayStartClock, takeSeat } from "../agenda/second-clock.js";
+import { agenda, leftOf } from "../agenda/store.js";
 import { isAway } from "../game/frame.js";
-import { optionWords, roomName } from "../registry/catalogue.js";
+import { isTimed, optionWords, roomName } from "../registry/catalogue.js";
 import { redirect, to } from "../registry/routes.js";
 import { drawBesideSeat } from "../registry/sections.js";
 import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { Expected } from "../ui/expected.js";
-import { count } from "../ui/format.js";
+import { count, wait } from "../ui/format.js";
 import { nameTag } from "../ui/names.js";
 import { report } from "../ui/notices.js";
 import { share } from "../ui/share.js";
@@ -16,15 +18,24 @@ import { addStylesheet } from "../ui/stylesheets.js";
 import { connection, request } from "../wire/connection.js";
 import { linkTo } from "../wire/site.js";
 
-/** The player whom the challenge on the screen waits for. */
-let challenged = { id: "", page: /** @type {Expected<P.PublicProfilePage>} */ (new Expected()) };
+/** @param {P.Update} update */
+export function hasSeatForUs({ status, seat, seats, reserved }) {
+  const ours = reserved?.includes(connection.player?.id ?? "") ?? true;
+  return status === "waiting" && seat === null && seats.includes(null) && ours;
+}
 
-/** @param {string} id */
-function challengedName(id) {
-  if (challenged.id !== id)
-    challenged = { id, page: new Expected(request("public_profile", { player: id })) };
-  const player = challenged.page.reply?.player;
-  return player ? nameTag(player) : "Reserved seat";
+/** Says how long the room waits, and whether its maker must stay. @param {P.Update} update */
+function termsWords(update) {
+  const { room, creator } = update;
+  const expiresMs = (offerIn(room) ?? gameIn(room))?.expires_ms ?? null;
+  const lasts =
+    expiresMs === null ? "" : `This invitation lasts another ${wait(leftOf(expiresMs))}. `;
+  if (creator !== connection.player?.id) return lasts;
+  if (!isTimed(update)) return `${lasts}You need not wait here: the game starts without you.`;
+  if (agenda.games.some(({ busy }) => busy))
+    return `${lasts}It waits until your other game is over.`;
+  const stay = "You can go to any page of this site: the game opens by itself.";
+  return lasts ? lasts + stay : `${stay} If you close the site, the invitation lasts 10 minutes.`;
 }
 
 /** @param {P.Update} update @param {AbortSignal} signal */
@@ -35,7 +46,7 @@ export function drawWaiting(update, signal) {
   const seated = seats.filter(Boolean).length;
   const full = seated === seats.length;
   const { reserved, challenge } = update;
-  const seatForUs = !full && (reserved?.includes(connection.player?.id ?? "") ?? true);
+  const invited = offerIn(room)?.sent && offerIn(room)?.player;
   const offer = challenge ? `Challenge ${hosting ? "sent" : "offered"}` : "Rematch offered";
   const host = challenge ? "the challenger" : "the host";
   const awaited = full ? host : seats.length > 2 ? "racers" : "an opponent";
@@ -44,13 +55,20 @@ export function drawWaiting(update, signal) {
       () => redirect(to()),
       report,
     );
-  const facts = [roomName(update), ...optionWords(update), update.public ? "public" : "private"];
+  const start = async () =>
+    (await mayStartClock("player")) && request("start", { room }, signal).catch(report);
+  const facts = [
+    roomName(update),
+    !isTimed(update) && "at your own pace",
+    ...optionWords(update),
+    update.public ? "public" : "private",
+  ];
 
   return h(
     "div.narrow.waiting",
     h("h1", reserved && !full ? offer : `Waiting for ${awaited}`),
-    h("p.aside", facts.join(" · ")),
-    challenge && h("p.aside", "It expires 2 minutes after it was sent."),
+    h("p.aside", facts.filter(Boolean).join(" · ")),
+    h("p.aside", termsWords(update)),
     !reserved &&
       !full &&
       h(
@@ -79,22 +97,22 @@ export function drawWaiting(update, signal) {
         h(
           "li.open",
           h("span.spinner"),
-          challenge && reserved?.[1]
-            ? challengedName(reserved[1])
+          invited
+            ? nameTag(invited)
             : count(seats.length - seated, reserved ? "reserved seat" : "open seat"),
         ),
     ),
     h(
       "div.buttons",
       update.seat === null && !hosting
-        ? seatForUs &&
-            button("Take a seat", () => request("join", { room }, signal).catch(report), {
+        ? hasSeatForUs(update) &&
+            button("Take a seat", () => takeSeat(room, isTimed(update)), {
               look: ".primary",
             })
         : button(hosting ? (challenge ? "Withdraw" : "Close the room") : "Leave the room", leave),
       hosting &&
         seats.length > 2 &&
-        button("Start the race", () => request("start", { room }, signal).catch(report), {
+        button("Start the race", start, {
           look: ".primary",
           off: seated < 2,
         }),

@@ -12,7 +12,18 @@ export function wait(ms) {
   const seconds = Math.max(1, Math.ceil(ms / 1000));
   if (seconds < 90) return count(seconds, "second");
   const minutes = Math.ceil(seconds / 60);
-  return minutes < 90 ? count(minutes, "minute") : count(Math.ceil(minutes / 60), "hour");
+  if (minutes < 90) return count(minutes, "minute");
+  const hours = Math.ceil(minutes / 60);
+  return hours <= 48 ? count(hours, "hour") : count(Math.round(hours / 24), "day");
+}
+
+/** A time that has passed, rounded down to its largest unit. @param {number} ms */
+export function elapsed(ms) {
+  const [minutes, hours, days] = [60_000, 3_600_000, 86_400_000].map((unit) =>
+    Math.floor(ms / unit),
+  );
+  if (days) return count(days, "day");
+  return hours ? count(hours, "hour") : minutes ? count(minutes, "minute") : "a moment";
 }
 
 /** @param {number} amount @param {string} noun */

@@ -42,11 +42,14 @@ export function nameTag(who) {
 }
 
 /**
- * Writes a name for a sentence, between marks that keep its script's direction from leaking into
- * it.
- * @param {P.Seat | null} seat
+ * Puts a user's text between marks that keep its script's direction from leaking into a sentence.
+ * @param {string} text
  */
-export const nameInText = (seat) => `\u2068${seatName(seat)}\u2069 ${tagOf(seat)}`.trimEnd();
+export const isolated = (text) => `\u2068${text}\u2069`;
+
+/** Writes a name for a sentence. @param {P.Seat | P.Player | null} who */
+export const nameInText = (who) =>
+  `${isolated(who && "bot" in who ? who.name : seatName(who))} ${tagOf(who)}`.trimEnd();
 
 /** @param {P.Update} update @param {number} seat */
 export const who = (update, seat) =>

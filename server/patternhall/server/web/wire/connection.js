@@ -193,10 +193,10 @@ function welcomed(welcome) {
   }
   Object.assign(connection, { state: "online", player: welcome.player, reason: "" });
   retryMs = FIRST_RETRY_MS;
-  const unanswered = [...pending.values()];
+  const unanswered = [...pending];
   // Rooms are joined again before any action in them is sent again.
   news.dispatchEvent(new CustomEvent("welcome", { detail: welcome }));
-  for (const { message } of unanswered) socket?.send(message);
+  for (const [id, { message }] of unanswered) if (pending.has(id)) socket?.send(message);
   redraw();
 }
 

@@ -6,6 +6,8 @@ import { Refusal } from "./refusal.js";
 
 /** How often a page about other players is asked for again, since nothing says when they change. */
 export const OTHERS_MS = 30_000;
+/** A page about the player has others' names on it too, and a streak that can run out. */
+const OWN_MS = 300_000;
 
 const changes = new EventTarget();
 
@@ -20,7 +22,7 @@ export const outdate = () => changes.dispatchEvent(new Event("outdated"));
  * @param {AbortSignal} signal
  * @param {number} [everyMs] also ask this often, while the tab is in view
  */
-export function keepFresh(ask, signal, everyMs) {
+export function keepFresh(ask, signal, everyMs = OWN_MS) {
   /** @type {Expected<Reply>} */
   const page = new Expected();
   let timer = 0;
@@ -41,7 +43,7 @@ export function keepFresh(ask, signal, everyMs) {
 
   function renew() {
     if (connection.state !== "online" || signal.aborted) return;
-    if (everyMs) renewIn(everyMs);
+    renewIn(everyMs);
     void page.expect(ask().catch(refused));
   }
   const renewIfSeen = () => document.hidden || renew();

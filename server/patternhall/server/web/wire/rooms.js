@@ -1,12 +1,11 @@
 // The rooms that this connection follows.
 //
 // A game with a clock is lost by not following it, so a room of ours stays followed while the
-// player reads the help or the lobby. The shell then shows the way back.
+// player reads the help or the lobby. The agenda says which rooms those are.
 
 /** @import * as P from "../protocol.js" */
-import { MODES, isSaved } from "../registry/catalogue.js";
+import { isTimed } from "../registry/catalogue.js";
 import { report } from "../ui/notices.js";
-import { play } from "../ui/sound.js";
 import { listen, request, unsubscribe } from "./connection.js";
 import { Refusal } from "./refusal.js";
 import { Room } from "./room.js";
@@ -14,7 +13,7 @@ import { Room } from "./room.js";
 const MAX_WAIT_MS = 10_000;
 
 /** The server reads a code in any case, with or without spaces and hyphens. @param {string} code */
-const normalised = (code) => code.replace(/[\s-]/g, "").toUpperCase();
+export const normalised = (code) => code.replace(/[\s-]/g, "").toUpperCase();
 
 /** @type {Map<string, Room>} */
 export const rooms = new Map();
@@ -23,6 +22,8 @@ export const rooms = new Map();
 let shown = "";
 /** Other rooms that the screen needs news of, each with its watcher. @type {Map<string, () => void>} */
 const peeked = new Map();
+/** The rooms that `attend` is asking for. @type {Set<string>} */
+const entering = new Set();
 
 /**
  * Follows a room for a screen, until `signal` aborts, and gives our seat in it. It is in `rooms`
@@ -86,23 +87,32 @@ async function enter(how, code, signal) {
 /** @param {string} code */
 export const roomOf = (code) => rooms.get(normalised(code));
 
-/** The game under way in a room, if we play in it. */
-export function ownGameIn(code = "") {
-  const update = roomOf(code)?.update;
-  return update?.status === "playing" && update.seat !== null ? update : null;
+/** Whether the screen shows news of a room besides its own. @param {string} code */
+export const isPeeked = (code) => peeked.has(code);
+
+/** Follows a timed room of ours, on whatever screen, until our part in it is over. @param {string} code */
+export function attend(code) {
+  if (rooms.has(code) || entering.has(code) || code === shown) return;
+  entering.add(code);
+  void follow(code).finally(() => entering.delete(code));
 }
 
-/** Our unfinished games that are not on the screen. */
-export const roomsElsewhere = () =>
-  [...rooms]
-    .filter(([code, { update }]) => code !== shown && needsUs(update))
-    .map(([, room]) => room);
-
-export const isOnTheClock = () =>
-  [...rooms.values()].some(({ update }) => update.status === "playing" && needsUs(update));
-
-/** @param {P.Update} update */
-export const isOurTurn = ({ mode, prompt }) => prompt !== null && !!MODES[mode]?.takesTurns;
+/**
+ * Gives a followed room's update. The first comes just after the reply to `visit`.
+ * @param {string} code
+ * @param {AbortSignal} signal
+ * @returns {Promise<P.Update>}
+ */
+export function updateOf(code, signal) {
+  return new Promise((resolve) => {
+    function look() {
+      const room = roomOf(code);
+      if (room) resolve(room.update);
+    }
+    listen("update", look, signal);
+    look();
+  });
+}
 
 /** @param {P.Update} update */
 function needsUs(update) {
@@ -110,7 +120,7 @@ function needsUs(update) {
     update.seat !== null &&
     update.status !== "over" &&
     update.view?.phase !== "over" &&
-    !isSaved(update)
+    isTimed(update)
   );
 }
 
@@ -138,26 +148,13 @@ function receive(update) {
   rooms.set(code, room);
   room.receive(update);
   peeked.get(code)?.();
-  const began = before.status === "waiting" && update.status === "playing";
-  if (began || (isOurTurn(update) && !isOurTurn(before))) play("turn");
   // A new room's update comes just before the screen that is going to show it.
   if (before !== update) releaseIdle();
 }
 
-/** @param {P.Welcome} welcome */
-async function rejoin(welcome) {
-  for (const code of rooms.keys()) void follow(code);
-  if (welcome.rooms.every(roomOf)) return;
-  const profile = await request("profile", {}).catch(() => null);
-  for (const listing of profile?.rooms ?? []) {
-    const known = roomOf(listing.room) || normalised(listing.room) === shown;
-    if (!known && !isSaved(listing)) void follow(listing.room);
-  }
-}
-
 export function followRooms() {
   listen("update", receive);
-  listen("welcome", rejoin);
+  listen("welcome", () => [...rooms.keys()].forEach(follow));
   listen("turned away", () => rooms.clear());
 }
 

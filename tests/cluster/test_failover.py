@@ -135,11 +135,10 @@ def test_a_drained_node_still_serves_its_connections(rig):
     assert finish(room, first, second)["reason"] == "finished"
 
 
-@pytest.mark.parametrize("mode", [("pattern-king", "high-score"), ("hidden-patterns", "practice")])
-def test_a_handover_that_changes_nothing_sends_nothing(rig, mode):
+def test_a_handover_that_changes_nothing_sends_nothing(rig):
     a, _ = rig.add(2)
     player = a.player()
-    player.prompted(player.create(*mode))
+    player.prompted(player.create("pattern-king", "high-score"))
     heard = len(player.heard)
     a.app.drain(True)
     rig.clock.advance(2)

@@ -1,8 +1,10 @@
 """Game clocks follow neither the wall clock nor a client's tricks."""
 
+import signal
 import time
 
 from tests.integration.raw import PING, PONG, Raw, frame
+from tests.integration.server import best_action, play
 from tests.support.fixtures import fake_wall_clock
 
 PASS = {"type": "pass"}
@@ -57,3 +59,45 @@ def test_delayed_pongs_earn_grace_up_to_the_cap_and_no_more(server):
         time.sleep(1 + 0.5 + 0.1)
         assert cheat.error("act", room=room, prompt=first + 1, action=PASS) == "stale"
         rival.ok("resign", room=room)
+
+
+def send_act(player, room, action):
+    number = player.prompted(room)["prompt"]["number"]
+    return player.send("act", room=room, prompt=number, action=action)
+
+
+def test_r4_a_move_that_is_sent_to_a_stopped_process_is_played(serve):
+    server = serve("--time-scale 5")
+    players = server.guest(), server.guest()
+    room = players[0].create()
+    players[1].ok("join", room=room)
+    turn = players[0].until(room, lambda update: (update["view"] or {}).get("phase") == "turn")
+    mover = players[turn["view"]["turn"]]
+    server.process.send_signal(signal.SIGSTOP)
+    time.sleep(1)
+    asked = send_act(mover, room, PASS)
+    time.sleep(2)
+    server.process.send_signal(signal.SIGCONT)
+    assert mover.reply(asked)["type"] == "ok"
+    assert server.logged("the server stood still")
+
+
+def test_racers_are_timed_as_they_arrive_and_not_as_they_are_read(serve):
+    server = serve("--time-scale 10 --unlimited")
+    first, second = server.guest(), server.guest()
+    room = first.create(mode="race")
+    second.ok("join", room=room)
+
+    def only_the_last_end_is_left(update):
+        view = update["view"]
+        return view["target_number"] == 3 and best_action(view)["type"] == "end"
+
+    for racer in (first, second):
+        play(racer, room, only_the_last_end_is_left)
+    server.process.send_signal(signal.SIGSTOP)
+    for racer in (first, second):
+        send_act(racer, room, {"type": "end"})
+        time.sleep(0.05)
+    server.process.send_signal(signal.SIGCONT)
+    scores = first.until(room, lambda update: update["result"])["result"]["scores"]
+    assert scores[1] - scores[0] >= 490

@@ -1,5 +1,8 @@
 """What a node needs beyond `fakes.py`: a clock that can freeze, and a bus that loses messages."""
 
+from math import inf
+
+from patternhall.server.base.pulse import Pulse
 from tests.support.fakes import FakeTimer
 
 HOP = 0.001
@@ -10,8 +13,21 @@ class ProcessClock:
 
     def __init__(self, clock):
         self._clock, self.now, self.wall_ms = clock, clock.now, clock.wall_ms
-        self.frozen = False
+        self.pulse = Pulse()
+        self._frozen = False
         self._missed = []
+
+    @property
+    def frozen(self):
+        return self._frozen
+
+    @frozen.setter
+    def frozen(self, frozen):
+        if frozen != self._frozen:
+            self._frozen = frozen
+            self.pulse.beat(self.now())
+            if not frozen:
+                self.pulse.late_at = inf
 
     def call_at(self, when, call):
         return self.input_at(when, call)

@@ -3,6 +3,7 @@
 import heapq
 import itertools
 import sqlite3
+from math import inf
 from random import Random
 
 from twisted.internet.defer import Deferred
@@ -14,6 +15,7 @@ from patternhall.protocol.jobs import decode_job, decode_outcome
 from patternhall.server.adapters.db.sqlite import migrate
 from patternhall.server.app import App
 from patternhall.server.base.metrics import Metrics
+from patternhall.server.base.pulse import Pulse
 from patternhall.server.config.settings import Settings
 from patternhall.server.store.interface import run_changes, settle
 from tests.support.wire import Talker
@@ -33,6 +35,7 @@ class FakeTimer:
 class FakeClock:
     def __init__(self):
         self._now = 1000.0
+        self.pulse = Pulse()
         self.wall_offset_ms = NOON_MS - 1_000_000
         self._heap = []
         self._order = itertools.count()
@@ -60,7 +63,7 @@ class FakeClock:
         while self._heap and self._heap[0][0] <= until:
             when, _, timer = heapq.heappop(self._heap)
             if call := timer.call:
-                self._now, timer.call = when, None
+                self._now, timer.call = max(when, self._now), None
                 call()
                 return True
         return False
@@ -71,8 +74,16 @@ class FakeClock:
             pass
         self._now = until
 
+    def stand_still(self, seconds):
+        """As under SIGSTOP: time passes, and no timer rings until the next step."""
+        self.pulse.beat(self._now)
+        self._now += seconds
+        self.pulse.beat(self._now)
+        self.pulse.late_at = inf
+
     def clear(self):
         self._heap.clear()
+        self.pulse = Pulse()
 
 
 def memory_database():

@@ -56,8 +56,9 @@ def test_a_sound_game_leaks_nothing_and_has_the_oracles_result(game, mode):
         while not (result := played.match.result):
             played.play_at_random(lapses=(0, 0.05, 0.5)[seed % 3])
             assert not any(played.leak(seat) for seat in (None, *played.seats))
-        assert wrong_result(played.oracle, result["scores"], result["winners"]) is None
-        assert "was won by" in wrong_result(played.oracle, result["scores"], [9])
+        assert wrong_result(played.oracle, result) is None
+        assert "was won by" in wrong_result(played.oracle, result | {"winners": [9]})
+        assert "endings" in wrong_result(played.oracle, result | {"endings": ["idle"]})
 
 
 def test_the_secrets_of_a_show():

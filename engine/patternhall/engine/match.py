@@ -3,7 +3,8 @@
 Live play, recovery, replay and verification all go through `Match.fold`.
 """
 
-from typing import Any, Literal, TypedDict
+from dataclasses import replace
+from typing import Any, Literal, NotRequired, TypedDict, cast
 
 from patternhall.engine.mode import (
     AnyMode,
@@ -14,6 +15,7 @@ from patternhall.engine.mode import (
     Result,
     Setup,
     Step,
+    Timed,
 )
 from patternhall.engine.value import value
 
@@ -23,6 +25,8 @@ class Acted(TypedDict):
     at_ms: int
     seat: int
     action: Plain
+    early_ms: NotRequired[int]
+    """A racer's action arrived this long before `at_ms`, but was served after a rival's."""
 
 
 class Expired(TypedDict):
@@ -40,6 +44,8 @@ class Forfeited(TypedDict):
     at_ms: int
     seats: list[int]
     reason: str
+    endings: NotRequired[list[str]]
+    """The true cause for each of `seats`, where `reason` does not say it (R8)."""
 
 
 Move = Acted | Expired | Resumed | Forfeited
@@ -74,6 +80,8 @@ class Match:
     """Per seat: the number of the prompt that its last action answered, or 0."""
     deadline: int | None
     result: Result | None
+    endings: tuple[tuple[int, str], ...] = ()
+    """The seats and endings that forfeits have named."""
 
     @staticmethod
     def start(mode: AnyMode, deal: object, setup: Setup) -> "Match":
@@ -104,6 +112,12 @@ class Match:
     def view(self, seat: int | None, now_ms: int) -> Plain:
         return self.mode.view(self.state, seat, now_ms)
 
+    def ending(self, seat: int) -> str | None:
+        """How the game has ended for a seat. None while it plays, or if `reason` says it."""
+        if named := dict(self.endings).get(seat):
+            return named
+        return cast(Timed, self.mode).ending(self.state, seat) if self.mode.facts.timed else None
+
     def fold(self, move: Move) -> tuple["Match", Step]:
         """The match after one more move, and that move's step. Raises Illegal."""
         mode, state, at_ms = self.mode, self.state, move["at_ms"]
@@ -113,6 +127,7 @@ class Match:
             raise Illegal("time runs backwards")
 
         seq, numbers, acted = self.seq, [*self.numbers], [*self.acted]
+        endings = self.endings
         if move["type"] == "act":
             seat, action = move["seat"], move["action"]
             offered = mode.prompt(state, seat) if 0 <= seat < len(numbers) else ()
@@ -120,7 +135,9 @@ class Match:
                 raise _not_offered(action, offered)
             if self.deadline is not None and at_ms > self.deadline:
                 raise Illegal("the clock has run out")
-            step = mode.apply(state, seat, action, at_ms)
+            step = mode.apply(
+                state, seat, action, self._arrival(move) if "early_ms" in move else at_ms
+            )
             acted[seat] = numbers[seat]
             numbers[seat] += 1
         elif move["type"] == "expire":
@@ -132,6 +149,7 @@ class Match:
             step = Step(mode.resume(state, at_ms), (RESUMED,))
         else:
             step = self._forfeit(tuple(move["seats"]), move["reason"], at_ms)
+            endings += _named_endings(move)
 
         state = step.state
         result = mode.result(state)
@@ -140,7 +158,19 @@ class Match:
         if seen_by(step.events, None):
             seq += 1
         deadline = mode.deadline(state)
-        return Match(mode, state, at_ms, seq, tuple(numbers), tuple(acted), deadline, result), step
+        after = Match(
+            mode, state, at_ms, seq, tuple(numbers), tuple(acted), deadline, result, endings
+        )
+        if result is not None and (endings or mode.facts.lists_endings):
+            listed = [after.ending(seat) or "finished" for seat in range(len(numbers))]
+            after = replace(after, result={**result, "endings": listed})
+        return after, step
+
+    def _arrival(self, move: Acted) -> int:
+        arrived_ms, timed = move["at_ms"] - move["early_ms"], cast(Timed, self.mode)
+        if not self.mode.facts.timed or arrived_ms < timed.acted_ms(self.state, move["seat"]):
+            raise Illegal("time runs backwards")
+        return arrived_ms
 
     def _forfeit(self, seats: tuple[int, ...], reason: str, at_ms: int) -> Step:
         if not seats or not set(seats) <= set(self.in_play()):
@@ -154,6 +184,14 @@ class Match:
 
 def seen_by(events: tuple[Event, ...], seat: int | None) -> list[Plain]:
     return [event.body for event in events if event.only is None or event.only == seat]
+
+
+def _named_endings(move: Forfeited) -> tuple[tuple[int, str], ...]:
+    if "endings" not in move:
+        return ()
+    if len(move["endings"]) != len(move["seats"]):
+        raise Illegal("a forfeit needs one ending for each of its seats")
+    return tuple(zip(move["seats"], move["endings"], strict=True))
 
 
 def _not_offered(action: Plain, offered: tuple[str, ...]) -> Illegal:

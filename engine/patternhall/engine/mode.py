@@ -7,7 +7,16 @@ game started.
 
 from collections.abc import Mapping
 from random import Random
-from typing import Any, Literal, NamedTuple, Protocol, TypedDict, TypeVar, runtime_checkable
+from typing import (
+    Any,
+    Literal,
+    NamedTuple,
+    NotRequired,
+    Protocol,
+    TypedDict,
+    TypeVar,
+    runtime_checkable,
+)
 
 from patternhall.engine.value import value
 
@@ -63,6 +72,8 @@ class Result(TypedDict):
     winners: list[int]
     scores: list[int | None]
     reason: str
+    endings: NotRequired[list[str]]
+    """How the game ended for each seat, where `reason` does not say it (R8)."""
 
 
 @value
@@ -84,6 +95,8 @@ class Facts:
     """Between strangers, a seat aborts the game by letting this many turns lapse before it acts."""
     timed: bool = False
     """Each seat runs against the clock on its own. The mode is also `Timed`."""
+    lists_endings: bool = False
+    """Its seats end in different ways, so its result always has `endings`."""
     one_view: bool = False
     """Every seat sees just what a spectator sees, so one view serves them all."""
     rules: int = 1
@@ -166,7 +179,10 @@ class Timed(Protocol):
         """When the first run was finished. To give up is not to finish."""
 
     def acted_ms(self, state: Any, seat: int) -> int:
-        """The time of the seat's last action, or 0."""
+        """The time of the seat's last action or, before that, of the start of its search."""
+
+    def ending(self, state: Any, seat: int) -> str | None:
+        """How the seat's run ended: `finished`, `gave_up`, `timeout` or `stopped`."""
 
 
 def no_options(given: Plain) -> Options:

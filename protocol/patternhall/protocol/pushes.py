@@ -39,6 +39,8 @@ class Update(Tagged, Generic[View, Event], tag="update", frozen=True, omit_defau
     """While the room waits: the id of the player who may start or close it."""
     public: bool = False
     rated: bool = False
+    unrated: str | None = None
+    """Why a game that would be rated is not: `daily_limit`, `unplayed` or a new reason."""
     assisted: bool = False
     paused: bool = False
     """After an outage, the clock stands still until the players are back."""
@@ -51,7 +53,9 @@ class Update(Tagged, Generic[View, Event], tag="update", frozen=True, omit_defau
     aborts: bool = False
     """If your prompt lapses, the game is aborted."""
     idle_ms: int | None = None
-    """In a race that someone has finished: the real time left to act, or you have given up."""
+    """In a race that someone has finished: the real time left to act, or you are out as idle."""
+    ending: str | None = None
+    """How your own run has ended, as in a result's `endings`."""
     ender: str | None = None
     """The id of the race's creator, while they may send `end_race`."""
     reserved: list[str | None] | None = None

@@ -20,10 +20,12 @@ class RecordSeat(Struct, frozen=True):
     level: str | None
 
 
-class ActMove(Tagged, tag="act", frozen=True):
+class ActMove(Tagged, tag="act", frozen=True, omit_defaults=True):
     at_ms: Count
     seat: Count
     action: Action
+    early_ms: Count = 0
+    """A racer's action arrived this long before `at_ms`, and is timed by its arrival."""
 
 
 class ExpireMove(Tagged, tag="expire", frozen=True):
@@ -38,10 +40,12 @@ class ResumeMove(Tagged, tag="resume", frozen=True):
     at_ms: Count
 
 
-class ForfeitMove(Tagged, tag="forfeit", frozen=True):
+class ForfeitMove(Tagged, tag="forfeit", frozen=True, omit_defaults=True):
     at_ms: Count
     seats: list[Count]
     reason: str
+    endings: list[str] | None = None
+    """The true cause for each of `seats`, where `reason` does not say it."""
 
 
 RecordMove = ActMove | ExpireMove | ResumeMove | ForfeitMove

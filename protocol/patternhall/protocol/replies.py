@@ -166,6 +166,8 @@ class DailyAttempt(Struct, frozen=True):
     rank: int | None
     streak: int = 0
     """Your streak as of that day."""
+    ending: str | None = None
+    """How a run without a time ended, as in a result's `endings`."""
 
 
 class DailyPage(Ok, tag="ok", frozen=True):

@@ -47,7 +47,7 @@ class Prompt(Struct, frozen=True):
     actions: tuple[str, ...]
 
 
-class Result(Struct, frozen=True):
+class Result(Struct, frozen=True, omit_defaults=True):
     """How a game ended.
 
     `reason` is finished, resigned, abandoned, aborted, gave_up, timeout, closed or a new one.
@@ -56,6 +56,9 @@ class Result(Struct, frozen=True):
     winners: list[int]
     scores: list[int | None]
     reason: str
+    endings: list[str] | None = None
+    """Where `reason` does not say it, each seat's: finished, gave_up, timeout, idle, stopped,
+    left, absent or a new one."""
 
 
 class Listing(Struct, frozen=True):

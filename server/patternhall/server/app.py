@@ -133,6 +133,7 @@ class App:
         share_busy(self.peers, services.busy)
 
         self.rooms.added.listen(self.retention.room_opened)
+        clock.pulse.stood_still.listen(self.rooms.stood_still)
         services.listed.listen(self.lobby.publish)
         self.notices.told.listen(self.connections.hear)
         self.notices.relayed.listen(self.connections.hear_relayed)

@@ -102,6 +102,7 @@ def test_h21_the_lowest_time_wins_not_the_first_to_finish(race):
 def test_h21_equal_best_times_share_the_win_and_the_half_hour_ends_the_rest(race):
     race.wait(900).finish_run(0).finish_run(2).expire()
     result = race.match.result
+    assert result.pop("endings") == ["finished", "timeout", "finished"]
     assert result == {"winners": [0, 2], "scores": [900, None, 900], "reason": "finished"}
 
 

@@ -160,16 +160,6 @@ def test_r4_one_who_is_back_can_move_while_the_others_clock_waits(stage):
     assert (update["prompt"]["number"], update["clock_ms"]) == (1, 10_000)
 
 
-@pytest.mark.parametrize(("down_for", "status"), [(100, "playing"), (1800, "over")])
-def test_h19_time_that_the_server_was_down_counts_in_a_run(stage, down_for, status):
-    player = stage.player()
-    room = player.create(mode="practice")
-    player.prompted(room)
-    stage.restart(down_for=down_for)
-    update = come_back(stage, player, room).updates[room]
-    assert (update["status"], update["view"]["time_ms"]) == (status, down_for * 1000)
-
-
 def test_r2_one_who_keeps_acting_has_not_abandoned_the_game(stage):
     player = stage.player()
     room = player.create(KING, "duel", seats=["me", "ai:easy"], options={"turn_seconds": 60})

@@ -44,7 +44,7 @@ def test_r2_a_run_that_is_left_ends_after_thirty_minutes_and_leaves_memory(stage
     assert verified(stage, room)["reason"] == "timeout"
 
 
-def test_r6_two_idle_minutes_after_a_finish_are_giving_up(stage):
+def test_r6_two_idle_minutes_after_a_finish_put_a_racer_out(stage):
     room, winner, idle, slow = race(stage, 3)
     stage.clock.advance(300)
     assert "idle_ms" not in idle.updates[room]
@@ -55,9 +55,11 @@ def test_r6_two_idle_minutes_after_a_finish_are_giving_up(stage):
     assert idle.updates[room]["prompt"]
     stage.clock.advance(1.1)
     assert (idle.updates[room]["prompt"], bool(slow.updates[room]["prompt"])) == (None, True)
+    assert (idle.updates[room]["ending"], "ending" in slow.updates[room]) == ("idle", False)
     stage.clock.advance(119)
     ending = winner.updates[room]["result"]
     assert (ending["winners"], ending["scores"][1:]) == ([0], [None, None])
+    assert ending["endings"] == ["finished", "idle", "idle"]
     assert verified(stage, room) == ending
 
 
@@ -74,8 +76,8 @@ def test_r6_an_outage_is_not_idleness(stage):
     run_board(stage, winner, room)
     stage.restart(down_for=200)
     other = come_back(stage, other, room)
-    assert other.updates[room]["idle_ms"] > 120_000
-    stage.clock.advance(120)
+    assert other.updates[room]["idle_ms"] == 120_000
+    stage.clock.advance(119)
     assert None not in run_board(stage, other, room)["result"]["scores"]
 
 
@@ -91,6 +93,7 @@ def test_r6_the_creator_may_end_the_race_once_someone_has_finished(stage):
     ending = slow.updates[room]["result"]
     assert ending["winners"] == [1]
     assert [time is not None for time in ending["scores"]] == [False, True, False, True]
+    assert ending["endings"] == ["gave_up", "finished", "stopped", "finished"]
     assert "ender" not in creator.updates[room]
     assert creator.error("end_race", room=room) == "illegal"
 
@@ -118,6 +121,7 @@ def test_closing_a_race_gives_it_no_winner(stage):
     close_as_operator(stage, room)
     ending = result(finisher, room)
     assert (ending["winners"], ending["reason"]) == ([], "closed")
+    assert ending["endings"] == ["finished", "stopped"]
     assert verified(stage, room) == ending
 
 
@@ -150,7 +154,7 @@ def test_a_runs_time_never_falls_when_the_clock_steps_back_across_restarts(stage
     for _ in range(3):
         stage.restart()
         time_ms = come_back(stage, player, room).updates[room]["view"]["time_ms"]
-        assert seen_ms <= time_ms < seen_ms + 5_200
+        assert seen_ms <= time_ms < seen_ms + 1_200
         stage.clock.advance(4)
         seen_ms = time_ms + 4_000
 

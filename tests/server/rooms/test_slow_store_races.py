@@ -4,6 +4,7 @@ import gc
 from collections import Counter
 
 import pytest
+from msgspec import to_builtins
 from twisted.internet.defer import Deferred
 
 from patternhall.protocol.jobs import Choice, Outcome
@@ -162,7 +163,7 @@ def test_every_ending_gives_one_result_on_which_all_agree(stage, ending):
     assert first.ok("lobby")["rooms"] == []
     assert [game["result"] for game in first.ok("history")["games"]] == [final]
     record = read_finished(stage.database, room, None, "").record().result
-    assert (record.winners, record.scores, record.reason) == tuple(final.values())
+    assert to_builtins(record) == final
 
 
 def test_no_two_deals_are_the_same_across_rooms_rematches_and_a_restart(stage):

@@ -23,12 +23,14 @@ def test_r4_a_stalled_commit_does_not_eat_the_next_turn(stage):
     assert waiter.act(room, "pass")["view"]["passes"] == 2
 
 
-def test_h19_a_stall_counts_in_a_run(stage):
+def test_h19_a_stall_does_not_count_in_a_run(stage):
     player = stage.player()
     room = player.create(mode="practice")
     square = hidden(player.prompted(room)["view"])[0]
     stall_next_commit(stage, 25)
-    assert player.act(room, "answer", square=square)["view"]["time_ms"] >= 25_000
+    assert player.act(room, "answer", square=square)["view"]["time_ms"] < 100
+    stage.clock.advance(2)
+    assert 1_500 < player.act(room, "end")["view"]["time_ms"] - 20_000 < 2_100
 
 
 @pytest.mark.parametrize(("back_after", "status"), [(50, "playing"), (61, "over")])
@@ -44,7 +46,7 @@ def test_r2_a_return_counts_from_its_arrival_however_slow_the_store(stage, back_
     assert leaver.updates[room]["status"] == status
 
 
-def test_r6_one_racers_idleness_does_not_take_along_another_who_acted_in_time(stage):
+def test_r6_a_stall_is_nobodys_idleness(stage):
     winner, mover, idle, late = (stage.player() for _ in range(4))
     room = winner.create(mode="race", seats=["me", "open", "open", "open"])
     for player in (mover, idle, late):
@@ -59,7 +61,7 @@ def test_r6_one_racers_idleness_does_not_take_along_another_who_acted_in_time(st
     send_act(late, room, type="end")
     stage.clock.advance(16)
     rivals = winner.updates[room]["view"]["rivals"]
-    assert [rival["finished"] for rival in rivals] == [False, True, False]
+    assert [rival["finished"] for rival in rivals] == [False, False, False]
 
 
 def test_r2_a_spectator_does_not_decide_a_game_that_both_have_left(stage):
@@ -73,15 +75,16 @@ def test_r2_a_spectator_does_not_decide_a_game_that_both_have_left(stage):
     assert result(spectator, room)["winners"] == []
 
 
-def test_h21_a_doubted_answer_is_shown_to_its_racer_and_not_to_a_rival(stage):
+def test_h21_a_doubted_answer_is_shown_to_its_racer_and_a_rival_hears_only_of_the_pause(stage):
     room, racer, rival = seated_pair(stage, mode="race")
     square = hidden(racer.prompted(room)["view"])[0]
+    stage.clock.advance(0.5)
     heard = len(rival.heard)
     doubt_next_commit(stage)
     assert racer.reply(send_act(racer, room, type="answer", square=square))["code"] == "unavailable"
     stage.clock.advance(5)
     assert racer.updates[room]["view"]["found"] == [square]
-    assert len(rival.heard) == heard
+    assert [update["events"] for update in rival.heard[heard:]] == [[], [{"type": "resumed"}]]
 
 
 def test_a_doubted_result_is_shown_and_counted(stage):

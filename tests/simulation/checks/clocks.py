@@ -94,7 +94,7 @@ class Clocks(Check):
         if at < promised - ROUNDING:
             raise Violation("clock", f"a clock of {code} ran out {promised - at:.3f} s early")
         if KITS[append.log.created.game].stopwatch(match.view(None, 0)):
-            return  # Outages count (H19).
+            return  # A search does not start again: its time stands still (H19).
         if append.server not in self._running[code]:
             raise Violation("outage", f"a clock of {code} ran out, and was not restarted first")
         since, seconds = self._running[code][append.server]

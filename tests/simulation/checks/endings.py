@@ -58,8 +58,11 @@ class Endings(Check):
         code, entry = append.log.code, append.entry
         if code not in self._first_finish_ms:
             raise Violation("idle", f"{code} put racers out before anyone had finished")
-        if self.observed.under_way(("end_race",), append.log.created.creator, code):
+        ended = self.observed.under_way(("end_race",), append.log.created.creator, code)
+        if ended and "idle" not in entry["endings"]:
             return
+        if not set(entry["endings"]) <= {"idle", "absent"}:
+            raise Violation("idle", f"idle racers of {code} were said to be {entry['endings']}")
         for seat in entry["seats"]:
             since_ms = max(self._first_finish_ms[code], _acted_ms(append).get(seat, 0))
             if (idle_ms := entry["at_ms"] - since_ms) < IDLE_MS:

@@ -23,10 +23,8 @@ class Rules(Check):
             self._played[code] += 1
         if after.match:
             self._steps.setdefault((code, after.match.seq), self._played[code])
-        if append.ends_a_game:
-            scores, winners = after.result["scores"], after.result["winners"]
-            if wrong := wrong_result(self._oracles[code], scores, winners):
-                raise Violation("score", f"in {code} {wrong}")
+        if append.ends_a_game and (wrong := wrong_result(self._oracles[code], after.result)):
+            raise Violation("score", f"in {code} {wrong}")
 
     def pushed(self, transcript, push, frame):
         if push["type"] != "update":

@@ -39,10 +39,12 @@ def test_a_race_from_the_lobby_to_the_history(server, visit, dial):
     places = [f"1st{LONG_NAME}{time}", f"2ndCy{time}", "–.*Gave up"]
     expect(ann.find(".places li")).to_have_text([re.compile(place) for place in places])
     assert ann.cut_short(".places *") == []
-    ann.go("me").sees(re.compile(f"Given up ?against .?{LONG_NAME}.? and .?Cy"), ".rows")
+    ann.go("me").sees(
+        re.compile(f"You gave up in a race ?against .?{LONG_NAME}.? and .?Cy"), ".rows"
+    )
 
     late = host.create("pattern-king", "duel", seats=["me", "ai:easy"])
-    ann.go(f"room/{late}").sees("There was no seat left", ".watching")
+    ann.go(f"room/{late}").sees("It began before you came", ".watching")
     ann.sees_at_once(ann.find(".watching"))
     assert "Take a face-up goal" not in ann.find(".status").inner_text()
 
@@ -57,12 +59,14 @@ def test_r6_a_crowded_race_warns_the_idle_and_its_creator_can_end_it(server, vis
     ann.sees("11 searching", ".racers")
     assert ann.button("End the race").count() == 0
     finish_run(bob, room)
-    ann.sees(re.compile(r"Move within 0:\d\d, or you give up"), ".status")
+    ann.sees(re.compile(r"Move within 0:\d\d, or you are out"), ".status")
     ann.sees("Bob", ".racers")
     ann.sees_at_once(ann.find(".stage"))
     ann.button("End the race").click()
     ann.agree("End the race")
     ann.sees(re.compile("Bob.? wins"), ".result")
+    expect(ann.find(".places strong").filter(has_text="Was stopped")).to_have_count(10)
+    ann.sees("Gave up", ".places .own")
 
 
 def test_two_browsers_race_and_see_each_others_progress(server, visit):

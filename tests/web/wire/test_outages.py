@@ -72,12 +72,27 @@ def test_after_a_restart_a_game_with_a_clock_says_that_it_waits(own_server, visi
     ann.matches()
     ann.go(f"room/{room}").find(".offer").wait_for()
     own_server.stop()
-    ann.sees("restarting. Your finds are kept, but your clock runs on", ".trouble")
+    ann.sees("restarting. Your games are safe", ".trouble")
     own_server.start()
     ann.saw("Waiting for everyone to return")
     dial(own_server, token=bob.token).ok("join", room=room)
     ann.sees("turn", ".status h2")
     expect(ann.find(".away")).to_have_count(0)
+    ann.forgive_outage()
+
+
+def test_h19_a_restart_covers_the_board_of_a_run_until_its_clock_runs(own_server, visit):
+    ann = visit(own_server).go("play/daily")
+    first, second, *_ = ann.matches()
+    ann.square(first).click()
+    ann.sees("1 found")
+    own_server.stop()
+    ann.sees("Your clock has stopped", ".stage")
+    assert ann.blocks("side-0") == []
+    own_server.start()
+    expect(ann.find(".countdown")).to_have_count(0)
+    ann.square(second).click()
+    ann.sees("2 found")
     ann.forgive_outage()
 
 

@@ -54,6 +54,9 @@ class Oracle(Protocol):
     def winners(self) -> list[int]:
         """Names the seats that won, once the game is over."""
 
+    def endings(self) -> list[str] | None:
+        """Names how the game ended for each seat, if its result must."""
+
 
 def first_leak(oracle: Oracle, salt: str, shown: Shown) -> str | None:
     """Names a secret that the frame gives away, if there is one."""
@@ -66,13 +69,24 @@ def first_leak(oracle: Oracle, salt: str, shown: Shown) -> str | None:
     return None
 
 
-def wrong_result(oracle: Oracle, scores: Sequence[int | None], winners: list[int]) -> str | None:
+def wrong_result(oracle: Oracle, result: Message) -> str | None:
     """Says how a finished game's result differs from the oracle's, if it does."""
+    scores, winners, endings = result["scores"], result["winners"], result.get("endings")
     if list(scores) != (counted := list(oracle.scores())):
         return f"the scores are {scores}, but we count {counted}"
     if winners != (due := oracle.winners()):
         return f"{scores} was won by {winners}, but we name {due}"
+    if endings != (true := oracle.endings()):
+        return f"the endings are {endings}, but we name {true}"
     return None
+
+
+def named_endings(last_move: Message, seats: int) -> list[str] | None:
+    """Names each seat's ending, if the last move was a forfeit that gave its causes."""
+    if "endings" not in last_move:
+        return None
+    named = dict(zip(last_move["seats"], last_move["endings"], strict=True))
+    return [named.get(seat, "finished") for seat in range(seats)]
 
 
 def winners_on_points(points: Sequence[int], out: Sequence[int]) -> list[int]:

@@ -2,10 +2,10 @@
 
 from patternhall.engine.hidden_patterns.board import find_matches, turns
 from patternhall.engine.hidden_patterns.lookahead import LOOKAHEADS
-from patternhall.engine.hidden_patterns.run import DAILY, PRACTICE, RACE
+from patternhall.engine.hidden_patterns.run import DAILY, PRACTICE, RACE, RACE_1
 from patternhall.engine.hidden_patterns.show import SHOW
 from patternhall.engine.mode import AnyMode
 
 __all__ = ["LOOKAHEADS", "MODES", "find_matches", "turns"]
 
-MODES: tuple[AnyMode, ...] = (SHOW, PRACTICE, DAILY, RACE)
+MODES: tuple[AnyMode, ...] = (SHOW, PRACTICE, DAILY, RACE_1, RACE)

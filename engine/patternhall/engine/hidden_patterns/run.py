@@ -4,6 +4,7 @@ Each seat makes its own run through the three targets of one board. A solo game 
 except that it has no rival to keep anything from.
 """
 
+from dataclasses import replace
 from random import Random
 from typing import Literal, NamedTuple, TypedDict
 
@@ -25,6 +26,8 @@ from patternhall.engine.mode import (
 WRONG_ANSWER_MS = 10_000
 WRONG_END_MS = 20_000
 LIMIT_MS = 30 * 60_000
+_ENDINGS = {"resigned": "gave_up", "abandoned": "left", "closed": "stopped", VOIDED: "stopped"}
+"""By the reason of a forfeit."""
 
 
 class Rival(TypedDict):
@@ -113,7 +116,7 @@ class AgainstTheClock:
         return Step(state._replace(searching=True, since_ms=now_ms), (event,))
 
     def resume(self, state: RunState, now_ms: int) -> RunState:
-        # Once the board is out the player can search without us, so an outage counts (H19).
+        # A search needs nothing back, because its game time stands still in an outage (H19).
         return state if state.searching else state._replace(since_ms=now_ms)
 
     def in_play(self, state: RunState, seat: int) -> bool:
@@ -167,12 +170,17 @@ class AgainstTheClock:
         return state.first_finish_ms
 
     def acted_ms(self, state: RunState, seat: int) -> int:
-        return state.runs[seat].acted_ms
+        return max(state.runs[seat].acted_ms, state.since_ms)
+
+    def ending(self, state: RunState, seat: int) -> str | None:
+        reason = state.runs[seat].ending
+        return reason and _ENDINGS.get(reason, reason)
 
 
 PRACTICE = AgainstTheClock(Facts(GAME, "practice", seats=range(1, 2), timed=True))
 DAILY = AgainstTheClock(Facts(GAME, "daily", seats=range(1, 2), daily=True, timed=True))
-RACE = AgainstTheClock(Facts(GAME, "race", seats=range(2, 65), levels=LEVELS, timed=True))
+RACE_1 = AgainstTheClock(Facts(GAME, "race", seats=range(2, 65), levels=LEVELS, timed=True))
+RACE = AgainstTheClock(replace(RACE_1.facts, lists_endings=True, rules=2))
 
 
 def _running(state: RunState) -> tuple[int, ...]:

@@ -5,6 +5,8 @@ from datetime import UTC, datetime
 from math import inf
 from typing import Protocol
 
+from patternhall.server.base.pulse import Pulse
+
 DAY_MS = 86_400_000
 
 
@@ -13,6 +15,8 @@ class Timer(Protocol):
 
 
 class Clock(Protocol):
+    pulse: Pulse
+
     def now(self) -> float:
         """Monotonic seconds. Every wait is measured with this."""
 

@@ -7,6 +7,7 @@ all that they knew of each other, and start afresh at `met`. A node also has a c
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from math import inf
 from typing import Any
 
 from patternhall.protocol.codec import encode
@@ -21,6 +22,8 @@ from patternhall.server.context import Context
 
 SILENT_BEATS = BEATS_PER_LEASE // 2
 """Counted in our own beats, so that a node which is slow itself blames nobody else."""
+DRIFT_PER_BEAT = 0.0001
+"""In seconds: more than two machines' clocks drift apart."""
 
 
 @dataclass(slots=True)
@@ -31,6 +34,8 @@ class Circuit:
     sent: int = 0
     heard: int = 0
     silence: int = 0
+    lead: float = inf
+    """What our clock reads more than the peer's, by the quickest batch of late."""
     outbox: list[Any] = field(default_factory=list)
 
 
@@ -74,6 +79,11 @@ class Circuits:
 
     def reaches(self, peer: str) -> bool:
         return peer in self._circuits and self._circuits[peer].up
+
+    def our_time(self, peer: str, at: float) -> float:
+        """What our clock read when the peer's read this."""
+        circuit = self._circuits.get(peer)
+        return at + circuit.lead if circuit and peer != self.me else at
 
     def send(self, peer: str, message: Message) -> None:
         """Queue a message for a peer, without calling back.
@@ -123,6 +133,7 @@ class Circuits:
             if circuit.peer == self.me:
                 continue
             circuit.silence += 1
+            circuit.lead += DRIFT_PER_BEAT
             if circuit.silence <= SILENT_BEATS:
                 self._wake(circuit)
             elif circuit.peer in self._membership.others:
@@ -155,6 +166,7 @@ class Circuits:
         if batch.number != circuit.heard:
             return self._break(circuit, circuit.epoch + 1, "messages were lost")
         circuit.heard, circuit.silence = circuit.heard + 1, 0
+        circuit.lead = min(circuit.lead, self._context.clock.now() - batch.sent_at)
         if not circuit.up:
             circuit.up = True
             self._wake(circuit)
@@ -184,7 +196,8 @@ class Circuits:
             self._alarm.ring_by(self._context.clock.now())
 
     def _publish(self, circuit: Circuit, last: bool = False) -> None:
-        batch = Batch(self.me, circuit.peer, circuit.epoch, circuit.sent, circuit.outbox, last)
+        now = self._context.clock.now()
+        batch = Batch(self.me, circuit.peer, circuit.epoch, circuit.sent, circuit.outbox, last, now)
         self._messages.inc(len(circuit.outbox))
         circuit.sent, circuit.outbox = circuit.sent + 1, []
         self._bus.publish(process_of(circuit.peer), encode(batch))

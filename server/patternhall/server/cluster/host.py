@@ -13,6 +13,8 @@ from patternhall.server.rooms.game_clock import PAUSE_SECONDS
 from patternhall.server.rooms.registry import Registry
 from patternhall.server.rooms.room import Room
 
+LONGEST_HOP_SECONDS = 0.25
+
 
 class Host:
     def __init__(
@@ -31,12 +33,12 @@ class Host:
         streams = self._by_peer.get(peer) or self._by_peer.setdefault(peer, {})
         stream = streams.get(message.stream)
         match message:
-            case say.Ask(_, number, player, grace, gone, request) if stream:
+            case say.Ask(_, number, player, grace, gone, request, arrived) if stream:
                 viewer = stream.viewers.get(number)
                 if viewer is None:
                     viewer = stream.viewers[number] = RemoteViewer(stream, number, player)
                 viewer.player, viewer.grace, viewer.gone = player, grace, gone
-                self.submit(RemoteCall(viewer, request, self._context.clock.now()))
+                self.submit(RemoteCall(viewer, request, self._arrival(stream, arrived)))
             case say.Open(number, code):
                 stream = streams[number] = Stream(self._circuits, peer, number, code)
                 self._by_room.setdefault(code, []).append(stream)
@@ -94,6 +96,14 @@ class Host:
             self._close(stream)
         self._by_peer.pop(peer, None)
         self._arm()
+
+    def _arrival(self, stream: Stream, arrived: float) -> float:
+        """When a call counts as having come: in a run, when it reached its player's node."""
+        now, room = self._context.clock.now(), self._rooms.get(stream.code)
+        if room and room.loaded and room.state.head.mode.facts.timed:
+            here = self._circuits.our_time(stream.peer, arrived)
+            return min(now, max(here, now - LONGEST_HOP_SECONDS))
+        return now
 
     def _keep_paused(self) -> None:
         """Pause the rooms that wait for someone, while a node lives but cannot be reached.

@@ -18,7 +18,7 @@ from patternhall.server.limits.payers import Payer
 from patternhall.server.players.notices import Notice
 from patternhall.server.players.presence import ShownPlace, Visit
 from patternhall.server.rooms.busy import BusyRoom
-from patternhall.server.rooms.calls import AcceptRematch, ForceClose, ForfeitNoShows
+from patternhall.server.rooms.calls import AcceptRematch, Expel, ForceClose, ForfeitNoShows
 
 WORKERS = f"workers/{VERSION}"
 """The channel of this version's workers. A node or a worker also has one of its own."""
@@ -36,6 +36,7 @@ Relayed = (
     | ask.Par
     | Decline
     | Say
+    | Expel
     | ForceClose
     | AcceptRematch
     | ForfeitNoShows
@@ -69,6 +70,8 @@ class Ask(InStream, tag="Ask"):
     gone: bool
     request: Relayed
     """Its id is the proxy's ticket for this call, and not the client's id."""
+    arrived: float
+    """On the sender's clock."""
 
 
 class Detach(InStream, tag="Detach"):
@@ -108,6 +111,12 @@ class Followed(InStream, tag="Followed"):
     viewer: int
     live: bool | None
     """None when it follows no longer."""
+
+
+class Timed(InStream, tag="Timed"):
+    """The viewer follows a run against the clock."""
+
+    viewer: int
 
 
 class Invited(InStream, tag="Invited"):
@@ -215,13 +224,15 @@ class Batch(Message, tag="Batch"):
     number: int
     messages: list[
         (Open | Ask | Detach | Close)
-        | (Replied | Refused | Redirected | Shown | Followed | Invited | Moved)
+        | (Replied | Refused | Redirected | Shown | Followed | Timed | Invited | Moved)
         | (Withdrawn | VisitEntry | PlaceEntry | AgendasChanged | PublicRoomEntry)
         | (Paired | Told | Seen | Charged | Question | Answered)
         | TournamentMoved
         | BusyEntry
     ]
     last: bool
+    sent_at: float = 0.0
+    """On the sender's clock."""
 
 
 # Between nodes and workers. A loan is one worker process, for one job.

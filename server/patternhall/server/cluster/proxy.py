@@ -26,7 +26,7 @@ PATIENCE_LEASES = 2
 MAX_REMOTE_ROOMS = 500_000
 _FROM_HOST = (
     *(say.Replied, say.Refused, say.Redirected),
-    *(say.Shown, say.Followed, say.Invited, say.Moved),
+    *(say.Shown, say.Followed, say.Timed, say.Invited, say.Moved),
 )
 
 

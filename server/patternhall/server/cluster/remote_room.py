@@ -167,6 +167,8 @@ class RemoteRoom:
             case say.Followed(_, number, live) if number in self._numbered:
                 caller = self._numbered[number]
                 self._follow(caller, None if caller.viewer.gone else live)
+            case say.Timed(_, number) if number in self._numbered:
+                self._numbered[number].viewer.time_arrivals()
             case say.Redirected(_, ticket, onward):
                 call = self._settle(ticket).call
                 request = replace(onward, id=call.request.id)
@@ -217,7 +219,8 @@ class RemoteRoom:
         pending = self.pending[ticket]
         viewer, number = pending.call.viewer, pending.caller.number
         request: Any = replace(pending.call.request, id=ticket)
-        self._send(say.Ask(self.stream, number, viewer.player, viewer.grace, viewer.gone, request))
+        about = viewer.player, viewer.grace, viewer.gone
+        self._send(say.Ask(self.stream, number, *about, request, pending.call.arrived))
 
     def _settle(self, ticket: int) -> Pending:
         pending = self.pending.pop(ticket)

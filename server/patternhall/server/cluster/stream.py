@@ -49,6 +49,9 @@ class RemoteViewer:
     def follow(self, code: str, live: bool) -> None:
         self.stream.send(say.Followed(self.stream.number, self.number, live))
 
+    def time_arrivals(self) -> None:
+        self.stream.send(say.Timed(self.stream.number, self.number))
+
     def unfollow(self, code: str) -> None:
         if not self.stream.moving and not self.gone:
             self.stream.send(say.Followed(self.stream.number, self.number, None))

@@ -123,7 +123,7 @@ class Powers:
         player, spared = await self._do(actor, work)
         self.notices.tell(Banned(subject, bans.explain(subject, reason, until_ms), spared))
         if player:
-            await resign_everywhere(self.context, self.router, player, against_players=True)
+            await resign_everywhere(self.context, self.router, player, banned=True)
         return subject
 
     async def unban(self, actor: Actor, typed: str) -> str:

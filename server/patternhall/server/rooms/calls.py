@@ -39,9 +39,16 @@ class Viewer(Protocol):
 
     def unfollow(self, code: str) -> None: ...
 
+    def time_arrivals(self) -> None:
+        """Note that it follows a run against the clock, where each millisecond counts."""
+
 
 class ForceClose(RoomRequest, tag="shut", frozen=True):
     """The operator closes a room. No client can send this."""
+
+
+class Expel(RoomRequest, tag="expel", frozen=True):
+    """A `resign` that a ban makes in the player's name. No client can send this."""
 
 
 class AcceptRematch(RoomRequest, tag="take_up", frozen=True):

@@ -12,7 +12,7 @@ from patternhall.protocol.replies import Joined, Ok
 from patternhall.server.base.clock import utc_day
 from patternhall.server.limits.rates import over_limit
 from patternhall.server.rooms import endings, hints, social
-from patternhall.server.rooms.calls import AcceptRematch, Call, ForceClose, ForfeitNoShows
+from patternhall.server.rooms.calls import AcceptRematch, Call, Expel, ForceClose, ForfeitNoShows
 from patternhall.server.rooms.create import rematch_spec
 from patternhall.server.rooms.events import Closed, Entry, RematchOffered, Seated
 from patternhall.server.rooms.no_shows import forfeit_no_shows
@@ -111,14 +111,14 @@ def start(room: Room, call: Call, request: ask.Start) -> None:
     room.commit(passage.entries, call, partial(call.reply, Ok(id=call.id)), passage.check)
 
 
-def resign(room: Room, call: Call, request: ask.Resign) -> None:
+def resign(room: Room, call: Call, request: ask.Resign | Expel) -> None:
     state, player_id = room.state, call.viewer.player.id
     if state.status == "waiting" and player_id == state.head.created.creator:
         return _commit_and_reply(room, call, Closed())
     seat = seat_or_refuse(state.head, player_id)
     if state.status == "waiting":
         return _commit_and_reply(room, call, Seated(seat, None))
-    return _forfeit(room, call, [seat], "resigned")
+    return _forfeit(room, call, [seat], "resigned", stopped=isinstance(request, Expel))
 
 
 def force_close(room: Room, call: Call, request: ForceClose) -> None:
@@ -131,7 +131,7 @@ def force_close(room: Room, call: Call, request: ForceClose) -> None:
 
 
 def end_race(room: Room, call: Call, request: ask.EndRace) -> None:
-    """End a race by having the players who still run give up.
+    """End a race by stopping the players who still run.
 
     The AI, left alone, is then hurried to its end.
     """
@@ -141,7 +141,12 @@ def end_race(room: Room, call: Call, request: ask.EndRace) -> None:
     if state.match is None or endings.first_finish_ms(state.match) is None:
         raise Refusal("illegal", "a race can be ended once a racer has finished, until it is over")
     if seats := endings.players_in_play(state):
-        return _forfeit(room, call, seats, "gave_up")
+        at_ms = room.game_clock.game_ms(call.arrived, state.match)
+        move = endings.put_out(state, room.viewers.never_came, seats, "stopped", at_ms)
+        own = state.head.seat_of(call.viewer.player.id)
+        if own in seats:
+            move["endings"][seats.index(own)] = "gave_up"
+        return _commit_and_reply(room, call, move)
     return call.reply(Ok(id=call.id))
 
 
@@ -178,12 +183,15 @@ def accept_rematch(room: Room, call: Call, request: AcceptRematch) -> None:
     (rematch if room.state.head.closed else join)(room, call, request)
 
 
-def _forfeit(room: Room, call: Call, seats: list[int], reason: str) -> None:
+def _forfeit(room: Room, call: Call, seats: list[int], reason: str, stopped: bool = False) -> None:
     match = room.state.match
     if match is None or room.state.over or not set(seats) <= set(match.in_play()):
         raise Refusal("illegal", "there is nothing left to give up in this room")
     at_ms = room.game_clock.game_ms(call.arrived, match)
-    _commit_and_reply(room, call, endings.forfeit(seats, reason, at_ms))
+    move = endings.forfeit(seats, reason, at_ms)
+    if stopped:
+        move["endings"] = ["stopped"] * len(seats)
+    _commit_and_reply(room, call, move)
 
 
 def _commit_and_reply(room: Room, call: Call, entry: Entry) -> None:
@@ -203,6 +211,7 @@ COMMANDS: dict[type[ask.RoomRequest], Command] = {
     ask.Par: hints.par,
     Decline: social.decline,
     Say: social.say,
+    Expel: resign,
     ForceClose: force_close,
     AcceptRematch: accept_rematch,
     ForfeitNoShows: forfeit_no_shows,

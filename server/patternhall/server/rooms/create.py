@@ -36,6 +36,7 @@ class RoomSpec(NamedTuple):
     """A quick match or a public room: nobody chose their opponent (R5)."""
     challenge: bool = False
     cause: gate.Cause = "asked"
+    unrated: str | None = None
 
     @property
     def has_ai(self) -> bool:
@@ -110,7 +111,7 @@ async def within_daily_limit(context: Context, spec: RoomSpec) -> RoomSpec:
         return spec
     ids, wall_ms = [seat.id for seat in spec.seats if seat], context.clock.wall_ms()
     rated = await context.store.read(lambda sql: ratings.may_rate(sql, ids, wall_ms))
-    return spec._replace(rated=rated)
+    return spec if rated else spec._replace(rated=False, unrated="daily_limit")
 
 
 def challenge_spec(game: str, options: Plain | None, player: Player, other: Player) -> RoomSpec:
@@ -152,6 +153,7 @@ def deal_room(spec: RoomSpec, rng: Random, daily_secret: str, wall_ms: int) -> N
         creator=spec.creator,
         public=spec.public,
         rated=spec.rated,
+        unrated=spec.unrated,
         day=day,
         reserved=spec.reserved,
         tournament=spec.tournament,

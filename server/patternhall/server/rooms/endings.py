@@ -1,5 +1,6 @@
 """The ways in which a room, and not a mode, ends a game: aborts (R5), idle racers (R6), closing."""
 
+from collections.abc import Container
 from typing import cast
 
 from patternhall.engine.match import Forfeited, Match
@@ -14,6 +15,25 @@ IDLE_MS = 120_000
 
 def forfeit(seats: list[int], reason: str, at_ms: int) -> Forfeited:
     return {"type": "forfeit", "at_ms": at_ms, "seats": seats, "reason": reason}
+
+
+def put_out(
+    state: RoomState, never_came: Container[str], seats: list[int], ending: str, at_ms: int
+) -> Forfeited:
+    """Make the move that ends the game for seats that did not choose to, with its true cause (R8).
+
+    Its `reason` is one that programs have always known.
+    """
+    match, occupants = state.match, state.head.seats
+    assert match is not None
+    absent = [
+        (who := occupants[seat]) and who.id in never_came and not match.acted[seat]
+        for seat in seats
+    ]
+    move = forfeit(seats, "gave_up" if match.mode.facts.timed else "abandoned", at_ms)
+    if ending != "left" or any(absent):
+        move["endings"] = ["absent" if never else ending for never in absent]
+    return move
 
 
 def abort(match: Match, by: list[int], at_ms: int) -> Aborted:
@@ -48,7 +68,7 @@ def first_finish_ms(match: Match) -> int | None:
 
 
 def idle_at_ms(match: Match, seat: int, not_before_ms: int) -> int | None:
-    """When the racer will have given up, unless they act. Idleness counts from `not_before_ms`."""
+    """When the racer will be out as idle, unless they act. Idleness counts from `not_before_ms`."""
     finish_ms = first_finish_ms(match)
     if finish_ms is None:
         return None

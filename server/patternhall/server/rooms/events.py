@@ -22,6 +22,8 @@ class Created(Tagged, tag="created", frozen=True, omit_defaults=True):
     """None for a quick match."""
     public: bool = False
     rated: bool = False
+    unrated: str | None = None
+    """Why it is not rated, though it was meant to be."""
     day: str | None = None
     reserved: tuple[Occupant | None, ...] = ()
     """In a rematch or a challenge: who may take each seat."""

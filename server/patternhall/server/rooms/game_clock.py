@@ -1,8 +1,11 @@
 """A room's game time, and what the passing of time does to it (R2, R4, R5, R6)."""
 
 from math import inf
+from typing import cast
 
-from patternhall.engine.match import Match, Move
+from patternhall.engine.match import Acted, Match, Move
+from patternhall.engine.mode import Plain, Timed
+from patternhall.server.base.pulse import STANDSTILL_SECONDS
 from patternhall.server.rooms import endings
 from patternhall.server.rooms.events import Entry
 from patternhall.server.rooms.recovery import Loaded
@@ -16,10 +19,8 @@ MOMENT_SECONDS = 0.002
 PAUSE_SECONDS = 15
 DELAY_MS = 250
 """Of a phase, the most that may pass before its players are told of it."""
-MARK_SECONDS = 5
-"""How often `run_times` stores the time that a run has reached."""
-SKEW_SECONDS = 1
-"""The wall clock may disagree with that by this much, and not have stepped."""
+SETTLE_SECONDS = 0.25
+"""After a standstill, the time that it takes to learn whose connections have closed."""
 
 
 class GameClock:
@@ -29,22 +30,29 @@ class GameClock:
     """
 
     __slots__ = (
+        "_acted_in_pause",
         "_attendance_at",
         "_missed_turns",
         "_ms_per_second",
         "_origin",
         "_overdue",
         "_paused_until",
+        "_settled_at",
+        "_stopped_ms",
         "paused",
-        "stepped_back",
+        "pauses",
     )
 
     def __init__(self, time_scale: float) -> None:
         self._ms_per_second = 1000 * time_scale
         self._origin = 0.0
         self.paused = False
-        self.stepped_back = False
+        self.pauses = 0
         self._paused_until = inf
+        self._settled_at = -inf
+        self._stopped_ms: int | None = None
+        """The time of a run against the clock, while it stands still for an outage (H19)."""
+        self._acted_in_pause: tuple[int, ...] = ()
         self._attendance_at = inf
         self._overdue: tuple[int, ...] = ()
         self._missed_turns: tuple[tuple[int, float], ...] = ()
@@ -56,6 +64,8 @@ class GameClock:
     def game_ms(self, at: float, match: Match | None) -> int:
         if match is None:
             return 0
+        if self._stopped_ms is not None:
+            return max(self._stopped_ms, match.at_ms)
         return max(round((at - self._origin) * self._ms_per_second), match.at_ms)
 
     def seconds(self, game_ms: int) -> float:
@@ -72,50 +82,96 @@ class GameClock:
         """
         return self._origin + CHALLENGE_SECONDS
 
-    def give_back_delay(self, match: Match, now: float) -> None:
-        """Give back the game time for which the store held up a move.
+    def moves_for(
+        self, match: Match, seat: int, action: Plain, at: float, resumed_ms: int
+    ) -> tuple[Move, ...]:
+        """What to log for an action that arrived at this time.
 
-        Call it as the move is shown.
+        In a paused run, each seat's first action is free, since it was on its way. A second one
+        ends the pause. `resumed_ms` is when the last pause ended.
+        """
+        at_ms = self.game_ms(at, match)
+        move: Acted = {"type": "act", "at_ms": at_ms, "seat": seat, "action": action}
+        if self._stopped_ms is not None and seat not in self._acted_in_pause:
+            self._acted_in_pause += (seat,)
+        elif self.paused:
+            return self.resumption(match, at), move
+        elif match.deadline is not None and at_ms > match.deadline:
+            move["at_ms"] = max(match.deadline, match.at_ms)  # It came within the seat's grace.
+        elif at_ms == match.at_ms and match.mode.facts.timed:
+            earliest_ms = max(resumed_ms, cast(Timed, match.mode).acted_ms(match.state, seat))
+            arrived_ms = max(round((at - self._origin) * self._ms_per_second), earliest_ms)
+            if arrived_ms < at_ms:
+                move["early_ms"] = at_ms - arrived_ms
+        return (move,)
+
+    def give_back_delay(self, match: Match, now: float) -> bool:
+        """Give back the game time for which the store held up a move. Call it as that is shown.
+
+        A search cannot start again, so for a long delay it says that there has been an outage.
         """
         late_ms = (now - self._origin) * self._ms_per_second - match.at_ms
-        if late_ms > DELAY_MS and _gives_time_back(match):
+        if late_ms <= DELAY_MS:
+            return False
+        if _restarts_phase(match):
             self.set_time(now, match.at_ms)
+            return False
+        return match.deadline is not None and late_ms > STANDSTILL_SECONDS * self._ms_per_second
 
     def skip(self, seconds: float) -> None:
         """Let this much time have passed in the game."""
         self._origin -= seconds
 
-    def recover(self, loaded: Loaded, viewers: Viewers, now: float, wall_ms: int) -> None:
-        """Carry on after an outage, paused if the mode gives lost time back."""
-        match, per_second = loaded.state.match, self._ms_per_second
-        self.paused, self._overdue = False, ()
-        viewers.forgive(now)
-        if match is None:
-            self._origin = now - max(0, wall_ms - loaded.moved_ms) / 1000
-            return
-        by_wall_ms = match.at_ms + (wall_ms - loaded.moved_ms) * per_second / 1000
-        reached_ms = max(match.at_ms, loaded.reached_ms)
-        self.paused, self._paused_until = _gives_time_back(match), now + PAUSE_SECONDS
-        behind = by_wall_ms < reached_ms - SKEW_SECONDS * per_second
-        self.stepped_back = behind and match.mode.facts.timed and not self.paused
-        if self.stepped_back:
-            reached_ms += round(MARK_SECONDS * per_second)  # The most that anyone can have seen.
-        self.set_time(now, max(by_wall_ms, reached_ms))
-        viewers.idle_from_ms = self.game_ms(now + PAUSE_SECONDS, match)
+    def stop(self, match: Match | None, at: float) -> None:
+        """Note that an outage began at this time, which stops the time of a run (H19)."""
+        if match and match.mode.facts.timed and match.result is None:
+            self._stopped_ms = self.game_ms(at, match)
 
-    def unpause(self) -> None:
-        self.paused = False
+    def recover(self, loaded: Loaded, viewers: Viewers, now: float, age_ms: int) -> None:
+        """Carry on from the log, whose last move is this old. A game with a clock is paused."""
+        match = loaded.state.match
+        if match is None:
+            self._origin = now - age_ms / 1000
+        elif not match.mode.facts.timed or match.result:
+            self.set_time(now, match.at_ms + age_ms * self._ms_per_second / 1000)
+            self._stopped_ms = None
+        elif self._stopped_ms is None:
+            self._stopped_ms = loaded.reached_ms
+        self._pause(match, viewers, now, now + PAUSE_SECONDS)
+
+    def stood_still(self, match: Match | None, viewers: Viewers, since: float, now: float) -> None:
+        """Carry on after the server stood still (R4).
+
+        The game waits for absent players only as long again, since a short one loses nobody.
+        """
+        self.stop(match, since)
+        until = now + min(PAUSE_SECONDS, now - since)
+        self._pause(match, viewers, now, max(until, self._paused_until) if self.paused else until)
+        self._settled_at = now + SETTLE_SECONDS
+
+    def unpause(self, match: Match, now: float) -> None:
+        """Let the clock run again, now that a resumption is stored."""
+        if self._stopped_ms is not None:
+            self.set_time(now, match.at_ms)
+        self.paused, self._stopped_ms = False, None
+
+    def _pause(self, match: Match | None, viewers: Viewers, now: float, until: float) -> None:
+        self.paused = match is not None and match.deadline is not None
+        self.pauses += 1
+        self._paused_until, self._overdue, self._acted_in_pause = until, (), ()
+        viewers.forgive(now)
+        viewers.idle_from_ms = self.game_ms(now, match)
 
     def take_attendance(self, state: RoomState, viewers: Viewers, now: float) -> None:
         """Work out when someone's absence, or return, will matter. Call when either may change."""
         match = state.match
         self._attendance_at = inf
         if state.over:
-            self.unpause()
+            self.paused = False
         elif match and match.deadline is not None:
             away = self._away(state, viewers)
             if self.paused:
-                self._attendance_at = self._paused_until if away else now
+                self._attendance_at = self._paused_until if away else max(now, self._settled_at)
             elif away and not match.mode.facts.timed:
                 # With nobody there to win, wait: if no one comes back, all have abandoned it.
                 everyone = len(away) == len(match.in_play())
@@ -151,7 +207,9 @@ class GameClock:
         idle = _idle_racers(state, viewers)
         if idle and (first_ms := min(idle.values())) < (match.deadline or 0):
             seats = [seat for seat, idle_ms in idle.items() if idle_ms == first_ms]
-            return endings.forfeit(seats, "gave_up", max(first_ms, match.at_ms))
+            return endings.put_out(
+                state, viewers.never_came, seats, "idle", max(first_ms, match.at_ms)
+            )
         if not self._overdue and self.expiry_at(state, viewers, now) <= self._attendance_at:
             at_ms = max(at_ms, match.deadline or 0)
             by = [seat for seat in match.in_play() if endings.lapse_aborts(state, seat)]
@@ -163,7 +221,9 @@ class GameClock:
         if not seats:
             return None
         by = [seat for seat in seats if endings.may_abort(state, seat)]
-        return endings.abort(match, by, at_ms) if by else endings.forfeit(seats, "abandoned", at_ms)
+        if by:
+            return endings.abort(match, by, at_ms)
+        return endings.put_out(state, viewers.never_came, seats, "left", at_ms)
 
     def resumption(self, match: Match, now: float) -> Move:
         return {"type": "resume", "at_ms": self.game_ms(now, match)}
@@ -207,7 +267,7 @@ class GameClock:
 
 
 def _idle_racers(state: RoomState, viewers: Viewers) -> dict[int, int]:
-    """The game time at which each racer will have given up, once that rule applies."""
+    """The game time at which each racer will be out as idle, once that rule applies."""
     match = state.match
     if match is None or endings.first_finish_ms(match) is None:
         return {}
@@ -215,8 +275,8 @@ def _idle_racers(state: RoomState, viewers: Viewers) -> dict[int, int]:
     return {seat: ms for seat in seats if (ms := endings.idle_at_ms(match, seat, since_ms))}
 
 
-def _gives_time_back(match: Match) -> bool:
-    """Whether the game gives back the time that an outage took (R4).
+def _restarts_phase(match: Match) -> bool:
+    """Whether the game starts its phase again after an outage (R4).
 
     A run against the clock does so only until its board is out.
     """

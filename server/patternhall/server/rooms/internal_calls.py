@@ -9,7 +9,7 @@ from patternhall.protocol.errors import Refusal
 from patternhall.protocol.requests import Resign, RoomRequest
 from patternhall.protocol.values import Player
 from patternhall.server.context import Context
-from patternhall.server.rooms.calls import Call
+from patternhall.server.rooms.calls import Call, Expel
 from patternhall.server.rooms.router import Router
 from patternhall.server.store import offers, rooms
 from patternhall.server.store.offers import Offer
@@ -35,6 +35,9 @@ class _Caller:
         pass
 
     def unfollow(self, code: str) -> None:
+        pass
+
+    def time_arrivals(self) -> None:
         pass
 
 
@@ -64,16 +67,17 @@ async def decline_offers(
 
 
 async def resign_everywhere(
-    context: Context, router: Router, player: Player, against_players: bool = False
+    context: Context, router: Router, player: Player, banned: bool = False
 ) -> None:
-    """Resign a player's rooms, or only those with a seat for another player."""
+    """Resign a player's rooms. A ban ends only those with a seat for another player."""
+    how = Expel if banned else Resign
     unfinished = await context.store.read(lambda sql: rooms.unfinished(sql, player.id))
     for code, room in unfinished.items():
         alone = all(who and (who.level or who.id == player.id) for who in room.seats)
-        if against_players and alone:
+        if banned and alone:
             continue
         try:
-            await call_room(context, router, player, Resign(code, id=0))
+            await call_room(context, router, player, how(code, id=0))
         except Refusal as refusal:
             if refusal.error.code == "unavailable":
                 raise

@@ -5,6 +5,7 @@ from functools import partial
 from patternhall.engine.match import Move
 from patternhall.protocol.errors import Refusal
 from patternhall.protocol.replies import Ok
+from patternhall.server.rooms import endings
 from patternhall.server.rooms.calls import Call, ForfeitNoShows
 from patternhall.server.rooms.room import Room
 
@@ -36,5 +37,14 @@ def forfeit_no_shows(room: Room, call: Call, request: ForfeitNoShows) -> None:
     if not no_shows or not waited:
         raise not_yet
     at_ms = room.game_clock.game_ms(call.arrived, match)
-    forfeit: Move = {"type": "forfeit", "at_ms": at_ms, "seats": no_shows, "reason": "abandoned"}
+    causes = [
+        "idle" if silent[seat] is None else "absent" if _never_came(room, seat) else "left"
+        for seat in no_shows
+    ]
+    forfeit: Move = {**endings.forfeit(no_shows, "abandoned", at_ms), "endings": causes}
     return room.commit([forfeit], call, partial(call.refuse, not_yet))
+
+
+def _never_came(room: Room, seat: int) -> bool:
+    who = room.state.head.seats[seat]
+    return who is not None and who.id in room.viewers.never_came

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from patternhall.server.base import logs
 from patternhall.server.base.signal import Signal
 from patternhall.server.players.notices import NameChanged, Notice
 from patternhall.server.rooms.room import Room
@@ -30,6 +31,11 @@ class Registry:
 
     def remove(self, code: str) -> None:
         del self._rooms[code]
+
+    def stood_still(self, since: float, now: float) -> None:
+        logs.warning("the server stood still", seconds=round(now - since, 1))
+        for room in self:
+            room.stood_still(since, now)
 
     def hear(self, notice: Notice) -> None:
         if isinstance(notice, NameChanged):

@@ -13,7 +13,6 @@ from typing import Any
 
 from twisted.python.failure import Failure
 
-from patternhall.engine.match import Move
 from patternhall.engine.mode import Illegal, Plain
 from patternhall.protocol.errors import Refusal, unavailable
 from patternhall.protocol.requests import Act, Leave, RoomRequest
@@ -139,6 +138,8 @@ class Room:
         self._go("begin")
         self.game_clock.set_time(self.context.clock.now(), 0)
         self.state = state
+        if state.match:
+            self.viewers.game_began(state, self.context.clock.now())
         for viewer in viewers:
             self.attach(viewer, announce=False)
         self._follow_people(just_begun=True)
@@ -155,7 +156,7 @@ class Room:
 
     def detach(self, viewer: Viewer) -> None:
         if viewer in self.viewers:
-            self.viewers.remove(viewer, self.state, self.context.clock.now())
+            self.viewers.remove(viewer, self.state, self._now())
             viewer.unfollow(self.code)
             self._viewers_changed()
             self.run()
@@ -169,6 +170,20 @@ class Room:
         """Carry on as after an outage, because players were cut off by no fault of theirs."""
         self._doubt()
         self.run()
+
+    def stood_still(self, since: float, now: float) -> None:
+        """Carry on as after an outage, because the server did nothing for this time (R4).
+
+        Nothing is sent or stored just yet, so it may be called in the middle of any step.
+        """
+        if self.loaded and self.state.awake:
+            self.game_clock.stood_still(self.state.match, self.viewers, since, now)
+            self.game_clock.take_attendance(self.state, self.viewers, now)
+            if self.waiting:
+                self.waiting.stood_still(since, now)
+            if self._ai and self.game_clock.paused:
+                self._ai.stop()
+            self.alarm.ring_by(now)
 
     def unload(self, refusal: Refusal | None = None) -> None:
         """Leave memory. A commit that is under way is still answered."""
@@ -197,23 +212,22 @@ class Room:
         self.viewers.add(viewer)
         self.viewers.names[viewer.player.id] = viewer.player.name
         viewer.follow(self.code, not self.state.over)
+        if self.state.head.mode.facts.timed and not self.state.over:
+            viewer.time_arrivals()
         if announce and not self._viewers_changed():
             self.viewers.show(viewer, self.state, self.now_ms(), self.game_clock.paused)
 
     def now_ms(self) -> int:
-        return self.game_clock.game_ms(self.context.clock.now(), self.state.match)
+        return self.game_clock.game_ms(self._now(), self.state.match)
 
     def play(self, seat: int, action: Plain, at: float, call: Call | None, then: Then) -> None:
         """Commit an action, from a player or the AI alike. Raises Illegal."""
         match = self.state.match
         assert match is not None
-        at_ms = self.game_clock.game_ms(at, match)
-        move: Move = {"type": "act", "at_ms": at_ms, "seat": seat, "action": action}
-        if self.game_clock.paused:
-            return self.commit((self.game_clock.resumption(match, at), move), call, then)
-        if match.deadline is not None and at_ms > match.deadline:
-            move["at_ms"] = max(match.deadline, match.at_ms)  # It came within the seat's grace.
-        return self.commit((move,), call, then)
+        moves = self.game_clock.moves_for(match, seat, action, at, self.viewers.idle_from_ms)
+        if len(moves) > 1 and match.mode.facts.timed:
+            then = partial(self._unpause, self.game_clock.pauses, then)
+        self.commit(moves, call, then)
 
     def commit(
         self,
@@ -252,10 +266,19 @@ class Room:
     def _go(self, trigger: Trigger) -> None:
         self.phase = TRANSITIONS[self.phase][trigger]
 
+    def _now(self) -> float:
+        """The time, once any standstill has been noticed."""
+        clock = self.context.clock
+        now = clock.now()
+        if now > clock.pulse.late_at:
+            clock.pulse.beat(now)
+        clock.pulse.seen_at = now
+        return now
+
     def _step(self) -> bool:
         """Do the next thing, or set the alarm and say that there is none."""
         call = self._inbox[0] if self._inbox else None
-        now = self.context.clock.now()
+        now = self._now()
         resting = now < self._retry_at
         if self.phase != "ready":
             if resting and call is None:
@@ -286,6 +309,8 @@ class Room:
         elif self._idle(now):
             self.unload()
         else:
+            if self.game_clock.paused:
+                self.publisher.while_paused(self.state, now)
             self.alarm.ring_by(min(max(due_at, self._retry_at), self._linger_until))
             return False
         return True
@@ -306,11 +331,18 @@ class Room:
         if entry is None:
             self.game_clock.take_attendance(self.state, self.viewers, now)
         elif self.game_clock.paused:
-            self.commit([entry], then=self.game_clock.unpause)
+            self.commit([entry], then=partial(self._unpause, self.game_clock.pauses, None))
         else:
             if isinstance(entry, dict) and entry["type"] == "expire":
                 self.context.metrics.timer_lag_seconds.observe(now - due_at)
             self.commit([entry])
+
+    def _unpause(self, pause: int, then: Then) -> None:
+        """End a pause, unless another has begun while its end was being stored."""
+        if self.state.match and pause == self.game_clock.pauses:
+            self.game_clock.unpause(self.state.match, self.context.clock.now())
+        if then:
+            then()
 
     def _play_ai(self) -> None:
         assert self._ai and self.state.match
@@ -330,7 +362,7 @@ class Room:
     ) -> None:
         try:
             if problem is None:
-                self._committed(change, then)
+                self._committed(change, call, then)
             elif isinstance(problem, Stopped) and self.waiting:
                 self._stopped_at_gate(self.waiting, call, problem)
             else:
@@ -341,19 +373,20 @@ class Room:
         self._dismiss_if_gone()
         self.run()
 
-    def _committed(self, change: Transaction, then: Then) -> None:
+    def _committed(self, change: Transaction, call: Call | None, then: Then) -> None:
+        game_clock, now = self.game_clock, self._now()
         before, state, events = self.state, change.state, change.events
         self.state = state
         if change.work:
             self._follow_people(just_begun=before.match is None)
-        game_clock, now = self.game_clock, self.context.clock.now()
         self._retry_at = 0.0
         if state.match is not None and state.match is not before.match:
             if before.match is None:
                 game_clock.set_time(now, 0)
-                self.viewers.forgive(now)
-            else:
-                game_clock.give_back_delay(state.match, now)
+                self.viewers.game_began(state, now)
+                self.services.run_times.follow(self)
+            elif game_clock.give_back_delay(state.match, now) and call and not game_clock.paused:
+                self.stood_still(game_clock.time_of(state.match.at_ms), now)
         was_paused = game_clock.paused
         if then:
             then()
@@ -392,6 +425,8 @@ class Room:
         self.alarm.ring_by(self._retry_at)
 
     def _doubt(self) -> None:
+        if self.loaded:
+            self.game_clock.stop(self.state.match, self._now())
         self._go("doubt")
         self._retry_at = self.context.clock.now() + RETRY_SECONDS
         if self._ai:
@@ -407,7 +442,7 @@ class Room:
             viewer.follow(self.code, False)
 
     def _viewers_changed(self) -> bool:
-        told = self.publisher.after_viewers_changed(self.state, self.context.clock.now())
+        told = self.publisher.after_viewers_changed(self.state, self._now())
         self._relist()
         if self._ai:
             self._ai.viewers_changed(self.state)
@@ -452,16 +487,19 @@ class Room:
 
     def _recover(self, loaded: Loaded) -> None:
         clock, state = self.context.clock, loaded.state
-        now, before = clock.now(), self.state if self.loaded else None
+        now, before = self._now(), self.state if self.loaded else None
         shown = self.publisher.public_state(before) if before else ()
         self._go("loaded")
         self.state = state
-        self.game_clock.recover(loaded, self.viewers, now, clock.wall_ms())
+        self.game_clock.recover(
+            loaded, self.viewers, now, max(0, clock.wall_ms() - loaded.moved_ms)
+        )
         self._adopt(state, loaded.names)
         # Its last commit may have seemed to fail, or been made by a node that died at once.
         if state.length != before.length if before else state.is_new:
             self.services.changed.emit(self, before)
         if before is None:
+            self.publisher.shown_paused = self.game_clock.paused
             self.services.admission.charge_load(self._inbox, state)
             return
         if state.head.rematch:
@@ -492,7 +530,7 @@ class Room:
         payer = self.services.admission.room_counts.note(state, self.unload)
         self.viewers.names = dict(names)
         self.viewers.refresh(state)
-        self.services.run_times.follow(self, self.game_clock.stepped_back)
+        self.services.run_times.follow(self)
         self.game_clock.take_attendance(state, self.viewers, now)
         self._follow_people()
         self._relist()

@@ -1,7 +1,7 @@
-"""Keeping a run's time from falling when the wall clock steps back.
+"""Storing the time of each run against the clock, so that it can go on from there (H19).
 
-A run's clock goes on through an outage (H19), whose length only the wall clock can tell. So the
-time that each run has reached is stored every few seconds, and recovery never starts below it.
+A crash leaves no note of when it came. So the store always holds a time just ahead of the one that
+a run has reached: the outage then adds next to nothing, and the run's time never falls.
 """
 
 from functools import partial
@@ -9,10 +9,14 @@ from typing import Protocol
 
 from patternhall.server.base.clock import Alarm
 from patternhall.server.context import Context
-from patternhall.server.rooms.game_clock import MARK_SECONDS
 from patternhall.server.rooms.state import RoomState
 from patternhall.server.store import rooms
 from patternhall.server.store.interface import Change
+
+MARK_SECONDS = 1.0
+ROWS_PER_SECOND = 1000
+"""With more runs than this, each is stored less often."""
+COMMIT_SECONDS = 0.1
 
 
 class TimedRoom(Protocol):
@@ -29,32 +33,32 @@ class RunTimes:
         self._alarm = Alarm(context.clock, self._mark)
         self._writing = False
 
-    def follow(self, room: TimedRoom, at_once: bool) -> None:
-        """Keep saving the time of a run against the clock.
-
-        `at_once` if recovery has just found that the clock stepped back.
-        """
-        if room.state.head.mode.facts.timed and not room.state.over:
+    def follow(self, room: TimedRoom) -> None:
+        """Keep storing the room's time, if it is a run against the clock that has begun."""
+        state = room.state
+        if state.head.mode.facts.timed and state.match and not state.over:
             self._rooms[room.code] = room
-            self._alarm.ring_by(self._context.clock.now() + (0 if at_once else MARK_SECONDS))
+            self._alarm.ring_by(self._context.clock.now() + self._interval)
 
     def forget(self, code: str) -> None:
         if self._rooms.pop(code, None) and not self._rooms:
             self._alarm.cancel()
 
+    @property
+    def _interval(self) -> float:
+        return max(MARK_SECONDS, len(self._rooms) / ROWS_PER_SECOND)
+
     def _mark(self) -> None:
-        times = []
-        for code, room in list(self._rooms.items()):
-            if room.state.over:
-                del self._rooms[code]
-            elif room.state.match:
-                times.append((code, room.now_ms()))
-        if self._rooms:
-            self._alarm.ring_by(self._context.clock.now() + MARK_SECONDS)
-        if times and not self._writing:
+        context = self._context
+        self._rooms = {code: room for code, room in self._rooms.items() if not room.state.over}
+        if not self._rooms:
+            return
+        self._alarm.ring_by(context.clock.now() + self._interval)
+        if not self._writing:
             self._writing = True
-            work = partial(rooms.set_reached, times=times)
-            self._context.store.commit(Change((), work, self._written))
+            ahead_ms = round((self._interval + COMMIT_SECONDS) * 1000 * context.settings.time_scale)
+            times = [(code, room.now_ms() + ahead_ms) for code, room in self._rooms.items()]
+            context.store.commit(Change((), partial(rooms.set_reached, times=times), self._written))
 
     def _written(self, problem: object) -> None:
         self._writing = False

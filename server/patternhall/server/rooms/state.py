@@ -109,6 +109,12 @@ class RoomState(Struct, frozen=True, gc=False):
         return created.rated and (self.decided or not self.over or not created.all_must_act)
 
     @property
+    def unrated(self) -> str | None:
+        """Why a game that would be rated is not."""
+        created = self.head.created
+        return "unplayed" if created.rated and not self.rated else created.unrated
+
+    @property
     def decided(self) -> bool:
         """Whether it has a result that says who played better."""
         match = self.match

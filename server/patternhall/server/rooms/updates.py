@@ -40,6 +40,7 @@ def blank(state: RoomState, cards: list[Seat | None]) -> Layer:
         creator=None if state.match else created.creator,
         public=created.public,
         rated=state.rated,
+        unrated=state.unrated,
         assisted=head.assisted,
         day=created.day,
         rematch=head.rematch,
@@ -75,6 +76,7 @@ def personal(
     time_scale: float,
 ) -> bytes:
     match, view, prompt, aborts, idle_ms = state.match, shared.view, None, False, None
+    ending = None
     if match is not None:
         if view is None:
             view = match.mode.view(match.state, seat, now_ms)
@@ -82,7 +84,11 @@ def personal(
             prompt, aborts = Prompt(match.numbers[seat], actions), endings.lapse_aborts(state, seat)
             if idle_at_ms := endings.idle_at_ms(match, seat, idle_from_ms):
                 idle_ms = max(0, ceil((idle_at_ms - now_ms) / time_scale))
+        elif seat is not None and match.mode.facts.timed:
+            ending = match.ending(seat)
     own = replace(
         shared, seat=seat, view=view, events=events, prompt=prompt, aborts=aborts, idle_ms=idle_ms
     )
+    if ending:
+        own = replace(own, ending=ending)
     return encode(own)

@@ -46,6 +46,7 @@ class Viewers:
         "counted_since",
         "idle_from_ms",
         "names",
+        "never_came",
         "size",
     )
 
@@ -60,6 +61,8 @@ class Viewers:
         self.anyone_away = False
         self.idle_from_ms = 0
         """In game time. What came before it was an outage, and no racer's idleness (R6)."""
+        self.never_came: tuple[str, ...] = ()
+        """The players who are known not to have been here since the game began."""
         self.names: dict[str, str] = {}
         self.cards: list[Seat | None] = []
 
@@ -85,6 +88,10 @@ class Viewers:
         self._left_at.clear()
         self.counted_since = now
 
+    def game_began(self, state: RoomState, now: float) -> None:
+        self.forgive(now)
+        self.never_came = tuple(p.id for p in state.head.players if not self.present(p.id))
+
     def heard_from(self, player_id: str, at: float) -> None:
         """One who acts without following the room has not abandoned it."""
         if (since := self.away_since(player_id)) is not None:
@@ -100,6 +107,7 @@ class Viewers:
         if viewer not in self:
             self._viewers.setdefault(viewer.player.id, []).append(viewer)
             self.size += 1
+            self.never_came = tuple(id for id in self.never_came if id != viewer.player.id)
 
     def remove(self, viewer: Viewer, state: RoomState, now: float) -> None:
         player_id, head = viewer.player.id, state.head

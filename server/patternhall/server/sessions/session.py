@@ -104,6 +104,7 @@ class Session:
         "own_rooms",
         "player",
         "send",
+        "timed",
         "token_hash",
     )
 
@@ -121,6 +122,8 @@ class Session:
         """From a `replace_token` whose commit may or may not have landed."""
         self.grace = 0.0
         self.gone = False
+        self.timed = False
+        """Whether it has followed a run against the clock. Its adapter then times each frame."""
         self.following: dict[str, bool] = {}
         """The rooms that send it updates, and whether each is unfinished."""
         self.own_rooms: tuple[str, ...] = ()
@@ -137,7 +140,7 @@ class Session:
             context.clock.now() + context.settings.hello_seconds, self._no_hello
         )
 
-    def receive(self, frame: bytes) -> None:
+    def receive(self, frame: bytes, arrived: float | None = None) -> None:
         if self.gone:
             return None
         now = self.context.clock.now()
@@ -150,7 +153,7 @@ class Session:
         if too_fast:
             self.refuse(request.id, too_fast)
         elif self.player is not NOBODY and type(request) not in self._dispatch.handlers:
-            self._to_room(request, now)
+            self._to_room(request, arrived or now)
         elif len(self._backlog) >= settings.pending_requests:
             self.refuse(request.id, over_limit(settings, "pending_requests", wait=1))
         else:
@@ -208,6 +211,9 @@ class Session:
 
     def unfollow(self, code: str) -> None:
         self._dispatch.follows.remove(self, code)
+
+    def time_arrivals(self) -> None:
+        self.timed = True
 
     def query(self, work: Work[T], cost: int = 1, code: str | None = None) -> Deferred[T]:
         """Read the store, at the cost of the player and the address. Raises Refusal.
@@ -348,8 +354,9 @@ class Session:
 
     def _no_hello(self) -> None:
         self._hello_timer = None
-        if self._serving or self._put_off:
-            self.close(Close.RESTART, "the store is unavailable: come back")
+        clock, waited = self.context.clock, self.context.settings.hello_seconds
+        if self._serving or self._put_off or clock.pulse.woke_at > clock.now() - waited:
+            self.close(Close.RESTART, "the server was unavailable: come back")
             return
         self.context.metrics.limit_hits["hello_seconds"].inc()
         self.close(Close.POLICY, "over the limit hello_seconds: send hello first")

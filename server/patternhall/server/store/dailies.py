@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from patternhall.protocol.errors import Refusal
 from patternhall.protocol.replies import DailyAttempt, DailyTime
 from patternhall.protocol.values import Player
+from patternhall.server.store import rooms
 from patternhall.server.store.interface import Sql, marks
 from patternhall.server.store.locks import lock
 
@@ -103,15 +104,24 @@ def attempt(sql: Sql, player: Player, day: str, most: int = _NO_BOUND) -> DailyA
         return None
     room, ended, time_ms, listed = row
     rank = count(sql, day, player.bot, 0, time_ms, most) + 1 if listed else None
-    return DailyAttempt(room, bool(ended), time_ms, rank, streak(sql, player.id, day))
+    ending = _ending(sql, room) if ended and time_ms is None else None
+    return DailyAttempt(room, bool(ended), time_ms, rank, streak(sql, player.id, day), ending)
 
 
-def first_attempts(sql: Sql, player_id: str, rooms: Collection[str]) -> set[str]:
-    """Those among `rooms` that were the player's ranked ones."""
-    if not rooms:
+def _ending(sql: Sql, room: str) -> str | None:
+    summary = rooms.summary_of(sql, room)
+    if summary is None or (result := summary.result) is None:
+        return None
+    reason = result.get("endings", [result["reason"]])[0]
+    return {"resigned": "gave_up", "closed": "stopped"}.get(reason, reason)
+
+
+def first_attempts(sql: Sql, player_id: str, codes: Collection[str]) -> set[str]:
+    """Those among these rooms that were the player's ranked ones."""
+    if not codes:
         return set()
-    query = f"SELECT room FROM dailies WHERE player = ? AND room IN ({marks(rooms)})"
-    return {room for (room,) in sql.execute(query, (player_id, *rooms)).fetchall()}
+    query = f"SELECT room FROM dailies WHERE player = ? AND room IN ({marks(codes)})"
+    return {room for (room,) in sql.execute(query, (player_id, *codes)).fetchall()}
 
 
 def streak(sql: Sql, player_id: str, today: str) -> int:

@@ -14,7 +14,7 @@ from patternhall.server.store import news, tournaments
 from patternhall.server.store.interface import Sql
 from patternhall.server.store.tournaments import Contents, Row
 from patternhall.server.tournaments.progress import next_start_ms
-from patternhall.server.tournaments.standings import standings
+from patternhall.server.tournaments.standings import places
 from patternhall.server.tournaments.state import Plan, Tournament
 
 
@@ -105,7 +105,7 @@ def save(sql: Sql, saved: Saved, now_ms: int) -> None:
     for player, entered in are.items() - were.items():
         tournaments.set_member(sql, code, player, entered)
     if after.status == "over" and before.status != "over" and after.rounds:
-        tournaments.set_places(sql, code, ((row.player, row.rank) for row in standings(after)))
+        tournaments.set_places(sql, code, places(after))
     news.add(sql, _news(code, before, after), now_ms)
 
 

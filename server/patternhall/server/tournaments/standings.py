@@ -34,6 +34,12 @@ def points_of(tournament: Tournament) -> dict[str, float]:
     return points
 
 
+def places(tournament: Tournament) -> list[tuple[str, int]]:
+    """Each entrant's final place. In a race, only one who finished has any (R8)."""
+    race = tournament.plan.format == "race"
+    return [(row.player, row.rank) for row in standings(tournament) if row.time_ms or not race]
+
+
 def standings(tournament: Tournament) -> list[Row]:
     plan, points = tournament.plan, points_of(tournament)
     buchholz, berger = dict.fromkeys(points, 0.0), dict.fromkeys(points, 0.0)

@@ -58,10 +58,11 @@ def _room_spec(sql: Sql, saved: Saved, pairing: Pairing, now_ms: int) -> RoomSpe
     plan, seats = saved.tournament.plan, saved.tournament.seats(pairing, len(pairing.games))
     alike = {seat.kind for seat in seats} in ({"human"}, {"bot"})
     rated = plan.rated and alike and ratings.may_rate(sql, pairing.players, now_ms)
+    unrated = "daily_limit" if plan.rated and alike and not rated else None
     mode, code = MODES[plan.game, plan.mode], saved.row.code
     overdue = pairing.held_ms is not None and abs(now_ms - pairing.held_ms) >= BUSY_SECONDS * 1000
     spec = RoomSpec(mode, plan.options, seats, None, public=False, rated=rated, tournament=code)
-    return spec._replace(cause="overdue" if overdue else "paired")
+    return spec._replace(cause="overdue" if overdue else "paired", unrated=unrated)
 
 
 def _passes_gate(sql: Sql, pairing: Pairing, spec: RoomSpec, now_ms: int) -> bool:

@@ -4,7 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.msgpack import encode
 
-from patternhall.tools.games.oracle import WAITING, Dealt, Oracle, Shown, winners_on_points
+from patternhall.tools.games.oracle import (
+    WAITING,
+    Dealt,
+    Oracle,
+    Shown,
+    named_endings,
+    winners_on_points,
+)
 from patternhall.tools.harness.naive import arrow_matches
 from patternhall.tools.traffic import Message
 
@@ -57,6 +64,7 @@ class _Show:
         self._targets = _Targets(dealt.deal["sheets"])
         self._points = [0, 0]
         self._out: list[int] = []
+        self._last_move: Message = {}
         self._round = self._passes = self._turns = 0
         self._in_play = self._bonus = False
         self._hidden: set[str] = set()
@@ -64,6 +72,7 @@ class _Show:
         """At each step: the round, and whether it is in play."""
 
     def play(self, move: Message) -> None:
+        self._last_move = move
         if move["type"] == "forfeit":
             self._out, self._in_play = move["seats"], False
         elif move["type"] == "expire" and not self._in_play:
@@ -89,6 +98,9 @@ class _Show:
 
     def winners(self) -> list[int]:
         return winners_on_points(self._points, self._out)
+
+    def endings(self) -> list[str] | None:
+        return named_endings(self._last_move, 2)
 
     def _next_round(self) -> None:
         if self._round < len(self._targets.arrows):
@@ -116,6 +128,7 @@ class _Runs:
         self._race = dealt.mode == "race"
         self._began_ms: int | None = None
         self._running, self._voided = set(seats), False
+        self._endings, self._lists_endings = ["timeout" for _ in seats], self._race
         self._hidden = [self._targets.matches(0) for _ in seats]
         self._cleared, self._penalty_ms = [0 for _ in seats], [0 for _ in seats]
         self._times: list[int | None] = [None for _ in seats]
@@ -130,8 +143,12 @@ class _Runs:
         elif move["type"] == "forfeit":
             self._running -= set(move["seats"])
             self._voided |= move["reason"] == "voided"
+            self._lists_endings |= "endings" in move
+            plain = "stopped" if move["reason"] in ("closed", "voided") else "gave_up"
+            for index, seat in enumerate(move["seats"]):
+                self._endings[seat] = move["endings"][index] if "endings" in move else plain
         elif move["type"] == "act":
-            self._act(move["seat"], move["action"], move["at_ms"])
+            self._act(move["seat"], move["action"], move["at_ms"] - move.get("early_ms", 0))
         self._steps.append(self._begun())
 
     def leaks(self, shown: Shown) -> Iterator[str]:
@@ -155,8 +172,12 @@ class _Runs:
         best = min((time for time in self._times if time is not None), default=-1)
         return [seat for seat, time in enumerate(self._times) if time == best and not self._voided]
 
+    def endings(self) -> list[str] | None:
+        return self._endings if self._lists_endings else None
+
     def _act(self, seat: int, action: Message, at_ms: int) -> None:
         if action["type"] == "give_up":
+            self._endings[seat] = "gave_up"
             self._running.discard(seat)
         elif not _is_right(action, self._hidden[seat]):
             self._penalty_ms[seat] += 20_000 if action["type"] == "end" else 10_000
@@ -164,6 +185,7 @@ class _Runs:
             self._cleared[seat] += 1
             self._hidden[seat] = self._targets.matches(self._cleared[seat])
             if self._cleared[seat] == TARGETS:
+                self._endings[seat] = "finished"
                 self._times[seat] = at_ms - (self._began_ms or 0) + self._penalty_ms[seat]
                 self._running.discard(seat)
 

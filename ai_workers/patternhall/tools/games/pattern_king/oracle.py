@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.msgpack import encode
 
-from patternhall.tools.games.oracle import WAITING, Dealt, Shown, winners_on_points
+from patternhall.tools.games.oracle import WAITING, Dealt, Shown, named_endings, winners_on_points
 from patternhall.tools.harness.naive import is_complete
 from patternhall.tools.traffic import Message
 
@@ -34,6 +34,7 @@ class _Position(NamedTuple):
 class TableOracle:
     def __init__(self, dealt: Dealt) -> None:
         deal = dealt.deal
+        self._last_move: Message = {}
         self._duel, self._options = dealt.mode == "duel", dealt.options
         self._cards, self._tiles = deal["goals"], deal["tiles"]
         self._hexes = [tuple(map(tuple, card["hexes"])) for card in self._cards]
@@ -49,6 +50,7 @@ class TableOracle:
         self._steps = [self._position()]
 
     def play(self, move: Message) -> None:
+        self._last_move = move
         if move["type"] == "forfeit":
             self._out = move["seats"]
         elif move["type"] == "expire":
@@ -86,6 +88,9 @@ class TableOracle:
         for goal in self._complete_goals():
             points[self._owners[goal]] += self._cards[goal]["points"]
         return list(map(max, points, self._best))
+
+    def endings(self) -> list[str] | None:
+        return named_endings(self._last_move, len(self.scores()))
 
     def winners(self) -> list[int]:
         return winners_on_points(self.scores(), self._out)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec import to_builtins
+
 from patternhall.tools.games.oracle import WAITING, Shown, first_leak, wrong_result
 from patternhall.tools.soak.checks.evidence import Evidence
 from patternhall.tools.soak.violation import Violation
@@ -22,6 +24,5 @@ def check_secrets(evidence: Evidence) -> Iterator[Violation]:
 
 
 def check_result(evidence: Evidence) -> Iterator[Violation]:
-    result = evidence.record.result
-    if wrong := wrong_result(evidence.oracle, result.scores, result.winners):
+    if wrong := wrong_result(evidence.oracle, to_builtins(evidence.record.result)):
         yield Violation("outcome", wrong)

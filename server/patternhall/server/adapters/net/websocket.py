@@ -16,6 +16,7 @@ from twisted.python.failure import Failure
 from patternhall.protocol.errors import Refusal
 from patternhall.protocol.replies import Close
 from patternhall.protocol.values import SUBPROTOCOL
+from patternhall.server.adapters.net import arrivals
 from patternhall.server.adapters.net.door import Door
 from patternhall.server.adapters.net.fastpath import FastPathProtocol, ping_frame
 from patternhall.server.adapters.net.outbox import Flusher, Outbox
@@ -46,6 +47,8 @@ class GameSocket(FastPathProtocol):
     factory: Any
     transport: Any
     session: Session | None = None
+    _timing = False
+    _arrived: float | None = None
 
     def connectionMade(self) -> None:
         factory: GameSockets = self.factory
@@ -66,6 +69,7 @@ class GameSocket(FastPathProtocol):
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         self._slice.discard(self)
         self._outbox.close()
+        vars(self.transport).pop("doRead", None)
         self.factory.door.leave(self.transport)
         super().connectionLost(reason)
         self.is_closed.addBoth(lambda _: None)  # Its result is this socket, which makes a cycle.
@@ -98,7 +102,9 @@ class GameSocket(FastPathProtocol):
         self.factory.tick.senders.add(id(self))
         session = self.session
         if session and isBinary:
-            session.receive(payload)
+            session.receive(payload, self._arrived)
+            if session.timed and not self._timing and not session.gone:
+                self._time_arrivals()
         elif session:
             session.other_frame()
             session.refuse(None, Refusal("malformed", "send msgpack in a binary frame, not text"))
@@ -168,6 +174,18 @@ class GameSocket(FastPathProtocol):
         self._outbox.sealed = True
         self._outbox.flush()
         super().dropConnection(abort and not self.wasClean)
+
+    def _time_arrivals(self) -> None:
+        """From now on, ask the kernel before each read when its bytes arrived."""
+        self._timing = True
+        handle, read = self.transport.getHandle(), self.transport.doRead
+        arrivals.stamp_arrivals(handle)
+
+        def timed_read() -> object:
+            self._arrived = arrivals.arrived_at(handle, time.monotonic(), READ_BYTES)
+            return read()
+
+        self.transport.doRead = timed_read
 
     def _end_session(self) -> None:
         session, self.session = self.session, None

@@ -16,6 +16,7 @@ from twisted.python.runtime import platform
 
 from patternhall.server.base.clock import Timer
 from patternhall.server.base.metrics import Metrics
+from patternhall.server.base.pulse import Pulse
 
 LAG_PROBE_SECONDS = 0.1
 SPARE_TIMERS = 1000
@@ -69,6 +70,7 @@ class ReactorClock:
     def __init__(self, reactor: Reactor, metrics: Metrics) -> None:
         self._reactor, self._metrics = reactor, metrics
         self.now = time.monotonic
+        self.pulse = Pulse()
         self._heap: list[_Timer] = []
         self._numbers = count()
         self._pending = 0
@@ -77,7 +79,7 @@ class ReactorClock:
         metrics.gauge(
             "timers", "Pending timers of rooms, jobs and the lobby.", lambda: self._pending
         )
-        self._probe_lag(self.now())
+        reactor.callLater(0, lambda: self._probe_lag(self.now()))
 
     def wall_ms(self) -> int:
         return time.time_ns() // 1_000_000
@@ -105,6 +107,8 @@ class ReactorClock:
         A timer that is set meanwhile waits for the next turn, so sockets are read between.
         """
         now, due = self.now(), []
+        if now > self.pulse.late_at:
+            self.pulse.beat(now)
         while self._heap and (self._heap[0].when <= now or not self._heap[0].call):
             due.append(heappop(self._heap))
         self._wake_at, self._waker = inf, None
@@ -117,6 +121,7 @@ class ReactorClock:
 
     def _probe_lag(self, expected: float) -> None:
         now = self.now()
+        self.pulse.beat(now)
         self._metrics.reactor_lag_seconds.observe(max(0.0, now - expected))
         self._reactor.callLater(LAG_PROBE_SECONDS, self._probe_lag, now + LAG_PROBE_SECONDS)
 

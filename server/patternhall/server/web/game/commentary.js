@@ -74,7 +74,7 @@ export function openCommentary(room, describe, signal, recap) {
 /** @param {P.Forfeited} event @param {P.Update} update @returns {Remark | null} */
 function forfeit({ seat, reason }, update) {
   if (reason === "aborted") return null;
-  return { text: `${who(update, seat)} ${howLost(reason)}.` };
+  return { text: `${who(update, seat)} ${howLost(update.result?.endings?.[seat] ?? reason)}.` };
 }
 
 /** @param {Remark & { key: number }} remark */

@@ -7,9 +7,17 @@ import { listed, score } from "../ui/format.js";
 import { nameInText } from "../ui/names.js";
 
 /** @type {Record<string, string>} */
-const HOW_LOST = { resigned: "resigned", abandoned: "left the game", timeout: "ran out of time" };
+const HOW_LOST = {
+  resigned: "resigned",
+  abandoned: "left the game",
+  left: "left the game",
+  timeout: "ran out of time",
+  absent: "never came",
+  idle: "never moved",
+  stopped: "had the game ended by a moderator",
+};
 
-/** @param {string} reason */
+/** @param {string} reason a result's, or one of its endings */
 export const howLost = (reason) => HOW_LOST[reason] ?? "forfeited";
 
 /**
@@ -44,12 +52,14 @@ export function whoWins(game, winners) {
 }
 
 /** @param {Seating} game @param {P.Result} result */
-function duelDetail(game, { winners, scores, reason }) {
+function duelDetail(game, { winners, scores, reason, endings }) {
   const first = winners[0] ?? 0;
   if (reason === "finished")
     return `${score(scores[first] ?? 0)} to ${score(scores[1 - first] ?? 0)}.`;
-  const loser = winners.length ? name(game, 1 - first) : "Both players";
-  return `${loser} ${howLost(reason)}.`;
+  const how = (/** @type {number} */ seat) => howLost(endings?.[seat] ?? reason);
+  if (!winners.length && how(0) === how(1)) return `Both players ${how(0)}.`;
+  const losers = winners.length ? [1 - first] : [0, 1];
+  return losers.map((seat) => `${name(game, seat)} ${how(seat)}.`).join(" ");
 }
 
 /** @param {Seating} game @param {number} seat */
@@ -63,6 +73,17 @@ function name(game, seat) {
  */
 export function outcome(game) {
   const { mode, seat, seats, result } = game;
-  if (seats.length === 1 || !result.winners.length) return verdict(game, result).headline;
-  return MODES[mode].outcome?.(game) ?? (result.winners.includes(seat) ? "You won" : "You lost");
+  if (seats.length === 1) return verdict(game, result).headline;
+  if (result.reason === "closed") return "A closed game";
+  if (result.reason === "aborted") return "An aborted game";
+  const told = MODES[mode].outcome?.(game);
+  if (told) return told;
+  if (result.winners.length) return result.winners.includes(seat) ? "You won" : "You lost";
+  return result.reason === "finished" ? "A draw" : "An abandoned game";
+}
+
+/** Says why a game that would be rated is not. @param {P.Update} update */
+export function whyUnrated({ unrated, result }) {
+  if (unrated === "daily_limit") return "Not rated: you two have had three rated games today.";
+  return unrated && (result?.winners.length ? "Not rated, as a player never moved." : "Not rated.");
 }

@@ -1,10 +1,11 @@
-// What doing nothing is about to cost: an aborted game (R5), or a race given up (R6).
+// What doing nothing is about to cost: an aborted game (R5), or a place in a race (R6).
 
 /** @import { Room } from "../wire/room.js" */
 import { h } from "../ui/dom.js";
 import { stopwatch } from "../ui/format.js";
-import { speak } from "../ui/notices.js";
+import { notify, speak } from "../ui/notices.js";
 import { play } from "../ui/sound.js";
+import { whyUnrated } from "./verdict.js";
 
 const ABORT = "Move, or the game is aborted";
 const LAST_CALL_MS = 20_000;
@@ -20,7 +21,7 @@ export function drawWarning(room) {
   const leftMs = idleMs(room);
   if (leftMs === null) return room.update.aborts && h("p.warning", ABORT);
   const left = stopwatch(Math.ceil(leftMs / 1000) * 1000);
-  return h("p.warning", `Move within ${left}, or you give up`);
+  return h("p.warning", `Move within ${left}, or you are out`);
 }
 
 /**
@@ -29,12 +30,15 @@ export function drawWarning(room) {
  * @param {AbortSignal} signal
  */
 export function announceWarnings(room, signal) {
+  const { status, seat } = room.update;
+  const unrated = status === "playing" && seat !== null && whyUnrated(room.update);
+  if (unrated) notify(unrated);
   let said = "";
   let lastCall = 0;
 
   function changed() {
     const leftMs = idleMs(room);
-    const idle = "A racer has finished. Two minutes without a move now count as giving up.";
+    const idle = "A racer has finished. Two minutes without a move now put you out.";
     const words = room.update.aborts ? `${ABORT}.` : leftMs === null ? "" : idle;
     if (words !== said) speak((said = words));
     clearTimeout(lastCall);
@@ -43,7 +47,7 @@ export function announceWarnings(room, signal) {
   }
 
   function callLast() {
-    speak(`Move within ${LAST_CALL_MS / 1000} seconds, or you give up.`);
+    speak(`Move within ${LAST_CALL_MS / 1000} seconds, or you are out.`);
     play("turn");
   }
 

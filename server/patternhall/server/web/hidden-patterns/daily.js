@@ -14,6 +14,7 @@ import { icon } from "../ui/icons.js";
 import { address, share } from "../ui/share.js";
 import { addStylesheet } from "../ui/stylesheets.js";
 import { connection, request, whileOnline } from "../wire/connection.js";
+import { endingWords } from "./endings.js";
 
 const DAY_MS = 86_400_000;
 const REFRESH_MS = 60_000;
@@ -212,7 +213,7 @@ function drawToday(page, penaltyMs) {
     : !attempt.over
       ? "Your run is still going"
       : attempt.time_ms === null
-        ? "You gave up today"
+        ? `You ${endingWords(attempt.ending).you} today`
         : `Your time: ${stopwatch(attempt.time_ms, true)}`;
   return h(
     "section.card.today",

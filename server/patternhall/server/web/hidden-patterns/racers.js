@@ -6,6 +6,7 @@ import { drawBesideSeat } from "../registry/sections.js";
 import { h } from "../ui/dom.js";
 import { ordinal, range, stopwatch } from "../ui/format.js";
 import { nameTag } from "../ui/names.js";
+import { endingOf, endingShown, endingWords } from "./endings.js";
 
 export const TARGETS = 3;
 /** More would push the board off a phone's screen, so only the leaders are shown then. */
@@ -42,7 +43,11 @@ export function drawRacers(update, view) {
   const own = runner === null ? [] : [{ seat: runner, target_number, finished: phase === "over" }];
   /** Nobody is told if a rival has a time until the race is over (H21). @param {number} seat */
   const ending = (seat) =>
-    seat !== runner ? "Stopped" : hasTime(update, view) ? stopwatch(time_ms, true) : "Gave up";
+    seat !== runner
+      ? "Stopped"
+      : hasTime(update, view)
+        ? stopwatch(time_ms, true)
+        : endingWords(endingShown(update, seat)).label;
 
   const crowd = view.rivals.length > MAX_RIVALS;
   const shown = crowd ? view.rivals.toSorted(byProgress).slice(0, LEADERS) : view.rivals;
@@ -80,7 +85,8 @@ function drawProgress(target) {
 }
 
 /** @param {P.RunUpdate} update @param {P.Result} result */
-export function drawPlaces(update, { scores }) {
+export function drawPlaces(update, result) {
+  const { scores } = result;
   const key = (/** @type {number} */ seat) => scores[seat] ?? Number.MAX_VALUE;
   const seats = range(scores.length).sort((a, b) => key(a) - key(b));
   return h(
@@ -94,7 +100,10 @@ export function drawPlaces(update, { scores }) {
         h("span.place", time === null ? "–" : ordinal(placeOf(scores, time))),
         nameTag(update.seats[seat]),
         drawBesideSeat(update, seat),
-        h("strong", time === null ? "Gave up" : stopwatch(time, true)),
+        h(
+          "strong",
+          time === null ? endingWords(endingOf(result, seat)).label : stopwatch(time, true),
+        ),
       );
     }),
   );

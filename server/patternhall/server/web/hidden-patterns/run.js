@@ -11,6 +11,7 @@ import { h } from "../ui/dom.js";
 import { fewListed, stopwatch } from "../ui/format.js";
 import { who } from "../ui/names.js";
 import { openUnranked } from "./daily.js";
+import { endingShown, endingWords } from "./endings.js";
 import { openEntry } from "./entry.js";
 import { TARGETS, drawPlaces, drawRacers, hasTime, runnerOf } from "./racers.js";
 import { runRemark } from "./remarks.js";
@@ -32,6 +33,7 @@ export function openRun(room, signal) {
       const over = view.phase === "over";
       const index = (over ? chosen : null) ?? view.target_number - 1;
       const timeMs = view.time_ms + (view.phase === "search" ? room.elapsedMs() : 0);
+      const covered = view.phase === "search" && room.halted();
       const reached = Math.max(view.matches.length, view.target_number);
       /** @type {[number, string][]} */
       const targets = Array.from({ length: reached }, (_, at) => [at, `Target ${at + 1}`]);
@@ -53,10 +55,12 @@ export function openRun(room, signal) {
             ),
           }),
         update.mode === "race" && update.result && drawPlaces(update, update.result),
-        drawTarget(view.targets[index] ?? view.target),
+        drawTarget(covered ? null : (view.targets[index] ?? view.target)),
         h(
           "div.stage",
-          entry.drawBoard(view.board, frames(update, view, index)),
+          entry.drawBoard(covered ? null : view.board, covered ? [] : frames(update, view, index)),
+          covered &&
+            h("div.countdown", h("p", "Your clock has stopped. The board returns with it.")),
           view.phase === "countdown" &&
             drawCountdown(room, h("p", "Three targets are hidden on one board.")),
         ),
@@ -87,8 +91,12 @@ function waitingWords(update, { rivals }) {
 function headline(update, view) {
   const { phase, target_number, found } = view;
   if (phase === "countdown") return "Get ready";
-  if (phase === "over")
-    return `${who(update, runnerOf(update, view) ?? 0)} ${hasTime(update, view) ? "finished" : "gave up"}`;
+  if (phase === "over") {
+    const seat = runnerOf(update, view) ?? 0;
+    const { you, other } = endingWords(endingShown(update, seat));
+    const how = hasTime(update, view) ? "finished" : seat === update.seat ? you : other;
+    return `${who(update, seat)} ${how}`;
+  }
   return `Target ${target_number} of ${TARGETS}${found.length ? ` · ${found.length} found` : ""}`;
 }
 

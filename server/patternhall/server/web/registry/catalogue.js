@@ -31,7 +31,7 @@
  * @property {boolean} [takesTurns] a prompt means that an opponent is waiting
  * @property {boolean} [noSpectators]
  * @property {boolean} [ranked] a day's first attempt counts, so no other game should interrupt it
- * @property {boolean} [neverPauses] an outage counts towards its time
+ * @property {boolean} [runsWithoutYou] its time runs on while the player is away
  * @property {string} [givingUp] what giving up means; without it there is no such button
  * @property {(game: Seating, result: P.Result) => Verdict} [verdict] unless it is a duel's
  * @property {(game: P.PastGame) => string} [outcome] for the history, unless winning says it all

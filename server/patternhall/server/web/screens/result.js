@@ -4,7 +4,7 @@
 /** @import { ResultPart } from "../registry/catalogue.js" */
 /** @import { Room } from "../wire/room.js" */
 import { drawNextGame } from "../agenda/next-game.js";
-import { verdict } from "../game/verdict.js";
+import { verdict, whyUnrated } from "../game/verdict.js";
 import { MODES } from "../registry/catalogue.js";
 import { to } from "../registry/routes.js";
 import { button } from "../ui/controls.js";
@@ -28,11 +28,9 @@ export function openResult(room, signal) {
   const history = new Expected();
   const rematch = openRematch(room, signal);
   let over = false;
-  let wasRated = false;
 
   function changed() {
     const { result, seat, mode, rated, events } = room.update;
-    wasRated ||= Boolean(rated);
     if (over || !result) return;
     over = true;
     if (seat !== null) part = MODES[mode].openResult?.(room.update, signal);
@@ -66,7 +64,9 @@ export function openResult(room, signal) {
       detail,
       part?.note(),
       typeof change === "number" && `Rating ${signed(change)}.`,
-      wasRated && (change === null || !room.update.rated) && whyUnrated(room.update),
+      // Two games that ran at once may both have begun within the daily limit.
+      seat !== null &&
+        whyUnrated(change === null ? { ...room.update, unrated: "daily_limit" } : room.update),
       assisted && "Assisted.",
       rematch.note(),
     ];
@@ -88,12 +88,6 @@ export function openResult(room, signal) {
       ),
     );
   };
-}
-
-/** Says why a game that began as a rated one changed no rating. @param {P.Update} ending */
-function whyUnrated({ rated, result }) {
-  if (rated) return "Not rated: you two have had three rated games today.";
-  return result?.winners.length ? "Not rated, as a player never moved." : "Not rated.";
 }
 
 /** Shares the link to a finished game's replay. @param {P.Update} ending */

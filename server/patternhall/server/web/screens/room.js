@@ -79,7 +79,7 @@ function openRoom(signal, how, typed = "") {
    * @param {P.Update} update
    */
   function drawWatching({ seat, status }) {
-    const why = how === "join" ? "There was no seat left, so you are" : "You are";
+    const why = how === "join" ? "It began before you came, so you are" : "You are";
     return seat === null && status === "playing" && h("p.watching", `${why} watching.`);
   }
 
@@ -171,7 +171,7 @@ function drawTools(room, signal) {
   }
 
   async function endRace() {
-    const cost = "Everyone who is still searching gives up.";
+    const cost = "Everyone who is still searching is stopped, without a time.";
     if (await ask("End the race?", cost, "End the race"))
       await request("end_race", { room: code }, signal).catch(report);
   }
@@ -203,6 +203,7 @@ export function drawCaption(update) {
     update.day && longDay(update.day),
     ...optionWords(update),
     update.rated && "rated",
+    update.unrated && "not rated",
     update.assisted && "assisted",
     `room ${update.room}`,
   ];

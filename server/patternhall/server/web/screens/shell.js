@@ -107,10 +107,10 @@ function switchTheme() {
 function outageWords() {
   if (turnedAway()) return "";
   const timed = [...rooms.values()].some(
-    ({ update }) => update.prompt && MODES[update.mode]?.neverPauses,
+    ({ update }) => update.prompt && MODES[update.mode]?.runsWithoutYou,
   );
-  if (timed) return " Your finds are kept, but your clock runs on.";
-  return connection.state === "restarting" ? " Your games are safe, and go on in a moment…" : "";
+  if (connection.state === "restarting") return " Your games are safe, and go on in a moment…";
+  return timed ? " Your finds are kept, but your clock runs on while the server does." : "";
 }
 
 function drawTrouble() {

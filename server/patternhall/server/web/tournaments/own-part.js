@@ -67,6 +67,7 @@ export function drawOwnPart(shown) {
 /** @param {Shown} shown @param {P.TournamentStanding} own */
 function finalPlace({ about, standings }, own) {
   if (about.format === "race" && !own.time_ms) return "You did not finish.";
+  if (about.format === "race" && !own.time_ms) return "You did not finish.";
   const shared = standings.some((row) => row !== own && row.rank === own.rank);
   return `You came ${shared ? "joint " : ""}${ordinal(own.rank)} of ${about.entrants}.`;
 }

@@ -45,7 +45,7 @@ export function drawStandings(shown) {
     h(
       "tr",
       { key: row.player.id, class: { own: row.player.id === me, left: row.status !== "entered" } },
-      h("td", begun ? row.rank : index + 1),
+      h("td", !begun ? index + 1 : about.format === "race" && !row.time_ms ? "–" : row.rank),
       h(
         "th",
         { scope: "row" },

@@ -39,6 +39,8 @@ export const connection = {
   token: "",
   /** Why the server turned us away, if it said. */
   reason: "",
+  /** When the server last said that it was restarting. */
+  restartedAt: -1,
 };
 
 const news = new EventTarget();
@@ -213,7 +215,9 @@ function helloRefused(error) {
 /** @param {number} code @param {string} reason */
 function closed(code, reason) {
   socket = null;
+  const wasOnline = connection.state === "online";
   connection.state = stateAfter(code);
+  if (wasOnline && connection.state === "restarting") connection.restartedAt = performance.now();
   connection.reason = reason;
   if (connection.state === "banned") retryMs = BANNED_RETRY_MS;
   if (connection.state !== "signed out") {

@@ -4,7 +4,7 @@
 import { MODES } from "../registry/catalogue.js";
 import { redraw } from "../ui/dom.js";
 import { notify, report } from "../ui/notices.js";
-import { request } from "./connection.js";
+import { connection, request } from "./connection.js";
 import { Refusal } from "./refusal.js";
 
 const MAX_WAITING_ACTIONS = 32;
@@ -46,10 +46,17 @@ export class Room {
     signal.addEventListener("abort", () => this.watchers.delete(watcher));
   }
 
+  /** Whether the server has stopped the clock for an outage, as far as we know. */
+  halted() {
+    const restarting = this.#receivedAt < connection.restartedAt;
+    return !this.replaying && (restarting || Boolean(this.update.paused));
+  }
+
   /** How long the clock has run since the update. */
   elapsedMs() {
     const stopped = this.replaying || this.update.paused || this.update.status !== "playing";
-    return stopped ? 0 : performance.now() - this.#receivedAt;
+    const until = this.halted() ? connection.restartedAt : performance.now();
+    return stopped ? 0 : until - this.#receivedAt;
   }
 
   /** The time left in this phase, or null. */

@@ -5,8 +5,8 @@ once. So a result is rated and ranked exactly once, whatever crashes.
 """
 
 from patternhall.engine.mode import Result
-from patternhall.server.rooms.game_clock import CHALLENGE_SECONDS
 from patternhall.server.rooms.state import RoomState
+from patternhall.server.rooms.waiting import CHALLENGE_SECONDS
 from patternhall.server.store import aborts, busy, dailies, offers, places, public, ratings, rooms
 from patternhall.server.store.interface import Sql
 from patternhall.server.store.offers import Offer

@@ -585,6 +585,7 @@ export interface DailyAttempt {
   time_ms: number | null;
   rank: number | null;
   streak?: number;
+  ending?: string | null;
 }
 
 /** One day's ranking of the Daily. `total` counts the listed times, and `next_ms` is the wait
@@ -935,6 +936,7 @@ export interface KingUpdate {
   creator?: string | null;
   public?: boolean;
   rated?: boolean;
+  unrated?: string | null;
   assisted?: boolean;
   paused?: boolean;
   day?: string | null;
@@ -942,6 +944,7 @@ export interface KingUpdate {
   tournament?: string | null;
   aborts?: boolean;
   idle_ms?: number | null;
+  ending?: string | null;
   ender?: string | null;
   reserved?: (string | null)[] | null;
   challenge?: boolean;
@@ -1556,6 +1559,7 @@ export interface Result {
   winners: number[];
   scores: (number | null)[];
   reason: string;
+  endings?: string[] | null;
 }
 
 /** The clock runs again after an outage. */
@@ -1667,6 +1671,7 @@ export interface RunUpdate {
   creator?: string | null;
   public?: boolean;
   rated?: boolean;
+  unrated?: string | null;
   assisted?: boolean;
   paused?: boolean;
   day?: string | null;
@@ -1674,6 +1679,7 @@ export interface RunUpdate {
   tournament?: string | null;
   aborts?: boolean;
   idle_ms?: number | null;
+  ending?: string | null;
   ender?: string | null;
   reserved?: (string | null)[] | null;
   challenge?: boolean;
@@ -1815,6 +1821,7 @@ export interface ShowUpdate {
   creator?: string | null;
   public?: boolean;
   rated?: boolean;
+  unrated?: string | null;
   assisted?: boolean;
   paused?: boolean;
   day?: string | null;
@@ -1822,6 +1829,7 @@ export interface ShowUpdate {
   tournament?: string | null;
   aborts?: boolean;
   idle_ms?: number | null;
+  ending?: string | null;
   ender?: string | null;
   reserved?: (string | null)[] | null;
   challenge?: boolean;

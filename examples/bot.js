@@ -133,6 +133,7 @@ function connect() {
   }
 
   function onUpdate(update) {
+    if (update.room !== room.toUpperCase()) return; // A player can be in several rooms.
     if (!(update.game in PLAY)) quit(3, `I do not play ${update.game}`);
     if (update.status === "over") quit(0, JSON.stringify({ seat: update.seat, ...update.result }));
     if (update.prompt && update.prompt.number > answered) {

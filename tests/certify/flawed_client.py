@@ -61,6 +61,12 @@ def play(socket):
                 send(act | {"prompt": 1})
                 receive(socket)
         elif message["type"] == "update":
+            if message["room"] != ROOM and FLAW != "mixes-prompts":
+                if FLAW == "stops-for-any-room" and message["result"]:
+                    sys.exit()
+                if FLAW == "stops-for-any-room" and message["prompt"]:
+                    send({"type": "act", "id": 9, "room": message["room"], "prompt": 1})
+                continue
             assert FLAW != "strict-fields" or set(message["seats"][0]) == SEAT_FIELDS
             assert FLAW != "fears-repeats" or message != last_update
             last_update, prompt, result = message, message["prompt"], message["result"]

@@ -26,6 +26,8 @@ FLAWS = {
     "fears-repeats": ("repeated-update", "exited with status 1"),
     "strict-fields": ("unknown-fields", "exited with status 1"),
     "strict-types": ("unknown-messages", "exited with status 1"),
+    "mixes-prompts": ("two-rooms", "while a second room had prompts"),
+    "stops-for-any-room": ("two-rooms", "exited with status 0 before the game was over"),
     "ignores-retry-ms": ("limit", "though `retry_ms` was"),
     "drops-unavailable": ("unavailable", "did not answer its prompt again"),
     "reads-frames": ("fragments", "exited with status 1"),
@@ -34,7 +36,14 @@ FLAWS = {
     "tries-once": ("restart", "exited with status 1"),
     "hammers": ("restart", "times in an outage"),
 }
-STALLS = {"lingers", "answers-only-once", "never-rejoins", "drops-unavailable", "no-pongs"}
+STALLS = {
+    "mixes-prompts",
+    "lingers",
+    "answers-only-once",
+    "never-rejoins",
+    "drops-unavailable",
+    "no-pongs",
+}
 
 
 @pytest.fixture(scope="module")

@@ -9,8 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from patternhall.client import Refused, connect
+from patternhall.client import Pass, Refused, connect
 from patternhall.protocol.presence import Online
+from patternhall.protocol.tournaments import RemoveEntrant
 from patternhall.tools.harness.private_server import PrivateServer
 from tests.client.tools import in_a_loop, simple, until
 
@@ -19,8 +20,14 @@ pytestmark = pytest.mark.xdist_group("online")
 KING = "pattern-king"
 ROOT = Path(__file__).parents[2]
 SCRIPT = """
+import sys, time
 from patternhall.client import online_bot, stay_online
 from tests.client.tools import simple
+def stuck(update):
+    print('stuck', file=sys.stderr, flush=True)
+    time.sleep(600)
+async def stuck_in_the_loop(update):
+    stuck(update)
 online_bot.START_SECONDS = {start_seconds}
 stay_online({bot}, {game!r}, token_file="tokens", {arguments})
 """
@@ -211,6 +218,61 @@ async def test_the_example_plays_a_tournament_and_starts_again_after_it(hall, st
                 await bot.says("reason='finished'")
         async with start(words=words) as bot:
             await bot.online()
+
+
+@pytest.mark.parametrize("function", ["stuck", "stuck_in_the_loop"])
+@in_a_loop
+async def test_the_second_signal_stops_a_bot_that_is_stuck(hall, start, function):
+    async with start(bot=function) as bot, connect(hall.url) as ada:
+        room = await started(await ada.challenge(await bot.online(), KING))
+        await room.act(simple(room.update))
+        await bot.says("stuck")
+        bot.process.send_signal(signal.SIGINT)
+        bot.process.send_signal(signal.SIGTERM)
+        assert await bot.process.wait() == 0
+
+
+@in_a_loop
+async def test_a_game_ends_and_is_logged_though_the_bot_is_stuck(hall, start):
+    async with start(bot="stuck") as bot, connect(hall.url) as ada:
+        room = await started(await ada.challenge(await bot.online(), KING))
+        await room.act(simple(room.update))
+        await bot.says("stuck")
+        await room.resign()
+        await bot.says(f"{room.code}: over, won")
+        bot.process.send_signal(signal.SIGINT)
+        assert await bot.process.wait() == 0
+
+
+@in_a_loop
+async def test_it_leaves_its_tournament_as_it_stops_and_starts_though_removed(hall, start):
+    async with connect(hall.url) as ada:
+        cup = await ada.create_tournament("Cup", KING, "swiss")
+        async with start(f"tournament={cup.code!r}") as bot:
+            await bot.online()
+            assert (await cup.page()).about.entrants == 1
+            bot.process.send_signal(signal.SIGINT)
+            assert await bot.process.wait() == 0
+        assert (await cup.page()).about.entrants == 0
+        async with start(f"tournament={cup.code!r}") as bot:
+            await ada.request(RemoveEntrant(cup.code, await bot.online()))
+        async with start(f"tournament={cup.code!r}") as bot:
+            await bot.says("has removed you")
+            await bot.online()
+
+
+@in_a_loop
+async def test_the_bridge_stays_online_and_outlives_a_game_that_its_program_declines(hall, start):
+    words = ["-m", "patternhall.cli", "bridge", "--", "perl", ROOT / "examples/line_bot.pl"]
+    async with start(words=words) as bot, connect(hall.url) as ada:
+        me = await bot.online()
+        rooms = [await started(await ada.challenge(me, KING)) for _ in range(2)]
+        show = await ada.challenge(me, "hidden-patterns")
+        assert await asyncio.gather(*map(reason, rooms)) == ["finished"] * 2
+        await show.play(lambda update: Pass())
+        await bot.says("does not play show")
+        assert await reason(await rooms[0].rematch()) == "finished"
+        assert "Traceback" not in bot.log
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,8 @@ ROOT = Path(__file__).parents[2]
 QUICKSTART = [sys.executable, str(ROOT / "examples/quickstart.py")]
 KING_BOT = [sys.executable, str(ROOT / "examples/king_bot.py")]
 JS_BOT = ["node", str(ROOT / "examples/bot.js")]
+LINE_BOT = ["perl", str(ROOT / "examples/line_bot.pl")]
+BRIDGE = [sys.executable, "-m", "patternhall.cli", "bridge", "--"]
 
 pytestmark = pytest.mark.xdist_group("examples")
 needs_node = pytest.mark.skipif(
@@ -52,6 +54,10 @@ def certify(capsys, command, *flags):
 
 def test_the_quickstart_is_certified_and_declines_the_other_game(capsys):
     assert certify(capsys, QUICKSTART) == {("plain", "duel")}
+
+
+def test_the_perl_bot_is_certified_through_the_bridge(capsys):
+    assert certify(capsys, [*BRIDGE, *LINE_BOT]) == {("plain", "show")}
 
 
 def test_the_king_bot_plays_both_modes(capsys):

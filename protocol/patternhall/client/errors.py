@@ -24,6 +24,10 @@ class Refused(ClientError):
         self.applied = applied
 
 
+class BotFailed(Exception):
+    """A bot cannot go on with its game. The message says all, so it needs no traceback."""
+
+
 class Disconnected(ClientError):
     """The client has no connection and has stopped trying. `close_code` is the last, if any."""
 

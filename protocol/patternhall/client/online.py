@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import itertools
 import logging
 import math
 import os
@@ -12,7 +13,7 @@ from patternhall.client.blocking import run
 from patternhall.client.client import Client, connect
 from patternhall.client.decode import Notice
 from patternhall.client.errors import ClientError, Refused
-from patternhall.client.online_bot import MAX_FAILURES, OnlineBot, Rule
+from patternhall.client.online_bot import MAX_FAILURES, OnlineBot, Play, Rule
 from patternhall.client.places import Places
 from patternhall.client.queue_keeper import QueueKeeper
 from patternhall.client.reconnect import log
@@ -49,10 +50,41 @@ def stay_online(
     if os.environ.get("PATTERNHALL_ROOM"):
         run(bot, game, "", name=name, on_update=on_update)
         return
+    serve_games(
+        lambda room: room.play(bot, on_update),
+        game,
+        token_file=token_file,
+        name=name,
+        url=url,
+        accept=accept,
+        queue=queue,
+        mixed=mixed,
+        tournament=tournament,
+        at_once=at_once,
+    )
+
+
+def serve_games(
+    play_room: Play,
+    game: str | None,
+    *,
+    token_file: str | os.PathLike[str],
+    name: str | None,
+    url: str | None,
+    accept: Rule | None,
+    queue: bool,
+    mixed: bool,
+    tournament: str | None,
+    at_once: int,
+) -> None:
+    """Stay online as `stay_online` does, with a function that plays whole rooms.
+
+    With no `game` it plays any, and cannot queue.
+    """
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
 
     places = Places(at_once)
-    keeper = QueueKeeper(places, Queue(game, mixed))
+    keeper = QueueKeeper(places, Queue(game or "", mixed))
 
     def hear(notice: Notice) -> None:
         keeper.hear(notice)
@@ -60,17 +92,19 @@ def stay_online(
             places.withdraw(notice.room)
 
     async def play(client: Client, tasks: asyncio.TaskGroup) -> None:
-        games = OnlineBot(client, tasks, places, bot, game, accept, on_update)
+        games = OnlineBot(client, tasks, places, play_room, game, accept)
 
         def seated(codes: list[str]) -> None:
             for code in codes:
                 games.seated(code)
             keeper.renew()
 
-        await client.request(Leaderboard(game))  # Refused if there is no such game.
+        if game is not None:
+            await client.request(Leaderboard(game))  # Refused if there is no such game.
         client._on_rooms = seated
         seated([each.room for each in (await client.request(Profile())).rooms])
-        if tournament and (entered := await _enter(client, tournament, game)):
+        entered = await _enter(client, tournament, game) if tournament else None
+        if entered:
             tasks.create_task(_follow_pairings(entered, games))
         await client.request(AllowChallenges(accept is not None))
         tasks.create_task(_hear_challenges(client, games))
@@ -78,7 +112,7 @@ def stay_online(
             tasks.create_task(keeper.run(client))
         with _stopping_on_signals(places):
             log.info("online as %r, id %s", client.player.name, client.player.id)
-            await _finish(client, places)
+            await _finish(client, places, entered)
         if games.gave_up:
             raise ClientError(f"the bot failed in {MAX_FAILURES} games in a row")
         raise _Finished
@@ -108,16 +142,16 @@ class _Finished(Exception):
     """Ends the tasks that only wait for more games."""
 
 
-async def _enter(client: Client, code: str, game: str) -> Tournament | None:
+async def _enter(client: Client, code: str, game: str | None) -> Tournament | None:
     about = (await client.request(tournaments.Tournament(code))).about
-    if about.game != game:
+    if game not in (None, about.game):
         raise ClientError(f"tournament {code} is of {about.game}, and this bot plays {game}")
     try:
         entered = await client.enter(code)
     except Refused as refusal:
-        if refusal.code != "illegal":
+        if refusal.code not in ("illegal", "forbidden", "room_full"):
             raise
-        # The same command must go on starting the bot after the tournament is over.
+        # The same command must go on starting the bot once the tournament will not have it.
         log.warning("not entered in the tournament %r: %s", about.title, refusal.message)
         return None
     log.info("entered the tournament %r", about.title)
@@ -143,10 +177,13 @@ async def _hear_challenges(client: Client, games: OnlineBot) -> None:
         games.challenged(await client._challenges.next())
 
 
-async def _finish(client: Client, places: Places) -> None:
+async def _finish(client: Client, places: Places, entered: Tournament | None) -> None:
     await places.until(lambda: places.closed)
     with contextlib.suppress(TimeoutError):
         async with asyncio.timeout(FAREWELL_SECONDS):
+            if entered:  # Or each round would wait for it. The next run enters it again.
+                with contextlib.suppress(Refused):
+                    await entered.withdraw()
             await client.request(Unqueue())
             await client.request(AllowChallenges(False))
     await places.until(lambda: not places.taken)
@@ -160,6 +197,8 @@ def _stopping_on_signals(places: Places) -> Iterator[None]:
     """
     loop, main = asyncio.get_running_loop(), asyncio.current_task()
 
+    signals = itertools.count()
+
     def stop() -> None:
         if places.closed and main:
             main.cancel()
@@ -167,9 +206,13 @@ def _stopping_on_signals(places: Places) -> Iterator[None]:
             log.info("stopping once the games are over; Ctrl-C again leaves them")
             places.close()
 
+    def signalled(*_: object) -> None:
+        if next(signals) and asyncio.current_task(loop):
+            raise KeyboardInterrupt  # An async bot that is stuck would never let `stop` run.
+        loop.call_soon_threadsafe(stop)
+
     before = {
-        number: signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop))
-        for number in (signal.SIGINT, signal.SIGTERM)
+        number: signal.signal(number, signalled) for number in (signal.SIGINT, signal.SIGTERM)
     }
     try:
         yield

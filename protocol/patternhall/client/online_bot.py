@@ -9,10 +9,11 @@ from typing import Any
 from msgspec import Struct
 
 from patternhall.client.client import Client
-from patternhall.client.errors import ClientError, Disconnected, Refused
+from patternhall.client.decode import AnyUpdate
+from patternhall.client.errors import BotFailed, ClientError, Disconnected, Refused
 from patternhall.client.places import Places
 from patternhall.client.reconnect import log
-from patternhall.client.room import Bot, Observer, Room
+from patternhall.client.room import Room
 from patternhall.protocol.challenges import Challenged
 from patternhall.protocol.values import Options, Player
 
@@ -39,6 +40,8 @@ class Offer(Struct, frozen=True):
 
 
 Rule = Callable[[Offer], bool | Awaitable[bool]]
+Play = Callable[[Room], Awaitable[AnyUpdate]]
+"""Plays one room to its end, and gives the last update."""
 
 
 class OnlineBot:
@@ -52,13 +55,12 @@ class OnlineBot:
         client: Client,
         tasks: asyncio.TaskGroup,
         places: Places,
-        bot: Bot,
-        game: str,
+        play: Play,
+        game: str | None,
         accept: Rule | None,
-        on_update: Observer | None,
     ) -> None:
         self._client, self._tasks, self._places = client, tasks, places
-        self._bot, self._game, self._accept, self._on_update = bot, game, accept, on_update
+        self._play_room, self._game, self._accept = play, game, accept
         self.rooms: set[str] = set()
         """Those that have a task."""
         self._offered_by: dict[str, str] = {}
@@ -93,7 +95,7 @@ class OnlineBot:
 
     async def _return_to(self, code: str) -> None:
         room = await self._client.watch(code)
-        if room.update.seat is None or room.update.game != self._game:
+        if room.update.seat is None or self._game not in (None, room.update.game):
             return await room.leave()
         if room.update.status == "waiting":
             self._places.free(code)
@@ -105,7 +107,7 @@ class OnlineBot:
         code, player = challenge.room, challenge.player
         offer = Offer(player, challenge.mode, challenge.options, 0, self._games_of(player))
         seconds = challenge.expires_ms / 1000
-        if challenge.game == self._game and await self._agree(code, offer, seconds):
+        if self._game in (None, challenge.game) and await self._agree(code, offer, seconds):
             await self._join(code, 0)
         else:
             log.info("%s: declining the challenge of %r", code, player.name)
@@ -173,19 +175,29 @@ class OnlineBot:
         names = " v ".join(repr(seat.name) for seat in room.update.seats if seat)
         log.info("%s: playing %s, %s", room.code, room.update.mode, names)
         try:
-            last = await room.play(self._bot, self._on_update)
+            last = await self._play_room(room)
         except Exception as problem:
             bad_action = isinstance(problem, Refused) and problem.code in ("illegal", "malformed")
             if isinstance(problem, ClientError) and not bad_action:
                 raise
-            log.exception("%s: the bot failed, and resigns", room.code)
+            unexplained = not isinstance(problem, BotFailed)
+            log.error(
+                "%s: the bot failed, and resigns: %s", room.code, problem, exc_info=unexplained
+            )
             self._failures += 1
             if self._failures >= MAX_FAILURES:
                 self.gave_up = True
                 self._places.close()
-            return await room.resign()
+            await room.resign()
+            return log.info("%s: over, resigned", room.code)
         if last.result and last.result.reason == "finished":
             self._failures = 0
-        log.info("%s: over for seat %s, %s", room.code, last.seat, last.result)
+        log.info("%s: over, %s in seat %s, %s", room.code, _outcome(last), last.seat, last.result)
         self._tasks.create_task(self._listen_for_rematch(room, rematches + 1))
         return None
+
+
+def _outcome(last: AnyUpdate) -> str:
+    if not last.result or not last.result.winners:
+        return "no winner"
+    return "won" if last.seat in last.result.winners else "lost"

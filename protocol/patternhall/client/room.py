@@ -4,9 +4,9 @@ import asyncio
 import inspect
 from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
+from patternhall.client.bot_thread import BotThread
 from patternhall.client.decode import AnyUpdate
 from patternhall.client.errors import Refused
 from patternhall.protocol.catalogue import Action
@@ -100,14 +100,16 @@ class Room:
         return True
 
     async def play(self, bot: Bot, on_update: Observer | None = None) -> AnyUpdate:
-        """Let `bot` answer every prompt, and return the update with the result."""
+        """Let `bot` answer every prompt, and return the update with the result.
+
+        A bot that is still thinking when the game ends is not waited for.
+        """
         answered = 0
         if not self._feed.unread and self.update.prompt:
             # An earlier reader took this update, but left its prompt open.
             self._feed.unread.append(self.update)
-        # A thread of its own: in the loop's shared pool, slow bots would hold up each other, and
-        # the name look-ups of a reconnection too.
-        thread = ThreadPoolExecutor(1, f"bot in {self.code}")
+        thread = BotThread(f"bot in {self.code}")
+        over = asyncio.create_task(self._feed.until(lambda: self._feed.over or self._feed.ended))
         try:
             async for update in self.updates():
                 if on_update and inspect.isawaitable(seen := on_update(update)):
@@ -115,11 +117,12 @@ class Room:
                 if self._feed.unread or not update.prompt or update.prompt.number <= answered:
                     continue
                 answered = update.prompt.number
-                action = await _decide(bot, update, thread)
-                if self.update.prompt and self.update.prompt.number == answered:
+                action = await _unless(over, _decide(bot, update, thread))
+                if action and self.update.prompt and self.update.prompt.number == answered:
                     await self.act(action, answered)
         finally:
-            thread.shutdown(wait=False)
+            over.cancel()
+            thread.close()
         return self.update
 
     async def end_race(self) -> None:
@@ -164,12 +167,22 @@ class Room:
         await self._feed.until(lambda: ready(self.update))
 
 
-async def _decide(bot: Bot, update: AnyUpdate, thread: ThreadPoolExecutor) -> Action:
+async def _unless(over: asyncio.Task[None], decision: Awaitable[Action]) -> Action | None:
+    """Wait for a decision, and give None if the game is over first."""
+    deciding = asyncio.ensure_future(decision)
+    try:
+        await asyncio.wait([deciding, over], return_when=asyncio.FIRST_COMPLETED)
+        return deciding.result() if deciding.done() else None
+    finally:
+        deciding.cancel()
+
+
+async def _decide(bot: Bot, update: AnyUpdate, thread: BotThread) -> Action:
     action: object
     if inspect.iscoroutinefunction(bot):
         action = bot(update)
     else:
-        action = await asyncio.get_running_loop().run_in_executor(thread, bot, update)
+        action = await thread.call(lambda: bot(update))
     chosen = await action if inspect.isawaitable(action) else action
     if not isinstance(chosen, Action):
         raise TypeError(f"a bot returns an action, such as Pass(), not {chosen!r}")

@@ -21,7 +21,8 @@ COMMANDS = {
     "load": "find how many players a server takes",
     "arena": "compare players in a match or a tournament, with no server",
     "verify": "check a game's record and replay it offline",
-    "view": "open a game's record in the browser",
+    "view": "open a game's record, or an arena's folder, in the browser",
+    "bridge": "connect a bot that reads and writes lines, in any language",
     "certify": "take a third-party client through the protocol's hard cases",
     "tap": "type requests by hand, or watch a client's traffic, as lines of JSON",
 }

@@ -15,6 +15,8 @@ from patternhall.tools.traffic import Message, describe, read_frame
 
 FRAMES_KEPT = 12
 MAX_FRAMES = 20_000
+OTHER_ROOM = "2NDGAME222"
+"""A room that only the proxy knows. The client may play it, or ignore it."""
 MAX_STALE = 5
 """For one prompt. A few are harmless, from a client that answers a repeated update again."""
 
@@ -149,6 +151,10 @@ class CaseProxy:
             self.record(tunnel.number, {"from": "client", **describe(data)})
         if message is None:
             self._fail("it sent an unreadable frame", "Send each request as binary msgpack.")
+            return
+        if sender == "client" and message.get("room") == OTHER_ROOM:
+            if message.get("id") is not None:
+                await self.tell(tunnel, {"type": "ok", "id": message["id"], "room": OTHER_ROOM})
             return
         original = dict(message)
         (self._from_client if sender == "client" else self._from_server)(tunnel, message)

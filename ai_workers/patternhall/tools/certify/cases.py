@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from websockets import ConnectionClosed
 
 from patternhall.client import Room
-from patternhall.tools.certify.case_proxy import CaseProxy, Deliver, Flaw, Held
+from patternhall.tools.certify.case_proxy import OTHER_ROOM, CaseProxy, Deliver, Flaw, Held
 from patternhall.tools.harness.bot_process import Program
 from patternhall.tools.harness.private_server import PrivateServer
 from patternhall.tools.harness.proxy import Tunnel
@@ -22,6 +22,8 @@ OUTAGE_SECONDS = 1.5
 MAX_HANDSHAKES_A_SECOND = 20
 """Attempts to connect during the outage."""
 TURN_SECONDS = 10
+AHEAD = 1000
+"""How far a second room's numbers are ahead of the first's."""
 
 
 class Fixture(NamedTuple):
@@ -201,6 +203,28 @@ async def unknown_messages(fixture: Fixture) -> None:
     await _plays_through(fixture.proxy, deliver, "among messages of an unknown type")
 
 
+async def two_rooms(fixture: Fixture) -> None:
+    """Give the client a second game, as a tournament would. It is further on, and ends first."""
+    proxy, ending, ended = fixture.proxy, False, False
+
+    async def deliver(tunnel: Tunnel, message: Message) -> None:
+        nonlocal ended
+        if message["type"] == "update" and (prompt := message["prompt"]) and not ended:
+            other = message | {"room": OTHER_ROOM, "seq": message["seq"] + AHEAD}
+            other["prompt"] = prompt | {"number": prompt["number"] + AHEAD}
+            if ended := ending:
+                scores = [0] * len(message["seats"])
+                result = {"winners": [message["seat"]], "scores": scores, "reason": "resigned"}
+                other |= {"status": "over", "prompt": None, "result": result}
+            await proxy.tell(tunnel, other)
+        await proxy.tell(tunnel, message)
+
+    proxy.deliver = deliver
+    await _plays_on(proxy, "while a second room had prompts")
+    ending = True
+    await _plays_on(proxy, "after a second room was over")
+
+
 async def fragments(fixture: Fixture) -> None:
     fixture.proxy.fragmented = True
     await _plays_through(fixture.proxy, fixture.proxy.tell, "while messages came in fragments")
@@ -280,6 +304,13 @@ HARD_CASES = (
         "unknown-messages",
         unknown_messages,
         "Ignore messages whose `type` you do not know, and match replies to requests by `id`.",
+    ),
+    Case(
+        "two-rooms",
+        two_rooms,
+        "One socket carries all of a player's rooms. Keep `answered` for each `room`, and exit "
+        "only when the one in PATTERNHALL_ROOM is over.",
+        needs_turns=True,
     ),
     Case("limit", limit, "After `limit`, wait `retry_ms` and send the same request again."),
     Case("unavailable", unavailable, "After `unavailable`, send the same request again."),

@@ -13,7 +13,7 @@ import shlex
 import shutil
 import signal
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Self
 
 from patternhall.tools.harness.launcher import Watchdog
@@ -72,6 +72,12 @@ def checked(command: Sequence[str]) -> list[str]:
     raise ProgramFailed(f"cannot run {program!r} by itself: {advice}")
 
 
+def harmless(output: bytes) -> str:
+    """Make a program's output safe to print on a terminal."""
+    text = output.decode(errors="replace").replace("\r\n", "\n")
+    return "".join(c if c.isprintable() or c in "\n\t" else "?" for c in text).strip()
+
+
 class _Watcher(asyncio.SubprocessProtocol):
     """Keeps the end of a program's output, and notes its exit.
 
@@ -100,9 +106,11 @@ class Program:
     Leaving the block kills the program and all that it started in its process group.
     """
 
-    def __init__(self, command: Sequence[str], url: str, room: str) -> None:
+    def __init__(
+        self, command: Sequence[str], url: str, room: str, env: Mapping[str, str] = {}
+    ) -> None:
         self.command = list(command)
-        self._settings = {"PATTERNHALL_URL": url, "PATTERNHALL_ROOM": room}
+        self._settings = {"PATTERNHALL_URL": url, "PATTERNHALL_ROOM": room, **env}
         self._watcher = _Watcher()
 
     @property
@@ -113,8 +121,7 @@ class Program:
     @property
     def output(self) -> str:
         """The end of its stdout and stderr, safe to print on a terminal."""
-        text = self._watcher.tail.decode(errors="replace")
-        return "".join(c if c.isprintable() or c in "\n\t" else "?" for c in text).strip()
+        return harmless(self._watcher.tail)
 
     async def wait(self) -> int:
         """The exit status, however long that takes."""

@@ -4,6 +4,7 @@ import argparse
 import json
 import os
 import shlex
+import shutil
 import sys
 from concurrent.futures import BrokenExecutor
 from contextlib import ExitStack, closing
@@ -22,9 +23,11 @@ from patternhall.cli.signals import Signalled, stopping_on_signals
 from patternhall.offline.players import LEVELS
 from patternhall.tools.arena.entrants import BadPlan, read_entrants
 from patternhall.tools.arena.folder import Folder
+from patternhall.tools.arena.page import as_html
 from patternhall.tools.arena.pairs import Crashed, play_pair
 from patternhall.tools.arena.plan import Plan, choose_game
-from patternhall.tools.arena.report import as_json, as_text
+from patternhall.tools.arena.programs import check_wrap
+from patternhall.tools.arena.report import as_json, as_text, progress
 from patternhall.tools.arena.schedule import play_pairs
 from patternhall.tools.arena.standings import Standings
 
@@ -36,7 +39,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = (
         f"A player is a level ({levels}), a Python function such as bot:choose or v2/bot.py:choose,"
         ' or a command with a space or a slash in it, such as "node bot.js" or ./bot. NAME=PLAYER '
-        "labels one. See docs/arena.md."
+        'labels one. "patternhall bridge -- COMMAND" is a program that reads and writes lines. '
+        "See docs/arena.md."
     )
     add = parser.add_argument
     number = partial(add, type=positive_integer, metavar="N")
@@ -67,10 +71,25 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add(
         "--on-crash",
         choices=("stop", "loss"),
-        default="stop",
-        help="whether a crash stops the run or loses the game (default: stop)",
+        help="whether a crash stops the run or loses the game (default: stop, or in a contest loss)",
     )
-    add("--out", type=Path, metavar="DIR", help="keep every game here; the same command resumes")
+    add("--contest", action="store_true", help="give every game a fresh, unpredictable deal")
+    add(
+        "--wrap",
+        metavar="PREFIX",
+        help="start each function and command behind these words, such as examples/sandbox.sh",
+    )
+    add(
+        "--out",
+        type=Path,
+        metavar="DIR",
+        help="keep every game and a page of results here; a later command resumes or extends it",
+    )
+    add(
+        "--redo-changed",
+        action="store_true",
+        help="with --out: drop the games of players whose files have changed, and play them again",
+    )
     number("--replay", help="play only game N, with the other game of its pair")
     add("--json", action="store_true", help="print one JSON object")
 
@@ -82,15 +101,17 @@ def run(arguments: argparse.Namespace) -> int:
             if arguments.out:
                 folder = leaving.enter_context(closing(Folder(arguments.out)))
                 command = _command(arguments, standings.plan, "--out", str(arguments.out))
-                for games in folder.resume(standings.plan, command):
-                    standings.add(games)
+                kept = folder.resume(standings.plan, command, arguments.redo_changed)
+                standings = Standings(standings.plan, kept)
+                for note in folder.notes:
+                    _say(note)
         except BadPlan as problem:
             raise Failure(problem) from None
         except OSError as problem:
             raise Failure(f"cannot use {arguments.out}: {problem.strerror}") from None
         except Signalled as stop:
             return stop.status
-        if standings.games and standings.to_play:
+        if standings.games and standings.pairs_left:
             _say(f"resuming after {standings.games} games")
         return _play_and_report(arguments, standings, folder)
 
@@ -100,22 +121,29 @@ def _play_and_report(
 ) -> int:
     status, game = 1, None
     try:
-        _play(standings, folder, arguments.jobs or _cores())
+        try:
+            _play(standings, folder, min(arguments.jobs or _cores(), standings.pairs_left))
+        finally:
+            if folder:
+                folder.write_page(as_html(standings))
         return 0
     except Signalled as stop:
         status, cause = stop.status, f"by {stop}"
     except Crashed as crash:
         game, what = crash.args
-        cause = f"in game {game}, where {what}"
+        cause = f"in game {folder.next_number + 1 - game % 2 if folder else game}, where {what}"
     except (BadPlan, OSError) as problem:
         cause = f"because of this: {problem}"
     except BrokenExecutor:
         cause = "because one of its processes was killed"
     finally:
-        print(as_json(standings) if arguments.json else as_text(standings, arguments.out))
+        width = shutil.get_terminal_size().columns
+        print(as_json(standings) if arguments.json else as_text(standings, arguments.out, width))
         sys.stdout.flush()
+        if folder and arguments.json:
+            _say(f"played {progress(standings)}")
     _say(f"the run stopped after {standings.games} games, {cause}")
-    if game:
+    if game and not standings.plan.contest:
         _say(f"to replay it: {_command(arguments, standings.plan, '--replay', str(game))}")
     if folder:
         _say("to resume, run the same command again")
@@ -124,14 +152,12 @@ def _play_and_report(
 
 def _play(standings: Standings, folder: Folder | None, jobs: int) -> None:
     plan, first = standings.plan, standings.players[0]
-    pairs = play_pairs(partial(play_pair, plan, keep=bool(folder)), standings.to_play, jobs)
+    pairs = play_pairs(partial(play_pair, plan, keep=bool(folder)), standings.to_play(), jobs)
     total, done = 2 * len(plan.pairs), standings.games
     bar = tqdm(total=total, initial=done, unit="game", leave=False, disable=None)
     with closing(pairs), bar:
         for played in pairs:
-            if folder:
-                folder.add(played)
-            standings.add(played.games)
+            standings.add(folder.add(played) if folder else played.games)
             if first.overall.games:
                 bar.set_postfix_str(f"{first.name} {first.overall.score:.1%}", refresh=False)
             bar.update(2)
@@ -147,28 +173,36 @@ def _plan(arguments: argparse.Namespace) -> Plan:
         game=choose_game(players, arguments.game),
         players=players,
         deals=(arguments.games + 1) // 2,
-        seed=arguments.seed,
+        seed=0 if arguments.contest else arguments.seed,
         options=dict(arguments.option),
         gauntlet=arguments.gauntlet,
         sprt=arguments.sprt and tuple(arguments.sprt),
         move_ms=arguments.move_ms,
-        on_crash=arguments.on_crash,
+        on_crash=arguments.on_crash or ("loss" if arguments.contest else "stop"),
         replay=arguments.replay,
+        contest=arguments.contest,
+        wrap=arguments.wrap,
     )
     plan.check()
+    if plan.wrap is not None:
+        check_wrap(plan.wrap)
+    if plan.contest and arguments.seed:
+        _say("a contest takes no deal from --seed")
     return plan
 
 
 def _command(arguments: argparse.Namespace, plan: Plan, *last: str) -> str:
     """Write a command line that has this plan."""
     words = ["patternhall", "arena", arguments.a, arguments.b, *arguments.more]
-    words += ["--game", plan.game, "--games", 2 * plan.deals, "--seed", plan.seed]
+    words += ["--game", plan.game, "--games", 2 * plan.deals]
+    words += ["--contest"] if plan.contest else ["--seed", plan.seed]
+    words += ["--wrap", plan.wrap] if plan.wrap else []
     words += ["--gauntlet"] if plan.gauntlet else []
     for name, value in plan.options.items():
         words += ["--option", f"{name}={value if isinstance(value, str) else json.dumps(value)}"]
     words += ["--sprt", *plan.sprt] if plan.sprt else []
     words += ["--move-ms", plan.move_ms] if plan.move_ms else []
-    words += ["--on-crash", plan.on_crash] if plan.on_crash != "stop" else []
+    words += ["--on-crash", plan.on_crash] if arguments.on_crash else []
     words += ["--replay", plan.replay] if plan.replay and "--replay" not in last else []
     return shlex.join(map(str, [*words, *last]))
 

@@ -38,3 +38,18 @@ def test_a_file_that_is_no_record_is_refused(tmp_path, capsys):
     (tmp_path / "game.json").write_text("{}")
     assert main(["view", str(tmp_path / "game.json")]) == 1
     assert "not a game's record" in capsys.readouterr().err
+
+
+def test_a_released_arenas_folder_opens_with_its_replays(visit):
+    folder = RECORDS.parents[1] / "arena" / "release-1.1.0"
+    command = [sys.executable, "-m", "patternhall.cli", "view", "--no-browser", str(folder)]
+    with Child(command, stdout=subprocess.PIPE) as view:
+        results, ann = view.stdout.readline().decode().split()[1], visit(None)
+        for game in "lost 2", "won 3":
+            ann.page.goto(results)
+            expect(ann.find("#standings tr")).to_have_count(4)
+            ann.find("#standings").get_by_role("link", name="easy").click()
+            ann.page.get_by_role("link", name=game).click()
+            expect(ann.find(".stepper")).to_be_visible()
+        ann.page.goto("about:blank")
+        assert view.stop(signal.SIGINT) == 0

@@ -38,5 +38,5 @@ class AiSeat:
     def finish(self) -> None:
         pass
 
-    def close(self) -> None:
-        pass
+    def close(self) -> str:
+        return ""

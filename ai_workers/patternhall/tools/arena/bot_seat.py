@@ -20,8 +20,9 @@ from patternhall.protocol.codec import decode_request, encode
 from patternhall.protocol.errors import Refusal
 from patternhall.protocol.pushes import Update
 from patternhall.protocol.values import Player
+from patternhall.tools.arena.programs import Launch
 from patternhall.tools.arena.referee import PATIENCE_SECONDS, Overrun, clock_seconds, forfeit
-from patternhall.tools.harness.bot_process import Program, parse_command
+from patternhall.tools.harness.bot_process import Program
 from patternhall.tools.harness.proxy import QUIET, address, choose_subprotocol
 
 
@@ -35,13 +36,16 @@ class BotSeat:
         self,
         header: Header,
         seat: int,
-        command: str,
+        launch: Launch,
         move_ms: int | None,
         loop: asyncio.Runner,
     ) -> None:
         self._header, self._match, self._seat = header, header.start, seat
-        self._command, self._move_ms, self._loop = command, move_ms, loop
-        self._token = secrets.token_urlsafe()
+        self._launch, self._move_ms, self._loop = launch, move_ms, loop
+        self._tokens: dict[ServerConnection, str] = {}
+        self._owner: str | None = None
+        """The token that joined first. Nobody else may see or play the seat."""
+        self._started = False
         self._followers: set[ServerConnection] = set()
         self._joined: asyncio.Future[None] = loop.get_loop().create_future()
         self._move: asyncio.Future[Move | None] = loop.get_loop().create_future()
@@ -66,8 +70,9 @@ class BotSeat:
     def finish(self) -> None:
         self._loop.run(self._program.finish(PATIENCE_SECONDS))
 
-    def close(self) -> None:
+    def close(self) -> str:
         self._loop.run(self._running.aclose())
+        return self._program.output if self._started else ""
 
     async def _begin(self) -> None:
         listening = serve(
@@ -80,7 +85,9 @@ class BotSeat:
             logger=QUIET,
         )
         listener = await self._running.enter_async_context(listening)
-        self._program = Program(parse_command(self._command), address(listener), self._header.room)
+        command, settings = self._launch
+        self._program = Program(command, address(listener), self._header.room, settings)
+        self._started = True
         await self._running.enter_async_context(self._program)
         if not await self._comes(self._joined, PATIENCE_SECONDS):
             raise self._program.failure(f"did not join within {PATIENCE_SECONDS} s")
@@ -112,6 +119,7 @@ class BotSeat:
                 for frame in self._answers(socket, await socket.recv(decode=False)):
                     broadcast([socket], frame)
         self._followers.discard(socket)
+        self._tokens.pop(socket, None)
 
     def _answers(self, socket: ServerConnection, frame: bytes) -> list[bytes]:
         try:
@@ -128,14 +136,19 @@ class BotSeat:
         return frames
 
     def _serve(self, socket: ServerConnection, request: requests.Request) -> replies.Ok:
+        token = self._tokens.setdefault(socket, secrets.token_urlsafe())
         match request:
             case requests.Hello():
                 card = self._header.seats[self._seat]
                 me = Player(card.id, card.name, bot=True)
-                return replies.Welcome(me, request.token or self._token, [])
+                self._tokens[socket] = request.token or token
+                return replies.Welcome(me, self._tokens[socket], [])
             case requests.RoomRequest() if request.room.upper() != self._header.room:
                 raise Refusal("no_room", "join the room that PATTERNHALL_ROOM names")
+            case requests.RoomRequest() if self._owner not in (None, token):
+                raise Refusal("room_full", "the seat is taken: give your token in each `hello`")
             case requests.Join() | requests.Watch():
+                self._owner = token
                 self._followers.add(socket)
                 if not self._joined.done():
                     self._joined.set_result(None)

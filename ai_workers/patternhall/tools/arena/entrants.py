@@ -9,7 +9,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from patternhall.tools.harness.bot_process import ProgramFailed, parse_command
+from patternhall.tools.harness.bot_process import ProgramFailed, checked, parse_command
 from patternhall.tools.verify import printable
 
 _LABELLED = re.compile(r"(\w[\w.+-]*)=(.*)", re.DOTALL)
@@ -23,7 +23,7 @@ class BadPlan(Exception):
 
 class Entrant(Struct, frozen=True):
     name: str
-    kind: Literal["level", "function", "command"]
+    kind: Literal["level", "function", "command", "lines"]
     text: str
     """As it was written, without its label."""
 
@@ -47,6 +47,17 @@ def read_entrants(words: Sequence[str], levels: Sequence[str]) -> tuple[Entrant,
 def as_written(entrant: Entrant, place: int) -> str:
     """Its name without the number that tells it from its twin."""
     return entrant.text if entrant.name == f"{entrant.text}#{place}" else entrant.name
+
+
+def bridged(words: list[str]) -> list[str] | None:
+    """Give the program of a command such as `patternhall bridge -- perl bot.pl`, if it is one."""
+    start = [os.path.basename(words[0]), *words[1:4]]
+    ours = start[:2] == ["patternhall", "bridge"] or start[1:] == [
+        "-m",
+        "patternhall.cli",
+        "bridge",
+    ]
+    return words[words.index("--") + 1 :] if ours and "--" in words else None
 
 
 def _label(word: str) -> str | None:
@@ -76,7 +87,12 @@ def _read(word: str, levels: Sequence[str]) -> Entrant:
     if " " not in text and "/" not in text and not os.path.isfile(text):
         return Entrant(name, "level", text)
     try:
+        if "bridge" in text and (program := bridged(shlex.split(text))) is not None:
+            checked(program)
+            return Entrant(label or printable(shlex.join(program)), "lines", text)
         parse_command(text)
+    except ValueError as problem:
+        raise BadPlan(f"cannot read the command {text!r}: {problem}") from None
     except ProgramFailed as problem:
         advice = ""
         if label and label.isupper():

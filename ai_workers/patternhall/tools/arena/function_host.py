@@ -1,7 +1,7 @@
-"""The process in which a module's functions play: `python -m ... DESCRIPTOR MODULE`.
+"""The process in which a module's functions play: `python -m ... MODULE`.
 
-Each question is a function's name with a seed, which begins a game, or with an update. Each answer
-is an action, nil to a seed, or the text of what went wrong.
+Questions and answers are lines of JSON. A question is a function's name with a seed, which begins a game, or with an update. Each answer
+is an action, null to a seed, or the text of what went wrong.
 """
 
 import asyncio
@@ -13,28 +13,29 @@ import traceback
 from contextlib import suppress
 from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
-from multiprocessing.connection import Connection
 from operator import attrgetter
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, BinaryIO
 
 import msgspec
 
 from patternhall.client.decode import checked_action, read_update
 
 FRAMES = 8
+CHARACTERS = 4000
 
 
-def serve(arena: Connection, source: str) -> None:
-    with suppress(EOFError, ConnectionError):
-        while True:
-            name, given = msgspec.msgpack.decode(arena.recv_bytes())
+def serve(questions: BinaryIO, answers: BinaryIO, source: str) -> None:
+    with suppress(ConnectionError):
+        for line in questions:
+            name, given = msgspec.json.decode(line)
             try:
                 answer = _answer(_load(source), name, given)
             except (Exception, SystemExit) as problem:
                 answer = _describe(problem)
-            arena.send_bytes(msgspec.msgpack.encode(answer))
+            answers.write(msgspec.json.encode(answer) + b"\n")
+            answers.flush()
 
 
 def _load(source: str) -> ModuleType:
@@ -84,8 +85,12 @@ def _describe(problem: BaseException) -> str:
         if frame.filename != __file__ and "importlib" not in frame.filename
     ]
     lines = traceback.format_list(frames[-FRAMES:]) + traceback.format_exception_only(problem)
-    return "".join(lines).rstrip().encode(errors="replace").decode()
+    return "".join(lines).rstrip()[-CHARACTERS:].encode(errors="replace").decode()
 
 
 if __name__ == "__main__":
-    serve(Connection(int(sys.argv[1])), sys.argv[2])
+    with open(os.dup(0), "rb") as questions, open(os.dup(1), "wb") as answers:
+        # The module may read its input and print as it likes.
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+        serve(questions, answers, sys.argv[1])

@@ -1,20 +1,27 @@
-"""One pair of games: a deal played twice with the seats swapped."""
+"""One pair of games: two players meet twice, with the seats swapped."""
 
 import asyncio
+import secrets
+import shlex
 from contextlib import ExitStack
-from random import Random
+from dataclasses import replace
+from random import Random, SystemRandom
 from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct
 
+from patternhall.engine.match import Match
+from patternhall.engine.mode import AnyMode, Setup
 from patternhall.offline.header import Header, seat_named
-from patternhall.protocol.values import Result, Seat
+from patternhall.protocol.values import Options, Result, Seat
 from patternhall.tools.arena.ai_seat import AiSeat
 from patternhall.tools.arena.bot_seat import BotSeat
 from patternhall.tools.arena.entrants import Entrant
 from patternhall.tools.arena.function_seat import FunctionSeat
+from patternhall.tools.arena.line_seat import LineSeat
 from patternhall.tools.arena.plan import Plan
+from patternhall.tools.arena.programs import launch_of, own_command
 from patternhall.tools.arena.referee import Fault, Outcome, Sitter, referee
 from patternhall.tools.arena.strength import Pair
 
@@ -44,7 +51,9 @@ class Game(Struct, frozen=True):
 class Played(NamedTuple):
     games: list[Game]
     records: list[bytes]
-    """Empty unless they were asked for."""
+    """Empty unless they were asked for, like `outputs`."""
+    outputs: list[list[str]]
+    """For each game and seat, the end of what the player wrote for its author."""
 
 
 class Crashed(Exception):
@@ -52,13 +61,14 @@ class Crashed(Exception):
 
 
 def play_pair(plan: Plan, number: int, keep: bool = False) -> Played:
-    """Play one deal twice, with the seats swapped.
+    """Play two games, with the seats swapped. Raises Crashed or BadPlan.
 
-    The same plan and number always give the same pair. Raises Crashed or BadPlan.
+    They share a deal, and the same plan and number always give the same pair. In a contest each
+    has a deal of its own, and all chance comes from the operating system.
     """
     deal_number, a, b = plan.pair(number)
-    mode, played = plan.mode, Played([], [])
-    options = dict(mode.options(plan.options, False))
+    mode, played = plan.mode, Played([], [], [])
+    options = dict(mode.options(plan.options, False, bots=True))
     rng = Random(f"arena {plan.seed} {deal_number}")
     deal = mode.deal(rng, options)
     for side, (first, second) in enumerate([(a, b), (b, a)]):
@@ -66,8 +76,11 @@ def play_pair(plan: Plan, number: int, keep: bool = False) -> Played:
         seats = [_card(seat, player) for seat, player in enumerate(players)]
         # Apart from `rng`, which belongs to the deal and the AI.
         chance = Random(f"arena {plan.seed} {deal_number} side {side}")
+        if plan.contest:
+            rng = chance = SystemRandom()
+            deal, deal_number = _fresh_deal(mode, options, rng), 2 * number + side
         header = Header.dealt(mode, deal, options, seats, chance.randbytes(16).hex(), ROOM)
-        outcome = _play(header, players, plan.move_ms, rng, chance.getrandbits(32))
+        outcome, outputs = _play(plan, header, players, rng, chance.getrandbits(32))
         game = _line(2 * number + side + 1, deal_number, players, outcome)
         for fault in game.faults:
             if fault.kind == "crash" and plan.on_crash == "stop":
@@ -76,6 +89,7 @@ def play_pair(plan: Plan, number: int, keep: bool = False) -> Played:
         if keep:
             record = header.record(outcome.moves, msgspec.convert(outcome.result, Result))
             played.records.append(msgspec.json.encode(record))
+            played.outputs.append(outputs)
     return played
 
 
@@ -92,22 +106,43 @@ def _card(seat: int, player: Entrant) -> Seat:
     return Seat(f"guest{seat}", name, "bot", True)
 
 
+def _fresh_deal(mode: AnyMode, options: Options, rng: Random) -> object:
+    """Deal until seat 0 begins, so that each player begins one game of a pair."""
+    while True:
+        deal = mode.deal(rng, options)
+        match = Match.start(mode, deal, Setup(options, (None, None)))
+        while not match.prompt(0) and not match.prompt(1):
+            assert match.deadline is not None
+            match, _ = match.fold({"type": "expire", "at_ms": match.deadline})
+        if match.prompt(0):
+            return deal
+
+
 def _play(
-    header: Header, players: tuple[Entrant, Entrant], move_ms: int | None, rng: Random, seed: int
-) -> Outcome:
-    loop = asyncio.Runner()
-    sitters: list[Sitter] = []
+    plan: Plan, header: Header, players: tuple[Entrant, Entrant], rng: Random, seed: int
+) -> tuple[Outcome, list[str]]:
+    loop, move_ms = asyncio.Runner(), plan.move_ms
+
+    def sitter(seat: int, player: Entrant) -> Sitter:
+        if player.kind == "level":
+            return AiSeat(seat, player.text, rng)
+        launch = launch_of(player, plan.wrap)
+        if player.kind == "function":
+            return FunctionSeat(header, seat, player.text, launch, move_ms, seed, plan.contest)
+        if player.kind == "lines":
+            return LineSeat(header, seat, shlex.join(own_command(player)), launch, move_ms)
+        # A rival can find this seat's port, so the room's code is the key to it.
+        own = replace(header, room=secrets.token_hex(8).upper()) if plan.contest else header
+        return BotSeat(own, seat, launch, move_ms, loop)
+
+    sitters = [sitter(seat, player) for seat, player in enumerate(players)]
+    outputs: list[str] = []
     with ExitStack() as leaving:
         leaving.callback(loop.close)
-        for seat, player in enumerate(players):
-            if player.kind == "level":
-                sitters.append(AiSeat(seat, player.text, rng))
-            elif player.kind == "function":
-                sitters.append(FunctionSeat(header, seat, player.text, move_ms, seed))
-            else:
-                sitters.append(BotSeat(header, seat, player.text, move_ms, loop))
-            leaving.callback(sitters[-1].close)
-        return referee(header.start, sitters)
+        for each in reversed(sitters):
+            leaving.callback(lambda closing: outputs.append(closing.close()), each)
+        outcome = referee(header.start, sitters)
+    return outcome, outputs
 
 
 def _line(number: int, deal: int, players: tuple[Entrant, Entrant], outcome: Outcome) -> Game:

@@ -1,10 +1,11 @@
 """All that decides a run's games, and the order in which they are played.
 
 Pairs are numbered from 0, deal by deal, so a run that stops early has treated all pairings alike.
-Pair n is games 2n + 1 and 2n + 2.
+Pair n is games 2n + 1 and 2n + 2, unless a folder that has grown numbers them as they come.
 """
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import combinations
 from typing import Literal
 
@@ -30,6 +31,10 @@ class Plan(Struct, frozen=True):
     on_crash: Literal["stop", "loss"] = "stop"
     replay: int | None = None
     """The number of a game whose pair is the only one to play."""
+    contest: bool = False
+    """Every game has a deal of its own, which no seed gives."""
+    wrap: str | None = None
+    """The words that go before each player's command."""
 
     @property
     def mode(self) -> AnyMode:
@@ -37,8 +42,7 @@ class Plan(Struct, frozen=True):
 
     @property
     def pairings(self) -> list[tuple[int, int]]:
-        everyone = combinations(range(len(self.players)), 2)
-        return [(a, b) for a, b in everyone if a == 0 or not self.gauntlet]
+        return _pairings(len(self.players), self.gauntlet)
 
     @property
     def pairs(self) -> range:
@@ -54,7 +58,7 @@ class Plan(Struct, frozen=True):
     def check(self) -> None:
         """Raise BadPlan if the plan cannot be played."""
         try:
-            self.mode.options(self.options, False)
+            self.mode.options(self.options, False, bots=True)
         except BadOptions as problem:
             raise BadPlan(f"--option does not suit {self.game}: {problem}") from None
         if self.sprt and len(self.players) > 2:
@@ -62,9 +66,16 @@ class Plan(Struct, frozen=True):
         if self.sprt and not -MAX_ELO <= self.sprt[0] < self.sprt[1] <= MAX_ELO:
             within = f"both within ±{MAX_ELO:.0f}"
             raise BadPlan(f"--sprt needs ELO0 below ELO1, {within}: try --sprt 0 50")
+        if self.contest and self.replay:
+            raise BadPlan("a contest's deals cannot be dealt again: use `patternhall view`")
         if not self.pairs:
             games = 2 * self.deals * len(self.pairings)
             raise BadPlan(f"there is no game {self.replay} to replay: this run has {games}")
+
+
+@cache
+def _pairings(players: int, gauntlet: bool) -> list[tuple[int, int]]:
+    return [(a, b) for a, b in combinations(range(players), 2) if a == 0 or not gauntlet]
 
 
 def choose_game(players: Sequence[Entrant], wanted: str | None) -> str:

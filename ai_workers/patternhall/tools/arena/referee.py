@@ -20,7 +20,7 @@ class Overrun(Exception):
 
 
 class Sitter(Protocol):
-    """Whoever sits in a seat. `begin`, `move` and `finish` may raise ProgramFailed."""
+    """Whoever sits in a seat. All but `close` may raise ProgramFailed."""
 
     def begin(self) -> None: ...
 
@@ -31,7 +31,8 @@ class Sitter(Protocol):
 
     def finish(self) -> None: ...
 
-    def close(self) -> None: ...
+    def close(self) -> str:
+        """Stop the player, and give the end of what it wrote for its author."""
 
 
 class Fault(Struct, frozen=True):
@@ -73,7 +74,8 @@ def referee(match: Match, seats: Sequence[Sitter]) -> Outcome:
         match, step = match.fold(move)
         moves.append(move)
         for seat in present:
-            seats[seat].show(match, step.events)
+            with _noting(faults, seat):
+                seats[seat].show(match, step.events)
     for seat in sorted(set(present) - {fault.seat for fault in faults}):
         with _noting(faults, seat):
             seats[seat].finish()

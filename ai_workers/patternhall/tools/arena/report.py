@@ -1,21 +1,27 @@
 """A run's score, as text or as JSON."""
 
 import json
+import shlex
+import textwrap
 from pathlib import Path
 
 from patternhall.tools.arena.entrants import as_written
+from patternhall.tools.arena.folder import PAGE
 from patternhall.tools.arena.pairs import record_name
 from patternhall.tools.arena.ratings import Rating, rate
 from patternhall.tools.arena.standings import Standing, Standings
 from patternhall.tools.arena.strength import Tally, elo
 
 LOST_SHOWN = 20
+SHORTEST_NAME = 14
 _ESTIMATES = ("score", "score_low", "score_high", "elo", "elo_low", "elo_high", "margin")
 
 
 def as_json(standings: Standings) -> str:
     plan, ratings = standings.plan, rate(standings.pairs)
     report: dict[str, object] = {"game": plan.game, "seed": plan.seed, "games": standings.games}
+    if plan.contest:
+        report["seed"] = None
     if len(plan.players) == 2:
         a, b = (as_written(player, place) for place, player in enumerate(plan.players, 1))
         tally = standings.players[0].overall
@@ -56,41 +62,55 @@ def _player(standings: Standings, standing: Standing, rating: Rating | None) -> 
     }
 
 
-def as_text(standings: Standings, out: Path | None) -> str:
-    two = len(standings.players) == 2
-    lines = _match(standings) if two else _tournament(standings)
-    for (name, kind), (number, detail) in standings.first_faults.items():
-        count = next(each.faults[kind] for each in standings.players if each.name == name)
-        label = "crashes" if kind == "crash" else "overruns"
-        lines.append(f"{label:7} {name}: {count}, first in game {number}: {_gist(detail)}")
-    watched = standings.players[:1] if two or standings.plan.gauntlet else standings.players
+def as_text(standings: Standings, out: Path | None, width: int) -> str:
+    """Write the summary, within `width` columns. What does not fit is left to the page."""
+    plan, players = standings.plan, standings.players
+    two = len(players) == 2
+    lines = _match(standings) if two else [f"{standings.title}: {standings.games} games"]
+    watched = players[:1] if two or plan.gauntlet else players
+    if not two and (ranking := standings.ranking()):
+        cross = _fitted(_cross_table(standings, ranking), width)
+        if len(cross[0]) > width:
+            cross = [f"The cross-table and the lost games are in {PAGE if out else '--json'}."]
+            watched = []
+        lines += ["", *_fitted(_table(standings, ranking), width), "", *cross, ""]
+    lines += [line for standing in players for line in _faults(standing)]
     lines += [_lost(standing, out) for standing in watched if standing.lost]
-    if out and standings.games:
-        first = next((number for each in watched for number in each.lost), None)
-        first = first or 2 * standings.plan.pairs[0] + 1
-        lines.append(f"watch   patternhall view {out / record_name(first)}")
+    if out:
+        lines.append(f"played  {progress(standings)}")
+    wrapper = textwrap.TextWrapper(width, subsequent_indent=" " * 8, break_on_hyphens=False)
+    lines = [wrapper.fill(line) for line in lines]
+    if out and standings.games:  # These are to be copied, so they stay whole.
+        lines += [f"page    {out / PAGE}", f"watch   patternhall view {shlex.quote(str(out))}"]
     return "\n".join(lines)
 
 
-def _gist(detail: str) -> str:
-    first, *rest = detail.splitlines()
-    return " ".join([first, *rest[-1:]])[-200:]
+def progress(standings: Standings) -> str:
+    return f"{standings.games - standings.kept} games now, and {standings.kept} kept from before"
+
+
+def _faults(standing: Standing) -> list[str]:
+    lines = []
+    for kind, label in ("crash", "crashes"), ("overrun", "overruns"):
+        for number, fault in [each for each in standing.first_faults if each[1].kind == kind][:1]:
+            first, *rest = fault.detail.splitlines()
+            gist = " ".join([first[:200], *(line[-200:] for line in rest[-1:])])
+            count = standing.faults[kind]
+            lines.append(f"{label:7} {standing.name}: {count}, first in game {number}: {gist}")
+    return lines
 
 
 def _lost(standing: Standing, out: Path | None) -> str:
-    shown = [
-        Path(record_name(number)).name if out else str(number)
-        for number in standing.lost[:LOST_SHOWN]
-    ]
-    more = len(standing.lost) - len(shown)
+    lost = standing.lost
+    shown = [Path(record_name(number)).name if out else str(number) for number in lost[:LOST_SHOWN]]
+    more = len(lost) - len(shown)
     return f"lost    {standing.name}: {' '.join(shown)}" + (f" and {more} more" if more else "")
 
 
 def _match(standings: Standings) -> list[str]:
-    plan, (a, b) = standings.plan, standings.players
-    tally = a.overall
+    plan, tally = standings.plan, standings.players[0].overall
     lines = [
-        f"{a.name} against {b.name} at {plan.game}, seed {plan.seed}",
+        standings.title,
         f"games   {tally.games}: {tally.wins} won, {tally.draws} drawn, {tally.losses} lost",
     ]
     if not tally.games:
@@ -112,26 +132,33 @@ def _match(standings: Standings) -> list[str]:
     return lines
 
 
-def _tournament(standings: Standings) -> list[str]:
-    plan, ratings = standings.plan, rate(standings.pairs)
-    form = "gauntlet" if plan.gauntlet else "round robin"
-    title = f"{form} at {plan.game}, seed {plan.seed}: {standings.games} games"
-    if not ratings:
-        return [title]
-    ranked = sorted(ratings, key=lambda player: -round(ratings[player].elo, 6))
-    table = [["", "Elo", "95%", "games", "score", "crashes", "overruns"]]
-    cross = [["won-drawn-lost", *(f"v {rank}" for rank in range(1, len(ranked) + 1))]]
-    for rank, player in enumerate(ranked, 1):
-        standing, (rating, low, high) = standings.players[player], map(round, ratings[player])
-        name, tally = f"{rank} {standing.name}", standing.overall
+def _table(standings: Standings, ranking: dict[int, Rating]) -> list[list[str]]:
+    rows = [["", "Elo", "95%", "games", "score", "crashes", "overruns"]]
+    for rank, (player, rating) in zip(standings.ranks(ranking), ranking.items(), strict=True):
+        standing, (middle, low, high) = standings.players[player], map(round, rating)
         counts = [str(standing.faults[kind]) for kind in ("crash", "overrun")]
-        figures = [f"{rating:+}", f"{low:+} to {high:+}", str(tally.games), f"{tally.score:.1%}"]
-        table.append([name, *figures, *counts])
-        met = map(standing.against.get, ranked)
-        cross.append([name, *(f"{t.wins}-{t.draws}-{t.losses}" if t else "." for t in met)])
-    return [title, "", *_aligned(table), "", *_aligned(cross), ""]
+        tally = standing.overall
+        figures = [f"{middle:+}", f"{low:+} to {high:+}", str(tally.games), f"{tally.score:.1%}"]
+        rows.append([f"{rank} {standing.name}", *figures, *counts])
+    return rows
 
 
-def _aligned(rows: list[list[str]]) -> list[str]:
-    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
-    return ["  ".join([name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in rows]
+def _cross_table(standings: Standings, ranking: dict[int, Rating]) -> list[list[str]]:
+    rows = [["won-drawn-lost", *(f"v {place}" for place in range(1, len(ranking) + 1))]]
+    for place, player in enumerate(ranking, 1):
+        standing = standings.players[player]
+        met = map(standing.against.get, ranking)
+        counts = (f"{t.wins}-{t.draws}-{t.losses}" if t else "." for t in met)
+        rows.append([f"{place} {standing.name}", *counts])
+    return rows
+
+
+def _fitted(rows: list[list[str]], width: int) -> list[str]:
+    """Align a table, and shorten its names as far as it must to fit."""
+    longest, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+    first = min(longest, max(SHORTEST_NAME, width - sum(widths) - 2 * len(widths)))
+
+    def short(name: str) -> str:
+        return name.ljust(first) if len(name) <= first else f"{name[:3]}…{name[4 - first :]}"
+
+    return ["  ".join([short(name), *map(str.rjust, cells, widths)]) for name, *cells in rows]

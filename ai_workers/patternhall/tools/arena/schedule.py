@@ -4,7 +4,7 @@ import multiprocessing
 import os
 import signal
 from collections import deque
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ProcessPoolExecutor
 from multiprocessing.connection import wait
 from threading import Thread
@@ -17,12 +17,13 @@ AHEAD_PER_JOB = 8
 """Pairs handed out beyond the one that is awaited, so that one slow pair idles no process."""
 
 
-def play_pairs(play: Callable[[int], T], numbers: range, jobs: int) -> Generator[T, None, None]:
+def play_pairs(
+    play: Callable[[int], T], numbers: Iterable[int], jobs: int
+) -> Generator[T, None, None]:
     """Play the pairs and yield them in order, so that `jobs` changes no result.
 
     Close it to stop.
     """
-    jobs = min(jobs, len(numbers))
     if jobs <= 1:
         try:
             yield from map(play, numbers)

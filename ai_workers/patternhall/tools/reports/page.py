@@ -4,7 +4,7 @@ from html import escape
 from importlib.resources import files
 
 
-def whole_page(title: str, body: str) -> str:
+def whole_page(title: str, body: str, own_style: str = "") -> str:
     """Wrap HTML in a styled page. `title` is plain text."""
     style = files(__package__).joinpath("page.css").read_text(encoding="utf-8")
     return f"""<!doctype html>
@@ -13,7 +13,7 @@ def whole_page(title: str, body: str) -> str:
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>{escape(title)}</title>
-<style>{style}</style>
+<style>{style}{own_style}</style>
 {body}
 </html>
 """

@@ -21,7 +21,7 @@ from patternhall.server.store.occupant import AI_PREFIX, Occupant
 def store_record(sql: Sql, record: Record, wall_ms: int, rng: Random) -> str:
     """Store a record as a finished room, and give its code.
 
-    The record must verify, and the store be empty. Nobody is rated.
+    The record must verify, and the store hold no room of its code. Nobody is rated.
     """
     code = record.room if ids.is_room_code(record.room) else ids.new_code(rng)
     seats = _add_players(sql, record, wall_ms, rng)

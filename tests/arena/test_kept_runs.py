@@ -22,13 +22,10 @@ def folder(tmp_path, monkeypatch):
 
 def test_more_games_and_players_give_the_result_of_one_run(capsys):
     arena(capsys, BOT, "greedy", "--games", "2", *KING, "--out", "run")
-    words = "easy", "greedy", BOT, "--games", "4", *KING
+    words = "easy", BOT, "greedy", "--games", "4", *KING
     grown, said = arena(capsys, *words, "--out", "run")
     assert "10 games now, and 2 kept" in said
-    whole, _ = arena(capsys, "easy", BOT, "greedy", *words[3:])
-    assert {p["name"]: (p["against"], p["elo"]) for p in grown["players"]} == {
-        p["name"]: (p["against"], p["elo"]) for p in whole["players"]
-    }
+    assert grown == arena(capsys, *words)[0]
     assert "0 games now, and 12 kept" in arena(capsys, *words, "--out", "run")[1]
     assert "the player easy" in arena(capsys, *words[1:], "--out", "run", status=1)[1]
     assert "4 a pairing" in arena(capsys, *words, "--games", "2", "--out", "run", status=1)[1]

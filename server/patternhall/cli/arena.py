@@ -71,7 +71,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add(
         "--on-crash",
         choices=("stop", "loss"),
-        help="whether a crash stops the run or loses the game (default: stop, or in a contest loss)",
+        help="whether a crash stops the run or loses the game (default: stop; contest: loss)",
     )
     add("--contest", action="store_true", help="give every game a fresh, unpredictable deal")
     add(

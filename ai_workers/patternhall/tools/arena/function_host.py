@@ -1,7 +1,7 @@
 """The process in which a module's functions play: `python -m ... MODULE`.
 
-Questions and answers are lines of JSON. A question is a function's name with a seed, which begins a game, or with an update. Each answer
-is an action, null to a seed, or the text of what went wrong.
+Questions and answers are lines of JSON. A question is a function's name with a seed, which begins
+a game, or with an update. An answer is an action, null to a seed, or what went wrong.
 """
 
 import asyncio

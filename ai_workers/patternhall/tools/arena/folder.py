@@ -68,7 +68,7 @@ class Folder:
             for path, before in list(self._saved.checksums[name].items())[:1]:
                 if checksum(path) != before:
                     raise BadPlan(f"{path} was changed during the run")
-        games = []
+        games: list[Game] = []
         for game, record, outputs in zip(*played, strict=True):
             number = self.next_number + len(games)
             deal = number - 1 if self._saved.plan.contest else game.deal

@@ -23,7 +23,7 @@ def test_the_soak_breaks_a_cluster_of_its_own_and_finds_no_violation(tmp_path):
 def test_a_bug_in_each_feature_is_caught_on_a_cluster(monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(PLANTED))
     monkeypatch.setenv("PLANTED", BUGS)
-    cluster = ClusterTarget(time_scale=40, nodes=2)
+    cluster = ClusterTarget(time_scale=40, seed=1, nodes=2)
     try:
         asyncio.run(cluster.start())
         urls = sorted({cluster.url(Random(seed)) for seed in range(20)})

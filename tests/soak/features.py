@@ -2,16 +2,12 @@
 
 import asyncio
 from collections import defaultdict
-from random import Random
 from types import SimpleNamespace
 
-from patternhall.tools.soak.context import Context
-from patternhall.tools.soak.findings import Findings
 from patternhall.tools.soak.game import Game
-from patternhall.tools.soak.guests import Guests
-from patternhall.tools.soak.lag import Lag
 from patternhall.tools.soak.plans import MODE_NAMED, Contender, Plan, Settings
 from patternhall.tools.soak.violation import FEATURES
+from tests.soak.running import context_for
 
 BUGS = (
     "lobby_that_never_pushes quick_match_told_to_one_player rematch_in_a_room_for_each "
@@ -33,16 +29,17 @@ def play_each(urls, time_scale, monkeypatch, impatient=()):
     """Plays a game through each feature, and gives the violations by feature."""
     monkeypatch.setattr("patternhall.tools.soak.bot.ODD_MOVES", {})
     monkeypatch.setattr("patternhall.tools.soak.participant.HINT_CHANCE", 1)
-    target = SimpleNamespace(url=lambda rng: rng.choice(urls))
+    target = SimpleNamespace(url=lambda rng: rng.choice(urls), assign=lambda *_: None)
 
     async def play(feature):
         settings = Settings(1, None, 1, 1, {}, patience_s=3 if feature in impatient else 90)
-        guests = Guests(lambda: target.url(Random()))
-        context = Context(settings, target, time_scale, Findings(), Lag(), guests)
+        context = context_for(settings, target, time_scale)
         context.lag.note(0, float("inf"))
         seats = Contender("bot", "easy"), Contender("ai" if feature == "hint" else "bot", "easy")
         plan = Plan(1, MODE_NAMED["duel"], {}, seats, False, True, feature)
-        return feature, (await Game(context, plan, defaultdict(guests.new)).play()).violations
+        return feature, (
+            await Game(context, plan, defaultdict(context.guests.new)).play()
+        ).violations
 
     async def play_all():
         found = await asyncio.gather(*(play(f) for f in FEATURES if f not in impatient))

@@ -9,14 +9,12 @@ import pytest
 
 from patternhall.tools.soak.checks.judge import judge
 from patternhall.tools.soak.connection import Identity
-from patternhall.tools.soak.context import Context
-from patternhall.tools.soak.findings import Findings
 from patternhall.tools.soak.game import Game
-from patternhall.tools.soak.guests import Guests
 from patternhall.tools.soak.lag import Lag
 from patternhall.tools.soak.plans import MIX, MODE_NAMED, Contender, Plan, Settings
 from patternhall.tools.soak.targets.remote import RemoteTarget
 from patternhall.tools.soak.transcript import encode
+from tests.soak.running import context_for
 
 TIME_SCALE = 40
 BOT, SPECTATOR = 0, -1
@@ -26,8 +24,7 @@ BOT, SPECTATOR = 0, -1
 def games(fast_server):
     async def play(name, level):
         settings = Settings(1, None, 1, 1, MIX)
-        target, guests = RemoteTarget(fast_server.url), Guests(lambda: fast_server.url)
-        context = Context(settings, target, TIME_SCALE, Findings(), Lag(), guests)
+        context = context_for(settings, RemoteTarget(fast_server.url), TIME_SCALE)
         plan = Plan(1, MODE_NAMED[name], {}, (Contender("bot", level),) * 2, False, True)
         return name, await Game(context, plan, defaultdict(Identity)).play()
 

@@ -1,23 +1,27 @@
 """What a nightly job needs: thresholds, files for machines, a comparison, and memory's trend."""
 
 import json
+from collections import Counter
 from xml.etree import ElementTree
 
 import pytest
 
 from patternhall.cli import main
-from patternhall.tools.soak.findings import Findings, Played
-from patternhall.tools.soak.plans import MODE_NAMED, Plan
-from patternhall.tools.soak.report.cases import Invocation, save
+from patternhall.tools.soak.findings import Findings
+from patternhall.tools.soak.plans import Settings
+from patternhall.tools.soak.report.cases import Invocation
+from patternhall.tools.soak.report.comparison import read_baseline
 from patternhall.tools.soak.report.memory import memory
 from patternhall.tools.soak.report.reporter import Reporter
 from patternhall.tools.soak.timeline import Timeline
-from patternhall.tools.soak.violation import Violation
+from patternhall.tools.soak.violation import FEATURES, Violation
 
 
 def failures(folder):
     tests = ElementTree.parse(folder / "junit.xml").iter("testcase")
-    return {test.get("name"): test[0].text for test in tests if len(test)}
+    return {
+        test.get("name"): test[0].text for test in tests if len(test) and test[0].tag != "skipped"
+    }
 
 
 def test_a_threshold_fails_a_run_that_has_no_violation(fast_server, tmp_path, capsys):
@@ -26,13 +30,20 @@ def test_a_threshold_fails_a_run_that_has_no_violation(fast_server, tmp_path, ca
     flags += f" --report {tmp_path} --compare {tmp_path}/report.json"
     flags += " --fail-if change_percent.latency_ms.p99>20 --fail-if games!=1"
     assert main(["soak", *flags.split()]) == 1
-    assert "Failed 1 of its thresholds. No violations in 1 game" in capsys.readouterr().out
+    assert "Failed --fail-if change_percent.latency_ms.p99>20: it is " in capsys.readouterr().out
     report = json.loads((tmp_path / "report.json").read_text())
     assert (report["finished"], report["passed"]) == (True, False)
     assert {"version", "started_at"} < report.keys()
     assert report["command"].endswith("--fail-if 'games!=1'")
     assert report["earlier"]["latency_ms"]["p99"] == 0.001
     assert list(failures(tmp_path)) == ["change_percent.latency_ms.p99>20"]
+    assert "p99&gt;20: it is" in (tmp_path / "report.html").read_text().partition("<h1")[2][:99]
+    skipped = ElementTree.parse(tmp_path / "junit.xml").iterfind(".//testcase[skipped]")
+    assert {test.get("name") for test in skipped} == {"leak", "player", *FEATURES}
+
+    # The failed run is no baseline for the next: its own baseline is.
+    baseline = read_baseline(tmp_path, Invocation([], []))
+    assert baseline["latency_ms"]["p99"] == 0.001
 
 
 @pytest.mark.parametrize(
@@ -70,11 +81,37 @@ def test_the_files_of_a_run_that_is_still_going_are_whole_and_do_not_pass(tmp_pa
     assert "<b>" in failures(tmp_path)["server"]
 
 
-def test_last_nights_record_does_not_pass_for_that_of_a_game_that_has_none(tmp_path):
-    plan = Plan(1, MODE_NAMED["duel"], {}, (), False, False)
-    save(Played(plan, record_json=b"{}"), tmp_path)
-    save(Played(plan), tmp_path)
-    assert [file.name for file in tmp_path.iterdir()] == ["game-1.frames.jsonl"]
+def test_a_run_that_cannot_start_leaves_none_of_last_nights_files(tmp_path):
+    for name in ("report.json", "report.html", "junit.xml", "game-7.record.json", "notes.txt"):
+        (tmp_path / name).write_text("green")
+    assert main(["soak", "--mix", "chess", "--report", str(tmp_path)]) == 1
+    assert [file.name for file in tmp_path.iterdir()] == ["notes.txt"]
+
+
+@pytest.mark.parametrize(
+    ("earlier", "why"),
+    [
+        ('{"games": 4, "command": "patternhall soak --seed 3 --chaos"}', "'--chaos' differs"),
+        ('{"games": 4, "passed": false}', "did not pass"),
+        ('{"games": 1' + "0" * 400 + "}", "is not the report.json"),
+        ('{"games": 1' + "0" * 5000 + "}", "is not the report.json"),
+        ("[" * 100_000, "is not the report.json"),
+        ('{"games": 4, "cases": "' + "x" * 5_000_000 + '"}', "is not the report.json"),
+    ],
+    ids=range(6),
+)
+def test_a_report_that_is_no_baseline_is_refused_in_one_line(tmp_path, capsys, earlier, why):
+    (tmp_path / "report.json").write_text(earlier)
+    assert main(["soak", "--compare", str(tmp_path)]) == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    assert why in line
+
+
+def test_a_fault_that_was_asked_for_and_never_tried_is_skipped(tmp_path):
+    findings = Findings(Settings(1, None, 1, 1, {}, ("drop", "sigkill")), faults=Counter(["drop"]))
+    Reporter(Invocation([], []), tmp_path, [], None, ()).keep_current(findings)
+    tests = ElementTree.parse(tmp_path / "junit.xml").iterfind(".//*[@classname='soak.fault']")
+    assert {test.get("name"): len(test) for test in tests} == {"drop": 0, "sigkill": 1}
 
 
 def test_warming_up_is_flat_and_a_slow_leak_is_not():

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from patternhall.tools.verify import verify
 from tests.soak.running import PLANTED, outcome, start_soak
 
 
@@ -20,8 +21,9 @@ def soak_with(bug, folder, flags, **environment):
 
 def test_acknowledging_before_the_commit(tmp_path):
     flags = "--games 6 --mix duel --levels easy --faults sigkill"
-    _, told = soak_with("acknowledging_before_the_commit", tmp_path, flags)
-    assert "lost: " in told
+    report, told = soak_with("acknowledging_before_the_commit", tmp_path, flags)
+    # A bot whose action was lost plays the same again, and that is acknowledged a second time.
+    assert {"lost", "twice"} & set(report["violations_by_check"])
     assert "was acknowledged" in told
 
 
@@ -51,13 +53,19 @@ def test_a_leaked_timer_and_an_error_in_the_servers_log(tmp_path):
     report, told = soak_with("leaked_timer logged_error", tmp_path, flags)
     assert report["after"]["timers"] == report["before"]["timers"] + 3
     assert "leak: timers" in told
-    assert "ZeroDivisionError: planted" in told
+    assert "server: the server logged an error: ZeroDivisionError: planted\n" in told
 
 
 def test_a_clock_that_runs_out_early(tmp_path):
     flags = "--games 1 --mix practice --levels perfect --time-scale 1.5"
     _, told = soak_with("fast_clock", tmp_path, flags)
     assert "clock: move 1: the clock ran out" in told
+
+
+def test_a_game_that_is_lost_when_everyone_is_cut_off(tmp_path):
+    flags = "--games 4 --mix show --levels easy --time-scale 10 --faults cut-off"
+    _, told = soak_with("leaving_together_loses_the_game", tmp_path, flags)
+    assert "it was put out as 'abandoned', though it played on" in told
 
 
 def test_a_game_that_never_ends_comes_with_its_frames_and_a_way_to_run_it_again(tmp_path):
@@ -71,6 +79,9 @@ def test_a_game_that_never_ends_comes_with_its_frames_and_a_way_to_run_it_again(
         == "patternhall soak --seed 1 --mix practice --patience 3 --features none " + again
     )
     frames = [json.loads(line) for line in Path(case["frames"]).read_text().splitlines()]
-    got = [frame["message"] for frame in frames if frame["way"] == "got"]
+    got = [
+        frame["message"] for frame in frames if (frame["viewer"], frame["way"]) == ("bot 1", "got")
+    ]
     assert (got[0]["token"], got[-1]["view"]["phase"]) == ("(hidden)", "countdown")
+    assert verify(Path(case["record"]).read_bytes())
     assert case["room"] in Path(case["frames"]).with_name("report.html").read_text()

@@ -8,16 +8,12 @@ from collections import defaultdict
 
 import pytest
 
-from patternhall.tools.soak.context import Context
-from patternhall.tools.soak.findings import Findings
 from patternhall.tools.soak.game import Game
-from patternhall.tools.soak.guests import Guests
-from patternhall.tools.soak.lag import Lag
 from patternhall.tools.soak.plans import MODE_NAMED, Contender, Plan, Settings
 from patternhall.tools.soak.report.cases import Invocation
 from patternhall.tools.soak.report.figures import figures
 from patternhall.tools.soak.targets.remote import RemoteTarget
-from tests.soak.running import outcome, start_soak
+from tests.soak.running import context_for, outcome, start_soak
 
 GOOD = """
 from patternhall.client import GiveUp, run
@@ -47,13 +43,12 @@ def play(server, command, mode, level, options=None, beside=None, patience_s=90)
 
     async def scenario():
         settings = Settings(1, None, 1, 1, {}, player=tuple(command), patience_s=patience_s)
-        target, guests = RemoteTarget(server.url), Guests(lambda: server.url)
-        context = Context(settings, target, 40, Findings(), Lag(), guests)
+        context = context_for(settings, RemoteTarget(server.url), 40)
         context.lag.note(0, float("inf"))
         context.lag.heard_at = float("inf")
         seats = Contender("bot", level), Contender("program")
         plan = Plan(1, MODE_NAMED[mode], options or {}, seats, False, False)
-        game = Game(context, plan, defaultdict(guests.new))
+        game = Game(context, plan, defaultdict(context.guests.new))
         played, _ = await asyncio.gather(
             game.play(), beside(context, game) if beside else asyncio.sleep(0)
         )
@@ -68,7 +63,7 @@ def test_a_failing_program_is_blamed_and_the_server_is_not(tmp_path):
     flags = ["--games", "2", "--mix", "duel", "--player", "sh -c 'echo oops; exit 4'"]
     status, report = outcome(start_soak(tmp_path, flags))
     assert (status, report["violations_by_check"]) == (1, {"player": 2})
-    assert report["cases"][0]["violations"][0]["detail"].endswith("4; its last output:\noops")
+    assert report["cases"][0]["violations"][0]["detail"].endswith("exited with status 4: oops")
 
 
 def test_a_good_program_that_an_outage_kept_from_its_seat_is_started_again(fast_server, tmp_path):
@@ -107,6 +102,8 @@ def test_a_program_that_holds_up_a_game_with_no_clock_is_blamed(fast_server):
     assert "left its prompt unanswered" in told
 
 
-def test_a_program_that_never_joins_is_blamed(fast_server):
-    (told,), _ = play(fast_server, ["true"], "duel", "easy", patience_s=1.5)
-    assert told == "player: true exited too early, and never took its seat"
+def test_a_program_that_exits_at_once_is_blamed_without_waiting_for_it(tmp_path):
+    flags = ["--games", "1", "--mix", "duel", "--player", "true", "--patience", "9999"]
+    _, report = outcome(start_soak(tmp_path, flags))
+    told = {"check": "player", "detail": "true exited too early, and never took its seat"}
+    assert [case["violations"] for case in report["cases"]] == [[told]]

@@ -47,7 +47,7 @@ def test_each_fault_and_a_crash(monkeypatch):
     monkeypatch.delattr(os, "pidfd_open", raising=False)  # Conda's Python is built without it.
 
     async def scenario():
-        target = ServerTarget(1, ["--workers", "1"])
+        target = ServerTarget(1, 1, ["--workers", "1"])
         try:
             await target.start()
             await go_through_each_fault(target)

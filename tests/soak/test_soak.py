@@ -13,6 +13,7 @@ import pytest
 
 from patternhall.cli import main
 from patternhall.engine.catalogue import MODES
+from patternhall.tools.harness.private_server import PrivateServer
 from patternhall.tools.soak.findings import CASES_KEPT, Findings
 from patternhall.tools.soak.participant import SOCKET_FAULTS
 from patternhall.tools.soak.plans import MIX, Settings, plan_game
@@ -43,7 +44,7 @@ def short_path():
 
 
 def test_games_come_through_chaos_and_leave_only_the_report(short_path):
-    flags = ["--duration", "5s", "--concurrency", "12", "--chaos", "--levels", "normal,perfect"]
+    flags = ["--games", "14", "--concurrency", "12", "--chaos", "--levels", "normal,perfect"]
     status, report = outcome(start_soak(short_path, [*flags, "--report", str(short_path / "out")]))
     assert (status, report["cases"], report["violations"]) == (0, [], 0)
     assert report["moves"] > report["games"] >= 12
@@ -75,8 +76,39 @@ def test_on_another_server_it_harms_only_its_own_sockets_and_leaves_nothing(fast
     ]
     status, report = outcome(start_soak(tmp_path, [*flags, "--levels", "easy,perfect"]))
     assert (status, report["games"], report["after"]) == (0, 8, None)
-    assert set() < set(report["faults_by_kind"]) <= set(SOCKET_FAULTS)
+    assert set() < set(report["faults_by_kind"]) <= {*SOCKET_FAULTS, "cut-off"}
     assert (fast_server.pid, fast_server.worker_pids(), traces(fast_server)) == before
+
+
+def test_refused_connections_are_counted_by_their_limit(tmp_path):
+    flags = ["--time-scale", "40", "--workers", "1", "--connections-per-address", "4"]
+    with PrivateServer(tmp_path, flags) as server:
+        flags = "--games 8 --concurrency 8 --mix practice --levels perfect --features none"
+        status, report = outcome(start_soak(tmp_path, ["--url", server.url, *flags.split()]))
+        refused = server.metrics()['patternhall_errors_total{code="limit"}']
+    assert (status, report["games"]) == (0, 8)
+    assert report["refusals"] == {"connections_per_address": refused}
+    assert 4 <= report["peak_connections"] < 20
+
+
+@pytest.mark.parametrize("duration", ["4s", "1h"])
+def test_the_end_of_a_run_ends_its_games_and_counts_their_moves(tmp_path, duration):
+    with PrivateServer(tmp_path, ["--time-scale", "2", "--workers", "1", "--unlimited"]) as server:
+        flags = f"--duration {duration} --concurrency 20 --mix show,duel,race --features none"
+        soak = start_soak(tmp_path, ["--url", server.url, "--levels", "easy", *flags.split()])
+        if duration == "1h":
+            while server.metrics().get("patternhall_actions_total", 0) < 60:
+                assert soak.poll() is None
+                time.sleep(0.1)
+            soak.send_signal(signal.SIGINT)
+        status, report = outcome(soak)
+        moves = server.metrics()["patternhall_actions_total"]
+        (path,) = server.data.glob("*.sqlite3")
+        with closing(sqlite3.connect(f"file:{path}?mode=ro", uri=True)) as database:
+            left = database.execute("SELECT code FROM rooms WHERE finished_ms IS NULL").fetchall()
+    assert (status, report["cases"], left) == (0 if duration == "4s" else 130, [], [])
+    assert report["moves"] == moves
+    assert report["games_cut_short"] > 0
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL], ids=lambda how: how.name)
@@ -141,7 +173,8 @@ def test_the_default_plans_follow_from_the_seed_and_cover_every_mode_and_kind_of
     assert plans == again != other
     assert {plan.mode for plan in plans} == set(MODES.values())
     duels = {str(seat) for plan in plans if plan.mode.facts.mode == "duel" for seat in plan.seats}
-    assert duels == {"ai:easy", "ai:normal", "bot:easy", "bot:normal"}
+    cheap = "easy", "normal", "1", "2", "3", "4", "5"
+    assert duels == {f"{kind}:{level}" for kind in ("ai", "bot") for level in cheap}
     assert len({(plan.spectator, plan.spare_seat) for plan in plans}) == 4
 
 

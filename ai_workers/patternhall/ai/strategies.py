@@ -55,7 +55,7 @@ def work(job: jobs.Job, *, timed: bool = True) -> jobs.Outcome:
     began_ns = time.process_time_ns()
     found: jobs.Answer | jobs.Failure
     try:
-        found = answer(job.task, job.seed, job.budget_ms if timed else None)
+        found = answer(job.task, job.seed, job.budget_ms if timed and job.timed else None)
     except Exception as problem:
         found = _failure(problem)
     return jobs.Outcome(job.id, found, (time.process_time_ns() - began_ns) // 1000)

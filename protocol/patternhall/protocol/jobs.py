@@ -58,6 +58,8 @@ class Job(Struct, frozen=True):
     task: Task
     seed: int
     budget_ms: int
+    timed: bool = True
+    """If not, the worker counts its work instead, so that the answer follows from the seed."""
 
 
 class Choice(Tagged, tag="choice", frozen=True):

@@ -2,6 +2,8 @@
 
 import os
 from argparse import SUPPRESS, Action, ArgumentParser, BooleanOptionalAction, Namespace
+from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from patternhall.cli.failure import Failure
 from patternhall.server.base import logs
@@ -14,6 +16,9 @@ from patternhall.server.config.load import (
     misspelt_variables,
 )
 from patternhall.server.config.settings import ABOUT, LIMITS, RETENTION
+
+if TYPE_CHECKING:
+    from patternhall.server.app import App
 
 EVERYDAY = (
     *("host", "port", "data", "backups", "trusted_proxies", "metrics_port", "workers"),
@@ -58,7 +63,7 @@ def configure(parser: ArgumentParser, everything: bool = False) -> None:
             group.add_argument(flag(name), metavar=_metavar(name), help=text if shown else SUPPRESS)
 
 
-def run(arguments: Namespace) -> int:
+def run(arguments: Namespace, prepare: "Callable[[App], None]" = lambda app: None) -> int:
     # Twisted takes a while to import, and --help should not wait for it.
     from patternhall.server.adapters.db.threaded_store import CannotStart
     from patternhall.server.adapters.process.service import Service
@@ -69,6 +74,7 @@ def run(arguments: Namespace) -> int:
         service = Service(settings)
         for variable, nearest in misspelt_variables(os.environ).items():
             logs.warning("unknown setting", variable=variable, nearest=nearest)
+        prepare(service.app)
         service.run()
     except (BadSetting, CannotStart) as problem:
         raise Failure(problem) from None

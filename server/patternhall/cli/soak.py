@@ -8,7 +8,6 @@ import re
 import secrets
 import signal
 import sys
-import tempfile
 from pathlib import Path
 
 # The bots think between reads of the sockets, and threads would only fight the server for cores.
@@ -19,13 +18,14 @@ from patternhall.cli.flag_types import positive_integer, positive_number
 from patternhall.tools.games.catalogue import KITS
 from patternhall.tools.harness.bot_process import ProgramFailed, parse_command
 from patternhall.tools.harness.cannot_run import CannotRun
+from patternhall.tools.soak.dialer import CUT_OFF
 from patternhall.tools.soak.findings import Findings
 from patternhall.tools.soak.participant import SOCKET_FAULTS
 from patternhall.tools.soak.plans import MIX, MODE_NAMED, Settings, fits, levels_for
 from patternhall.tools.soak.report.cases import Invocation
-from patternhall.tools.soak.report.figures import read_earlier
+from patternhall.tools.soak.report.comparison import read_baseline
 from patternhall.tools.soak.report.progress import progress
-from patternhall.tools.soak.report.reporter import PAGE, Reporter
+from patternhall.tools.soak.report.reporter import PAGE, Reporter, clear
 from patternhall.tools.soak.run import soak
 from patternhall.tools.soak.targets.cluster import ClusterTarget
 from patternhall.tools.soak.targets.remote import RemoteTarget
@@ -53,7 +53,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     mix = ",".join(f"{name}={weight}" for name, weight in MIX.items())
     costly = ", ".join(f"{g} {level}" for g, kit in KITS.items() for level in kit.costly_levels)
     add("--games", type=whole, metavar="N", help=f"games to play (default: {GAMES})")
-    add("--duration", metavar="TIME", help="start games for this long: 90s, 30m, 8h")
+    add("--duration", metavar="TIME", help="play for this long: 90s, 30m, 8h")
     add(
         "--concurrency",
         type=whole,
@@ -67,7 +67,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="FEATURE,…",
         help=f"send every game through one of {', '.join(FEATURES)}; or none (default: some games)",
     )
-    add("--seed", type=int, help="picks the games and the faults (default: a random one)")
+    add(
+        "--seed",
+        type=int,
+        help="picks the games, deals and faults (default: a random one)",
+    )
     add("--first", type=whole, metavar="N", help="the number of the first game (default: 1)")
     add("--url", help="play on this server, not on one of the soak's own")
     add("--nodes", type=whole, metavar="N", help="play on an own cluster, with its own services")
@@ -101,14 +105,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if arguments.seed is None:
         arguments.seed = secrets.randbelow(1_000_000)
+    invocation = Invocation(_flags(arguments, _LENGTH_FLAGS), _flags(arguments, _OTHER_FLAGS))
     try:
+        try:
+            baseline = arguments.compare and read_baseline(arguments.compare, invocation)
+        finally:
+            if arguments.report:
+                clear(arguments.report)
         target = _target(arguments)
         settings = _settings(arguments, target)
-        reporter = _reporter(arguments, target)
-        if arguments.report:
-            # Better to learn now than after a night's run that the report has nowhere to go.
-            arguments.report.mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=arguments.report).close()
+        faults = _faults(target)
+        reporter = Reporter(invocation, arguments.report, arguments.fail_if, baseline, faults)
     except (CannotRun, ProgramFailed) as problem:
         raise Failure(str(problem)) from None
     except OSError as problem:
@@ -123,17 +130,21 @@ def _target(arguments: argparse.Namespace) -> Target:
     if arguments.nodes and arguments.url:
         raise Failure("--nodes starts a cluster of the soak's own: leave out --url")
     if arguments.nodes:
-        return ClusterTarget(arguments.time_scale or TIME_SCALE, arguments.nodes)
+        return ClusterTarget(arguments.time_scale or TIME_SCALE, arguments.seed, arguments.nodes)
     if arguments.url is None:
-        return ServerTarget(arguments.time_scale or TIME_SCALE)
+        return ServerTarget(arguments.time_scale or TIME_SCALE, arguments.seed)
     if arguments.time_scale:
         raise Failure("the server at --url has its own time scale: leave out --time-scale")
     return RemoteTarget(arguments.url)
 
 
+def _faults(target: Target) -> list[str]:
+    return [*SOCKET_FAULTS, CUT_OFF, *target.faults]
+
+
 def _settings(arguments: argparse.Namespace, target: Target) -> Settings:
     player = () if arguments.player is None else tuple(parse_command(arguments.player))
-    possible = [*SOCKET_FAULTS, *target.faults]
+    possible = _faults(target)
     faults = _names("--faults", arguments.faults, possible) or possible * arguments.chaos
     mix = _mix(arguments.mix, shared=bool(player))
     levels = [level for mode in MODE_NAMED.values() for level in mode.facts.levels]
@@ -223,13 +234,6 @@ async def _soak(settings: Settings, target: Target, reporter: Reporter) -> Findi
             return await soak(settings, target, stop, show)
     except CannotRun as problem:
         raise Failure(str(problem)) from None
-
-
-def _reporter(arguments: argparse.Namespace, target: Target) -> Reporter:
-    invocation = Invocation(_flags(arguments, _LENGTH_FLAGS), _flags(arguments, _OTHER_FLAGS))
-    earlier = arguments.compare and read_earlier(arguments.compare)
-    faults = [*SOCKET_FAULTS, *target.faults]
-    return Reporter(invocation, arguments.report, arguments.fail_if, earlier, faults)
 
 
 def _tell(findings: Findings, reporter: Reporter, as_json: bool) -> None:

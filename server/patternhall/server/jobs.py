@@ -88,6 +88,8 @@ class JobQueue:
         self, clock: Clock, rng: Random, metrics: Metrics, keeps_one_free: bool = True
     ) -> None:
         self.clock, self._rng, self._metrics = clock, rng, metrics
+        self.seed_of: Callable[[Task], int] | None = None
+        """Set only in the soak's own server, whose AI answers a position the same every time."""
         self._keeps_one_free = keeps_one_free
         self._for_people: FairQueue[QueuedJob] = FairQueue(clock)
         self._unwatched: FairQueue[QueuedJob] = FairQueue(clock)
@@ -265,7 +267,8 @@ class JobQueue:
     def _send(self, worker: Worker, queued: QueuedJob, budget_ms: int) -> None:
         now = self.clock.now()
         self._metrics.ai_wait_seconds.observe(now - queued.since)
-        job = Job(next(self._numbers), queued.task, self._rng.getrandbits(48), budget_ms)
+        seed = self.seed_of(queued.task) if self.seed_of else self._rng.getrandbits(48)
+        job = Job(next(self._numbers), queued.task, seed, budget_ms, timed=not self.seed_of)
         overruns_at = now + budget_ms / 1000 + OVERRUN_SECONDS
         running = Running(queued, job.id, budget_ms < queued.budget_ms, overruns_at)
         queued.attempts += 1

@@ -83,6 +83,18 @@ def fast_clock():
         original(keeper, time_scale * 1.5)
 
 
+def leaving_together_loses_the_game():
+    from patternhall.server.rooms import endings
+    from patternhall.server.rooms.room import Room
+
+    @wrap(Room, "detach")
+    def detach(original, room, viewer):
+        original(room, viewer)
+        state = room.state
+        if room.phase == "ready" and state.status == "playing" and not room.viewers.size:
+            room.commit([endings.forfeit(state.match.in_play(), "abandoned", room.now_ms())])
+
+
 def logged_error():
     from patternhall.server.rooms.room import Room
 
@@ -155,6 +167,7 @@ def wrong_standings():
         return {player: 2 * points for player, points in original(tournament).items()}
 
 
-if "serve" in sys.orig_argv or ("soak" in sys.orig_argv and os.environ.get("PLANTED_IN_SOAK")):
+SERVES = {"serve", "patternhall.cli.seeded_serve"} & set(sys.orig_argv)
+if SERVES or ("soak" in sys.orig_argv and os.environ.get("PLANTED_IN_SOAK")):
     for bug in os.environ["PLANTED"].split():
         globals()[bug]()

@@ -15,6 +15,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from patternhall.tools.harness.launcher import START_SECONDS, Child
 
+SERVE = ("patternhall.cli", "serve")
 _READY = re.compile(r"ready at http://[^\s:]+:(\d+)(?:\D+127\.0\.0\.1:(\d+)/metrics)?")
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
@@ -29,7 +30,10 @@ class PrivateServer:
     It keeps its data in `folder/data`, its log in `folder/server.log`, and its ports on restart.
     """
 
-    def __init__(self, folder: Path, flags: Sequence[str] = ()) -> None:
+    def __init__(
+        self, folder: Path, flags: Sequence[str] = (), module: Sequence[str] = SERVE
+    ) -> None:
+        self._module = module
         self.data = folder / "data"
         self.log = folder / "server.log"
         self.flags = list(flags)
@@ -52,7 +56,7 @@ class PrivateServer:
 
     def start(self) -> Self:
         """Returns once the server is ready. Raises ServerFailed with the end of its log."""
-        command = [sys.executable, "-m", "patternhall.cli", "serve", "--data", str(self.data)]
+        command = [sys.executable, "-m", *self._module, "--data", str(self.data)]
         command += ["--port", str(self.port), "--metrics-port", str(self.metrics_port)]
         # The caller's own PATTERNHALL_ settings are meant for a real server, not for this one.
         environment = {k: v for k, v in os.environ.items() if not k.startswith("PATTERNHALL_")}

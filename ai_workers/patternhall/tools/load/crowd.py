@@ -146,7 +146,7 @@ class Crowd:
     async def _look_at_home(self, client: Client) -> None:
         await client.connect(self._url, bot=self._visitors)
         await client.ask("lobby")
-        for page in ("online", "tournaments"):
+        for page in ("agenda", "online", "tournaments"):
             await client.ask(page, follow=True)
 
 

@@ -51,7 +51,8 @@ def number_at(report: Figures, path: str) -> float | None:
             value = value[int(name) if isinstance(value, list) else name]
         except (LookupError, TypeError, ValueError):
             return None
-    return value if isinstance(value, int | float) else None
+    sane = isinstance(value, int | float) and (not value or 1e-15 < abs(value) < 1e15)
+    return value if sane else None
 
 
 def _rose_from_zero(report: Figures, path: str) -> bool:

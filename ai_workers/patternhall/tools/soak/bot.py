@@ -11,8 +11,6 @@ from patternhall.protocol.jobs import Turn
 from patternhall.tools.games.catalogue import KITS
 from patternhall.tools.soak.transcript import Message
 
-THINK_MS = 10
-"""Bots think on the loop that reads every socket, so they must be brief."""
 HASTE = 5
 """Bots act this much sooner than the AI's human-like delay."""
 IDLE_MS = 1_500
@@ -47,5 +45,5 @@ def _choose(update: Message, level: str, time_scale: float, rng: Random) -> tupl
         return action, 0
     clock_ms = None if update["clock_ms"] is None else int(update["clock_ms"] * time_scale)
     turn = Turn(game, update["mode"], level, update["seat"], view, actions, clock_ms)
-    choice = STRATEGIES[game].choose(turn, rng.getrandbits(53), THINK_MS)
+    choice = STRATEGIES[game].choose(turn, rng.getrandbits(53), None)
     return choice.action, choice.delay_ms

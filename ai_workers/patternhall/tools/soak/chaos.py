@@ -7,6 +7,8 @@ from contextlib import nullcontext
 from random import Random
 
 from patternhall.tools.soak.context import Context
+from patternhall.tools.soak.dialer import CUT_OFF
+from patternhall.tools.soak.targets.target import Fault
 
 FIRST_PAUSE_S = 1.0
 UPDATES_PER_LANE = 8
@@ -24,7 +26,8 @@ async def inject_faults(context: Context, lanes: int, ending: Callable[[], bool]
     leaks has played some games.
     """
     rng = Random(f"chaos {context.settings.seed}")
-    deck = [name for name in context.target.faults if name in context.settings.faults]
+    faults = {**context.target.faults, CUT_OFF: Fault(context.dialer.cut_off, True, play_after=2)}
+    deck = [name for name in faults if name in context.settings.faults]
     await asyncio.sleep(FIRST_PAUSE_S)
     while context.findings.timeline.whole().updates < UPDATES_PER_LANE * lanes:
         await asyncio.sleep(0.1)
@@ -32,7 +35,7 @@ async def inject_faults(context: Context, lanes: int, ending: Callable[[], bool]
         rng.shuffle(deck)
         owed_s = 0.0
         for name in deck:
-            fault, began = context.target.faults[name], time.monotonic()
+            fault, began = faults[name], time.monotonic()
             if not (fault.outage and ending()):
                 context.findings.faults[name] += 1
                 context.findings.timeline.now().faults[name] += 1

@@ -1,6 +1,7 @@
 """One raw connection. Unlike the client library it hides nothing, and fixes nothing by itself."""
 
 import asyncio
+import re
 import time
 from collections.abc import Callable, Container
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ from typing import Self
 
 import msgspec
 from websockets.asyncio.client import ClientConnection, connect
-from websockets.exceptions import ConnectionClosed, WebSocketException
+from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 from websockets.typing import Subprotocol
 
 from patternhall.protocol.replies import Close
@@ -36,7 +37,14 @@ class Identity:
 
 
 class RawConnection:
-    def __init__(self, socket: ClientConnection, transcript: Transcript, opened_at: float) -> None:
+    def __init__(
+        self,
+        socket: ClientConnection,
+        transcript: Transcript,
+        opened_at: float,
+        on_refusal: Callable[[str], None],
+    ) -> None:
+        self._on_refusal = on_refusal
         self._socket = socket
         self._transcript = transcript
         self._opened_at = opened_at
@@ -45,11 +53,18 @@ class RawConnection:
         self.awaited: dict[int, Message] = {}
         """The requests that have had no reply yet, by id."""
         self.on_acknowledged: Callable[[float], None] = lambda sent_at: None
+        self.on_welcome: Callable[[str], None] = lambda player_id: None
         self.on_push: Callable[[Message], None] = lambda push: None
         self._acts_sent_at: dict[int, float] = {}
 
     @classmethod
-    async def open(cls, url: str, transcript: Transcript) -> Self:
+    async def open(
+        cls,
+        url: str,
+        transcript: Transcript,
+        on_refusal: Callable[[str], None] = lambda limit: None,
+    ) -> Self:
+        """Connects, or raises Dropped. `on_refusal` hears of each limit that the server names."""
         opened_at = time.monotonic()
         try:
             socket = await connect(
@@ -61,9 +76,11 @@ class RawConnection:
                 open_timeout=OPEN_SECONDS,
             )
         except (OSError, EOFError, WebSocketException) as problem:
+            if isinstance(problem, InvalidStatus) and problem.response.status_code == 429:
+                on_refusal(limit_named(problem.response.body.decode(errors="replace")))
             raise Dropped(str(problem) or type(problem).__name__) from None
         transcript.connections += 1
-        return cls(socket, transcript, opened_at)
+        return cls(socket, transcript, opened_at, on_refusal)
 
     async def hello(self, identity: Identity) -> None:
         hello = {"type": "hello", "name": "soak", "bot": True, "token": identity.token}
@@ -72,6 +89,7 @@ class RawConnection:
         if identity.id not in (None, welcome["player"]["id"]):
             raise Halt("lost", "a token came back as another player")
         identity.token, identity.id = welcome["token"], welcome["player"]["id"]
+        self.on_welcome(welcome["player"]["id"])
 
     async def ask(self, request: Message, accept: Container[str] = ()) -> Message:
         """Sends a request and returns its `ok`, waiting out any limit or outage.
@@ -111,6 +129,11 @@ class RawConnection:
         except msgspec.DecodeError:
             raise Halt("outcome", f"a frame is no msgpack map: {data[:80]!r}") from None
         self._transcript.add("got", data)
+        if message["type"] == "error" and (limit := message.get("limit")):
+            self._on_refusal(limit)
+            if "id" not in message:  # The connection itself is refused.
+                self.abort()
+                raise Dropped(message["message"])
         if message["type"] in ("ok", "error"):
             request_id = message.get("id", 0)
             if request_id not in self.awaited:
@@ -134,6 +157,9 @@ class RawConnection:
     def stop_reading(self) -> None:
         self._socket.transport.pause_reading()
 
+    def closed(self) -> "asyncio.Future[None]":
+        return self._socket.connection_lost_waiter
+
     def abort(self) -> None:
         self._socket.transport.abort()
 
@@ -142,10 +168,18 @@ class RawConnection:
 
     def _ended(self, closed: ConnectionClosed) -> Exception:
         self._transcript.note(f"closed: {closed}")
+        if closed.rcvd and closed.rcvd.code == Close.TRY_LATER:
+            self._on_refusal(limit_named(closed.rcvd.reason))
         too_slow = not self._welcomed and time.monotonic() - self._opened_at > SLOW_HELLO_S
         if closed.rcvd and closed.rcvd.code not in _COME_BACK and not too_slow:
             return Halt("refused", f"the server closed a well-behaved connection: {closed.rcvd}")
         return Dropped(str(closed))
+
+
+def limit_named(refusal: str) -> str:
+    """Finds the limit in the text of a refusal. A proxy in front of the server may name none."""
+    named = re.search(r"over the limit (\w+)", refusal)
+    return named[1] if named else "unnamed"
 
 
 def retry_seconds(error: Message) -> float | None:

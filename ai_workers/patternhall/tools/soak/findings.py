@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from patternhall.protocol.record import ActMove, Record
 from patternhall.tools.soak.checks.conduct import Conduct
-from patternhall.tools.soak.plans import Contender, Plan
+from patternhall.tools.soak.plans import Contender, Plan, Settings
 from patternhall.tools.soak.targets.target import Gauges
 from patternhall.tools.soak.timeline import Timeline
 from patternhall.tools.soak.transcript import Transcript
-from patternhall.tools.soak.violation import Violation
+from patternhall.tools.soak.violation import CHECKS, FEATURES, Violation
 
 CASES_KEPT = 20
 
@@ -29,6 +29,8 @@ class Played:
     """By seat."""
     side_requests: list[Transcript] = field(default_factory=list)
     """What was said before and after the game."""
+    cut_short: bool = False
+    """The soak resigned it, because the run was ending."""
     record_json: bytes | None = None
     record: Record | None = None
     violations: list[Violation] = field(default_factory=list)
@@ -50,6 +52,7 @@ class Share:
 
 @dataclass
 class Findings:
+    settings: Settings | None = None
     timeline: Timeline = field(default_factory=Timeline)
     modes: Counter[str] = field(default_factory=Counter)
     endings: Counter[str] = field(default_factory=Counter)
@@ -58,6 +61,10 @@ class Findings:
     """By kind of contender."""
     unfinished: int = 0
     """Games that a violation cut short. The server rightly holds on to their rooms."""
+    cut_short: int = 0
+    refusals: Counter[str] = field(default_factory=Counter)
+    """By the server's limit."""
+    peak_connections: int = 0
     guests_left: int = 0
     moves: int = 0
     faults: Counter[str] = field(default_factory=Counter)
@@ -78,12 +85,35 @@ class Findings:
     def games(self) -> int:
         return self.modes.total()
 
+    def not_run(self) -> dict[str, str]:
+        """Says of each check that has not run why it has not."""
+        settings = self.settings
+        why: dict[str, str] = {
+            feature: "no game went through it" for feature in FEATURES if not self.features[feature]
+        }
+        if not (settings and settings.player):
+            why["player"] = "there is no --player"
+        if self.after is None or self.unfinished:
+            why["leak"] = "the server's gauges were not read after the last game"
+        if settings and settings.visiting:
+            why["leak"] = "the server is not the soak's own"
+        if not self.games:
+            why = {check: "no game was played" for check in CHECKS if check != "server"}
+        return {
+            check: why[check] for check in CHECKS if check in why and not self.violations[check]
+        }
+
+    def faults_not_tried(self) -> list[str]:
+        asked = self.settings.faults if self.settings else ()
+        return [fault for fault in asked if not self.faults[fault]]
+
     def add_game(self, game: Played) -> None:
         self.modes[game.plan.mode.facts.mode] += 1
         self.late_s = max(self.late_s, game.late_s)
         self.add_case(game.violations, game)
         if game.plan.feature:
             self.features[game.plan.feature] += 1
+        self.cut_short += game.cut_short
         self.unfinished += game.record_json is None
         for contender, conduct in zip(game.contenders, game.conduct, strict=False):
             self.conduct[contender.kind].absorb(conduct)

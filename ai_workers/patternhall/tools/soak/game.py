@@ -4,7 +4,9 @@ import asyncio
 import time
 import traceback
 from collections import defaultdict
+from contextlib import suppress
 from random import Random
+from typing import cast
 
 from patternhall.tools.harness.bot_process import ProgramFailed
 from patternhall.tools.soak.checks.judge import judge
@@ -15,13 +17,16 @@ from patternhall.tools.soak.openings.catalogue import opening_for
 from patternhall.tools.soak.openings.opening import create_request
 from patternhall.tools.soak.participant import Participant
 from patternhall.tools.soak.plans import Contender, Plan
-from patternhall.tools.soak.program_seat import ProgramSeat
+from patternhall.tools.soak.program_seat import ProgramSeat, blame
 from patternhall.tools.soak.records import fetch_record
 from patternhall.tools.soak.side_requests import SideRequests
 from patternhall.tools.soak.transcript import Message, Transcript
 from patternhall.tools.soak.violation import Halt, Violation
+from patternhall.tools.verify import BadRecord, read_record
 
 BYSTANDERS = 3
+SALVAGE_S = 10
+"""To end a game that a violation has cut short, and fetch its record."""
 
 Identities = defaultdict[int, Identity]
 """Players for one game at a time, by their place in it. Bystanders count back from -1."""
@@ -33,7 +38,7 @@ class Game:
         self._plan = plan
         self._played = Played(plan)
         self._rng = Random(f"game {context.settings.seed} {plan.number}")
-        self._opened = asyncio.Event()
+        self._begun = asyncio.Event()
         self._watchdog = asyncio.timeout(context.settings.patience_s)
         self._in_side_requests = False
         levels: list[str | None] = [seat.level for seat in plan.seats if seat.kind == "bot"]
@@ -46,8 +51,8 @@ class Game:
         self._creator.wants_hint = plan.feature == "hint"
         if plan.spare_seat:
             self._creator.start_with = len(plan.seats)
-        self._program = ProgramSeat(context, self._participants, self._rng)
-        self._side_requests = SideRequests(context.target, self._rng)
+        self._program = ProgramSeat(context, self._participants, Random())
+        self._side_requests = SideRequests(context.dialer, plan.number, Random())
         bystanders = [identities[-1 - n] for n in range(BYSTANDERS)]
         self._opening = opening_for(plan, context.settings)(
             context, plan, self._side_requests, self._rng, players, bystanders
@@ -64,21 +69,28 @@ class Game:
         except* Halt as halts:
             played.violations += [h.violation for h in halts.exceptions if isinstance(h, Halt)][:1]
         except* ProgramFailed as failures:
-            played.violations.append(Violation("player", str(failures.exceptions[0])))
+            played.violations.append(blame(cast(ProgramFailed, failures.exceptions[0])))
         except* TimeoutError:
             played.violations.append(self._program.to_blame() or self._standstill())
         except* Exception as surprises:
             # Most likely a frame of the wrong shape. Whatever it is, the other games go on.
-            trace = "".join(traceback.format_exception(surprises.exceptions[0], limit=-2)[1:])
-            played.violations.append(Violation("outcome", f"the soak could not follow:\n{trace}"))
+            *trace, cause = traceback.format_exception(surprises.exceptions[0], limit=-2)[1:]
+            played.violations.append(
+                Violation("outcome", f"the soak could not follow: {cause}{''.join(trace)}")
+            )
         finally:
             self._side_requests.hang_up()
-        played.side_requests = list(self._side_requests.transcripts.values())
+        if played.room and played.record_json is None:
+            await self._salvage()
+        played.side_requests = [
+            *self._side_requests.transcripts.values(),
+            self._program.tap.transcript,
+        ]
         await self._opening.clean_up()
         return played
 
     def _participant(self, number: int, level: str | None, identity: Identity) -> Participant:
-        transcript = Transcript(f"bot {number + 1}" if level else "spectator")
+        transcript = Transcript(f"bot {number + 1}" if level else "spectator", self._plan.number)
         self._played.transcripts.append(transcript)
         rng = Random(self._rng.random())
         return Participant(self._context, transcript, identity, level, rng, self._progress)
@@ -94,32 +106,69 @@ class Game:
 
     async def _follow(self) -> None:
         async with asyncio.TaskGroup() as tasks:
-            others = self._participants
-            if self._played.room is None:
-                tasks.create_task(self._creator.follow(create_request(self._plan)))
-                await self._opened.wait()
-                others = others[1:]
-            room = str(self._played.room)
-            for participant in others:
-                entry = {"type": "join" if participant.level else "watch", "room": room}
-                tasks.create_task(participant.follow(entry))
+            closer, following = tasks.create_task(self._end_with_the_run()), []
+            # One after another, so that the seats fall the same way every time.
+            for participant in self._participants:
+                following.append(tasks.create_task(participant.follow(self._entry(participant))))
+                await participant.entered.wait()
             if self._context.settings.player:
-                tasks.create_task(self._program.run(room))
+                following.append(tasks.create_task(self._program.run(str(self._played.room))))
+            await asyncio.wait(following)
+            closer.cancel()
+
+    def _entry(self, participant: Participant) -> Message:
+        if self._played.room is None:
+            return create_request(self._plan)
+        return {"type": "join" if participant.level else "watch", "room": self._played.room}
+
+    async def _end_with_the_run(self) -> None:
+        await self._context.closing.wait()
+        await self._begun.wait()
+        if self._creator.latest["status"] == "playing":
+            self._played.cut_short = True
+            await self._resign()
+
+    async def _resign(self) -> None:
+        """Ends the game, by the word of everyone who can."""
+        request = {"type": "resign", "room": self._played.room}
+        players = [each.identity for each in self._participants] + [self._program.tap.identity]
+        for player in players:
+            if player.token:
+                await self._side_requests.ask(player, request, ("illegal", "not_seated"))
+                self._side_requests.hang_up(player)
+
+    async def _salvage(self) -> None:
+        """Ends a game that a violation has cut short, so that its case has a record."""
+        with suppress(Halt, TimeoutError, BadRecord):
+            try:
+                async with asyncio.timeout(SALVAGE_S):
+                    await self._resign()
+                    self._played.record = read_record(await self._fetch())
+            finally:
+                self._side_requests.hang_up()
+
+    async def _fetch(self) -> bytes:
+        played, token = self._played, self._creator.identity.token
+        played.record_json = await fetch_record(
+            self._context.dialer, str(played.room), token, Random()
+        )
+        return played.record_json
 
     async def _fetch_and_judge(self) -> None:
-        played, context, token = self._played, self._context, self._creator.identity.token
-        played.record_json = await fetch_record(context.target, str(played.room), token, self._rng)
-        played.contenders = self._contenders()
-        judge(played, context.time_scale, context.lag)
+        await self._fetch()
+        self._played.contenders = self._contenders()
+        judge(self._played, self._context.time_scale, self._context.lag)
 
     async def _close(self) -> None:
         self._allow(0)
         self._in_side_requests = True
+        self._side_requests.hang_up()
         await self._opening.close(self._creator.latest)
 
     def _progress(self, update: Message) -> None:
         self._played.room = self._played.room or update["room"]
-        self._opened.set()
+        if update["status"] != "waiting":
+            self._begun.set()
         self._allow((update["clock_ms"] or 0) / 1000)
 
     def _allow(self, clock_s: float) -> None:

@@ -1,21 +1,23 @@
 """Makes a soak's players, and deletes them once it is done with them."""
 
 import asyncio
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
+from random import Random
 
-from patternhall.tools.soak.connection import Identity, RawConnection
+from patternhall.tools.soak.connection import Identity
+from patternhall.tools.soak.dialer import Dialer
 from patternhall.tools.soak.retry import through_outages
 from patternhall.tools.soak.transcript import Transcript
 from patternhall.tools.soak.violation import Halt
 
 DELETE_SECONDS = 15
-AT_ONCE = 4
+AT_ONCE = 16
 
 
 class Guests:
-    def __init__(self, url: Callable[[], str]) -> None:
-        self._url = url
+    def __init__(self, dialer: Dialer) -> None:
+        self._dialer = dialer
         self._made: set[Identity] = set()
         self._turns = asyncio.Semaphore(AT_ONCE)
         self.left_behind = 0
@@ -43,7 +45,7 @@ class Guests:
                 await through_outages(lambda: self._ask_to_delete(identity))
 
     async def _ask_to_delete(self, identity: Identity) -> None:
-        connection = await RawConnection.open(self._url(), Transcript("guest"))
+        connection = await self._dialer.open(Transcript("guest"), Random())
         try:
             await connection.hello(identity)
             await connection.ask({"type": "delete_player"})

@@ -13,8 +13,8 @@ from itertools import chain
 from math import inf
 from random import Random
 
-from patternhall.tools.soak.connection import Dropped, Identity, RawConnection
-from patternhall.tools.soak.targets.target import Target
+from patternhall.tools.soak.connection import Dropped, Identity
+from patternhall.tools.soak.dialer import Dialer
 from patternhall.tools.soak.transcript import Transcript
 from patternhall.tools.soak.violation import Halt
 
@@ -54,13 +54,13 @@ class Lag:
         spells = chain(self._spells, ((a, min(b, now)) for a, b in self._outages))
         return max((b - a for a, b in spells if a <= end and b >= start), default=0.0)
 
-    async def measure(self, target: Target, identity: Identity) -> None:
+    async def measure(self, dialer: Dialer, identity: Identity) -> None:
         """Ping until cancelled. A beat that takes too long is lag, whether ours or the server's."""
         rng = Random()
         while True:
             transcript = Transcript("pulse")
             try:
-                connection = await RawConnection.open(target.url(rng), transcript)
+                connection = await dialer.open(transcript, rng)
                 try:
                     await connection.hello(identity)
                     while True:

@@ -34,6 +34,7 @@ class Participant:
     level: str | None
     """The bot's, or None for a spectator."""
     rng: Random
+    """For the faults. What it plays follows from the seed and the prompt alone."""
     on_progress: Callable[[Message], None]
     start_with: int | None = None
     """As the creator: `start` once this many are seated."""
@@ -42,6 +43,8 @@ class Participant:
 
     def __post_init__(self) -> None:
         self.latest: Message = {}
+        self.entered = asyncio.Event()
+        """Set by its first update."""
         self._entry: Message = {}
         self._due: float | None = None
         self._intended: list[Message] = []
@@ -56,7 +59,7 @@ class Participant:
             await through_outages(lambda: self._connect_and_play(sockets))
 
     async def _connect_and_play(self, sockets: ExitStack) -> None:
-        connection = await RawConnection.open(self.context.target.url(self.rng), self.transcript)
+        connection = await self.context.dialer.open(self.transcript, self.rng)
         sockets.callback(connection.abort)
         await self._play_on(connection)
         await connection.close()
@@ -88,6 +91,7 @@ class Participant:
 
     def _see(self, update: Message) -> None:
         before, self.latest = self.latest, update
+        self.entered.set()
         self.context.findings.timeline.now().updates += 1
         if any(update[field] != before.get(field) for field in ("seq", "status", "prompt")):
             self.on_progress(update)
@@ -102,11 +106,13 @@ class Participant:
         update = self.latest
         if not (self._prompt and self.level):
             return
-        if self.wants_hint and self.rng.random() < HINT_CHANCE:
+        game = f"{self.context.settings.seed} {self.transcript.game}"
+        rng = Random(f"move {game} {update['seat']} {self._prompt['number']}")
+        if self.wants_hint and rng.random() < HINT_CHANCE:
             self.wants_hint = False
             self._intend(0, [{"type": "hint", "room": update["room"]}])
             return
-        after_s, requests = decide(update, self.level, self.context.time_scale, self.rng)
+        after_s, requests = decide(update, self.level, self.context.time_scale, rng)
         if requests and self._injects("delay"):
             # About as long as the clock, so that some actions race the deadline.
             clock_s = (update["clock_ms"] or 1000) / 1000

@@ -7,13 +7,14 @@ import os
 import time
 from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
-from random import Random
 
 from patternhall.tools.harness.cannot_run import CannotRun
 from patternhall.tools.soak import leaks
 from patternhall.tools.soak.chaos import inject_faults
 from patternhall.tools.soak.context import Context
+from patternhall.tools.soak.dialer import Dialer
 from patternhall.tools.soak.findings import Findings
 from patternhall.tools.soak.game import Game, Identities
 from patternhall.tools.soak.guests import Guests
@@ -25,31 +26,39 @@ from patternhall.tools.soak.violation import Violation
 SAMPLE_S = 0.5
 RAMP_S = 1.0
 """Lanes start over this long, so that their games are not all in the same phase."""
+CLOSING_S = 15
+"""After Ctrl-C, to resign and judge the games under way."""
+CALM_S = 30
+"""The longest stretch at the end of a `--duration` that has no outage."""
 _MALLOC_TRIM = getattr(ctypes.CDLL(None), "malloc_trim", None)
 
 
 async def soak(
     settings: Settings, target: Target, stop: asyncio.Event, show: Callable[[Findings], None]
 ) -> Findings:
-    """Plays and judges a run's games.
+    """Plays and judges a run's games. Raises CannotRun if it never began.
 
-    Returns early, with what it has, once `stop` is set. Raises CannotRun if it never began.
+    Once `stop` is set, it resigns the games under way and returns early.
     """
-    findings = Findings()
-    guests = Guests(lambda: target.url(Random()))
-    running = asyncio.create_task(_start_and_play(settings, target, findings, guests, show))
+    findings = Findings(settings)
+    dialer, closing = Dialer(target, findings), asyncio.Event()
+    context = Context(settings, dialer, 1, findings, Lag(), Guests(dialer), closing=closing)
+    running = asyncio.create_task(_start_and_play(context, show))
     stopping = asyncio.create_task(stop.wait())
     try:
         await asyncio.wait([running, stopping], return_when=asyncio.FIRST_COMPLETED)
-        findings.interrupted = running.cancel()
+        findings.interrupted = not running.done()
+        closing.set()
+        await asyncio.wait([running], timeout=CLOSING_S)
+        running.cancel()
         await asyncio.wait([running])
         if not running.cancelled():
             running.result()
     finally:
         stopping.cancel()
         if settings.visiting:
-            await guests.delete_all()
-            findings.guests_left = guests.left_behind
+            await context.guests.delete_all()
+            findings.guests_left = context.guests.left_behind
         await target.stop()
     findings.add_case(target.violations())
     findings.seconds = time.monotonic() - findings.timeline.began
@@ -57,24 +66,19 @@ async def soak(
     return findings
 
 
-async def _start_and_play(
-    settings: Settings,
-    target: Target,
-    findings: Findings,
-    guests: Guests,
-    show: Callable[[Findings], None],
-) -> None:
+async def _start_and_play(context: Context, show: Callable[[Findings], None]) -> None:
+    settings, target, findings = context.settings, context.target, context.findings
     show(findings)
     findings.time_scale = await target.start()
     findings.before = await target.gauges()
     try:
-        await _play(Context(settings, target, findings.time_scale, findings, Lag(), guests), show)
+        await _play(replace(context, time_scale=findings.time_scale, lag=Lag()), show)
     except* CannotRun as problems:
         findings.add_case([Violation("server", str(problems.exceptions[0]))])
     else:
         if findings.unfinished:
             findings.after = await target.gauges()
-        elif findings.before:
+        elif findings.before and not findings.interrupted:
             most = leaks.allowed(findings.before, settings.concurrency)
             findings.after = await leaks.settle(target, most, settings.patience_s / 3)
             findings.add_case(leaks.leaks(findings.after, most))
@@ -86,17 +90,20 @@ async def _play(context: Context, show: Callable[[Findings], None]) -> None:
     lanes = min(settings.concurrency, settings.games or settings.concurrency)
     began = time.monotonic()
 
-    def time_is_up() -> bool:
-        return settings.seconds is not None and time.monotonic() - began > settings.seconds
+    if settings.seconds is not None:
+        asyncio.get_running_loop().call_later(settings.seconds, context.closing.set)
 
     def ending() -> bool:
-        games = settings.games
-        return time_is_up() or bool(games and games - findings.games <= min(lanes, games // 2))
+        games, seconds = settings.games, settings.seconds
+        if seconds and began + seconds - time.monotonic() < min(seconds / 5, CALM_S):
+            return True
+        few_left = bool(games and games - findings.games <= min(lanes, games // 2))
+        return few_left or context.closing.is_set()
 
     async def lane(index: int) -> None:
         identities: Identities = defaultdict(context.guests.new)
         await asyncio.sleep(RAMP_S * index / lanes)
-        while not time_is_up() and (number := next(numbers, None)) is not None:
+        while not context.closing.is_set() and (number := next(numbers, None)) is not None:
             played = await Game(context, plan_game(settings, number), identities).play()
             findings.add_game(played)
             if played.violations:
@@ -107,7 +114,7 @@ async def _play(context: Context, show: Callable[[Findings], None]) -> None:
     async with asyncio.TaskGroup() as tasks:
         beside = [
             inject_faults(context, lanes, ending),
-            context.lag.measure(context.target, context.guests.new()),
+            context.lag.measure(context.dialer, context.guests.new()),
             _sample(context, show),
         ]
         background = [tasks.create_task(job) for job in beside]

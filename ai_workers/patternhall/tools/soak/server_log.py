@@ -1,5 +1,6 @@
 """A server's log, read as it grows for signs of a bug."""
 
+import json
 import re
 from pathlib import Path
 
@@ -27,5 +28,15 @@ class ServerLog:
         if alarm is None:
             return []
         start = text.rfind(b"\n", 0, alarm.start()) + 1
-        quoted = text[start : start + QUOTED_BYTES].decode(errors="replace").strip()
-        return [Violation("server", f"the server logged an error: {quoted}")]
+        return [Violation("server", f"the server logged an error: {_cause_first(text[start:])}")]
+
+
+def _cause_first(log: bytes) -> str:
+    """Quotes the start of a log. A traceback in its first entry comes last, and its cause first."""
+    try:
+        entry = json.loads(log.partition(b"\n")[0])
+        trace = entry.pop("traceback").strip()
+    except (ValueError, KeyError, AttributeError, TypeError):
+        return log[:QUOTED_BYTES].decode(errors="replace").strip()
+    cause = trace.rpartition("\n")[2][:QUOTED_BYTES]
+    return f"{cause}\n{json.dumps(entry)}\n{trace[-QUOTED_BYTES:]}"

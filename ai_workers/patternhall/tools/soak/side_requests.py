@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from random import Random
 
 from patternhall.tools.soak.connection import Identity, RawConnection
+from patternhall.tools.soak.dialer import Dialer
 from patternhall.tools.soak.retry import through_outages
-from patternhall.tools.soak.targets.target import Target
 from patternhall.tools.soak.transcript import Message, Transcript
 
 PUSHES_KEPT = 100
@@ -22,8 +22,8 @@ class _Line:
 
 
 class SideRequests:
-    def __init__(self, target: Target, rng: Random) -> None:
-        self._target, self._rng = target, rng
+    def __init__(self, dialer: Dialer, game: int, rng: Random) -> None:
+        self._dialer, self._game, self._rng = dialer, game, rng
         self._lines: dict[Identity, _Line] = {}
         self.transcripts: dict[Identity, Transcript] = {}
         self.awaited = "its turn"
@@ -82,8 +82,8 @@ class SideRequests:
     async def _line(self, who: Identity) -> _Line:
         if who not in self._lines:
             name = f"side requests {len(self.transcripts) + 1}"
-            transcript = self.transcripts.setdefault(who, Transcript(name))
-            connection = await RawConnection.open(self._target.url(self._rng), transcript)
+            transcript = self.transcripts.setdefault(who, Transcript(name, self._game))
+            connection = await self._dialer.open(transcript, self._rng)
             line = self._lines[who] = _Line(connection)
             connection.on_push = line.pushes.append
             await connection.hello(who)

@@ -36,6 +36,8 @@ class Frame(NamedTuple):
 @dataclass
 class Transcript:
     name: str
+    game: int | None = None
+    """The number of its game."""
     frames: list[Frame] = field(default_factory=list)
     connections: int = 0
 

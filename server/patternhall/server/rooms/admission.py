@@ -1,6 +1,7 @@
 """Letting new games and aids in only while they cost the running games nothing."""
 
 from collections.abc import Callable, Sequence, Sized
+from random import Random
 
 from patternhall.protocol.errors import unavailable
 from patternhall.server.context import Context
@@ -30,6 +31,8 @@ class Admission:
         self._may_own_rooms = may_own_rooms
         self.room_counts = RoomCounts(context.rates.payers)
         self.daily_secret = ""
+        self.dealer: Callable[[RoomSpec], Random] | None = None
+        """Set only in the soak's own server, whose deals follow from a seed."""
 
     async def start(self) -> None:
         candidate, store = self._context.rng.randbytes(32).hex(), self._context.store
@@ -64,7 +67,8 @@ class Admission:
             ai_seats = sum(bool(seat and seat.level) for seat in spec.seats)
             size = 1 + ROOMS_PER_AI_SEAT * max(0, ai_seats - 1)
             context.rates.new_rooms.spend(spec.creator, address_cost=size)
-        return deal_room(spec, context.rng, self.daily_secret, context.clock.wall_ms())
+        dealer = self.dealer(spec) if self.dealer else None
+        return deal_room(spec, context.rng, self.daily_secret, context.clock.wall_ms(), dealer)
 
     def admit_aid(self, player_id: str, cost: int = 1) -> Payer:
         """Raises Refusal unless a worker may be troubled for this player."""

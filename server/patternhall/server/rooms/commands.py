@@ -113,15 +113,15 @@ def start(room: Room, call: Call, request: ask.Start) -> None:
 
 def resign(room: Room, call: Call, request: ask.Resign | Expel) -> None:
     state, player_id = room.state, call.viewer.player.id
-    if state.status == "waiting" and player_id == state.head.created.creator:
-        return _commit_and_reply(room, call, Closed())
+    if player_id == state.head.created.creator and (state.match is None or not state.head.players):
+        return force_close(room, call, request)
     seat = seat_or_refuse(state.head, player_id)
     if state.status == "waiting":
         return _commit_and_reply(room, call, Seated(seat, None))
     return _forfeit(room, call, [seat], "resigned", stopped=isinstance(request, Expel))
 
 
-def force_close(room: Room, call: Call, request: ForceClose) -> None:
+def force_close(room: Room, call: Call, request: ask.RoomRequest) -> None:
     if room.state.status == "waiting":
         return _commit_and_reply(room, call, Closed())
     match = room.state.match

@@ -138,16 +138,19 @@ def rematch_spec(head: Head, asker: str) -> RoomSpec:
     return spec._replace(strangers=created.strangers)
 
 
-def deal_room(spec: RoomSpec, rng: Random, daily_secret: str, wall_ms: int) -> NewRoom:
+def deal_room(
+    spec: RoomSpec, rng: Random, daily_secret: str, wall_ms: int, dealer: Random | None = None
+) -> NewRoom:
     facts = spec.mode.facts
     day = utc_day(wall_ms) if facts.daily else None
-    dealer = Random(hmac.digest(daily_secret.encode(), day.encode(), "sha256")) if day else rng
+    if day and not dealer:
+        dealer = Random(hmac.digest(daily_secret.encode(), day.encode(), "sha256"))
     created = Created(
         game=facts.game,
         mode=facts.mode,
         rules=facts.rules,
         options=spec.options,
-        deal=spec.mode.deal(dealer, spec.options),
+        deal=spec.mode.deal(dealer or rng, spec.options),
         salt=rng.randbytes(16).hex(),
         seats=spec.seats,
         creator=spec.creator,

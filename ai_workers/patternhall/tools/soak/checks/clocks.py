@@ -13,6 +13,8 @@ GRACE_S = 0.5
 LATE_S = 0.5
 LAG_COUNTS = 2
 """An expiry can wait its turn in the server, and then again in the soak."""
+STANDSTILL_S = 3
+"""A server that has stood still for 2 s must give the turn back (R4). This allows for grace."""
 ROUNDING_S = 0.005
 DRIFT = 1.002
 """Another machine's watch is not ours, and its time scale is only known to four digits."""
@@ -27,6 +29,7 @@ class Late(NamedTuple):
 def check(evidence: Evidence, time_scale: float, lag: Lag) -> Iterator[Violation]:
     yield from _early(evidence, time_scale)
     yield from _overstated(evidence, time_scale)
+    yield from _lost_to_an_outage(evidence, time_scale)
     for seconds, until, where in lateness(evidence):
         if seconds > GRACE_S + LATE_S:
             behind = lag.worst(until - seconds, until)
@@ -83,6 +86,17 @@ def _early(evidence: Evidence, time_scale: float) -> Iterator[Violation]:
             early_s = origin + elapsed_s - seen_at[step]
             if early_s > ROUNDING_S:
                 yield Violation("clock", f"move {step}: the clock ran out {early_s:.3f} s early")
+
+
+def _lost_to_an_outage(evidence: Evidence, time_scale: float) -> Iterator[Violation]:
+    """Finds turns that ran out while the server stood still, by how late it noticed."""
+    for before, move in zip(evidence.matches, evidence.moves, strict=False):
+        if move["type"] == "expire" and before.deadline is not None:
+            late_s = (move["at_ms"] - before.deadline) / 1000 / time_scale
+            if late_s > STANDSTILL_S and any(map(before.prompt, range(len(before.numbers)))):
+                yield Violation(
+                    "clock", f"a turn ran out while the server stood still for {late_s:.1f} s"
+                )
 
 
 def _overstated(evidence: Evidence, time_scale: float) -> Iterator[Violation]:

@@ -30,7 +30,8 @@ def judge(game: Played, time_scale: float, lag: Lag) -> None:
         game.violations += found
         return
     found += _as_planned(game, game.record)
-    for check in (rules.check_secrets, replies.check, rules.check_result, hints.check):
+    found += replies.check(evidence, game.cut_short)
+    for check in (rules.check_secrets, rules.check_result, hints.check):
         found += check(evidence)
     found += updates.check(evidence, lag)
     found += clocks.check(evidence, time_scale, lag)

@@ -20,13 +20,14 @@ class Exchange(NamedTuple):
     """The latest step that its connection had been shown before the reply."""
 
 
-def check(evidence: Evidence) -> Iterator[Violation]:
+def check(evidence: Evidence, cut_short: bool) -> Iterator[Violation]:
+    """Checks each seat. In a game that was `cut_short`, the soak resigned for them all."""
     for trace in evidence.traces:
         if trace.seat is not None:
             exchanges = _exchanges(trace)
             for check, detail in (
                 *_answers_hold(evidence, trace.seat, exchanges),
-                *_nothing_made_up(evidence, trace.seat, exchanges),
+                *_nothing_made_up(evidence, trace.seat, exchanges, cut_short),
             ):
                 yield Violation(check, f"{trace.name} in seat {trace.seat}: {detail}")
 
@@ -76,7 +77,7 @@ def _answers_hold(evidence: Evidence, seat: int, exchanges: list[Exchange]) -> I
 
 
 def _nothing_made_up(
-    evidence: Evidence, seat: int, exchanges: list[Exchange]
+    evidence: Evidence, seat: int, exchanges: list[Exchange], cut_short: bool
 ) -> Iterator[Violation]:
     # After `unavailable` the outcome is unknown. Any other error means that nothing happened.
     live = [e.request for e in exchanges if e.reply.get("code") in (None, "unavailable")]
@@ -86,7 +87,7 @@ def _nothing_made_up(
         if actor == seat and (number, action) not in sent:
             what = f"{action} at prompt {number}"
             yield Violation("twice", f"the record has {what}, which was not sent or was refused")
-    resigned = any(request["type"] == "resign" for request in live)
+    resigned = cut_short or any(request["type"] == "resign" for request in live)
     for step in _forfeits(evidence, seat):
         reason = evidence.moves[step]["reason"]
         if not ((reason == "resigned" and resigned) or _by_the_rules(evidence, step, seat)):

@@ -76,6 +76,8 @@ class QuickMatch(Opening):
                     return None
         rooms = {update["room"] for update in updates}
         if len(rooms) == 1:
+            # In the order of the seats, so that a game that is run again has the same.
+            self.players.sort(key=lambda player: player.id != updates[0]["seats"][0]["id"])
             return str(rooms.pop())
         if disturbed():
             return None

@@ -60,8 +60,10 @@ def frames_file(game: Played) -> str:
 def save(game: Played, folder: Path) -> None:
     lines = "".join(f"{json_line(frame)}\n" for frame in frames(game))
     (folder / frames_file(game)).write_text(lines, encoding="utf-8")
-    record = folder / f"game-{game.plan.number}.record.json"
-    if game.record_json is None:
-        record.unlink(missing_ok=True)  # An earlier run's, which would pass for this game's.
-    else:
-        record.write_bytes(game.record_json)
+    if record := record_file(game, folder):
+        Path(record).write_bytes(game.record_json or b"")
+
+
+def record_file(game: Played, folder: Path) -> str | None:
+    """Names the file of a game's record, if it has one."""
+    return str(folder / f"game-{game.plan.number}.record.json") if game.record_json else None

@@ -1,22 +1,14 @@
-"""A soak's findings as one JSON object, and its comparison with an earlier one."""
+"""A soak's findings as one JSON object."""
 
-import json
 from importlib.metadata import version
 from pathlib import Path
 
-from patternhall.tools.harness.cannot_run import CannotRun
-from patternhall.tools.reports.thresholds import Figures, number_at
+from patternhall.tools.reports.thresholds import Figures
 from patternhall.tools.soak.checks.conduct import Conduct
 from patternhall.tools.soak.findings import Findings
 from patternhall.tools.soak.report import cases, summary
 from patternhall.tools.soak.report.cases import Invocation
 from patternhall.tools.soak.report.memory import memory
-
-COMPARED = (
-    *("violations", "games_per_second", "moves_per_second", "latest_clock_ms"),
-    *(f"latency_ms.p{percent}" for percent in summary.PERCENTILES),
-    *("memory_mib.server.peak", "memory_mib.soak.peak"),
-)
 
 
 def figures(findings: Findings, invocation: Invocation, folder: Path | None) -> Figures:
@@ -33,6 +25,11 @@ def figures(findings: Findings, invocation: Invocation, folder: Path | None) -> 
         "seconds": round(findings.seconds, 1),
         "games_per_second": round(findings.games / seconds, 3),
         "moves_per_second": round(findings.moves / seconds, 1),
+        "games_cut_short": findings.cut_short,
+        "refusals": findings.refusals,
+        "peak_connections": findings.peak_connections,
+        "not_run": findings.not_run(),
+        "faults_not_tried": findings.faults_not_tried(),
         "interrupted": findings.interrupted,
         "command": str(invocation),
         "games_by_mode": findings.modes,
@@ -63,52 +60,9 @@ def figures(findings: Findings, invocation: Invocation, folder: Path | None) -> 
                 "room": case.game and case.game.room,
                 "violations": [violation._asdict() for violation in case.violations],
                 "frames": case.game and folder and str(folder / cases.frames_file(case.game)),
+                "record": case.game and folder and cases.record_file(case.game, folder),
                 "again": invocation.again(case),
             }
             for case in findings.cases
         ],
     }
-
-
-def read_earlier(path: Path) -> Figures:
-    """Reads an earlier run's report, to compare with. Raises CannotRun."""
-    try:
-        earlier = json.loads((path / "report.json" if path.is_dir() else path).read_bytes())
-    except OSError as problem:
-        raise CannotRun(f"cannot read {path}: {problem.strerror}") from None
-    except ValueError:
-        earlier = None
-    if not isinstance(earlier, dict) or number_at(earlier, "games") is None:
-        raise CannotRun(f"{path} is not the report.json of a soak")
-    return earlier
-
-
-def comparison(report: Figures, earlier: Figures) -> Figures:
-    """Builds two more fields for the report, with the compared figures under their usual paths."""
-    then: Figures = {name: earlier.get(name) for name in ("version", "started_at", "command")}
-    change: Figures = {}
-    for path in COMPARED:
-        old, new = number_at(earlier, path), number_at(report, path)
-        percent = round((new / old - 1) * 100, 1) if old and new is not None else None
-        _put(then, path, old)
-        _put(change, path, 0 if old == new == 0 else percent)
-    return {"earlier": then, "change_percent": change}
-
-
-def comparison_lines(report: Figures) -> list[str]:
-    then = report["earlier"]
-    lines = [f"against version {then['version']} at {then['started_at']}: {then['command']}"]
-    for path in COMPARED:
-        old, new = number_at(then, path), number_at(report, path)
-        if old is not None and new is not None:
-            percent = number_at(report["change_percent"], path)
-            change = "" if percent is None else f" ({percent:+.0f}%)"
-            lines.append(f"  {path:<23} {round(old, 2):,} → {round(new, 2):,}{change}")
-    return lines
-
-
-def _put(report: Figures, path: str, value: float | None) -> None:
-    *parents, name = path.split(".")
-    for parent in parents:
-        report = report.setdefault(parent, {})
-    report[name] = value

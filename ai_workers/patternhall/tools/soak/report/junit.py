@@ -1,4 +1,4 @@
-"""The report as JUnit XML: a test for each check, each threshold, and the run's end."""
+"""The report as JUnit XML: a test for each check, fault and threshold, and the run's end."""
 
 from collections.abc import Mapping
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
@@ -25,10 +25,18 @@ def as_junit(report: Figures, thresholds: Mapping[str, str | None]) -> bytes:
     unfinished = f"the run was stopped, or is still going, after {report['games']:,} games"
     add("run", "finished", None if report["finished"] else unfinished, "error")
     for check in CHECKS:
-        add("check", check, _violations(report, check))
+        if why := report["not_run"].get(check):
+            add("check", check, why, "skipped")
+        else:
+            add("check", check, _violations(report, check))
+    for fault in report["faults_by_kind"]:
+        add("fault", fault, None)
+    for fault in report["faults_not_tried"]:
+        add("fault", fault, "the run ended before it was tried", "skipped")
     for name, failure in thresholds.items():
         add("fail-if", name, failure)
-    for total, tag in {"tests": "testcase", "failures": "failure", "errors": "error"}.items():
+    totals = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
+    for total, tag in totals.items():
         suite.set(total, str(len(list(suite.iter(tag)))))
     suite.set("time", str(report["seconds"]))
     indent(root)

@@ -27,7 +27,8 @@ def as_html(
     facts = "".join(
         f"<tr><th>{name}<td>{escape(text)}" for name, text in summary.facts(findings).items()
     )
-    body = f"""<h1 class="{"bad" if findings.violations or failures else "good"}">{verdict}</h1>
+    mood = "bad" if findings.violations or failures else "good"
+    body = f"""<h1 class="{mood}">{escape(verdict)}</h1>
 <pre>{escape(str(invocation))}</pre>
 <table>{facts}</table>
 {noted and f"<pre>{noted}</pre>"}

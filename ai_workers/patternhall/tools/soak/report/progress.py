@@ -33,7 +33,8 @@ def progress(games: int | None) -> Iterator[Callable[[Findings], None]]:
         nonlocal written, cases_told
         for case in found.cases[cases_told:]:
             check, detail = case.violations[0]
-            say(f"{cases.title(case)}: {check}: {detail[:DETAIL_SHOWN]}")
+            cause = detail.partition("\n")[0]
+            say(f"{cases.title(case)}: {check}: {cause[:DETAIL_SHOWN]}")
         cases_told = len(found.cases)
         faults, violations = found.faults.total(), found.violations.total()
         counts = f"{violations:,} violations, {found.moves:,} moves, {faults:,} faults"

@@ -13,17 +13,31 @@ from patternhall.tools.reports.thresholds import Figures, read_threshold
 from patternhall.tools.soak.checks.conduct import Conduct
 from patternhall.tools.soak.findings import Findings
 from patternhall.tools.soak.plans import MIX
-from patternhall.tools.soak.report import cases, figures, junit, page, summary
+from patternhall.tools.soak.report import cases, comparison, figures, junit, page, summary
 from patternhall.tools.soak.report.cases import Invocation
 from patternhall.tools.soak.targets.target import Gauges
 from patternhall.tools.soak.violation import CHECKS, FEATURES
 
 PAGE = "report.html"
+OWN_FILES = (PAGE, "report.json", "junit.xml", "game-*.frames.jsonl", "game-*.record.json")
 FIGURES_EVERY_S = 2
 PAGE_EVERY_S = 60
 """The page costs enough to show in the latency."""
-LIST_ITEMS = r"win_rates\.\d+\.(games|score|low|high)|memory_mib\.(server|soak)\.quarters\.[0-3]"
+LIST_ITEMS = (
+    r"win_rates\.\d+\.(games|score|low|high)|memory_mib\.(server|soak)\.quarters\.[0-3]"
+    r"|refusals\.\w+"
+)
 ENDINGS = ("finished", "resigned", "abandoned", "aborted", "gave_up", "timeout", "closed")
+
+
+def clear(folder: Path) -> None:
+    """Makes a folder ready for a run, and removes the files of earlier ones. Raises OSError."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for pattern in OWN_FILES:
+        for file in folder.glob(pattern):
+            file.unlink()
+    # Better to learn now than after a night's run that the report has nowhere to go.
+    tempfile.TemporaryFile(dir=folder).close()
 
 
 class Reporter:
@@ -72,11 +86,10 @@ class Reporter:
 
     def _figures(self, findings: Findings) -> Figures:
         report = figures.figures(findings, self._invocation, self.folder)
-        return report | (figures.comparison(report, self._earlier) if self._earlier else {})
+        return report | (comparison.comparison(report, self._earlier) if self._earlier else {})
 
     def _notes(self, report: Figures) -> list[str]:
-        lines = figures.comparison_lines(report) if self._earlier else []
-        return lines + [f"failed by --fail-if {each}" for each in report["failed_thresholds"]]
+        return comparison.comparison_lines(report) if self._earlier else []
 
     def _write(self, folder: Path, findings: Findings) -> None:
         now, report = time.monotonic(), self.report(findings)

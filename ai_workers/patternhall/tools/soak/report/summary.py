@@ -1,5 +1,6 @@
 """A soak's findings in a few lines."""
 
+import shlex
 import textwrap
 from collections import Counter
 from collections.abc import Sequence
@@ -41,7 +42,7 @@ def verdict(findings: Findings, failures: Sequence[str]) -> str:
     count = findings.violations.total()
     found = f"{count:,} violation{'s' * (count != 1)}" if count else "No violations"
     early = ", stopped early" if findings.interrupted else "" if findings.ended else " so far"
-    failed = f"Failed {len(failures)} of its thresholds. " if failures else ""
+    failed = f"Failed --fail-if {'; '.join(failures)}. " if failures else ""
     return f"{failed}{found} in {findings.games:,} game{'s' * (findings.games != 1)}{early}"
 
 
@@ -59,6 +60,9 @@ def facts(findings: Findings) -> dict[str, str]:
         "features": _counted(findings.features),
         "endings": _counted(findings.endings),
         "faults": _counted(findings.faults),
+        "sockets": f"at most {findings.peak_connections:,} at once",
+        "refused": _counted(findings.refusals),
+        "not run": _not_run(findings),
         "latency": f"{', '.join(times)} from act to ok" if times else "not measured",
         "clocks": f"at worst {findings.late_s * 1000:,.0f} ms late, grace and lag included",
         "lapsed": f"prompts left to run out: {', '.join(lapsed) or 'none'}",
@@ -68,6 +72,8 @@ def facts(findings: Findings) -> dict[str, str]:
     if own := findings.conduct.get("program"):
         prompts = f"answered {own.answered:,} prompts and let {own.lapsed:,} lapse"
         lines["player"] = f"{prompts} in {own.games:,} games; forfeits: {_counted(own.forfeits)}"
+    if findings.cut_short:
+        lines["endings"] += f"; the end of the run cut {findings.cut_short:,} short"
     if findings.guests_left:
         lines["guests"] = f"{findings.guests_left:,} named `soak` could not be deleted"
     return lines
@@ -89,6 +95,8 @@ def as_text(
             lines += textwrap.indent(f"{check}: {detail}", "  ").splitlines()
         if case.game and folder:
             lines.append(f"  frames: {folder / cases.frames_file(case.game)}")
+            if record := cases.record_file(case.game, folder):
+                lines.append(f"  view: {shlex.join(['patternhall', 'view', record])}")
         lines.append(f"  again: {invocation.again(case)}")
     kinds = f": {_counted(findings.violations)}" if findings.violations else ""
     return "\n".join(map(printable, [*lines, "", verdict(findings, failures) + kinds]))
@@ -96,6 +104,13 @@ def as_text(
 
 def _counted(counts: Counter[str]) -> str:
     return ", ".join(f"{count:,} {name}" for name, count in counts.most_common()) or "none"
+
+
+def _not_run(findings: Findings) -> str:
+    kinds = {"the checks": list(findings.not_run()), "the faults": findings.faults_not_tried()}
+    return (
+        "; ".join(f"{kind} {', '.join(names)}" for kind, names in kinds.items() if names) or "none"
+    )
 
 
 def _held(findings: Findings) -> str:

@@ -42,8 +42,8 @@ class NodeTarget(ServerTarget):
 
 
 class ClusterTarget:
-    def __init__(self, time_scale: float, nodes: int) -> None:
-        self._time_scale, self._count = time_scale, nodes
+    def __init__(self, time_scale: float, seed: int, nodes: int) -> None:
+        self._time_scale, self._seed, self._count = time_scale, seed, nodes
         self._nodes: list[NodeTarget] = []
         self._services: dict[str, PrivatePostgres | PrivateRedis] = {}
         self._ending = ExitStack()
@@ -65,7 +65,7 @@ class ClusterTarget:
         await _uncancellable(self._start_services)
         urls = [service.url() for service in self._services.values()]
         flags = ["--database", urls[0], "--redis", urls[1]]
-        self._nodes = [NodeTarget(self._time_scale, flags) for _ in range(self._count)]
+        self._nodes = [NodeTarget(self._time_scale, self._seed, flags) for _ in range(self._count)]
         for node in self._nodes:
             await node.start()
         await self._recovered()
@@ -77,6 +77,10 @@ class ClusterTarget:
 
     def url(self, rng: Random) -> str:
         return rng.choice(self._nodes).url(rng)
+
+    def assign(self, player_id: str, game: int) -> None:
+        for node in self._nodes:
+            node.assign(player_id, game)
 
     async def gauges(self) -> Gauges | None:
         """Reads the gauges of all nodes.

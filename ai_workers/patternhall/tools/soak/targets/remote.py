@@ -39,6 +39,9 @@ class RemoteTarget:
     def url(self, rng: Random) -> str:
         return self._url
 
+    def assign(self, player_id: str, game: int) -> None:
+        pass
+
     async def gauges(self) -> None:
         return None
 

@@ -19,6 +19,7 @@ import psutil
 from patternhall.tools.harness.cannot_run import CannotRun
 from patternhall.tools.harness.launcher import STOP_SECONDS
 from patternhall.tools.harness.private_server import PrivateServer, ServerFailed
+from patternhall.tools.reports.files import replace_file
 from patternhall.tools.soak.server_log import ServerLog
 from patternhall.tools.soak.targets.target import Fault, Gauges
 from patternhall.tools.soak.violation import Violation
@@ -33,28 +34,34 @@ GAUGES = {
 }
 """The metrics that add up to each of `Gauges`."""
 FREEZE_SECONDS = (0.5, 4.0)
+SERVER_FREEZE_SECONDS = (3.5, 6.0)
+"""Long enough to count as an outage (R4)."""
+SEEDED = "patternhall.cli.seeded_serve"
 
 Value = TypeVar("Value")
 
 
 class ServerTarget:
-    def __init__(self, time_scale: float, flags: Sequence[str] = ()) -> None:
+    def __init__(self, time_scale: float, seed: int, flags: Sequence[str] = ()) -> None:
         self.faults = {
             "kill-worker": Fault(self._kill_worker),
             "freeze-worker": Fault(self._freeze_worker),
             "sigterm": Fault(partial(self._restart, signal.SIGTERM), outage=True),
             "sigkill": Fault(partial(self._restart, signal.SIGKILL), outage=True),
+            "freeze-server": Fault(self._freeze, outage=True, play_after=2),
         }
         self._time_scale = time_scale
         self._folder = Path(tempfile.gettempdir(), f"patternhall-soak-{secrets.token_hex(8)}")
         flags = ["--unlimited", "--time-scale", str(time_scale), *flags]
-        self._server = PrivateServer(self._folder, flags)
+        self._games = self._folder / "games"
+        self._server = PrivateServer(self._folder, flags, (SEEDED, str(seed), str(self._games)))
         self._log = ServerLog(self._server.log)
         self._violations: list[Violation] = []
         self._changing = asyncio.Lock()
 
     async def start(self) -> float:
         self._folder.mkdir(mode=0o700)
+        self._games.mkdir()
         await self._change(self._start)
         return self._time_scale
 
@@ -67,6 +74,9 @@ class ServerTarget:
 
     def url(self, rng: Random) -> str:
         return self._server.url
+
+    def assign(self, player_id: str, game: int) -> None:
+        replace_file(self._games / player_id, str(game).encode())
 
     async def gauges(self) -> Gauges | None:
         if self._changing.locked():
@@ -138,6 +148,15 @@ class ServerTarget:
                 await asyncio.sleep(rng.uniform(*FREEZE_SECONDS))
             finally:
                 _signal(worker, signal.SIGCONT)
+
+    async def _freeze(self, rng: Random) -> None:
+        async with self._changing:
+            server = psutil.Process(self._server.pid)
+            _signal(server, signal.SIGSTOP)
+            try:
+                await asyncio.sleep(rng.uniform(*SERVER_FREEZE_SECONDS))
+            finally:
+                _signal(server, signal.SIGCONT)
 
     def _blame(self, detail: str) -> None:
         self._violations.append(Violation("server", detail))

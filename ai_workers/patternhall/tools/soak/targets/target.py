@@ -41,6 +41,9 @@ class Target(Protocol):
     def url(self, rng: Random) -> str:
         """Picks a WebSocket address to connect to. Records are fetched from beside it."""
 
+    def assign(self, player_id: str, game: int) -> None:
+        """Notes which game a player is in, for a server that deals by the game's number."""
+
     async def gauges(self) -> Gauges | None:
         """Reads the gauges, or gives None if they cannot be read just now, or ever."""
 

@@ -65,18 +65,18 @@ class Service:
         settings = msgspec.structs.replace(settings, port=port, connections=connections)
         metrics = Metrics()
         ProcessCollector(registry=metrics.registry)
-        self._app, self._store, self._where = assemble(settings, reactor, metrics, self._folder)
+        self.app, self._store, self._where = assemble(settings, reactor, metrics, self._folder)
         self._backup = DailyBackup(reactor, self._folder, backups_of(settings))
-        self._pool = workers.WorkerPool(reactor, self._app.jobs, metrics)
-        door = Door(self._app.context.settings, metrics)
-        self._sockets = GameSockets(reactor, self._app, door, Tick(reactor))
+        self._pool = workers.WorkerPool(reactor, self.app.jobs, metrics)
+        door = Door(self.app.context.settings, metrics)
+        self._sockets = GameSockets(reactor, self.app, door, Tick(reactor))
         self._port: Any = None
         self._failure: BaseException | None = None
 
     def run(self) -> None:
         """Serve until SIGTERM or Ctrl-C."""
-        hear_libraries(self._app.context.report_bug)
-        self._reactor.callWhenRunning(lambda: self._app.context.spawn(self._start_or_stop()))
+        hear_libraries(self.app.context.report_bug)
+        self._reactor.callWhenRunning(lambda: self.app.context.spawn(self._start_or_stop()))
         self._reactor.addSystemEventTrigger(
             "before", "shutdown", lambda: defer.ensureDeferred(self._stop())
         )
@@ -93,11 +93,11 @@ class Service:
             self._failure = CannotStart(f"cannot use the data in {self._where}: {problem}")
         except Exception as bug:
             self._failure = bug
-        if self._failure and not self._app.context.lifecycle.stopping:
+        if self._failure and not self.app.context.lifecycle.stopping:
             self._reactor.stop()
 
     async def _start(self) -> None:
-        app, settings = self._app, self._app.context.settings
+        app, settings = self.app, self.app.context.settings
         first_worker = self._pool.start(self._workers)
         routes = Router(app.context, self._sockets, all_routes(app, self._about))
         Collector(lambda: len(app.connections) + len(app.rooms)).start(self._reactor)
@@ -130,13 +130,13 @@ class Service:
         logs.info("stopping")
         if self._port:
             self._port.stopListening()
-        self._app.stop_work()
+        self.app.stop_work()
         workers_ended = self._pool.stop()
         with suppress(defer.TimeoutError):
             await self._store.quiet().addTimeout(COMMIT_WAIT_SECONDS, self._reactor)
         with suppress(defer.TimeoutError):
-            await defer.ensureDeferred(self._app.leave()).addTimeout(LEAVE_SECONDS, self._reactor)
-        self._app.say_goodbye()
+            await defer.ensureDeferred(self.app.leave()).addTimeout(LEAVE_SECONDS, self._reactor)
+        self.app.say_goodbye()
         give_up_at = self._reactor.seconds() + GOODBYE_SECONDS
         while self._reactor.seconds() < give_up_at and (
             self._sockets.open_sockets or not workers_ended.called

@@ -6,7 +6,15 @@ from jsonschema import Draft202012Validator
 
 from patternhall.client import Answer, End, connect
 from patternhall.engine.hidden_patterns import find_matches
-from patternhall.protocol import account, agenda, challenges, moderation, presence, tournaments
+from patternhall.protocol import (
+    account,
+    agenda,
+    challenges,
+    moderation,
+    presence,
+    tournaments,
+    web_push,
+)
 from patternhall.protocol import requests as ask
 from patternhall.protocol.exchanges import REQUESTS, reply_to
 from patternhall.protocol.schema import protocol_schema
@@ -14,11 +22,13 @@ from patternhall.server.store import dailies
 from tests.client.tools import DUEL, SOLO, in_a_loop, meddling, simple, until
 from tests.integration.server import Server
 from tests.support.authenticator import Authenticator
+from tests.support.push_service import Device, StandIn
 
 
 @in_a_loop
 async def test_every_request_gets_the_reply_that_the_schema_promises(tmp_path):
-    with Server(tmp_path, "--workers 1 --unlimited") as server:
+    flags = "--workers 1 --unlimited --push-services"
+    with StandIn() as service, Server(tmp_path, f"{flags} {service.origin}") as server:
         url = server.url
         async with meddling(url) as line, connect(line.url) as ada, connect(url) as bo:
             sprint = await ada.create("hidden-patterns", "race")
@@ -57,7 +67,7 @@ async def test_every_request_gets_the_reply_that_the_schema_promises(tmp_path):
                 dailies.begin(database, bo.player.id, False, "2030-01-01", "")
                 dailies.end(database, bo.player.id, False, "2030-01-01", "", 60_000, 60_000)
             rude, spam = bo.player.id, await bo.create(*SOLO)
-            passkey = Authenticator()
+            passkey, phone = Authenticator(), Device(service.origin)
             for shape, answer in (
                 (account.AddPasskey, passkey.create),
                 (account.UsePasskey, passkey.get),
@@ -67,6 +77,8 @@ async def test_every_request_gets_the_reply_that_the_schema_promises(tmp_path):
             for request in (
                 *(account.Account(), account.RecoveryCode(), account.Identify(bo.token)),
                 presence.RecentOpponents(),
+                *(web_push.PushKey(), web_push.SubscribePush(phone.endpoint, **phone.keys)),
+                *(web_push.UnsubscribePush(phone.endpoint), web_push.InView(True)),
                 *(agenda.Agenda(follow=True), agenda.Dismiss("none")),
                 *(challenges.Decline(dare.code), challenges.Say(duel.code, "good_game")),
                 *(challenges.Challenge(bo.player.id, "pattern-king"), presence.Online(follow=True)),

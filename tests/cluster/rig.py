@@ -6,6 +6,7 @@ from twisted.internet.defer import Deferred
 
 from patternhall.protocol.errors import unavailable
 from patternhall.server.adapters.db.postgres import Postgres
+from patternhall.server.agenda.push.courier import post_nowhere
 from patternhall.server.app import App, ClusterEdges
 from patternhall.server.base.metrics import Metrics
 from patternhall.server.cluster.messages import WORKERS
@@ -73,7 +74,7 @@ class Member:
         self.store, self.bus = NodeStore(rig, self.own_clock), FakeBus(rig.broker, self.own_clock)
         rng = Random(rig.rng.random())
         edges = self.own_clock, self.store, rng, Metrics(), ClusterEdges(self.store, self.bus)
-        self.app = App(rig.settings, *edges, on_bug=rig.bugs.append)
+        self.app = App(rig.settings, *edges, on_bug=rig.bugs.append, post=rig.post)
         self.workers = [FakeWorker(self.own_clock, self.app.jobs) for _ in range(workers)]
         rig.wait(self.app.start())
 
@@ -100,7 +101,8 @@ class Member:
 
 
 class Rig:
-    def __init__(self, url, seed=0, **settings):
+    def __init__(self, url, seed=0, post=post_nowhere, **settings):
+        self.post = post
         # With PostgreSQL's own functions last in the search path, leases run on the fake clock.
         self.url, self.settings = url + ",pg_catalog%20-cfake.now%3D0", Settings(**settings)
         self.clock, self.rng = FakeClock(), Random(seed)

@@ -1,7 +1,9 @@
 """An agenda that is followed on one node, of rooms that are on another."""
 
+from patternhall.server.base.clock import iso_time
 from tests.server.agenda.following import follow, news, shown
 from tests.server.play import KING, king_move, on_turn
+from tests.support.push_service import Device, FakeService
 
 
 def test_turns_offers_and_news_cross_nodes_and_outlive_one(rig):
@@ -41,3 +43,24 @@ def test_a_tournament_is_on_the_agenda_at_every_node(rig):
     assert shown(rig.clock, phone)["tournaments"][0]["tournament"] == code
     host.ok("remove_entrant", tournament=code, player=ada.id)
     assert news(rig.clock, phone, "title") == [("removed", "Cup")]
+
+
+def test_a_cluster_notifies_once_and_not_while_another_node_has_a_page_in_view(make_rig):
+    service = FakeService()
+    rig = make_rig(post=service, push_services=(service.origin,))
+    a, b, c = rig.add(3)
+    host, bo = a.player(name="Ada"), b.player()
+    phone, laptop = Device(service.origin).subscribe(bo), c.player(token=bo.token)
+    bo.ok("in_view", visible=False)
+    rig.clock.advance(1)
+    host.ok("challenge", player=bo.id, game=KING)
+    rig.clock.advance(1)
+    assert service.posts == []
+    laptop.close()
+    starts_at = iso_time(rig.clock.wall_ms() + 610_000)
+    fields = {"title": "Cup", "game": KING, "format": "swiss", "starts_at": starts_at}
+    bo.ok("enter", tournament=host.ok("create_tournament", **fields)["tournament"])
+    rig.clock.advance(12)
+    host.ok("challenge", player=bo.id, game="hidden-patterns")
+    rig.clock.advance(1)
+    assert [shown["title"] for shown in phone.shown(service)] == ["Cup", "Ada challenges you"]

@@ -20,6 +20,7 @@ from patternhall.server.store import (
     ratings,
     reports,
     tournaments,
+    web_push,
 )
 from tests.store.conftest import Opened
 from tests.store.samples import ANN, add_players, change, dealt, quick_match, resigning, stored
@@ -41,6 +42,8 @@ def old(tmp_path):
         store.write(name_index.add_batch)
         store.write(reports.add, "B2", ANN, "name", None, 1)
         store.write(audit_log.add, None, audit_log.Entry("grant", ANN.id), 1)
+        store.write(web_push.add, web_push.Subscription("e", ANN.id, "t", "p", "a", None), 1)
+        store.write(web_push.mark, ANN.id, "occasion", 1)
         store.write(news.add, [news.Item(ANN.id, "renamed")], 1)
         cup, contents = (
             tournaments.Row("C", "Cup", 1, 1, b""),

@@ -13,6 +13,7 @@ from patternhall.protocol.codec import encode
 from patternhall.protocol.errors import unavailable
 from patternhall.protocol.jobs import decode_job, decode_outcome
 from patternhall.server.adapters.db.sqlite import migrate
+from patternhall.server.agenda.push.courier import post_nowhere
 from patternhall.server.app import App
 from patternhall.server.base.metrics import Metrics
 from patternhall.server.base.pulse import Pulse
@@ -200,8 +201,10 @@ class FakeClient(Talker):
 class Stage:
     """One server, which can crash and start again on the same database."""
 
-    def __init__(self, *, store_delay=0.0, workers=1, seed=0, words=(), **settings):
-        self._words = words
+    def __init__(
+        self, *, store_delay=0.0, workers=1, seed=0, words=(), post=post_nowhere, **settings
+    ):
+        self._words, self._post = words, post
         self.settings = Settings(**settings)
         self.clock, self.database, self.rng = FakeClock(), memory_database(), Random(seed)
         self._store_delay, self._workers = store_delay, workers
@@ -233,6 +236,7 @@ class Stage:
             Metrics(),
             on_bug=self.bugs.append,
             blocked_words=self._words,
+            post=self._post,
         )
         self.workers = [FakeWorker(self.clock, self.app.jobs) for _ in range(self._workers)]
         started = Deferred.fromCoroutine(self.app.start())

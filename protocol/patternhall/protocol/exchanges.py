@@ -13,6 +13,7 @@ from patternhall.protocol import (
     replies,
     requests,
     tournaments,
+    web_push,
 )
 from patternhall.protocol.replies import Ok
 from patternhall.protocol.requests import Request
@@ -64,6 +65,7 @@ REPLIES: dict[type[Request], type[Ok]] = {
     **moderation.REPLIES,
     agenda.Agenda: agenda.AgendaPage,
     agenda.Dismiss: Ok,
+    **web_push.REPLIES,
 }
 
 PUSHES: tuple[type[Tagged], ...] = (

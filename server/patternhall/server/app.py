@@ -15,6 +15,7 @@ from patternhall.server.accounts.identity import Identity
 from patternhall.server.accounts.invitations import Invitations
 from patternhall.server.admin.dispatch import AdminDispatch
 from patternhall.server.admin.server import ServerCommands
+from patternhall.server.agenda.push.courier import Post, post_nowhere
 from patternhall.server.agenda.service import AgendaService
 from patternhall.server.base.clock import Clock
 from patternhall.server.base.metrics import Metrics
@@ -84,6 +85,7 @@ class App:
         cluster: ClusterEdges | None = None,
         on_bug: Callable[[BaseException], None] | None = None,
         blocked_words: Iterable[str] = (),
+        post: Post = post_nowhere,
     ) -> None:
         settings = settings.effective()
         rates = Rates(settings, clock)
@@ -127,6 +129,7 @@ class App:
             self.notices,
             self.places,
             self.tournaments.runner,
+            post,
         )
         self.retention = Retention(context, self.rooms, self.connections)
         Replication(context, self.peers, self.notices)
@@ -225,6 +228,7 @@ class App:
             Presence(self.roster, self.online),
             Challenging(context, admission, router, self.roster),
             self.agenda.requests,
+            self.agenda.push_requests,
             Credentials(context, devices),
             Invitations(context, self.notices),
             Rankings(context),

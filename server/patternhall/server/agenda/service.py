@@ -5,6 +5,10 @@ from contextlib import suppress
 from patternhall.protocol.errors import Refusal
 from patternhall.server.agenda.changes import Changes
 from patternhall.server.agenda.followers import Followers
+from patternhall.server.agenda.push.courier import Courier, Post
+from patternhall.server.agenda.push.in_view import InView
+from patternhall.server.agenda.push.notifier import Notifier
+from patternhall.server.agenda.push.requests import PushRequests
 from patternhall.server.agenda.requests import AgendaRequests
 from patternhall.server.cluster.messages import AgendasChanged
 from patternhall.server.cluster.peers import Peers
@@ -30,12 +34,19 @@ class AgendaService:
         notices: Notices,
         places: Places,
         tournaments: Runner,
+        post: Post,
     ) -> None:
         self._context, self._connections = rooms.context, connections
         self.changes = changes = Changes(rooms.context, peers)
         self.followers = followers = Followers(rooms.context, connections, places)
         self.requests = AgendaRequests(rooms.context, followers, changes)
+        in_view = InView(peers, connections)
+        courier = Courier(rooms.context, post, in_view)
+        notifier = Notifier(rooms.context, in_view, courier)
+        self.push_requests = PushRequests(rooms.context, courier, in_view)
 
+        rooms.changed.listen(notifier.room_changed)
+        tournaments.stepped.listen(notifier.tournament_stepped)
         rooms.changed.listen(changes.of_room)
         changes.heard.listen(followers.hear)
         notices.heard.listen(followers.hear_notice)

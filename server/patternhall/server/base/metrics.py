@@ -80,6 +80,9 @@ class Metrics:
         self.unreadable_rooms = count("unreadable_rooms", "Loads of a room whose log is damaged.")
         self.commit_failures = count("commit_failures", "Commits that failed.")
         self.pruned = count("pruned", "Old rows removed.", "kind")
+        self.notifications = count("notifications", "Tries at a Web Push notification.", "outcome")
+        for outcome in ("sent", "gone", "failed", "dropped"):
+            self.notifications.labels(outcome)
         self.ai_retries = count("ai_retries", "Jobs given to a worker again.")
         self.ai_fallbacks = count("ai_fallbacks", "Moves played because no worker answered.")
         self.worker_restarts = count("worker_restarts", "Workers replaced.")

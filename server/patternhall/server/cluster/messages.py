@@ -174,6 +174,10 @@ class PlaceEntry(Entry, tag="PlaceEntry"):
     value: ShownPlace | None
 
 
+class InViewEntry(Entry, tag="InViewEntry"):
+    value: bool | None
+
+
 class AgendasChanged(Message, tag="AgendasChanged"):
     players: list[str] = []
     subjects: list[str] = []
@@ -227,7 +231,7 @@ class Batch(Message, tag="Batch"):
         | (Replied | Refused | Redirected | Shown | Followed | Timed | Invited | Moved)
         | (Withdrawn | VisitEntry | PlaceEntry | AgendasChanged | PublicRoomEntry)
         | (Paired | Told | Seen | Charged | Question | Answered)
-        | TournamentMoved
+        | (TournamentMoved | InViewEntry)
         | BusyEntry
     ]
     last: bool

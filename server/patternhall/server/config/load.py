@@ -14,6 +14,7 @@ import msgspec
 import platformdirs
 import webencodings
 
+from patternhall.server.config.push_services import checked_service
 from patternhall.server.config.settings import ABOUT, OFF, Settings
 
 PREFIX = "PATTERNHALL_"
@@ -193,6 +194,8 @@ def _checked(name: str, value: object, source: str) -> object:
                 ipaddress.ip_network(network, strict=False)
         if name == "allowed_origins":
             checked = tuple(map(_origin, checked))
+        if name == "push_services":
+            checked = tuple(map(checked_service, checked))
         if name == "site_url":
             checked = _site_url(checked)
     except (msgspec.ValidationError, ValueError) as problem:

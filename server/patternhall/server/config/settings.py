@@ -95,6 +95,18 @@ class Settings(Struct, frozen=True, kw_only=True):
             more="List your own too. Programs that send no `Origin` always pass",
         ),
     ] = ()
+    push_services: Annotated[
+        tuple[str, ...],
+        _about(
+            "push services that notifications may be sent to, as https://host",
+            more="See [Notifications](site.md#notifications)",
+        ),
+    ] = (
+        "https://fcm.googleapis.com",
+        "https://updates.push.services.mozilla.com",
+        "https://*.push.apple.com",
+        "https://*.notify.windows.com",
+    )
     blocked_words: Annotated[
         str | None,
         _about("file of words that no new name may have", more="See [Names](moderating.md#names)"),

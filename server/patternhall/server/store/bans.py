@@ -7,7 +7,7 @@ from patternhall.protocol.moderation import BanInForce
 from patternhall.protocol.values import Player
 from patternhall.server.base.clock import iso_time, utc_minute
 from patternhall.server.base.networks import span_of
-from patternhall.server.store import audit_log
+from patternhall.server.store import audit_log, web_push
 from patternhall.server.store.interface import Sql, marks
 from patternhall.server.store.locks import lock
 
@@ -28,6 +28,7 @@ def add(sql: Sql, subject: str, reason: str, wall_ms: int, until_ms: int | None 
         "since_ms = excluded.since_ms, until_ms = excluded.until_ms",
         (subject, reason, wall_ms, until_ms, first, last),
     )
+    web_push.forget(sql, subject)
 
 
 def remove(sql: Sql, subject: str) -> bool:

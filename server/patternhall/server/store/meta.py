@@ -9,11 +9,12 @@ from patternhall.server.store.interface import Sql
 
 def daily_secret(sql: Sql, candidate: str) -> str:
     """The secret from which every Daily is dealt. The first candidate ever offered becomes it."""
-    sql.execute(
-        "INSERT INTO meta (name, value) VALUES ('daily_secret', ?) ON CONFLICT DO NOTHING",
-        (candidate,),
-    )
-    return str(sql.execute("SELECT value FROM meta WHERE name = 'daily_secret'").fetchone()[0])
+    return _first_offered(sql, "daily_secret", candidate)
+
+
+def push_secret(sql: Sql, candidate: str) -> str:
+    """The key that signs notifications. The first candidate ever offered becomes it."""
+    return _first_offered(sql, "push_secret", candidate)
 
 
 def calendar(sql: Sql, now_ms: int) -> Calendar:
@@ -44,6 +45,12 @@ def set_site(sql: Sql, new: Site) -> None:
 def probe(sql: Sql, wall_ms: int) -> None:
     """Make a real write, to learn whether the store takes them again."""
     _set(sql, "probed_ms", str(wall_ms))
+
+
+def _first_offered(sql: Sql, name: str, candidate: str) -> str:
+    query = "INSERT INTO meta (name, value) VALUES (?, ?) ON CONFLICT DO NOTHING"
+    sql.execute(query, (name, candidate))
+    return str(sql.execute("SELECT value FROM meta WHERE name = ?", (name,)).fetchone()[0])
 
 
 def _set(sql: Sql, name: str, value: str) -> None:

@@ -49,6 +49,8 @@ HELD = {
     "offers_made": Section("offers", "sender", "room player challenge"),
     "offers_received": Section("offers", "player", "room sender challenge"),
     "news": Section("news", "player", "at_ms id kind other room tournament reason sent"),
+    "push_subscriptions": Section("push_subscriptions", "player", "created_ms endpoint site"),
+    "notifications": Section("push_marks", "player", "at_ms occasion"),
     "queue": Section("seekers", "player", "since_ms game rating mixed room ask delay_ms"),
     "tournaments": Section("tournament_members", "player", "tournament entered place"),
     "tournaments_organised": Section(
@@ -74,6 +76,9 @@ WITHHELD = {
     "name_parts": "pieces of the name, for searching",
     "players.search_name": "the name, as it is searched",
     "tokens.hash": "a secret",
+    "push_subscriptions.token": "a secret",
+    "push_subscriptions.p256dh": "with `auth`, it lets anyone write to the device",
+    "push_subscriptions.auth": "a secret",
     "recovery_codes.hash": "a secret",
     "offers.address_mark": "the server's own",
     "seekers.ticket": "the server's own",

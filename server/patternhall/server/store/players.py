@@ -14,6 +14,7 @@ from patternhall.server.store import (
     name_index,
     reports,
     tournaments,
+    web_push,
 )
 from patternhall.server.store.interface import Sql, marks
 from patternhall.server.store.locks import for_update, has_rivals, lock
@@ -163,6 +164,7 @@ def evict_devices(sql: Sql, player_id: str, kept: str) -> list[str]:
     evicted = [secret for secret in devices(sql, player_id) if secret != kept][MAX_TOKENS - 1 :]
     for secret in evicted:
         sql.execute("DELETE FROM tokens WHERE hash = ?", (secret,))
+        web_push.remove_device(sql, player_id, secret)
     return evicted
 
 
@@ -183,6 +185,7 @@ def replace_tokens(sql: Sql, player_id: str, secret: str, wall_ms: int) -> None:
     if sql.execute("SELECT 1 FROM tokens WHERE hash = ?", (secret,)).fetchone():
         raise Refusal("malformed", "this token will not do: choose a long and random one")
     credentials.revoke(sql, player_id)
+    web_push.forget(sql, player_id)
     _add_token(sql, player_id, secret, wall_ms)
 
 
@@ -198,6 +201,7 @@ def delete(sql: Sql, player_id: str) -> None:
     bans.remove(sql, player_id)
     tournaments.forget(sql, player_id)
     credentials.revoke(sql, player_id)
+    web_push.forget(sql, player_id)
     name_index.remove(sql, player_id)
     sql.execute("DELETE FROM players WHERE id = ?", (player_id,))
 

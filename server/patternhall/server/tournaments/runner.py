@@ -65,6 +65,7 @@ class Runner:
         self.changed: Signal[str] = Signal()
         self.entrants_concerned: Signal[list[str]] = Signal()
         """Those whose agendas a step has found changed. Every node finds them for itself."""
+        self.stepped: Signal[Saved] = Signal()
         self._runs: dict[str, _Run] = {}
         self._search = Alarm(context.clock, lambda: context.spawn(self._find_all()))
         peers.listen(TournamentMoved, self._moved)
@@ -185,6 +186,7 @@ class Runner:
         run.players = frozenset(names)
         self._announce(code, run, version)
         self._tell_entrants(run, saved)
+        self.stepped.emit(saved)
         if tournament.status == "over":
             return inf
         if step.held or len(new_rooms) < len(step.wanted):

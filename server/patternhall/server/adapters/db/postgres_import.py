@@ -25,6 +25,8 @@ TABLES = (
     "ratings",
     "dailies",
     "news",
+    "push_subscriptions",
+    "push_marks",
     "tournaments",
     "tournament_members",
     "blocks",

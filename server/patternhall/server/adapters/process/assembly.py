@@ -8,6 +8,7 @@ from typing import NamedTuple
 from patternhall.server.adapters.db.sqlite import Sqlite, backups_of
 from patternhall.server.adapters.db.threaded_store import ThreadedStore
 from patternhall.server.adapters.extra import cluster_extra
+from patternhall.server.adapters.net import push_client
 from patternhall.server.adapters.process.reactor_clock import Reactor, ReactorClock
 from patternhall.server.app import App, ClusterEdges
 from patternhall.server.base.metrics import Metrics
@@ -29,11 +30,12 @@ class Assembly(NamedTuple):
 def assemble(settings: Settings, reactor: Reactor, metrics: Metrics, folder: Path) -> Assembly:
     """Build the app and its edges from the settings. Raises CannotStart or BadSetting."""
     clock, words = ReactorClock(reactor, metrics), read_words(settings.blocked_words)
+    post = partial(push_client.post, reactor)
     if not settings.database:
         store = ThreadedStore(reactor, Sqlite(folder, backups_of(settings)), metrics)
         # For the backups. A full disk must not stop the start, so nothing waits for it.
         store.commit(Change((), partial(meta.set_site, new=Site.of(settings)), lambda _: None))
-        app = App(settings, clock, store, SystemRandom(), metrics, blocked_words=words)
+        app = App(settings, clock, store, SystemRandom(), metrics, blocked_words=words, post=post)
         return Assembly(app, store, str(folder))
 
     with cluster_extra("--database"):
@@ -45,7 +47,9 @@ def assemble(settings: Settings, reactor: Reactor, metrics: Metrics, folder: Pat
     leases = PostgresLeases(reactor, database, alone=not settings.redis)
     store = ThreadedStore(reactor, database, metrics)
     edges = ClusterEdges(leases, bus)
-    app = App(settings, clock, store, SystemRandom(), metrics, edges, blocked_words=words)
+    app = App(
+        settings, clock, store, SystemRandom(), metrics, edges, blocked_words=words, post=post
+    )
     return Assembly(app, store, database.where)
 
 

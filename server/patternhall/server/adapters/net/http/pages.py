@@ -52,6 +52,9 @@ def what_is_stored(settings: Settings) -> list[str]:
         "server has only hashes of your secrets, and the public half of each passkey. Your network "
         "address is used to limit abuse. It can appear in the host's log, and is stored if the "
         "host bans it.",
+        "It keeps your latest news, such as who declined a challenge. If you switch notifications "
+        "on, it stores the address that your browser's maker gives this device, and sends them "
+        "there, encrypted. The maker learns when you get one, and not what it says.",
         f"A finished game is kept {_kept(settings.record_days, 'after its end')}, as are "
         "tournaments and the moderators' log. A saved game is kept "
         f"{_kept(settings.saved_game_days, 'after it was last opened')}, and a report for "
@@ -73,6 +76,7 @@ def _index(settings: Settings, static: StaticFiles) -> bytes:
         "welcome": settings.site_welcome or "",
         "contact": settings.site_contact or "",
         "origins": settings.allowed_origins,
+        "push": bool(settings.push_services),
         "message_bytes": settings.message_bytes,
     }
     texts = {

@@ -1,0 +1,49 @@
+"""Web Push: notifications for a player who has no page in view."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from patternhall.protocol.replies import Ok
+from patternhall.protocol.requests import Request
+from patternhall.protocol.values import Word
+
+Endpoint = Annotated[str, Meta(max_length=2048)]
+
+
+class PushKey(Request, tag="push_key", frozen=True):
+    """Get the key that a browser needs to subscribe. Reply: ServerPushKey."""
+
+
+class SubscribePush(Request, tag="subscribe_push", frozen=True):
+    """Have this device notified, with what `PushSubscription.toJSON()` gives. Reply: Ok."""
+
+    endpoint: Endpoint
+    p256dh: Word
+    auth: Word
+    site: Word | None = None
+    """The page's origin, which the push service is given as the sender."""
+
+
+class UnsubscribePush(Request, tag="unsubscribe_push", frozen=True):
+    """End a subscription. Reply: Ok."""
+
+    endpoint: Endpoint
+
+
+class InView(Request, tag="in_view", frozen=True):
+    """Say whether the player can see this connection's page. At first they can. Reply: Ok."""
+
+    visible: bool
+
+
+class ServerPushKey(Ok, tag="ok", frozen=True):
+    key: str
+
+
+REPLIES: dict[type[Request], type[Ok]] = {
+    PushKey: ServerPushKey,
+    SubscribePush: Ok,
+    UnsubscribePush: Ok,
+    InView: Ok,
+}

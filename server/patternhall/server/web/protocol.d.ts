@@ -30,6 +30,7 @@ export interface Requests {
   hint: Hint;
   history: History;
   identify: Identify;
+  in_view: InView;
   join: Join;
   leaderboard: Leaderboard;
   leave: Leave;
@@ -47,6 +48,7 @@ export interface Requests {
   ping: Ping;
   profile: Profile;
   public_profile: PublicProfile;
+  push_key: PushKey;
   queue: Queue;
   recent_opponents: RecentOpponents;
   recovery_code: RecoveryCode;
@@ -63,6 +65,7 @@ export interface Requests {
   say: Say;
   start: Start;
   start_tournament: StartTournament;
+  subscribe_push: SubscribePush;
   take_down_tournament: TakeDownTournament;
   tournament: Tournament;
   tournament_history: TournamentHistory;
@@ -72,6 +75,7 @@ export interface Requests {
   unfollow_tournaments: UnfollowTournaments;
   unlist: Unlist;
   unqueue: Unqueue;
+  unsubscribe_push: UnsubscribePush;
   use_passkey: UsePasskey;
   watch: Watch;
   withdraw: Withdraw;
@@ -107,6 +111,7 @@ export interface Replies {
   hint: HintGiven;
   history: HistoryPage;
   identify: Identified;
+  in_view: Ok;
   join: Joined;
   leaderboard: LeaderboardPage;
   leave: Ok;
@@ -124,6 +129,7 @@ export interface Replies {
   ping: Ok;
   profile: ProfilePage;
   public_profile: PublicProfilePage;
+  push_key: ServerPushKey;
   queue: Ok;
   recent_opponents: Opponents;
   recovery_code: NewRecoveryCode;
@@ -140,6 +146,7 @@ export interface Replies {
   say: Ok;
   start: Ok;
   start_tournament: Ok;
+  subscribe_push: Ok;
   take_down_tournament: Ok;
   tournament: TournamentPage;
   tournament_history: TournamentHistoryPage;
@@ -149,6 +156,7 @@ export interface Replies {
   unfollow_tournaments: Ok;
   unlist: Ok;
   unqueue: Ok;
+  unsubscribe_push: Ok;
   use_passkey: PasskeyToken;
   watch: Joined;
   withdraw: Ok;
@@ -509,7 +517,11 @@ export type ClientMessage =
   | BecomeModerator
   | Activity
   | Agenda
-  | Dismiss;
+  | Dismiss
+  | PushKey
+  | SubscribePush
+  | UnsubscribePush
+  | InView;
 
 /** Moderators: end a room, with no winner and no change of rating. Reply: Ok. */
 export interface CloseRoom {
@@ -851,6 +863,13 @@ export interface Identified {
 export interface Identify {
   type: "identify";
   code: string;
+  id?: number | null;
+}
+
+/** Say whether the player can see this connection's page. At first they can. Reply: Ok. */
+export interface InView {
+  type: "in_view";
+  visible: boolean;
   id?: number | null;
 }
 
@@ -1361,6 +1380,12 @@ export interface PublicProfilePage {
   id: number;
 }
 
+/** Get the key that a browser needs to subscribe. Reply: ServerPushKey. */
+export interface PushKey {
+  type: "push_key";
+  id?: number | null;
+}
+
 /** Wait for a quick match. People and bots meet only if both say `mixed`. Reply: Ok. */
 export interface Queue {
   type: "queue";
@@ -1501,7 +1526,8 @@ export type Reply =
   | ReportList
   | AuditPage
   | ActivityPage
-  | AgendaPage;
+  | AgendaPage
+  | ServerPushKey;
 
 /** Tell the moderators of a player. Reply: Ok. */
 export interface Report {
@@ -1758,6 +1784,12 @@ export type ServerMessage =
   | Said
   | AgendaChanged;
 
+export interface ServerPushKey {
+  type: "ok";
+  key: string;
+  id: number;
+}
+
 export type ShowAction = Answer | Pass | End;
 
 export interface ShowAnswered {
@@ -1884,6 +1916,16 @@ export interface Started {
 }
 
 export type Status = "over" | "playing" | "waiting";
+
+/** Have this device notified, with what `PushSubscription.toJSON()` gives. Reply: Ok. */
+export interface SubscribePush {
+  type: "subscribe_push";
+  endpoint: string;
+  p256dh: string;
+  auth: string;
+  site?: string | null;
+  id?: number | null;
+}
 
 /** Moderators: end a tournament, take it off the list and erase its title. Reply: Ok. */
 export interface TakeDownTournament {
@@ -2079,6 +2121,13 @@ export interface Unqueue {
 export interface Unqueued {
   type: "unqueued";
   reason: string;
+}
+
+/** End a subscription. Reply: Ok. */
+export interface UnsubscribePush {
+  type: "unsubscribe_push";
+  endpoint: string;
+  id?: number | null;
 }
 
 export type Update = ShowUpdate | RunUpdate | KingUpdate;

@@ -25,6 +25,8 @@ from patternhall.tools.arena.referee import PATIENCE_SECONDS, Overrun, clock_sec
 from patternhall.tools.harness.bot_process import Program
 from patternhall.tools.harness.proxy import QUIET, address, choose_subprotocol
 
+_LINES = "if it reads lines, put `patternhall bridge --` before it"
+
 
 class BotSeat:
     """Plays a seat by asking an outside program.
@@ -109,7 +111,8 @@ class BotSeat:
         await asyncio.wait([future, exited], timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
         exited.cancel()
         if not future.done() and self._program.status is not None:
-            raise self._program.failure(f"exited with status {self._program.status} in its game")
+            when = "in its game" if self._joined.done() else f"before it joined ({_LINES})"
+            raise self._program.failure(f"exited with status {self._program.status} {when}")
         return future.done()
 
     async def _attend(self, socket: ServerConnection) -> None:

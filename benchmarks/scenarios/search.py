@@ -1,18 +1,20 @@
 """A search of names and a page of reports with ten times the store, on both databases."""
 
 from collections.abc import AsyncIterator, Callable
-from contextlib import closing
+from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
 from random import Random
+from statistics import median
 from tempfile import TemporaryDirectory
-from time import perf_counter
+from time import CLOCK_THREAD_CPUTIME_ID, clock_gettime
 from typing import get_args
 
 from benchmarks.rig.figures import Figure
 from patternhall.protocol.moderation import Complaint
 from patternhall.protocol.values import Player
-from patternhall.server.adapters.db.postgres import Postgres
+from patternhall.server.adapters.db.postgres import Connection, Postgres
+from patternhall.server.adapters.db.postgres_import import import_folder
 from patternhall.server.adapters.db.sqlite import Sqlite
 from patternhall.server.base.ids import new_player_id
 from patternhall.server.players.names import guest_name
@@ -30,52 +32,52 @@ READS: dict[str, Callable[[Sql], object]] = {
 }
 
 
-async def run(stored: int = 100_000, rounds: int = 40) -> AsyncIterator[Figure]:
+async def run(stored: int = 100_000, rounds: int = 30) -> AsyncIterator[Figure]:
     """Time the store's reads with a tenth of the players and reports, and with all of them.
 
-    Each time is the best of its rounds, since PostgreSQL's work shows only on the wall clock.
+    Each figure is the median CPU time of a read, with that of PostgreSQL's own process.
     """
-    with TemporaryDirectory() as folder, PrivatePostgres(Path(folder), durable=False) as postgres:
-        databases: dict[str, Sqlite | Postgres] = {
-            "SQLite": Sqlite(Path(folder)),
-            "PostgreSQL": Postgres(postgres.new_database()),
-        }
-        for name, database in databases.items():
-            rng, times = Random(1), []
-            with closing(database.connect()) as sql:
-                players.add(sql, Player("rare", "Zoë", False), "rare", 0)
-                for more in (stored // 10, stored - stored // 10):
-                    _grow(sql, rng, more)
-                    if name == "PostgreSQL":  # It would do so itself, within a minute.
-                        sql.execute("ANALYZE")
-                    times.append([_best_ms(partial(read, sql), rounds) for read in READS.values()])
-            for what, small, large in zip(READS, *times, strict=True):
+    with ExitStack() as stack:
+        root = Path(stack.enter_context(TemporaryDirectory()))
+        postgres = stack.enter_context(PrivatePostgres(root, durable=False))
+        stores: dict[str, list[Sql]] = {"SQLite": [], "PostgreSQL": []}
+        for size in (stored // 10, stored):
+            (folder := root / str(size)).mkdir()
+            sql = stack.enter_context(closing(Sqlite(folder).connect()))
+            _fill(sql, size)
+            import_folder(folder, url := postgres.new_database())
+            stores["SQLite"].append(sql)
+            stores["PostgreSQL"].append(stack.enter_context(closing(Postgres(url).connect())))
+        for name, both in stores.items():
+            for what, read in READS.items():
+                times = [[_cpu_ms(read, each) for each in both] for _ in range(rounds)]
+                small, large = map(median, zip(*times, strict=True))
                 label = f"{name}: {what}"
                 yield Figure(f"{label}, {stored:,} players", large, "ms")
                 yield Figure(f"{label}, against a tenth", large / small, "×", at_most=SLOWEST)
 
 
-def _grow(sql: Sql, rng: Random, count: int) -> None:
+def _fill(sql: Sql, size: int) -> None:
     """Add players with made-up names, and reports of a few of them."""
-    added = [Player(new_player_id(rng), guest_name(rng), False) for _ in range(count)]
-    for start in range(0, count, name_index.BATCH):
-        sql.execute("BEGIN")
-        for player in added[start : start + name_index.BATCH]:
-            players.add(sql, player, player.id, start)
+    rng = Random(1)
+    added = [Player(new_player_id(rng), guest_name(rng), False) for _ in range(size - 1)]
+    sql.execute("BEGIN")
+    for player in (Player("rare", "Zoë", False), *added):
+        players.add(sql, player, player.id, 0)
+    while name_index.waiting(sql, 1):
         name_index.add_batch(sql)
-        sql.execute("COMMIT")
-    reported = added[: count // PLAYERS_PER_REPORT // 3 + 1]
-    for at_ms in range(count // PLAYERS_PER_REPORT):
+    reported = added[: size // PLAYERS_PER_REPORT // 3 + 1]
+    for at_ms in range(size // PLAYERS_PER_REPORT):
         reason = rng.choice(get_args(Complaint))
-        sql.execute("BEGIN")
         reports.add(sql, rng.choice(added).id, rng.choice(reported), reason, None, at_ms)
-        sql.execute("COMMIT")
+    sql.execute("COMMIT")
+    sql.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
-def _best_ms(read: Callable[[], object], rounds: int) -> float:
-    times = []
-    for _ in range(rounds):
-        began = perf_counter()
-        read()
-        times.append(perf_counter() - began)
-    return 1000 * min(times)
+def _cpu_ms(read: Callable[[Sql], object], sql: Sql) -> float:
+    clocks = [CLOCK_THREAD_CPUTIME_ID]
+    if isinstance(sql, Connection):
+        clocks.append(~sql.driver.info.backend_pid << 3 | 2)  # Linux's id of a process's CPU clock.
+    began = sum(map(clock_gettime, clocks))
+    read(sql)
+    return 1000 * (sum(map(clock_gettime, clocks)) - began)

@@ -102,15 +102,15 @@ def _count_again(sql: Sql, player_ids: Iterable[str]) -> None:
 def _latest(sql: Sql, player_id: str) -> list[FiledReport]:
     """Read a player's latest reports, newest first, with at least one of each reason given."""
     rows = sql.execute(
-        "SELECT id, players.name, bot, reason, found.name, room, at_ms FROM ("
-        "SELECT *, row_number() OVER (PARTITION BY reason ORDER BY at_ms DESC) AS place "
-        f"FROM ({_LATEST_OF_EACH_REASON}) AS recent) AS found "
-        "JOIN players ON id = reporter ORDER BY place, at_ms DESC LIMIT ?",
-        (*[player_id] * len(get_args(Complaint)), SHOWN),
+        "SELECT id, players.name, bot, reason, recent.name, room, at_ms "
+        f"FROM ({_LATEST_OF_EACH_REASON}) AS recent JOIN players ON id = reporter "
+        "ORDER BY at_ms DESC",
+        [player_id] * len(get_args(Complaint)),
     )
-    return [
+    latest = [
         FiledReport(Player(reporter, called, bool(bot)), reason, name, room, iso_time(at_ms))
-        for reporter, called, bot, reason, name, room, at_ms in sorted(
-            rows.fetchall(), key=lambda row: -row[-1]
-        )
+        for reporter, called, bot, reason, name, room, at_ms in rows.fetchall()
     ]
+    reasons = [report.reason for report in latest]
+    firsts_first = sorted(range(len(latest)), key=lambda at: reasons[at] in reasons[:at])
+    return [latest[at] for at in sorted(firsts_first[:SHOWN])]

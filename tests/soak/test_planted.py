@@ -62,8 +62,14 @@ def test_a_clock_that_runs_out_early(tmp_path):
     assert "clock: move 1: the clock ran out" in told
 
 
+def test_turns_that_run_out_while_the_server_is_frozen(tmp_path):
+    flags = "--games 3 --mix show --levels normal --time-scale 40 --faults freeze-server"
+    _, told = soak_with("standstill_that_goes_unnoticed", tmp_path, flags)
+    assert "clock: a turn ran out while the server stood still" in told
+
+
 def test_a_game_that_is_lost_when_everyone_is_cut_off(tmp_path):
-    flags = "--games 4 --mix show --levels easy --time-scale 10 --faults cut-off"
+    flags = "--games 4 --mix show --levels easy --time-scale 40 --faults cut-off"
     _, told = soak_with("leaving_together_loses_the_game", tmp_path, flags)
     assert "it was put out as 'abandoned', though it played on" in told
 

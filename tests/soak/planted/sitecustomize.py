@@ -83,6 +83,12 @@ def fast_clock():
         original(keeper, time_scale * 1.5)
 
 
+def standstill_that_goes_unnoticed():
+    from patternhall.server.base.pulse import Pulse
+
+    Pulse.beat = lambda *_: None
+
+
 def leaving_together_loses_the_game():
     from patternhall.server.rooms import endings
     from patternhall.server.rooms.room import Room

@@ -34,7 +34,7 @@ GAUGES = {
 }
 """The metrics that add up to each of `Gauges`."""
 FREEZE_SECONDS = (0.5, 4.0)
-SERVER_FREEZE_SECONDS = (3.5, 6.0)
+SERVER_FREEZE_SECONDS = (4.0, 6.0)
 """Long enough to count as an outage (R4)."""
 SEEDED = "patternhall.cli.seeded_serve"
 

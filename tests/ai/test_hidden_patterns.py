@@ -115,6 +115,11 @@ def test_the_ladder(a, b, least):
     assert play_levels("hidden-patterns", a, b, 15).score > least
 
 
+@pytest.mark.parametrize(("lower", "higher"), list(pairwise(LADDER)))
+def test_each_level_is_a_fair_step_above_the_last(lower, higher):
+    assert 0.5 < play_levels("hidden-patterns", higher, lower, 30).score < 0.9
+
+
 @pytest.mark.parametrize(("name", "number"), NAMED.items())
 def test_a_name_plays_as_its_number(name, number):
     table = Table("show", (None, None)).expire()

@@ -187,7 +187,8 @@ def test_a_hint_on_a_full_board_is_one_restart_and_then_finish():
 
 
 @pytest.mark.parametrize(
-    ("a", "b", "pairs"), [("baseline", "greedy", 5), ("3", "1", 5), ("5", "3", 5), ("hard", "easy", 1)]
+    ("a", "b", "pairs"),
+    [("baseline", "greedy", 5), ("3", "1", 5), ("5", "3", 5), ("hard", "easy", 1)],
 )
 def test_the_stronger_player_comes_out_ahead(a, b, pairs):
     assert play_levels("pattern-king", a, b, pairs, seed=1).margin > 0

@@ -4,7 +4,7 @@ import { to } from "../registry/routes.js";
 
 /**
  * The host's settings, which the server writes into the page.
- * @type {{ name: string, welcome: string, contact: string, origins: string[], message_bytes: number }}
+ * @type {{ name: string, welcome: string, contact: string, origins: string[], push: boolean, message_bytes: number }}
  */
 export const site = JSON.parse(
   document.querySelector("meta[name=site]")?.getAttribute("content") ?? "",

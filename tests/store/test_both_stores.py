@@ -127,7 +127,7 @@ def test_a_row_is_taken_once_and_a_change_is_all_or_nothing(store, rows):
 
 
 def test_creation_keys_quotas_and_the_rooms_to_wake(store):
-    saved, waiting = dealt(), dealt(mode="duel", wall_ms=NOW_MS + 1)
+    saved, waiting = dealt(), dealt(ANN, "hidden-patterns", "show", wall_ms=NOW_MS + 1)
     add_players(store)
     store.write(saved.store, "key")
     store.write(waiting.store)

@@ -195,14 +195,20 @@ class Client:
         await self.request(Dismiss(news_id))
 
     async def challenge(
-        self, player_id: str, game: str, *, options: Mapping[str, str | int] | None = None
+        self,
+        player_id: str,
+        game: str,
+        *,
+        options: Mapping[str, str | int] | None = None,
+        slow: bool = False,
     ) -> Room:
         """Challenge a player, and return the waiting room.
 
-        It is over, with the result `closed`, if the player does not accept.
+        It is over, with the result `closed`, if the player does not accept. A `slow` challenge is
+        to a duel with no clock, and lasts 7 days.
         """
         key = secrets.token_hex(16)
-        return await self._enter(Challenge(player_id, game, dict(options or {}), key))
+        return await self._enter(Challenge(player_id, game, dict(options or {}), key, slow))
 
     async def find_players(self, name: str) -> list[Player]:
         """Find players whom you can challenge, online or not, by a part of their name."""

@@ -23,6 +23,8 @@ REMATCH_SECONDS = 120.0
 """How long a rematch waits for a place, which is as long as a challenge lasts."""
 START_SECONDS = 30.0
 """How long a place is kept for an opponent who made an offer and went away."""
+MAX_SLOW = 20
+"""Games with no clock. They take no place, since they can last for weeks."""
 MAX_FAILURES = 3
 """Games in a row in which the bot may fail before it stops, lest it resign all night."""
 
@@ -37,6 +39,8 @@ class Offer(Struct, frozen=True):
     """0 for a challenge, 1 for the first rematch in a row, and so on."""
     games: int
     """This player's other offers that you have accepted, and whose games are not over."""
+    slow: bool = False
+    """The game has no clock."""
 
 
 Rule = Callable[[Offer], bool | Awaitable[bool]]
@@ -64,6 +68,7 @@ class OnlineBot:
         self.rooms: set[str] = set()
         """Those that have a task."""
         self._offered_by: dict[str, str] = {}
+        self._slow: set[str] = set()
         self._failures = 0
         self.gave_up = False
 
@@ -88,6 +93,7 @@ class OnlineBot:
             finally:
                 self.rooms.discard(code)
                 self._offered_by.pop(code, None)
+                self._slow.discard(code)
                 self._places.free(code)
 
         self.rooms.add(code)
@@ -105,7 +111,9 @@ class OnlineBot:
 
     async def _answer_challenge(self, challenge: Challenged) -> None:
         code, player = challenge.room, challenge.player
-        offer = Offer(player, challenge.mode, challenge.options, 0, self._games_of(player))
+        offer = Offer(
+            player, challenge.mode, challenge.options, 0, self._games_of(player), challenge.slow
+        )
         seconds = challenge.expires_ms / 1000
         if self._game in (None, challenge.game) and await self._agree(code, offer, seconds):
             await self._join(code, 0)
@@ -124,7 +132,14 @@ class OnlineBot:
             await self._return_to(code)
         elif asker:
             player = Player(asker.id, asker.name, asker.kind == "bot")
-            offer = Offer(player, update.mode, update.options, rematches, self._games_of(player))
+            offer = Offer(
+                player,
+                update.mode,
+                update.options,
+                rematches,
+                self._games_of(player),
+                update.expires_ms is not None,
+            )
             if await self._agree(code, offer, REMATCH_SECONDS):
                 await (self._answer_rematch if room.update.result else self._join)(code, rematches)
             else:
@@ -158,6 +173,9 @@ class OnlineBot:
         if not accepted:
             del self._offered_by[code]
             return False
+        if offer.slow:
+            self._slow.add(code)
+            return len(self._slow) <= MAX_SLOW
         return await self._places.take_in_turn(code, seconds)
 
     async def _join(self, code: str, rematches: int) -> None:
@@ -174,6 +192,9 @@ class OnlineBot:
     async def _play(self, room: Room, rematches: int) -> None:
         names = " v ".join(repr(seat.name) for seat in room.update.seats if seat)
         log.info("%s: playing %s, %s", room.code, room.update.mode, names)
+        if room.update.clock_ms is None and _against_a_player(room):
+            self._slow.add(room.code)
+            self._places.free(room.code)
         try:
             last = await self._play_room(room)
         except Exception as problem:
@@ -201,3 +222,7 @@ def _outcome(last: AnyUpdate) -> str:
     if not last.result or not last.result.winners:
         return "no winner"
     return "won" if last.seat in last.result.winners else "lost"
+
+
+def _against_a_player(room: Room) -> bool:
+    return sum(seat is not None and seat.kind != "ai" for seat in room.update.seats) > 1

@@ -10,7 +10,16 @@ from patternhall.client.bot_thread import BotThread
 from patternhall.client.decode import AnyUpdate
 from patternhall.client.errors import Refused
 from patternhall.protocol.catalogue import Action
-from patternhall.protocol.requests import Act, EndRace, Leave, Rematch, Request, Resign, Start
+from patternhall.protocol.requests import (
+    Act,
+    EndGame,
+    EndRace,
+    Leave,
+    Rematch,
+    Request,
+    Resign,
+    Start,
+)
 
 BACKLOG = 256
 """Unread updates kept for each room. The oldest go first: the newest says all there is to know."""
@@ -125,10 +134,17 @@ class Room:
             thread.close()
         return self.update
 
+    async def end_game(self) -> None:
+        """End a game with no clock, with no winner, after 14 days without the opponent's move."""
+        await self._end(EndGame(self.code))
+
     async def end_race(self) -> None:
         """As its creator, end a race that someone has finished."""
+        await self._end(EndRace(self.code))
+
+    async def _end(self, request: Request) -> None:
         try:
-            await self._request(EndRace(self.code))
+            await self._request(request)
         except Refused as refusal:
             if refusal.code != "illegal" or self.update.status != "over":
                 raise

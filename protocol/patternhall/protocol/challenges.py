@@ -15,6 +15,8 @@ class Challenge(Request, tag="challenge", frozen=True):
     game: Word
     options: dict[str, Any] | None = None
     key: Word | None = None
+    slow: bool = False
+    """A duel with no clock. The challenge lasts 7 days, and the game starts without you."""
 
 
 class Decline(RoomRequest, tag="decline", frozen=True):
@@ -36,7 +38,7 @@ class Say(RoomRequest, tag="say", frozen=True):
     phrase: Phrase
 
 
-class Challenged(Tagged, tag="challenged", frozen=True):
+class Challenged(Tagged, tag="challenged", frozen=True, omit_defaults=True):
     """`player` waits for you to `join` or `decline`. It may come again for the same room."""
 
     room: str
@@ -45,6 +47,8 @@ class Challenged(Tagged, tag="challenged", frozen=True):
     options: Options
     player: Player
     expires_ms: int
+    slow: bool = False
+    """The game has no clock."""
 
 
 class ChallengeEnded(Tagged, tag="challenge_ended", frozen=True):

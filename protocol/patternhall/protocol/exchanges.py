@@ -29,6 +29,7 @@ REPLIES: dict[type[Request], type[Ok]] = {
     requests.Start: Ok,
     requests.Act: Ok,
     requests.Resign: Ok,
+    requests.EndGame: Ok,
     requests.EndRace: Ok,
     requests.Rematch: replies.Joined,
     requests.Lobby: replies.LobbyPage,

@@ -61,6 +61,12 @@ class Update(Tagged, Generic[View, Event], tag="update", frozen=True, omit_defau
     reserved: list[str | None] | None = None
     """In a room that has not started: the id of the only player who may take each seat."""
     challenge: bool = False
+    expires_ms: int | None = None
+    """In a challenge or a room with no clock that has not started: the time until it closes."""
+    end_ms: int | None = None
+    """In a game with no clock that waits for your opponent: the time until you may `end_game`."""
+    last_turn: list[Event] | None = None
+    """In such a game, if the update has no events: those of your opponent's latest turn."""
 
 
 class LobbyChanged(Tagged, tag="lobby", frozen=True):

@@ -74,6 +74,13 @@ class Resign(RoomRequest, tag="resign", frozen=True):
     """Give up the game, or before its start the seat. Reply: Ok."""
 
 
+class EndGame(RoomRequest, tag="end_game", frozen=True):
+    """End a game with no clock, with no winner, after 14 days without a move from your opponent.
+
+    Reply: Ok.
+    """
+
+
 class EndRace(RoomRequest, tag="end_race", frozen=True):
     """As its creator, end a race that someone has finished: the rest give up. Reply: Ok."""
 

@@ -15,7 +15,16 @@ SECRET = Meta(extra={"secret": True})
 Secret = Annotated[str, SECRET]
 Options = dict[str, str | int | None]
 Status = Literal["waiting", "playing", "over"]
-REASONS = ("finished", "resigned", "abandoned", "aborted", "gave_up", "timeout", "closed")
+REASONS = (
+    "finished",
+    "resigned",
+    "abandoned",
+    "aborted",
+    "gave_up",
+    "timeout",
+    "closed",
+    "stalled",
+)
 Kind = Literal["human", "bot", "ai"]
 
 

@@ -59,6 +59,7 @@ from patternhall.server.rooms.commands import COMMANDS
 from patternhall.server.rooms.registry import Registry
 from patternhall.server.rooms.room import RoomServices
 from patternhall.server.rooms.run_times import RunTimes
+from patternhall.server.rooms.slow_expiry import SlowExpiry
 from patternhall.server.sessions.connections import Connections
 from patternhall.server.sessions.dispatch import Dispatch
 from patternhall.server.sessions.session import Session, Socket
@@ -132,6 +133,7 @@ class App:
             post,
         )
         self.retention = Retention(context, self.rooms, self.connections)
+        self._slow_expiry = SlowExpiry(context, self.router)
         Replication(context, self.peers, self.notices)
         share_busy(self.peers, services.busy)
 
@@ -178,6 +180,7 @@ class App:
         await self.node.start()
         self.tournaments.runner.start()
         await self.retention.start()
+        self._slow_expiry.start()
         self.directory.index_names()
         self.bulletin.refresh()
 
@@ -191,6 +194,7 @@ class App:
         self.context.lifecycle.stop()
         self.node.stop_work()
         self.retention.stop()
+        self._slow_expiry.stop()
         self.bulletin.stop()
 
     async def leave(self) -> None:

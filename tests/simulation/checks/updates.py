@@ -105,7 +105,8 @@ def _timeless(update):
     view = update["view"]
     if view and (stopwatch := KITS[update["game"]].stopwatch(view)):
         view = {**view, stopwatch: None}
-    return {**update, "view": view, "events": None, "clock_ms": None, "idle_ms": None}
+    passing = "events", "last_turn", "clock_ms", "idle_ms", "expires_ms", "end_ms"
+    return {**update, "view": view, **dict.fromkeys(passing)}
 
 
 def _prompt(match, seat):

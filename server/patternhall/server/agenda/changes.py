@@ -64,12 +64,21 @@ def _challenge_pushes(room: Room, before: RoomState | None) -> list[tuple[str, b
     if not created.challenge:
         return []
     challenger, challenged = (who.id for who in created.reserved if who)
+    age_ms = round(room.game_clock.seconds(room.now_ms()) * 1000)
     if before is None and _is_open(room.state):
+        left_ms = max(0, (head.waits_ms or 0) - age_ms)
         card = room.viewers.cards[0]
         assert card
         player = Player(card.id, card.name, card.kind == "bot")
-        left_ms = round((room.game_clock.challenge_ends_at - room.context.clock.now()) * 1000)
-        push = Challenged(room.code, created.game, created.mode, created.options, player, left_ms)
+        push = Challenged(
+            room.code,
+            created.game,
+            created.mode,
+            created.options,
+            player,
+            left_ms,
+            created.slow,
+        )
         return [(challenged, encode(push))]
     if before and _is_open(before) and not _is_open(room.state):
         why = head.closed_as if head.closed_as in ("declined", "expired") else "withdrawn"

@@ -135,6 +135,6 @@ class Followers:
         for it in reversed(sheet.offers and sheet.shown(context.clock.wall_ms()).offers):
             if it.kind == "challenge" and not it.sent and not session.gone:
                 push = Challenged(
-                    it.room, it.game, it.mode, it.options, it.player, it.expires_ms or 0
+                    it.room, it.game, it.mode, it.options, it.player, it.expires_ms or 0, it.slow
                 )
                 session.send(encode(push))

@@ -30,6 +30,7 @@ Relayed = (
     | ask.Leave
     | ask.Start
     | ask.Resign
+    | ask.EndGame
     | ask.EndRace
     | ask.Rematch
     | ask.Hint

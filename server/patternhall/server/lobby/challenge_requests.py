@@ -46,7 +46,7 @@ class Challenging:
             if code := key and rooms.by_creation_key(sql, key):
                 return code
             other = _opponent(sql, me.id, request.player, now_ms)
-            spec = challenge_spec(request.game, request.options, me, other)
+            spec = challenge_spec(request, me, other)
             return _same_or_room_for(sql, context.settings, spec, other.id, mark) or spec
 
         def store(sql: Sql) -> str | None:
@@ -116,9 +116,10 @@ def _same_or_room_for(
     """
     made = offers.made_to(sql, challenged_id)
     own = [offer.room for offer in made if offer.challenge and offer.sender == spec.creator]
+    wanted = spec.mode.facts.game, spec.options, spec.slow
     for code in own:
         other = rooms.summary_of(sql, code)
-        if other and (other.game, other.options) == (spec.mode.facts.game, spec.options):
+        if other and (other.game, other.options, other.slow) == wanted:
             return code
     most = settings.open_challenges
     from_address = offers.challenges_from_address(sql, challenged_id, address_mark)

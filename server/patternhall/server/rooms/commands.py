@@ -130,6 +130,16 @@ def force_close(room: Room, call: Call, request: ask.RoomRequest) -> None:
     return _forfeit(room, call, match.in_play(), endings.closing_reason(match))
 
 
+def end_game(room: Room, call: Call, request: ask.EndGame) -> None:
+    """End a game with no clock, with no winner, once the other player has let it stall (R3)."""
+    state, time_scale = room.state, room.context.settings.time_scale
+    seat = seat_or_refuse(state.head, call.viewer.player.id)
+    if endings.until_stalled_ms(state, seat, room.now_ms(), time_scale) != 0:
+        why = "a game with no clock can be ended after 14 days without a move from your opponent"
+        raise Refusal("illegal", why)
+    _forfeit(room, call, [0, 1], "stalled")
+
+
 def end_race(room: Room, call: Call, request: ask.EndRace) -> None:
     """End a race by stopping the players who still run.
 
@@ -205,6 +215,7 @@ COMMANDS: dict[type[ask.RoomRequest], Command] = {
     ask.Leave: leave,
     ask.Start: start,
     ask.Resign: resign,
+    ask.EndGame: end_game,
     ask.EndRace: end_race,
     ask.Rematch: rematch,
     ask.Hint: hints.hint,

@@ -5,7 +5,8 @@ from random import Random
 from typing import NamedTuple
 
 from patternhall.engine.catalogue import GAMES, MODES
-from patternhall.engine.mode import AnyMode, BadOptions, Plain
+from patternhall.engine.mode import AnyMode, BadOptions, Plain, Setup
+from patternhall.protocol.challenges import Challenge
 from patternhall.protocol.errors import Refusal, quoted
 from patternhall.protocol.requests import Create
 from patternhall.protocol.values import Options, Player
@@ -35,6 +36,8 @@ class RoomSpec(NamedTuple):
     strangers: bool = False
     """A quick match or a public room: nobody chose their opponent (R5)."""
     challenge: bool = False
+    slow: bool = False
+    """It was asked for with no clock. Only its game can tell whether it has none."""
     cause: gate.Cause = "asked"
     unrated: str | None = None
 
@@ -114,15 +117,24 @@ async def within_daily_limit(context: Context, spec: RoomSpec) -> RoomSpec:
     return spec if rated else spec._replace(rated=False, unrated="daily_limit")
 
 
-def challenge_spec(game: str, options: Plain | None, player: Player, other: Player) -> RoomSpec:
-    """Specify a challenge's room, which is private but has a public room's clock.
+def challenge_spec(request: Challenge, player: Player, other: Player) -> RoomSpec:
+    """Specify a challenge's room, which is private but has a public room's clock unless it is slow.
 
     Raises Refusal.
     """
-    check_game(game)
-    mode, both = _match_mode(game), (Occupant.of(player), Occupant.of(other))
-    checked = checked_options(mode, options, public=True)
-    return RoomSpec(mode, checked, (both[0], None), player.id, False, reserved=both, challenge=True)
+    check_game(request.game)
+    mode, both = _match_mode(request.game), (Occupant.of(player), Occupant.of(other))
+    checked = checked_options(mode, request.options, public=not request.slow)
+    return RoomSpec(
+        mode,
+        checked,
+        (both[0], None),
+        player.id,
+        False,
+        reserved=both,
+        challenge=True,
+        slow=request.slow,
+    )
 
 
 def rematch_spec(head: Head, asker: str) -> RoomSpec:
@@ -145,12 +157,13 @@ def deal_room(
     day = utc_day(wall_ms) if facts.daily else None
     if day and not dealer:
         dealer = Random(hmac.digest(daily_secret.encode(), day.encode(), "sha256"))
+    deal = spec.mode.deal(dealer or rng, spec.options)
     created = Created(
         game=facts.game,
         mode=facts.mode,
         rules=facts.rules,
         options=spec.options,
-        deal=spec.mode.deal(dealer or rng, spec.options),
+        deal=deal,
         salt=rng.randbytes(16).hex(),
         seats=spec.seats,
         creator=spec.creator,
@@ -163,11 +176,18 @@ def deal_room(
         strangers=spec.strangers,
         all_must_act=spec.rated,
         challenge=spec.challenge,
+        slow=not all(spec.seats) and not _has_clock(spec.mode, spec.options, deal, len(spec.seats)),
     )
+    if spec.slow and not created.slow:
+        raise Refusal("malformed", "this game would have a clock: a slow one is a duel with none")
     state = RoomState.open(new_code(rng), created)
     if not all(spec.seats):
         return NewRoom(state, [created], wall_ms, spec.cause)
     return NewRoom(state.fold(Started())[0], [created, Started()], wall_ms, spec.cause)
+
+
+def _has_clock(mode: AnyMode, options: Options, deal: object, seats: int) -> bool:
+    return mode.deadline(mode.start(deal, Setup(options, (None,) * seats))) is not None
 
 
 def _match_mode(game: str) -> AnyMode:

@@ -6,11 +6,13 @@ from typing import cast
 from patternhall.engine.match import Forfeited, Match
 from patternhall.engine.mode import VOIDED, Timed
 from patternhall.server.base import logs
+from patternhall.server.base.clock import DAY_MS
 from patternhall.server.base.metrics import Metrics
 from patternhall.server.rooms.events import Aborted
 from patternhall.server.rooms.state import RoomState
 
 IDLE_MS = 120_000
+STALLED_MS = 14 * DAY_MS
 
 
 def forfeit(seats: list[int], reason: str, at_ms: int) -> Forfeited:
@@ -74,6 +76,17 @@ def idle_at_ms(match: Match, seat: int, not_before_ms: int) -> int | None:
         return None
     acted_ms = cast(Timed, match.mode).acted_ms(match.state, seat)
     return max(finish_ms, acted_ms, not_before_ms) + IDLE_MS
+
+
+def until_stalled_ms(state: RoomState, seat: int, now_ms: int, time_scale: float) -> int | None:
+    """The real time until the seat may end a game with no clock, if it waits for a player (R3)."""
+    match, seats = state.match, state.head.seats
+    if match is None or state.over or match.deadline is not None or len(seats) != 2:
+        return None
+    other = seats[1 - seat]
+    if other is None or other.kind == "ai" or not match.prompt(1 - seat):
+        return None
+    return max(0, STALLED_MS - round((now_ms - match.at_ms) / time_scale))
 
 
 def players_in_play(state: RoomState) -> list[int]:

@@ -34,6 +34,8 @@ class Created(Tagged, tag="created", frozen=True, omit_defaults=True):
     """For the game to be rated (R5). Rooms that 1.0.0 made did not ask it."""
     challenge: bool = False
     """The creator, in seat 0, has challenged the player for whom seat 1 is reserved."""
+    slow: bool = False
+    """It has no clock and a free seat, so it waits 7 days and starts without its creator (R2)."""
 
 
 class Seated(Tagged, tag="seated", frozen=True):

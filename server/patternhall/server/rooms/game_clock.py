@@ -11,7 +11,6 @@ from patternhall.server.rooms.events import Entry
 from patternhall.server.rooms.recovery import Loaded
 from patternhall.server.rooms.state import RoomState
 from patternhall.server.rooms.viewers import Viewers
-from patternhall.server.rooms.waiting import CHALLENGE_SECONDS
 
 ABANDON_SECONDS = 60
 MOMENT_SECONDS = 0.002
@@ -62,25 +61,16 @@ class GameClock:
         self._origin = now - game_ms / self._ms_per_second
 
     def game_ms(self, at: float, match: Match | None) -> int:
-        if match is None:
-            return 0
-        if self._stopped_ms is not None:
+        """The game time. Until a game starts, it counts from the room's creation."""
+        if match and self._stopped_ms is not None:
             return max(self._stopped_ms, match.at_ms)
-        return max(round((at - self._origin) * self._ms_per_second), match.at_ms)
+        return max(round((at - self._origin) * self._ms_per_second), match.at_ms if match else 0)
 
     def seconds(self, game_ms: int) -> float:
         return game_ms / self._ms_per_second
 
     def time_of(self, game_ms: int) -> float:
         return self._origin + game_ms / self._ms_per_second
-
-    @property
-    def challenge_ends_at(self) -> float:
-        """When an unanswered challenge expires.
-
-        Until a game starts, its time counts from the room's creation.
-        """
-        return self._origin + CHALLENGE_SECONDS
 
     def moves_for(
         self, match: Match, seat: int, action: Plain, at: float, resumed_ms: int

@@ -6,7 +6,6 @@ once. So a result is rated and ranked exactly once, whatever crashes.
 
 from patternhall.engine.mode import Result
 from patternhall.server.rooms.state import RoomState
-from patternhall.server.rooms.waiting import CHALLENGE_SECONDS
 from patternhall.server.store import aborts, busy, dailies, offers, places, public, ratings, rooms
 from patternhall.server.store.interface import Sql
 from patternhall.server.store.offers import Offer
@@ -78,8 +77,8 @@ def _summary(state: RoomState) -> Summary:
         head.assisted,
         state.result,
         created.tournament,
-        slow=waiting and not head.has_clock,
-        lasts_ms=CHALLENGE_SECONDS * 1000 if waiting and created.challenge else None,
+        slow=waiting and created.slow,
+        lasts_ms=head.waits_ms if waiting else None,
     )
 
 

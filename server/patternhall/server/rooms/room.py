@@ -496,7 +496,7 @@ class Room:
         )
         self._adopt(state, loaded.names)
         # Its last commit may have seemed to fail, or been made by a node that died at once.
-        if state.length != before.length if before else state.is_new:
+        if state.length != before.length if before else self._may_be_unannounced():
             self.services.changed.emit(self, before)
         if before is None:
             self.publisher.shown_paused = self.game_clock.paused
@@ -510,6 +510,11 @@ class Room:
             self.context.report_bug(bug, room=self.code)
         if state.over and not before.over:
             self._finished(now)
+
+    def _may_be_unannounced(self) -> bool:
+        """Whether it is new. A slow room that has long waited is not, though it has just loaded."""
+        age = self.game_clock.seconds(self.now_ms())
+        return self.state.is_new and not (self.state.head.created.slow and age > LINGER_SECONDS)
 
     def _not_loaded(self, problem: object) -> None:
         self._go("load_failed")

@@ -7,10 +7,11 @@ from msgspec.structs import replace
 
 from patternhall.engine.catalogue import VERSIONS
 from patternhall.engine.match import STARTED, Match
-from patternhall.engine.mode import AnyMode, Result, Setup, Step
+from patternhall.engine.mode import AnyMode, Event, Result, Setup, Step
 from patternhall.protocol.jobs import Solution
 from patternhall.protocol.record import deal_hash
 from patternhall.protocol.values import Status
+from patternhall.server.base.clock import DAY_MS
 from patternhall.server.rooms.events import (
     Aborted,
     Assisted,
@@ -26,6 +27,8 @@ from patternhall.server.rooms.events import (
 )
 from patternhall.server.store.occupant import Occupant
 
+CHALLENGE_MS = 120_000
+SLOW_WAIT_MS = 7 * DAY_MS
 _NOTHING = Step(None, ())
 
 
@@ -56,10 +59,10 @@ class Head(Struct, frozen=True, gc=False):
         return any(seat and seat.kind == "ai" for seat in self.seats)
 
     @property
-    def has_clock(self) -> bool:
-        """Whether its game has a clock. This starts one to find out, so keep it off a move."""
-        setup = Setup(self.created.options, (None,) * len(self.seats))
-        return self.mode.deadline(self.mode.start(self.created.deal, setup)) is not None
+    def waits_ms(self) -> int | None:
+        """How long after its creation it closes unstarted. None if only absence closes it."""
+        created = self.created
+        return SLOW_WAIT_MS if created.slow else CHALLENGE_MS if created.challenge else None
 
     @property
     def setup(self) -> Setup:
@@ -78,6 +81,9 @@ class RoomState(Struct, frozen=True, gc=False):
     length: int
     """The seq of the log's next row."""
     over: bool = False
+    last_mover: int | None = None
+    last_turn: tuple[Event, ...] = ()
+    """In a two-seat game with no clock: the events since the other seat last acted."""
 
     @staticmethod
     def open(code: str, created: Created) -> "RoomState":
@@ -136,7 +142,7 @@ class RoomState(Struct, frozen=True, gc=False):
     def awake(self) -> bool:
         """Whether it has things to do with nobody connected. The rest are saved games (R3)."""
         if self.match is None:
-            return not self.head.closed
+            return not (self.head.closed or self.head.created.slow)
         return not self.over and (self.match.deadline is not None or not self.head.players)
 
     def fold(self, entry: Entry) -> tuple["RoomState", Step]:
@@ -148,7 +154,12 @@ class RoomState(Struct, frozen=True, gc=False):
             head = self.head
             if "by" in entry:
                 head = replace(head, aborted_by=tuple(cast(Aborted, entry)["by"]))
-            return RoomState(head, match, length + 1, match.result is not None), step
+            over = match.result is not None
+            if match.deadline is None and entry["type"] == "act" and len(head.seats) == 2:
+                seat = entry["seat"]
+                turn = self.last_turn + step.events if seat == self.last_mover else step.events
+                return RoomState(head, match, length + 1, over, seat, turn), step
+            return RoomState(head, match, length + 1, over), step
         head = self._head_after(entry)
         step = _NOTHING
         if isinstance(entry, Started):
@@ -156,7 +167,8 @@ class RoomState(Struct, frozen=True, gc=False):
             step = Step(match.state, (STARTED,))
         elif isinstance(entry, Checkpointed):
             match = Match.restore(head.mode, head.created.deal, head.setup, entry.match)
-        return RoomState(head, match, length + 1, self.over or head.closed), step
+        over = self.over or head.closed
+        return RoomState(head, match, length + 1, over, self.last_mover, self.last_turn), step
 
     def _head_after(self, entry: RoomEntry) -> Head:
         head = self.head

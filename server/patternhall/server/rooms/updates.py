@@ -9,6 +9,7 @@ from math import ceil
 from msgspec import Raw
 from msgspec.structs import replace
 
+from patternhall.engine.match import seen_by
 from patternhall.engine.mode import Plain
 from patternhall.protocol.codec import encode
 from patternhall.protocol.pushes import Update
@@ -54,7 +55,10 @@ def blank(state: RoomState, cards: list[Seat | None]) -> Layer:
 def shared(blank: Layer, state: RoomState, now_ms: int, paused: bool, time_scale: float) -> Layer:
     match = state.match
     if match is None:
-        return blank
+        waits_ms = None if state.over else state.head.waits_ms
+        if waits_ms is None:
+            return blank
+        return replace(blank, expires_ms=max(0, waits_ms - round(now_ms / time_scale)))
     mode, deadline = match.mode, match.deadline
     if paused:
         deadline = mode.deadline(mode.resume(match.state, now_ms))
@@ -76,7 +80,7 @@ def personal(
     time_scale: float,
 ) -> bytes:
     match, view, prompt, aborts, idle_ms = state.match, shared.view, None, False, None
-    ending = None
+    ending = end_ms = last_turn = None
     if match is not None:
         if view is None:
             view = match.mode.view(match.state, seat, now_ms)
@@ -86,8 +90,21 @@ def personal(
                 idle_ms = max(0, ceil((idle_at_ms - now_ms) / time_scale))
         elif seat is not None and match.mode.facts.timed:
             ending = match.ending(seat)
+        if seat is not None and match.deadline is None:
+            if prompt is None:
+                end_ms = endings.until_stalled_ms(state, seat, now_ms, time_scale)
+            if not events and state.last_turn and state.last_mover != seat:
+                last_turn = seen_by(state.last_turn, seat)
     own = replace(
-        shared, seat=seat, view=view, events=events, prompt=prompt, aborts=aborts, idle_ms=idle_ms
+        shared,
+        seat=seat,
+        view=view,
+        events=events,
+        prompt=prompt,
+        aborts=aborts,
+        idle_ms=idle_ms,
+        end_ms=end_ms,
+        last_turn=last_turn,
     )
     if ending:
         own = replace(own, ending=ending)

@@ -14,7 +14,6 @@ from patternhall.server.store.interface import Sql, Work
 from patternhall.server.store.occupant import Occupant
 
 CREATOR_AWAY_SECONDS = 600
-CHALLENGE_SECONDS = 120
 STRANGER_AWAY_SECONDS = 60
 """After this, a public room gives back the seat of someone who joined and left."""
 RETRY_SECONDS = 1.0
@@ -45,7 +44,6 @@ class Waiting:
         """`changed` is called when one of its people becomes busy or free."""
         self._head, self._viewers, self._busy = head, viewers, busy
         self._opened_at, self._changed = opened_at, changed
-        self._has_clock = head.has_clock
         self._creator = head.created.creator or ""
         self._watched: set[str] = set()
         self._withdrawn = False
@@ -78,9 +76,10 @@ class Waiting:
     @property
     def closes_at(self) -> float:
         """When it expires, as things stand."""
+        if waits_ms := self._head.waits_ms:
+            return self._opened_at + waits_ms / 1000
         since = self._viewers.away_since(self._creator)
-        at = inf if since is None else since + CREATOR_AWAY_SECONDS
-        return min(at, self._opened_at + CHALLENGE_SECONDS) if self._head.created.challenge else at
+        return inf if since is None else since + CREATOR_AWAY_SECONDS
 
     def join(self, seat: int, who: Occupant, now: float, wall_ms: int) -> Passage:
         """Seat a player, and start the game if that fills the room and the gate lets it."""
@@ -141,7 +140,7 @@ class Waiting:
         return Passage([Seated(seat, None) for seat in lapsed] or [Closed("expired")])
 
     def _hear(self, player_id: str, game_began: bool) -> None:
-        offer = self._has_clock and bool(self._head.created.reserved)
+        offer = bool(self._head.created.reserved) and not self._head.created.slow
         self._withdrawn |= offer and game_began and player_id == self._creator
         self._changed()
 
@@ -161,7 +160,7 @@ class Waiting:
 
     def _causes(self, player_ids: Sequence[str], askers: Sequence[str]) -> dict[str, Cause]:
         """Why the game would start for its creator, who comes first, and for these players."""
-        unasked: Cause = "unasked" if self._has_clock else "no_clock"
+        unasked: Cause = "no_clock" if self._head.created.slow else "unasked"
         return {id: "asked" if id in askers else unasked for id in (self._creator, *player_ids)}
 
     def _may_start(self, causes: dict[str, Cause], now: float) -> bool:

@@ -99,6 +99,12 @@ def awake(sql: Sql) -> list[str]:
     return [code for (code,) in rows.fetchall()]
 
 
+def slow_waiting(sql: Sql, limit: int) -> list[tuple[str, int]]:
+    """The oldest slow rooms that have not started, each with the time of its creation."""
+    query = "SELECT code, created_ms FROM rooms WHERE slow_waiting = 1 ORDER BY created_ms LIMIT ?"
+    return sql.execute(query, (limit,)).fetchall()
+
+
 def by_creation_key(sql: Sql, key: str) -> str | None:
     lock(sql, key)
     row = sql.execute("SELECT code FROM rooms WHERE creation_key = ?", (key,)).fetchone()
@@ -183,8 +189,8 @@ def add(
 ) -> None:
     sql.execute(
         "INSERT INTO rooms (code, creation_key, created_ms, awake, has_ai, skip_after, "
-        "skip_before, summary) VALUES (?, ?, ?, ?, ?, 0, 0, ?)",
-        (code, creation_key, wall_ms, int(awake), int(has_ai), msgspec.msgpack.encode(summary)),
+        "skip_before, slow_waiting, summary) VALUES (?, ?, ?, ?, ?, 0, 0, ?, ?)",
+        (code, creation_key, wall_ms, int(awake), int(has_ai), *_summary_columns(summary)),
     )
 
 
@@ -198,10 +204,14 @@ def update(
 ) -> None:
     """Update a room's row in the index. Loading skips the rows between the two of `skipped`."""
     sql.execute(
-        "UPDATE rooms SET finished_ms = ?, awake = ?, skip_after = ?, skip_before = ?, summary = ? "
-        "WHERE code = ?",
-        (ended_ms, int(awake), *skipped, msgspec.msgpack.encode(summary), code),
+        "UPDATE rooms SET finished_ms = ?, awake = ?, skip_after = ?, skip_before = ?, "
+        "slow_waiting = ?, summary = ? WHERE code = ?",
+        (ended_ms, int(awake), *skipped, *_summary_columns(summary), code),
     )
+
+
+def _summary_columns(summary: Summary) -> tuple[int, bytes]:
+    return int(summary.slow), msgspec.msgpack.encode(summary)
 
 
 def add_members(sql: Sql, code: str, seats: Mapping[str, int | None], ended_ms: int | None) -> None:

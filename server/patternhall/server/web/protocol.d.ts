@@ -22,6 +22,7 @@ export interface Requests {
   delete_player: DeletePlayer;
   dismiss: Dismiss;
   dismiss_reports: DismissReports;
+  end_game: EndGame;
   end_race: EndRace;
   end_tournament: EndTournament;
   enter: Enter;
@@ -103,6 +104,7 @@ export interface Replies {
   delete_player: Ok;
   dismiss: Ok;
   dismiss_reports: Ok;
+  end_game: Ok;
   end_race: Ok;
   end_tournament: Ok;
   enter: Ok;
@@ -422,6 +424,7 @@ export interface Challenge {
   game: string;
   options?: Record<string, unknown> | null;
   key?: string | null;
+  slow?: boolean | null;
   id?: number | null;
 }
 
@@ -442,6 +445,7 @@ export interface Challenged {
   options: Record<string, string | number | null>;
   player: Player;
   expires_ms: number;
+  slow?: boolean;
 }
 
 export type ClientMessage =
@@ -454,6 +458,7 @@ export type ClientMessage =
   | Start
   | Act
   | Resign
+  | EndGame
   | EndRace
   | Rematch
   | Lobby
@@ -668,6 +673,14 @@ export interface DrawTile {
 /** Claim that every match has been found. */
 export interface End {
   type: "end";
+}
+
+/** End a game with no clock, with no winner, after 14 days without a move from your opponent.
+ * Reply: Ok. */
+export interface EndGame {
+  type: "end_game";
+  room: string;
+  id?: number | null;
 }
 
 /** As its creator, end a race that someone has finished: the rest give up. Reply: Ok. */
@@ -967,6 +980,9 @@ export interface KingUpdate {
   ender?: string | null;
   reserved?: (string | null)[] | null;
   challenge?: boolean;
+  expires_ms?: number | null;
+  end_ms?: number | null;
+  last_turn?: (Started | Resumed | Forfeited | GameOver | GoalPicked | GoalDrawn | GoalBurned | TileBurned | TileDrawn | Placed | Completed | TimedOut | Restarted)[] | null;
 }
 
 export type KingUpdateMode = "duel" | "high-score";
@@ -1709,6 +1725,9 @@ export interface RunUpdate {
   ender?: string | null;
   reserved?: (string | null)[] | null;
   challenge?: boolean;
+  expires_ms?: number | null;
+  end_ms?: number | null;
+  last_turn?: (Started | Resumed | Forfeited | GameOver | SearchStarted | RunAnswered | RunCalledEnd | Advanced | RunOver)[] | null;
 }
 
 export type RunUpdateMode = "daily" | "practice" | "race";
@@ -1865,6 +1884,9 @@ export interface ShowUpdate {
   ender?: string | null;
   reserved?: (string | null)[] | null;
   challenge?: boolean;
+  expires_ms?: number | null;
+  end_ms?: number | null;
+  last_turn?: (Started | Resumed | Forfeited | GameOver | RoundStarted | ShowAnswered | ShowCalledEnd | Passed | RoundOver)[] | null;
 }
 
 /** What a viewer sees of the show. `round_scores` holds both seats' points in each round so far,

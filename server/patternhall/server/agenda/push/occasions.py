@@ -35,7 +35,7 @@ def of_room(room: Room, before: RoomState | None) -> Iterator[Notification]:
         return room.viewers.names.get(player_id or "", DELETED)
 
     def seconds() -> int:
-        return LIVE_SECONDS if state.head.has_clock else SLOW_SECONDS
+        return SLOW_SECONDS if created.slow else LIVE_SECONDS
 
     if state.over:
         return

@@ -30,6 +30,9 @@ export function verdict(game, result) {
   if (reason === "closed" || !scores.length) {
     return { headline: "Closed", detail: "The room was closed before the game could finish." };
   }
+  if (reason === "stalled") {
+    return { headline: "Nobody wins", detail: "The game was ended after 14 days without a move." };
+  }
   if (reason === "aborted") {
     return { headline: "Aborted", detail: "A player never moved, so nobody wins or loses." };
   }

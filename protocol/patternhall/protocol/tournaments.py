@@ -14,7 +14,11 @@ ALL_AT_ONCE: Format = "race"
 Admits = Literal["people", "bots", "both"]
 EntrantStatus = Literal["entered", "withdrawn", "dropped", "removed"]
 Ending = Literal["finished", "ended", "expired"]
+Hold = Literal["entrants", "outage", "limit"]
+"""Why it waits by itself: for some entrants, for most of them, or for an address's allowance."""
 Positive = Annotated[int, Meta(ge=1, le=MAX_INTEGER)]
+Games = Annotated[int, Meta(ge=1, le=9)]
+BreakSeconds = Annotated[int, Meta(ge=0, le=3600)]
 
 
 class TournamentListing(Struct, frozen=True):
@@ -42,6 +46,15 @@ class TournamentListing(Struct, frozen=True):
     capacity: int
     finished_at: str | None
     ending: Ending | None
+    description: str = ""
+    approval: bool = False
+    series: str = ""
+    """The code of the first event of its series, which may be its own."""
+    utc_offset_minutes: int = 0
+    """Of the zone in which the organiser wrote `starts_at`."""
+    held: Hold | None = None
+    wait_seconds: int = 0
+    """The longest that a Swiss round waits for an entrant, or another game for a busy one."""
 
 
 class TournamentStanding(Struct, frozen=True, omit_defaults=True):
@@ -60,6 +73,10 @@ class TournamentStanding(Struct, frozen=True, omit_defaults=True):
     sonneborn_berger: float | None = None
     game_difference: int | None = None
     time_ms: int | None = None
+    unplaced: bool = False
+    """Removed or banned, and so ranked after all the others."""
+    finished: bool = False
+    """Has finished the race, which may still be running."""
 
 
 class TournamentPairing(Struct, frozen=True):
@@ -73,6 +90,29 @@ class TournamentPairing(Struct, frozen=True):
     """Each one's games won so far, with a half for a draw."""
     points: list[float] | None
     absent: list[str]
+    round: int = 0
+    void: list[str] = []
+    """The rooms that no longer count, as their games were to be played again."""
+
+
+class Applicant(Struct, frozen=True):
+    """Someone who waits for the organiser's approval."""
+
+    player: Player
+    new: bool
+    """They are in no other event of the series."""
+
+
+class Correction(Struct, frozen=True):
+    """What the organiser or a moderator put right. An `edit` has no round, room or players."""
+
+    kind: Literal["result", "replay", "edit"]
+    by: Player
+    at: str
+    round: int | None
+    room: str | None
+    players: list[str]
+    winner: str | None
 
 
 class TournamentRequest(Request, frozen=True):
@@ -86,14 +126,52 @@ class CreateTournament(Request, tag="create_tournament", frozen=True):
     game: Word
     format: Format
     rounds: Positive | None = None
-    games: Annotated[int, Meta(ge=1, le=9)] = 1
+    games: Games = 1
     options: dict[str, Any] | None = None
     admits: Admits = "both"
     listed: bool = False
     rated: bool = False
     starts_at: Word | None = None
-    break_seconds: Annotated[int, Meta(ge=0, le=3600)] = 0
+    break_seconds: BreakSeconds = 0
     key: Word | None = None
+    description: str = ""
+    approval: bool = False
+    after: Word | None = None
+
+
+class EditTournament(TournamentRequest, tag="edit_tournament", frozen=True):
+    """As its organiser or a moderator, change the fields that are given. Reply: Ok."""
+
+    title: str | None = None
+    description: str | None = None
+    rounds: Positive | None = None
+    games: Games | None = None
+    options: dict[str, Any] | None = None
+    listed: bool | None = None
+    rated: bool | None = None
+    starts_at: Word | None = None
+    break_seconds: BreakSeconds | None = None
+    approval: bool | None = None
+    clear: Annotated[list[Literal["rounds", "starts_at"]], Meta(max_length=2)] | None = None
+
+
+class Approve(TournamentRequest, tag="approve", frozen=True):
+    """As its organiser, admit an applicant, to this event and its whole series. Reply: Ok."""
+
+    player: Word
+
+
+class SetResult(TournamentRequest, tag="set_result", frozen=True):
+    """As its organiser or a moderator, say who won a game: nil is a draw. Reply: Ok."""
+
+    room: Word
+    winner: Word | None = None
+
+
+class ReplayPairing(TournamentRequest, tag="replay_pairing", frozen=True):
+    """As its organiser or a moderator, have a game played again in a new room. Reply: Ok."""
+
+    room: Word
 
 
 class Enter(TournamentRequest, tag="enter", frozen=True):
@@ -120,6 +198,8 @@ class RemoveEntrant(TournamentRequest, tag="remove_entrant", frozen=True):
     """As its organiser, take a player out for good. Reply: Ok."""
 
     player: Word
+    same_address: bool = False
+    """And everyone else who entered from that player's address."""
 
 
 class EndTournament(TournamentRequest, tag="end_tournament", frozen=True):
@@ -137,6 +217,17 @@ class Tournaments(Request, tag="tournaments", frozen=True):
     """The listed tournaments that are coming or running. Reply: TournamentList."""
 
     follow: bool = False
+
+
+class PastTournaments(Request, tag="past_tournaments", frozen=True):
+    """The listed tournaments that were played, the last to end first. Reply: PastTournamentList."""
+
+    before: Word | None = None
+    limit: PageSize = 20
+
+
+class Series(TournamentRequest, tag="series", frozen=True):
+    """The events of a tournament's series, and their summed table. Reply: SeriesPage."""
 
 
 class UnfollowTournaments(Request, tag="unfollow_tournaments", frozen=True):
@@ -159,7 +250,7 @@ class TournamentCreated(Ok, tag="ok", frozen=True):
 class TournamentPage(Ok, tag="ok", frozen=True):
     """A tournament's standings, and the pairings of one round.
 
-    `next_ms` is the wait for the start time, or for the end of a break.
+    `next_ms` is the wait for the start time, for the end of a break, or for those `awaited`.
     """
 
     about: TournamentListing
@@ -169,10 +260,35 @@ class TournamentPage(Ok, tag="ok", frozen=True):
     pairings: list[TournamentPairing]
     next_ms: int | None
     rooms: list[str]
+    applicants: list[Applicant] = []
+    awaited: list[str] = []
+    corrections: list[Correction] = []
 
 
 class TournamentList(Ok, tag="ok", frozen=True):
     tournaments: list[TournamentListing]
+
+
+class PastTournamentList(Ok, tag="ok", frozen=True):
+    tournaments: list[TournamentListing]
+    next: str | None
+
+
+class SeriesStanding(Struct, frozen=True):
+    """One player's points, summed over the `events` in which they have a place."""
+
+    rank: int
+    player: Player
+    points: float
+    events: int
+
+
+class SeriesPage(Ok, tag="ok", frozen=True):
+    """A series: its events' codes and listings, oldest first, and its table."""
+
+    events: list[str]
+    listings: list[TournamentListing]
+    standings: list[SeriesStanding]
 
 
 class OwnTournament(Struct, frozen=True):
@@ -195,6 +311,9 @@ class TournamentChanged(Tagged, tag="tournament", frozen=True):
     standings: list[TournamentStanding]
     pairings: list[TournamentPairing]
     next_ms: int | None
+    applicants: list[Applicant] = []
+    awaited: list[str] = []
+    corrections: list[Correction] = []
 
 
 class TournamentsChanged(Tagged, tag="tournaments", frozen=True):
@@ -205,6 +324,10 @@ class TournamentsChanged(Tagged, tag="tournaments", frozen=True):
 
 REPLIES: dict[type[Request], type[Ok]] = {
     CreateTournament: TournamentCreated,
+    EditTournament: Ok,
+    Approve: Ok,
+    SetResult: Ok,
+    ReplayPairing: Ok,
     Enter: Ok,
     Withdraw: Ok,
     StartTournament: Ok,
@@ -213,6 +336,8 @@ REPLIES: dict[type[Request], type[Ok]] = {
     EndTournament: Ok,
     Tournament: TournamentPage,
     Tournaments: TournamentList,
+    PastTournaments: PastTournamentList,
+    Series: SeriesPage,
     UnfollowTournaments: Ok,
     TournamentHistory: TournamentHistoryPage,
 }

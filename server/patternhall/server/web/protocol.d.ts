@@ -8,6 +8,7 @@ export interface Requests {
   add_passkey: AddPasskey;
   agenda: Agenda;
   allow_challenges: AllowChallenges;
+  approve: Approve;
   ban: Ban;
   bans: Bans;
   become_moderator: BecomeModerator;
@@ -22,6 +23,7 @@ export interface Requests {
   delete_player: DeletePlayer;
   dismiss: Dismiss;
   dismiss_reports: DismissReports;
+  edit_tournament: EditTournament;
   end_game: EndGame;
   end_race: EndRace;
   end_tournament: EndTournament;
@@ -43,6 +45,7 @@ export interface Requests {
   online: Online;
   par: Par;
   passkey_challenge: PasskeyChallenge;
+  past_tournaments: PastTournaments;
   pause_guests: PauseGuests;
   pause_tournament: PauseTournament;
   pin: Pin;
@@ -59,11 +62,14 @@ export interface Requests {
   rename_player: RenamePlayer;
   replace_token: ReplaceToken;
   replay: Replay;
+  replay_pairing: ReplayPairing;
   report: Report;
   reports: Reports;
   resign: Resign;
   review: Review;
   say: Say;
+  series: Series;
+  set_result: SetResult;
   start: Start;
   start_tournament: StartTournament;
   subscribe_push: SubscribePush;
@@ -90,6 +96,7 @@ export interface Replies {
   add_passkey: Ok;
   agenda: AgendaPage;
   allow_challenges: Ok;
+  approve: Ok;
   ban: Ok;
   bans: BanList;
   become_moderator: Ok;
@@ -104,6 +111,7 @@ export interface Replies {
   delete_player: Ok;
   dismiss: Ok;
   dismiss_reports: Ok;
+  edit_tournament: Ok;
   end_game: Ok;
   end_race: Ok;
   end_tournament: Ok;
@@ -125,6 +133,7 @@ export interface Replies {
   online: OnlinePage;
   par: ParFound;
   passkey_challenge: NewPasskeyChallenge;
+  past_tournaments: PastTournamentList;
   pause_guests: Ok;
   pause_tournament: Ok;
   pin: Ok;
@@ -141,11 +150,14 @@ export interface Replies {
   rename_player: Renamed;
   replace_token: NewToken;
   replay: ReplayPage;
+  replay_pairing: Ok;
   report: Ok;
   reports: ReportList;
   resign: Ok;
   review: Reviewed;
   say: Ok;
+  series: SeriesPage;
+  set_result: Ok;
   start: Ok;
   start_tournament: Ok;
   subscribe_push: Ok;
@@ -328,6 +340,20 @@ export interface Answer {
   square: string;
 }
 
+/** Someone who waits for the organiser's approval. */
+export interface Applicant {
+  player: Player;
+  new: boolean;
+}
+
+/** As its organiser, admit an applicant, to this event and its whole series. Reply: Ok. */
+export interface Approve {
+  type: "approve";
+  tournament: string;
+  player: string;
+  id?: number | null;
+}
+
 /** One operation in the moderation log. `by` is nil for the host. `player` is given if `subject`
  * is a player's id. */
 export interface AuditEntry {
@@ -484,6 +510,10 @@ export type ClientMessage =
   | Review
   | Par
   | CreateTournament
+  | EditTournament
+  | Approve
+  | SetResult
+  | ReplayPairing
   | Enter
   | Withdraw
   | StartTournament
@@ -492,6 +522,8 @@ export type ClientMessage =
   | EndTournament
   | Tournament
   | Tournaments
+  | PastTournaments
+  | Series
   | UnfollowTournaments
   | TournamentHistory
   | Online
@@ -545,6 +577,19 @@ export interface Completed {
   cells: number[];
 }
 
+/** What the organiser or a moderator put right. An `edit` has no round, room or players. */
+export interface Correction {
+  kind: CorrectionKind;
+  by: Player;
+  at: string;
+  round: number | null;
+  room: string | null;
+  players: string[];
+  winner: string | null;
+}
+
+export type CorrectionKind = "edit" | "replay" | "result";
+
 /** Open a room. `seats` holds `me`, `open` and `ai:LEVEL`. Reply: Created, then an update. */
 export interface Create {
   type: "create";
@@ -572,6 +617,9 @@ export interface CreateTournament {
   starts_at?: string | null;
   break_seconds?: number | null;
   key?: string | null;
+  description?: string | null;
+  approval?: boolean | null;
+  after?: string | null;
   id?: number | null;
 }
 
@@ -668,6 +716,24 @@ export interface DrawGoal {
 /** Take a tile face down. It must then be placed. */
 export interface DrawTile {
   type: "draw_tile";
+}
+
+/** As its organiser or a moderator, change the fields that are given. Reply: Ok. */
+export interface EditTournament {
+  type: "edit_tournament";
+  tournament: string;
+  title?: string | null;
+  description?: string | null;
+  rounds?: number | null;
+  games?: number | null;
+  options?: Record<string, unknown> | null;
+  listed?: boolean | null;
+  rated?: boolean | null;
+  starts_at?: string | null;
+  break_seconds?: number | null;
+  approval?: boolean | null;
+  clear?: ("rounds" | "starts_at")[] | null;
+  id?: number | null;
 }
 
 /** Claim that every match has been found. */
@@ -1279,6 +1345,21 @@ export interface PastGame {
   unranked?: boolean;
 }
 
+export interface PastTournamentList {
+  type: "ok";
+  tournaments: TournamentListing[];
+  next: string | null;
+  id: number;
+}
+
+/** The listed tournaments that were played, the last to end first. Reply: PastTournamentList. */
+export interface PastTournaments {
+  type: "past_tournaments";
+  before?: string | null;
+  limit?: number | null;
+  id?: number | null;
+}
+
 /** Moderators: admit no new guests for this long, or with 0 admit them again. Reply: Ok. */
 export interface PauseGuests {
   type: "pause_guests";
@@ -1455,6 +1536,7 @@ export interface RemoveEntrant {
   type: "remove_entrant";
   tournament: string;
   player: string;
+  same_address?: boolean | null;
   id?: number | null;
 }
 
@@ -1504,6 +1586,14 @@ export interface ReplayPage {
   id: number;
 }
 
+/** As its organiser or a moderator, have a game played again in a new room. Reply: Ok. */
+export interface ReplayPairing {
+  type: "replay_pairing";
+  tournament: string;
+  room: string;
+  id?: number | null;
+}
+
 export type ReplayStep = ShowStep | RunStep | KingStep;
 
 /** Any `ok`. With a field of some reply, it is the whole of such a reply. */
@@ -1532,6 +1622,8 @@ export type Reply =
   | TournamentCreated
   | TournamentPage
   | TournamentList
+  | PastTournamentList
+  | SeriesPage
   | TournamentHistoryPage
   | OnlinePage
   | PublicProfilePage
@@ -1784,6 +1876,30 @@ export interface Seat {
 
 export type SeatKind = "ai" | "bot" | "human";
 
+/** The events of a tournament's series, and their summed table. Reply: SeriesPage. */
+export interface Series {
+  type: "series";
+  tournament: string;
+  id?: number | null;
+}
+
+/** A series: its events' codes and listings, oldest first, and its table. */
+export interface SeriesPage {
+  type: "ok";
+  events: string[];
+  listings: TournamentListing[];
+  standings: SeriesStanding[];
+  id: number;
+}
+
+/** One player's points, summed over the `events` in which they have a place. */
+export interface SeriesStanding {
+  rank: number;
+  player: Player;
+  points: number;
+  events: number;
+}
+
 export type ServerMessage =
   | Reply
   | Update
@@ -1807,6 +1923,15 @@ export interface ServerPushKey {
   type: "ok";
   key: string;
   id: number;
+}
+
+/** As its organiser or a moderator, say who won a game: nil is a draw. Reply: Ok. */
+export interface SetResult {
+  type: "set_result";
+  tournament: string;
+  room: string;
+  winner?: string | null;
+  id?: number | null;
 }
 
 export type ShowAction = Answer | Pass | End;
@@ -1992,6 +2117,9 @@ export interface TournamentChanged {
   standings: TournamentStanding[];
   pairings: TournamentPairing[];
   next_ms: number | null;
+  applicants?: Applicant[];
+  awaited?: string[];
+  corrections?: Correction[];
 }
 
 export interface TournamentCreated {
@@ -2045,12 +2173,20 @@ export interface TournamentListing {
   capacity: number;
   finished_at: string | null;
   ending: TournamentListingEnding | null;
+  description?: string;
+  approval?: boolean;
+  series?: string;
+  utc_offset_minutes?: number;
+  held?: TournamentListingHeld | null;
+  wait_seconds?: number;
 }
 
 export type TournamentListingEnding = "ended" | "expired" | "finished";
 
+export type TournamentListingHeld = "entrants" | "limit" | "outage";
+
 /** A tournament's standings, and the pairings of one round. `next_ms` is the wait for the start
- * time, or for the end of a break. */
+ * time, for the end of a break, or for those `awaited`. */
 export interface TournamentPage {
   type: "ok";
   about: TournamentListing;
@@ -2060,6 +2196,9 @@ export interface TournamentPage {
   pairings: TournamentPairing[];
   next_ms: number | null;
   rooms: string[];
+  applicants?: Applicant[];
+  awaited?: string[];
+  corrections?: Correction[];
   id: number;
 }
 
@@ -2071,6 +2210,8 @@ export interface TournamentPairing {
   scores: number[];
   points: number[] | null;
   absent: string[];
+  round?: number;
+  void?: string[];
 }
 
 /** One entrant's line in the standings. Those who are equal in points and in every tie-break
@@ -2086,6 +2227,8 @@ export interface TournamentStanding {
   sonneborn_berger?: number | null;
   game_difference?: number | null;
   time_ms?: number | null;
+  unplaced?: boolean;
+  finished?: boolean;
 }
 
 export type TournamentStandingStatus = "dropped" | "entered" | "removed" | "withdrawn";

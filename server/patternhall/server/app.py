@@ -17,7 +17,9 @@ from patternhall.server.admin.dispatch import AdminDispatch
 from patternhall.server.admin.server import ServerCommands
 from patternhall.server.agenda.push.courier import Post, post_nowhere
 from patternhall.server.agenda.service import AgendaService
-from patternhall.server.base.clock import Clock
+from patternhall.server.base.ageing import JUMP_DAYS
+from patternhall.server.base.calendar_clock import CalendarClock
+from patternhall.server.base.clock import DAY_MS, Clock
 from patternhall.server.base.metrics import Metrics
 from patternhall.server.cluster.admin_fanout import AdminFanout
 from patternhall.server.cluster.bus import Bus
@@ -63,7 +65,10 @@ from patternhall.server.rooms.slow_expiry import SlowExpiry
 from patternhall.server.sessions.connections import Connections
 from patternhall.server.sessions.dispatch import Dispatch
 from patternhall.server.sessions.session import Session, Socket
+from patternhall.server.store import deadlines
 from patternhall.server.store.interface import Store
+from patternhall.server.timekeeper import Timekeeper
+from patternhall.server.tournaments import downtime
 from patternhall.server.tournaments.requests import TournamentRequests
 from patternhall.server.tournaments.service import TournamentService
 
@@ -89,6 +94,8 @@ class App:
         post: Post = post_nowhere,
     ) -> None:
         settings = settings.effective()
+        ages = JUMP_DAYS, settings.guest_days, settings.record_days, settings.saved_game_days
+        clock = CalendarClock(clock, min(filter(None, ages)) * DAY_MS)
         rates = Rates(settings, clock)
         lookups = Lookups(clock, store, rates, paced=not settings.unlimited)
         self.context = context = Context(
@@ -132,6 +139,7 @@ class App:
             self.tournaments.runner,
             post,
         )
+        self.timekeeper = Timekeeper(context, self.peers, (deadlines.shift, downtime.carry_over))
         self.retention = Retention(context, self.rooms, self.connections)
         self._slow_expiry = SlowExpiry(context, self.router)
         Replication(context, self.peers, self.notices)
@@ -139,6 +147,8 @@ class App:
 
         self.rooms.added.listen(self.retention.room_opened)
         clock.pulse.stood_still.listen(self.rooms.stood_still)
+        self.timekeeper.shifted.listen(self.tournaments.runner.start)
+        self.timekeeper.shifted.listen(self.bulletin.refresh)
         services.listed.listen(self.lobby.publish)
         self.notices.told.listen(self.connections.hear)
         self.notices.relayed.listen(self.connections.hear_relayed)
@@ -177,9 +187,10 @@ class App:
         Connections may come once this returns. Rooms go on loading behind it.
         """
         await self.admission.start()
+        await self.timekeeper.start()
         await self.node.start()
         self.tournaments.runner.start()
-        await self.retention.start()
+        self.retention.start()
         self._slow_expiry.start()
         self.directory.index_names()
         self.bulletin.refresh()
@@ -193,6 +204,7 @@ class App:
         """Start no more commits. Those under way are still acknowledged."""
         self.context.lifecycle.stop()
         self.node.stop_work()
+        self.timekeeper.stop()
         self.retention.stop()
         self._slow_expiry.stop()
         self.bulletin.stop()

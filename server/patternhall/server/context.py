@@ -10,7 +10,7 @@ from twisted.python.failure import Failure
 
 from patternhall.protocol.errors import Refusal, unavailable
 from patternhall.server.base import logs
-from patternhall.server.base.clock import Clock
+from patternhall.server.base.calendar_clock import CalendarClock
 from patternhall.server.base.metrics import Metrics
 from patternhall.server.config.settings import Settings
 from patternhall.server.limits.rates import Rates
@@ -46,7 +46,7 @@ class Lifecycle:
 @dataclass(frozen=True, slots=True)
 class Context:
     settings: Settings
-    clock: Clock
+    clock: CalendarClock
     store: Store
     rng: Random
     metrics: Metrics
@@ -55,6 +55,11 @@ class Context:
     lifecycle: Lifecycle
     on_bug: Callable[[BaseException], None] | None
     """For tests: takes the place of the log."""
+
+    @property
+    def calendar(self) -> CalendarClock:
+        """The clock, as that which knows how old a stored time is."""
+        return self.clock
 
     def spawn(self, work: Coroutine[Deferred[Any], Any, None]) -> None:
         """Run a coroutine that nobody awaits, up to its first wait."""

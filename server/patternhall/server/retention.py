@@ -5,14 +5,11 @@ from contextlib import suppress
 from functools import partial
 
 from patternhall.protocol.errors import Refusal
-from patternhall.server.base import logs
-from patternhall.server.base.ageing import Calendar
-from patternhall.server.base.clock import DAY_MS, Alarm, iso_time
+from patternhall.server.base.clock import DAY_MS, Alarm
 from patternhall.server.context import Context
 from patternhall.server.sessions.connections import Connections
 from patternhall.server.store import (
     audit_log,
-    meta,
     places,
     players,
     pruning,
@@ -23,8 +20,6 @@ from patternhall.server.store.interface import Sql, write
 
 FIRST_SECONDS = 60
 EVERY_SECONDS = 3600
-JUMP_DAYS = 8
-"""A longer step of the clock is a jump. A server that runs once a week makes none."""
 NEVER_STARTED_DAYS = 30
 NO_PERSON_DAYS = 365
 RENEW_SECONDS = 1
@@ -47,14 +42,8 @@ class Retention:
         self._opened: set[str] = set()
         self._renewal = Alarm(context.clock, lambda: context.spawn(self._renew()))
 
-    async def start(self) -> None:
-        """Note the time in the store, and schedule the first round.
-
-        Its write also tells a server whose disk is still full that it is not ready.
-        """
+    def start(self) -> None:
         self._alarm.ring_by(self._context.clock.now() + FIRST_SECONDS)
-        with suppress(Refusal):
-            await self._read_clock()
 
     def stop(self) -> None:
         self._alarm.cancel()
@@ -82,7 +71,7 @@ class Retention:
         if self._rounds % RECHECK_ROUNDS == 0:
             self._checked.clear()
         with suppress(Refusal):  # The store is down, and the next round catches up.
-            calendar = await self._read_clock()
+            calendar = self._context.calendar
             await self._mark_seen()
             if self._opened:
                 await self._renew()
@@ -102,22 +91,6 @@ class Retention:
             await self._prune_tournaments(record_ms, unseen)
             await self._prune_guests(unseen)
             await self._prune_moderation(record_ms, calendar.before(reports.KEPT_MS))
-
-    async def _read_clock(self) -> Calendar:
-        settings, now_ms = self._context.settings, self._context.clock.wall_ms()
-        ages = JUMP_DAYS, settings.guest_days, settings.record_days, settings.saved_game_days
-        days = min(filter(None, ages))
-
-        def work(sql: Sql) -> tuple[Calendar, Calendar]:
-            before = meta.calendar(sql, now_ms)
-            after = before.at(now_ms, days * DAY_MS)
-            meta.set_calendar(sql, after)
-            return before, after
-
-        before, after = await write(self._context.store, work)
-        if abs(now_ms - before.last_ms) > days * DAY_MS:
-            logs.warning("the clock has jumped", was=iso_time(before.last_ms), now=iso_time(now_ms))
-        return after
 
     async def _mark_seen(self) -> None:
         """Mark everyone connected here as seen, long before any node could think them gone."""

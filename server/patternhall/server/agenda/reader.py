@@ -48,7 +48,7 @@ class Reader:
 
         def work(sql: Sql) -> dict[str, Sheet]:
             player_ids = sorted(wanted.union(agenda.challenged(sql, perhaps)))
-            return read_sheets(sql, player_ids, now_ms, time_scale)
+            return read_sheets(sql, player_ids, now_ms, context.calendar.pages, time_scale)
 
         self.reading = True
         try:

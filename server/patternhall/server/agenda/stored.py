@@ -1,6 +1,7 @@
 """Makes many players' sheets from the store at once. This runs on a reading thread."""
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import msgspec
@@ -10,6 +11,7 @@ from patternhall.protocol.agenda import AgendaGame, AgendaOffer, AgendaTournamen
 from patternhall.protocol.errors import Refusal
 from patternhall.protocol.values import Player, Result
 from patternhall.server.agenda.sheet import Sheet
+from patternhall.server.base.ageing import Calendar
 from patternhall.server.players.names import DELETED
 from patternhall.server.rooms import recovery
 from patternhall.server.rooms.turn import Turn, noted_in, turn_of
@@ -32,12 +34,16 @@ class _People(NamedTuple):
 
 
 def read_sheets(
-    sql: Sql, player_ids: Sequence[str], now_ms: int, time_scale: float
+    sql: Sql, player_ids: Sequence[str], now_ms: int, calendar: Calendar, time_scale: float
 ) -> dict[str, Sheet]:
     if not player_ids:
         return {}
     sheets = {player_id: Sheet() for player_id in player_ids}
     games, offers = agenda.games(sql, player_ids), agenda.offers(sql, player_ids)
+    if calendar.jumps:
+        at = partial(calendar.restamp, now_ms=now_ms)
+        games = [it._replace(created_ms=at(it.created_ms), last_ms=at(it.last_ms)) for it in games]
+        offers = [it._replace(created_ms=at(it.created_ms)) for it in offers]
     items = news.of_players(sql, player_ids, now_ms)
     ended = agenda.summaries(sql, {it.item.room for it in items if it.item.room})
     titles = agenda.titles(sql, {it.item.tournament for it in items if it.item.tournament})

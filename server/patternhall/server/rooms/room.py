@@ -491,9 +491,7 @@ class Room:
         shown = self.publisher.public_state(before) if before else ()
         self._go("loaded")
         self.state = state
-        self.game_clock.recover(
-            loaded, self.viewers, now, max(0, clock.wall_ms() - loaded.moved_ms)
-        )
+        self.game_clock.recover(loaded, self.viewers, now, clock.age_ms(loaded.moved_ms))
         self._adopt(state, loaded.names)
         # Its last commit may have seemed to fail, or been made by a node that died at once.
         if state.length != before.length if before else self._may_be_unannounced():

@@ -6,7 +6,8 @@ from datetime import date, timedelta
 from patternhall.protocol.errors import Refusal
 from patternhall.protocol.replies import DailyAttempt, DailyTime
 from patternhall.protocol.values import Player
-from patternhall.server.store import rooms
+from patternhall.server.base.clock import DAY_MS
+from patternhall.server.store import meta, rooms
 from patternhall.server.store.interface import Sql, marks
 from patternhall.server.store.locks import lock
 
@@ -134,10 +135,18 @@ def streak(sql: Sql, player_id: str, today: str) -> int:
     days, later = 0, date.fromisoformat(today)
     for day, ended, time_ms in rows.fetchall():
         earlier = date.fromisoformat(day)
-        if later - earlier > timedelta(1) or (ended and time_ms is None):
+        if (ended and time_ms is None) or _missed_a_day(sql, earlier, later):
             break
         days, later = days + ended, earlier
     return days
+
+
+def _missed_a_day(sql: Sql, earlier: date, later: date) -> bool:
+    """Whether a day lies between these two. One that a wrong clock passed over does not count."""
+    if later - earlier <= timedelta(1):
+        return False
+    from_ms, to_ms = ((day - date(1970, 1, 1)).days * DAY_MS for day in (earlier, later))
+    return meta.calendar(sql, to_ms).saw_a_whole_day(from_ms + DAY_MS, to_ms)
 
 
 def set_listed(sql: Sql, player_id: str, day: str, listed: bool) -> bool:

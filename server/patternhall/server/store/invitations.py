@@ -18,6 +18,12 @@ def add(sql: Sql, secret: str, expires_ms: int) -> None:
         sql.execute("DELETE FROM meta WHERE name = ?", tuple(row))
 
 
+def shift(sql: Sql, by_ms: int) -> None:
+    rows = sql.execute("SELECT name, value FROM meta WHERE name LIKE ?", (_PREFIX + "%",))
+    for name, expires in rows.fetchall():
+        sql.execute("UPDATE meta SET value = ? WHERE name = ?", (str(int(expires) + by_ms), name))
+
+
 def is_open(sql: Sql, secret: str, wall_ms: int) -> bool:
     row = sql.execute("SELECT value FROM meta WHERE name = ?", (_PREFIX + secret,)).fetchone()
     return row is not None and int(row[0]) > wall_ms

@@ -32,6 +32,11 @@ def other_version(sql: Sql) -> str | None:
     return next((version for version in _column(sql, query) if version != VERSION), None)
 
 
+def now_ms(sql: Sql) -> int:
+    """The database's own time."""
+    return int(sql.execute("SELECT extract(epoch FROM now()) * 1000").fetchone()[0])
+
+
 def enrol(sql: Sql, node: str, seconds: float, takes_rooms: bool) -> None:
     """Take a lease. The database refuses it beside one of another version."""
     sql.execute(

@@ -54,6 +54,13 @@ def refuse_new_guest(sql: Sql, wall_ms: int) -> None:
         )
 
 
+def shift(sql: Sql, by_ms: int) -> None:
+    if (found := pinned(sql, 0)) and found.until_ms:
+        pin(sql, found.text, found.until_ms + by_ms)
+    if until_ms := guests_paused_until(sql, 0):
+        pause_guests(sql, until_ms + by_ms)
+
+
 def _get(sql: Sql, name: str) -> str | None:
     row = sql.execute("SELECT value FROM meta WHERE name = ?", (name,)).fetchone()
     return str(row[0]) if row else None

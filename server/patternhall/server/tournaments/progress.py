@@ -82,9 +82,10 @@ def _start_time(tournament: Tournament) -> int | None:
 
 
 def _expiry_time(tournament: Tournament) -> int | None:
+    since_ms = tournament.paused_ms
     if tournament.status == "waiting":
-        return (tournament.plan.starts_ms or tournament.created_ms) + PATIENCE_MS
-    return None if tournament.paused_ms is None else tournament.paused_ms + PATIENCE_MS
+        since_ms = tournament.plan.starts_ms or tournament.created_ms
+    return None if since_ms is None else max(since_ms, tournament.patient_from_ms) + PATIENCE_MS
 
 
 def _count(tournament: Tournament, pairing: Pairing, game: Game, outcome: Outcome) -> None:

@@ -91,6 +91,10 @@ class Tournament(Struct):
     paused_ms: int | None = None
     finished_ms: int | None = None
     ending: Ending | None = None
+    patient_from_ms: int = 0
+    """When the server last came back from a long stop. No wait before that makes it expire."""
+    chosen_ms: int | None = None
+    """The start that the organiser chose, while a jump of the clock has moved it."""
 
     @property
     def active(self) -> list[str]:

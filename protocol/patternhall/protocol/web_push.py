@@ -6,9 +6,9 @@ from msgspec import Meta
 
 from patternhall.protocol.replies import Ok
 from patternhall.protocol.requests import Request
-from patternhall.protocol.values import Word
+from patternhall.protocol.values import SECRET, Word
 
-Endpoint = Annotated[str, Meta(max_length=2048)]
+Endpoint = Annotated[str, Meta(max_length=2048), SECRET]
 
 
 class PushKey(Request, tag="push_key", frozen=True):
@@ -19,8 +19,8 @@ class SubscribePush(Request, tag="subscribe_push", frozen=True):
     """Have this device notified, with what `PushSubscription.toJSON()` gives. Reply: Ok."""
 
     endpoint: Endpoint
-    p256dh: Word
-    auth: Word
+    p256dh: Annotated[Word, SECRET]
+    auth: Annotated[Word, SECRET]
     site: Word | None = None
     """The page's origin, which the push service is given as the sender."""
 

@@ -7,6 +7,8 @@ from tests.simulation.checks.check import Check, Violation
 
 EXPIRY_SECONDS = 120 - 0.002
 """Less the rounding of two stored times."""
+GREETING_SECONDS = 1
+"""For the read that follows a `hello`."""
 _REASONS = {None: "withdrawn", "busy": "withdrawn", "declined": "declined", "expired": "expired"}
 
 
@@ -16,11 +18,14 @@ class Challenges(Check):
         self._made_at = {}
         self._told = defaultdict(set)
         """By room: the connections that have had `challenged`."""
+        self._greeted_at = {}
         self._shown_at = {}
         """By room: when a client first saw it waiting, since it was last loaded."""
 
     def replied(self, asked, reply):
         request = asked.request
+        if request["type"] == "hello":
+            self._greeted_at[asked.transcript] = self.observed.now()
         if request["type"] == "challenge" and reply["type"] == "ok":
             reserved = self.observed.logs[reply["room"]].created.reserved
             if [who.id for who in reserved] != [asked.transcript.player, request["player"]]:
@@ -65,7 +70,8 @@ class Challenges(Check):
                 continue
             for transcript in observed.connections():
                 theirs = transcript.player == log.created.reserved[1].id
-                if theirs and transcript not in self._told[code]:
+                due = theirs and self._greeted_at[transcript] < latest - GREETING_SECONDS
+                if due and transcript not in self._told[code]:
                     raise Violation("challenge", f"{transcript.name} was not told of {code}")
 
 

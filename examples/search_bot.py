@@ -1,58 +1,56 @@
-"""A duel bot that guesses at the hidden cards, and tries its likeliest moves in each guess."""
+"""A duel bot that guesses at the hidden cards, and judges its moves by random playouts."""
 
-from functools import lru_cache
-
-from patternhall.client import Action, DrawGoal, KingUpdate, Place, run
-from patternhall.engine.pattern_king import DECKS, layouts
+from patternhall.client import Action, Burn, DrawGoal, KingUpdate, Place, run
 from patternhall.offline import Game, player
 
-SAMPLES, CANDIDATES = 6, 8
-FILL_CHANCE = 0.1
-"""A rough chance that an empty hex gets the one tile that a layout wants there."""
+GLANCE = 250
+"""The playouts after every placement."""
+CANDIDATES, GUESSES, STUDY = 7, 3, 700
+"""The best placements get so many guesses at the hidden cards, with so many playouts each."""
 
 
-@lru_cache(maxsize=100_000)
-def chance(goal_id: int, board: tuple[int, ...]) -> float:
-    hexes, fails = DECKS.goals[goal_id]["hexes"], 1.0
-    for cells in layouts(hexes):
-        works = 1.0
-        for cell, (_, _, wanted) in zip(cells, hexes, strict=True):
-            if not board[cell]:
-                works *= FILL_CHANCE * wanted.bit_count() ** 0.4
-            elif not board[cell] & wanted:
-                break
-        else:
-            fails *= 1 - works
-    return 1 - fails
+def lead(game: Game, me: int, playouts: int, seed: int) -> float:
+    """My mean lead at the end. Moves that are compared share a seed, and so much of their luck."""
+    scores = game.playouts(playouts, seed, seat=me).mean(axis=0)
+    return float(scores[me] - scores[1 - me])
 
 
-def lead(game: Game, me: int) -> float:
-    """The points that I can expect from my goals, less those that my rival can."""
-    views = [game.update(seat).view for seat in (0, 1)]
-    return sum(
-        (1 if seat == me else -1) * goal.points * chance(goal.id, tuple(view.board))
-        for seat, view in enumerate(views)
-        for goal in view.goals[seat]
-    )
+def after_reply(game: Game, rival: int) -> Game:
+    """Let the rival take the points on offer, which random play would mostly miss."""
+    if game.result is not None:
+        return game
+    seen = game.update(rival)
+    replied = game.apply(rival, player("greedy", seed=0)(seen))
+    scored = replied.update(rival).view.scores[rival] > seen.view.scores[rival]
+    return replied if scored else game
 
 
 def choose(update: KingUpdate) -> Action:
     assert update.view is not None and update.seat is not None
     if update.view.phase == "draft":
         return DrawGoal()  # A rival cannot block what it has not seen.
-    me, rival = update.seat, 1 - update.seat
-    samples = [Game.from_update(update, seed) for seed in range(SAMPLES)]
-    greedy = player("greedy", seed=0)
+    me = update.seat
+    guesses = [Game.from_update(update, seed) for seed in range(GUESSES)]
+    actions = guesses[0].legal_actions(me)
+    places = [action for action in actions if isinstance(action, Place)]
+    places.sort(key=lambda place: -lead(guesses[0].apply(me, place), me, GLANCE, seed=0))
 
-    def after_reply(sample: Game, place: Action) -> float:
-        game = sample.apply(me, place)
-        if game.result is None:
-            game = game.apply(rival, greedy(game.update(rival)))
-        return lead(game, me)
+    slots = list(dict.fromkeys(place.slot for place in places))
+    if Burn(slots[-1]) in actions:
+        return Burn(slots[-1])  # A new tile is worth more than my worst.
 
-    places = [action for action in samples[0].legal_actions(me) if isinstance(action, Place)]
-    places.sort(key=lambda place: -lead(samples[0].apply(me, place), me))
-    return max(places[:CANDIDATES], key=lambda p: sum(after_reply(s, p) for s in samples))
+    def study(place: Place) -> float:
+        games = [after_reply(guess.apply(me, place), 1 - me) for guess in guesses]
+        # Guesses that lead to positions which I cannot tell apart are played out together.
+        alike: dict[bytes, list[Game]] = {}
+        for game in games:
+            alike.setdefault(game.key(me), []).append(game)
+        return sum(
+            len(same) * lead(same[0], me, STUDY * len(same), seed)
+            for seed, same in enumerate(alike.values(), 1)
+        )
+
+    return max(places[:CANDIDATES], key=study)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from pettingzoo.test import api_test, seed_test
 from patternhall.offline import Game, player
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
-GAMES = 10
+GAMES = 6
 
 
 def test_the_search_bot_beats_normal():

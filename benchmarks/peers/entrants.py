@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 from benchmarks.peers import drivers
 from benchmarks.rig import machine
+from benchmarks.rig.drivers import patternhall_drivers
 from benchmarks.rig.server import audit, running_server
 from patternhall.tools.harness.launcher import Child, free_port
-from patternhall.tools.load.drivers import patternhall_drivers
 from patternhall.tools.load.generator import Driver, InvalidRun, Load
 
 OURS, AUTOBAHN, BOARDGAME = "Patternhall", "stock Autobahn", "boardgame.io"

@@ -7,11 +7,11 @@ from itertools import cycle, islice
 from pathlib import Path
 from random import Random
 
+from benchmarks.rig.drivers import patternhall_drivers
 from benchmarks.rig.server import running_server
 from patternhall.server.adapters.db.sqlite import FILE_NAME
 from patternhall.server.base.ids import new_code
 from patternhall.tools.harness.private_server import PrivateServer
-from patternhall.tools.load.drivers import patternhall_drivers
 from patternhall.tools.load.generator import AT_ONCE, Load
 
 ROOMS_PLAYED = 100

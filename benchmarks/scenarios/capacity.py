@@ -8,6 +8,7 @@ from benchmarks.rig.figures import Figure
 from benchmarks.rig.meter import measure, percentile
 from benchmarks.rig.server import audit, running_server
 from patternhall.engine.hidden_patterns.show import TURN_MS
+from patternhall.tools.games.hidden_patterns.load_players import SHOW
 from patternhall.tools.load.client import Client, Message
 from patternhall.tools.load.drivers import PatternhallDriver
 from patternhall.tools.load.generator import Load
@@ -48,7 +49,7 @@ class SleepyDriver(PatternhallDriver):
 async def run(rooms: int = 5000, rate: float = 2000, seconds: float = 60) -> AsyncIterator[Figure]:
     lateness: list[float] = []
     with Load() as load, running_server() as server:
-        drivers = [SleepyDriver(load, [server.url] * 2) for _ in range(rooms)]
+        drivers = [SleepyDriver(load, [server.url] * 2, SHOW) for _ in range(rooms)]
         await load.seat(drivers)
         await load.pace(rate, SETTLE_SECONDS)
         for driver in drivers:

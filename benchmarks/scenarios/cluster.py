@@ -16,15 +16,15 @@ from time import perf_counter
 from typing import NamedTuple
 
 from benchmarks.rig import machine
+from benchmarks.rig.drivers import patternhall_drivers
 from benchmarks.rig.figures import Figure
 from benchmarks.rig.meter import measure
 from benchmarks.rig.server import SCRATCH
 from patternhall.server.adapters.net.admin_client import ask_server
+from patternhall.tools.games.pattern_king.load_players import KING
 from patternhall.tools.harness.private_server import PrivateServer
 from patternhall.tools.harness.private_services import PrivatePostgres, PrivateRedis
-from patternhall.tools.load.drivers import patternhall_drivers
 from patternhall.tools.load.generator import InvalidRun, Load
-from patternhall.tools.load.players import KING
 
 RATES = (200, 1500)
 """At the first, nearly every move has its commit and its messages to itself."""

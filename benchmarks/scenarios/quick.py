@@ -4,12 +4,13 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack
 
 from benchmarks.rig import profilers
+from benchmarks.rig.drivers import patternhall_drivers
 from benchmarks.rig.figures import Figure
 from benchmarks.rig.meter import measure
 from benchmarks.rig.server import FAST_CLOCKS, audit, running_server
-from patternhall.tools.load.drivers import patternhall_drivers
+from patternhall.tools.games.hidden_patterns.load_players import SHOW
+from patternhall.tools.games.pattern_king.load_players import KING
 from patternhall.tools.load.generator import InvalidRun, Load
-from patternhall.tools.load.players import KING, SHOW
 
 PROFILERS = {"cprofile": profilers.counting_calls, "py-spy": profilers.sampling}
 GAMES = {players.game: players for players in (SHOW, KING)}

@@ -4,12 +4,12 @@ from collections.abc import AsyncIterator, Iterator
 from statistics import median
 
 from benchmarks.rig.big_store import fill, played_games
+from benchmarks.rig.drivers import patternhall_drivers
 from benchmarks.rig.figures import Figure
 from benchmarks.rig.meter import measure
 from benchmarks.rig.server import audit, crash_and_restart, running_server, start
 from patternhall.tools.harness.private_server import PrivateServer
 from patternhall.tools.load.client import Client
-from patternhall.tools.load.drivers import patternhall_drivers
 from patternhall.tools.load.generator import InvalidRun, Load
 
 SLOWEST = 1.3

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from msgspec import msgpack
 
+from benchmarks.rig.drivers import patternhall_drivers
 from benchmarks.rig.figures import Figure
 from benchmarks.rig.meter import measure
 from benchmarks.rig.server import audit, running_server
@@ -17,9 +18,9 @@ from patternhall.engine.match import Match
 from patternhall.engine.mode import AnyMode, Setup
 from patternhall.protocol import jobs
 from patternhall.server.rooms.ai_seats import DELAY_SHARE, THINK_MS, turn_task
-from patternhall.tools.load.drivers import patternhall_drivers
+from patternhall.tools.games.hidden_patterns.load_players import SHOW
+from patternhall.tools.games.pattern_king.load_players import KING
 from patternhall.tools.load.generator import InvalidRun, Load
-from patternhall.tools.load.players import KING, SHOW
 
 
 class Thinking(NamedTuple):

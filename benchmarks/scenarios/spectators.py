@@ -8,6 +8,7 @@ from time import perf_counter
 from benchmarks.rig import machine, profilers
 from benchmarks.rig.figures import Figure, median_of
 from benchmarks.rig.server import FAST_CLOCKS, audit, running_server
+from patternhall.tools.games.hidden_patterns.load_players import SHOW
 from patternhall.tools.load.client import Client, Message
 from patternhall.tools.load.drivers import PatternhallDriver
 from patternhall.tools.load.generator import InvalidRun, Load
@@ -20,7 +21,7 @@ class WatchedDriver(PatternhallDriver):
     """Notes the order in which the sockets have an update to read."""
 
     def __init__(self, load: Load, url: str) -> None:
-        super().__init__(load, [url] * 2)
+        super().__init__(load, [url] * 2, SHOW)
         self.resigns_after = None
         self.watchers = 0
         self.served: Counter[int] = Counter()

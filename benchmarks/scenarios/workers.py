@@ -7,13 +7,15 @@ from collections.abc import AsyncIterator
 from msgspec import msgpack
 
 from benchmarks.rig import machine
+from benchmarks.rig.drivers import patternhall_drivers
 from benchmarks.rig.figures import Figure
 from benchmarks.rig.meter import measure
 from benchmarks.rig.server import running_server
+from patternhall.tools.games.hidden_patterns.load_players import SHOW
+from patternhall.tools.games.kit import LoadPlayers
+from patternhall.tools.games.pattern_king.load_players import KING
 from patternhall.tools.load.client import Client, Message
-from patternhall.tools.load.drivers import patternhall_drivers
 from patternhall.tools.load.generator import InvalidRun, Load
-from patternhall.tools.load.players import KING, SHOW, Players
 
 WORKERS = 2
 ARROW_GAMES = 50
@@ -31,7 +33,7 @@ async def run(rooms: int = 1000, rate: float = 1000, seconds: float = 15) -> Asy
             if event["type"] in ("answered", "passed", "called_end"):
                 arrow_turns[event.get("timeout", False)] += 1
 
-    async def let_the_ai_play(players: Players, games: int) -> None:
+    async def let_the_ai_play(players: LoadPlayers, games: int) -> None:
         for _ in range(games):
             await watcher.ask("create", game=players.game, mode=players.mode, seats=["ai:hard"] * 2)
 

@@ -7,12 +7,13 @@ import pytest
 
 from benchmarks.__main__ import SCENARIOS, parser
 from benchmarks.rig import big_store
+from benchmarks.rig.drivers import patternhall_drivers
 from benchmarks.rig.figures import Figure
 from benchmarks.rig.meter import measure
 from benchmarks.rig.server import audit, crash_and_restart, running_server
-from patternhall.tools.load.drivers import patternhall_drivers
+from patternhall.tools.games.hidden_patterns.load_players import SHOW
+from patternhall.tools.games.pattern_king.load_players import KING
 from patternhall.tools.load.generator import InvalidRun, Load
-from patternhall.tools.load.players import KING, SHOW
 
 
 @pytest.fixture(autouse=True)

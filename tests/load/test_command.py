@@ -91,7 +91,7 @@ def test_moves_that_a_frozen_server_never_answers_count_against_it(tmp_path):
     with PrivateServer(tmp_path, ["--workers", "1"]) as server:
         flags = ["--max-players", "10", "--step-seconds", "5", "--p99-ms", "1000"]
         process = start(tmp_path, "--url", server.url, *flags)
-        while count(server, "members") < 9:
+        while count(server, "members") < 8:
             assert process.poll() is None
             time.sleep(0.1)
         wait_for_moves(server, process, more=3)

@@ -49,5 +49,5 @@ def test_the_steps_rise_to_the_most_that_was_asked(most):
 
 def test_the_mix_is_as_the_manual_says():
     everyone = sum(party.size for party in MIX)
-    assert sum(party.size for party in MIX if party.size == 2) / everyone == 2 / 3
-    assert sum(party.size == 1 for party in MIX if party.players) / everyone == 1 / 8
+    assert sum(party.size for party in MIX if party.size == 2) / everyone == 0.6
+    assert sum(party.size == 1 for party in MIX if party.players) / everyone == 0.1

@@ -55,8 +55,15 @@ def test_a_creator_without_a_seat_watches(stage):
     creator = stage.player()
     room = creator.create(seats=["ai:hard", "ai:easy"])
     assert creator.updates[room]["seat"] is None
-    assert creator.error("resign", room=room) == "not_seated"
     assert result(creator, room)["reason"] == "finished"
+
+
+def test_only_its_creator_can_close_a_game_between_ai_seats(stage):
+    creator, stranger = stage.player(), stage.player()
+    room = creator.create(seats=["ai:hard", "ai:easy"])
+    assert stranger.error("resign", room=room) == "not_seated"
+    creator.ok("resign", room=room)
+    assert result(creator, room)["reason"] == "closed"
 
 
 def test_watching_ones_own_room_is_joining_it(stage):

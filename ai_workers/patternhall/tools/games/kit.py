@@ -1,9 +1,9 @@
-"""What the soak, the simulator and `certify` must be told about a game."""
+"""What the soak, the load test, the simulator and `certify` must be told about a game."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from patternhall.protocol.catalogue import Action
 from patternhall.protocol.pushes import Update
@@ -18,6 +18,22 @@ class ClockProbe(NamedTuple):
     game_ms_left: Callable[[Message], int]
 
 
+class LoadPlayers(Protocol):
+    """Plays both seats of a two-seat mode for the load generator."""
+
+    @property
+    def game(self) -> str: ...
+
+    @property
+    def mode(self) -> str: ...
+
+    @property
+    def typical_moves(self) -> int:
+        """The number of moves in a typical whole game."""
+
+    def choose(self, update: bytes, actions: list[str], rng: Random) -> Message: ...
+
+
 @dataclass(frozen=True)
 class Kit:
     mix: Mapping[str, int]
@@ -28,6 +44,7 @@ class Kit:
     """Makes the second opinion on one game's secrets and result."""
     quick_actions: Callable[[Update[Any, Any]], Sequence[Action]]
     """Lists moves for `certify`'s opponent: legal, and varied enough to show most events."""
+    load_players: LoadPlayers
 
     costly_levels: tuple[str, ...] = ()
     """The AI levels that take much CPU, which a soak plays only when asked to."""

@@ -10,10 +10,11 @@ from math import inf
 from time import perf_counter, process_time
 from typing import NamedTuple, TypeVar
 
+from patternhall.tools.games.catalogue import KITS
+from patternhall.tools.games.kit import LoadPlayers
 from patternhall.tools.load.client import Client
 from patternhall.tools.load.drivers import PatternhallDriver
 from patternhall.tools.load.generator import AT_ONCE, PATIENCE_SECONDS, InvalidRun, Load
-from patternhall.tools.load.players import KING, SHOW, Players
 
 SECONDS_A_MOVE = 5
 """Of each player in a game, on average."""
@@ -31,16 +32,18 @@ class Party(NamedTuple):
     """Players who come together: two for a game, one to play the AI, or one to look at Home."""
 
     size: int
-    players: Players | None = None
+    players: LoadPlayers | None = None
     public: bool = False
 
 
 AT_HOME = Party(1)
-MIX = (
-    *(Party(1, KING), Party(2, KING), Party(2, SHOW), AT_HOME, Party(2, KING, public=True)),
-    *(Party(2, SHOW), AT_HOME, Party(1, SHOW), Party(2, KING), Party(2, SHOW, public=True)),
-    *(AT_HOME, Party(2, KING), AT_HOME, Party(1, KING), Party(2, SHOW), AT_HOME),
+_TEN = (Party(1), Party(2), None, Party(2, public=True), None, Party(2), None)
+MIX = tuple(
+    party._replace(players=kit.load_players) if party else AT_HOME
+    for party in _TEN
+    for kit in KITS.values()
 )
+"""Of ten players of each game, one plays the AI, six play each other and three are at Home."""
 
 
 class Sample(NamedTuple):

@@ -1,10 +1,10 @@
 """The driver of one Patternhall room: its clients play one real game after another."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
+from patternhall.tools.games.kit import LoadPlayers
 from patternhall.tools.load.client import MAY_FAIL, Client, Message, encode
 from patternhall.tools.load.generator import Load
-from patternhall.tools.load.players import SHOW, Players
 
 AI_SEAT = "ai:normal"
 
@@ -24,7 +24,7 @@ class PatternhallDriver:
         self,
         load: Load,
         urls: Sequence[str],
-        players: Players = SHOW,
+        players: LoadPlayers,
         public: bool = False,
     ) -> None:
         self._load, self._urls, self._players, self._public = load, urls, players, public
@@ -99,15 +99,3 @@ class PatternhallDriver:
         self.room, self.seq, self.turn = created.room, 0, None
         self._saw_the_end.clear()
         await joiner.ask("join", room=self.room)  # Against the AI, for an update of the new room.
-
-
-def patternhall_drivers(
-    load: Load, urls: Sequence[str], count: int, players: Players = SHOW, public: bool = False
-) -> Iterator[PatternhallDriver]:
-    """Make a driver for each room.
-
-    With several URLs, the two seats of each room are on neighbouring ones.
-    """
-    for number in range(count):
-        pair = urls[number % len(urls)], urls[(number + 1) % len(urls)]
-        yield PatternhallDriver(load, pair, players, public)

@@ -7,6 +7,7 @@ from patternhall.engine.hidden_patterns.run import LIMIT_MS
 from patternhall.protocol.catalogue import Action
 from patternhall.protocol.hidden_patterns import Answer, End, Pass
 from patternhall.protocol.pushes import Update
+from patternhall.tools.games.hidden_patterns.load_players import SHOW
 from patternhall.tools.games.hidden_patterns.oracle import oracle_for
 from patternhall.tools.games.kit import ClockProbe, Kit
 from patternhall.tools.harness.naive import arrow_matches
@@ -27,6 +28,7 @@ KIT = Kit(
     mix={"show": 4, "practice": 1, "daily": 1, "race": 2},
     illegal={"type": "answer", "square": "J3"},
     oracle=oracle_for,
+    load_players=SHOW,
     quick_actions=_quick_actions,
     stopwatch=lambda view: "time_ms" if view["phase"] == "search" else None,
     clock_probe=ClockProbe("practice", lambda view: LIMIT_MS - view["time_ms"]),

@@ -8,6 +8,7 @@ from patternhall.protocol.catalogue import Action
 from patternhall.protocol.pattern_king import Burn, DrawGoal, DrawTile, PickGoal, Place
 from patternhall.protocol.pushes import Update
 from patternhall.tools.games.kit import Kit
+from patternhall.tools.games.pattern_king.load_players import KING
 from patternhall.tools.games.pattern_king.oracle import TableOracle
 from patternhall.tools.traffic import Message
 
@@ -32,6 +33,7 @@ KIT = Kit(
     mix={"duel": 4, "high-score": 2},
     illegal={"type": "pass"},
     oracle=TableOracle,
+    load_players=KING,
     quick_actions=_quick_actions,
     costly_levels=("6", "7", "8", "hard"),
     options={"duel": {"center": ("deck", "wild"), "turn_seconds": (None, None, 60, 120)}},

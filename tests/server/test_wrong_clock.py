@@ -4,7 +4,7 @@ import pytest
 
 from patternhall.server.base.ageing import Calendar
 from patternhall.server.base.clock import DAY_MS, iso_time
-from tests.server.play import KING, admin, come_back, run_board
+from tests.server.play import KING, admin, come_back, on_turn, run_board
 from tests.server.tournaments.club import Club
 
 HOUR, DAY = 3600, 86_400
@@ -72,6 +72,23 @@ def test_a_day_under_a_wrong_clock_breaks_no_streak_and_a_missed_day_still_does(
     assert player.ok("profile")["streak"] == 2
     stage.clock.advance(2 * DAY)
     assert player.ok("profile")["streak"] == 0
+
+
+@pytest.mark.parametrize("days", [400, -400])
+def test_the_week_and_the_fortnight_of_slow_games_leave_out_a_wrong_clock(stage, days):
+    ann, bob = stage.player(), stage.player()
+    playing = ann.create(KING, "duel")
+    bob.ok("join", room=playing)
+    waiting = ann.ok("challenge", player=bob.id, game=KING, slow=True)["room"]
+    waiter = on_turn(playing, ann, bob)[1]
+    set_clock(stage, days)
+    stage.clock.advance(6 * DAY)
+    assert come_back(stage, waiter).error("end_game", room=playing) == "illegal"
+    set_clock(stage, -days)
+    assert [offer["room"] for offer in come_back(stage, bob).ok("agenda")["offers"]] == [waiting]
+    stage.clock.advance(8 * DAY + HOUR)
+    assert come_back(stage, bob).ok("agenda")["offers"] == []
+    come_back(stage, waiter).ok("end_game", room=playing)
 
 
 def test_a_date_that_is_still_ahead_stands_after_a_long_stop(stage):

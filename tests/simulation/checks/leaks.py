@@ -17,7 +17,8 @@ class Leaks(Check):
             raise Violation("leak", f"{awake} are over, and would be loaded at each start")
         if cluster and (owned := sql.execute("SELECT code FROM rooms WHERE owner > ''").fetchall()):
             raise Violation("leak", f"with everyone gone, {owned} still have an owner")
-        idle_timers = 4 if cluster else 3  # For pruning, slow rooms, the bulletin, and a beat.
+        # For the calendar, pruning, slow rooms, the bulletin, and a node's beat.
+        idle_timers = 5 if cluster else 4
         for server in self.observed.servers():
             gauges = server.metrics.gauges
             left = {name: gauges[name]() for name in (NODE_GAUGES if cluster else GAUGES)}

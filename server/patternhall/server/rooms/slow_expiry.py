@@ -37,10 +37,9 @@ class SlowExpiry:
         with suppress(Refusal):  # Until the next look, a room still closes if someone opens it.
             oldest = await context.store.read(partial(rooms.slow_waiting, limit=AT_ONCE))
             for code, created_ms in oldest:
-                left_ms = SLOW_WAIT_MS - (context.clock.wall_ms() - created_ms)
+                left_ms = SLOW_WAIT_MS - context.calendar.age_ms(created_ms)
                 if left_ms > 0:
-                    return self._look_in(left_ms / 1000)
-                self._router.wake(code)
-            if len(oldest) == AT_ONCE:
-                self._look_in(0)
-        return None
+                    self._look_in(left_ms / 1000)
+                else:
+                    self._router.wake(code)
+                    self._look_in(0 if len(oldest) == AT_ONCE else LATEST_SECONDS)

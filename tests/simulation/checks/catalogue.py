@@ -13,6 +13,7 @@ from tests.simulation.checks.presence import Presence
 from tests.simulation.checks.replies import Replies
 from tests.simulation.checks.results import Results
 from tests.simulation.checks.rules import Rules
+from tests.simulation.checks.starts import Called, OneClock
 from tests.simulation.checks.tokens import Tokens
 from tests.simulation.checks.tournaments import Tournaments
 from tests.simulation.checks.updates import Updates
@@ -22,6 +23,8 @@ CHECKS = (
     Rules,
     Replies,
     Updates,
+    OneClock,
+    Called,
     Presence,
     Clocks,
     Endings,

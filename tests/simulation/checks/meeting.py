@@ -7,18 +7,18 @@ from tests.simulation.checks.check import Check, Violation
 
 EXPIRY_SECONDS = 120 - 0.002
 """Less the rounding of two stored times."""
-GREETING_SECONDS = 1
-"""For the read that follows a `hello`."""
+SLOW_EXPIRY_SECONDS = 7 * 86_400 - 0.002
+READ_SECONDS = 2
+"""Enough to try a failed read again."""
 _REASONS = {None: "withdrawn", "busy": "withdrawn", "declined": "declined", "expired": "expired"}
 
 
 class Challenges(Check):
     def __init__(self, observed):
         super().__init__(observed)
-        self._made_at = {}
+        self._made_at, self._greeted_at = {}, {}
         self._told = defaultdict(set)
         """By room: the connections that have had `challenged`."""
-        self._greeted_at = {}
         self._shown_at = {}
         """By room: when a client first saw it waiting, since it was last loaded."""
 
@@ -37,12 +37,14 @@ class Challenges(Check):
             return
         challenged = created.reserved[1]
         age = append.decided_at - self._made_at.setdefault(code, append.decided_at)
-        if isinstance(entry, Closed) and entry.why == "expired" and age < EXPIRY_SECONDS:
+        lasts = SLOW_EXPIRY_SECONDS if created.slow else EXPIRY_SECONDS
+        if isinstance(entry, Closed) and entry.why == "expired" and age < lasts:
             raise Violation("challenge", f"{code} expired after {age:.3f} s")
         if isinstance(entry, Seated) and entry.occupant not in (None, challenged):
             raise Violation("challenge", f"{entry.occupant} took the reserved seat of {code}")
         declined = isinstance(entry, Closed) and entry.why == "declined"
         asked = self.observed.under_way(("decline",), challenged.id, code)
+        asked = asked or self.observed.has_block(challenged.id)
         if declined and not (asked or self.observed.under_way(("delete_player",), challenged.id)):
             raise Violation("challenge", f"{code} was declined, unasked")
 
@@ -70,9 +72,13 @@ class Challenges(Check):
                 continue
             for transcript in observed.connections():
                 theirs = transcript.player == log.created.reserved[1].id
-                due = theirs and self._greeted_at[transcript] < latest - GREETING_SECONDS
-                if due and transcript not in self._told[code]:
+                if theirs and transcript not in self._told[code] and self._has_read(transcript, shown_at):
                     raise Violation("challenge", f"{transcript.name} was not told of {code}")
+
+    def _has_read(self, transcript, shown_at):
+        """Tells whether the server has had time for the read that a `challenged` may wait for."""
+        since = max(shown_at, self._greeted_at[transcript], self.observed.undisturbed_since)
+        return self.observed.now() > since + READ_SECONDS
 
 
 def _is_true(push, player, log):

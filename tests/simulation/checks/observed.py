@@ -82,6 +82,10 @@ class Observed:
     def commanded(self, **fields):
         return [command for command in self.commands if fields.items() <= command.fields.items()]
 
+    def has_block(self, player):
+        query = "SELECT 1 FROM blocks WHERE ? IN (player, blocked)"
+        return bool(self.sql.execute(query, (player,)).fetchone())
+
     def may_resign(self, player, code):
         """Tells whether the player, or the host on their behalf, has asked to give the room up."""
         return bool(

@@ -64,7 +64,7 @@ class Presence(Check):
             self._count_from(code, at)
         elif append.move == "forfeit" and entry["reason"] == "abandoned":
             clocked = before.match.deadline is not None
-            needed = 60 if clocked and not before.head.mode.facts.timed else inf
+            needed = self._allowed_away(append) if clocked and not before.head.mode.facts.timed else inf
             for seat in entry["seats"]:
                 if append.log.created.tournament and not before.match.acted[seat]:
                     self._check_no_show(append, seat)
@@ -72,7 +72,7 @@ class Presence(Check):
                     self._check_away(code, before.head.seats[seat].id, at, needed)
         elif append.move == "forfeit" and "by" in entry and entry["at_ms"] < before.match.deadline:
             for seat in entry["by"]:
-                self._check_away(code, before.head.seats[seat].id, at, 60)
+                self._check_away(code, before.head.seats[seat].id, at, self._allowed_away(append))
         elif isinstance(entry, Closed) and entry.why in (None, "expired"):
             if append.log.created.challenge and entry.why:
                 return
@@ -81,8 +81,12 @@ class Presence(Check):
             )
             people = (*append.log.created.reserved, *before.head.seats)
             stranded = any(who and self._is_gone(who.id) for who in people if who and not who.level)
-            stranded = stranded or self._is_gone(creator)
+            stranded = stranded or self._is_gone(creator) or self.observed.has_block(creator)
             self._check_away(code, creator, at, 0 if wanted or stranded else 600)
+
+    def _allowed_away(self, append):
+        turn_seconds = append.log.created.options.get("turn_seconds") or 0
+        return max(60, turn_seconds / self.observed.settings.time_scale - 2 * ROUNDING)
 
     def _is_gone(self, player):
         query = "SELECT 1 FROM players WHERE id = ? AND id NOT IN (SELECT subject FROM bans)"

@@ -18,7 +18,8 @@ _WEIGHTS = {
 def options(rng, mode):
     if mode != "duel":
         return {}
-    return {"center": rng.choice(["deck", "wild"]), "turn_seconds": rng.choice([None, 10])}
+    seconds = rng.choice([None, None, 10, 10, 120])
+    return {"center": rng.choice(["deck", "wild"]), "turn_seconds": seconds}
 
 
 def aid(rng, view):

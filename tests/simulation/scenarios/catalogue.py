@@ -4,7 +4,7 @@ A scenario is a function of the simulation. It is called once, before time start
 `sim.has` whether this seed has it, and plans its steps with `player.later`.
 """
 
-from tests.simulation.scenarios import accounts, meeting, people, rooms, tournaments
+from tests.simulation.scenarios import accounts, crowd, meeting, people, rooms, tournaments
 
 SCENARIOS = (
     people.arrive,
@@ -20,4 +20,5 @@ SCENARIOS = (
     meeting.challenges,
     meeting.being_asked,
     tournaments.tournament,
+    crowd.crowd,
 )

@@ -12,13 +12,17 @@ def challenges(sim):
         return
     rng = sim.rng
     for player in sim.players:
-        player.listeners.append(partial(_answer, sim, player, set()))
-        player.later(rng.uniform(0, 5), partial(player.ask, "allow_challenges", allow=True))
+        answer_challenges(sim, player)
     watcher = rng.choice(sim.players)
     watcher.later(rng.uniform(0, 10), partial(watcher.ask, "online", follow=True))
     for number in range(rng.randint(1, 2)):
         one, other = rng.sample(sim.players, 2)
         one.later(rng.uniform(2, 15), partial(_challenge, sim, one, other, f"challenge {number}"))
+
+
+def answer_challenges(sim, player):
+    player.listeners.append(partial(_answer, sim, player, set()))
+    player.later(sim.rng.uniform(0, 5), partial(player.ask, "allow_challenges", allow=True))
 
 
 def being_asked(sim):

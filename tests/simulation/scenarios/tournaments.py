@@ -18,11 +18,14 @@ RESIGN_CHANCE = 0.7
 
 
 def tournament(sim):
-    if not sim.has("tournament", 0.12):
-        return
+    if sim.has("tournament", 0.12):
+        organise(sim, "cup")
+
+
+def organise(sim, key):
     rng, organiser = sim.rng, sim.rng.choice(sim.players)
     format, facts = rng.choice(_FORMATS)
-    plan = {"title": "Cup", "game": facts.game, "format": format, "key": "cup", "listed": True}
+    plan = {"title": "Cup", "game": facts.game, "format": format, "key": key, "listed": True}
     if format != "race":
         plan |= {"games": rng.choice([1, 1, 2, 3]), "break_seconds": rng.choice([0, 0, 5])}
         plan |= {"options": GAMES[facts.game].options(rng, facts.mode), "rated": rng.random() < 0.3}

@@ -152,6 +152,19 @@ async def test_a_challenger_who_goes_away_does_not_keep_the_place(hall, start):
 
 
 @in_a_loop
+async def test_a_slow_game_takes_no_place_and_does_not_delay_a_stop(hall, start):
+    async with start("at_once=1") as bot, connect(hall.url) as ada:
+        me = await bot.online()
+        slow = await started(await ada.challenge(me, KING, slow=True))
+        assert await reason(await ada.challenge(me, KING)) == "finished"
+        with pytest.raises(Refused, match="14 days"):
+            await slow.end_game()
+        bot.process.terminate()
+        assert await bot.process.wait() == 0
+        assert (slow.update.status, slow.update.clock_ms) == ("playing", None)
+
+
+@in_a_loop
 async def test_it_returns_after_a_restart_of_either_side(hall, start):
     async with connect(hall.url) as ada:
         async with start() as bot:

@@ -72,7 +72,11 @@ class Challenges(Check):
                 continue
             for transcript in observed.connections():
                 theirs = transcript.player == log.created.reserved[1].id
-                if theirs and transcript not in self._told[code] and self._has_read(transcript, shown_at):
+                if (
+                    theirs
+                    and transcript not in self._told[code]
+                    and self._has_read(transcript, shown_at)
+                ):
                     raise Violation("challenge", f"{transcript.name} was not told of {code}")
 
     def _has_read(self, transcript, shown_at):

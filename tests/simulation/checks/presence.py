@@ -64,7 +64,9 @@ class Presence(Check):
             self._count_from(code, at)
         elif append.move == "forfeit" and entry["reason"] == "abandoned":
             clocked = before.match.deadline is not None
-            needed = self._allowed_away(append) if clocked and not before.head.mode.facts.timed else inf
+            needed = (
+                self._allowed_away(append) if clocked and not before.head.mode.facts.timed else inf
+            )
             for seat in entry["seats"]:
                 if append.log.created.tournament and not before.match.acted[seat]:
                     self._check_no_show(append, seat)

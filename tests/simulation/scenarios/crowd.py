@@ -64,7 +64,9 @@ def _open_a_room(sim, player, key):
 
 
 def _leave(sim, player, key):
-    player.client.go_away(sim.rng.choice([s for s in ABSENCES if s <= min(130, sim.faults.longest)]))
+    player.client.go_away(
+        sim.rng.choice([s for s in ABSENCES if s <= min(130, sim.faults.longest)])
+    )
 
 
 def _block(sim, player, key):

@@ -35,6 +35,7 @@ def open_page(browser: Browser, url: str, width: int, height: int, dark: bool) -
     )
     page.set_default_timeout(PATIENCE_MS)
     page.goto(url)
+    page.get_by_role("button", name="Skip it").click()
     return page
 
 

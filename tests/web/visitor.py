@@ -32,6 +32,12 @@ new MutationObserver(() => {
 }).observe(document, { subtree: true, childList: true, characterData: true });
 """
 
+# Such a visitor is offered no lesson. Some pages, such as about:blank, have no storage.
+KNOWS_THE_GAMES = """try {
+  for (const game of ['hidden-patterns', 'pattern-king'])
+    localStorage[`patternhall.knows.${game}`] = 'true';
+} catch {}"""
+
 CUT_SHORT = """(all) => all
   .filter((it) => it.clientWidth > 1 && getComputedStyle(it).overflow !== 'visible')
   .filter((it) => it.scrollWidth > it.clientWidth || it.scrollHeight > it.clientHeight + 2)
@@ -41,11 +47,13 @@ expect.set_options(timeout=PATIENCE_MS)
 
 
 class Visitor:
-    def __init__(self, browser, server, **options):
+    def __init__(self, browser, server, newcomer=False, **options):
         self.server = server
         self.context = browser.new_context(**{**DESKTOP, "reduced_motion": "reduce", **options})
         self.context.set_default_timeout(PATIENCE_MS)
         self.context.add_init_script(WITNESS)
+        if not newcomer:
+            self.context.add_init_script(KNOWS_THE_GAMES)
         self.page = self.context.new_page()
         self.errors = []
         self.sent = []

@@ -37,7 +37,7 @@ def test_r7_every_way_to_a_second_clock_asks_first(quiet, visit, dial):
         ann.go(route)
         refuse()
         ann.sees("Have a code?")
-    ann.go("create/hidden-patterns").page.get_by_label("Easy AI").check()
+    ann.go("create/hidden-patterns").page.get_by_label("The AI", exact=True).check()
     ann.button("Start").tap()
     refuse()
     ann.go(f"room/{finished}").button("Rematch").tap()

@@ -5,7 +5,8 @@ from playwright.sync_api import expect
 
 def test_a_whole_show_against_the_ai_and_its_replay(server, visit):
     ann = visit(server).go()
-    ann.link("Show rules: hard AI").click()
+    ann.page.get_by_label("Head to head: the AI’s level").select_option("8")
+    ann.link("Head to head: Play the AI at level 8").click()
     # A turn may run out while we think. The game ends all the same, and must be shown truly.
     while not ann.find(".status.ours, .result").evaluate("(it) => it.matches('.result')"):
         left = set(ann.matches()) - {*ann.blocks("side-0"), *ann.blocks("side-1")}

@@ -51,7 +51,7 @@ def test_a_lone_visitor_plays_the_ai_is_asked_and_keeps_that_game(quiet, visit, 
     ann.button("Play").click()
     ann.sees("Bo", ".players")
     match = ann.room
-    ann.go().sees("Normal AI", '[aria-label="Your unfinished games"]')
+    ann.go().sees("Level 1 AI", '[aria-label="Your unfinished games"]')
 
     bo.ok("resign", room=match)
     ann.sees("You win", ".notices")

@@ -134,7 +134,7 @@ def test_pars_line_can_be_followed_from_the_screen_alone(server, visit, dial):
 
 def test_a_whole_duel_by_keyboard_with_a_hint_and_a_review(server, visit):
     ann = visit(server).go()
-    ann.tab_to(ann.link("Duel: easy AI"))
+    ann.tab_to(ann.link("Duel: Play the AI at level 1"))
     ann.draft(6)
     ann.sees("choose a tile", ".status")
     ann.page.keyboard.press("h")

@@ -47,7 +47,7 @@ def test_k22_the_help_shows_every_kind_of_symbol_and_what_it_matches(server, vis
 def test_h23_the_help_teaches_the_method_with_true_pictures(server, visit):
     ann = visit(server).go("help")
     for lesson in (
-        *("odd arrow", "all four turns", "mirror images", "two rows at a time"),
+        *("odd arrow", "all four rotations", "mirror images", "two rows at a time"),
         *("overlaps before End", "bonus window", "Pass rather than guess"),
     ):
         ann.sees(lesson, ".method")

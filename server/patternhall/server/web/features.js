@@ -19,6 +19,7 @@ onDemand(["me"], () => import("./account/card.js"));
 onDemand(["about"], () => import("./site/about.js"));
 onDemand(["create"], () => import("./screens/create.js"));
 onDemand(["help"], () => import("./screens/help.js"));
+onDemand(["learn"], () => import("./learning/page.js"));
 onDemand(["link"], () => import("./account/sign-in.js"));
 onDemand(["me"], () => import("./screens/profile.js"));
 onDemand(["me"], () => import("./moderation/blocked.js"));

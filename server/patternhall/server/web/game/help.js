@@ -27,6 +27,16 @@ export function drawFigure(picture, caption, matches) {
   );
 }
 
+export const drawLevels = () =>
+  drawTopic(
+    "Levels",
+    h(
+      "p",
+      `The AI has eight levels, from 1, which overlooks a lot, to 8. After a win you are offered the
+      next level, and after two losses in a row the one below. The home page remembers yours.`,
+    ),
+  );
+
 /** @param {[keys: string[], effect: string][]} rows */
 export function drawKeys(rows) {
   return drawTopic(

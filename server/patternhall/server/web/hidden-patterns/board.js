@@ -11,7 +11,7 @@ const CELL = 40;
 const MARGIN = 20;
 const ARROW = "M0-12 9.5-1H2.7V12h-5.4V-1H-9.5z";
 /** @type {Record<string, string>} */
-const POINTING = { N: "up", E: "right", S: "down", W: "left" };
+export const POINTING = { N: "up", E: "right", S: "down", W: "left" };
 
 /** Where four squares meet there is room for a mark, so that no frame relies on its colour. */
 const MARKS = {

@@ -1,6 +1,6 @@
 // How to play Find Hidden Patterns, and how to play it well (H23).
 
-import { drawFigure, drawKeys, drawTopic } from "../game/help.js";
+import { drawFigure, drawKeys, drawLevels, drawTopic } from "../game/help.js";
 import { h } from "../ui/dom.js";
 import { addStylesheet } from "../ui/stylesheets.js";
 import { drawBlock } from "./board.js";
@@ -11,7 +11,10 @@ const MIRRORED = ["NN", "NW"];
 const SCENE = ["SNNSWE", "NENNWN", "NWENNN"];
 
 const METHOD = [
-  ["Learn all four turns first.", "A few seconds with the turned targets save many on the board."],
+  [
+    "Learn all four rotations first.",
+    "A few seconds with the rotated targets save many on the board.",
+  ],
   [
     "Anchor on the odd arrow.",
     `Pick the arrow that differs from its neighbours, and check the rest of a block only where you
@@ -36,11 +39,11 @@ const METHOD = [
 export function drawArrowsHelp() {
   return [
     drawTopic(
-      "Find the target, at any turn",
+      "Find the target, however it is rotated",
       h(
         "p",
         `The target is a block of four arrows. It is hidden on the board 3 to 8 times, and may be
-        turned. In a turn the block goes round as one piece, so each arrow moves to the next
+        rotated. The block goes round as one piece, so each arrow moves to the next
         corner and points a new way.`,
       ),
       h(
@@ -74,12 +77,12 @@ export function drawArrowsHelp() {
       ),
     ),
     drawTopic(
-      "Show rules",
+      "Head to head",
       h(
         "p",
         `Two players take turns over six rounds, with a new target each round and a new board
         after three. The higher die starts, and then you start rounds in turn. A turn lasts 10
-        seconds, or 20 against the easy AI.`,
+        seconds, or 20 against the AI’s level 1.`,
       ),
       h(
         "table.facts",
@@ -96,7 +99,8 @@ export function drawArrowsHelp() {
       ),
       h(
         "p",
-        "After each round, matches that nobody found are outlined in red. The higher total wins.",
+        `After each round, matches that nobody found are outlined in red. The higher total wins,
+        and equal totals draw. If you stay away for a minute, you lose.`,
       ),
     ),
     drawTopic(
@@ -109,10 +113,17 @@ export function drawArrowsHelp() {
       ),
       h(
         "p",
+        `A run ends after 30 minutes, without a time. Its clock runs on if you leave the page. In a
+        race, equal times share a place. Once a racer has finished, anyone who does nothing for 2
+        minutes is out.`,
+      ),
+      h(
+        "p",
         `The Daily is one board for everyone, new at midnight UTC. Only your first attempt is
-        ranked.`,
+        ranked. After a run, New game deals a fresh practice board.`,
       ),
     ),
+    drawLevels(),
     drawTopic(
       "The method",
       h(

@@ -11,6 +11,7 @@ import { turnedTargetsToggle } from "./settings.js";
 import { raceOutcome, raceVerdict, runVerdict } from "./verdicts.js";
 
 const help = fetchedFor(["help"], () => import("./help.js"));
+const lesson = fetchedFor(["learn"], () => import("./lesson.js"));
 const run = fetchedFor(BOARD_SCREENS, () => import("./run.js"));
 const show = fetchedFor(BOARD_SCREENS, () => import("./show.js"));
 
@@ -26,19 +27,20 @@ addStylesheet(import.meta.resolve("./home.css"));
 addGame({
   id: "hidden-patterns",
   name: "Find Hidden Patterns",
-  pitch: "Spot a block of four arrows, however it is turned, before your rival does.",
+  pitch: "Spot a block of four arrows, however it is rotated, before your rival does.",
   modes: {
     show: {
-      name: "Show rules",
-      about: "Six rounds against the AI",
+      name: "Head to head",
+      about: "Six rounds, in turns, with the AI",
       seats: 2,
       takesTurns: true,
+      aboveFirstLevel: "From level 2, a turn lasts 10 seconds and not 20.",
       givingUp: "Your opponent wins the game.",
       reveal: revealShow,
     },
     daily: {
       name: "Daily",
-      about: "Today’s board, the same for all",
+      about: "One board for all, one ranked try",
       seats: 1,
       noSpectators: true,
       ranked: true,
@@ -73,6 +75,7 @@ addGame({
   matchMode: "show",
   drawArt: () => ART,
   drawHelp: () => help().drawArrowsHelp(),
+  lesson: () => lesson().lesson,
   firstGame: { label: "Try a practice board", href: to("play", "practice") },
   openView: (room, signal) =>
     room.update.mode === "show" ? show().openShow(room, signal) : run().openRun(room, signal),

@@ -34,7 +34,7 @@ export function openShow(room, signal) {
         result ||
           drawStatus(room, {
             headline: headline(update, view),
-            detail: commentary.latest() || (!room.replaying && "Find the target, at any turn."),
+            detail: commentary.latest() || (!room.replaying && "Find the target, at any rotation."),
             phaseMs: counting ? null : view.phase_ms,
           }),
         drawTarget(view.target),

@@ -4,7 +4,7 @@ import { h } from "../ui/dom.js";
 import { drawBlock } from "./board.js";
 import { turnedTargets, turnedTargetsToggle } from "./settings.js";
 
-const TURN_NAMES = ["A quarter turn", "A half turn", "Three quarters of a turn"];
+const TURN_NAMES = ["Rotated a quarter", "Rotated by half", "Rotated three quarters"];
 
 /** The block after a quarter turn clockwise. @param {string[]} block */
 export function turned([top, bottom]) {

@@ -6,6 +6,8 @@ import { isAiDuel } from "../agenda/games.js";
 import { askFirst, cancelSearch, currentSearch, seek } from "../agenda/search.js";
 import { mayStartClock } from "../agenda/second-clock.js";
 import { agenda, agendaKnown, leftOf, sinceToldMs } from "../agenda/store.js";
+import { levelIn } from "../game/ladder.js";
+import { afterOffer } from "../learning/offer.js";
 import { GAMES, MODES } from "../registry/catalogue.js";
 import { addScreen, redirect, to } from "../registry/routes.js";
 import { busy, button, toggle } from "../ui/controls.js";
@@ -21,6 +23,12 @@ const ASKED = "asked for a match";
 /** @param {AbortSignal} signal @param {string} [wanted] @returns {Screen} */
 function openQueue(signal, wanted = "") {
   if (!Object.hasOwn(GAMES, wanted)) return openMissing();
+  const stake = "If you skip it, the search for a rated game starts at once.";
+  return afterOffer(wanted, stake, signal, () => openSearch(signal, wanted));
+}
+
+/** @param {AbortSignal} signal @param {string} wanted @returns {Screen} */
+function openSearch(signal, wanted) {
   let ready = false;
 
   async function begin() {
@@ -69,7 +77,9 @@ function openQueue(signal, wanted = "") {
         : online.reply && h("p.aside", "No bot is waiting to play people."),
       h(
         "div.buttons",
-        button("Play the AI meanwhile", to("play", matchMode, "normal"), { look: ".primary" }),
+        button("Play the AI meanwhile", to("play", matchMode, `${levelIn(matchMode)}`), {
+          look: ".primary",
+        }),
         solo && button(`${MODES[solo].name} meanwhile`, to("play", solo)),
         button("Cancel", cancel),
       ),

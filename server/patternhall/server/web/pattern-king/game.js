@@ -196,7 +196,7 @@ function headline({ update }, view, selection) {
  */
 function firstWords({ update: { prompt } }, { phase }) {
   if (phase === "full") return prompt ? "Restart to beat your best, or finish." : "";
-  if (phase !== "draft") return "Goals count at any turn, and mirrored.";
+  if (phase !== "draft") return "Goals count rotated, and mirrored.";
   return prompt ? "Take a face-up goal, or draw one face down." : "The goals are chosen first.";
 }
 

@@ -1,6 +1,6 @@
 // How to play Pattern King, with every kind of symbol and what it matches (K22).
 
-import { drawFigure, drawKeys, drawTopic } from "../game/help.js";
+import { drawFigure, drawKeys, drawLevels, drawTopic } from "../game/help.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { addStylesheet } from "../ui/stylesheets.js";
@@ -43,6 +43,14 @@ const KINDS = [
   ["Wild", symbolOf(COLOURS, DESIGNS), "The full pinwheel: everything.", []],
 ];
 
+const GOAL_DECK = [
+  ["Two hexes", "4 cards, 3 points each"],
+  ["Three hexes, with a flexible symbol", "12 cards, 5 points each"],
+  ["Three plain hexes", "8 cards, 6 points each"],
+  ["Four hexes", "4 cards, 8 points each"],
+  ["Five hexes", "2 cards, 10 points each"],
+];
+
 export function drawKingHelp() {
   const [a, b, c] = ["green stripes", "yellow dots", "red triangles"].map(plain);
   /** @param {[number, number, number][]} hexes */
@@ -53,13 +61,13 @@ export function drawKingHelp() {
       h(
         "p",
         `A goal is a small layout of hexes. It scores its points, once, as soon as tiles on the
-        board fill that layout. It may lie anywhere, turned or mirrored. Every tile counts,
+        board fill that layout. It may lie anywhere, rotated or mirrored. Every tile counts,
         whoever placed it, and goals can share tiles.`,
       ),
       h(
         "div.figures.layouts",
         drawFigure(layout([0, 0, a], [1, 0, b], [1, 1, c]), "A goal: a bend, yellow in the middle"),
-        drawFigure(layout([1, 1, a], [1, 0, b], [0, 0, c]), "Turned and mirrored", true),
+        drawFigure(layout([1, 1, a], [1, 0, b], [0, 0, c]), "Rotated and mirrored", true),
         drawFigure(layout([0, 0, a], [1, 0, b], [2, 0, c]), "Another shape", false),
       ),
     ),
@@ -73,6 +81,19 @@ export function drawKingHelp() {
       ),
       marksToggle(),
       h("div.kinds", KINDS.map(drawKind)),
+    ),
+    drawTopic(
+      "The goal deck",
+      h("p", "There are 30 goals, and six lie face up. A card that is taken is replaced at once."),
+      h(
+        "table.facts",
+        h(
+          "tbody",
+          GOAL_DECK.map(([kind, worth]) =>
+            h("tr", h("th", { scope: "row" }, kind), h("td", worth)),
+          ),
+        ),
+      ),
     ),
     drawTopic(
       "A turn",
@@ -102,12 +123,13 @@ export function drawKingHelp() {
         "p",
         `You draft six goals each, in turn. One taken face up is public; one drawn face down is
         your secret until it scores. The centre starts with a tile from the deck, or with the
-        wild if the room says so. When the board is full, the higher score wins.`,
+        wild if the room says so. When the board is full, the higher score wins, and equal
+        scores tie.`,
       ),
       h(
         "p",
         `In a room with a clock, a move is made for you when time runs out. The third time in a
-        row loses the game.`,
+        row loses the game, and so does staying away for a minute, or for a whole turn if that is longer.`,
       ),
     ),
     drawTopic(
@@ -116,19 +138,21 @@ export function drawKingHelp() {
         "p",
         `Draft twelve goals, with one burn allowed before each, and fill all 19 hexes yourself.
         Restart keeps the goals and brings the same tiles in the same order, so you can do better
-        with what you have learnt. Your best attempt counts.`,
+        with what you have learnt. Your best attempt counts. New game finishes this one, shuffles
+        both decks and starts a new draft.`,
       ),
       h(
         "p",
-        `Once you have filled the board you see par, the best score that the solver finds. The
-        game is saved, and waits for you.`,
+        `Once you have filled the board you see par, the best score that the solver finds. If
+        par is proven, no better score exists. Otherwise you may be able to beat it. The game is saved, and waits for you.`,
       ),
     ),
+    drawLevels(),
     drawTopic(
       "Hints, par and review",
       h(
         "p",
-        `Alone or against the AI, Hint selects the move that the hard AI would make and lights its
+        `Alone or against the AI, Hint selects the move that the AI’s level 8 would make and lights its
         button. Par’s line is the moves that reach par: show it, and you can restart and be led
         through them. A game in which you saw a hint or the line is marked as assisted.`,
       ),

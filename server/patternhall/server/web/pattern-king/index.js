@@ -12,6 +12,7 @@ import { marksToggle } from "./settings.js";
 
 const game = fetchedFor(BOARD_SCREENS, () => import("./game.js"));
 const help = fetchedFor(["help"], () => import("./help.js"));
+const lesson = fetchedFor(["learn"], () => import("./lesson.js"));
 const review = fetchedFor(["replay", "review"], () => import("./review.js"));
 
 addStylesheet(import.meta.resolve("./home.css"));
@@ -48,7 +49,8 @@ addGame({
   matchMode: "duel",
   drawArt: drawMosaic,
   drawHelp: () => help().drawKingHelp(),
-  firstGame: { label: "Try a duel against the easy AI", href: to("play", "duel", "easy") },
+  lesson: () => lesson().lesson,
+  firstGame: { label: "Try a duel at level 1", href: to("play", "duel", "1") },
   openView: (room, signal) => game().openKing(room, signal),
   optionWords,
   isUntimed: (options) => !options.turn_seconds,

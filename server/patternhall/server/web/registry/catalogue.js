@@ -13,7 +13,8 @@
  * @property {string} matchMode the mode of a quick match
  * @property {() => Child} drawArt the picture on the home page
  * @property {() => Child} drawHelp
- * @property {{ label: string, href: string }} firstGame where its help sends a beginner
+ * @property {() => Lesson} [lesson] on the screen `learn` only
+ * @property {{ label: string, href: string }} firstGame where its help and lesson send a beginner
  * @property {(room: Room<any>, signal: AbortSignal) => GameView} openView for play and replays
  * @property {(options: P.Listing["options"]) => string[]} [optionWords]
  * @property {(options: Record<string, unknown>) => boolean} [isUntimed] it waits for its players
@@ -29,6 +30,7 @@
  * @property {string} about
  * @property {number} seats the most that it has
  * @property {boolean} [takesTurns] a prompt means that an opponent is waiting
+ * @property {string} [aboveFirstLevel] what changes from level 2 on, besides the AI's strength
  * @property {boolean} [noSpectators]
  * @property {boolean} [ranked] a day's first attempt counts, so no other game should interrupt it
  * @property {boolean} [runsWithoutYou] its time runs on while the player is away
@@ -57,6 +59,36 @@
  */
 
 /**
+ * @typedef {object} Lesson
+ * @property {string} mode whose screen it uses
+ * @property {LessonStep[]} steps
+ * @property {string[]} closing what a real game adds, a paragraph each
+ */
+
+/**
+ * @typedef {object} LessonStep
+ * @property {string} title
+ * @property {string} task
+ * @property {P.Update["view"]} view the position that it starts from
+ * @property {(view: any) => P.Action["type"][]} offers
+ * @property {(action: any, view: any) => LessonReply} reply
+ * @property {(view: any) => LessonReply} show gives the answer away
+ * @property {string} [look] for the lesson's stylesheet, which sees it as `data-look`
+ */
+
+/**
+ * What a lesson says to a try. `leadsTo` ends the step: the player goes on, or starts it again.
+ * @typedef {object} LessonReply
+ * @property {string} words
+ * @property {"good" | "bad"} [tone]
+ * @property {Child} [picture]
+ * @property {P.Update["view"]} [view]
+ * @property {P.Update["events"]} [events]
+ * @property {P.Action} [advised]
+ * @property {"next" | "again"} [leadsTo]
+ */
+
+/**
  * What a room or a replay puts into a game's layout. `result` takes the place of the status line,
  * and `stepper` that of the player's buttons.
  * @typedef {{ result?: Child, stepper?: Child, aside?: Child, tools?: Child, judgement?: P.Judgement }} Slots
@@ -68,8 +100,6 @@ export const GAMES = Object.create(null);
 
 /** The modes by id. @type {Record<string, Mode>} */
 export const MODES = Object.create(null);
-
-export const LEVELS = ["easy", "normal", "hard"];
 
 /** @param {Game} game */
 export function addGame(game) {

@@ -33,7 +33,7 @@ export function fetchedFor(screens, load) {
 }
 
 /** The screens that call a game's `openView`. */
-export const BOARD_SCREENS = ["room", "watch", "replay", "review"];
+export const BOARD_SCREENS = ["room", "watch", "replay", "review", "learn"];
 
 /** @param {string} name */
 export async function loadScreen(name) {

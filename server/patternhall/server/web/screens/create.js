@@ -3,22 +3,20 @@
 /** @import { OptionsForm } from "../registry/catalogue.js" */
 /** @import { Screen } from "../registry/routes.js" */
 import { mayStartClock } from "../agenda/second-clock.js";
-import { GAMES, LEVELS, MODES, allGames, gameChoices, isTimed } from "../registry/catalogue.js";
+import { levelIn, levelPicker } from "../game/ladder.js";
+import { drawOfferLine } from "../learning/offer.js";
+import { GAMES, MODES, allGames, gameChoices, isTimed } from "../registry/catalogue.js";
 import { addScreen, redirect, to } from "../registry/routes.js";
 import { choice, toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { capital } from "../ui/format.js";
 import { report } from "../ui/notices.js";
 import { createRoom } from "../wire/rooms.js";
-
-/** @type {[string, string][]} */
-const AIS = LEVELS.map((level) => [`ai:${level}`, `${capital(level)} AI`]);
 
 const SEATS = [2, 3, 4, 5, 6, 8, 16, 32, 64];
 
 /** @param {AbortSignal} signal @param {string} [game] @returns {Screen} */
 function openCreate(signal, game = "") {
-  const form = { mode: "", rival: "open", seats: 4, listed: false };
+  const form = { mode: "", rival: "open", level: 1, seats: 4, listed: false };
   /** @type {OptionsForm | undefined} */
   let optionsForm;
   let sending = false;
@@ -26,6 +24,7 @@ function openCreate(signal, game = "") {
   /** @param {string} mode */
   function chooseMode(mode) {
     form.mode = mode;
+    form.level = levelIn(mode);
     optionsForm = MODES[mode].openOptions?.();
   }
   chooseMode((GAMES[game] ?? allGames()[0]).matchMode);
@@ -39,7 +38,8 @@ function openCreate(signal, game = "") {
 
   async function submit() {
     if (sending) return;
-    const { mode, rival, listed } = form;
+    const { mode, level, listed } = form;
+    const rival = form.rival === "ai" ? `ai:${level}` : "open";
     const seats = ["me", ...Array(Math.min(form.seats, MODES[mode].seats) - 1).fill(rival)];
     const options = optionsForm?.options(listed) ?? {};
     const room = { game: MODES[mode].game, mode, seats, options, public: listed };
@@ -62,13 +62,19 @@ function openCreate(signal, game = "") {
           choice("Game", gameChoices(), MODES[form.mode].game, (id) =>
             chooseMode(GAMES[id].matchMode),
           ),
+          drawOfferLine(MODES[form.mode].game),
           drawModes(),
           choice(
             "Against",
-            [["open", "People"], ...AIS],
+            [
+              ["open", "People"],
+              ["ai", "The AI"],
+            ],
             form.rival,
             (rival) => (form.rival = rival),
           ),
+          form.rival === "ai" &&
+            levelPicker("The AI’s level", form.level, (level) => (form.level = level)),
           MODES[form.mode].seats > 2 &&
             choice(
               "Seats",

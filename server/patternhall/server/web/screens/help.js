@@ -21,10 +21,20 @@ function openHelp(_signal, id = "") {
         "article.narrow.manual",
         h("h1", "How to play"),
         tabs("Games", pages),
+        game.lesson && drawLessonCard(game.id),
         game.drawHelp(),
         h("div.buttons", button(game.firstGame.label, game.firstGame.href, { look: ".primary" })),
       ),
   };
 }
+
+/** @param {string} game */
+const drawLessonCard = (game) =>
+  h(
+    "section.card.setting",
+    { "aria-label": "Lesson" },
+    h("p", "Learn it on the board in about two minutes, with no clock."),
+    button("Take the lesson", to("learn", game), { look: ".primary", icon: "bulb" }),
+  );
 
 addScreen("help", openHelp);

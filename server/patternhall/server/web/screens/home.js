@@ -6,14 +6,14 @@
 /** @import { OpenSection } from "../registry/sections.js" */
 /** @import { Child } from "../ui/dom.js" */
 import { agenda } from "../agenda/store.js";
+import { levelIn, levelPicker, setLevel } from "../game/ladder.js";
 import { drawListings, followLobby } from "../lobby/listings.js";
 import { drawQueues, waitingFor } from "../lobby/online.js";
-import { LEVELS, MODES, allGames } from "../registry/catalogue.js";
+import { MODES, allGames } from "../registry/catalogue.js";
 import { addScreen, go, to } from "../registry/routes.js";
 import { addSection, openSections } from "../registry/sections.js";
 import { button, card, textForm } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { capital } from "../ui/format.js";
 import { request } from "../wire/connection.js";
 import { keepFresh } from "../wire/fresh.js";
 import { pastedAddress, site } from "../wire/site.js";
@@ -104,6 +104,7 @@ function drawMode(mode, profile) {
       { href: to("play", mode, ...against), "aria-label": `${name}: ${meaning}` },
       label,
     );
+  const level = levelIn(mode);
   const verb = agenda.games.some((game) => game.mode === mode) ? "Resume" : "Play";
   return h(
     "li",
@@ -112,9 +113,11 @@ function drawMode(mode, profile) {
       "div.starts",
       seats === 1
         ? start(verb, verb)
-        : seats === 2
-          ? LEVELS.map((level) => start(capital(level), `${level} AI`, level))
-          : [start("AI", "against the AI", "normal"), start("Friends", "with friends")],
+        : [
+            levelPicker(`${name}: the AI’s level`, level, (chosen) => setLevel(mode, chosen)),
+            start(seats === 2 ? "Play" : "AI", `Play the AI at level ${level}`, `${level}`),
+            seats > 2 && start("Friends", "with friends"),
+          ],
     ),
   );
 }

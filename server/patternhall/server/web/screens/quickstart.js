@@ -3,6 +3,7 @@
 /** @import { Screen } from "../registry/routes.js" */
 import { mayStartClock, mayStartRanked } from "../agenda/second-clock.js";
 import { agenda, renewAgenda } from "../agenda/store.js";
+import { afterOffer } from "../learning/offer.js";
 import { MODES, isTimed } from "../registry/catalogue.js";
 import { addScreen, redirect, to } from "../registry/routes.js";
 import { busy } from "../ui/controls.js";
@@ -13,6 +14,18 @@ import { createRoom } from "../wire/rooms.js";
 /** @param {AbortSignal} signal @param {string} [mode] @param {string} [level] @returns {Screen} */
 function openQuickstart(signal, mode = "", level = "") {
   if (!Object.hasOwn(MODES, mode)) return openMissing();
+  const { game, seats, ranked } = MODES[mode];
+  const timed = isTimed({ game, options: {} }) && (seats === 1 || level);
+  const stake = ranked
+    ? "If you skip it, today’s one ranked attempt starts at once."
+    : timed
+      ? "If you skip it, the clock starts at once."
+      : "";
+  return afterOffer(game, stake, signal, () => openDealing(signal, mode, level));
+}
+
+/** @param {AbortSignal} signal @param {string} mode @param {string} level @returns {Screen} */
+function openDealing(signal, mode, level) {
   const started = new Expected(
     findRoom(mode, level, signal).then(
       (room) => signal.aborted || redirect(room ? to("room", room) : to()),

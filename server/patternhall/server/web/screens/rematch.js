@@ -11,8 +11,6 @@ import { report } from "../ui/notices.js";
 import { request } from "../wire/connection.js";
 import { peek, roomOf } from "../wire/rooms.js";
 
-const look = ".primary";
-
 /** @param {P.Update} offer */
 const isWithdrawn = ({ status, view }) => status === "over" && !view;
 
@@ -61,7 +59,7 @@ export function openRematch(room, signal) {
         return now.seat === null ? "A rematch is on offer." : "You are waiting for a rematch.";
       return now.status === "playing" ? "The rematch has begun." : "The rematch is over.";
     },
-    drawButton() {
+    drawButton(look = ".primary") {
       const now = offer();
       const seated = room.update.seat !== null && !opponentIsGone();
       if (!now || isWithdrawn(now))

@@ -4,19 +4,22 @@
 /** @import { ResultPart } from "../registry/catalogue.js" */
 /** @import { Room } from "../wire/room.js" */
 import { drawNextGame } from "../agenda/next-game.js";
+import { mayStartClock } from "../agenda/second-clock.js";
+import { climb, suggestedLevel } from "../game/ladder.js";
 import { verdict, whyUnrated } from "../game/verdict.js";
-import { MODES } from "../registry/catalogue.js";
-import { to } from "../registry/routes.js";
+import { MODES, isTimed } from "../registry/catalogue.js";
+import { go, to } from "../registry/routes.js";
 import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
 import { signed } from "../ui/format.js";
-import { notify, speak } from "../ui/notices.js";
+import { notify, report, speak } from "../ui/notices.js";
 import { recall } from "../ui/preferences.js";
 import { save, share } from "../ui/share.js";
 import { play } from "../ui/sound.js";
 import { addStylesheet } from "../ui/stylesheets.js";
 import { request } from "../wire/connection.js";
+import { createRoom } from "../wire/rooms.js";
 import { linkTo, viewingFile } from "../wire/site.js";
 import { openRematch } from "./rematch.js";
 
@@ -38,6 +41,7 @@ export function openResult(room, signal) {
     if (events.some(({ type }) => type === "game_over")) {
       speak(Object.values(verdict(room.update, result)).join(". "));
       play("over");
+      climb(room.update);
       // The button that ended the game may lie far below the result.
       scrollTo(0, 0);
     }
@@ -50,6 +54,8 @@ export function openResult(room, signal) {
     if (tournament)
       return button("Back to the tournament", to("tournament", tournament), { look: ".primary" });
     if (part) return part.drawButtons();
+    const level = suggestedLevel(room.update);
+    if (level) return [levelButton(room.update, level, signal), rematch.drawButton("")];
     return seat !== null && MODES[mode].seats === 1
       ? button("New game", to("play", mode), { look: ".primary" })
       : rematch.drawButton();
@@ -68,6 +74,7 @@ export function openResult(room, signal) {
       seat !== null &&
         whyUnrated(change === null ? { ...room.update, unrated: "daily_limit" } : room.update),
       assisted && "Assisted.",
+      suggestedLevel(room.update) === 2 && MODES[mode].aboveFirstLevel,
       rematch.note(),
     ];
     return h(
@@ -88,6 +95,21 @@ export function openResult(room, signal) {
       ),
     );
   };
+}
+
+/**
+ * Draws the button for the same game, with the same options, against another level of the AI.
+ * @param {P.Update} ending
+ * @param {number} level
+ * @param {AbortSignal} signal
+ */
+function levelButton({ game, mode, options }, level, signal) {
+  const room = { game, mode, options, seats: ["me", `ai:${level}`] };
+  async function start() {
+    if (isTimed(room) && !(await mayStartClock("alone"))) return;
+    await createRoom(room, signal).then((code) => go(to("room", code)), report);
+  }
+  return button(`Play level ${level}`, start, { look: ".primary" });
 }
 
 /** Shares the link to a finished game's replay. @param {P.Update} ending */

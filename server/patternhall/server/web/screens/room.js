@@ -10,6 +10,7 @@ import { drawNextGame, goToNextGame } from "../agenda/next-game.js";
 import { gameAtRisk, takeSeat } from "../agenda/second-clock.js";
 import { agendaKnown } from "../agenda/store.js";
 import { announceWarnings } from "../game/warnings.js";
+import { drawOffer, isNew, mayBeNewToAny, noteKnown } from "../learning/offer.js";
 import { drawCourtesies } from "../lobby/phrases.js";
 import { GAMES, MODES, isKnown, isTimed, optionWords, roomName } from "../registry/catalogue.js";
 import { addScreen, redirect, to } from "../registry/routes.js";
@@ -39,6 +40,8 @@ function openRoom(signal, how, typed = "") {
   /** @type {{ room: Room, game: GameView, drawResult: ReturnType<typeof openResult> } | null} */
   let opened = null;
   let seen = false;
+  /** A newcomer is offered the lesson before they take a seat. */
+  let offering = false;
 
   const ticker = setInterval(
     () => typeof roomOf(code)?.clockMs() === "number" && redraw(),
@@ -56,14 +59,26 @@ function openRoom(signal, how, typed = "") {
     return `${update?.view?.phase} ${!!(update && drawNextGame(update))}`;
   }, signal);
 
-  /** Looks at the room first, if taking a seat in it might start a second clock. */
+  /** Looks at the room first, if a seat in it might start a second clock or a first game. */
   async function enter() {
     if (how === "join") await agendaKnown;
     if (signal.aborted) return;
-    const careful = how === "join" && !gameIn(code) && gameAtRisk("player");
+    const careful =
+      how === "join" &&
+      !gameIn(code) &&
+      (gameAtRisk("player") || (!roomOf(code) && mayBeNewToAny()));
     await visit(careful ? "watch" : how, code, signal);
     const update = careful && (await updateOf(code, signal));
-    if (update && hasSeatForUs(update)) await takeSeat(code, isTimed(update));
+    if (!update || !hasSeatForUs(update)) return;
+    // A challenge with a clock would lapse during the lesson.
+    offering = !(update.challenge && isTimed(update)) && (await isNew(update.game, signal));
+    if (!offering) await sit(update);
+  }
+
+  /** @param {P.Update} update */
+  async function sit(update) {
+    await takeSeat(code, isTimed(update));
+    offering = false;
   }
 
   /** A tournament's code looks like a room's, and goes into the same box. @param {unknown} error */
@@ -94,12 +109,17 @@ function openRoom(signal, how, typed = "") {
     const { update } = room;
     if (!isKnown(update))
       return drawProblem("Another game", "This page cannot draw the game that is played here.");
+    if (offering && hasSeatForUs(update))
+      return drawOffer(update.game, "If you skip it, you take your seat at once.", () =>
+        sit(update),
+      );
     if (update.status === "waiting") return drawWaiting(update, signal);
     if (!update.view && (update.challenge || newsOf(code).length))
       return drawProblem("No game", newsOf(code).map(newsWords)[0] || "This offer has ended.");
     if (!update.view)
       return drawProblem("The room is closed", "It was closed before its game began.");
     if (opened?.room !== room) {
+      if (update.seat !== null) noteKnown(update.game);
       announceWarnings(room, signal);
       opened = {
         room,

@@ -2,12 +2,13 @@
 
 /** @import * as P from "../protocol.js" */
 /** @import { Shown } from "./page.js" */
-import { LEVELS } from "../registry/catalogue.js";
+import { LEVELS, levelPicker, rungOf } from "../game/ladder.js";
 import { button, iconButton } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
-import { capital } from "../ui/format.js";
 import { entrantTag } from "./words.js";
+
+let wantedLevel = LEVELS[0];
 
 /** @param {Shown} shown */
 export function drawControls({ about, organising, rows, send }) {
@@ -15,7 +16,9 @@ export function drawControls({ about, organising, rows, send }) {
   if (!organising || status === "over") return null;
   const waiting = status === "waiting";
   const open = waiting && entrants < about.capacity;
-  const levels = LEVELS.filter((level) => open && rows.get(`ai:${level}`)?.status !== "entered");
+  const entered = [...rows.values()].filter((row) => row.status === "entered");
+  const levels = LEVELS.filter((it) => open && !entered.some((row) => rungOf(row.level) === it));
+  const level = levels.find((it) => it >= wantedLevel) ?? levels[0];
 
   async function end() {
     const text = waiting
@@ -47,12 +50,8 @@ export function drawControls({ about, organising, rows, send }) {
     levels.length > 0 &&
       h(
         "div.buttons",
-        levels.map((level) =>
-          button(`${capital(level)} AI`, () => send("enter", { level }), {
-            look: ".small",
-            icon: "plus",
-          }),
-        ),
+        levelPicker("The AI’s level", level, (chosen) => (wantedLevel = chosen), levels),
+        button("Add the AI", () => send("enter", { level: `${level}` }), { icon: "plus" }),
       ),
     waiting &&
       entrants < 2 &&

@@ -3,6 +3,7 @@
 /** @import * as P from "../protocol.js" */
 /** @import { Child } from "../ui/dom.js" */
 /** @import { Shown } from "./page.js" */
+import { drawOfferLine } from "../learning/offer.js";
 import { to } from "../registry/routes.js";
 import { button } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
@@ -52,6 +53,7 @@ export function drawOwnPart(shown) {
         whatNext(shown),
       ),
       !closed && h("p.aside", "Each game opens by itself, on any page of this site. ", absence),
+      !closed && about.status === "waiting" && drawOfferLine(about.game),
     ),
     h(
       "div.buttons",

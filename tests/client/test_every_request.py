@@ -47,6 +47,21 @@ async def test_every_request_gets_the_reply_that_the_schema_promises(tmp_path):
                 await asyncio.sleep(0.001)
             await duel.resign()
 
+            stalled = await ada.create(*DUEL)
+            idler = await bo.join(stalled.code)
+            await until(lambda: stalled.update.view)
+            if stalled.update.prompt:
+                await stalled.act(simple(stalled.update))
+            for room in (stalled, idler):
+                await room.leave()
+            with closing(sqlite3.connect(server.database, isolation_level=None)) as database:
+                database.execute(
+                    "UPDATE log_rows SET wall_ms = wall_ms - 14 * 86400000 "
+                    "WHERE room_number = (SELECT number FROM rooms WHERE code = ?)",
+                    (stalled.code,),
+                )
+            await (await ada.join(stalled.code)).end_game()
+
             await until(lambda: sprint.update.prompt)
             while sprint.update.prompt:
                 for square in find_matches(sprint.update.view.board, sprint.update.view.target):

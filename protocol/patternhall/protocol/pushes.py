@@ -17,6 +17,10 @@ View = TypeVar("View")
 Event = TypeVar("Event")
 
 
+PASSING = ("events", "last_turn", "clock_ms", "idle_ms", "expires_ms", "end_ms")
+"""The fields in which two updates can differ though their room has not changed."""
+
+
 class Update(Tagged, Generic[View, Event], tag="update", frozen=True, omit_defaults=True):
     """All that one viewer may see of a room. A field with a default is left out at that value."""
 

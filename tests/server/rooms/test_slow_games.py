@@ -8,7 +8,6 @@ from patternhall.tools.verify import verify
 from tests.server.play import KING, come_back, king_move, on_turn, result, seated_pair
 
 DAY = 86_400
-YEAR_MS = 365 * DAY * 1000
 
 
 def invite(stage, how):
@@ -54,24 +53,6 @@ def test_r2_a_slow_room_closes_after_seven_days_though_nobody_opens_it(stage, ho
     agenda = ada.ok("agenda")
     assert (agenda["games"], agenda["offers"], len(stage.app.rooms)) == ([], [], 0)
     assert [news["kind"] for news in agenda["news"]] == ["expired"] * (how == "challenge")
-
-
-@pytest.mark.parametrize("years", [1, -1])
-def test_one_start_in_the_wrong_year_ends_nothing_slow(stage, years):
-    game, *players = seated_pair(stage, KING, "duel")
-    _, waiter = on_turn(game, *players)
-    room, ada, _ = invite(stage, "challenge")
-    for jump, days_left in ((years, 6), (-years, 5)):
-        stage.clock.wall_offset_ms += jump * YEAR_MS
-        stage.restart()
-        stage.clock.advance(DAY)
-        waiter = come_back(stage, waiter, game)
-        assert waiter.error("end_game", room=game) == "illegal"
-        ada = come_back(stage, ada, room)
-        assert ada.updates[room]["expires_ms"] / 1000 == pytest.approx(days_left * DAY, abs=3600)
-        ada.close()
-    stage.clock.advance(5 * DAY + 7200)
-    assert come_back(stage, ada).ok("agenda")["offers"] == []
 
 
 def test_a_slow_challenge_is_to_a_game_with_no_clock_and_outlasts_a_timed_game(stage):

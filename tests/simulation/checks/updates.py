@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from patternhall.engine.match import seen_by
 from patternhall.protocol.codec import encode
+from patternhall.protocol.pushes import PASSING
 from patternhall.tools.games.catalogue import KITS
 from tests.simulation.checks.check import Check, Violation
 
@@ -105,8 +106,7 @@ def _timeless(update):
     view = update["view"]
     if view and (stopwatch := KITS[update["game"]].stopwatch(view)):
         view = {**view, stopwatch: None}
-    passing = "events", "last_turn", "clock_ms", "idle_ms", "expires_ms", "end_ms"
-    return {**update, "view": view, **dict.fromkeys(passing)}
+    return {**update, "view": view, **dict.fromkeys(PASSING)}
 
 
 def _prompt(match, seat):

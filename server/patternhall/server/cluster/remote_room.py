@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from patternhall.protocol.codec import encode
 from patternhall.protocol.errors import Refusal, unavailable
+from patternhall.protocol.pushes import PASSING
 from patternhall.protocol.replies import Ok
 from patternhall.protocol.requests import Leave, Watch
 from patternhall.server.cluster import messages as say
@@ -249,4 +250,4 @@ def _gist(update: bytes) -> dict[str, Any]:
 
     A view may hold a stopwatch, and changes otherwise only with `seq` or the prompt.
     """
-    return _decode(update) | {"events": None, "clock_ms": None, "idle_ms": None, "view": None}
+    return _decode(update) | dict.fromkeys((*PASSING, "view"))

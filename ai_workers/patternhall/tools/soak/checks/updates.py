@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from patternhall.protocol.pushes import PASSING
 from patternhall.tools.games.catalogue import KITS
 from patternhall.tools.games.oracle import WAITING
 from patternhall.tools.replay import plain
@@ -95,7 +96,7 @@ def _timeless(update: Message) -> Message:
     view = update["view"]
     if view and (stopwatch := KITS[update["game"]].stopwatch(view)):
         view = {**view, stopwatch: None}
-    return {**update, "view": view, "clock_ms": None, "idle_ms": None, "events": None}
+    return {**update, "view": view, **dict.fromkeys(PASSING)}
 
 
 def _difference(got: object, due: object, path: str) -> str | None:

@@ -15,10 +15,10 @@ def test_a_favourite_who_draws_loses_skill_and_the_outsider_gains():
         for name in pair:
             players.add(sql, Player(name, name, False), name, 0)
         for _ in range(5):
-            ratings.rate(sql, "pattern-king", pair, [0])
+            ratings.rate(sql, "pattern-king", pair, [0], 0)
         for seats in (pair, pair[::-1]):
             before = dict(sql.execute("SELECT player, mu FROM ratings"))
-            ratings.rate(sql, "pattern-king", seats, [])
+            ratings.rate(sql, "pattern-king", seats, [], 0)
             after = dict(sql.execute("SELECT player, mu FROM ratings"))
             assert after["favourite"] < before["favourite"] - 0.1
             assert after["outsider"] > before["outsider"] + 0.1

@@ -57,7 +57,7 @@ def test_a_quota_counts_the_room_that_another_node_is_storing(nodes):
 
 def test_two_results_of_one_player_both_count(nodes):
     def win(game):
-        return lambda sql: ratings.rate(sql, game, [ANN.id, BOB.id], [0])
+        return lambda sql: ratings.rate(sql, game, [ANN.id, BOB.id], [0], 0)
 
     overlap(nodes, win("at once"), win("at once"))
     for node in nodes:

@@ -172,6 +172,16 @@ class Solvable(Protocol):
         """What a solver needs, secrets included. Raises Illegal until the player has earned it."""
 
 
+@runtime_checkable
+class HasFirstSeat(Protocol):
+    """A mode whose deal says who begins, which a match or a tournament evens out (K10)."""
+
+    def first_seat(self, deal: Any) -> int: ...
+
+    def begun_by(self, deal: Any, seat: int) -> Any:
+        """The same deal, for this seat to begin."""
+
+
 class Timed(Protocol):
     """A mode against the clock."""
 

@@ -239,10 +239,14 @@ class Client:
 
     async def enter(self, code: str) -> Tournament:
         """Enter a tournament, or return to one that you are in."""
-        page: tournaments.TournamentPage = await self.request(tournaments.Tournament(code))
-        tournament = self._tournament(page.about.tournament)
+        tournament = await self.tournament(code)
         await tournament.enter()
         return tournament
+
+    async def tournament(self, code: str) -> Tournament:
+        """Find a tournament, without entering it."""
+        page: tournaments.TournamentPage = await self.request(tournaments.Tournament(code))
+        return self._tournament(page.about.tournament)
 
     def _tournament(self, code: str) -> Tournament:
         return Tournament(code, self.player.id, self._tournaments, self.request, self.join)

@@ -9,6 +9,8 @@ from patternhall.protocol import tournaments as ask
 from patternhall.protocol.requests import Request
 from patternhall.protocol.tournaments import TournamentChanged, TournamentPage, TournamentsChanged
 
+_PUSHED = TournamentChanged.__struct_fields__
+
 
 class Following:
     """The newest word of each followed tournament, and what to ask again on a new socket."""
@@ -30,7 +32,7 @@ class Following:
             case ask.Tournament(follow=True), TournamentPage() as page:
                 code = page.about.tournament
                 self.requests[code] = ask.Tournament(code, follow=True)
-                news = TournamentChanged(page.about, page.standings, page.pairings, page.next_ms)
+                news = TournamentChanged(*(getattr(page, name) for name in _PUSHED))
                 self.newest.setdefault(code, news)
                 return news
             case ask.Tournaments(follow=True), ask.TournamentList(listings):
@@ -65,7 +67,7 @@ class Following:
 
 
 class Tournament:
-    """A tournament that you take part in, from `Client.create_tournament` or `enter`."""
+    """A tournament, from `Client.create_tournament`, `enter` or `tournament`."""
 
     def __init__(
         self,
@@ -94,6 +96,23 @@ class Tournament:
 
     async def start(self) -> None:
         await self._request(ask.StartTournament(self.code))
+
+    async def edit(self, **fields: Any) -> None:
+        await self._request(ask.EditTournament(self.code, **fields))
+
+    async def approve(self, player_id: str) -> None:
+        await self._request(ask.Approve(self.code, player_id))
+
+    async def set_result(self, room: str, winner: str | None) -> None:
+        """Say who won a game, by their id. None is a draw."""
+        await self._request(ask.SetResult(self.code, room, winner))
+
+    async def replay(self, room: str) -> None:
+        await self._request(ask.ReplayPairing(self.code, room))
+
+    async def series(self) -> ask.SeriesPage:
+        page: ask.SeriesPage = await self._request(ask.Series(self.code))
+        return page
 
     async def games(self) -> AsyncIterator[Room]:
         """Each of your games as it begins, until the tournament is over."""

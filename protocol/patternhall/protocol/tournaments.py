@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from patternhall.protocol.replies import Ok
 from patternhall.protocol.requests import PageSize, Request
@@ -260,9 +260,9 @@ class TournamentPage(Ok, tag="ok", frozen=True):
     pairings: list[TournamentPairing]
     next_ms: int | None
     rooms: list[str]
-    applicants: list[Applicant] = []
-    awaited: list[str] = []
-    corrections: list[Correction] = []
+    applicants: list[Applicant] = field(default_factory=list)
+    awaited: list[str] = field(default_factory=list)
+    corrections: list[Correction] = field(default_factory=list)
 
 
 class TournamentList(Ok, tag="ok", frozen=True):
@@ -311,9 +311,9 @@ class TournamentChanged(Tagged, tag="tournament", frozen=True):
     standings: list[TournamentStanding]
     pairings: list[TournamentPairing]
     next_ms: int | None
-    applicants: list[Applicant] = []
-    awaited: list[str] = []
-    corrections: list[Correction] = []
+    applicants: list[Applicant] = field(default_factory=list)
+    awaited: list[str] = field(default_factory=list)
+    corrections: list[Correction] = field(default_factory=list)
 
 
 class TournamentsChanged(Tagged, tag="tournaments", frozen=True):

@@ -69,6 +69,8 @@ from patternhall.server.store import deadlines
 from patternhall.server.store.interface import Store
 from patternhall.server.timekeeper import Timekeeper
 from patternhall.server.tournaments import downtime
+from patternhall.server.tournaments.correcting import Correcting
+from patternhall.server.tournaments.looking import Looking
 from patternhall.server.tournaments.requests import TournamentRequests
 from patternhall.server.tournaments.service import TournamentService
 
@@ -123,12 +125,12 @@ class App:
         self.peers, self.router = self.node.peers, self.node.router
 
         self.lobby = Lobby(context, self.peers, self.admission.room_counts.payer)
+        self.roster = Roster(clock, self.peers, self.connections)
         self.tournaments = TournamentService(
-            services, self.peers, self.router, self.connections, self.notices
+            services, self.peers, self.router, self.connections, self.notices, self.roster
         )
         self.places = Places(clock, self.peers, self.connections)
         self.matchmaker = Matchmaker(context, self.peers, self.admission, self.router, self.places)
-        self.roster = Roster(clock, self.peers, self.connections)
         self.online = OnlinePages(context, self.roster, self.places)
         self.agenda = AgendaService(
             services,
@@ -158,6 +160,7 @@ class App:
         self.bulletin.changed.listen(self.connections.send_to_all)
         self.connections.greeted.listen(lambda session: self.bulletin.greet(session.send))
         self.notices.heard.listen(self.roster.hear)
+        self.roster.came_or_went.listen(self.tournaments.whereabouts.came_or_went)
         self.connections.closed.listen(self.online.pusher.forget)
         self.connections.closed.listen(self.lobby.pusher.forget)
         self.connections.closed.listen(self.matchmaker.remove)
@@ -248,9 +251,9 @@ class App:
             Credentials(context, devices),
             Invitations(context, self.notices),
             Rankings(context),
-            TournamentRequests(
-                context, self.tournaments.runner, self.tournaments.followers, self.names
-            ),
+            TournamentRequests(context, self.tournaments.runner, self.names),
+            Correcting(context, self.tournaments.runner, self.tournaments.seating, self.names),
+            Looking(context, self.tournaments.followers),
             History(context, admission, self.jobs),
         ):
             handlers.register(self.dispatch)

@@ -87,7 +87,7 @@ def test_people_and_bots_meet_only_if_both_ask_and_then_unrated(stage):
 def test_close_ratings_meet_first_and_the_window_widens_with_the_wait(stage):
     strong, weak = stage.player(), stage.player()
     for _ in range(4):
-        ratings.rate(stage.database, KING, [strong.id, weak.id], [0])
+        ratings.rate(stage.database, KING, [strong.id, weak.id], [0], 0)
     gap = strong.ok("profile")["ratings"][0]["rating"] - weak.ok("profile")["ratings"][0]["rating"]
     assert gap > 400
     for player in (strong, weak):

@@ -145,7 +145,7 @@ def test_a_rating_is_provisional_until_five_opponents_and_is_listed_after_the_re
     regular, *rivals = [stage.player() for _ in range(6)]
     for rival in [rivals[0], *rivals]:
         assert all(rating["provisional"] for rating in regular.ok("profile")["ratings"])
-        ratings.rate(stage.database, KING, [rival.id, regular.id], [0])
+        ratings.rate(stage.database, KING, [rival.id, regular.id], [0], 0)
     assert "provisional" not in regular.ok("profile")["ratings"][0]
     top, *rest = regular.ok("leaderboard", game=KING)["standings"]
     assert (top["rank"], top["player"]["id"]) == (1, regular.id)
@@ -156,14 +156,14 @@ def test_a_rating_is_provisional_until_five_opponents_and_is_listed_after_the_re
 @pytest.mark.parametrize(("winner", "off_by"), [(0, 500), (1, -500)])
 def test_a_winner_never_falls_and_a_loser_never_rises(stage, winner, off_by):
     ids = [stage.player().id, stage.player().id]
-    ratings.rate(stage.database, KING, ids, [])
+    ratings.rate(stage.database, KING, ids, [], 0)
     stage.database.execute("UPDATE ratings SET rating = rating + ?", (off_by,))
-    assert ratings.rate(stage.database, KING, ids, [winner])[0] == 0
+    assert ratings.rate(stage.database, KING, ids, [winner], 0)[0] == 0
 
 
 def test_a_sure_favourite_loses_nothing_by_winning(stage):
     ids = [stage.player().id, stage.player().id]
-    ratings.rate(stage.database, KING, ids, [])
+    ratings.rate(stage.database, KING, ids, [], 0)
     query = "UPDATE ratings SET mu = 60, sigma = 0.2, rating = 3376 WHERE player = ?"
     stage.database.execute(query, ids[:1])
-    assert ratings.rate(stage.database, KING, ids, [0])[0] == 0
+    assert ratings.rate(stage.database, KING, ids, [0], 0)[0] == 0

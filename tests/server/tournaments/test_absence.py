@@ -28,7 +28,7 @@ def test_one_who_is_away_forfeits_after_the_wait_and_is_dropped_after_two(stage,
         stage.clock.advance(1)
         assert club.statuses()["P0"] == ("entered", "dropped")[number - 1]
     page = club.play_out()
-    assert (club.points()["P0"], sum(club.points().values()), len(page["rooms"])) == (0, 6, 5)
+    assert (club.points()["P0"], sum(club.points().values()), len(page["rooms"])) == (0, 3, 5)
 
 
 def test_idling_at_the_board_is_a_no_show_too_and_two_score_nothing(stage):
@@ -66,7 +66,7 @@ def test_a_race_waits_only_briefly_for_one_who_idles_at_the_board(stage):
 
 
 def test_one_who_connects_late_is_sent_the_game_after_the_welcome(stage):
-    club = Club(stage, 2, start=False)
+    club = Club(stage, 2, "round-robin", start=False)
     club.named("P0").close()
     club.start()
     back = stage.player(token=club.named("P0").token)

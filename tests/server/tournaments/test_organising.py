@@ -40,8 +40,10 @@ def pushes(player, kind):
         ({"options": {"turn_seconds": 1}}, "turn_seconds"),
         ({"starts_at": "tonight"}, "with a zone"),
         ({"starts_at": "2030-03-18T19:00"}, "with a zone"),
-        ({"starts_at": "0001-01-01T00:00:00+23:00"}, "within the next 30 days"),
-        ({"starts_at": "2031-01-01T00:00:00Z"}, "within the next 30 days"),
+        ({"starts_at": "0001-01-01T00:00:00+23:00"}, "in the past"),
+        ({"starts_at": "2032-01-01T00:00:00Z"}, "within a year"),
+        ({"description": "a\n\u202eb"}, "bad description"),
+        ({"description": "a\n" * 501}, "1000 characters"),
     ],
 )
 def test_a_bad_plan_is_refused_with_its_cause(stage, fields, cause):

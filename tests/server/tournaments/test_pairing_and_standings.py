@@ -9,10 +9,11 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from patternhall.server.store.occupant import Occupant
-from patternhall.server.tournaments import changes, progress, round_robin, swiss
-from patternhall.server.tournaments.progress import Outcome
+from patternhall.server.tournaments import changes, entries, progress, round_robin, swiss
+from patternhall.server.tournaments.outages import Attendance
+from patternhall.server.tournaments.results import Outcome
 from patternhall.server.tournaments.standings import standings
-from patternhall.server.tournaments.state import Game, Pairing, Plan, Tournament
+from patternhall.server.tournaments.state import Entrant, Game, Pairing, Plan, Tournament
 
 seeded = settings(max_examples=60, derandomize=True, deadline=None, database=None)
 seeds = st.integers(0, 10**9).map(Random)
@@ -23,7 +24,7 @@ def begun(size, format="swiss", rounds=None, games=1):
     plan = Plan(organiser, "g", "m", {}, format, rounds, games, "both", False, None, 0, 1000)
     tournament = Tournament(plan, 0)
     for number in range(size):
-        changes.enter(tournament, Occupant(str(number), "human"), 2000 - number)
+        entries.enter(tournament, Entrant(Occupant(str(number), "human"), 2000 - number))
     changes.start(tournament, 1)
     return tournament
 
@@ -31,7 +32,7 @@ def begun(size, format="swiss", rounds=None, games=1):
 def play_out(tournament, rng, meanwhile=lambda: None):
     outcomes = {}
     while True:
-        progress.advance(tournament, outcomes, (), 1)
+        progress.advance(tournament, outcomes, Attendance(), "seed", 1)
         if tournament.status == "over":
             return tournament
         for pairing in progress.ready(tournament, 1):
@@ -70,9 +71,9 @@ def test_comings_and_goings_bring_no_repeat_and_lose_no_point(size, rounds, game
     def come_or_go():
         player = str(rng.randrange(size + 5))
         if rng.random() < 0.5:
-            changes.leave(tournament, player, "withdrawn")
+            entries.leave(tournament, player, "withdrawn")
         elif len(tournament.rounds) < rounds:
-            changes.enter(tournament, Occupant(player, "human"), 1000)
+            entries.enter(tournament, Entrant(Occupant(player, "human"), 1000))
 
     assert_nobody_meets_twice(play_out(tournament, rng, come_or_go))
     scored = [each for each in tournament.pairings() if each.absent != each.players]
@@ -130,8 +131,9 @@ def test_a_round_robin_has_each_pair_once(size):
     assert sum(row.points for row in standings(tournament)) == size * (size - 1) / 2
 
 
-def test_the_tie_breaks_of_a_worked_example():
+def test_the_tie_breaks_of_a_tournament_that_began_under_the_first_rules():
     tournament = begun(5)
+    tournament.rules = 1
     tournament.rounds = [
         [Pairing(list(players), points=points) for players, points in each.items()]
         for each in (

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from patternhall.engine.mode import HasFirstSeat
 from patternhall.server.tournaments import saved
 from tests.simulation.checks.check import Check, Violation
 
@@ -11,7 +12,7 @@ class Tournaments(Check):
         super().__init__(observed)
         self._rooms = {}
         """The logs of each tournament's rooms."""
-        self._versions, self._decided = {}, {}
+        self._versions, self._decided, self._corrections = {}, {}, {}
         self._entered = set()
         """Everyone who was ever stored as an entrant, with the tournament."""
         self._any = False
@@ -47,27 +48,56 @@ class Tournaments(Check):
                 raise Violation("tournament", f"{code} has finished without {undecided}")
 
     def _check(self, code, tournament):
-        self._entered |= {(code, player) for player in tournament.entrants}
+        self._entered |= {
+            (code, player) for player in (*tournament.entrants, *tournament.applicants)
+        }
         logs, pairings = self._rooms.get(code, {}), list(tournament.pairings())
-        listed = sorted(game.room for pairing in pairings for game in pairing.games)
+        void = [room for pairing in pairings for room in pairing.void]
+        listed = sorted([*void, *(game.room for pairing in pairings for game in pairing.games)])
         if listed != sorted(logs):
             raise Violation("tournament", f"{code} lists {listed}, and has made {sorted(logs)}")
-        pairs = Counter(frozenset(each.players) for each in pairings if len(each.players) > 1)
+        pairs = Counter(
+            frozenset(each.players)
+            for each in pairings
+            if each.played and not _redone(tournament, each)
+        )
         playing = Counter(id for pairing in pairings if pairing.live for id in pairing.players)
         if max([*pairs.values(), *playing.values()], default=1) > 1:
             raise Violation("tournament", f"{code} pairs somebody twice: {pairings}")
         decided = {place: each.points for place, each in enumerate(pairings) if each.points}
-        if not self._decided.get(code, {}).items() <= decided.items():
+        before = {
+            place: points
+            for place, points in self._decided.get(code, {}).items()
+            if not _redone(tournament, pairings[place], self._corrections.get(code, 0))
+        }
+        self._corrections[code] = len(tournament.corrections)
+        if not before.items() <= decided.items():
             raise Violation("tournament", f"{code} has lost or changed a result")
         self._decided[code] = decided
         for pairing in pairings:
-            self._check_pairing(tournament.plan, pairing, logs)
+            self._check_pairing(tournament, pairing, logs)
+            self._check_starters(pairing, logs)
 
-    def _check_pairing(self, plan, pairing, logs):
-        wins = Counter()
+    def _check_starters(self, pairing, logs):
+        heads = [logs[game.room].state.head for game in pairing.games]
+        began = Counter(
+            head.seats[head.mode.first_seat(head.created.deal)].id
+            for head in heads
+            if isinstance(head.mode, HasFirstSeat)
+        )
+        counts = [began[player] for player in pairing.players]
+        if counts and max(counts) - min(counts) > 1 + len(pairing.void):
+            raise Violation("tournament", f"in {pairing}, who begins does not alternate: {began}")
+
+    def _check_pairing(self, tournament, pairing, logs):
+        plan, wins = tournament.plan, Counter()
+        set_by_hand = {it.room: it.winner for it in tournament.corrections if it.kind == "result"}
         for game in pairing.games:
             state = logs[game.room].state
             seats = [occupant.id for occupant in state.head.seats]
+            if game.room in set_by_hand:
+                wins.update(filter(None, [set_by_hand[game.room]]))
+                continue
             if sorted(seats) != sorted(pairing.players) or (game.scores and not state.over):
                 raise Violation("tournament", f"{pairing} is not what {game.room} holds")
             if game.times:  # They count even if the race was closed, and so has no winner.
@@ -83,3 +113,9 @@ class Tournaments(Check):
             best = {id for id in points if points[id] == max(points.values())}
             if best != {id for id in points if wins[id] == max(wins.values(), default=0)}:
                 raise Violation("tournament", f"{pairing} disagrees with the logs' wins: {wins}")
+
+
+def _redone(tournament, pairing, since=0):
+    """Whether a game of the pairing was corrected, not counting so many first corrections."""
+    rooms = {*pairing.void, *(game.room for game in pairing.games)}
+    return any(each.room in rooms for each in tournament.corrections[since:])

@@ -26,6 +26,7 @@ def organise(sim, key):
     rng, organiser = sim.rng, sim.rng.choice(sim.players)
     format, facts = rng.choice(_FORMATS)
     plan = {"title": "Cup", "game": facts.game, "format": format, "key": key, "listed": True}
+    plan["approval"] = rng.random() < 0.25
     if format != "race":
         plan |= {"games": rng.choice([1, 1, 2, 3]), "break_seconds": rng.choice([0, 0, 5])}
         plan |= {"options": GAMES[facts.game].options(rng, facts.mode), "rated": rng.random() < 0.3}
@@ -33,6 +34,11 @@ def organise(sim, key):
     def created(reply):
         if reply["type"] == "ok":
             _take_part(sim, organiser, reply["tournament"], facts.levels)
+            _put_right(sim, organiser, reply["tournament"])
+            if rng.random() < 0.2:
+                organiser.ask(
+                    "create_tournament", **plan | {"key": f"after {key}"}, after=reply["tournament"]
+                )
 
     organiser.later(rng.uniform(0, 5), partial(organiser.ask, "create_tournament", created, **plan))
 
@@ -50,12 +56,33 @@ def _take_part(sim, organiser, code, levels):
         maybe(0.15, player, 3, 30, "withdraw")
         maybe(0.5, player, 0, 20, "tournament", follow=True)
         player.listeners.append(partial(_give_up_early, sim, player, set()))
+    maybe(0.2, organiser, 0, 6, "edit_tournament", title="Vase", break_seconds=1)
+    maybe(0.3, rng.choice(sim.players), 5, 40, "series")
     maybe(0.4, organiser, 0, 3, "enter", level=rng.choice(levels))
     maybe(1, organiser, 4, 6, "start_tournament")
     maybe(0.2, organiser, 5, 15, "pause_tournament")
     maybe(1, organiser, 16, 25, "pause_tournament", paused=False)
     maybe(0.1, organiser, 3, 30, "remove_entrant", player=rng.choice(sim.players).id or "")
     maybe(0.1, organiser, 3, 40, "end_tournament")
+
+
+def _put_right(sim, organiser, code):
+    """The organiser looks at the page now and then, approves everyone, and corrects a game."""
+    rng, ask = sim.rng, partial(organiser.ask, tournament=code)
+
+    def seen(page):
+        for applicant in page.get("applicants", ()):
+            ask("approve", player=applicant["player"]["id"])
+        games = [(room, each) for each in page.get("pairings", ()) for room in each["rooms"]]
+        if games and rng.random() < 0.4:
+            room, pairing = rng.choice(games)
+            if rng.random() < 0.5:
+                ask("replay_pairing", room=room)
+            else:
+                ask("set_result", room=room, winner=rng.choice([*pairing["players"], None]))
+
+    for seconds in (2, 4, rng.uniform(6, 15), rng.uniform(15, 40)):
+        organiser.later(seconds, partial(ask, "tournament", seen))
 
 
 def _give_up_early(sim, player, seen, push):
@@ -69,7 +96,7 @@ def unfinished(sim):
     """Says why the run cannot end. The host ends a tournament that would take a day to expire."""
     for row in tournaments.unfinished(sim.database.sqlite):
         summary = decode_summary(row.body)
-        stuck = summary.status == "waiting" or summary.paused
+        stuck = summary.status == "waiting" or summary.paused or _deserted(sim, summary)
         if stuck and not sim.admin.pending:
             sim.admin.give("end-tournament", tournament=row.code)
         return f"tournament {row.code} is still {summary.status}"
@@ -77,3 +104,9 @@ def unfinished(sim):
     if held_up and any(server.metrics.gauges["tournaments"]() for server in sim.servers):
         return "a tournament's last step is waiting for the store"
     return None
+
+
+def _deserted(sim, summary):
+    """Whether it waits, with no end in sight, for entrants who do not come back."""
+    endless = summary.next_ms is None or summary.next_ms <= sim.clock.wall_ms()
+    return summary.held in ("outage", "entrants") and endless

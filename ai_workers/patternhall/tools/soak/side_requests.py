@@ -1,7 +1,9 @@
 """Requests around a game, such as a challenge, made through any outage by any of its players."""
 
+import asyncio
 from collections import deque
-from collections.abc import Callable, Container
+from collections.abc import AsyncIterator, Callable, Container, Iterable
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from random import Random
 
@@ -72,6 +74,26 @@ class SideRequests:
             lambda message: message.get("room") == room and message.get("status") in statuses,
             {"type": "watch", "room": room},
         )
+
+    @asynccontextmanager
+    async def online(self, whom: Iterable[Identity]) -> AsyncIterator[None]:
+        """Keeps these players connected, through any outage."""
+        aside = SideRequests(self._dialer, self._game, Random(self._rng.random()))
+        stays = [
+            asyncio.create_task(aside.hear(who, "nothing", lambda _: False, {"type": "ping"}))
+            for who in whom
+        ]
+        try:
+            yield
+        finally:
+            for stay in stays:
+                stay.cancel()
+            ends = await asyncio.gather(*stays, return_exceptions=True)
+            aside.hang_up()
+            self.drops += aside.drops
+        for end in ends:
+            if isinstance(end, Exception):
+                raise end
 
     def hang_up(self, *whom: Identity) -> None:
         """Drops these players' connections, or by default everyone's."""

@@ -86,6 +86,12 @@ class Duel:
     def deal(self, rng: Random, options: Options) -> DuelDeal:
         return {**decks.DECKS.shuffled(rng), "first": rng.randrange(2)}
 
+    def first_seat(self, deal: DuelDeal) -> int:
+        return deal["first"]
+
+    def begun_by(self, deal: DuelDeal, seat: int) -> DuelDeal:
+        return {**deal, "first": seat}
+
     def start(self, deal: DuelDeal, setup: Setup) -> DuelState:
         if deal["first"] not in (0, 1):
             raise Illegal("the first seat must be 0 or 1")

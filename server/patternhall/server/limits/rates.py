@@ -14,6 +14,8 @@ from patternhall.server.limits.reasons import ANY_OTHER, REASONS
 MAX_KEYS = 100_000
 RETRY_SECONDS = 5.0
 """The wait to suggest where it depends on what others do."""
+QUOTA_RETRY_MS = 60_000
+"""Only keeps a program that retries every `limit` from doing so at once."""
 CLASS_SIZE = 256
 """A player who takes less than one part in this many of their address's allowance is modest."""
 RESERVE = 0.25
@@ -29,11 +31,22 @@ def over_limit(
 ) -> Refusal:
     retry_ms = max(1, ceil(wait * 1000))
     message = (
-        f"over the limit {name} = {getattr(settings, name)} ({ABOUT[name].description}): "
+        f"{_describe(settings, name)}: "
         f"{advice + ', or ' if advice else ''}try again in {ceil(retry_ms / 1000)} s"
     )
     reason = REASONS.get(name, ANY_OTHER)
     return Refusal("limit", message, retry_ms=retry_ms, limit=name, reason=reason)
+
+
+def over_quota(settings: Settings, name: str, advice: str) -> Refusal:
+    """The refusal of a limit that only the player's own act will lift, and no wait."""
+    message = f"{_describe(settings, name)}: {advice}"
+    reason = REASONS.get(name, ANY_OTHER)
+    return Refusal("limit", message, retry_ms=QUOTA_RETRY_MS, limit=name, reason=reason)
+
+
+def _describe(settings: Settings, name: str) -> str:
+    return f"over the limit {name} = {getattr(settings, name)} ({ABOUT[name].description})"
 
 
 class Rate:
@@ -63,6 +76,12 @@ class Rate:
         owed = self._whole_at.get(key, now) - now
         wait = owed - max(0, 1 - keep - cost / self._allowance) * self._period
         return wait if wait > 1e-6 else 0.0
+
+    def left(self, key: str, keep: float = 0) -> int:
+        """What the key can afford now, and still `keep` that part of its allowance."""
+        now = self._clock.now()
+        owed = max(0, self._whole_at.get(key, now) - now) / self._period
+        return max(0, ceil((1 - keep - owed) * self._allowance))
 
     def refusal(self, key: str) -> Refusal | None:
         wait = self.wait(key)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from patternhall.protocol.values import Player
 from patternhall.server.base.clock import Clock
+from patternhall.server.base.signal import Signal
 from patternhall.server.cluster.messages import VisitEntry
 from patternhall.server.cluster.peers import Peers
 from patternhall.server.cluster.replicated import Replicated
@@ -32,6 +33,7 @@ class Roster:
     def __init__(self, clock: Clock, peers: Peers, connections: Connections) -> None:
         self._clock, self._connections = clock, connections
         self._visits: Replicated[Visit] = Replicated(peers, VisitEntry)
+        self.came_or_went: Signal[str] = Signal()
         self.bots = 0
         self._unchecked: dict[str, Visit] = {}
         self._allowing: set[str] = set()
@@ -45,8 +47,8 @@ class Roster:
     def __len__(self) -> int:
         return len(self._visits)
 
-    def __contains__(self, player_id: str) -> bool:
-        return self._visits.get(player_id) is not None
+    def __contains__(self, player_id: object) -> bool:
+        return isinstance(player_id, str) and self._visits.get(player_id) is not None
 
     def hear(self, notice: Notice) -> None:
         if isinstance(notice, NameChanged) and (visit := self._visits.own.get(notice.player.id)):
@@ -102,3 +104,5 @@ class Roster:
             self._unchecked[player_id] = after
         else:
             self._unchecked.pop(player_id, None)
+        if not (before and after):
+            self.came_or_went.emit(player_id)

@@ -7,7 +7,13 @@ from patternhall.engine.catalogue import MODES
 from patternhall.engine.levels import ai_name
 from patternhall.protocol.errors import Refusal
 from patternhall.server.players.confusables import readings
-from patternhall.server.players.names import DELETED, bad, clean_title, guest_name
+from patternhall.server.players.names import (
+    DELETED,
+    bad,
+    clean_description,
+    clean_title,
+    guest_name,
+)
 from patternhall.server.players.word_list import WordList
 from patternhall.server.store import moderators, players
 from patternhall.server.store.interface import Sql
@@ -42,10 +48,16 @@ class NamePolicy:
 
     def title(self, typed: str) -> str:
         """Clean a tournament's title, or raise Refusal if it is not allowed."""
-        title = clean_title(typed)
-        if self._blocked.found_in(title):
-            raise bad("title", f"{_BLOCKED}: choose another")
-        return title
+        return self._allowed("title", clean_title(typed))
+
+    def description(self, typed: str) -> str:
+        """Clean a tournament's description, or raise Refusal if it is not allowed."""
+        return self._allowed("description", clean_description(typed))
+
+    def _allowed(self, what: str, text: str) -> str:
+        if self._blocked.found_in(text):
+            raise bad(what, f"{_BLOCKED}: choose another")
+        return text
 
     def objection(self, sql: Sql, player_id: str, name: str) -> str | None:
         """Why this player may not have this name."""

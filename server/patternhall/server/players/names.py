@@ -10,6 +10,7 @@ from patternhall.protocol.errors import Refusal
 MAX_LENGTH = 32
 """In characters as a reader counts them, so that a flag or a syllable with its marks is one."""
 MAX_TITLE_LENGTH = 60
+MAX_DESCRIPTION_LENGTH = 1000
 CODE_POINTS_PER_CHARACTER = 2
 """On average, at most."""
 DELETED = "Deleted player"
@@ -65,6 +66,15 @@ def clean_name(typed: str) -> str:
 def clean_title(typed: str) -> str:
     """Clean a tournament's title by the same rules as a name. Raises Refusal."""
     return _clean(typed, "title", MAX_TITLE_LENGTH)
+
+
+def clean_description(typed: str) -> str:
+    """Clean each line of a tournament's description as a name. Raises Refusal."""
+    most, lines = MAX_DESCRIPTION_LENGTH, typed.expandtabs(1).strip().splitlines()
+    if len("\n".join(lines)) > most:
+        raise bad("description", f"use at most {most} characters")
+    text = "\n".join(line.strip() and _clean(line, "description", most) for line in lines)
+    return regex.sub(r"\n{3,}", "\n\n", text)
 
 
 def bad(what: str, advice: str) -> Refusal:

@@ -5,7 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 from patternhall.engine.catalogue import GAMES, MODES
-from patternhall.engine.mode import AnyMode, BadOptions, Plain, Setup
+from patternhall.engine.mode import AnyMode, BadOptions, HasFirstSeat, Plain, Setup
 from patternhall.protocol.challenges import Challenge
 from patternhall.protocol.errors import Refusal, quoted
 from patternhall.protocol.requests import Create
@@ -40,6 +40,8 @@ class RoomSpec(NamedTuple):
     """It was asked for with no clock. Only its game can tell whether it has none."""
     cause: gate.Cause = "asked"
     unrated: str | None = None
+    first: int | None = None
+    """The seat that begins, where the mode lets that be chosen. By default chance decides."""
 
     @property
     def has_ai(self) -> bool:
@@ -147,6 +149,9 @@ def rematch_spec(head: Head, asker: str) -> RoomSpec:
     seats = tuple(who if who and (who.level or who.id == asker) else None for who in reserved)
     mode = MODES[created.game, created.mode]  # A new game is played under the newest rules.
     spec = RoomSpec(mode, created.options, seats, asker, created.public, reserved=reserved)
+    if isinstance(head.mode, HasFirstSeat):
+        first = head.mode.first_seat(created.deal)
+        spec = spec._replace(first=first if head.closed else 1 - first)
     return spec._replace(strangers=created.strangers)
 
 
@@ -158,6 +163,8 @@ def deal_room(
     if day and not dealer:
         dealer = Random(hmac.digest(daily_secret.encode(), day.encode(), "sha256"))
     deal = spec.mode.deal(dealer or rng, spec.options)
+    if spec.first is not None and isinstance(spec.mode, HasFirstSeat):
+        deal = spec.mode.begun_by(deal, spec.first)
     created = Created(
         game=facts.game,
         mode=facts.mode,

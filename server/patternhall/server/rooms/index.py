@@ -109,6 +109,6 @@ def _score(sql: Sql, state: RoomState, result: Result, lasted_ms: int, wall_ms: 
     player_ids = [player.id for player in head.players]
     aborts.blame(sql, head.code, [player_ids[seat] for seat in head.aborted_by])
     if created.rated and state.decided and ratings.may_rate(sql, player_ids, wall_ms):
-        changes = ratings.rate(sql, created.game, player_ids, result["winners"])
+        changes = ratings.rate(sql, created.game, player_ids, result["winners"], wall_ms)
         for player_id, change in zip(player_ids, changes, strict=True):
             rooms.set_rating_change(sql, head.code, player_id, change)

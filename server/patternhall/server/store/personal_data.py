@@ -37,7 +37,7 @@ HELD = {
     "passkeys": Section("passkeys", "player", "created_ms used_ms id origin public_key sign_count"),
     "ban": Section("bans", "subject", "reason since_ms until_ms"),
     "ratings": Section(
-        "ratings", "player", "game rating games mu sigma bot listed provisional opponents"
+        "ratings", "player", "game rating games mu sigma bot listed provisional opponents days"
     ),
     "dailies": Section("dailies", "player", "day room ended time_ms bot listed"),
     "games": Section(
@@ -54,8 +54,11 @@ HELD = {
     "queue": Section("seekers", "player", "since_ms game rating mixed room ask delay_ms"),
     "tournaments": Section("tournament_members", "player", "tournament entered place"),
     "tournaments_organised": Section(
-        "tournaments", "organiser", "created_ms code title listed entrants finished_ms"
+        "tournaments",
+        "organiser",
+        "created_ms code title description series listed entrants finished_ms",
     ),
+    "admitted_to_series": Section("admissions", "player", "series"),
     "reports_made": Section("reports", "reporter", "at_ms player name reason room"),
     "reports_received": Section("reports", "player", "reason"),
     "moderator": Section("moderators", "player", "since_ms"),
@@ -70,6 +73,10 @@ WITHHELD = {
     "log": "`/records/ROOM` gives it, once the game is over and its deal is no secret",
     "tournaments.state": "the request `tournament` gives it",
     "tournaments.summary": "the request `tournament` gives it",
+    "tournament_rounds": "the request `tournament` gives it",
+    "tournaments.event_number": "the request `series` gives it",
+    "tournaments.began": "the server's own",
+    "ratings.last_day": "the day of the last rated game, which is among the games",
     "tournaments.version": "the server's own",
     "tournaments.creation_key": "the server's own",
     "reported": "counted from `reports`",

@@ -1,4 +1,4 @@
-"""Ratings from quick matches: openskill's Plackett–Luce model, one per player and game."""
+"""Ratings: openskill's Plackett–Luce model, one per player and game."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -15,7 +15,8 @@ POINTS_PER_MU = 40
 GAMES_A_DAY = 3
 """The most that are rated between the same two players, in both games together (R5)."""
 OPPONENTS = 5
-"""A rating is provisional until it rests on this many."""
+DAYS = 3
+"""A rating is provisional until it rests on this many of both."""
 _MODEL = PlackettLuce()
 
 
@@ -24,6 +25,8 @@ class _Stored(NamedTuple):
     shown: int = START
     provisional: bool = True
     opponents: frozenset[str] = frozenset()
+    days: int = 0
+    last_day: int = 0
 
 
 def of_player(sql: Sql, player_id: str) -> list[Rating]:
@@ -46,7 +49,9 @@ def may_rate(sql: Sql, player_ids: Sequence[str], wall_ms: int) -> bool:
     return bool(games < GAMES_A_DAY)
 
 
-def rate(sql: Sql, game: str, player_ids: Sequence[str], winners: Sequence[int]) -> list[int]:
+def rate(
+    sql: Sql, game: str, player_ids: Sequence[str], winners: Sequence[int], wall_ms: int
+) -> list[int]:
     """Apply one result, and give each seat's change."""
     lock(sql, *player_ids)
     before = [_read(sql, player_id, game) for player_id in player_ids]
@@ -57,9 +62,12 @@ def rate(sql: Sql, game: str, player_ids: Sequence[str], winners: Sequence[int])
         shown = _shown(skill)
         if winners:  # The estimate also moves with its certainty, at times against the result.
             shown = max(shown, old.shown) if seat in winners else min(shown, old.shown)
-        opponents = old.opponents.union(player_ids) - {player_id}
-        provisional = old.provisional and len(opponents) < OPPONENTS
-        _write(sql, player_id, game, _Stored(skill, shown, provisional, opponents))
+        opponents, day = old.opponents, wall_ms // DAY_MS
+        if len(opponents) < OPPONENTS:
+            opponents = opponents.union(player_ids) - {player_id}
+        days = min(DAYS, old.days + (day != old.last_day))
+        provisional = old.provisional and (len(opponents) < OPPONENTS or days < DAYS)
+        _write(sql, player_id, game, _Stored(skill, shown, provisional, opponents, days, day))
         changes.append(shown - old.shown)
     return changes
 
@@ -71,27 +79,30 @@ def set_listed(sql: Sql, player_id: str, game: str, listed: bool) -> bool:
 
 def _read(sql: Sql, player_id: str, game: str) -> _Stored:
     row = sql.execute(
-        "SELECT mu, sigma, rating, provisional, opponents FROM ratings "
+        "SELECT mu, sigma, rating, provisional, opponents, days, last_day FROM ratings "
         "WHERE player = ? AND game = ?",
         (player_id, game),
     ).fetchone()
     if row is None:
         return _Stored(_MODEL.rating())
-    mu, sigma, shown, provisional, opponents = row
+    mu, sigma, shown, provisional, opponents, days, last_day = row
     met = frozenset(filter(None, opponents.split(",")))
-    return _Stored(_MODEL.rating(mu, sigma), shown, bool(provisional), met)
+    return _Stored(_MODEL.rating(mu, sigma), shown, bool(provisional), met, days, last_day)
 
 
 def _write(sql: Sql, player_id: str, game: str, new: _Stored) -> None:
     skill, opponents = new.skill, ",".join(sorted(new.opponents)) if new.provisional else ""
+    basis = int(new.provisional), opponents, new.days, new.last_day
     # Selecting from `players` leaves out anyone who was deleted during the game.
     sql.execute(
         "INSERT INTO ratings (player, game, bot, listed, mu, sigma, rating, games, provisional, "
-        "opponents) SELECT id, ?, bot, 1, ?, ?, ?, 1, ?, ? FROM players WHERE id = ? "
+        "opponents, days, last_day) SELECT id, ?, bot, 1, ?, ?, ?, 1, ?, ?, ?, ? "
+        "FROM players WHERE id = ? "
         "ON CONFLICT (player, game) DO UPDATE SET mu = excluded.mu, sigma = excluded.sigma, "
         "rating = excluded.rating, games = ratings.games + 1, "
-        "provisional = excluded.provisional, opponents = excluded.opponents",
-        (game, skill.mu, skill.sigma, new.shown, int(new.provisional), opponents, player_id),
+        "provisional = excluded.provisional, opponents = excluded.opponents, "
+        "days = excluded.days, last_day = excluded.last_day",
+        (game, skill.mu, skill.sigma, new.shown, *basis, player_id),
     )
 
 

@@ -23,7 +23,12 @@ def _carry(shift_ms: int, now_ms: int, sql: Sql, it: Tournament) -> None:
     it.created_ms += shift_ms
     it.next_round_ms = it.next_round_ms and it.next_round_ms + shift_ms
     it.paused_ms = it.paused_ms and it.paused_ms + shift_ms
-    for pairing in it.current:
+    it.calm_ms += shift_ms
+    if it.wait:
+        it.wait.until_ms += shift_ms
+    if it.outage:
+        it.outage.since_ms, it.outage.until_ms = it.outage.since_ms + shift_ms, None
+    for pairing in it.undecided:
         pairing.ready_ms = pairing.ready_ms and pairing.ready_ms + shift_ms
         pairing.held_ms = pairing.held_ms and pairing.held_ms + shift_ms
         if game := pairing.live:

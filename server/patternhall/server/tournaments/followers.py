@@ -12,7 +12,7 @@ from patternhall.server.context import Context
 from patternhall.server.players.notices import Banned, NameChanged, Notice
 from patternhall.server.sessions.pusher import Pusher
 from patternhall.server.sessions.shared_read import SharedRead
-from patternhall.server.store import tournaments
+from patternhall.server.store import bans, tournaments
 from patternhall.server.store.interface import Sql, Work
 from patternhall.server.tournaments.origins import Origins
 from patternhall.server.tournaments.pages import Page, read_list, read_page
@@ -42,7 +42,9 @@ class Followers:
 
         def work(sql: Sql) -> Page:
             current = kept and kept.version == tournaments.version(sql, code)
-            return kept if kept and current else read_page(sql, code)
+            if kept and current and kept.banned == bans.among(sql, kept.players):
+                return kept
+            return read_page(sql, code)
 
         page = await read(work)
         if renamings == self._renamings:
@@ -61,7 +63,7 @@ class Followers:
                     del self._pages[code]
             self.pusher.all_changed()  # A followed page need not be among those kept.
         elif isinstance(notice, Banned):
-            self.pusher.changed(LIST)
+            self.pusher.all_changed()
 
     async def _build(self, code: str) -> News:
         if code == LIST:

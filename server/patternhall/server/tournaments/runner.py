@@ -29,11 +29,14 @@ from patternhall.server.tournaments.saved import Overtaken, Saved, change, save
 from patternhall.server.tournaments.seating import Seating
 from patternhall.server.tournaments.state import Game, Tournament
 from patternhall.server.tournaments.step import Step, end_now, read_step
+from patternhall.server.tournaments.whereabouts import Whereabouts
 
 ROOMS_AT_ONCE = 16
 """Dealing is done on the reactor's thread, which other games need too."""
 REST_SECONDS = 0.05
 """Between steps, so that results which come together share one."""
+GATHER_SECONDS = 0.5
+"""Before a step for entrants who come or go, as many may."""
 RETRY_SECONDS = 1.0
 PLAYING_SECONDS = 5.0
 WAITING_SECONDS = 600.0
@@ -51,23 +54,32 @@ class _Run:
     active: frozenset[str] = field(default_factory=frozenset)
     outline: tuple[object, ...] = ()
     """What the agendas of its `active` entrants show of it."""
+    playing: bool = False
     busy: bool = False
     again: bool = False
 
 
 class Runner:
     def __init__(
-        self, context: Context, peers: Peers, admission: Admission, router: Router, seating: Seating
+        self,
+        context: Context,
+        peers: Peers,
+        admission: Admission,
+        router: Router,
+        seating: Seating,
+        whereabouts: Whereabouts,
+        origins: Origins,
     ) -> None:
         self._context, self._peers, self._admission = context, peers, admission
-        self._router, self._seating = router, seating
-        self.origins = Origins(context)
+        self._router, self._seating, self._whereabouts = router, seating, whereabouts
+        self.origins = origins
         self.changed: Signal[str] = Signal()
         self.entrants_concerned: Signal[list[str]] = Signal()
         """Those whose agendas a step has found changed. Every node finds them for itself."""
         self.stepped: Signal[Saved] = Signal()
         self._runs: dict[str, _Run] = {}
         self._search = Alarm(context.clock, lambda: context.spawn(self._find_all()))
+        whereabouts.changed.listen(self._entrant_moved)
         peers.listen(TournamentMoved, self._moved)
         peers.met.listen(lambda peer: self.start())
         peers.parted.listen(lambda peer: self.start())
@@ -79,19 +91,19 @@ class Runner:
         """Take up every unfinished tournament, and look again at any that may have ended."""
         self._search.ring_by(self._context.clock.now())
 
-    def hurry(self, code: str) -> None:
+    def hurry(self, code: str, seconds: float = REST_SECONDS) -> None:
         """Take a step soon, because the tournament or one of its rooms may have changed."""
         run = self._runs.get(code)
         if run is None:
             run = self._runs[code] = _Run(Alarm(self._context.clock, partial(self._ring, code)))
         run.again = True
         if not run.busy:
-            run.alarm.ring_by(self._context.clock.now() + REST_SECONDS)
+            run.alarm.ring_by(self._context.clock.now() + seconds)
 
     async def change(self, code: str, how: Callable[[Sql, Tournament], None]) -> None:
         """Store what somebody does to a tournament, and act on it. Raises Refusal."""
         now_ms = self._context.clock.wall_ms()
-        await self._write(code, lambda sql: change(sql, code, how, now_ms))
+        await self.write(code, lambda sql: change(sql, code, how, now_ms))
 
     async def end(self, code: str, tournament: Tournament) -> None:
         """End a tournament early.
@@ -111,9 +123,10 @@ class Runner:
             change(sql, code, partial(end_now, now_ms=now_ms), now_ms)
             tournaments.take_down(sql, code)
 
-        await self._write(code, work)
+        await self.write(code, work)
 
-    async def _write(self, code: str, work: Work[None]) -> None:
+    async def write(self, code: str, work: Work[None]) -> None:
+        """Do work that changes a tournament, and act on it. Raises Refusal."""
         try:
             await write(self._context.store, work)
         except Refusal as refusal:
@@ -127,6 +140,10 @@ class Runner:
             for code, run in self._runs.items():
                 if subject_of(notice) in run.players:
                     self.hurry(code)
+
+    def _entrant_moved(self, code: str) -> None:
+        if self._runs[code].playing:
+            self.hurry(code, GATHER_SECONDS)
 
     def _moved(self, peer: str, message: TournamentMoved) -> None:
         self.hurry(message.code)
@@ -163,6 +180,7 @@ class Runner:
         if wait == inf:
             self._seating.forget(code)
             self.origins.forget(code)
+            self._whereabouts.watch(code, frozenset())
             self._runs.pop(code).alarm.close()
         else:
             run.alarm.ring_by(self._context.clock.now() + wait)
@@ -170,7 +188,8 @@ class Runner:
     async def _step(self, code: str, run: _Run) -> float:
         """Take one step, and give the seconds until the next. Raises Overtaken or Refusal."""
         context, now_ms = self._context, self._context.clock.wall_ms()
-        step = await context.store.read(partial(read_step, code=code, now_ms=now_ms))
+        away, sure = self._whereabouts.away, self._whereabouts.sure
+        step = await context.store.read(lambda sql: read_step(sql, code, away, sure, now_ms))
         if context.lifecycle.stopping:
             return inf
         saved, names = step.saved, step.names
@@ -179,31 +198,38 @@ class Runner:
         new_rooms = self._deal(step)
         if saved.changed:
             await self._store(saved, new_rooms)
+            self.origins.charge_rooms(code, tournament.plan.organiser.id, len(new_rooms))
             version += 1
         for new_room in new_rooms:
             self._seating.open(code, new_room, names)
         self._seating.follow(code, tournament)
-        run.players = frozenset(names)
+        run.players, run.playing = frozenset(names), tournament.status == "playing"
+        self._whereabouts.watch(code, frozenset(tournament.active))
         self._announce(code, run, version)
         self._tell_entrants(run, saved)
         self.stepped.emit(saved)
         if tournament.status == "over":
             return inf
         if step.held or len(new_rooms) < len(step.wanted):
-            return 0.0 if new_rooms else RETRY_SECONDS
-        longest = PLAYING_SECONDS if tournament.live_games() else WAITING_SECONDS
+            return 0.0 if len(new_rooms) == ROOMS_AT_ONCE else RETRY_SECONDS
+        watchful = tournament.live_games() or (run.playing and not sure)
+        longest = PLAYING_SECONDS if watchful else WAITING_SECONDS
         due_ms = progress.due_ms(tournament, now_ms)
         return longest if due_ms is None else min(longest, (due_ms - now_ms) / 1000)
 
     def _deal(self, step: Step) -> list[NewRoom]:
-        new_rooms = []
-        for pairing, spec in step.wanted:
+        """Deal the rooms that are due, as far as the organiser's address can pay for them."""
+        code, tournament, new_rooms = step.saved.row.code, step.saved.tournament, []
+        affordable = self.origins.affordable_rooms(code, tournament.plan.organiser.id)
+        tournament.over_limit = affordable < len(step.wanted)
+        for pairing, spec in step.wanted[:affordable]:
             try:
                 new_room = self._admission.deal(spec)
             except Refusal:
                 continue  # Draining or overloaded: the game waits, or another node makes it.
-            pairing.games.append(Game(new_room.code, new_room.wall_ms))
-            pairing.held_ms = None
+            turned = pairing.is_turned(len(pairing.games))
+            pairing.games.append(Game(new_room.code, new_room.wall_ms, turned=turned))
+            pairing.held_ms, pairing.awaited, pairing.unrated = None, [], False
             new_rooms.append(new_room)
             if len(new_rooms) == ROOMS_AT_ONCE:
                 break

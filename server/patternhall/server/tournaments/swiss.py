@@ -1,7 +1,8 @@
 """Pairing a Swiss round, as the cheapest perfect matching among those who have not met.
 
-From the dearest cost to the cheapest: a second bye, a bye for anyone but the lowest placed, the
-squared difference in points, and straying from "top half against bottom half" in a group of equals.
+From the dearest cost to the cheapest: a second bye; a pair to be avoided; a bye for anyone but the
+lowest placed; two who have both begun two games too many, or too few; the squared difference in
+points; two who have both begun one; and straying from "top half against bottom half" among equals.
 """
 
 from collections import Counter
@@ -17,7 +18,8 @@ Costs = dict[Edge, int]
 
 MAX_EFFORT = 200_000
 """For looking ahead: the pairs in all the graphs that it matches."""
-_POINTS, _BYE, _CEILING = 10**6, 10**14, 10**21
+_POINTS, _BYE, _AVOIDED, _CEILING = 10**9, 10**17, 10**20, 10**24
+_STARTS = 0, 10**6, 10**15
 
 
 class Contender(NamedTuple):
@@ -25,6 +27,11 @@ class Contender(NamedTuple):
     points: float
     met: frozenset[str]
     byes: int
+    avoided: frozenset[str] = frozenset()
+    """Those to be met only if there is no other way."""
+    starts: int = 0
+    """The games begun, less those that the opponent began."""
+    no_shows: int = 0
 
 
 def usual_rounds(players: int) -> int:
@@ -63,10 +70,14 @@ def _costs(field: Sequence[Contender]) -> Costs:
         if lower.id not in higher.met:
             halves = round(2 * (higher.points - lower.points))
             stray = b - a - (1 if halves else equals[higher.points] // 2)
-            costs[a, b] = halves**2 * _POINTS + stray**2
+            alike = higher.starts * lower.starts > 0
+            clash = min(abs(higher.starts), abs(lower.starts), 2) if alike else 0
+            avoided = lower.id in higher.avoided or higher.id in lower.avoided
+            costs[a, b] = avoided * _AVOIDED + _STARTS[clash] + halves**2 * _POINTS + stray**2
     if len(field) % 2:
-        # One who has just entered came to play, and has done nothing to earn a point.
-        turn = sorted(range(len(field)), key=lambda a: (field[a].byes, not field[a].met, -a))
+        # Neither a no-show nor one who has yet to play has done anything to earn a point.
+        claims = [(each.byes, each.no_shows, not each.met) for each in field]
+        turn = sorted(range(len(field)), key=lambda a: (claims[a], -a))
         costs |= {(a, len(field)): place * _BYE for place, a in enumerate(turn)}
     return costs
 

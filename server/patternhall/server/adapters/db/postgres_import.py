@@ -29,6 +29,8 @@ TABLES = (
     "push_marks",
     "tournaments",
     "tournament_members",
+    "tournament_rounds",
+    "admissions",
     "blocks",
     "moderators",
     "reports",

@@ -19,7 +19,7 @@ const PLAIN = {
 export class Refusal extends Error {
   /** @param {Omit<P.Error, "type">} error */
   constructor(error) {
-    super(PLAIN[error.code] ?? sentence({ ...error, message: error.reason ?? error.message }));
+    super(PLAIN[error.code] ?? sentence(error));
     this.code = error.code;
     this.applied = error.applied ?? false;
     /** Whether the same request may well succeed after `retryMs`. */
@@ -29,8 +29,10 @@ export class Refusal extends Error {
 }
 
 /** @param {Omit<P.Error, "type">} error */
-function sentence({ message, retry_ms }) {
+function sentence({ message: original, reason, retry_ms }) {
+  const message = reason ?? original;
   const text = `${capital(message).replaceAll("`", "").replace(/\.$/, "")}.`;
   const namesWait = /\b(wait|again)\b/.test(message);
-  return retry_ms && !namesWait ? `${text} Try again in ${wait(retry_ms)}.` : text;
+  const waitHelps = !reason || /\btry again\b/.test(original);
+  return retry_ms && waitHelps && !namesWait ? `${text} Try again in ${wait(retry_ms)}.` : text;
 }

@@ -74,6 +74,16 @@ async def test_every_request_gets_the_reply_that_the_schema_promises(tmp_path):
             creation = tournaments.CreateTournament("Cup", "pattern-king", "swiss")
             cup = (await ada.request(creation)).tournament
             await bo.request(tournaments.Enter(cup))
+            night = await ada.create_tournament("Night", "pattern-king", "round-robin", after=cup)
+            await night.edit(approval=True)
+            await asyncio.gather(night.enter(), bo.enter(night.code))
+            await night.approve(bo.player.id)
+            await night.start()
+            game = await anext(night.games())
+            await night.replay(game.code)
+            replayed = await anext(room async for room in night.games() if room.code != game.code)
+            await night.set_result(replayed.code, None)
+            assert (await night.series()).events == [cup, night.code]
             for client in (ada, bo):
                 await client.request(challenges.AllowChallenges(True))
             dare = await bo.challenge(ada.player.id, "pattern-king")
@@ -108,6 +118,7 @@ async def test_every_request_gets_the_reply_that_the_schema_promises(tmp_path):
                 *(tournaments.PauseTournament(cup), tournaments.RemoveEntrant(cup, "nobody")),
                 *(tournaments.EndTournament(cup), tournaments.Withdraw(cup)),
                 *(tournaments.UnfollowTournaments(), tournaments.TournamentHistory()),
+                tournaments.PastTournaments(),
                 *(moderation.Report(rude, "name"), moderation.Block(rude), moderation.Blocks()),
                 *(moderation.Unblock(rude), moderation.Reports(), moderation.DismissReports(rude)),
                 *(moderation.FindPlayers("a"), moderation.RenamePlayer(rude), moderation.Pin("Hi")),

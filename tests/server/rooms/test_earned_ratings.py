@@ -141,11 +141,15 @@ def test_r5_games_played_at_once_do_not_get_round_the_daily_limit(stage):
     assert [record_of(stage, room).rated for room in rooms] == [True, True, True, False]
 
 
-def test_a_rating_is_provisional_until_five_opponents_and_is_listed_after_the_rest(stage):
+@pytest.mark.parametrize(
+    ("met", "days"),
+    [([0, 0, 1, 2, 3, 4], [1, 2, 3, 3, 3, 3]), ([0, 1, 2, 3, 4, 0], [1, 1, 1, 1, 2, 9])],
+)
+def test_a_rating_is_provisional_until_five_opponents_and_three_days(stage, met, days):
     regular, *rivals = [stage.player() for _ in range(6)]
-    for rival in [rivals[0], *rivals]:
+    for rival, day in zip((rivals[number] for number in met), days, strict=True):
         assert all(rating["provisional"] for rating in regular.ok("profile")["ratings"])
-        ratings.rate(stage.database, KING, [rival.id, regular.id], [0], 0)
+        ratings.rate(stage.database, KING, [rival.id, regular.id], [0], day * 86_400_000)
     assert "provisional" not in regular.ok("profile")["ratings"][0]
     top, *rest = regular.ok("leaderboard", game=KING)["standings"]
     assert (top["rank"], top["player"]["id"]) == (1, regular.id)

@@ -168,9 +168,9 @@ def challenge_that_nobody_hears():
 def wrong_standings():
     from patternhall.server.tournaments import standings
 
-    @wrap(standings, "points_of")
-    def points_of(original, tournament):
-        return {player: 2 * points for player, points in original(tournament).items()}
+    @wrap(standings, "_points")
+    def points_of(original, *args):
+        return {player: 2 * points for player, points in original(*args).items()}
 
 
 SERVES = {"serve", "patternhall.cli.seeded_serve"} & set(sys.orig_argv)

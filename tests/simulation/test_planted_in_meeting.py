@@ -16,6 +16,11 @@ def test_a_challenge_that_its_player_never_hears_of(patch):
     patch.setattr(Followers, "greet", lambda *_: None)
 
 
+@caught_by("agenda", only=["agendas"])
+def test_an_agenda_that_misses_moves(patch):
+    patch.setattr(changes.Changes, "_tell_moves", lambda *_: None)
+
+
 @caught_by("offer", only=["being asked"])
 def test_a_match_that_seats_one_who_wanted_to_be_asked(patch):
     def add(original, matchmaker, viewer, search):

@@ -1,5 +1,6 @@
 """Every check. Each event goes to them in this order, so the first names a fault that many see."""
 
+from tests.simulation.checks.agendas import Agendas
 from tests.simulation.checks.bans import Bans
 from tests.simulation.checks.clocks import Clocks
 from tests.simulation.checks.deletions import Deletions
@@ -33,6 +34,7 @@ CHECKS = (
     Lobby,
     Challenges,
     Offers,
+    Agendas,
     Deletions,
     Tokens,
     Names,

@@ -19,6 +19,7 @@ SCENARIOS = (
     accounts.ban,
     meeting.challenges,
     meeting.being_asked,
+    meeting.agendas,
     tournaments.tournament,
     crowd.crowd,
 )

@@ -46,6 +46,18 @@ def being_asked(sim):
     asker.later(rng.uniform(2, 10), wait)
 
 
+def agendas(sim):
+    """Has everyone follow their agenda, on each of their connections."""
+
+    def follow(player, message):
+        if "token" in message:
+            player.ask("agenda", lasting=False, follow=True)
+
+    if sim.has("agendas", 0.3):
+        for player in sim.players:
+            player.listeners.append(partial(follow, player))
+
+
 def _challenge(sim, one, other, key):
     def greet(code):
         one.ask("say", room=code, phrase="good_luck")

@@ -12,7 +12,7 @@ from tests.simulation.planted import BOTH, caught_by, wrap
 
 @caught_by("challenge", only=["challenges"])
 def test_a_challenge_that_its_player_never_hears_of(patch):
-    patch.setattr(changes, "_challenge_pushes", lambda *_: [])
+    patch.setattr(changes, "_challenged", lambda *_: [])
     patch.setattr(Followers, "greet", lambda *_: None)
 
 

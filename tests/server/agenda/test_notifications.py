@@ -229,3 +229,20 @@ def test_a_service_is_taken_as_a_host_types_it():
     for typed in ("push.example", "https://*", "https://push.example/path", "https://a*.example"):
         with pytest.raises(ValueError, match="https://host"):
             checked_service(typed)
+
+
+def test_a_slow_challenge_is_told_once_however_often_its_room_is_loaded(stage, service):
+    ada, bo = stage.player(name="Ada"), stage.player()
+    phone = away(bo)
+    room = ada.ok("challenge", player=bo.id, game=KING, slow=True)["room"]
+    ada.ok("leave", room=room)
+    stage.clock.advance(86_400)
+    ada.ok("watch", room=room)
+    assert titles(stage, service, phone) == ["Ada challenges you"]
+    assert phone.posts(service)[0].headers["ttl"] == str(7 * 86_400)
+    for left in (bo.until_heard("challenged"), bo.ok("agenda")["offers"][0]):
+        assert left["expires_ms"] == pytest.approx(6 * 86_400_000, abs=5000)
+    mine = away(ada)
+    ada.close()
+    bo.ok("join", room=room)
+    assert titles(stage, service, mine) == [f"{bo.welcome['player']['name']} has joined your game"]

@@ -162,7 +162,7 @@ def hint_that_leaves_no_mark():
 def challenge_that_nobody_hears():
     from patternhall.server.agenda import changes
 
-    changes._challenge_pushes = lambda *_: []
+    changes._challenged = lambda *_: []
 
 
 def wrong_standings():

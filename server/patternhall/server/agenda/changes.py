@@ -36,7 +36,9 @@ class Changes:
         state = room.state
         if before is None or state.head is not before.head or state.over:
             players = {*_concerned(state), *(_concerned(before) if before else ())}
-            self._tell(AgendasChanged(sorted(players), [], _challenge_pushes(room, before)))
+            challenged = [] if before else _challenged(room)
+            ended = _ended(before, state) if before else []
+            self._tell(AgendasChanged(sorted(players), [], challenged, ended))
         # What only its own seat may see is no change to anyone's agenda.
         elif state.match and before.match and state.match.seq != before.match.seq:
             if not self._moved:
@@ -58,34 +60,36 @@ def _concerned(state: RoomState) -> list[str]:
     return [*ids, created.creator] if created.creator else ids
 
 
-def _challenge_pushes(room: Room, before: RoomState | None) -> list[tuple[str, bytes]]:
-    """The `challenged` or `challenge_ended` that a change brings, each with its player."""
+def _challenged(room: Room) -> list[tuple[str, bytes]]:
+    """The `challenged` that a new room brings, with the player whom it is for."""
     head, created = room.state.head, room.state.head.created
-    if not created.challenge:
+    if not _is_open_challenge(room.state):
         return []
-    challenger, challenged = (who.id for who in created.reserved if who)
+    card, challenged = room.viewers.cards[0], created.reserved[1]
+    assert card and challenged
     age_ms = round(room.game_clock.seconds(room.now_ms()) * 1000)
-    if before is None and _is_open(room.state):
-        left_ms = max(0, (head.waits_ms or 0) - age_ms)
-        card = room.viewers.cards[0]
-        assert card
-        player = Player(card.id, card.name, card.kind == "bot")
-        push = Challenged(
-            room.code,
-            created.game,
-            created.mode,
-            created.options,
-            player,
-            left_ms,
-            created.slow,
-        )
-        return [(challenged, encode(push))]
-    if before and _is_open(before) and not _is_open(room.state):
-        why = head.closed_as if head.closed_as in ("declined", "expired") else "withdrawn"
-        ended = encode(ChallengeEnded(room.code, why if head.closed else "accepted"))
-        return [(challenger, ended), (challenged, ended)]
-    return []
+    push = Challenged(
+        room.code,
+        created.game,
+        created.mode,
+        created.options,
+        Player(card.id, card.name, card.kind == "bot"),
+        max(0, (head.waits_ms or 0) - age_ms),
+        created.slow,
+    )
+    return [(challenged.id, encode(push))]
 
 
-def _is_open(state: RoomState) -> bool:
-    return not state.head.closed and not all(state.head.seats)
+def _ended(before: RoomState, state: RoomState) -> list[tuple[str, bytes]]:
+    """The `challenge_ended` that a change brings, once for each of the two players."""
+    head = state.head
+    if not _is_open_challenge(before) or _is_open_challenge(state):
+        return []
+    why = head.closed_as if head.closed_as in ("declined", "expired") else "withdrawn"
+    ended = encode(ChallengeEnded(head.code, why if head.closed else "accepted"))
+    return [(who.id, ended) for who in head.created.reserved if who]
+
+
+def _is_open_challenge(state: RoomState) -> bool:
+    head = state.head
+    return head.created.challenge and not head.closed and not all(head.seats)

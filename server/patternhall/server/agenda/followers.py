@@ -64,6 +64,8 @@ class Followers:
             self._context.spawn(self._repeat_challenges(session))
 
     def hear(self, change: AgendasChanged) -> None:
+        for player_id, message in change.challenged:  # No older answer can contradict it.
+            self._connections.send_to(player_id, message)
         self._held.append(change)
         if not self._reader.reading:
             self._catch_up()
@@ -79,7 +81,7 @@ class Followers:
     def _catch_up(self) -> None:
         held, self._held = self._held, []
         for change in held:
-            for player_id, message in change.pushes:
+            for player_id, message in change.ended:
                 self._connections.send_to(player_id, message)
             for player_id in change.players:
                 self.pusher.changed(player_id)

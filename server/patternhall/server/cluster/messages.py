@@ -183,8 +183,9 @@ class AgendasChanged(Message, tag="AgendasChanged"):
     players: list[str] = []
     subjects: list[str] = []
     """Rooms that have had a move, and players who have a new name."""
-    pushes: list[tuple[str, bytes]] = []
-    """Messages for all the connections of a player."""
+    challenged: list[tuple[str, bytes]] = []
+    ended: list[tuple[str, bytes]] = []
+    """Each `challenged` and `challenge_ended`, with the player whom it is for."""
 
 
 class BusyEntry(Entry, tag="BusyEntry"):

@@ -49,6 +49,8 @@ def _line(state, player):
 
 
 def _shown_line(agenda, code):
-    games = [(game["status"], game["your_turn"]) for game in agenda["games"] if game["room"] == code]
+    games = [
+        (game["status"], game["your_turn"]) for game in agenda["games"] if game["room"] == code
+    ]
     offered = any(offer["room"] == code and not offer["sent"] for offer in agenda["offers"])
     return games[0] if games else None, offered

@@ -240,8 +240,10 @@ def test_a_slow_challenge_is_told_once_however_often_its_room_is_loaded(stage, s
     ada.ok("watch", room=room)
     assert titles(stage, service, phone) == ["Ada challenges you"]
     assert phone.posts(service)[0].headers["ttl"] == str(7 * 86_400)
-    for left in (bo.until_heard("challenged"), bo.ok("agenda")["offers"][0]):
+    laptop = stage.player(token=bo.token)
+    for left in (laptop.until_heard("challenged"), bo.ok("agenda")["offers"][0]):
         assert left["expires_ms"] == pytest.approx(6 * 86_400_000, abs=5000)
+    assert sum(message["type"] == "challenged" for message in bo.heard) == 1
     mine = away(ada)
     ada.close()
     bo.ok("join", room=room)

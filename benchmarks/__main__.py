@@ -28,6 +28,7 @@ ALL = (
     "search",
     "spectators",
     "home",
+    "first_visit",
     "restart",
     "workers",
     "bystander",
@@ -64,7 +65,7 @@ def parser() -> argparse.ArgumentParser:
     add("--rate", type=float, help="moves a second")
     add("--viewers", type=int, help="spectators, or viewers of the lobby or the home page")
     add("--stored", type=int, help="finished games, or players, in the store")
-    add = made.add_argument_group("for steady and rival").add_argument
+    add = made.add_argument_group("for steady, rival and first_visit").add_argument
     add("--against", metavar="COMMIT", help="the earlier Patternhall, if not the first release")
     add("--deals", type=int, help="each is played twice, with the seats swapped")
     add = made.add_argument_group("for bystander").add_argument

@@ -4,7 +4,7 @@ import os
 import subprocess
 import tomllib
 from collections.abc import AsyncIterator, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from contextlib import AbstractContextManager, AsyncExitStack, asynccontextmanager, contextmanager
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -30,6 +30,11 @@ def checked_out(commit: str) -> Iterator[str]:
         yield os.pathsep.join(str(Path(folder, part)) for part in parts)
 
 
+def python_path(path: str) -> AbstractContextManager[object]:
+    """Have the servers that are started in the block run from this PYTHONPATH."""
+    return patch.dict(os.environ, PYTHONPATH=path)
+
+
 def on_path(path: str, entrant: Entrant) -> Entrant:
     return partial(_started_on, path, entrant)
 
@@ -37,6 +42,6 @@ def on_path(path: str, entrant: Entrant) -> Entrant:
 @asynccontextmanager
 async def _started_on(path: str, entrant: Entrant, load: Load) -> AsyncIterator[Running]:
     async with AsyncExitStack() as stack:
-        with patch.dict(os.environ, PYTHONPATH=path):
+        with python_path(path):
             running = await stack.enter_async_context(entrant(load))
         yield running

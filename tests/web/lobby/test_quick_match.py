@@ -68,7 +68,7 @@ def test_home_shows_who_waits_and_a_search_ends_on_every_device(quiet, visit, di
     other.sees("1 person waiting", '[aria-label="Open rooms"]')
     ann.ok("unqueue")
     laptop.sees("You are not looking for an opponent")
-    other.sees("Nobody else is waiting")
+    other.sees("there are no open rooms", ".folded")
     ann.ok("queue", game=KING)
     laptop.go("help").sees("Looking for an opponent", ".banners")
     ann.heard.clear()

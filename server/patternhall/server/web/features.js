@@ -10,8 +10,6 @@ import "./account/offer.js";
 import "./push/index.js";
 import "./site/announcement.js";
 import "./screens/home.js";
-import "./screens/quickstart.js";
-import "./rankings/page.js";
 import "./site/welcome.js";
 import "./tournaments/list.js";
 
@@ -25,6 +23,8 @@ onDemand(["me"], () => import("./screens/profile.js"));
 onDemand(["me"], () => import("./moderation/blocked.js"));
 onDemand(BOARD_SCREENS, () => import("./moderation/flag.js"));
 onDemand(["moderate"], () => import("./moderation/page.js"));
+onDemand(["play"], () => import("./screens/quickstart.js"));
+onDemand(["rankings"], () => import("./rankings/page.js"));
 onDemand(["replay", "review"], () => import("./screens/replay.js"));
 onDemand(["me"], () => import("./screens/settings.js"));
 onDemand(["me"], () => import("./push/controls.js"));

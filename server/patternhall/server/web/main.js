@@ -3,6 +3,7 @@
 /** @import { Screen } from "./registry/routes.js" */
 import "./games.js";
 import "./features.js";
+import { agendaKnown } from "./agenda/store.js";
 import { loadScreen, onDemand, openWhenLoaded } from "./registry/on-demand.js";
 import { applyPreferences, preferences } from "./ui/preferences.js";
 import { here, screenNamed } from "./registry/routes.js";
@@ -76,3 +77,6 @@ onRedraw(draw);
 followRooms();
 connect();
 openScreen();
+// Most visits lead to a game, so its files are fetched once the first screen has what it needs.
+// If that fails, the screen that needs them says so.
+agendaKnown.then(() => loadScreen("play")).catch(() => {});

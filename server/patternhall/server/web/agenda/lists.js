@@ -8,7 +8,15 @@ import { button, card } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { elapsed, wait } from "../ui/format.js";
 import { nameTag } from "../ui/names.js";
-import { isAgainstPlayer, isOurTurn, offerIn, rivalsIn, slowTurns } from "./games.js";
+import {
+  isAgainstPlayer,
+  isOurTurn,
+  isSlow,
+  isUnderWay,
+  offerIn,
+  rivalsIn,
+  slowTurns,
+} from "./games.js";
 import { agenda, leftOf, sinceToldMs } from "./store.js";
 
 /** The games to start stand below these lists, and must stay within reach on a phone. */
@@ -87,7 +95,16 @@ function otherGames() {
 const openTurns = openList("Your turn", slowTurns, true);
 const openOthers = openList("Your unfinished games", otherGames, false);
 
+/** @param {boolean} playable */
+const openOthersIf = (playable) => () => {
+  const draw = openOthers();
+  const canPlay = (/** @type {Game} */ game) => isUnderWay(game) && !isSlow(game);
+  return () => otherGames().some(canPlay) === playable && draw();
+};
+
 addSection("home", -10, openTurns);
-addSection("home", 20, openOthers);
+// They stand above the new games only while one of them can be played.
+addSection("home", -5, openOthersIf(true));
+addSection("home", 20, openOthersIf(false));
 addSection("profile", 19, openTurns);
 addSection("profile", 20, openOthers);

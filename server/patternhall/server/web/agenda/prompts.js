@@ -106,7 +106,8 @@ function drawOffer(slow) {
     slow && first.expires_ms !== null && `answer within ${wait(leftOf(first.expires_ms))}`,
     rest.length && `${rest.length} more`,
   ];
-  const accept = async () => (await takeSeat(room, !slow)) && go(to("room", room));
+  // The room's screen takes the seat too. With no clock, it has time to offer a newcomer the lesson.
+  const accept = async () => (slow || (await takeSeat(room, true))) && go(to("room", room));
   return h(
     slow ? "div.banner.offer-slow" : "div.banner.urgent.call",
     { key: room },

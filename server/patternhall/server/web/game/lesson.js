@@ -12,7 +12,12 @@ import { guardTaps } from "../ui/taps.js";
 import { Room } from "../wire/room.js";
 
 /** @type {P.Seat[]} */
-const SEATS = ["You", "Rival"].map((name) => ({ id: name, name, kind: "human", connected: true }));
+const SEATS = ["Learner", "Rival"].map((name) => ({
+  id: name,
+  name,
+  kind: "human",
+  connected: true,
+}));
 
 /** A room whose actions go to a step of a lesson, and not to the server. */
 class StepRoom extends Room {

@@ -10,7 +10,6 @@ import { button, choice, iconButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
 import { count, longDay, stopwatch, wait } from "../ui/format.js";
-import { icon } from "../ui/icons.js";
 import { address, share } from "../ui/share.js";
 import { addStylesheet } from "../ui/stylesheets.js";
 import { connection, request, whileOnline } from "../wire/connection.js";
@@ -84,14 +83,6 @@ function shareButton({ day, attempt }, penaltyMs) {
     icon: "share",
   });
 }
-
-/** @param {P.ProfilePage} profile */
-export const drawStreakBadge = ({ streak }) =>
-  streak > 0 && h("span.streak", icon("flame"), count(streak, "day"));
-
-/** @param {P.ProfilePage} profile */
-export const drawStreakStat = ({ streak }) =>
-  h("div", h("dt", "Daily streak"), h("dd", streak, h("small", streak === 1 ? "day" : "days")));
 
 /** @param {P.Update} ending @param {AbortSignal} signal @returns {ResultPart} */
 export function openDailyResult({ room, day, view }, signal) {

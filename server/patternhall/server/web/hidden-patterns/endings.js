@@ -1,4 +1,4 @@
-// Why a run has no time, in words (R8).
+// How a run ended: its place, or why it has no time, in words (R8).
 
 /** @import * as P from "../protocol.js" */
 
@@ -29,3 +29,7 @@ export const endingOf = ({ endings, scores, reason }, seat) =>
 /** The ending of the run that an update shows. @param {P.Update} update @param {number} seat */
 export const endingShown = ({ result, ending, seat: own }, seat) =>
   result ? endingOf(result, seat) : seat === own ? ending : null;
+
+/** Equal times share a place. @param {(number | null)[]} times @param {number} time */
+export const placeOf = (times, time) =>
+  times.filter((other) => other !== null && other < time).length + 1;

@@ -6,6 +6,7 @@
 import { button } from "../ui/controls.js";
 import { h, redraw } from "../ui/dom.js";
 import { ARROW_KEYS, activates, focus, onControl } from "../ui/keys.js";
+import { addStylesheet } from "../ui/stylesheets.js";
 import { COLUMNS, ROWS, drawBoard, locate, squareAt } from "./board.js";
 
 const MISS_SHOWN_MS = 1400;
@@ -199,3 +200,5 @@ function blockOf({ target }) {
   const square = /** @type {Element} */ (target).closest(".square")?.getAttribute("data-square");
   return square ? wholeBlock(square) : "";
 }
+
+addStylesheet(import.meta.resolve("./layout.css"));

@@ -5,13 +5,14 @@ import { BOARD_SCREENS, fetchedFor } from "../registry/on-demand.js";
 import { to } from "../registry/routes.js";
 import { addStylesheet } from "../ui/stylesheets.js";
 import { drawBlock } from "./board.js";
-import { drawStreakBadge, drawStreakStat, openDailyResult } from "./daily.js";
-import { revealRun, revealShow } from "./reveal.js";
 import { turnedTargetsToggle } from "./settings.js";
+import { drawStreakBadge, drawStreakStat } from "./streak.js";
 import { raceOutcome, raceVerdict, runVerdict } from "./verdicts.js";
 
+const daily = fetchedFor(["daily", ...BOARD_SCREENS], () => import("./daily.js"));
 const help = fetchedFor(["help"], () => import("./help.js"));
 const lesson = fetchedFor(["learn"], () => import("./lesson.js"));
+const reveal = fetchedFor(["replay", "review"], () => import("./reveal.js"));
 const run = fetchedFor(BOARD_SCREENS, () => import("./run.js"));
 const show = fetchedFor(BOARD_SCREENS, () => import("./show.js"));
 
@@ -21,7 +22,6 @@ const ART = drawBlock(["SWNESWNWES", "ENNSWESWNW", "WENWNWSSEN", "NSEESWNEWS"], 
 ]);
 
 addStylesheet(import.meta.resolve("./board.css"));
-addStylesheet(import.meta.resolve("./layout.css"));
 addStylesheet(import.meta.resolve("./home.css"));
 
 addGame({
@@ -36,7 +36,7 @@ addGame({
       takesTurns: true,
       aboveFirstLevel: "From level 2, a turn lasts 10 seconds and not 20.",
       givingUp: "Your opponent wins the game.",
-      reveal: revealShow,
+      reveal: (steps) => reveal().revealShow(steps),
     },
     daily: {
       name: "Daily",
@@ -47,10 +47,10 @@ addGame({
       givingUp:
         "You will see every match. If this is your first attempt today, it is the one that counts.",
       runsWithoutYou: true,
-      reveal: revealRun,
+      reveal: (steps) => reveal().revealRun(steps),
       verdict: runVerdict,
       drawBadge: drawStreakBadge,
-      openResult: openDailyResult,
+      openResult: (...given) => daily().openDailyResult(...given),
     },
     practice: {
       name: "Practice",
@@ -58,7 +58,7 @@ addGame({
       seats: 1,
       givingUp: "Your run ends without a time.",
       runsWithoutYou: true,
-      reveal: revealRun,
+      reveal: (steps) => reveal().revealRun(steps),
       verdict: runVerdict,
     },
     race: {
@@ -67,7 +67,7 @@ addGame({
       seats: 64,
       givingUp: "Your run ends without a time.",
       runsWithoutYou: true,
-      reveal: revealRun,
+      reveal: (steps) => reveal().revealRun(steps),
       verdict: raceVerdict,
       outcome: raceOutcome,
     },

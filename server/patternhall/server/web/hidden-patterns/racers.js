@@ -6,16 +6,12 @@ import { drawBesideSeat } from "../registry/sections.js";
 import { h } from "../ui/dom.js";
 import { ordinal, range, stopwatch } from "../ui/format.js";
 import { nameTag } from "../ui/names.js";
-import { endingOf, endingShown, endingWords } from "./endings.js";
+import { endingOf, endingShown, endingWords, placeOf } from "./endings.js";
 
 export const TARGETS = 3;
 /** More would push the board off a phone's screen, so only the leaders are shown then. */
 const MAX_RIVALS = 7;
 const LEADERS = 3;
-
-/** Equal times share a place. @param {(number | null)[]} times @param {number} time */
-export const placeOf = (times, time) =>
-  times.filter((other) => other !== null && other < time).length + 1;
 
 /**
  * The seat whose run a view shows, or null for a race's spectator.

@@ -4,8 +4,7 @@
 /** @import { Seating, Verdict } from "../registry/catalogue.js" */
 import { whoWins } from "../game/verdict.js";
 import { ordinal, stopwatch } from "../ui/format.js";
-import { endingOf, endingWords } from "./endings.js";
-import { placeOf } from "./racers.js";
+import { endingOf, endingWords, placeOf } from "./endings.js";
 
 const UNSOLVED = "The board shows every match.";
 

@@ -3,6 +3,7 @@
 /** @import { Screen } from "../registry/routes.js" */
 import { agenda, agendaKnown } from "../agenda/store.js";
 import { GAMES, allGames } from "../registry/catalogue.js";
+import { loadScreen } from "../registry/on-demand.js";
 import { here, to } from "../registry/routes.js";
 import { busy, button } from "../ui/controls.js";
 import { h, redraw } from "../ui/dom.js";
@@ -29,7 +30,10 @@ export async function isNew(game, signal) {
   if (!mayBeNew(game)) return false;
   const [page] = await Promise.all([request("history", {}, signal).catch(() => null), agendaKnown]);
   if (page?.games.some((past) => past.game === game)) noteKnown(game);
-  return mayBeNew(game);
+  if (!mayBeNew(game)) return false;
+  // It is fetched while the player reads the offer. If that fails, its own screen says so.
+  loadScreen("learn").catch(() => {});
+  return true;
 }
 
 /**

@@ -5,8 +5,7 @@ import { agenda } from "../agenda/store.js";
 import { verdict } from "../game/verdict.js";
 import { GAMES, isKnown, roomName } from "../registry/catalogue.js";
 import { to } from "../registry/routes.js";
-import { addSection } from "../registry/sections.js";
-import { card } from "../ui/controls.js";
+import { addPanel, listPanel } from "../registry/sections.js";
 import { h } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
 import { count, localTime } from "../ui/format.js";
@@ -68,9 +67,12 @@ export const drawQueues = () =>
       ),
     );
 
+/** @param {P.Player} player */
+const isOther = ({ id }) => id !== connection.player?.id;
+
 /** @param {P.Player[]} players @param {number} [most] */
 export function drawPlayers(players, most) {
-  const others = players.filter(({ id }) => id !== connection.player?.id).slice(0, most);
+  const others = players.filter(isOther).slice(0, most);
   /** @param {P.Player} player */
   const drawRow = (player) =>
     h(
@@ -111,7 +113,7 @@ export function drawResults(games, none) {
 }
 
 /** @param {Page} page */
-function onlineCount(page) {
+export function onlineCount(page) {
   const bots = page.bots > 0 ? count(page.bots, "bot") : "";
   return othersOnline(page)
     ? `${people(page.total - page.bots)}${bots && ` and ${bots}`} online`
@@ -119,30 +121,17 @@ function onlineCount(page) {
 }
 
 addStylesheet(import.meta.resolve("./online.css"));
-addSection("home", 5, (signal) => {
-  followOnline(signal);
-  return () =>
-    h("p.online-count", { key: "online-count" }, online.reply && onlineCount(online.reply));
-});
-addSection(
-  "home",
-  32,
-  () => () =>
-    h(
-      "div.columns",
-      { key: "players" },
-      card(
-        "Players",
-        online.draw(({ players }) => [
-          drawPlayers(players, SHOWN),
-          h("p.foot", h("a", { href: to("players") }, "Find a player")),
-        ]),
-      ),
-      card(
-        "Recent results",
-        online.draw(({ results }) =>
-          drawResults(results.slice(0, SHOWN), "No public game has finished yet."),
-        ),
-      ),
-    ),
+addPanel(30, "players to challenge", () =>
+  listPanel(
+    "Players",
+    online,
+    ({ players }) => players.some(isOther) && drawPlayers(players, SHOWN),
+  ),
+);
+addPanel(40, "recent results", () =>
+  listPanel(
+    "Recent results",
+    online,
+    ({ results }) => results.some(isKnown) && drawResults(results.slice(0, SHOWN), ""),
+  ),
 );

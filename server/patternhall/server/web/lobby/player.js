@@ -5,6 +5,7 @@
 /** @import { Screen } from "../registry/routes.js" */
 /** @import { OpenSection } from "../registry/sections.js" */
 import { playerActions } from "../moderation/actions.js";
+import { drawOfferLine } from "../learning/offer.js";
 import { GAMES, MODES, allGames, gameChoices } from "../registry/catalogue.js";
 import { addScreen, go, to } from "../registry/routes.js";
 import { addSection } from "../registry/sections.js";
@@ -75,6 +76,7 @@ function openChallenge(player, signal) {
         ? h(
             "div.form",
             choice("Game", gameChoices(), game, (chosen) => (game = chosen)),
+            drawOfferLine(game),
             forms.get(game)?.draw(true),
             h(
               "p.aside",

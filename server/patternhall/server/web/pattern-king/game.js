@@ -200,5 +200,7 @@ function firstWords({ update: { prompt } }, { phase }) {
   return prompt ? "Take a face-up goal, or draw one face down." : "The goals are chosen first.";
 }
 
+addStylesheet(import.meta.resolve("./board.css"));
+addStylesheet(import.meta.resolve("./goals.css"));
 addStylesheet(import.meta.resolve("./advice.css"));
 addStylesheet(import.meta.resolve("./layout.css"));

@@ -7,18 +7,16 @@ import { count } from "../ui/format.js";
 import { addStylesheet } from "../ui/stylesheets.js";
 import { drawMosaic } from "./art.js";
 import { openDuelOptions, optionWords } from "./options.js";
-import { revealDuel } from "./reveal.js";
 import { marksToggle } from "./settings.js";
 
 const game = fetchedFor(BOARD_SCREENS, () => import("./game.js"));
 const help = fetchedFor(["help"], () => import("./help.js"));
 const lesson = fetchedFor(["learn"], () => import("./lesson.js"));
+const reveal = fetchedFor(["replay", "review"], () => import("./reveal.js"));
 const review = fetchedFor(["replay", "review"], () => import("./review.js"));
 
 addStylesheet(import.meta.resolve("./home.css"));
 addStylesheet(import.meta.resolve("./symbols.css"));
-addStylesheet(import.meta.resolve("./board.css"));
-addStylesheet(import.meta.resolve("./goals.css"));
 
 addGame({
   id: "pattern-king",
@@ -27,14 +25,14 @@ addGame({
   modes: {
     duel: {
       name: "Duel",
-      about: "Head to head with the AI",
+      about: "Six goals each, with the AI",
       seats: 2,
       takesTurns: true,
       givingUp: "Your opponent wins the game.",
       openOptions: openDuelOptions,
       hasReview: ({ view }) => view !== null && "last" in view && view.last !== null,
       openReview: (...given) => review().openReview(...given),
-      reveal: revealDuel,
+      reveal: (steps) => reveal().revealDuel(steps),
     },
     "high-score": {
       name: "High Score",

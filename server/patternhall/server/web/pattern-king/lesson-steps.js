@@ -59,7 +59,7 @@ const besideCentre = (names, by) => ({
 export const POSITIONS = [
   {
     title: "Complete a goal",
-    task: "Your goal, below, is two tiles side by side. One is on the board. Choose the other, then a hex next to it, then Place tile.",
+    task: "My goals shows two tiles side by side. One is on the board. Choose the other, then a hex next to it, then Place tile.",
     praise: "A goal scores once, as soon as its tiles are on the board. It may lie anywhere.",
     board: board({ C3: "blue triangles" }),
     row: cards("red stripes, yellow dots, green dots, blue stripes, red triangles, green stripes"),

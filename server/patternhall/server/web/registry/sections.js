@@ -3,6 +3,7 @@
 /** @import * as P from "../protocol.js" */
 /** @import { Child } from "../ui/dom.js" */
 /** @import { Expected } from "../ui/expected.js" */
+import { card } from "../ui/controls.js";
 
 /**
  * A section is opened with its page, and returns the function that draws it.
@@ -33,6 +34,39 @@ export function addSection(page, order, open) {
 export function openSections(page, signal, profile) {
   const sections = pages[page].map(({ open }) => open(signal, profile));
   return () => sections.map((draw) => draw());
+}
+
+/**
+ * A panel is a card below the games on the home page. It says whether it is empty, and gives no
+ * card then: the empty ones share one line. Until it knows, it gives nothing.
+ * @typedef {{ card?: Child, isEmpty?: boolean }} Panel
+ */
+
+/** @type {{ order: number, holds: string, draw: () => Panel }[]} */
+export const panels = [];
+
+/**
+ * @param {number} order
+ * @param {string} holds what it lists, such as "open rooms"
+ * @param {() => Panel} draw
+ */
+export function addPanel(order, holds, draw) {
+  panels.push({ order, holds, draw });
+  panels.sort((one, other) => one.order - other.order);
+}
+
+/**
+ * Makes a panel of a list in a reply.
+ * @template Reply
+ * @param {string} title
+ * @param {Expected<Reply>} expected
+ * @param {(reply: Reply) => Child} drawList gives nothing if the list is empty
+ * @returns {Panel}
+ */
+export function listPanel(title, expected, drawList) {
+  if (!expected.reply && !expected.problem) return {};
+  const list = expected.draw(drawList);
+  return list ? { card: card(title, list) } : { isEmpty: true };
 }
 
 /**

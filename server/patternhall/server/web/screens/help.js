@@ -31,8 +31,7 @@ function openHelp(_signal, id = "") {
 /** @param {string} game */
 const drawLessonCard = (game) =>
   h(
-    "section.card.setting",
-    { "aria-label": "Lesson" },
+    "div.setting",
     h("p", "Learn it on the board in about two minutes, with no clock."),
     button("Take the lesson", to("learn", game), { look: ".primary", icon: "bulb" }),
   );

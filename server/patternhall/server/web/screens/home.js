@@ -1,20 +1,20 @@
-// The front page: each game with a way into each mode, your own games, and the lobby.
+// The front page: each game with a way into each mode, and what other people are doing.
 
 /** @import * as P from "../protocol.js" */
 /** @import { Game } from "../registry/catalogue.js" */
 /** @import { Screen } from "../registry/routes.js" */
 /** @import { OpenSection } from "../registry/sections.js" */
-/** @import { Child } from "../ui/dom.js" */
 import { agenda } from "../agenda/store.js";
 import { levelIn, levelPicker, setLevel } from "../game/ladder.js";
 import { drawListings, followLobby } from "../lobby/listings.js";
-import { drawQueues, waitingFor } from "../lobby/online.js";
-import { MODES, allGames } from "../registry/catalogue.js";
+import { drawQueues, followOnline, online, onlineCount, waitingFor } from "../lobby/online.js";
+import { MODES, allGames, isKnown } from "../registry/catalogue.js";
 import { addScreen, go, to } from "../registry/routes.js";
-import { addSection, openSections } from "../registry/sections.js";
-import { button, card, textForm } from "../ui/controls.js";
+import { addPanel, addSection, listPanel, openSections, panels } from "../registry/sections.js";
+import { button, textForm } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { request } from "../wire/connection.js";
+import { listed } from "../ui/format.js";
+import { connection, request } from "../wire/connection.js";
 import { keepFresh } from "../wire/fresh.js";
 import { pastedAddress, site } from "../wire/site.js";
 
@@ -34,39 +34,74 @@ const openGames = (_signal, profile) => () =>
     allGames().map((game) => drawGame(game, profile.reply)),
   );
 
-/** @type {OpenSection} */
-function openPublicRooms(signal) {
-  const lobby = followLobby(() => ({ each: SHOWN_ROOMS }), signal);
-  /** @param {string} status @param {string} none @param {Child[]} [queues] */
-  const drawRooms = (status, none, queues = []) =>
-    lobby.page.draw((page) => {
-      const rooms = page.rooms.filter((room) => room.status === status);
-      return [
-        queues.length > 0 && h("ul.rows", { key: "queues" }, queues),
-        (rooms.length > 0 || !queues.length) && drawListings(rooms, none),
-      ];
-    });
+/** The lobby, while the home page follows it. @type {ReturnType<typeof followLobby>["page"]} */
+let lobby;
+
+/** @param {string} status */
+const roomsThatAre = (status) =>
+  (lobby.reply?.rooms ?? []).filter((room) => room.status === status && isKnown(room));
+
+/**
+ * Tells of open rooms in a line of fixed height. As a list above the games they would move the
+ * buttons each time that one opened.
+ * @type {OpenSection}
+ */
+function openSignsOfLife(signal) {
+  followOnline(signal);
+  lobby = followLobby(() => ({ each: SHOWN_ROOMS }), signal).page;
+  /** @param {P.Listing} room */
+  const isOthers = ({ seats }) => seats.every((seat) => seat?.id !== connection.player?.id);
   return () =>
     h(
-      "div.columns",
-      { key: "public rooms" },
-      card(
-        "Open rooms",
-        drawRooms(
-          "waiting",
-          "Nobody else is waiting. Create a public room, and it shows here.",
-          drawQueues(),
-        ),
-        textForm({ label: "Have a code?", submit: "Join", placeholder: "Code or link" }, (text) =>
-          go(pastedAddress(text, "room")),
-        ),
-      ),
-      card(
-        "Games to watch",
-        drawRooms("playing", "No public game is on just now."),
-        h("p.foot", h("a", { href: to("lobby") }, "See the whole lobby")),
-      ),
+      "p.online-count",
+      { key: "online-count" },
+      online.reply && onlineCount(online.reply),
+      online.reply &&
+        roomsThatAre("waiting").some(isOthers) && [
+          " · ",
+          h("a", { href: to("lobby") }, "Join a room"),
+        ],
     );
+}
+
+function drawOpenRooms() {
+  const [queues, rooms] = [drawQueues(), roomsThatAre("waiting")];
+  if (!queues.length && !rooms.length) return null;
+  return [
+    queues.length > 0 && h("ul.rows", { key: "queues" }, queues),
+    rooms.length > 0 && drawListings(rooms, ""),
+  ];
+}
+
+function drawGamesToWatch() {
+  const rooms = roomsThatAre("playing");
+  return rooms.length > 0 && drawListings(rooms, "");
+}
+
+/** Draws the panels that hold something, and one line for the rest. */
+function drawPanels() {
+  const drawn = panels.map(({ holds, draw }) => ({ holds, ...draw() }));
+  const cards = drawn.flatMap((panel) => panel.card || []);
+  const lacking = drawn.filter(({ isEmpty }) => isEmpty).map(({ holds }) => holds);
+  const look = ".small";
+  return [
+    cards.length > 0 && h("div.columns.panels", { key: "panels" }, cards),
+    h(
+      "section.card.with-others",
+      { "aria-label": "With others" },
+      textForm({ label: "Have a code?", submit: "Join", placeholder: "Code or link" }, (text) =>
+        go(pastedAddress(text, "room")),
+      ),
+      h(
+        "div.buttons",
+        button("Find a player", to("players"), { look }),
+        button("Lobby", to("lobby"), { look }),
+        button("New tournament", to("new-tournament"), { look }),
+      ),
+    ),
+    lacking.length > 0 &&
+      h("p.aside.folded", `Just now there are no ${listed(lacking, "disjunction")}.`),
+  ];
 }
 
 /** @param {Game} game @param {P.ProfilePage | null} profile */
@@ -123,5 +158,8 @@ function drawMode(mode, profile) {
 }
 
 addScreen("", openHome);
+addSection("home", 5, openSignsOfLife);
 addSection("home", 10, openGames);
-addSection("home", 30, openPublicRooms);
+addSection("home", 30, () => drawPanels);
+addPanel(10, "open rooms", () => listPanel("Open rooms", lobby, drawOpenRooms));
+addPanel(20, "games to watch", () => listPanel("Games to watch", lobby, drawGamesToWatch));

@@ -4,7 +4,7 @@
 /** @import { OpenSection } from "../registry/sections.js" */
 import { GAMES, isKnown } from "../registry/catalogue.js";
 import { to } from "../registry/routes.js";
-import { addSection } from "../registry/sections.js";
+import { addPanel, addSection } from "../registry/sections.js";
 import { button, card } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
@@ -81,9 +81,6 @@ function unfinished() {
   return [...byCode.values()].filter((about) => about.status !== "over" && isKnown(about));
 }
 
-const newButton = (look = "") =>
-  button("New tournament", to("new-tournament"), { look, icon: "trophy" });
-
 /** @type {OpenSection} */
 function openUnfinished(signal) {
   followTournaments(signal);
@@ -100,23 +97,15 @@ function openUnfinished(signal) {
           "ul.rows",
           shown.map((about) => drawTournament(about)),
         ),
-        h(
-          "div.buttons",
-          more > 0 && button(`Show ${more} more`, () => (all = true), { look: ".small" }),
-          newButton(".small"),
-        ),
+        more > 0 &&
+          h(
+            "div.buttons",
+            button(`Show ${more} more`, () => (all = true), { look: ".small" }),
+          ),
       )
     );
   };
 }
 
-const drawNone = () =>
-  unfinished().length === 0 &&
-  card(
-    "Tournaments",
-    listed.draw(() => h("p.empty", "None is coming up. Anyone can organise one.")),
-    h("div.buttons", newButton()),
-  );
-
 addSection("home", 7, openUnfinished);
-addSection("home", 35, () => drawNone);
+addPanel(50, "tournaments", () => ({ isEmpty: listed.reply !== null && !unfinished().length }));

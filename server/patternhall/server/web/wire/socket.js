@@ -14,6 +14,8 @@ const PING_ID = 0;
 /** The close code for a socket that we gave up on. */
 export const LOST = 1006;
 
+let attempts = 0;
+
 /** Grows while the device sleeps, which stops the page's own clock. */
 const sleptMs = () => Date.now() - performance.now();
 
@@ -95,6 +97,8 @@ export function openSocket({ opened, received, closed }) {
  * @param {AbortSignal} signal
  */
 async function serverAnswers(signal) {
+  // The page itself has only just come from the server.
+  if (++attempts === 1) return true;
   const reply = await fetch(siteUrl("healthz"), { signal, cache: "no-store", redirect: "manual" });
   await reply.text();
   return reply.status < 500;

@@ -6,6 +6,7 @@ from string import Template
 
 import msgspec
 
+from patternhall.server.adapters.net.http import preloads
 from patternhall.server.adapters.net.http.exchange import Route
 from patternhall.server.adapters.net.http.static_files import WEB, StaticFile, StaticFiles
 from patternhall.server.base.clock import DAY_MS
@@ -32,9 +33,9 @@ def template(name: str) -> Template:
     return Template((WEB / name).read_text("utf-8"))
 
 
-def fill(page: Template, texts: Mapping[str, str]) -> bytes:
-    """Fill in a template, with every value escaped."""
-    return page.substitute({name: escape(text) for name, text in texts.items()}).encode()
+def fill(page: Template, texts: Mapping[str, str], **markup: str) -> bytes:
+    """Fill in a template. Every one of the texts is escaped."""
+    return page.substitute({name: escape(text) for name, text in texts.items()}, **markup).encode()
 
 
 def what_is_stored(settings: Settings) -> list[str]:
@@ -86,7 +87,7 @@ def _index(settings: Settings, static: StaticFiles) -> bytes:
         "picture": (settings.site_url or "") + PICTURE,
         "site": msgspec.json.encode(site).decode(),
     }
-    return fill(template("index.html"), texts)
+    return fill(template("index.html"), texts, preloads=preloads.links(static.folder))
 
 
 def _manifest(settings: Settings) -> dict[str, object]:

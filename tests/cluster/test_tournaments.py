@@ -51,3 +51,38 @@ def test_a_node_that_missed_the_end_catches_up(rig):
     rig.clock.advance(10)
     assert frozen.metric("tournaments") == 0
     assert looker.heard[-1]["about"]["status"] == "over"
+
+
+def test_an_outage_a_correction_and_a_series_across_nodes(rig):
+    nodes = rig.add(2)
+    organiser, fields = nodes[0].player(), {"title": "Cup", "game": KING, "format": "swiss"}
+    code = organiser.ok("create_tournament", **fields, approval=True, listed=True)["tournament"]
+    players = [nodes[number % 2].player() for number in range(4)]
+    for player in players:
+        player.ok("enter", tournament=code)
+        organiser.ok("approve", tournament=code, player=player.id)
+    organiser.ok("start_tournament", tournament=code)
+    rig.clock.advance(6)
+    for player in players:
+        player.close()
+    rig.clock.advance(125)
+    assert organiser.ok("tournament", tournament=code)["about"]["held"] == "outage"
+
+    back = {it.id: nodes[1].player(token=it.token) for it in players}
+    for _ in range(2):
+        rig.clock.advance(2)
+        for pairing in organiser.ok("tournament", tournament=code)["pairings"]:
+            back[pairing["players"][0]].ok("resign", room=pairing["live"])
+    rig.clock.advance(2)
+    pairing = organiser.ok("tournament", tournament=code, round=1)["pairings"][0]
+    assert len(pairing["void"]) == 1
+    organiser.ok("set_result", tournament=code, room=pairing["rooms"][0], winner=None)
+
+    second = organiser.ok("create_tournament", **fields, approval=True, after=code)["tournament"]
+    regular = back[players[0].id]
+    regular.ok("enter", tournament=second)
+    assert regular.ok("tournament", tournament=second)["about"]["entrants"] == 1
+    series = regular.ok("series", tournament=second)
+    points = [row["points"] for row in series["standings"]]
+    assert (series["events"], sum(points), sum(it % 1 for it in points)) == ([code, second], 4, 1)
+    assert len(regular.ok("past_tournaments")["tournaments"]) == 1

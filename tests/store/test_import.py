@@ -8,6 +8,7 @@ from patternhall.cli import main
 from patternhall.server.adapters.db.sqlite import Sqlite, lock_folder
 from patternhall.server.adapters.db.threaded_store import CannotStart
 from patternhall.server.store import (
+    admissions,
     audit_log,
     bans,
     blocks,
@@ -46,11 +47,13 @@ def old(tmp_path):
         store.write(web_push.mark, ANN.id, "occasion", 1)
         store.write(news.add, [news.Item(ANN.id, "renamed")], 1)
         cup, contents = (
-            tournaments.Row("C", "Cup", 1, 1, b""),
-            tournaments.Contents(b"s", b"", 0, 2),
+            tournaments.Row("C", "Cup", 1, 1, b"", "Bring a pen", "C"),
+            tournaments.Contents(b"s", b"", 0, 2, 1),
         )
         store.write(tournaments.add, cup, ANN.id, "key", 1, contents)
-        store.write(ratings.rate, "pattern-king", [ANN.id, "B2"], [0])
+        store.write(tournaments.file_round, "C", 1, b"round")
+        store.write(admissions.add, "C", ANN.id)
+        store.write(ratings.rate, "pattern-king", [ANN.id, "B2"], [0], 1)
         store.commit(change(resigning(stored(store, quick_match()))))
         stored(store, dealt(ANN, "hidden-patterns", "daily"))
         store.write(blocks.add, ANN.id, "B2", 1)

@@ -46,6 +46,8 @@ class TournamentListing(Struct, frozen=True):
     capacity: int
     finished_at: str | None
     ending: Ending | None
+    chosen_rounds: int | None = None
+    """As the organiser gave them, or nil if they follow from the field."""
     description: str = ""
     approval: bool = False
     series: str = ""

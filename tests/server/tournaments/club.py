@@ -59,6 +59,19 @@ class Club:
             self.play_round()
         raise AssertionError("it does not end")
 
+    def cut_off(self, *names):
+        for name in names:
+            self.named(name).close()
+
+    def bring_back(self, *names):
+        for name in names:
+            away = self.named(name)
+            self.players[away.id] = self.stage.player(token=away.token)
+        self.stage.clock.advance(1)
+
+    def row(self, name):
+        return next(row for row in self.page()["standings"] if row["player"]["name"] == name)
+
     def restart(self, down_for=0.0):
         self.stage.restart(down_for)
         self.organiser = self.stage.player(token=self.organiser.token)

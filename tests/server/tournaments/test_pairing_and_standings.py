@@ -148,3 +148,66 @@ def test_the_tie_breaks_of_a_tournament_that_began_under_the_first_rules():
         (4, "0", 1, 0 + 2, 0),
         (5, "2", 0, 1 + 1.5, 0),
     ]
+
+
+def written_out(size, format, *rounds):
+    """A round's pairings are such as `0>1`, `0=1`, `0+1` (1 did not come), `0` and `0-` (missed)."""
+    tournament = begun(size, format, rounds=len(rounds) + 1 if format == "swiss" else None)
+
+    def pairing(word):
+        players, sign = list(word[::2]), word[1:2]
+        points = {">": [1, 0], "=": [0.5, 0.5], "+": [1, 0], "": [1], "-": [0]}[sign]
+        absent = players[-1:] if sign in ("+", "-") else []
+        games = [Game(word, 1, points, no_shows=absent)] if len(players) == 2 else []
+        return Pairing(players, games, absent, points)
+
+    tournament.rounds = [[pairing(word) for word in each.split()] for each in rounds]
+    return tournament
+
+
+def test_unplayed_rounds_count_in_the_tie_breaks_as_fide_says():
+    tournament = written_out(5, "swiss", "0>1 2+3 4", "0=2 1>4 3-", "0>3 1>2 4-")
+    # To its opponents 4 is worth 1½, for the last round. 3 came back, and is worth 0.
+    assert {row.player: row[2:6] for row in standings(tournament)} == {
+        "0": (2.5, 3, 2 + 1.5 + 0, 2 + 0.75 + 0),
+        "1": (2, 3, 2.5 + 1.5 + 1.5, 1.5 + 1.5),
+        "2": (1.5, 2, 1.5 + 2.5 + 2, 1.5 + 1.25),
+        "4": (1, 1, 1 + 2 + 1, 1),
+        "3": (0, 1, 0 + 0 + 2.5, 0),
+    }
+
+
+def test_neither_a_no_show_nor_the_winner_by_forfeit_gets_the_bye():
+    tournament = written_out(5, "swiss", "0>1 2+3 4")
+    tournament.entrants["3"].no_shows = 1
+    progress.advance(tournament, {}, Attendance(), "seed", 1)
+    assert tournament.current[-1].players == ["1"]
+
+
+@pytest.mark.parametrize(("second", "points"), [("0+3", [2, 1, 0, 0]), ("0>3", [3, 1, 1, 1])])
+def test_one_who_leaves_a_round_robin_before_half_way_counts_for_nobody(second, points):
+    tournament = written_out(4, "round-robin", "3>1 0>2", f"{second} 1>2", "2+3 0>1")
+    entries.leave(tournament, "3", "withdrawn")
+    rows = sorted(standings(tournament), key=lambda row: row.player)
+    assert [row.points for row in rows] == points
+    assert rows[3].unplaced == (second == "0+3")
+
+
+@pytest.mark.parametrize("size", [3, 4])
+def test_a_swiss_avoids_a_blocked_pair_where_it_can(size):
+    for blocked in map(frozenset, combinations(map(str, range(size)), 2)):
+        tournament = begun(size)
+        progress.advance(tournament, {}, Attendance(blocks=[blocked]), "seed", 1)
+        assert blocked not in [frozenset(each.players) for each in tournament.current]
+
+
+@seeded
+@given(st.integers(2, 24), st.sampled_from(["swiss", "round-robin"]), seeds)
+def test_who_begins_is_evened_out(size, format, rng):
+    tournament = play_out(begun(size, format), rng)
+    starts = Counter()
+    for pairing in tournament.pairings():
+        if pairing.games:
+            starts[pairing.players[pairing.first]] += 1
+            starts[pairing.players[1 - pairing.first]] -= 1
+    assert max(map(abs, starts.values())) <= (2 if format == "swiss" else 1)

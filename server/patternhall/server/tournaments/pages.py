@@ -153,6 +153,7 @@ def _listing(row: Row, now: saved.Summary, names: Mapping[str, str]) -> shapes.T
         capacity=plan.capacity,
         finished_at=None if now.finished_ms is None else iso_time(now.finished_ms),
         ending=now.ending,
+        chosen_rounds=plan.rounds,
         description=row.description,
         approval=plan.approval,
         series=row.series,

@@ -58,8 +58,10 @@ def next_start_ms(tournament: Tournament) -> int | None:
     """When the tournament, its next round or a pairing's next game is to begin, at the latest."""
     if tournament.paused_ms is not None:
         return None
-    if waiting := tournament.outage or tournament.wait:
-        return waiting.until_ms
+    if tournament.outage:
+        return tournament.outage.until_ms
+    if wait := tournament.wait:
+        return None if wait.stuck else wait.until_ms
     if tournament.status == "waiting":
         return tournament.plan.starts_ms
     times = [
@@ -95,9 +97,9 @@ def _start_on_time(tournament: Tournament, now_ms: int) -> None:
         return
     wait, takes_late_entries = tournament.wait, tournament.plan.format == "swiss"
     if len(tournament.entrants) < 2:
-        tournament.wait = None if takes_late_entries else Wait(starts_ms)
-    elif wait and wait.until_ms == starts_ms:
-        wait.until_ms = now_ms + WAIT_SECONDS * 1000
+        tournament.wait = None if takes_late_entries else Wait(starts_ms, stuck=True)
+    elif wait and wait.stuck:
+        tournament.wait = Wait(now_ms + WAIT_SECONDS * 1000)
     elif not wait or wait.until_ms <= now_ms:
         changes.start(tournament, now_ms)
 

@@ -49,8 +49,16 @@ def _swiss_round(
     assert tournament.last_round is not None
     rounds_left = tournament.last_round - len(tournament.rounds)
     pairs = swiss.pair(_contenders(tournament, free, attendance), rounds_left)
+    if missing and tournament.wait and (pairs is None or tournament.wait.stuck):
+        if pairs is None and tournament.rounds and waited_ms >= LONGEST_MS:
+            return None
+        if pairs is None:
+            tournament.wait.stuck, tournament.wait.players = True, missing
+        else:
+            tournament.wait = Wait(now_ms + WAIT_SECONDS * 1000, missing)
+        return []
     if pairs is None:
-        return [] if missing and (waited_ms < LONGEST_MS or not tournament.rounds) else None
+        return None
     return [
         *(Pairing(players, first=_first(tournament, players, lots)) for players in pairs),
         *(Pairing([player], absent=[player]) for player in missing),

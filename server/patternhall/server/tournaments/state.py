@@ -135,6 +135,8 @@ class Wait(Struct, array_like=True):
 
     until_ms: int
     players: list[str] = []
+    stuck: bool = False
+    """It has run out, and too few are here. It starts again when there are enough."""
 
 
 class Outage(Struct, array_like=True):

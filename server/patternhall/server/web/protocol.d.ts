@@ -2173,6 +2173,7 @@ export interface TournamentListing {
   capacity: number;
   finished_at: string | null;
   ending: TournamentListingEnding | null;
+  chosen_rounds?: number | null;
   description?: string;
   approval?: boolean;
   series?: string;

@@ -37,7 +37,7 @@ generate: .venv/.dev  ## Rewrite the tables of settings, and the protocol's sche
 	$(BIN)/python scripts/generate_settings.py
 	$(BIN)/python scripts/generate_protocol.py $(ARGS)
 
-bench: .venv/.bench benchmarks/peers/node_modules/.stamp  ## Measure speed; see docs/performance.md
+bench: .venv/.bench benchmarks/peers/node_modules/.stamp  ## Measure speed; see benchmarks/README.md
 	$(BIN)/python -m benchmarks $(ARGS)
 
 $(BIN)/python:

@@ -1,1 +1,1 @@
-"""How fast Patternhall is, beside its peers. docs/performance.md has the method."""
+"""How fast Patternhall is, beside its peers. README.md has the method."""

@@ -8,6 +8,12 @@ from patternhall.cli import COMMANDS
 ROOT = Path(__file__).parent.parent
 README = ROOT / "README.md"
 PAGES = sorted((ROOT / "docs").glob("*.md"))
+BESIDE_THE_CODE = [
+    page
+    for folder in ("ai_workers", "benchmarks", "deploy", "server", "tests")
+    for page in sorted((ROOT / folder).rglob("README.md"))
+    if "node_modules" not in page.parts
+]
 
 
 def anchors(page):
@@ -25,7 +31,9 @@ def test_the_readme_lists_every_page_and_command():
     assert [command for command in COMMANDS if f"| `{command}` |" not in text] == []
 
 
-@pytest.mark.parametrize("page", [README, *PAGES], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [README, *PAGES, *BESIDE_THE_CODE], ids=lambda page: str(page.relative_to(ROOT))
+)
 def test_every_link_leads_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", page.read_text()):
         target = page.parent / path if path else page

@@ -129,7 +129,7 @@ async def _handovers(parts: Cluster, load: Load, rooms: int) -> AsyncIterator[Fi
     events: dict[str, tuple[Callable[[], object], float]] = {
         "admin drain": (lambda: _drain(owner, True), 2),
         "SIGTERM": (lambda: os.kill(owner.pid, signal.SIGTERM), 2),
-        "kill -9": (lambda: os.kill(owner.pid, signal.SIGKILL), 10),
+        "kill -9": (lambda: os.kill(owner.pid, signal.SIGKILL), 2),
         "SIGSTOP": (lambda: os.kill(owner.pid, signal.SIGSTOP), 10),
     }
     for name, (event, target) in events.items():

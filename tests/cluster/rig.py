@@ -85,7 +85,6 @@ class Member:
         return self.app.context.metrics.registry.get_sample_value(f"patternhall_{name}", labels)
 
     def freeze(self):
-        """Without a thaw, this is `kill -9`."""
         self.own_clock.frozen = True
 
     def thaw(self):

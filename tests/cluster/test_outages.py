@@ -1,6 +1,9 @@
 """R4 and H19 on a cluster: what befalls a node costs no player a turn or a second."""
 
+import pytest
+
 from patternhall.server.base.clock import DAY_MS
+from tests.cluster.games import duel, play
 from tests.server.play import admin, hidden
 from tests.support.fakes import FakeClient
 
@@ -37,3 +40,48 @@ def test_one_node_in_the_wrong_year_goes_by_the_database(rig, caplog):
     assert "the clock is wrong" in caplog.messages
     assert abs(clock.wall_ms() - rig.clock.wall_ms()) < 5000
     assert FakeClient(right, "192.0.2.1").error("hello", token=troll.token) == "forbidden"
+
+
+@pytest.mark.parametrize("frozen_for", [0.9, 2.2, 60])
+def test_a_turn_that_ends_just_after_its_players_node_stops_does_not_lapse(rig, frozen_for):
+    owner, other = rig.add(2)
+    near, far = owner.player(), other.player()
+    room, first, _ = duel(near, far, options={"turn_seconds": 10})
+    if first is near:
+        play(near, room)
+    rig.clock.advance(9.9)
+    other.freeze()
+    rig.clock.advance(min(frozen_for, 12))
+    assert near.updates[room]["view"]["timeouts"] == [0, 0]
+    other.thaw()
+    rig.clock.advance(9)
+    play(far, room)
+    assert near.updates[room]["view"]["timeouts"] == [0, 0]
+
+
+def test_a_turn_still_lapses_at_once_while_its_players_node_answers(rig):
+    owner, other = rig.add(2)
+    room, *players = duel(owner.player(), other.player(), options={"turn_seconds": 10})
+    rig.clock.advance(20.1)
+    assert players[0].updates[room]["view"]["timeouts"] == [1, 1]
+
+
+@pytest.mark.parametrize("away_for", [9.8, 40])
+def test_a_game_that_opens_as_redis_goes_away_waits_for_its_players(rig, away_for):
+    owner, other = rig.add(2)
+    near, far = owner.player(), other.player()
+    for bus in rig.buses:
+        bus.switch(False)
+    rig.clock.advance(1)
+    visitor = owner.player(token=far.token)
+    room = visitor.create("pattern-king", "duel", options={"turn_seconds": 10})
+    near.ok("join", room=room)
+    visitor.close()
+    if near.until(room)["prompt"]:
+        play(near, room)
+    rig.clock.advance(away_for)
+    for bus in rig.buses:
+        bus.switch(True)
+    rig.clock.advance(5)
+    far.ok("join", room=room)
+    assert far.prompted(room)["view"]["timeouts"] == [0, 0]

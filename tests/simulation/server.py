@@ -94,6 +94,7 @@ class Server:
             self.clock.frozen = True
             if self.bus:
                 self.bus.close()
+                self._sim.database.disconnect(self.name)
             for connection in list(self.connections):
                 connection.close()
             self._sim.replace(self)

@@ -150,8 +150,12 @@ class Simulation:
             to_one("drain", lambda server: server.drain(duration(0.5, 30)))
             to_one("node off the bus", lambda server: server.lose_bus(duration(0.5, 100)))
             to_all("bus outage", Server.lose_bus)
-            to_all("database outage", lambda server, seconds: server.store.go_down(seconds, True))
+            to_all("database outage", self._lose_database)
             self.broker.loses, self.broker.delay = self._bus_loses, self._bus_delay
+
+    def _lose_database(self, server, seconds):
+        self.database.disconnect(server.name)
+        server.store.go_down(seconds, True)
 
     def _bus_loses(self, message):
         if lost := self.faults.strikes("lost bus message"):

@@ -4,6 +4,7 @@ from patternhall.server.cluster import messages
 from patternhall.server.cluster.membership import Membership
 from patternhall.server.cluster.remote_room import RemoteRoom
 from patternhall.server.cluster.replication import Replication
+from patternhall.server.cluster.roll_call import RollCall
 from patternhall.server.rooms.room import Room
 from patternhall.server.store import leases
 from tests.simulation.edges import database
@@ -28,6 +29,28 @@ def test_a_woken_node_that_trusts_its_old_lease(patch):
 @caught_by("outage", CLUSTER, only=["bus outage"])
 def test_clocks_that_run_on_for_players_who_are_cut_off(patch):
     patch.setattr(Room, "interrupt", lambda room: None)
+    patch.setattr(RollCall, "in_touch", lambda roll_call, room, due_at: True)
+
+
+@caught_by("outage", CLUSTER, only=["bus outage", "missed turn"])
+def test_a_turn_that_runs_out_before_its_players_node_is_missed(patch):
+    patch.setattr(RollCall, "in_touch", lambda roll_call, room, due_at: True)
+
+
+@caught_by("lease", CLUSTER, only=["freeze"])
+def test_a_frozen_node_that_is_taken_for_dead(patch):
+    def expire_silent(sql, seconds):
+        query = (
+            "UPDATE nodes SET expires = 0 WHERE expires BETWEEN now() AND now() + ? RETURNING id"
+        )
+        return sql.execute(query, (seconds - 2,)).fetchall()
+
+    patch.setattr(leases, "expire_dead", expire_silent)
+
+
+@caught_by("takeover", CLUSTER, only=["crash"])
+def test_a_dead_nodes_rooms_that_wait_out_its_lease(patch):
+    patch.setattr(leases, "expire_dead", lambda sql, seconds: [])
 
 
 @caught_by("ban", CLUSTER, only=["ban"])

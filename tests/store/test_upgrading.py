@@ -13,6 +13,7 @@ from patternhall.server.adapters.db import postgres_waits, sqlite
 from patternhall.server.adapters.db.postgres import MIGRATIONS, Postgres
 from patternhall.server.adapters.db.threaded_store import CannotStart
 from patternhall.server.store import leases
+from patternhall.server.store.locks import lock
 from tests.support.wire import eventually
 
 TESTS = Path(__file__).parents[1]
@@ -67,6 +68,17 @@ def test_only_nodes_of_one_version_have_leases_together(url, monkeypatch):
             leases.expire(sql, node)
         leases.enrol(sql, "c.1", 3600, True)
         assert list(leases.list_nodes(sql).takes_rooms) == ["c.1"]
+
+
+def test_a_node_that_wakes_after_a_later_version_has_migrated_gets_no_lease(url):
+    with closing(Postgres(url).connect()) as woken, closing(Postgres(url).connect()) as later:
+        with later.transaction():
+            lock(later, "migrations")
+            later.execute("INSERT INTO migrations VALUES (?)", (len(MIGRATIONS) + 1,))
+            with pytest.raises(psycopg.errors.LockNotAvailable):
+                leases.enrol(woken, "a.2", 3600, True)
+        with pytest.raises(psycopg.Error, match="a later version of Patternhall has upgraded"):
+            leases.enrol(woken, "a.2", 3600, True)
 
 
 def test_a_migration_names_the_session_that_it_waits_for(url, old, caplog, monkeypatch):

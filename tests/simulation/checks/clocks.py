@@ -100,9 +100,9 @@ class Clocks(Check):
         since, seconds = self._running[code][append.server]
         last_report = self._last_report[append.server, code]
         if self._frozen_until.get(append.server, -inf) < since:
-            if (late := at - last_report - seconds) > LATE_SECONDS:
+            if (late := at - last_report - seconds) > LATE_SECONDS + self.observed.lag:
                 raise Violation("clock", f"a clock of {code} ran out {late:.3f} s late")
-            self._check_stopped_for_cuts(append, since)
+            self._check_stopped_for_cuts(append, since, since + seconds - COMMIT_SECONDS)
         for seat, occupant in enumerate(append.before.head.seats):
             if match.prompt(seat):
                 if occupant.kind == "ai":
@@ -112,12 +112,9 @@ class Clocks(Check):
         if at - since < seconds - COMMIT_SECONDS:
             raise Violation("outage", f"a phase of {code} had {at - since:.3f} s of its {seconds}")
 
-    def _check_stopped_for_cuts(self, append, phase_began):
+    def _check_stopped_for_cuts(self, append, phase_began, due_at):
         for server, at in self._cuts[append.log.code]:
-            if (
-                server is not append.server
-                and phase_began < at < append.decided_at - SILENCE_SECONDS
-            ):
+            if server is not append.server and phase_began < at < due_at:
                 what = f"a clock of {append.log.code} ran on without {server.name}"
                 raise Violation("outage", what)
 

@@ -58,6 +58,12 @@ class Observed:
     def undisturbed_since(self):
         return self._faults.disturbed_until
 
+    @property
+    def faults_of_leases(self):
+        """Counts the faults so far that can keep a node from looking at the leases."""
+        kinds = "crash", "stop", "freeze", "lease", "store outage", "database outage"
+        return sum(n for name, n in self._faults.struck.items() if any(k in name for k in kinds))
+
     def steady(self, since=None):
         """Tells whether nodes have been in touch since then, or are now. One server always is."""
         since = self.now() if since is None else since

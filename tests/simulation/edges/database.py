@@ -21,6 +21,7 @@ CREATE TABLE nodes (
     id TEXT PRIMARY KEY, expires REAL NOT NULL, takes_rooms INTEGER NOT NULL, version TEXT NOT NULL
 );
 ALTER TABLE rooms ADD COLUMN owner TEXT REFERENCES nodes ON DELETE SET NULL;
+CREATE TABLE sessions (server TEXT PRIMARY KEY, application_name TEXT, backend_start REAL);
 CREATE TRIGGER first_owner AFTER INSERT ON rooms BEGIN
     UPDATE rooms SET owner = this_node() WHERE number = new.number;
 END;
@@ -53,6 +54,14 @@ TRANSLATIONS = (
     (r" \* interval '1 s'", ""),
     (r"'-infinity'", "0"),
     (r"SELECT FROM", "SELECT 1 FROM"),
+    (
+        r"SELECT set_config\('application_name'.*",
+        "INSERT INTO sessions VALUES (this_server(), ?, now()) "
+        "ON CONFLICT DO UPDATE SET application_name = excluded.application_name",
+    ),
+    (r"pg_stat_activity", "sessions"),
+    (r"pid = pg_backend_pid\(\)", "server = this_server()"),
+    (r"::text", ""),
 )
 
 
@@ -82,6 +91,9 @@ class ClusterDatabase(SharedSql):
         self.sqlite = memory_database()
         self.close = self.sqlite.close
         self._node = None
+        self.server = None
+        """The name of the one whose lease connection is in use."""
+        self.sqlite.create_function("this_server", 0, lambda: self.server)
         self.sqlite.create_function("now", 0, clock.now)
         self.sqlite.create_function("this_node", 0, lambda: self._node)
         self.sqlite.executescript(CLUSTER_SCHEMA)
@@ -90,6 +102,9 @@ class ClusterDatabase(SharedSql):
         if list in map(type, values):
             values = [json.dumps(value) if type(value) is list else value for value in values]
         return self.sqlite.execute(_translate(query), values)
+
+    def disconnect(self, server):
+        self.sqlite.execute("DELETE FROM sessions WHERE server = ?", (server,))
 
     def commit(self, group, node):
         """Gives each change's outcome, or None if the group fails as a whole. Raises Fenced."""

@@ -46,9 +46,10 @@ class FaultyLeases:
         fails = sim.faults.strikes("failed lease")
         outcome = None
         if self._store.writable and not (fails and sim.rng.random() < 0.5):
+            sim.database.server = self._server.name
             changes = sim.database.sqlite.total_changes
             outcome = work(sim.database)
-            if sim.database.sqlite.total_changes > changes + 1:  # More than the lease's own row.
+            if sim.database.sqlite.total_changes > changes + 2:  # More than its own two rows.
                 sim.checker.written(self._server, None)
         if fails or not self._store.writable:
             sim.faults.disturb()

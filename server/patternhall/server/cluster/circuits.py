@@ -48,6 +48,8 @@ class Circuits:
         self._context, self._membership, self._bus = context, membership, bus
         self.met: Signal[str] = Signal()
         self.parted: Signal[str] = Signal()
+        self.mended: Signal[str] = Signal()
+        """After `met`, if the circuit had been broken."""
         self.delivered: Signal[()] = Signal()
         """After each batch."""
         self._listeners: dict[type[Message], Callable[[str, Any], None]] = {}
@@ -171,6 +173,8 @@ class Circuits:
             circuit.up = True
             self._wake(circuit)
             self.met.emit(circuit.peer)
+            if circuit.epoch:
+                self.mended.emit(circuit.peer)
         return self._deliver(circuit.peer, batch.messages)
 
     def flush(self) -> None:

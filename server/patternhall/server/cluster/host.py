@@ -2,16 +2,12 @@
 
 from typing import cast
 
-from patternhall.server.base.clock import Alarm
 from patternhall.server.cluster import messages as say
 from patternhall.server.cluster.circuits import Circuits
-from patternhall.server.cluster.membership import process_of
 from patternhall.server.cluster.ownership import Ownership
 from patternhall.server.cluster.stream import RemoteCall, RemoteViewer, Stream
 from patternhall.server.context import Context
-from patternhall.server.rooms.game_clock import PAUSE_SECONDS
 from patternhall.server.rooms.registry import Registry
-from patternhall.server.rooms.room import Room
 
 LONGEST_HOP_SECONDS = 0.25
 
@@ -24,7 +20,6 @@ class Host:
         self._rooms, self._ownership = rooms, ownership
         self._by_peer: dict[str, dict[int, Stream]] = {}
         self._by_room: dict[str, list[Stream]] = {}
-        self._alarm = Alarm(self._context.clock, self._keep_paused)
         for kind in (say.Open, say.Ask, say.Detach, say.Close):
             circuits.listen(kind, self.hear)
         circuits.parted.listen(self.parted)
@@ -95,7 +90,6 @@ class Host:
                     room.interrupt()
             self._close(stream)
         self._by_peer.pop(peer, None)
-        self._arm()
 
     def _arrival(self, stream: Stream, arrived: float) -> float:
         """When a call counts as having come: in a run, when it reached its player's node."""
@@ -104,21 +98,6 @@ class Host:
             here = self._circuits.our_time(stream.peer, arrived)
             return min(now, max(here, now - LONGEST_HOP_SECONDS))
         return now
-
-    def _keep_paused(self) -> None:
-        """Pause the rooms that wait for someone, while a node lives but cannot be reached.
-
-        Any absent player may be waiting there.
-        """
-        reached = set(map(process_of, self._circuits.reachable))  # It may have a new lease by now.
-        if not reached.issuperset(map(process_of, self._circuits.others)):
-            for room in self._rooms:
-                if room.loaded and _waits_for_someone(room):
-                    room.interrupt()
-            self._arm()
-
-    def _arm(self) -> None:
-        self._alarm.ring_by(self._context.clock.now() + PAUSE_SECONDS * 2 / 3)
 
     def _close(self, stream: Stream) -> None:
         if not stream.open:
@@ -136,7 +115,3 @@ class Host:
         viewer.gone = True
         if room := self._rooms.get(viewer.stream.code):
             room.detach(viewer)
-
-
-def _waits_for_someone(room: Room) -> bool:
-    return room.state.awake and room.state.match is not None and room.viewers.anyone_away

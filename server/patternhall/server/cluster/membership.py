@@ -2,7 +2,7 @@
 
 A node has one lease for all its rooms. It counts the lease from before it asked for it, so it gives
 its rooms up before the database lets anyone else have them. It then starts again under a new id,
-and the old id never owns anything again.
+and the old id never owns anything again. Only a process that has died loses its lease early.
 """
 
 from collections.abc import Callable, Collection
@@ -67,6 +67,9 @@ class Membership:
         )
         self._evictions = self._context.metrics.counter(
             "evictions", "Lapsed leases that this node ended."
+        )
+        self._deaths = self._context.metrics.counter(
+            "node_deaths", "Leases that this node ended early, because their process had died."
         )
 
     @property
@@ -135,13 +138,17 @@ class Membership:
         write = leases.renew if self.holds() else partial(_enrol, self._former)
         me, asked_at = self.me, self._context.clock.now()
         try:
-            nodes = await lease_store.run(partial(_beat, write, me, self.seconds, self.takes_rooms))
+            beat = partial(_beat, write, me, self.seconds, self.takes_rooms)
+            nodes, dead = await lease_store.run(beat)
         except Refusal as refusal:
             if not self.failing:
                 logs.warning("cannot renew the lease", cause=refusal.error.message)
             self.failing = True
             raise
         self.failing = False
+        if dead:
+            logs.warning("nodes died", nodes=dead)
+            self._deaths.inc(len(dead))
         self.holds()
         if me != self.me or self._context.lifecycle.stopping:
             return
@@ -168,9 +175,11 @@ def _beat(
     seconds: float,
     takes_rooms: bool,
     sql: Sql,
-) -> leases.NodeList:
+) -> tuple[leases.NodeList, list[str]]:
+    leases.sign(sql, node)
     write(sql, node, seconds, takes_rooms)
-    return leases.list_nodes(sql)
+    dead = leases.expire_dead(sql, seconds)
+    return leases.list_nodes(sql), dead
 
 
 def _enrol(former: str | None, sql: Sql, node: str, seconds: float, takes_rooms: bool) -> None:

@@ -221,6 +221,19 @@ class Answered(Message, tag="Answered"):
     rows: list[dict[str, Any]]
 
 
+class Ping(Message, tag="Ping"):
+    at: float
+
+
+class Pong(Message, tag="Pong"):
+    at: float
+    """The ping's."""
+
+
+class StoodStill(Message, tag="StoodStill"):
+    """The sender has just had an outage of this kind, and so have its players."""
+
+
 class Batch(Message, tag="Batch"):
     """What one node has for another after a turn of its reactor."""
 
@@ -230,6 +243,7 @@ class Batch(Message, tag="Batch"):
     number: int
     messages: list[
         (Open | Ask | Detach | Close)
+        | (Ping | Pong | StoodStill)
         | (Replied | Refused | Redirected | Shown | Followed | Timed | Invited | Moved)
         | (Withdrawn | VisitEntry | PlaceEntry | AgendasChanged | PublicRoomEntry)
         | (Paired | Told | Seen | Charged | Question | Answered)

@@ -19,6 +19,7 @@ from patternhall.server.cluster.ownership import Ownership
 from patternhall.server.cluster.peers import Peers
 from patternhall.server.cluster.proxy import Proxy
 from patternhall.server.cluster.remote_workers import RemoteWorkers
+from patternhall.server.cluster.roll_call import RollCall
 from patternhall.server.cluster.router import ClusterRouter
 from patternhall.server.rooms.registry import Registry
 from patternhall.server.rooms.room import RoomServices
@@ -38,8 +39,9 @@ class ClusterNode:
         self.ownership = Ownership(context, membership, rooms)
         self.host = Host(context, circuits, rooms, self.ownership)
         self.proxy = Proxy(context, membership, circuits, rooms)
+        roll_call = RollCall(context.clock, circuits, rooms)
         self.router = ClusterRouter(
-            services, rooms, membership, self.ownership, self.host, self.proxy
+            services, rooms, membership, self.ownership, self.host, self.proxy, roll_call
         )
         self.remote_workers = RemoteWorkers(context.clock, services.jobs, bus, membership.process)
         self.cut_off: Signal[()] = Signal()
@@ -124,6 +126,7 @@ class ClusterNode:
         self.circuits.drop(gone)
         if any_orphans:
             self.ownership.adopt()
+            self.proxy.hurry()
         # If the bus is down for all, all stop taking rooms within a beat or two of each other.
         behind = membership.cut_off and membership.takers
         self._beats_behind = self._beats_behind + 1 if behind else 0

@@ -110,6 +110,11 @@ class Proxy:
         self._to_retry[remote] = None
         self._alarm.ring_by(self._context.clock.now() + RETRY_SECONDS)
 
+    def hurry(self) -> None:
+        """Look again at once for the owners of rooms that have had none."""
+        if self._to_retry:
+            self._alarm.ring_by(self._context.clock.now())
+
     def stop(self) -> None:
         self._streams.clear()
         for remote in self._remotes.values():

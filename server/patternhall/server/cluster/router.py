@@ -10,6 +10,7 @@ from patternhall.server.cluster.messages import Invited
 from patternhall.server.cluster.ownership import Ownership
 from patternhall.server.cluster.proxy import Proxy
 from patternhall.server.cluster.recovery import load_all
+from patternhall.server.cluster.roll_call import RollCall
 from patternhall.server.cluster.stream import MOVING, RemoteCall, RemoteViewer
 from patternhall.server.rooms.batch_loader import BatchLoader
 from patternhall.server.rooms.calls import Call, Viewer
@@ -30,10 +31,11 @@ class ClusterRouter:
         ownership: Ownership,
         host: Host,
         proxy: Proxy,
+        roll_call: RollCall,
     ) -> None:
         self._services, self._context, self._rooms = services, services.context, rooms
         self._membership, self._ownership = membership, ownership
-        self._host, self._proxy = host, proxy
+        self._host, self._proxy, self._roll_call = host, proxy, roll_call
         self._loader = BatchLoader(self._context.clock, self._context.store, load_all)
         ownership.won.listen(self._won)
         ownership.lost.listen(host.moved)
@@ -88,6 +90,10 @@ class ClusterRouter:
         No other node will keep the clocks of a room that is ours, so loading never gives up.
         """
         return True
+
+    def in_touch(self, code: str, due_at: float) -> bool:
+        room = self._rooms.get(code)
+        return room is not None and self._roll_call.in_touch(room, due_at)
 
     def loaded(self, code: str) -> None:
         self._ownership.loaded(code)

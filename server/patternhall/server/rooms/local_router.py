@@ -110,6 +110,9 @@ class LocalRouter:
     def expects(self, code: str) -> bool:
         return code in self._waking
 
+    def in_touch(self, code: str, due_at: float) -> bool:
+        return True
+
     def loaded(self, code: str) -> None:
         if code in self._waking:
             self._waking.remove(code)

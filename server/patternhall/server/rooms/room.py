@@ -302,8 +302,10 @@ class Room:
             elif self.waiting:
                 entries, check = self.waiting.due(now, self.context.clock.wall_ms())
                 self.commit(entries, also=check)
-            else:
+            elif self.router.in_touch(self.code, time_at):
                 self._keep_time(now, time_at)
+            else:
+                return self.phase != "ready"
         elif call:
             self._serve(self._inbox.pop(0))
         elif self._idle(now):

@@ -39,6 +39,12 @@ class Owner(Router, Protocol):
     def expects(self, code: str) -> bool:
         """Whether the room must go on trying to load, with no call waiting."""
 
+    def in_touch(self, code: str, due_at: float) -> bool:
+        """Whether the room's players could reach it at this time, so that its clock may run out.
+
+        If that is not known yet, the room is run again, or interrupted, when it is.
+        """
+
     def loaded(self, code: str) -> None: ...
 
     def unloaded(self, code: str, was_loaded: bool) -> None: ...

@@ -11,6 +11,8 @@ from patternhall.server.store.interface import Sql
 
 APPLICATION = "patternhall "
 """A node's connections are named by this and its id."""
+FRESH_SHARE = 0.4
+"""A lease with more than this much left was renewed lately."""
 
 
 class NodeList(NamedTuple):
@@ -38,7 +40,7 @@ def now_ms(sql: Sql) -> int:
 
 
 def enrol(sql: Sql, node: str, seconds: float, takes_rooms: bool) -> None:
-    """Take a lease. The database refuses it beside one of another version."""
+    """Take a lease. The database refuses it beside one of another version, or a later format."""
     sql.execute(
         "INSERT INTO nodes (id, expires, takes_rooms, version) "
         "VALUES (?, now() + ? * interval '1 s', ?, ?) "
@@ -53,6 +55,31 @@ def renew(sql: Sql, node: str, seconds: float, takes_rooms: bool) -> None:
         "UPDATE nodes SET expires = now() + ? * interval '1 s', takes_rooms = ? "
         "WHERE id = ? AND expires > now()",
         (seconds, takes_rooms, node),
+    )
+
+
+def sign(sql: Sql, node: str) -> None:
+    """Name this connection for a node, which shows the others that its process lives."""
+    sql.execute("SELECT set_config('application_name', ?, false)", (APPLICATION + node,))
+
+
+def expire_dead(sql: Sql, seconds: float) -> list[str]:
+    """End the leases of nodes whose process has died, which closed all its connections.
+
+    A living node also loses them when the database restarts or hangs. So this counts only a node
+    that renewed its lease of this length lately, and since our own connection was made.
+    """
+    return _column(
+        sql,
+        "UPDATE nodes SET expires = '-infinity' WHERE expires > now() + ? * interval '1 s' "
+        "AND expires - ? * interval '1 s' > "
+        "(SELECT backend_start FROM pg_stat_activity WHERE pid = pg_backend_pid()) "
+        "AND ?::text || id NOT IN "
+        "(SELECT application_name FROM pg_stat_activity WHERE application_name IS NOT NULL) "
+        "RETURNING id",
+        seconds * FRESH_SHARE,
+        seconds,
+        APPLICATION,
     )
 
 

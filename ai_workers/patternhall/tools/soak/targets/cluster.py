@@ -32,6 +32,12 @@ class NodeTarget(ServerTarget):
     def signal(self, how: signal.Signals) -> None:
         os.kill(self._server.pid, how)
 
+    def deaths_seen(self) -> float:
+        """Reads how many leases it has ended early. One that does not answer has ended none."""
+        with suppress(OSError, HTTPException):
+            return self._server.metrics()["patternhall_node_deaths_total"]
+        return 0
+
     def is_whole(self, nodes: int) -> bool:
         """Tells whether it is ready, sees exactly its fellows, and knows who owns its rooms."""
         wanted = {"ready": 1, "nodes": nodes, "nodes_reached": nodes - 1, "rooms_awaited": 0}
@@ -54,7 +60,7 @@ class ClusterTarget:
             "kill-worker": Fault(partial(self._on_a_node, "kill-worker")),
             "freeze-worker": Fault(partial(self._on_a_node, "freeze-worker")),
             "sigterm": outage(partial(self._on_a_node, "sigterm")),
-            "sigkill": outage(partial(self._on_a_node, "sigkill")),
+            "sigkill": outage(self._kill_node),
             "freeze-node": outage(self._freeze_node),
         }
         for service in ("postgres", "redis"):
@@ -112,6 +118,20 @@ class ClusterTarget:
         await rng.choice(self._nodes).faults[fault].inject(rng)
         await self._recovered()
 
+    async def _kill_node(self, rng: Random) -> None:
+        victim = rng.choice(self._nodes)
+        before = await self._deaths_seen(but=victim)
+        await victim.faults["sigkill"].inject(rng)
+        await self._recovered()
+        if self._count > 1 and await self._deaths_seen() == before:
+            self._violations.append(
+                Violation("server", "a killed node's rooms waited out its lease")
+            )
+
+    async def _deaths_seen(self, but: NodeTarget | None = None) -> float:
+        looks = (asyncio.to_thread(node.deaths_seen) for node in self._nodes if node is not but)
+        return sum(await asyncio.gather(*looks))
+
     async def _freeze_node(self, rng: Random) -> None:
         node = rng.choice(self._nodes)
         stop, resume = (partial(node.signal, how) for how in (signal.SIGSTOP, signal.SIGCONT))
@@ -128,7 +148,7 @@ class ClusterTarget:
     async def _for_a_while(
         self, harm: Callable[[], object], undo: Callable[[], object], seconds: float
     ) -> None:
-        self._harming = True
+        deaths, self._harming = await self._deaths_seen(), True
         try:
             await _uncancellable(harm)
             await asyncio.sleep(seconds)
@@ -136,6 +156,8 @@ class ClusterTarget:
             await _uncancellable(undo)
             self._harming = False
         await self._recovered()
+        if await self._deaths_seen() > deaths:
+            self._violations.append(Violation("server", "a living node was taken for dead"))
 
     async def _recovered(self) -> None:
         """Waits until the cluster is whole again.

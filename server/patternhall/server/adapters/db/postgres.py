@@ -53,6 +53,7 @@ SESSION = {
     "tcp_keepalives_interval": "1",
     "tcp_keepalives_count": "3",
     "jit": "off",
+    "patternhall.format": str(len(MIGRATIONS)),
 }
 _SET_UP = (
     "SELECT CASE current_setting('synchronous_commit') "

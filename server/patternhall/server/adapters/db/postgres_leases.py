@@ -19,7 +19,7 @@ def connect_as_user(database: Postgres, alone: bool) -> Connection | None:
     """Connect and take the lock on the database, or give None if it is refused.
 
     Any number of nodes can share a database, or one user can have it alone. The lock lasts as long
-    as the connection. The lock lasts as long as the connection.
+    as the connection.
     """
     sql = database.connect()
     sql.holds_lock = True

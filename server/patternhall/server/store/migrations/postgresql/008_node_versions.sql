@@ -7,6 +7,10 @@ CREATE FUNCTION one_version() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
     other text;
 BEGIN
+    PERFORM pg_advisory_xact_lock_shared(hashtextextended('migrations', 0));
+    IF (SELECT max(version) FROM migrations) > current_setting('patternhall.format', true)::int THEN
+        RAISE 'a later version of Patternhall has upgraded the database, and this is %', NEW.version;
+    END IF;
     PERFORM pg_advisory_xact_lock(hashtextextended('nodes', 0));
     SELECT version INTO other FROM nodes WHERE version <> NEW.version AND expires > now();
     IF FOUND THEN

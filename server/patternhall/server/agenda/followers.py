@@ -77,6 +77,8 @@ class Followers:
     def doubt(self) -> None:
         """Look again at everything, because word from another node may have been lost."""
         self.hear(AgendasChanged([session.player.id for session in self._connections]))
+        for session in self._connections:
+            self._context.spawn(self._repeat_challenges(session))
 
     def _catch_up(self) -> None:
         held, self._held = self._held, []

@@ -1,4 +1,4 @@
-# Two equal nodes and an AI worker, on PostgreSQL and Redis. See docs/hosting.md.
+# Two equal nodes and an AI worker, on PostgreSQL and Redis. See README.md.
 # For another node, add its name here, to UPSTREAMS and to prometheus/cluster.yml.
 
 x-service: &service

@@ -1,4 +1,7 @@
-"""The hourly round that applies the retention settings."""
+"""The hourly round that applies the retention settings.
+
+A room in memory and a player who is connected are never pruned.
+"""
 
 from collections.abc import Awaitable, Callable, Container, Iterable
 from contextlib import suppress

@@ -44,7 +44,8 @@ class Settings(Struct, frozen=True, kw_only=True):
         str | None,
         _about(
             "data folder; the user's own if unset",
-            more="On Linux that is `~/.local/share/patternhall`",
+            more="On Linux that is `~/.local/share/patternhall`, and on macOS "
+            "`~/Library/Application Support/patternhall`",
         ),
     ] = None
     backups: Annotated[

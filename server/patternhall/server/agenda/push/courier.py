@@ -1,4 +1,7 @@
-"""Takes notifications to the push services, a few at a time to each."""
+"""Takes notifications to the push services, a few at a time to each.
+
+Those that still wait when the server stops are lost. The player's agenda shows the same things.
+"""
 
 from base64 import urlsafe_b64encode
 from collections import Counter, defaultdict

@@ -163,7 +163,7 @@ def test_r7_a_full_race_waits_for_a_busy_racer_until_its_creator_starts_it(stage
 
 @pytest.mark.parametrize(("finishes", "waits"), [(True, 2), (False, 200)])
 def test_r7_a_tournaments_game_waits_a_while_for_a_busy_entrant(stage, finishes, waits):
-    club = Club(stage, 4, start=False)
+    club = Club(stage, 4, "round-robin", start=False)
     entrant = club.named("P0")
     other = make_busy(stage, entrant)
     club.start()

@@ -151,7 +151,7 @@ def test_the_tie_breaks_of_a_tournament_that_began_under_the_first_rules():
 
 
 def written_out(size, format, *rounds):
-    """A round's pairings are such as `0>1`, `0=1`, `0+1` (1 did not come), `0` and `0-` (missed)."""
+    """Pairings are written `0>1`, `0=1`, `0+1` (1 did not come), `0` and `0-` (missed)."""
     tournament = begun(size, format, rounds=len(rounds) + 1 if format == "swiss" else None)
 
     def pairing(word):

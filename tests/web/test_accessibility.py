@@ -67,6 +67,8 @@ def test_the_pages_around_the_games(ann, server, dial):
         "help/pattern-king": "Symbols",
         "daily": "The next board",
         "me": "Daily streak",
+        "learn/hidden-patterns": "1 of 6",
+        "learn/pattern-king": "1 of 10",
         "play/race": "Waiting for racers",
     }.items():
         ann.go(route).sees(ready)

@@ -105,6 +105,7 @@ def test_a_game_of_pattern_king(host, tab, dial):
 def test_the_pages_with_drawings_fit(host, tab, dial):
     tab.open(host, dial(host), "")
     pages = {"": "Have a code?", "help": "The method", "help/pattern-king": "Symbols"}
+    pages |= {"learn/hidden-patterns": "1 of 6", "learn/pattern-king": "1 of 10"}
     for route, ready in pages.items():
         tab.go(route)
         tab.sees(ready)

@@ -64,6 +64,21 @@ def test_stats_and_exports_agree_with_what_was_played(played, tmp_path):
         assert command("verify", tmp_path / "record.json")[0] == 0
 
 
+def test_an_export_says_which_event_a_game_was_in(serve):
+    server = serve("")
+    first, second = server.guest(), server.guest()
+    first.ok("resign", room=first.create(mode="practice"))
+    plan = {"title": "=Cup", "game": "pattern-king", "format": "round-robin"}
+    code = first.ok("create_tournament", **plan)["tournament"]
+    for entrant in (first, second):
+        entrant.ok("enter", tournament=code)
+    first.ok("start_tournament", tournament=code)
+    second.ok("resign", room=second.until_heard("update")["room"])
+    rows = csv.DictReader(io.StringIO(export("--data", str(server.data)).decode("utf-8-sig")))
+    events = [(row["tournament"], row["tournament_title"]) for row in rows]
+    assert events == [("", ""), (code, "'=Cup")]
+
+
 @pytest.mark.parametrize("text", ["+1", "-x", "@a", " =a", "1/2", "3E4", "TRUE", "Mar 5", "5 may"])
 def test_what_a_spreadsheet_would_not_keep_as_text_is_marked(text):
     assert b"".join(csv_lines([[text, -1]])).decode("utf-8-sig") == f"'{text},-1\r\n"

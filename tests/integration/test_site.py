@@ -3,10 +3,12 @@
 import json
 import resource
 from contextlib import ExitStack, closing
+from datetime import UTC, datetime, timedelta, timezone
 from html.parser import HTMLParser
 from http.client import HTTPConnection
 
 import pytest
+from icalendar import Calendar
 
 from patternhall.server.config.about import read_about
 from patternhall.server.config.load import BadSetting, load_settings
@@ -81,6 +83,43 @@ def test_a_tournaments_link_names_its_game_and_format(site):
     page = site.get(f"/t/{code}")[2]
     assert Tags(page).graph["og:title"] == "Pattern King · Round Robin tournament"
     assert Tags(page).link == f"../#/tournament/{code}" and b"Secret" not in page
+
+
+def test_a_listed_tournaments_link_has_its_title_and_the_organisers_time(site):
+    start = datetime.now(timezone(timedelta(hours=5, minutes=30))) + timedelta(days=3)
+    fields = {"title": NAME, "game": "pattern-king", "format": "swiss", "listed": True}
+    start = start.replace(hour=1, minute=15).isoformat()
+    code = site.guest().ok("create_tournament", starts_at=start, **fields)["tournament"]
+    event, series = (Tags(site.get(f"/{kind}/{code}")[2]) for kind in "ts")
+    assert event.graph["og:title"] == series.graph["og:title"] == NAME and "b" not in event.names
+    assert ", 01:15 UTC+05:30. Pattern King · Swiss tournament. " in event.graph["og:description"]
+    assert series.link == f"../#/series/{code}"
+
+
+def test_a_calendar_entry_follows_its_tournament_and_keeps_text_as_text(site):
+    start = (datetime.now(UTC) + timedelta(days=3)).replace(microsecond=0)
+    text = "Bring tea; or, \\ cake\nEND:VEVENT\nBEGIN:VALARM " + "é" * 90
+    fields = {"title": "Club; night, 1", "game": "pattern-king", "format": "swiss"}
+    organiser = site.guest()
+    untimed = organiser.ok("create_tournament", **fields)["tournament"]
+    fields |= {"description": text, "starts_at": start.isoformat()}
+    code = organiser.ok("create_tournament", **fields)["tournament"]
+
+    def entry():
+        status, headers, body = site.get(f"/tournaments/{code.lower()}.ics")
+        assert (status, headers.get_content_type()) == (200, "text/calendar")
+        (event,) = Calendar.from_ical(body).subcomponents
+        return event
+
+    first = entry()
+    assert (first.summary, first.start, first.subcomponents) == (fields["title"], start, [])
+    assert first.description.startswith(text)
+    assert first.url == f"https://example.org/games/t/{code}"
+    organiser.ok("end_tournament", tournament=code)
+    last = entry()
+    assert (last.uid, last.status) == (first.uid, "CANCELLED") and last.sequence > first.sequence
+    for missing in (f"{untimed}.ics", "2222222222.ics", "%00.ics", "2222222222.qr"):
+        assert site.get(f"/tournaments/{missing}")[0] == 404
 
 
 def test_previews_are_no_way_to_guess_codes_but_always_lead_on(site):

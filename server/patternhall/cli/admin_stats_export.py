@@ -26,11 +26,12 @@ from patternhall.server.config.load import data_folder
 from patternhall.server.config.settings import Settings
 from patternhall.server.history.archive import read_finished
 from patternhall.server.rooms.viewers import seat_cards
-from patternhall.server.store import rooms, statistics
+from patternhall.server.store import rooms, statistics, tournaments
 from patternhall.server.store.interface import Sql
 
 GAME_COLUMNS = ("room", "finished_utc", "game", "mode", "ending", "assisted", "seats")
 SEAT_COLUMNS = ("name", "id", "kind", "score", "won")
+EVENT_COLUMNS = ("tournament", "tournament_title")
 
 
 def configure_stats(tool: ArgumentParser) -> None:
@@ -84,7 +85,7 @@ def _rows(sql: Sql, period: tuple[int, int]) -> Iterator[list[Cell]]:
     )
     header: list[Cell] = [*GAME_COLUMNS]
     header += [f"{column}_{seat}" for seat in range(1, most + 1) for column in SEAT_COLUMNS]
-    yield header
+    yield [*header, *EVENT_COLUMNS]
     for room, finished_ms, summary in statistics.finished_games(sql, *period):
         result, when = summary.result, Moment(iso_time(finished_ms))
         assert result is not None
@@ -93,7 +94,9 @@ def _rows(sql: Sql, period: tuple[int, int]) -> Iterator[list[Cell]]:
         cards = filter(None, seat_cards(summary.seats, rooms.names_in(sql, [summary])))
         for seat, (card, score) in enumerate(zip(cards, result["scores"], strict=True)):
             row += [card.name, card.id, card.kind, score, int(seat in result["winners"])]
-        yield row + [None] * (len(header) - len(row))
+        row += [None] * (len(header) - len(row))
+        events = tournaments.summaries(sql, [summary.tournament] if summary.tournament else [])
+        yield [*row, summary.tournament, events[0].title if events else None]
 
 
 @contextmanager

@@ -126,7 +126,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     ] = None
     site_about: Annotated[str | None, _about("UTF-8 text file for the About page")] = None
     site_url: Annotated[
-        str | None, _about("the site's public address, for `admin link` and pictures in previews")
+        str | None, _about("the site's public address, for `admin link`, previews and QR codes")
     ] = None
     log_level: Annotated[
         Literal["debug", "info", "warning", "error"],

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 from patternhall.server.adapters.net.http import (
+    calendars,
     confusables,
     cookie,
     health,
     pages,
     personal_data,
     previews,
+    qr_codes,
     records,
     schema,
     standings,
@@ -31,4 +33,6 @@ def all_routes(app: App, about: Sequence[str]) -> list[Route]:
         *confusables.routes(),
         *records.routes(context),
         *standings.routes(context),
+        *calendars.routes(context),
+        *qr_codes.routes(context),
     ]

@@ -35,3 +35,7 @@ onDemand(["player", "players", "me"], () => import("./lobby/player.js"));
 onDemand(["new-tournament"], () => import("./tournaments/create.js"));
 onDemand(["me"], () => import("./tournaments/history.js"));
 onDemand(["tournament"], () => import("./tournaments/page.js"));
+onDemand(["edit-tournament"], () => import("./tournaments/edit.js"));
+onDemand(["display"], () => import("./tournaments/display.js"));
+onDemand(["series"], () => import("./tournaments/series.js"));
+onDemand(["tournaments"], () => import("./tournaments/past.js"));

@@ -64,6 +64,8 @@ function hasBegun(game, before) {
 
 /** @param {Game} game */
 function arrive(game) {
+  // An organiser who plays does so in another tab, or on a phone.
+  if (here()[0] === "display") return;
   if (game.tournament && !document.hidden) remember("tournament game", game.room);
   if (game.room === shownRoom()) return scrollTo(0, 0);
   play("turn");

@@ -2,6 +2,7 @@
 
 import { here } from "../registry/routes.js";
 import { addToShell } from "../registry/sections.js";
+import { withLinks } from "../site/links.js";
 import { iconButton, navLink } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { recall, remember } from "../ui/preferences.js";
@@ -17,7 +18,7 @@ function drawPinned() {
     pinned !== recall("dismissed") &&
     h(
       "div.banner",
-      h("p", h("strong", "Pinned: "), h("bdi", pinned)),
+      h("p", h("strong", "Pinned: "), h("bdi", withLinks(pinned))),
       iconButton("cross", "Dismiss the pinned announcement", () => remember("dismissed", pinned)),
     )
   );

@@ -11,32 +11,38 @@ const PACES = [
   [true, "Live"],
   [false, "At your own pace"],
 ];
-/** @type {[number, string][]} */
-const CLOCKS = [
-  [20, "20 s"],
-  [60, "1 min"],
-  [180, "3 min"],
-  [600, "10 min"],
-];
+const CLOCKS = [20, 60, 180, 600];
+const BOTS_CLOCKS = [1, 3];
+const SHORTEST_FOR_PEOPLE = 10;
 /** @type {[string, string][]} */
 const CENTERS = [
   ["deck", "From the deck"],
   ["wild", "Wild"],
 ];
 
-/** @returns {OptionsForm} */
-export function openDuelOptions(live = false) {
-  let center = "deck";
-  let seconds = TURN_SECONDS;
+/** @param {P.Listing["options"]} [given] @returns {OptionsForm} */
+export function openDuelOptions(live = false, given = {}) {
+  const first = Number(given.turn_seconds ?? TURN_SECONDS);
+  let center = String(given.center ?? "deck");
+  let seconds = first;
+
+  /** @param {boolean} [bots] only they play @returns {[number, string][]} */
+  const clocks = (bots) =>
+    [...new Set([...BOTS_CLOCKS, ...CLOCKS, first])]
+      .filter((it) => bots || it >= SHORTEST_FOR_PEOPLE)
+      .sort((one, other) => one - other)
+      .map((it) => [it, it % 60 ? `${it} s` : `${it / 60} min`]);
+  /** @param {boolean} [bots] */
+  const clock = (bots) => (bots || seconds >= SHORTEST_FOR_PEOPLE ? seconds : TURN_SECONDS);
 
   // A listed game is always live: a stranger must not be able to stall it for ever (K14).
   return {
-    options: (listed) => ({ center, turn_seconds: live || listed ? seconds : undefined }),
-    draw: (listed) => [
+    options: (listed, bots) => ({ center, turn_seconds: live || listed ? clock(bots) : undefined }),
+    draw: (listed, bots) => [
       choice("Centre tile", CENTERS, center, (chosen) => (center = chosen)),
       !listed && choice("Pace", PACES, live, (chosen) => (live = chosen)),
       live || listed
-        ? choice("Time for a turn", CLOCKS, seconds, (chosen) => (seconds = chosen))
+        ? choice("Time for a turn", clocks(bots), clock(bots), (chosen) => (seconds = chosen))
         : h("p.aside.under", "There is no clock. Move when it suits you, even days apart."),
     ],
   };

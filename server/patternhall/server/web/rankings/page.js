@@ -146,8 +146,8 @@ function openRankings(signal, game = allGames()[0].id) {
         ]),
         h(
           "p.aside",
-          "Ratings come from quick matches. People and bots are rated apart. " +
-            "A rating with ? is provisional: it rests on fewer than five opponents, and is listed after the rest.",
+          "Ratings come from quick matches and rated tournaments. People and bots are rated apart. " +
+            "A rating with ? is provisional: it is listed after the rest until it rests on five opponents and on games of three different days.",
         ),
       ),
   };

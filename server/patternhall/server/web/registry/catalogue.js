@@ -39,7 +39,7 @@
  * @property {(game: P.PastGame) => string} [outcome] for the history, unless winning says it all
  * @property {(steps: any[], ending: P.Update) => P.ReplayStep[]} [reveal] a replay without secrets
  * @property {(profile: P.ProfilePage) => Child} [drawBadge] beside its name on the home page
- * @property {(live?: boolean) => OptionsForm} [openOptions] its part of the form for a room
+ * @property {(live?: boolean, given?: P.Listing["options"]) => OptionsForm} [openOptions] its part of the form for a room
  * @property {(ending: P.Update, signal: AbortSignal) => ResultPart} [openResult] for a player
  * @property {(ending: P.Update) => boolean} [hasReview]
  * @property {(ending: P.Update, steps: any[], jump: (step: number) => void, signal: AbortSignal) => Review} [openReview]
@@ -48,7 +48,10 @@
 /**
  * @typedef {{ mode: string, seat: number | null, seats: (P.Seat | null)[] }} Seating
  * @typedef {{ headline: string, detail: string }} Verdict
- * @typedef {{ draw(listed: boolean): Child, options(listed: boolean): P.Create["options"] }} OptionsForm
+ * @typedef {{
+ *   draw(listed: boolean, bots?: boolean): Child,
+ *   options(listed: boolean, bots?: boolean): P.Create["options"],
+ * }} OptionsForm
  * @typedef {{ note(): string, drawButtons(): Child }} ResultPart
  * @typedef {{
  *   drawVerdict(step: number): Child,

@@ -66,7 +66,7 @@ function drawRatings(page) {
           "dd",
           rated?.rating ?? "–",
           h("small", rated ? count(rated.games, "rated game") : "Not rated yet"),
-          rated?.provisional && h("small", "Provisional until five opponents"),
+          rated?.provisional && h("small", "Provisional until five opponents and three days"),
         ),
       );
     }),

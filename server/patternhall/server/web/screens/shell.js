@@ -5,6 +5,7 @@ import { titleAlert } from "../agenda/attention.js";
 import { MODES } from "../registry/catalogue.js";
 import { here, to } from "../registry/routes.js";
 import { drawAdded } from "../registry/sections.js";
+import { withLinks } from "../site/links.js";
 import { button, iconButton, navLink } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { capital } from "../ui/format.js";
@@ -121,8 +122,10 @@ function drawTrouble() {
     h(
       "p",
       !turnedAway() && state !== "wrong address" && h("span.spinner"),
-      h("span", TROUBLE[state], outageWords(), explained && ` ${capital(reason)}`),
-      state === "banned" && site.contact && h("span", "Contact: ", h("bdi", site.contact)),
+      h("span", TROUBLE[state], outageWords(), explained && [" ", withLinks(capital(reason))]),
+      state === "banned" &&
+        site.contact &&
+        h("span", "Contact: ", h("bdi", withLinks(site.contact))),
       state === "banned" && button("About", to("about"), { look: ".small" }),
       state === "signed out" && button("Continue", connect, { look: ".small" }),
     )

@@ -7,6 +7,7 @@ import { h, redraw } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
 import { Refusal } from "../wire/refusal.js";
 import { site } from "../wire/site.js";
+import { withLinks } from "./links.js";
 
 /** @returns {Promise<{ about: string[], stored: string[] }>} */
 function fetchTexts() {
@@ -17,7 +18,8 @@ function fetchTexts() {
 }
 
 /** @param {string[]} paragraphs */
-const drawText = (paragraphs) => paragraphs.map((text) => h("p.prose", { dir: "auto" }, text));
+const drawText = (paragraphs) =>
+  paragraphs.map((text) => h("p.prose", { dir: "auto" }, withLinks(text)));
 
 addScreen("about", () => {
   const texts = new Expected(fetchTexts());

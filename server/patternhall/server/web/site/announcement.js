@@ -4,13 +4,14 @@ import { addToShell } from "../registry/sections.js";
 import { iconButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { listen } from "../wire/connection.js";
+import { withLinks } from "./links.js";
 
 let announcement = "";
 
 function drawAnnouncement() {
   return h(
     "div.banner",
-    h("p", h("strong", "From the host: "), h("bdi", announcement)),
+    h("p", h("strong", "From the host: "), h("bdi", withLinks(announcement))),
     iconButton("cross", "Dismiss the announcement", () => (announcement = "")),
   );
 }

@@ -8,7 +8,7 @@ import { addPanel, addSection } from "../registry/sections.js";
 import { button, card } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
-import { count, localTime } from "../ui/format.js";
+import { count } from "../ui/format.js";
 import { listen, request, unsubscribe, whileOnline } from "../wire/connection.js";
 import { keepFresh, outdate } from "../wire/fresh.js";
 
@@ -19,14 +19,32 @@ export const FORMATS = { swiss: "Swiss", "round-robin": "Round robin", race: "Ra
  */
 const SHOWN = 2;
 
+/** People plan by the weekday. @param {string} moment @param {Intl.DateTimeFormatOptions} [more] */
+function dayOf(moment, more) {
+  const date = new Date(moment);
+  const year = date.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
+  return date.toLocaleString(undefined, {
+    weekday: "short",
+    day: "numeric",
+    month: "short",
+    year,
+    ...more,
+  });
+}
+
 /** @param {P.TournamentListing} about */
-export function stage({ status, format, paused, round, rounds, entrants, starts_at, ending }) {
-  if (status === "over")
-    return ending === "finished" ? "Finished" : `It was ${round ? "ended early" : "called off"}`;
-  if (paused) return "Paused";
+export function stage(about) {
+  const { status, format, round, rounds, entrants, starts_at, ending, finished_at } = about;
+  if (status === "over") {
+    const how = ending === "finished" ? "Finished" : round ? "Ended early" : "Called off";
+    return finished_at ? `${how} ${dayOf(finished_at)}` : how;
+  }
+  if (about.paused || about.held === "outage") return "Paused";
   if (status !== "playing")
-    return starts_at ? `Starts ${localTime(starts_at)}` : "Open for entries";
-  if (rounds === 1) return "Under way";
+    return starts_at
+      ? `Starts ${dayOf(starts_at, { hour: "numeric", minute: "2-digit" })}`
+      : "Open for entries";
+  if (rounds === 1 || !round) return "Under way";
   // A Swiss ends when all have met, unless more enter.
   const mayEndEarly = format === "swiss" && (rounds ?? 0) > entrants - 1 + (entrants % 2);
   return `Round ${round} of ${mayEndEarly ? "at most " : ""}${rounds}`;
@@ -36,7 +54,7 @@ export function stage({ status, format, paused, round, rounds, entrants, starts_
 export function drawTournament(about, note) {
   const { tournament, game, format, entrants, admits } = about;
   const facts = [stage(about), GAMES[game].name, FORMATS[format], count(entrants, "entrant")];
-  if (admits !== "both") facts.push(`${admits} only`);
+  if (admits !== "people") facts.push(admits === "bots" ? "bots only" : "people and bots");
   return h(
     "li",
     { key: tournament },
@@ -49,6 +67,13 @@ export function drawTournament(about, note) {
     ),
   );
 }
+
+/** @param {P.TournamentListing[]} tournaments */
+export const drawTournaments = (tournaments) =>
+  h(
+    "ul.rows",
+    tournaments.map((about) => drawTournament(about)),
+  );
 
 /** @type {Expected<Pick<P.TournamentList, "tournaments">>} */
 let listed = new Expected();

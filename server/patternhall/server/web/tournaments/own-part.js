@@ -2,13 +2,16 @@
 
 /** @import * as P from "../protocol.js" */
 /** @import { Child } from "../ui/dom.js" */
-/** @import { Shown } from "./page.js" */
+/** @import { Shown } from "./follow.js" */
 import { drawOfferLine } from "../learning/offer.js";
 import { to } from "../registry/routes.js";
 import { button } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
-import { count, ordinal, stopwatch, wait } from "../ui/format.js";
+import { count, ordinal } from "../ui/format.js";
+import { nameTag } from "../ui/names.js";
+import { connection } from "../wire/connection.js";
+import { timer } from "./waits.js";
 import { entrantTag } from "./words.js";
 
 const LEFT = {
@@ -19,10 +22,11 @@ const LEFT = {
 
 /** @param {Shown} shown */
 export function drawOwnPart(shown) {
-  const { about, rows, me = "", pairings, send } = shown;
+  const { about, rows, me = "", send } = shown;
   const own = rows.get(me);
   const entered = own?.status === "entered";
-  const live = pairings.find(({ players }) => players.includes(me))?.live;
+  const applied = shown.applicants.some(({ player }) => player.id === me);
+  const live = ownPairing(shown)?.live;
   if (about.status === "over") {
     const place = own && about.round > 0 && finalPlace(shown, own);
     return place && h("section.card.own-part", h("p", h("strong", place)));
@@ -30,17 +34,14 @@ export function drawOwnPart(shown) {
 
   async function withdraw() {
     const text = "You keep your points, and get no more games. One that is under way still counts.";
-    if (about.status === "waiting" || (await ask("Withdraw?", text, "Withdraw")))
+    if (applied || about.status === "waiting" || (await ask("Withdraw?", text, "Withdraw")))
       await send("withdraw");
   }
 
   const closed = entered ? "" : whyClosed(shown);
   const left = own && own.status !== "entered" && LEFT[own.status];
-  const limit = count(about.no_show_seconds, "second");
-  const absence =
-    about.format === "race"
-      ? `Be there within ${limit} of the start, or you forfeit.`
-      : `Be there within ${limit} and take your first turn, or you forfeit. Miss two games, and you are dropped.`;
+  const may = !entered && !applied && !closed;
+  const news = applied ? "You have asked to enter." : left || closed || "Entries are open.";
   return h(
     "section.card.own-part",
     { "aria-label": "Your part" },
@@ -48,27 +49,56 @@ export function drawOwnPart(shown) {
       "div",
       h(
         "p",
-        h("strong", entered ? ownNews(shown) : left || closed || "Entries are open."),
+        h("strong", entered ? ownNews(shown) : news),
         " ",
+        applied && "The organiser has yet to admit you. ",
         whatNext(shown),
       ),
-      !closed && h("p.aside", "Each game opens by itself, on any page of this site. ", absence),
+      about.approval && !entered && !closed && !shown.organising && drawKnownAs(),
+      !closed &&
+        h("p.aside", "Each game opens by itself, on any page of this site. ", absence(about)),
       !closed && about.status === "waiting" && drawOfferLine(about.game),
     ),
     h(
       "div.buttons",
       live && button("Go to your game", to("room", live), { look: ".primary" }),
-      !entered &&
-        !closed &&
-        button(own ? "Enter again" : "Enter", () => send("enter"), { look: ".primary" }),
-      entered && button("Withdraw", withdraw),
+      may && button(own ? "Enter again" : "Enter", () => send("enter"), { look: ".primary" }),
+      (entered || applied) && button("Withdraw", withdraw),
     ),
+  );
+}
+
+const drawKnownAs = () =>
+  h(
+    "p.aside",
+    "The organiser admits each entrant, and knows you as ",
+    h("strong", nameTag(connection.player ?? null)),
+    ". ",
+    h("a", { href: to("me") }, "Change your name"),
+  );
+
+/** @param {P.TournamentListing} about */
+function absence({ format, no_show_seconds }) {
+  const limit = count(no_show_seconds, "second");
+  if (format === "race") return `Be there within ${limit} of the start, or you forfeit.`;
+  const rounds =
+    format === "swiss" ? "A round that begins while you are away goes on without you. " : "";
+  return `${rounds}Take your first turn within ${limit}, or you forfeit. Miss two games, and you are dropped.`;
+}
+
+/** A game that is played again may stand beside this round's. @param {Shown} shown */
+function ownPairing({ about, pairings, me = "" }) {
+  const own = pairings.filter(({ players }) => players.includes(me));
+  return (
+    own.find(({ live }) => live) ??
+    own.find(({ points }) => !points) ??
+    own.find(({ round }) => round === about.round)
   );
 }
 
 /** @param {Shown} shown @param {P.TournamentStanding} own */
 function finalPlace({ about, standings }, own) {
-  if (about.format === "race" && !own.time_ms) return "You did not finish.";
+  if (own.unplaced) return "You were removed, and have no place.";
   if (about.format === "race" && !own.time_ms) return "You did not finish.";
   const shared = standings.some((row) => row !== own && row.rank === own.rank);
   return `You came ${shared ? "joint " : ""}${ordinal(own.rank)} of ${about.entrants}.`;
@@ -86,11 +116,14 @@ function whyClosed({ about, rows, me = "" }) {
 }
 
 /** @param {Shown} shown @returns {Child} */
-function ownNews({ about, pairings, rows, me = "" }) {
-  const pairing = pairings.find(({ players }) => players.includes(me));
+function ownNews(shown) {
+  const { about, rows, me = "" } = shown;
+  const pairing = ownPairing(shown);
   if (!pairing) return about.status === "waiting" ? "You are in." : "You play from the next round.";
-  if (about.format === "race") return "The race is on.";
+  if (about.format === "race")
+    return rows.get(me)?.finished ? "You have finished." : "The race is on.";
   const rival = entrantTag(rows.get(pairing.players.find((id) => id !== me) ?? ""));
+  if (!rival && pairing.absent.length) return "You missed this round, and play from the next.";
   if (!rival)
     return about.format === "swiss" ? "You have a bye, worth a point." : "You sit this round out.";
   if (!pairing.points)
@@ -109,12 +142,9 @@ function whatNext({ about, pairings, next_ms, organising, me = "" }) {
   const open = pairings.filter(({ points }) => !points);
   const own = open.find(({ players }) => players.includes(me));
   /** @param {string} what @param {number} ms */
-  const countdown = (what, ms) => [
-    `${what} in `,
-    h("span", { role: "timer" }, ms < 3_600_000 ? stopwatch(ms + 999) : wait(ms)),
-    ".",
-  ];
-  if (about.paused) return "The organiser has paused it, so no new game begins.";
+  const countdown = (what, ms) => [`${what} in `, timer(ms), "."];
+  // Why it waits stands in a card of its own.
+  if (about.paused || about.held) return null;
   if (about.status === "waiting") {
     if (next_ms === null)
       return `It begins when ${organising ? "you press Start" : "the organiser starts it"}.`;

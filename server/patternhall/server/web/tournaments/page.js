@@ -2,109 +2,67 @@
 
 /** @import * as P from "../protocol.js" */
 /** @import { Screen } from "../registry/routes.js" */
-import { GAMES, isKnown, optionWords } from "../registry/catalogue.js";
-import { addScreen } from "../registry/routes.js";
-import { busy, button } from "../ui/controls.js";
-import { h, redraw } from "../ui/dom.js";
-import { Expected } from "../ui/expected.js";
+/** @import { Expected } from "../ui/expected.js" */
+/** @import { News, Shown } from "./follow.js" */
+import { GAMES, optionWords } from "../registry/catalogue.js";
+import { addScreen, to } from "../registry/routes.js";
+import { button, card } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
 import { nameTag } from "../ui/names.js";
-import { report } from "../ui/notices.js";
-import { drawProblem } from "../ui/problem.js";
 import { share } from "../ui/share.js";
 import { addStylesheet } from "../ui/stylesheets.js";
-import { connection, listen, request, unsubscribe, whileOnline } from "../wire/connection.js";
-import { Refusal } from "../wire/refusal.js";
-import { linkTo, siteUrl } from "../wire/site.js";
-import { FORMATS, stage } from "./list.js";
+import { request } from "../wire/connection.js";
+import { keepFresh } from "../wire/fresh.js";
+import { linkTo } from "../wire/site.js";
+import { drawApplicants } from "./applicants.js";
+import { drawCorrections } from "./corrections.js";
+import { followTournament, tidyCode } from "./follow.js";
+import { FORMATS, drawTournaments, stage } from "./list.js";
 import { drawControls } from "./organiser.js";
 import { drawOwnPart } from "./own-part.js";
 import { openPairings } from "./pairings.js";
+import { calendarLink, csvLink, drawDescription } from "./parts.js";
 import { drawPodium, drawStandings } from "./standings.js";
-
-/**
- * What the parts of the page draw from. `send` makes a request about this tournament.
- * @typedef {Omit<P.TournamentChanged, "type">} News
- * @typedef {"enter" | "withdraw" | "start_tournament" | "pause_tournament" | "remove_entrant" | "end_tournament"} Change
- * @typedef {News & {
- *   me: string | undefined,
- *   organising: boolean,
- *   rows: Map<string, P.TournamentStanding>,
- *   send(type: Change, fields?: object): Promise<unknown>,
- * }} Shown
- */
+import { drawHold } from "./waits.js";
 
 /** @param {AbortSignal} signal @returns {Screen} */
 function openTournament(signal, typed = "") {
-  const tournament = typed.replace(/[\s-]/g, "").toUpperCase();
-  /** @type {Expected<News>} */
-  const page = new Expected();
-  const drawPairings = openPairings(tournament, signal);
-  let heardAt = 0;
+  const tournament = tidyCode(typed);
+  const pairings = openPairings(tournament, signal);
+  /** Asked for once the tournament is over, to point to the next. @type {Expected<P.SeriesPage> | undefined} */
+  let series;
 
   /** @param {News} news */
-  function heard(news) {
-    heardAt = performance.now();
-    return news;
+  function changed(news) {
+    pairings.changed(news);
+    if (news.about.status === "over")
+      series ??= keepFresh(() => request("series", { tournament }, signal), signal);
   }
-  const refresh = () =>
-    page.expect(request("tournament", { tournament, follow: true }, signal).then(heard, reword));
 
-  /** @type {Shown["send"]} */
-  const send = (type, fields) =>
-    request(type, { tournament, ...fields }, signal).then(refresh, report);
-
-  whileOnline(refresh, signal);
-  listen(
-    "tournament",
-    (news) => news.about.tournament === tournament && (page.reply = heard(news)),
-    signal,
-  );
-  const ticker = setInterval(() => page.reply?.next_ms && redraw(), 1000);
-  signal.addEventListener("abort", () => {
-    clearInterval(ticker);
-    unsubscribe({ type: "unfollow_tournaments", tournament });
-  });
-
-  function draw() {
-    const news = page.reply;
-    if (!news)
-      return page.problem
-        ? drawProblem("This tournament cannot be opened", page.problem)
-        : busy("Opening the tournament…");
-    if (!isKnown(news.about))
-      return drawProblem("Another game", "This page cannot draw the game that is played here.");
-    const me = connection.player?.id;
-    /** @type {Shown} */
-    const shown = {
-      ...news,
-      next_ms: news.next_ms && Math.max(0, news.next_ms - (performance.now() - heardAt)),
-      me,
-      organising: news.about.organiser.id === me,
-      rows: new Map(news.standings.map((row) => [row.player.id, row])),
-      send,
-    };
+  /** @param {Shown} shown */
+  function draw(shown) {
+    const events = series?.reply?.listings ?? [];
+    const next = events.find((it) => it.status !== "over" && it.tournament !== tournament);
     return h(
-      `div.tournament.${news.about.game}`,
-      drawHeader(news.about),
+      `div.tournament.${shown.about.game}`,
+      drawHeader(shown.about, shown.about.series !== tournament || events.length > 1),
+      drawHold(shown),
       drawPodium(shown),
       drawOwnPart(shown),
+      next && card("Next in the series", drawTournaments([next])),
       drawControls(shown),
-      h("div.columns", drawStandings(shown), drawPairings(shown)),
+      drawApplicants(shown),
+      h("div.columns", drawStandings(shown), pairings.draw(shown)),
+      drawCorrections(shown),
     );
   }
 
-  return { title: () => page.reply?.about.title ?? "Tournament", draw };
+  const followed = followTournament(tournament, signal, changed);
+  return { title: followed.title, draw: () => followed.draw(draw) };
 }
 
-/** @param {unknown} error @returns {never} */
-function reword(error) {
-  if (error instanceof Refusal && error.code === "no_room")
-    error.message = "There is no such tournament. Check the link, or ask for a new one.";
-  throw error;
-}
-
-/** @param {P.TournamentListing} about */
-function drawHeader(about) {
+/** @param {P.TournamentListing} about @param {boolean} inSeries */
+function drawHeader(about, inSeries) {
   const { tournament, game, format, games, rated, admits } = about;
   const facts = [
     GAMES[game].name,
@@ -115,10 +73,6 @@ function drawHeader(about) {
     admits === "both" ? "people and bots" : `${admits} only`,
     `code ${tournament}`,
   ];
-  const csv = {
-    href: siteUrl(`tournaments/${tournament}.csv`),
-    download: `standings-${tournament}.csv`,
-  };
   return h(
     "header",
     h(
@@ -126,6 +80,7 @@ function drawHeader(about) {
       h("p.eyebrow", { role: "status" }, stage(about)),
       h("h1", h("bdi", about.title)),
       h("p.aside", facts.filter(Boolean).join(" · "), " · by ", nameTag(about.organiser)),
+      drawDescription(about),
     ),
     h(
       "div.buttons",
@@ -133,7 +88,10 @@ function drawHeader(about) {
         look: ".small",
         icon: "share",
       }),
-      about.round > 0 && h("a.button.small", csv, "Standings as CSV"),
+      calendarLink(about),
+      inSeries &&
+        button("The series", to("series", about.series || tournament), { look: ".small" }),
+      about.round > 0 && csvLink("Standings as CSV", "tournaments", tournament),
     ),
   );
 }

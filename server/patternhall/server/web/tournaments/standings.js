@@ -2,13 +2,12 @@
 
 /** @import * as P from "../protocol.js" */
 /** @import { Child } from "../ui/dom.js" */
-/** @import { Shown } from "./page.js" */
-import { to } from "../registry/routes.js";
+/** @import { Shown } from "./follow.js" */
 import { card } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { capital, ordinal, signed, stopwatch } from "../ui/format.js";
 import { drawRemove } from "./organiser.js";
-import { entrantTag, halves } from "./words.js";
+import { entrantLink, entrantTag, halves } from "./words.js";
 
 const MOST_ON_A_STEP = 3;
 
@@ -24,10 +23,15 @@ const TIE_BREAKS = [
 ];
 
 /** @param {P.TournamentListing} about @param {P.TournamentStanding} row */
-function mainScore({ format, status }, { points, time_ms }) {
+export function mainScore({ format, status }, { points, time_ms, finished }) {
   if (format !== "race") return halves(points);
-  return time_ms ? stopwatch(time_ms, true) : status === "over" ? "–" : "…";
+  if (time_ms) return stopwatch(time_ms, true);
+  return status === "over" ? "–" : finished ? "Finished" : "…";
 }
+
+/** A racer has no place until the times are known. @param {P.TournamentListing} about @param {P.TournamentStanding} row */
+export const placeOf = ({ format }, { rank, unplaced, time_ms }) =>
+  unplaced || (format === "race" && !time_ms) ? "–" : rank;
 
 /** @param {Shown} shown */
 export function drawStandings(shown) {
@@ -45,14 +49,13 @@ export function drawStandings(shown) {
     h(
       "tr",
       { key: row.player.id, class: { own: row.player.id === me, left: row.status !== "entered" } },
-      h("td", !begun ? index + 1 : about.format === "race" && !row.time_ms ? "–" : row.rank),
+      h("td", !begun ? index + 1 : placeOf(about, row)),
       h(
         "th",
         { scope: "row" },
-        row.level
-          ? entrantTag(row)
-          : h("a", { href: to("player", row.player.id) }, entrantTag(row)),
+        entrantLink(row),
         row.status !== "entered" && h("small", capital(row.status)),
+        shown.awaited.includes(row.player.id) && h("small", "Awaited"),
       ),
       begun && h("td.total", mainScore(about, row)),
       tieBreaks.map(([name]) =>
@@ -95,7 +98,7 @@ export function drawStandings(shown) {
 export function drawPodium({ about, standings }) {
   if (about.status !== "over") return null;
   const steps = [1, 2, 3].map((rank) =>
-    standings.filter((row) => row.rank === rank && (row.points || row.time_ms)),
+    standings.filter((row) => row.rank === rank && !row.unplaced && (row.points || row.time_ms)),
   );
   // With too many on the top step, nobody has won.
   if (!steps[0].length || steps[0].length > MOST_ON_A_STEP) return null;

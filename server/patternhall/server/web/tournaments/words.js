@@ -1,6 +1,8 @@
 // Points and entrants, as a tournament's pages write them.
 
 /** @import * as P from "../protocol.js" */
+import { to } from "../registry/routes.js";
+import { h } from "../ui/dom.js";
 import { nameTag } from "../ui/names.js";
 
 /**
@@ -12,11 +14,20 @@ export function halves(points) {
   return `${Math.floor(points) || (fraction ? "" : 0)}${fraction}`;
 }
 
-/** @param {P.TournamentStanding | undefined} row */
-export function entrantTag(row) {
+/**
+ * An entrant as `names.js` takes them. The AI is a seat, so that it has its level and badge.
+ * @param {{ player: P.Player, level?: string | null } | undefined} row
+ * @returns {P.Seat | P.Player | null}
+ */
+export function seatOf(row) {
   if (!row) return null;
   const { player, level } = row;
-  return nameTag(
-    level ? { id: player.id, name: player.name, kind: "ai", connected: true, level } : player,
-  );
+  return level ? { id: player.id, name: player.name, kind: "ai", connected: true, level } : player;
 }
+
+/** @param {Parameters<typeof seatOf>[0]} row */
+export const entrantTag = (row) => (row ? nameTag(seatOf(row)) : null);
+
+/** An entrant's name, which leads to their page. @param {NonNullable<Parameters<typeof seatOf>[0]>} row */
+export const entrantLink = (row) =>
+  row.level ? entrantTag(row) : h("a", { href: to("player", row.player.id) }, entrantTag(row));

@@ -17,7 +17,7 @@ export const viewingFile = location.search === "?file";
 export const siteUrl = (path) => new URL(path, new URL(".", location.href)).href;
 
 /** The server's route that shows a chat app a preview of each screen, and then opens it. */
-const PREVIEWED = { room: "r", watch: "watch", replay: "replay", tournament: "t" };
+const PREVIEWED = { room: "r", watch: "watch", replay: "replay", tournament: "t", series: "s" };
 
 /** A link to share. @param {keyof typeof PREVIEWED} screen @param {string} code */
 export const linkTo = (screen, code) => siteUrl(`${PREVIEWED[screen]}/${encodeURIComponent(code)}`);

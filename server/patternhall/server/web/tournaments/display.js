@@ -60,14 +60,14 @@ function openDisplay(signal, typed = "") {
     return h(
       "div.display",
       { class: { paired, few: listed.length <= ROWS } },
-      h("header", h("h1", h("bdi", about.title)), drawNews(shown)),
+      h("header", h("h1", { vars: { letters: about.title.length } }, h("bdi", about.title)), drawNews(shown)),
       h(
-        "section.table",
+        "section.ranking",
         drawList(title, listed, 2 * ROWS, (row) => drawStanding(about, row)),
       ),
       paired &&
         h(
-          "section.games",
+          "section.meetings",
           drawList(`Round ${about.round}`, pairings, ROWS, (it) => drawPairing(shown, it)),
         ),
       drawInvitation(about, qr),
@@ -102,14 +102,14 @@ function keepAwake(signal) {
 function drawNews(shown) {
   const { about, next_ms, pairings } = shown;
   const hold = holdWords(shown);
-  if (hold) return h("p.news.held", h("strong", hold[0]), " ", hold[1]);
+  if (hold) return h("p.headline.held", h("strong", hold[0]), " ", hold[1]);
   const live = about.format === "race" ? 0 : pairings.filter(({ live }) => live).length;
   const what = about.status === "waiting" ? "Starts" : "Next games";
   const coming = about.status !== "over" && !live && next_ms;
   return h(
-    "p.news",
+    "p.headline",
     h("span", stage(about), live > 0 && ` · ${count(live, "game")} under way`),
-    !!coming && h("strong.countdown", `${what} in `, timer(coming)),
+    !!coming && h("strong.until", `${what} in `, timer(coming)),
   );
 }
 
@@ -118,7 +118,7 @@ const drawStanding = (about, row) =>
   h(
     "li",
     { key: row.player.id, class: { left: row.status !== "entered" } },
-    about.round > 0 && h("span.place", placeOf(about, row)),
+    about.round > 0 && h("span.rank", placeOf(about, row)),
     entrantTag(row),
     about.round > 0 && h("strong", mainScore(about, row)),
   );

@@ -27,11 +27,11 @@ export function drawControls(shown) {
       "div.buttons",
       organising &&
         button("Repeat", to("new-tournament", tournament), {
-          look: over ? ".primary" : "",
+          look: over ? ".small.primary" : ".small",
           icon: "again",
         }),
-      button("Edit", to("edit-tournament", tournament), { icon: "pencil" }),
-      button("Projector", to("display", tournament), { icon: "eye" }),
+      button("Edit", to("edit-tournament", tournament), { look: ".small", icon: "pencil" }),
+      button("Projector", to("display", tournament), { look: ".small", icon: "eye" }),
     ),
     organising &&
       status === "waiting" &&

@@ -84,7 +84,7 @@ function drawHeader(about, inSeries) {
     ),
     h(
       "div.buttons",
-      button("Share the link", () => share(linkTo("tournament", tournament), "Link"), {
+      button("Share", () => share(linkTo("tournament", tournament), "Link"), {
         look: ".small",
         icon: "share",
       }),

@@ -56,7 +56,7 @@ function drawSeries({ about, listings, standings }) {
       ),
       h(
         "div.buttons",
-        button("Share the link", () => share(linkTo("series", code), "Link"), {
+        button("Share", () => share(linkTo("series", code), "Link"), {
           look: ".small",
           icon: "share",
         }),

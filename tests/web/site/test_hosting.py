@@ -44,7 +44,9 @@ def test_the_hosts_words_are_text_and_reach_the_banned_and_the_misdirected(visit
 
 
 @pytest.mark.parametrize("proxy", [caddy, nginx])
-def test_the_site_works_under_a_path_as_the_manual_sets_it_up(server, visit, proxy, tmp_path):
+def test_the_site_works_under_a_path_as_the_manual_sets_it_up(server, visit, dial, proxy, tmp_path):
+    plan = {"title": "Club", "game": "pattern-king", "format": "swiss"}
+    code = dial(server).ok("create_tournament", **plan)["tournament"]
     with proxy(tmp_path, server, under_a_path=True) as site:
         root = f"https://localhost:{site.port}/games"
         ann = visit(server, ignore_https_errors=True)
@@ -60,14 +62,23 @@ def test_the_site_works_under_a_path_as_the_manual_sets_it_up(server, visit, pro
         assert (ann.page.url, ann.token) == (f"{root}/#/room/{room}", token)
         app = ann.context.new_cdp_session(ann.page).send("Page.getAppManifest")
         assert (app["errors"], app["manifest"]["startUrl"]) == ([], f"{root}/")
+        ann.page.goto(f"{root}/#/display/{code}")
+        ann.find(".qr").wait_for()
+        ann.sees(f"{root.removeprefix('https://')}/t/{code}", "figcaption")
         ann.page.close()
 
 
-def test_the_hosts_announcement_is_shown_as_text(server, visit):
+def test_the_hosts_announcement_is_text_with_links(server, visit):
     ann = visit(server).go("me")
     ann.sees("Daily streak")
     admin = [sys.executable, "-m", "patternhall.cli", "admin", "--data", server.data]
     subprocess.run([*admin, "announce", MARKUP], check=True, capture_output=True)
     ann.sees(f"From the host: {MARKUP}", ".banners")
+    links = ["https://a.example/x_(y)?z=1", "www.b.example", "club@c.example"]
+    text = "See {}, (or {}). Write to {}. Not javascript:alert(1)".format(*links)
+    subprocess.run([*admin, "announce", text], check=True, capture_output=True)
+    ann.sees(text, ".banners")
+    targets = [link.get_attribute("href") for link in ann.find(".banners a").all()]
+    assert targets == [links[0], f"https://{links[1]}", f"mailto:{links[2]}"]
     ann.button("Dismiss the announcement").click()
     expect(ann.find(".banner")).to_have_count(0)

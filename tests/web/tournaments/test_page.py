@@ -5,6 +5,8 @@ import io
 
 from playwright.sync_api import expect
 
+from tests.integration.server import command
+from tests.web.players import finish_run
 from tests.web.test_accessibility import AXE, check
 from tests.web.visitor import PHONE
 
@@ -131,3 +133,43 @@ def test_a_swiss_promises_no_more_rounds_than_its_entrants_can_play(server, visi
         late.ok("enter", tournament=code)
     ann.sees("Round 1 of 5")
     entrants[0].ok("end_tournament", tournament=code)
+
+
+def test_a_race_shows_who_has_finished_and_can_be_watched_from_the_lobby(server, visit, dial):
+    quick, slow = dial(server, name="Quick"), dial(server, name="Slow")
+    plan = {"title": "Dash", "game": "hidden-patterns", "format": "race", "listed": True}
+    code = slow.ok("create_tournament", **plan)["tournament"]
+    for racer in (slow, quick):
+        racer.ok("enter", tournament=code)
+    ann = visit(server).go("lobby")
+    ann.sees("Lobby", "h1")
+    slow.ok("start_tournament", tournament=code)
+    room = quick.until_heard("update")["room"]
+    ann.sees("Watch", f'a[href="#/watch/{room}"]')
+    ann.go(f"tournament/{code}").sees("Under way")
+    finish_run(quick, room)
+    expect(ann.find(".entrants tbody tr")).to_have_text(["–QuickFinished", "–Slow…"])
+    slow.ok("end_tournament", tournament=code)
+
+
+def test_only_bots_get_one_second_turns_and_a_moderator_can_edit(server, visit, dial):
+    organiser, moderator = dial(server), dial(server, name="Mo")
+    ann = visit(server).signed_in_as(organiser).go("new-tournament")
+    ann.page.get_by_label("Title").fill("Engines")
+    ann.page.get_by_label("Pattern King").check()
+    second = ann.page.get_by_label("1 s", exact=True)
+    expect(second).to_have_count(0)
+    ann.page.get_by_label("Bots").check()
+    second.check()
+    ann.button("Create and get a link").click()
+    ann.sees("1 s a turn · unrated · bots only")
+    code = ann.page.url.rpartition("/")[2]
+
+    assert command("admin", "--data", server.data, "moderator", moderator.id)[0] == 0
+    mo = visit(server).signed_in_as(moderator).go(f"tournament/{code}")
+    mo.link("Edit").click()
+    mo.page.get_by_label("Title").fill("Programs")
+    mo.button("Save the changes").click()
+    ann.sees("Mo Mod changed", ".corrections")
+    ann.sees("ProgramsPattern King · Swiss · 1 s a turn")
+    organiser.ok("end_tournament", tournament=code)

@@ -30,7 +30,7 @@ export function drawControls(shown) {
           look: over ? ".small.primary" : ".small",
           icon: "again",
         }),
-      button("Edit", to("edit-tournament", tournament), { look: ".small", icon: "pencil" }),
+      !over && button("Edit", to("edit-tournament", tournament), { look: ".small", icon: "pencil" }),
       button("Projector", to("display", tournament), { look: ".small", icon: "eye" }),
     ),
     organising &&
@@ -121,7 +121,7 @@ export async function askToRemove({ rows, send }, player, title, text, yes) {
     toggle("And everyone else from the same network", false, (on) => (same_address = on)),
     h(
       "p.aside.under",
-      "That clears a flood of made-up players. A whole school or club can share one network, too. Those whom you admitted stay.",
+      "That clears a flood of made-up players. A whole school or club can share one network, too. Those whom you admitted stay, and the others cannot come back.",
     ),
   ];
   if (await ask(title, h("div.form", h("p", text), flood), yes))

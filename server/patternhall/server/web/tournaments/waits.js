@@ -13,12 +13,17 @@ export const timer = (ms) =>
   h("span", { role: "timer" }, ms < 3_600_000 ? stopwatch(ms + 999) : wait(ms));
 
 /** A headline and what follows from it, or null. @param {Shown} shown @returns {[string, Child] | null} */
-export function holdWords({ about, awaited, rows, next_ms }) {
+export function holdWords({ about, awaited, pairings, rows, next_ms }) {
   if (about.status === "over") return null;
   if (about.held === "outage")
     return [
       "Paused, because most entrants lost their connection.",
-      "It goes on by itself when they are back, and games that were spoilt are played again.",
+      [
+        next_ms === null
+          ? "It goes on by itself when they are back. "
+          : ["Most are back, and it goes on in ", timer(next_ms), ". "],
+        "Games that were spoilt are played again.",
+      ],
     ];
   if (about.paused)
     return ["The organiser has paused it.", "No new game begins until they resume."];
@@ -30,8 +35,9 @@ export function holdWords({ about, awaited, rows, next_ms }) {
   if (about.held !== "entrants" || !awaited.length) return null;
   const names = fewListed(awaited.map((id) => nameInText(seatOf(rows.get(id)))));
   const who = `Waiting for ${names}, who ${awaited.length > 1 ? "are" : "is"} away or in another game.`;
-  if (next_ms === null) return [who, ""];
-  return about.format === "swiss"
+  if (!next_ms) return [who, "It goes on when enough entrants are free to play."];
+  const pairing = about.format === "swiss" && pairings.every(({ points }) => points);
+  return pairing
     ? [
         who,
         ["The round begins in ", timer(next_ms), ". Whoever is not back misses only this round."],

@@ -165,7 +165,7 @@ def test_only_bots_get_one_second_turns_and_a_moderator_can_edit(server, visit, 
     ann.sees("1 s a turn · unrated · bots only")
     code = ann.page.url.rpartition("/")[2]
 
-    assert command("admin", "--data", server.data, "moderator", moderator.id)[0] == 0
+    assert command("admin", "--data", server.data, "grant", moderator.id, "moderator")[0] == 0
     mo = visit(server).signed_in_as(moderator).go(f"tournament/{code}")
     mo.link("Edit").click()
     mo.page.get_by_label("Title").fill("Programs")

@@ -111,8 +111,8 @@ def test_three_nights_with_a_dead_phone_a_correction_and_an_outage(visit, dial, 
     rows = csv.DictReader(io.StringIO(download.value.path().read_text("utf-8-sig")))
     points = {row["name"]: float(row["points"]) for row in rows}
     assert (points["Ada"], sum(points.values())) == (5.5, 12) and "'=Dee" in points
-    organiser.go().link("Past tournaments").click()
-    expect(organiser.find("main li", )).to_have_count(3)
+    organiser.go("lobby").link("Past tournaments").click()
+    expect(organiser.find("main li")).to_have_count(3)
 
 
 def plan_the_first_night(club, evening):

@@ -3,7 +3,7 @@
 /** @import * as P from "../protocol.js" */
 /** @import { Screen } from "../registry/routes.js" */
 import { gameChoices } from "../registry/catalogue.js";
-import { addScreen } from "../registry/routes.js";
+import { addScreen, to } from "../registry/routes.js";
 import { button, choice } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { drawListings, followLobby } from "./listings.js";
@@ -57,6 +57,7 @@ function openLobby(signal) {
               ),
           ]),
         ),
+        h("div.buttons", button("Past tournaments", to("tournaments"), { icon: "trophy" })),
       ),
   };
 }

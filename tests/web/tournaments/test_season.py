@@ -147,8 +147,12 @@ def first_night(club):
     organiser.button("Refuse Stranger").click()
     organiser.sees("same network", "dialog")
     organiser.agree("Refuse")
-    for name in MEMBERS:
-        organiser.find(".applicants li").filter(has_text=name).get_by_text("Admit").click()
+    organiser.sees("admitted: 4")
+    organiser.double_tap(organiser.button("Admit").first, lambda: organiser.sees("admitted: 3"))
+    for name in MEMBERS[1:]:
+        organiser.button("Admit").first.press("Enter")
+        organiser.sees(name, ".entrants")
+    assert [it["type"] for it in organiser.sent].count("approve") == len(MEMBERS)
     assert stranger.error("enter", tournament=club.code) == "forbidden"
     club.start()
 
@@ -179,16 +183,14 @@ def second_night(club, projector):
     wanted = segno.make_qr(f"{club.server.http_url}/t/{club.code}", error="m").matrix
     assert projector.find(".qr path").evaluate(DARK_SQUARES, len(wanted)) == [*map(list, wanted)]
     club.start()
-    spoilt = {pairing["live"] for pairing in club.live(1)}
     projector.sees("2 games under way")
 
     for member in club.members.values():
         member.close()
     projector.sees("most entrants lost their connection")
-    expect(organiser.find(".pairings .note")).to_have_text(["played again"] * 2)
     organiser.sees("Go on without them", ".hold")
     club.reconnect(*MEMBERS)
-    assert spoilt.isdisjoint(pairing["live"] for pairing in club.live(1))
+    expect(organiser.find(".hold")).to_have_count(0)
     club.play(1, 2)
     projector.sees("1Ada2", ".ranking")
 
@@ -200,7 +202,7 @@ def third_night(club):
     club.play(1, 2)
     organiser.sees("1st", ".podium")
     club.correct("Ada", "They play it again")
-    organiser.sees("Watch", ".pairings")
+    organiser.sees("played againWatch", ".pairings")
     page = club.reader.ok("tournament", tournament=club.code)
     club.finish(next(pairing for pairing in page["pairings"] if pairing["live"]))
     organiser.sees("1st", ".podium")

@@ -299,8 +299,3 @@ def delete(sql: Sql, codes: Sequence[str]) -> list[str]:
         )
         sql.execute("DELETE FROM tournaments WHERE code = ?", (code,))
     return members
-
-
-def summary_of(sql: Sql, code: str) -> bytes | None:
-    row = sql.execute("SELECT summary FROM tournaments WHERE code = ?", (code,)).fetchone()
-    return row[0] if row else None

@@ -36,6 +36,9 @@ export function drawApplicants(shown) {
     { "aria-label": "Applicants" },
     h("h2", `Waiting to be admitted: ${applicants.length}`),
     h("ul.applicants", applicants.map(drawApplicant)),
-    h("p.aside", "Anyone can take any name. Whom you admit stays admitted for the whole series."),
+    h(
+      "p.aside",
+      "Anyone can take any name. Those whom you admit stay admitted for the whole series.",
+    ),
   );
 }

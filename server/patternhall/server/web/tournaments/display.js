@@ -15,7 +15,7 @@ import { aloneWords, scoresOf } from "./pairings.js";
 import { openQrCode } from "./qr.js";
 import { mainScore, placeOf } from "./standings.js";
 import { holdWords, timer } from "./waits.js";
-import { entrantTag, halves } from "./words.js";
+import { entrantTag, halves, isOpen } from "./words.js";
 
 const ROWS = 12;
 /** A list that is too long for the screen shows each of its parts for this long. */
@@ -60,7 +60,11 @@ function openDisplay(signal, typed = "") {
     return h(
       "div.display",
       { class: { paired, few: listed.length <= ROWS } },
-      h("header", h("h1", { vars: { letters: about.title.length } }, h("bdi", about.title)), drawNews(shown)),
+      h(
+        "header",
+        h("h1", { vars: { letters: about.title.length } }, h("bdi", about.title)),
+        drawNews(shown),
+      ),
       h(
         "section.ranking",
         drawList(title, listed, 2 * ROWS, (row) => drawStanding(about, row)),
@@ -137,9 +141,7 @@ function drawPairing({ about, rows }, pairing) {
 }
 
 /** @param {P.TournamentListing} about @param {ReturnType<typeof openQrCode>} qr */
-function drawInvitation({ status, format, round, rounds }, { link, picture }) {
-  const open =
-    status === "waiting" || (status === "playing" && format === "swiss" && round !== rounds);
+function drawInvitation(about, { link, picture }) {
   const { host, hostname, pathname } = new URL(link);
   const local = ["localhost", "127.0.0.1", "[::1]"].includes(hostname);
   return h(
@@ -147,7 +149,7 @@ function drawInvitation({ status, format, round, rounds }, { link, picture }) {
     picture,
     h(
       "figcaption",
-      h("strong", open ? "Scan to enter" : "Scan to follow"),
+      h("strong", isOpen(about) ? "Scan to enter" : "Scan to follow"),
       h("span", host, h("wbr"), pathname),
       local &&
         h("small", "Phones cannot open this address. Open this page at the one that they use."),

@@ -8,6 +8,7 @@ import { redraw } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
 import { report } from "../ui/notices.js";
 import { drawProblem } from "../ui/problem.js";
+import { guardTaps } from "../ui/taps.js";
 import { isModerator } from "../wire/bulletin.js";
 import { connection, listen, request, unsubscribe, whileOnline } from "../wire/connection.js";
 import { Refusal } from "../wire/refusal.js";
@@ -34,6 +35,13 @@ export function reword(error) {
   if (error instanceof Refusal && error.code === "no_room")
     error.message = "There is no such tournament. Check the link, or ask for a new one.";
   throw error;
+}
+
+/** @param {unknown} error */
+function refused(error) {
+  if (error instanceof Refusal && error.code === "room_full")
+    error.message = "The tournament is full.";
+  report(error);
 }
 
 /**
@@ -73,8 +81,10 @@ export function followTournament(tournament, signal, changed) {
 
   /** @type {Shown["send"]} */
   const send = (type, fields) =>
-    request(type, { tournament, ...fields }, signal).then(refresh, report);
+    request(type, { tournament, ...fields }, signal).then(refresh, refused);
 
+  // An applicant who is admitted leaves the list, and the next one moves under the finger.
+  guardTaps(() => `${page.reply?.applicants?.map(({ player }) => player.id)}`, signal);
   whileOnline(refresh, signal);
   listen(
     "tournament",

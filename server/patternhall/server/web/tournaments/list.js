@@ -118,10 +118,7 @@ function openUnfinished(signal) {
       shown.length > 0 &&
       card(
         "Tournaments",
-        h(
-          "ul.rows",
-          shown.map((about) => drawTournament(about)),
-        ),
+        drawTournaments(shown),
         more > 0 &&
           h(
             "div.buttons",

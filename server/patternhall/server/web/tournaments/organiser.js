@@ -30,12 +30,13 @@ export function drawControls(shown) {
           look: over ? ".small.primary" : ".small",
           icon: "again",
         }),
-      !over && button("Edit", to("edit-tournament", tournament), { look: ".small", icon: "pencil" }),
+      !over &&
+        button("Edit", to("edit-tournament", tournament), { look: ".small", icon: "pencil" }),
       button("Projector", to("display", tournament), { look: ".small", icon: "eye" }),
     ),
     organising &&
       status === "waiting" &&
-      about.entrants < 2 &&
+      about.entrants + shown.applicants.length < 2 &&
       h("p.aside", "It needs two entrants. Share the link, or add the AI."),
   );
 }
@@ -121,7 +122,7 @@ export async function askToRemove({ rows, send }, player, title, text, yes) {
     toggle("And everyone else from the same network", false, (on) => (same_address = on)),
     h(
       "p.aside.under",
-      "That clears a flood of made-up players. A whole school or club can share one network, too. Those whom you admitted stay, and the others cannot come back.",
+      "That clears a flood of made-up players. A whole school or club can share one network, too. Those whom you admitted stay, and newcomers from there will need your approval.",
     ),
   ];
   if (await ask(title, h("div.form", h("p", text), flood), yes))

@@ -12,11 +12,11 @@ import { count, ordinal } from "../ui/format.js";
 import { nameTag } from "../ui/names.js";
 import { connection } from "../wire/connection.js";
 import { timer } from "./waits.js";
-import { entrantTag } from "./words.js";
+import { entrantTag, isOpen } from "./words.js";
 
 const LEFT = {
   withdrawn: "You have withdrawn.",
-  dropped: "You were dropped, because you missed two games.",
+  dropped: "You were dropped, because you missed two games or let them run out.",
   removed: "The organiser has removed you.",
 };
 
@@ -56,6 +56,7 @@ export function drawOwnPart(shown) {
       ),
       about.approval && !entered && !closed && !shown.organising && drawKnownAs(),
       !closed &&
+        (entered || !shown.organising) &&
         h("p.aside", "Each game opens by itself, on any page of this site. ", absence(about)),
       !closed && about.status === "waiting" && drawOfferLine(about.game),
     ),
@@ -78,11 +79,13 @@ const drawKnownAs = () =>
   );
 
 /** @param {P.TournamentListing} about */
-function absence({ format, no_show_seconds }) {
+function absence({ format, no_show_seconds, wait_seconds }) {
   const limit = count(no_show_seconds, "second");
   if (format === "race") return `Be there within ${limit} of the start, or you forfeit.`;
   const rounds =
-    format === "swiss" ? "A round that begins while you are away goes on without you. " : "";
+    format === "swiss"
+      ? `If you are away, a round waits ${count(wait_seconds ?? 0, "second")} and then goes on without you. `
+      : "";
   return `${rounds}Take your first turn within ${limit}, or you forfeit. Miss two games, and you are dropped.`;
 }
 
@@ -98,7 +101,7 @@ function ownPairing({ about, pairings, me = "" }) {
 
 /** @param {Shown} shown @param {P.TournamentStanding} own */
 function finalPlace({ about, standings }, own) {
-  if (own.unplaced) return "You were removed, and have no place.";
+  if (own.unplaced) return "You have no place in the standings.";
   if (about.format === "race" && !own.time_ms) return "You did not finish.";
   const shared = standings.some((row) => row !== own && row.rank === own.rank);
   return `You came ${shared ? "joint " : ""}${ordinal(own.rank)} of ${about.entrants}.`;
@@ -107,11 +110,10 @@ function finalPlace({ about, standings }, own) {
 /** @param {Shown} shown */
 function whyClosed({ about, rows, me = "" }) {
   const own = rows.get(me);
-  const late = about.format === "swiss" || (own && about.format === "round-robin");
+  const back = own && about.format === "round-robin" && about.round !== about.rounds;
   if (own?.status === "removed") return LEFT.removed;
   if (about.admits === "bots") return "This one is for bots.";
-  if (about.status === "playing" && (!late || about.round === about.rounds))
-    return "Entries have closed.";
+  if (!isOpen(about) && !back) return "Entries have closed.";
   return !own && about.entrants >= about.capacity ? "It is full." : "";
 }
 

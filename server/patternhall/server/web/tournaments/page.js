@@ -45,7 +45,10 @@ function openTournament(signal, typed = "") {
     const next = events.find((it) => it.status !== "over" && it.tournament !== tournament);
     return h(
       `div.tournament.${shown.about.game}`,
-      drawHeader(shown.about, shown.about.series !== tournament || events.length > 1),
+      drawHeader(
+        shown.about,
+        shown.organising || shown.about.series !== tournament || events.length > 1,
+      ),
       drawHold(shown),
       drawPodium(shown),
       drawOwnPart(shown),

@@ -31,3 +31,9 @@ export const entrantTag = (row) => (row ? nameTag(seatOf(row)) : null);
 /** An entrant's name, which leads to their page. @param {NonNullable<Parameters<typeof seatOf>[0]>} row */
 export const entrantLink = (row) =>
   row.level ? entrantTag(row) : h("a", { href: to("player", row.player.id) }, entrantTag(row));
+
+/** Whether a newcomer can still enter. @param {P.TournamentListing} about */
+export function isOpen({ status, format, round, rounds, chosen_rounds }) {
+  const moreRounds = round !== rounds || (round === 1 && !chosen_rounds);
+  return status === "waiting" || (status === "playing" && format === "swiss" && moreRounds);
+}

@@ -101,12 +101,12 @@ function drawPairing(shown, pairing, round) {
   );
   const notes = [
     pairing.round !== round && `from round ${pairing.round}`,
-    pairing.void?.length && "played again",
+    pairing.void?.length && `${points ? "" : live ? "being " : "to be "}played again`,
     corrected && "corrected",
   ].filter(Boolean);
   return h(
     "li",
-    { key: `${pairing.round} ${players[0]}`, class: { own, match } },
+    { key: `${pairing.round} ${players[0]}`, class: { own, match, correcting: shown.correcting } },
     h(
       "div.sides",
       about.format === "race" ? h("p", count(players.length, "racer")) : sides,

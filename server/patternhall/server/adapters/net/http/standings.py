@@ -47,5 +47,4 @@ def _rows(page: Page) -> Iterator[list[Cell]]:
     for row in page.standings:
         player = row.player
         kind = "ai" if row.level else "bot" if player.bot else "human"
-        rank = None if row.unplaced else row.rank
-        yield [rank, player.name, player.id, kind, *(getattr(row, name) for name in COLUMNS)]
+        yield [row.rank, player.name, player.id, kind, *(getattr(row, name) for name in COLUMNS)]

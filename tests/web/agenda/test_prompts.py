@@ -23,7 +23,7 @@ def test_a_game_that_starts_opens_from_the_foot_of_any_page(quiet, visit, dial):
     ann.button("Send the challenge").tap()
     room = ann.room
     ann.link("How to play").tap()
-    ann.sees("Symbols")
+    ann.sees("Find the target")
     ann.page.evaluate("scrollTo(0, document.body.scrollHeight)")
     bo.ok("join", room=room)
     ann.sees_at_once(ann.find(".players"))

@@ -3,6 +3,7 @@
 import re
 
 from tests.web.players import greedy_move, play_high_score
+from tests.web.relay import Relay
 from tests.web.visitor import PHONE
 
 
@@ -45,3 +46,20 @@ def test_time_outs_and_several_goals_at_once_are_told_in_the_status(server, visi
     ann.sees("You ran out of time", ".result")
     assert not [text for text in ann.witnessed() if text.startswith("You played")]
     ann.go("me").sees(re.compile("You lost ?against .?Bob"), "[aria-label=History]")
+
+
+def test_after_a_break_the_status_tells_the_latest_move(slow_server, visit, dial):
+    wires = dial(slow_server), dial(slow_server)
+    room = wires[0].create("pattern-king", "duel", options={"turn_seconds": 600})
+    wires[1].ok("join", room=room)
+    turn = wires[0].until(room, lambda update: update["view"])["view"]["turn"]
+    mine, bob = wires[turn], wires[1 - turn]
+    ann = visit(slow_server).signed_in_as(mine)
+    relay = Relay(ann)
+    ann.go(f"room/{room}").pick(1)
+    ann.sees("You took a goal", ".status")
+    relay.replies_pass = False
+    bob.act(room, "draw_goal")
+    relay.reconnect()
+    ann.sees("drew a goal face down", ".status")
+    bob.ok("resign", room=room)

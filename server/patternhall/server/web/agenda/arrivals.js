@@ -43,10 +43,7 @@ function changed(before) {
 
   const left = before?.games.find((was) => was.room === shownRoom() && isTicking(was));
   const next = left && !tickingHere() && calling().find(({ busy }) => busy);
-  if (next) {
-    tellResult(roomOf(left.room)?.update);
-    open(next.room);
-  }
+  if (next) open(next.room);
 }
 
 /**
@@ -79,22 +76,22 @@ function arrive(game) {
 /** @param {string} code */
 function open(code) {
   clearTimeout(pause);
+  // The player may have had no time to read how the game on the screen has ended.
+  tellEnding(roomOf(shownRoom())?.update);
   const waitMs = typedAt + TYPING_MS - performance.now();
   if (waitMs > 0) pause = setTimeout(() => gameIn(code) && !tickingHere() && open(code), waitMs);
   else (here()[0] === "queue" ? redirect : go)(to("room", code));
 }
 
-/** @param {P.Update | undefined} update */
-function tellResult(update) {
-  if (update?.result && update.seat !== null && isKnown(update))
+/** Tells the result of a game of ours, if this update is the one that ends it. @param {P.Update} [update] */
+function tellEnding(update) {
+  const ends = update?.events.some(({ type }) => type === "game_over");
+  if (ends && update?.result && update.seat !== null && isKnown(update))
     notify(`${roomName(update)} is over. ${verdict(update, update.result).headline}.`);
 }
 
 onChange(changed);
-listen("update", (update) => {
-  if (update.room !== shownRoom() && update.events.some(({ type }) => type === "game_over"))
-    tellResult(update);
-});
+listen("update", (update) => update.room === shownRoom() || tellEnding(update));
 addEventListener("input", (event) => {
   if (event instanceof InputEvent && !shownRoom()) typedAt = performance.now();
 });

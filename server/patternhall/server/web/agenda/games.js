@@ -36,7 +36,7 @@ export const isTicking = (game) => game.timed && isUnderWay(game);
 export const rivalsIn = ({ seat, seats }) =>
   seats.flatMap((rival, at) => (rival && at !== seat ? [rival] : []));
 
-/** @param {Game} game */
+/** @param {Seating} game */
 export const isAgainstPlayer = (game) => rivalsIn(game).some(({ level }) => !level);
 
 /** Whether an opponent waits for our move. @param {Game} game */

@@ -166,16 +166,14 @@ function drawSearch() {
 
 function drawPrompts() {
   const game = calling().find(({ room }) => room !== shownRoom());
-  const calls = [
-    game?.busy && drawGame(game),
-    drawMatch(),
-    drawStart(),
-    drawOffer(false),
-    drawNews(),
-  ];
+  const calls = [game?.busy && drawGame(game), drawMatch(), drawStart(), drawOffer(false)].filter(
+    Boolean,
+  );
   const reminder = game && !game.busy && drawGame(game);
-  if (isOverBoard()) return [calls.find(Boolean), reminder];
-  return [calls, reminder || (!game && drawWaitingRoom()), drawOffer(true), drawSearch()];
+  if (isOverBoard()) return [calls[0] ?? drawNews(), reminder];
+  // All the banners stay in view with a call, so whatever can wait leaves them room.
+  if (calls.length) return [calls.slice(0, 2), calls.length < 2 && drawNews(), drawSearch()];
+  return [drawNews(), reminder || drawWaitingRoom(), drawOffer(true), drawSearch()];
 }
 
 addToShell("banners", drawPrompts);

@@ -40,13 +40,15 @@ export async function mayStartClock(against) {
 
 /**
  * Asks the player, if this is the day's ranked attempt and another game may begin during it.
+ * @param {string} mode
  * @param {AbortSignal} signal
  */
-export async function mayStartRanked(signal) {
+export async function mayStartRanked(mode, signal) {
+  const { name, wouldCount } = MODES[mode];
   const clash = whatMayBegin();
-  if (!clash || (await request("daily", { limit: 1 }, signal)).attempt) return true;
-  const text = `${clash} Only your first attempt today is ranked, and its clock never stops.`;
-  return ask("Start the Daily now?", text, "Start it");
+  if (!clash || !(await wouldCount?.(signal))) return true;
+  const text = `${clash} Only your first attempt today is ranked, and its clock runs on if you leave it.`;
+  return ask(`Start the ${name} now?`, text, "Start it");
 }
 
 function whatMayBegin() {

@@ -26,6 +26,9 @@ const REFRESH_MS = 60_000;
 const ownPage = (day, signal) =>
   request("daily", { day, bots: connection.player?.bot, limit: 1 }, signal);
 
+/** Whether today's ranked attempt is still to come. @param {AbortSignal} signal */
+export const isUnattempted = async (signal) => !(await ownPage(null, signal)).attempt;
+
 /**
  * Fetches a run's penalty time. Only a run's last step has its penalties.
  * @param {string} room

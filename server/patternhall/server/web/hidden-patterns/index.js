@@ -44,6 +44,7 @@ addGame({
       seats: 1,
       noSpectators: true,
       ranked: true,
+      wouldCount: async (signal) => (await import("./daily.js")).isUnattempted(signal),
       givingUp:
         "You will see every match. If this is your first attempt today, it is the one that counts.",
       runsWithoutYou: true,

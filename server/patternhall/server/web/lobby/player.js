@@ -2,11 +2,12 @@
 // own choice about it.
 
 /** @import * as P from "../protocol.js" */
+/** @import { OptionsForm } from "../registry/catalogue.js" */
 /** @import { Screen } from "../registry/routes.js" */
 /** @import { OpenSection } from "../registry/sections.js" */
 import { playerActions } from "../moderation/actions.js";
 import { drawOfferLine } from "../learning/offer.js";
-import { GAMES, MODES, allGames, gameChoices } from "../registry/catalogue.js";
+import { GAMES, MODES, allGames, gameChoices, isTimed } from "../registry/catalogue.js";
 import { addScreen, go, to } from "../registry/routes.js";
 import { addSection } from "../registry/sections.js";
 import { button, card, choice, toggle } from "../ui/controls.js";
@@ -58,35 +59,52 @@ function openPlayer(signal, id = "") {
 
 /** @param {string} player @param {AbortSignal} signal */
 function openChallenge(player, signal) {
-  const forms = new Map(allGames().map((it) => [it.id, MODES[it.matchMode].openOptions?.()]));
+  /** @type {Map<string, OptionsForm | undefined> | undefined} */
+  let forms;
   let game = allGames()[0].id;
+  const options = () => forms?.get(game)?.options(false) ?? {};
+  const isSlow = () => !isTimed({ game, options: options() });
 
   const send = () =>
     request(
       "challenge",
-      { player, game, options: forms.get(game)?.options(true), key: newKey() },
+      { player, game, options: options(), slow: isSlow(), key: newKey() },
       signal,
     ).then(({ room }) => go(to("room", room)), report);
 
+  /** @param {boolean} online */
+  function termsWords(online) {
+    if (isSlow()) return "They have 7 days to accept, and you need not wait.";
+    return online
+      ? "They have 2 minutes to accept."
+      : "They are offline, and will see it only if they come within 2 minutes.";
+  }
+
   /** @param {P.PublicProfilePage} found */
-  return ({ allows_challenges, online }) =>
-    card(
+  return ({ allows_challenges, online }) => {
+    if (!forms) {
+      forms = new Map(allGames().map((it) => [it.id, MODES[it.matchMode].openOptions?.(online)]));
+      // Someone who is offline is offered a game that can wait for them.
+      if (!online) game = allGames().find((it) => it.isUntimed)?.id ?? game;
+    }
+    return card(
       "Challenge",
       allows_challenges
         ? h(
             "div.form",
             choice("Game", gameChoices(), game, (chosen) => (game = chosen)),
             drawOfferLine(game),
-            forms.get(game)?.draw(true),
+            forms.get(game)?.draw(false),
             h(
               "p.aside",
               `${MODES[GAMES[game].matchMode].name}, private and unrated. `,
-              !online && "They are offline, and will see it only if they come within 2 minutes.",
+              termsWords(online),
             ),
             button("Send the challenge", send, { look: ".primary", icon: "bolt" }),
           )
         : h("p.empty", "This player takes no challenges."),
     );
+  };
 }
 
 /** @param {P.Rating[]} ratings */

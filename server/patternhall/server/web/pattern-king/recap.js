@@ -1,9 +1,11 @@
-// A duel's latest move, worked out from its view, for a player who was not there to see it.
+// A duel's latest move, for a player who was not there to see it.
 
 /** @import * as P from "../protocol.js" */
 
 /** @param {P.KingUpdate} update @returns {P.KingEvent[]} */
-export function latestMove({ mode, view }) {
+export function latestMove({ mode, view, last_turn }) {
+  // Only a slow duel has it. It adds the burn, which leaves no trace of whose it was.
+  if (last_turn) return last_turn;
   if (mode !== "duel" || !view || view.turn === null) return [];
   // Turns alternate, from the draft into placing (K10).
   const seat = 1 - view.turn;

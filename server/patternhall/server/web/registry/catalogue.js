@@ -33,6 +33,7 @@
  * @property {string} [aboveFirstLevel] what changes from level 2 on, besides the AI's strength
  * @property {boolean} [noSpectators]
  * @property {boolean} [ranked] a day's first attempt counts, so no other game should interrupt it
+ * @property {(signal: AbortSignal) => Promise<boolean>} [wouldCount] that attempt is still to come
  * @property {boolean} [runsWithoutYou] its time runs on while the player is away
  * @property {string} [givingUp] what giving up means; without it there is no such button
  * @property {(game: Seating, result: P.Result) => Verdict} [verdict] unless it is a duel's

@@ -43,7 +43,7 @@ function openDealing(signal, mode, level) {
  * @param {string} mode @param {string} level @param {AbortSignal} signal
  */
 async function findRoom(mode, level, signal) {
-  const { game, seats, ranked } = MODES[mode];
+  const { game, seats } = MODES[mode];
   if (seats > 1 && !level)
     return createRoom({ game, mode, seats: ["me", ...Array(seats - 1).fill("open")] }, signal);
   if (seats === 1) {
@@ -52,7 +52,7 @@ async function findRoom(mode, level, signal) {
     if (unfinished) return unfinished.room;
   }
   if (isTimed({ game, options: {} }) && !(await mayStartClock("alone"))) return null;
-  if (ranked && !(await mayStartRanked(signal))) return null;
+  if (!(await mayStartRanked(mode, signal))) return null;
   return createRoom({ game, mode, seats: seats > 1 ? ["me", `ai:${level}`] : ["me"] }, signal);
 }
 

@@ -3,7 +3,7 @@
 /** @import * as P from "../protocol.js" */
 /** @import { ResultPart } from "../registry/catalogue.js" */
 /** @import { Room } from "../wire/room.js" */
-import { drawNextGame } from "../agenda/next-game.js";
+import { drawNextGame } from "../agenda/slow-games.js";
 import { mayStartClock } from "../agenda/second-clock.js";
 import { climb, suggestedLevel } from "../game/ladder.js";
 import { verdict, whyUnrated } from "../game/verdict.js";

@@ -6,7 +6,7 @@
 /** @import { Room } from "../wire/room.js" */
 import { gameIn } from "../agenda/games.js";
 import { dismiss, newsOf, newsWords } from "../agenda/news.js";
-import { drawNextGame, goToNextGame } from "../agenda/next-game.js";
+import { drawNextGame, drawOnward, goToNextGame } from "../agenda/slow-games.js";
 import { gameAtRisk, takeSeat } from "../agenda/second-clock.js";
 import { agendaKnown } from "../agenda/store.js";
 import { announceWarnings } from "../game/warnings.js";
@@ -131,7 +131,7 @@ function openRoom(signal, how, typed = "") {
       h("h1.unseen", roomName(update)),
       opened.game.draw({
         result: opened.drawResult(),
-        stepper: drawWatching(update) || drawOnward(update),
+        stepper: drawWatching(update) || drawOnward(room, signal),
         tools: drawTools(room, signal),
       }),
       drawCaption(update),
@@ -150,12 +150,6 @@ function openRoom(signal, how, typed = "") {
       return update && isKnown(update) ? MODES[update.mode].name : "Room";
     },
   };
-}
-
-/** Puts the next slow game where the buttons of the move just made were. @param {P.Update} update */
-function drawOnward(update) {
-  const next = update.status === "playing" && drawNextGame(update);
-  return next && h("div.controls", next);
 }
 
 /**

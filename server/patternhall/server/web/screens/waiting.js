@@ -30,6 +30,8 @@ function termsWords(update) {
   const expiresMs = (offerIn(room) ?? gameIn(room))?.expires_ms ?? null;
   const lasts =
     expiresMs === null ? "" : `This invitation lasts another ${wait(leftOf(expiresMs))}. `;
+  if (!update.seats.includes(null) && !agenda.games.some(({ busy }) => busy))
+    return `${lasts}The game starts when everyone is here, and free of other games.`;
   if (creator !== connection.player?.id) return lasts;
   if (!isTimed(update)) return `${lasts}You need not wait here: the game starts without you.`;
   if (agenda.games.some(({ busy }) => busy))

@@ -53,19 +53,28 @@ def test_enter_and_space_answer_the_block_that_is_framed(server, visit):
     assert [action.get("square") for action in ann.actions()] == [first, second, None, third]
 
 
-def test_quick_taps_all_count_but_none_lands_on_what_comes_next(server, visit, dial):
+def test_a_double_tap_is_one_move_and_never_lands_on_what_comes_next(server, visit, dial):
     wire = dial(server)
     room = wire.create("pattern-king", "high-score")
     ann = visit(server, **PHONE).signed_in_as(wire)
     relay = Relay(ann)
     ann.go(f"room/{room}").sees("Choose goal 1")
     relay.replies_pass = False
-    ann.button("Draw face down").click(click_count=3)
+    ann.button("Draw face down").tap()
+    ann.button("Draw face down").tap()
     relay.reconnect()
-    ann.sees("Choose goal 4")
+    ann.sees("Choose goal 3 of 12")
+    ann.double_tap(ann.button("Draw face down"), between=lambda: ann.sees("Choose goal 4"))
+    ann.double_press("d", between=lambda: ann.sees("Choose goal 5"))
+    ann.button("Burn").tap()
+    ann.sees("Choose a card to burn")
+    ann.slot(2).tap()
+    ann.sees("You burned a goal")
+    ann.sees("Goals4 of 12", ".stats")
+    assert relay.actions()[-3:] == ["draw_goal", "draw_goal", "burn"]
 
-    update = wire.until(room, lambda update: len(update["view"]["goals"][0]) == 3)
-    for _ in range(9 + 18):
+    update = wire.until(room, lambda update: update["view"]["has_burned"])
+    for _ in range(8 + 18):
         update = wire.act(room, **greedy_move(update["view"]))
     expect(ann.find(".placed")).to_have_count(18)
     ann.slot(0).tap()
@@ -73,7 +82,64 @@ def test_quick_taps_all_count_but_none_lands_on_what_comes_next(server, visit, d
     ann.double_tap(ann.button("Place tile"), between=lambda: ann.sees("The board is full"))
     expect(ann.find("dialog")).to_have_count(0)
     ann.button("Restart").click()
-    expect(ann.find("dialog")).to_have_count(1)
+    ann.page.evaluate("addEventListener('click', (it) => (window.reached = it.target.textContent))")
+    ann.double_tap(ann.button("Cancel"), lambda: expect(ann.find("dialog")).to_have_count(0))
+    assert ann.page.evaluate("reached") == "Cancel"
+
+
+def test_a_key_that_is_doubled_or_held_costs_one_penalty(server, visit):
+    ann = visit(server).go("play/practice")
+    first, *_ = ann.matches()
+    ann.double_press(".", between=lambda: ann.sees("with +20 s"))
+    ann.button("End").focus()
+    ann.page.keyboard.down("Enter")
+    ann.sees("with +40 s")
+    for _ in range(3):
+        ann.page.keyboard.down("Enter")
+    ann.page.keyboard.up("Enter")
+
+    ann.page.get_by_text("Show turned targets").click()
+    ann.square(first).hover()
+    ann.page.keyboard.press("Enter")
+    ann.sees("1 found")
+    assert [action["type"] for action in ann.actions()] == ["end", "end", "answer"]
+    for square in set(ann.matches()) - {first}:
+        ann.page.keyboard.type(f"{square}\n")
+    ann.page.keyboard.type(".")
+    ann.finish_run(first=2)
+    expect(ann.find(".result")).to_be_focused()
+
+
+def test_a_button_is_deaf_until_its_request_is_answered(server, visit, dial):
+    wire = dial(server)
+    room = wire.create(mode="race", seats=["me", "open", "open"])
+    dial(server).ok("join", room=room)
+    ann = visit(server).signed_in_as(wire)
+    relay = Relay(ann)
+    ann.go(f"room/{room}").sees("1 open seat")
+    relay.requests_pass = False
+    for _ in range(3):
+        ann.button("Start the race").click()
+    relay.asked.clear()
+    relay.reconnect()
+    ann.matches()
+    assert [message["type"] for message in relay.asked].count("start") == 1
+    expect(ann.find(".notice")).to_have_count(0)
+
+
+def test_an_aim_goes_out_when_the_rival_finds_its_block(slow_server, visit, dial):
+    mine, bob = dial(slow_server), dial(slow_server)
+    room = mine.create()
+    bob.ok("join", room=room)
+    ann = visit(slow_server, **PHONE).signed_in_as(mine).go(f"room/{room}")
+    match = ann.matches()[0]
+    if mine.until(room, lambda update: update["view"] and update["view"]["board"])["prompt"]:
+        mine.act(room, "pass")
+    ann.square(match).tap()
+    assert ann.blocks("aim") == [match]
+    bob.act(room, "answer", square=match)
+    ann.find(".frame.side-1").wait_for()
+    assert ann.blocks("aim") == []
 
 
 def test_every_box_takes_any_code_as_it_is_pasted(server, visit, dial):

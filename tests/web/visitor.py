@@ -16,6 +16,7 @@ DESKTOP = {"viewport": {"width": 1280, "height": 720}}
 MARKUP = "<img src=x onerror=alert(1)>"
 KING = "pattern-king"
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+SIDEWAYS = {**PHONE, "viewport": {"width": 568, "height": 320}}
 LETTERS = {"up": "N", "right": "E", "down": "S", "left": "W"}
 
 # Notes every state that the page passes through, so that a test can ask about a short one later.
@@ -38,10 +39,42 @@ KNOWS_THE_GAMES = """try {
     localStorage[`patternhall.knows.${game}`] = 'true';
 } catch {}"""
 
+# A test is quicker than any person, so its taps and keys are dated a second apart, unless hurried.
+PACE = """
+window.pace = { hurried: false, behind: 0 };
+for (const type of ['mousedown', 'touchstart', 'keydown'])
+  addEventListener(type, (it) => (pace.behind += pace.hurried || it.detail > 1 ? 0 : 1000), true);
+const stamp = Object.getOwnPropertyDescriptor(Event.prototype, 'timeStamp').get;
+Object.defineProperty(UIEvent.prototype, 'timeStamp', {
+  get() { return stamp.call(this) + pace.behind; },
+});
+"""
+
 CUT_SHORT = """(all) => all
+  .filter((it) => !it.matches('.short'))
   .filter((it) => it.clientWidth > 1 && getComputedStyle(it).overflow !== 'visible')
   .filter((it) => it.scrollWidth > it.clientWidth || it.scrollHeight > it.clientHeight + 2)
   .map((it) => it.textContent)"""
+
+# The words that are split over two lines, though one line of the page could hold them.
+BROKEN_WORDS = r"""(size) => {
+  const [root, range, broken] = [document.documentElement, new Range(), new Set()];
+  root.style.fontSize = size;
+  const texts = document.createTreeWalker(document.querySelector('main'), NodeFilter.SHOW_TEXT);
+  for (let text; (text = texts.nextNode()); ) {
+    if (text.parentElement.closest('.selectable, .code, .unseen')) continue;
+    for (const { 0: word, index } of text.data.matchAll(/[\p{L}\d:.’]+/gu)) {
+      range.setStart(text, index);
+      range.setEnd(text, index + word.length);
+      const parts = [...range.getClientRects()];
+      const width = parts.reduce((sum, part) => sum + part.width, 0);
+      if (parts.some((it) => it.top > parts[0].top + 4) && width < 0.7 * innerWidth)
+        broken.add(`${word} in ${text.parentElement.closest('[class]').className}`);
+    }
+  }
+  root.style.fontSize = '';
+  return [...broken];
+}"""
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -51,7 +84,7 @@ class Visitor:
         self.server = server
         self.context = browser.new_context(**{**DESKTOP, "reduced_motion": "reduce", **options})
         self.context.set_default_timeout(PATIENCE_MS)
-        self.context.add_init_script(WITNESS)
+        self.context.add_init_script(WITNESS + PACE)
         if not newcomer:
             self.context.add_init_script(KNOWS_THE_GAMES)
         self.page = self.context.new_page()
@@ -122,22 +155,36 @@ class Visitor:
         """The texts that do not fit their boxes."""
         return self.find(selector).evaluate_all(CUT_SHORT)
 
+    def broken_words(self):
+        """With text of the usual size, and of twice that."""
+        return [it for size in ("100%", "200%") for it in self.page.evaluate(BROKEN_WORDS, size)]
+
     def shared(self):
         """What the Share button gives. It needs the clipboard's permissions."""
         self.button("Share").click()
         self.button("Dismiss").click()
         return self.page.evaluate("navigator.clipboard.readText()")
 
-    def double_tap(self, control, between):
-        """The taps carry their own times, so they are 0.2 s apart however long `between` takes."""
+    def double_tap(self, control, between=lambda: None):
         control.scroll_into_view_if_needed()
-        box, devtools = control.bounding_box(), self.context.new_cdp_session(self.page)
-        where = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
-        start = time.time()
+        box = control.bounding_box()
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        tap = {"x": x, "y": y, "button": "left", "clickCount": 1}
+        self._twice(
+            "Mouse", [{**tap, "type": f"mouse{it}"} for it in ("Pressed", "Released")], between
+        )
+
+    def double_press(self, key, between=lambda: None):
+        down = {"type": "keyDown", "key": key, "text": "\r" if key == "Enter" else key}
+        self._twice("Key", [down, {"type": "keyUp", "key": key}], between)
+
+    def _twice(self, device, events, between):
+        """The events carry their times, so they are 0.2 s apart however long `between` takes."""
+        devtools, start = self.context.new_cdp_session(self.page), time.time()
         for at, then in ((start, between), (start + 0.2, devtools.detach)):
-            for type in ("mousePressed", "mouseReleased"):
-                press = {"type": type, "button": "left", "clickCount": 1, "timestamp": at}
-                devtools.send("Input.dispatchMouseEvent", {**where, **press})
+            for event in events:
+                devtools.send(f"Input.dispatch{device}Event", {**event, "timestamp": at})
+            self.page.evaluate("pace.hurried = !pace.hurried")
             then()
 
     def until(self, happened):

@@ -35,9 +35,21 @@ def test_the_daily_says_which_attempt_counts_and_shares_that_day(server, visit, 
 
     ann.go("play/daily").sees("Unranked", ".unranked")
     ann.sees_at_once(ann.find(".unranked"))
+
+    def past_midnight(message):
+        if "next_ms" in message and message["id"] in asked_for_today():
+            message.update(day="2099-01-01", attempt=None)
+
+    def asked_for_today():
+        return [it["id"] for it in relay.asked if it["type"] == "daily" and not it["day"]]
+
+    relay.reword = past_midnight
+    ann.go("daily").link("Resume yesterday’s run").tap()
+    ann.sees("Yesterday’s", ".attempt")
+    relay.reword = as_if_days_later
     ann.button("Give up").tap()
     ann.agree("Give up")
-    ann.sees("Given up", ".result")
+    ann.sees("Gave up", ".result")
     rows = ann.go("me").find(".rows small")
     expect(rows).to_have_text([re.compile("unranked"), re.compile("^(?!.*unranked)")])
 

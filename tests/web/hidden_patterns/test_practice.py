@@ -89,7 +89,7 @@ def test_giving_up_shows_the_matches_of_every_target(server, visit):
     ann.sees("1 found")
     ann.button("Give up").click()
     ann.agree("Give up")
-    ann.sees("Given up", ".result")
+    ann.sees("Gave up", ".result")
     assert (ann.blocks("side-0"), ann.blocks("missed")) == ([found], sorted(missed))
     ann.page.get_by_label("Target 3").check()
     assert ann.blocks("missed") == sorted(ann.update["view"]["matches"][2])

@@ -1,5 +1,7 @@
 """The show through the page."""
 
+import re
+
 from playwright.sync_api import expect
 
 
@@ -26,7 +28,7 @@ def test_a_whole_show_against_the_ai_and_its_replay(server, visit):
     ann.page.keyboard.press("ArrowRight")
     ann.sees("round 1", ".status")
     ann.button("Last step").click()
-    ann.sees("Round 6", ".status")
+    ann.sees(re.compile(r"(wins?|A draw)−?\d+ to −?\d+"), ".status")
     assert ann.blocks("side-0") == sorted(f["square"] for f in view["found"] if f["seat"] == 0)
 
 

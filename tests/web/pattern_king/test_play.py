@@ -104,6 +104,10 @@ def test_pars_line_can_be_followed_from_the_screen_alone(server, visit, dial):
             ann.page.go_back()
         verb = step.split()[0]
         ann.sees(f"Par’s line: {verb.lower()}{step.removeprefix(verb)}", ".status h2")
+        if index == 3:
+            ann.page.keyboard.type("h")
+            ann.sees("Par’s line: ", ".status h2")
+            assert "hint" not in [message["type"] for message in ann.sent]
         number = ann.prompt
         lit = ann.find(".controls .primary")
         assert lit.inner_text().startswith(verb)
@@ -120,7 +124,7 @@ def test_pars_line_can_be_followed_from_the_screen_alone(server, visit, dial):
         ann.page.keyboard.type("1b")
     else:
         ann.page.keyboard.press("Escape")
-        ann.sees("Choose a tile", ".status h2")
+        ann.sees("Any other move ends the line", ".status")
         ann.page.keyboard.press("d")
     ann.sees("That was not par’s move", ".status")
 

@@ -39,6 +39,11 @@ def test_a_stranger_replays_from_either_seat_or_with_everything_shown(server, vi
     expect(eve.find(".goal.back")).to_have_count(0)
     eve.sees_at_once(eve.find(".viewpoint"))
     assert seat.evaluate(ROOM_TO_SPARE) >= 0
+    seat.focus()
+    eve.page.keyboard.press("ArrowRight")
+    eve.sees("14/", ".stepper")
+    expect(seat).to_have_value("0")
+    eve.page.keyboard.press("ArrowLeft")
     everything.uncheck()
     drawn = []
     for name, hidden in (("Ann", 1), ("Bob", 0)):
@@ -74,7 +79,8 @@ def test_a_stranger_replays_from_either_seat_or_with_everything_shown(server, vi
     seat.select_option(label="Bob’s seat")
     expect(eve.find(".frame.side-0")).to_have_count(0)
     eve.button("Last step").tap()
-    eve.sees(re.compile("Bob.? gave up"), ".status h2")
+    eve.sees(re.compile("Ann.? wins"), ".status h2")
+    eve.sees("Gave up", ".racers .own")
 
 
 def test_a_replay_from_your_own_seat_asks_nothing_of_you(server, visit, dial):

@@ -13,6 +13,7 @@ import { dismissDialogs } from "./ui/dialog.js";
 import { onRedraw, redraw, render } from "./ui/dom.js";
 import { focus } from "./ui/keys.js";
 import { stylesheetsLoaded } from "./ui/stylesheets.js";
+import { guardInput } from "./ui/taps.js";
 import { connect, hangUp, turnedAway, wake } from "./wire/connection.js";
 import { followRooms } from "./wire/rooms.js";
 
@@ -62,6 +63,7 @@ addEventListener("hashchange", () => {
   scrollTo(0, 0);
   focus("main");
 });
+guardInput();
 addEventListener("keydown", pressed);
 addEventListener("offline", hangUp);
 addEventListener("online", wake);

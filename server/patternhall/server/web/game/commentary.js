@@ -4,7 +4,7 @@
 /** @import { Room } from "../wire/room.js" */
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { who } from "../ui/names.js";
+import { shortNames, who } from "../ui/names.js";
 import { speak } from "../ui/notices.js";
 import { play } from "../ui/sound.js";
 import { listen } from "../wire/connection.js";
@@ -32,8 +32,7 @@ export function openCommentary(room, describe, signal, recap) {
   /** @param {Update} update */
   function note(update) {
     const fresh = update.events.flatMap(
-      (event) =>
-        (event.type === "forfeited" ? forfeit(event, update) : describe(event, update)) ?? [],
+      (event) => roomRemark(event, update, room.replaying) ?? describe(event, update) ?? [],
     );
     const keyed = fresh.map((remark) => ({ ...remark, key: ++count }));
     if (keyed.length || room.replaying) latest = keyed;
@@ -71,6 +70,20 @@ export function openCommentary(room, describe, signal, recap) {
   };
 }
 
+/**
+ * Tells of what can happen in any game.
+ * @param {P.Update["events"][number]} event
+ * @param {P.Update} update
+ * @param {boolean} replaying
+ * @returns {Remark | null}
+ */
+function roomRemark(event, update, replaying) {
+  if (event.type === "forfeited") return forfeit(event, update);
+  if (!replaying) return null;
+  if (event.type === "started") return { text: "The game begins." };
+  return event.type === "resumed" ? { text: "Play goes on after the server had stopped." } : null;
+}
+
 /** @param {P.Forfeited} event @param {P.Update} update @returns {Remark | null} */
 function forfeit({ seat, reason }, update) {
   if (reason === "aborted") return null;
@@ -83,6 +96,6 @@ function drawRemark({ text, tone, key }) {
     "span.remark",
     { key, class: { [tone ?? "plain"]: true } },
     tone && icon(tone === "good" ? "check" : "cross"),
-    text,
+    shortNames(text),
   );
 }

@@ -6,8 +6,9 @@
 import { drawBesideSeat } from "../registry/sections.js";
 import { h } from "../ui/dom.js";
 import { score, stopwatch } from "../ui/format.js";
-import { nameTag, who } from "../ui/names.js";
+import { nameTag, shortNames, who } from "../ui/names.js";
 import { connection } from "../wire/connection.js";
+import { verdict } from "./verdict.js";
 import { drawWarning } from "./warnings.js";
 
 const HURRY_MS = 3000;
@@ -67,6 +68,7 @@ export function turnWords(update, seat, what = "turn") {
 }
 
 /**
+ * Draws what is happening, in a box of fixed height. At a replay's last step, that is the result.
  * @param {Room} room
  * @param {{ headline: string, detail: Child, phaseMs?: number | null, clock?: Child }} parts
  *   `phaseMs` is the full length of a phase that counts down
@@ -76,18 +78,19 @@ export function drawStatus(room, { headline, detail, phaseMs, clock }) {
   const leftMs = phaseMs ? room.clockMs() : null;
   const hurry = leftMs !== null && leftMs < HURRY_MS && update.prompt !== null;
   const stale = connection.state !== "online" && !room.replaying;
+  const ended = update.result && verdict(update, update.result);
+  const title = ended?.headline ?? (update.paused ? "Waiting for everyone to return" : headline);
   return h(
-    "div.status",
+    "div.status.steady",
     { class: { ours: update.prompt, hurry } },
     h(
       "div.words",
-      h(
-        "h2",
-        { "aria-live": "polite" },
-        update.paused ? "Waiting for everyone to return" : headline,
-      ),
-      h("p", detail),
+      h("h2", { "aria-live": "polite" }, shortNames(title)),
       drawWarning(room),
+      h(
+        "p",
+        ended ? shortNames(ended.detail) : typeof detail === "string" ? shortNames(detail) : detail,
+      ),
     ),
     clock,
     phaseMs &&

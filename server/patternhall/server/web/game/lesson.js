@@ -8,7 +8,7 @@ import { icon } from "../ui/icons.js";
 import { activates, focus, onControl } from "../ui/keys.js";
 import { play } from "../ui/sound.js";
 import { addStylesheet } from "../ui/stylesheets.js";
-import { guardTaps } from "../ui/taps.js";
+import { repeated } from "../ui/taps.js";
 import { Room } from "../wire/room.js";
 
 /** @type {P.Seat[]} */
@@ -116,13 +116,12 @@ export function openLesson(game, { mode, steps }, finish, signal) {
 
   begin(0);
   signal.addEventListener("abort", () => attempt.abort());
-  guardTaps(() => `${index} ${room.said?.leadsTo} ${attempt.signal.aborted}`, signal);
 
   return {
     /** @param {KeyboardEvent} event */
     key(event) {
       if (!room.said?.leadsTo) screen.key(event);
-      else if (activates(event) && !onControl(event) && !event.repeat) goOn();
+      else if (activates(event) && !onControl(event) && !repeated(event)) goOn();
     },
     draw() {
       const best = room.said?.advised;

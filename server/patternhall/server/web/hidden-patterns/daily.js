@@ -4,6 +4,7 @@
 /** @import { ResultPart } from "../registry/catalogue.js" */
 /** @import { Screen } from "../registry/routes.js" */
 /** @import { Room } from "../wire/room.js" */
+import { agenda } from "../agenda/store.js";
 import { LISTED, drawPager, drawRankingTabs, drawStandings } from "../rankings/page.js";
 import { addScreen, to } from "../registry/routes.js";
 import { button, choice, iconButton } from "../ui/controls.js";
@@ -41,14 +42,28 @@ async function penaltyOf(room, signal) {
 }
 
 /**
- * Says whether a room of ours is a later attempt at its day's board.
+ * Says which board a run of ours is on, and whether it counts. The line is there from the start, so
+ * that the answer does not move the board.
  * @param {Room} room
  * @param {AbortSignal} signal
  */
-export function openUnranked({ update: { room, day, seat } }, signal) {
-  const page = new Expected(day && seat !== null ? ownPage(day, signal) : undefined);
-  return () => page.reply !== null && page.reply.attempt?.room !== room;
+export function openDailyNote({ update: { room, day, seat }, replaying }, signal) {
+  if (!day || seat === null || replaying) return () => null;
+  const [page, today] = [day, null].map((asked) => new Expected(ownPage(asked, signal)));
+  return () => {
+    if (page.reply && page.reply.attempt?.room !== room)
+      return h("p.attempt.unranked", `${dayWords(day, today.reply)}. Unranked: a later try.`);
+    const old = today.reply && today.reply.day !== day;
+    const words = old
+      ? "Yesterday’s run. Today’s comes after it."
+      : `${dayWords(day, today.reply)}. This try is ranked.`;
+    return h("p.attempt", { class: { old } }, page.reply && today.reply && words);
+  };
 }
+
+/** @param {string} day @param {P.DailyPage | null} today */
+const dayWords = (day, today) =>
+  today && today.day !== day ? "Yesterday’s board" : "Today’s board";
 
 /** @param {P.DailyPage} page */
 function attemptWords({ attempt, total, streak }) {
@@ -202,6 +217,8 @@ function ownRow({ attempt }, bots) {
 /** @param {P.DailyPage} page @param {Expected<number>} penaltyMs */
 function drawToday(page, penaltyMs) {
   const { attempt, next_ms } = page;
+  // A run that is not today's first attempt, while today has none, began before midnight.
+  const leftOver = !attempt && agenda.games.some(({ mode }) => mode === "daily");
   const headline = !attempt
     ? "Today’s board is waiting"
     : !attempt.over
@@ -218,13 +235,18 @@ function drawToday(page, penaltyMs) {
       h(
         "p",
         attemptWords(page),
+        leftOver && "Yesterday’s run is still going: finish it or give it up first.",
         attempt ? "" : " Your first attempt is the ranked one.",
         ` The next board comes in ${wait(next_ms)}.`,
       ),
     ),
     attempt?.over
       ? (penaltyMs.reply !== null || penaltyMs.problem) && shareButton(page, penaltyMs.reply)
-      : button(attempt ? "Resume" : "Play the Daily", to("play", "daily"), { look: ".primary" }),
+      : button(
+          attempt ? "Resume" : leftOver ? "Resume yesterday’s run" : "Play the Daily",
+          to("play", "daily"),
+          { look: ".primary" },
+        ),
   );
 }
 

@@ -7,6 +7,7 @@ import { button } from "../ui/controls.js";
 import { h, redraw } from "../ui/dom.js";
 import { ARROW_KEYS, activates, focus, onControl } from "../ui/keys.js";
 import { addStylesheet } from "../ui/stylesheets.js";
+import { repeated } from "../ui/taps.js";
 import { COLUMNS, ROWS, drawBoard, locate, squareAt } from "./board.js";
 
 const MISS_SHOWN_MS = 1400;
@@ -25,6 +26,7 @@ export function openEntry(room, signal) {
   /** @type {Frame[]} */
   let misses = [];
   let missCount = 0;
+  let found = foundSquares(room.update);
 
   const playing = () =>
     !room.replaying &&
@@ -42,10 +44,19 @@ export function openEntry(room, signal) {
     const now = room.update.view?.target?.join();
     if (now !== target) [target, draft, misses] = [now, "", []];
     if (room.replaying) misses = [];
+    const before = found;
+    found = foundSquares(room.update);
+    for (const square of found) if (!before.includes(square)) dropAim(square);
     for (const event of room.update.events) {
       if (event.type === "answered" && event.verdict !== "match") showMiss(event.square);
     }
   }, signal);
+
+  /** To answer a block that has just been found would cost a point. @param {string} square */
+  function dropAim(square) {
+    if (String(locate(draft)) === String(locate(square))) draft = "";
+    if (hovered === square) hovered = "";
+  }
 
   /** @param {string} square */
   function showMiss(square) {
@@ -69,9 +80,9 @@ export function openEntry(room, signal) {
     draft = hovered = "";
   }
 
-  /** @param {"pass" | "end"} type @param {boolean} repeated a double click, or a held key */
-  function call(type, repeated) {
-    if (!repeated && mayQueue()) room.act({ type });
+  /** @param {"pass" | "end"} type */
+  function call(type) {
+    if (mayQueue()) room.act({ type });
   }
 
   /** @param {MouseEvent} event */
@@ -108,9 +119,9 @@ export function openEntry(room, signal) {
     else if (/^[A-H]$/.test(letter)) type(letter);
     else if (/^\d$/.test(letter) && !inBox) type(draft + letter);
     else if (event.key === "Escape") draft = hovered = "";
-    else if (letter === "P") call("pass", event.repeat);
+    else if (letter === "P") repeated(event) || call("pass");
     else if (END_KEYS.includes(event.key) && !(inBox && draft && event.key === "End"))
-      call("end", event.repeat);
+      repeated(event) || call("end");
     else if (activates(event) && !onControl(event)) answer(aimed());
     else return;
     event.preventDefault();
@@ -167,11 +178,11 @@ export function openEntry(room, signal) {
         h("button.button.primary", { "aria-disabled": !ready }, "Answer"),
       ),
       mode === "show" &&
-        button("Pass", (event) => call("pass", event.detail > 1), {
+        button("Pass", () => call("pass"), {
           off: !room.offers("pass"),
           shortcut: "P",
         }),
-      button("End", (event) => call("end", event.detail > 1), {
+      button("End", () => call("end"), {
         off: !room.offers("end"),
         shortcut: ".",
         look: view?.phase === "bonus" ? ".end.bonus" : ".end",
@@ -181,6 +192,10 @@ export function openEntry(room, signal) {
 
   return { key, drawBoard: drawPlayedBoard, drawControls };
 }
+
+/** @param {P.ShowUpdate | P.RunUpdate} update */
+const foundSquares = ({ view }) =>
+  (view?.found ?? []).map((find) => (typeof find === "string" ? find : find.square));
 
 /** @param {number} index @param {number} length */
 const within = (index, length) => Math.max(0, Math.min(index, length - 1));

@@ -33,7 +33,10 @@ export function showRemark(event, update) {
     }
     case "passed":
       // Leaving a bonus window is no news, and would hide the find before it.
-      if (event.bonus) return null;
+      if (event.bonus)
+        return update.status === "over"
+          ? { text: `${who(update, event.seat)} did not call End.` }
+          : null;
       return {
         text: `${who(update, event.seat)} ${event.timeout ? "ran out of time" : "passed"}${passesWords(update)}.`,
       };

@@ -10,7 +10,7 @@ import { choice } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { fewListed, stopwatch } from "../ui/format.js";
 import { who } from "../ui/names.js";
-import { openUnranked } from "./daily.js";
+import { openDailyNote } from "./daily.js";
 import { endingShown, endingWords } from "./endings.js";
 import { openEntry } from "./entry.js";
 import { TARGETS, drawPlaces, drawRacers, hasTime, runnerOf } from "./racers.js";
@@ -21,7 +21,7 @@ import { drawTarget } from "./target.js";
 export function openRun(room, signal) {
   const entry = openEntry(room, signal);
   const commentary = openCommentary(room, runRemark, signal);
-  const unranked = openUnranked(room, signal);
+  const dailyNote = openDailyNote(room, signal);
   /** The target to look back at, once the run is over. @type {number | null} */
   let chosen = null;
 
@@ -37,16 +37,19 @@ export function openRun(room, signal) {
       const reached = Math.max(view.matches.length, view.target_number);
       /** @type {[number, string][]} */
       const targets = Array.from({ length: reached }, (_, at) => [at, `Target ${at + 1}`]);
+      const places = update.mode === "race" && update.result && drawPlaces(update, update.result);
       return h(
         "div.game.arrows-game",
-        update.mode === "race" && !update.result && drawRacers(update, view),
-        !result && unranked() && h("p.unranked", "Unranked: only your first attempt counts."),
+        { class: { warns: update.mode === "race" } },
+        update.mode === "race" && !result && drawRacers(update, view),
+        !result && dailyNote(),
         result ||
           drawStatus(room, {
             headline: headline(update, view),
             detail: over
-              ? waitingWords(update, view)
-              : commentary.latest() || (!room.replaying && "Find every match, then call End."),
+              ? waitingWords(update, view) || commentary.latest()
+              : commentary.latest() ||
+                (room.replaying ? "The search begins." : "Find every match, then call End."),
             clock: h(
               "div.stopwatch",
               h("span.clock", { role: "timer", "aria-label": "Time" }, stopwatch(timeMs, over)),
@@ -54,7 +57,7 @@ export function openRun(room, signal) {
                 h("small.penalty", { key: view.penalty_ms }, `with +${view.penalty_ms / 1000} s`),
             ),
           }),
-        update.mode === "race" && update.result && drawPlaces(update, update.result),
+        result && places,
         drawTarget(covered ? null : (view.targets[index] ?? view.target)),
         h(
           "div.stage",
@@ -72,7 +75,7 @@ export function openRun(room, signal) {
                 choice("Matches of", targets, index, (at) => (chosen = at)),
               )
             : update.seat !== null && entry.drawControls()),
-        h("div.more", aside, !over && commentary.drawLog(), tools),
+        h("div.more", !result && places, aside, !over && commentary.drawLog(), tools),
       );
     },
   };
@@ -81,10 +84,7 @@ export function openRun(room, signal) {
 /** @param {P.RunUpdate} update @param {P.RunView} view */
 function waitingWords(update, { rivals }) {
   const searching = rivals.filter(({ finished }) => !finished).map(({ seat }) => who(update, seat));
-  return (
-    searching.length > 0 &&
-    `Waiting for ${fewListed(searching)}. Then you see the places and every match.`
-  );
+  return searching.length > 0 && `Waiting for ${fewListed(searching)}. Then you see every match.`;
 }
 
 /** @param {P.RunUpdate} update @param {P.RunView} view */

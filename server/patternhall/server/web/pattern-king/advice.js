@@ -43,13 +43,19 @@ export function openAdvice(room, selection, signal) {
     hintsOffered() && selection.open && room.update.prompt !== null && !thinking;
 
   async function hint() {
+    // The AI does not know the order of the cards, so its hint would only lead off par's line.
+    if (mayHint() && par.action()) {
+      advice = null;
+      scrollTo(0, 0);
+      return followLine();
+    }
     if (!mayHint() || !(await mayAssist(room, "Take a hint?", "Show a hint"))) return;
     thinking = true;
     // On a phone the button is below the fold, and the hint comes above it.
     scrollTo(0, 0);
     redraw();
     await request("hint", { room: room.update.room }, signal).then(
-      ({ prompt, action }) => advise(prompt, action, "Hint"),
+      ({ prompt, action }) => par.action() || advise(prompt, action, "Hint"),
       report,
     );
     thinking = false;

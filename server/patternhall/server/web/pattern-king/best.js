@@ -16,7 +16,7 @@ const LONGEST_ATTEMPT = 57;
 export async function bestAttempt(room, final, signal) {
   /** @param {number} start @param {number} limit */
   async function read(start, limit) {
-    const { steps, total } = await request("replay", { room, start, limit }, signal);
+    const { steps, total } = await request("replay", { room, seat: 0, start, limit }, signal);
     return { total, views: /** @type {P.KingStep[]} */ (steps).map(({ view }) => view) };
   }
 

@@ -53,7 +53,7 @@ export function drawBoard({ board, last, chosen, advised, light, cursor, choose 
         onkeydown(event) {
           if (!activates(event)) return;
           event.preventDefault();
-          if (open) choose?.(cell);
+          if (open && !event.repeat) choose?.(cell);
         },
       },
       h("path.socket", { d: HEX }),

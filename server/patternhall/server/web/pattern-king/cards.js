@@ -25,7 +25,7 @@ function slotProps(selection, slot, off) {
 export function drawGoalRow(view, selection, advised) {
   return h(
     "div.offer",
-    { role: "group", "aria-label": "Face-up goals" },
+    { role: "group", "aria-label": "Face-up goals", class: { burning: selection.burning } },
     view.goal_row.map((goal, slot) =>
       h(
         "button.goal",
@@ -56,7 +56,7 @@ export function drawTileRow(view, selection, { played, advised }) {
   const off = !selection.open || view.drawn !== null;
   return h(
     "div.tiles",
-    { role: "group", "aria-label": "Face-up tiles", class: { covered: view.drawn !== null } },
+    { role: "group", "aria-label": "Face-up tiles", class: { burning: selection.burning } },
     view.tile_row.map((tile, slot) =>
       h(
         "button.slot",
@@ -68,7 +68,9 @@ export function drawTileRow(view, selection, { played, advised }) {
         h("span.face", { key: tile }, drawTile(tile)),
       ),
     ),
-    view.drawn !== null && h("div.drawn", drawTile(view.drawn), h("span", "Drawn face down")),
+    view.drawn === null
+      ? h("div.undrawn", { "aria-hidden": true }, view.has_drawn && "?")
+      : h("div.drawn", drawTile(view.drawn), h("span", "Drawn", h("span.unseen", " face down"))),
   );
 }
 
@@ -79,18 +81,22 @@ export function drawTileRow(view, selection, { played, advised }) {
  * @param {P.Action} [advised] its button is the one that is lit
  */
 export function drawButtons(selection, mayBurn, send, advised) {
-  const { burn, draw, confirm } = selection.moves();
-  const nothingChosen = selection.slot === null && selection.cell === null;
+  const { draw, confirm } = selection.moves();
+  const nothingChosen = selection.slot === null && selection.cell === null && !selection.burning;
   const lit = BUTTONS[advised?.type ?? ""] ?? "confirm";
-  /** @param {string} name @param {P.KingAction | null} action */
-  const style = (name, action) => ({ look: name === lit ? ".primary" : "", off: !action });
+  /** @param {string} name @param {unknown} open */
+  const style = (name, open) => ({ look: name === lit ? ".primary" : "", off: !open });
   return h(
     "div.controls",
     mayBurn &&
-      button("Burn", () => send(burn), { ...style("burn", burn), icon: "flame", shortcut: "B" }),
+      button("Burn", () => selection.pressBurn(send), {
+        ...style("burn", selection.mayBurn),
+        pressed: selection.burning,
+        icon: "flame",
+        shortcut: "B",
+      }),
     button("Draw face down", () => send(draw), { ...style("draw", draw), shortcut: "D" }),
-    !selection.drafting &&
-      iconButton("cross", "Clear the selection", () => selection.clear(), nothingChosen),
+    iconButton("cross", "Clear the selection", () => selection.clear(), nothingChosen),
     button(selection.drafting ? "Take goal" : "Place tile", () => send(confirm), {
       ...style("confirm", confirm),
       shortcut: "P",

@@ -5,16 +5,18 @@
 /** @import { Room } from "../wire/room.js" */
 import { openCommentary } from "../game/commentary.js";
 import { drawPlayers, drawStatus, sideOf, turnWords } from "../game/frame.js";
+import { isTimed } from "../registry/catalogue.js";
 import { h } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
 import { capital } from "../ui/format.js";
 import { ARROW_KEYS, focus } from "../ui/keys.js";
 import { addStylesheet } from "../ui/stylesheets.js";
+import { repeated } from "../ui/taps.js";
 import { openAdvice } from "./advice.js";
 import { bestAttempt } from "./best.js";
 import { drawBoard } from "./board.js";
 import { drawButtons, drawDecks, drawGoalRow, drawTileRow } from "./cards.js";
-import { openGoals } from "./goals.js";
+import { HAND, openGoals } from "./goals.js";
 import { neighbour } from "./hexes.js";
 import { latestMove } from "./recap.js";
 import { actionWords, drawAction, kingRemark, tileOf, timeoutWarning } from "./remarks.js";
@@ -52,13 +54,13 @@ export function openKing(room, signal) {
   function key(event) {
     const step = ARROW_KEYS[event.key];
     const onBoard = /** @type {Element} */ (event.target).matches(".cell");
-    const letter = event.repeat ? "" : event.key.toUpperCase();
+    const letter = repeated(event) ? "" : event.key.toUpperCase();
     if (step && (onBoard || (selection.open && !selection.drafting))) {
       if (onBoard) selection.cursor = neighbour(selection.cursor, step);
       focus(`[data-cell="${selection.cursor}"]`);
     } else if (!selection.open) return;
-    else if (/^[1-6]$/.test(letter)) selection.chooseSlot(Number(letter) - 1);
-    else if (letter === "B") send(selection.moves().burn);
+    else if (/^[1-6]$/.test(letter)) selection.pressSlot(Number(letter) - 1);
+    else if (letter === "B") selection.pressBurn(send);
     else if (letter === "D") send(selection.moves().draw);
     else if (letter === "P") send(selection.moves().confirm);
     else if (letter === "H") void advice.hint();
@@ -97,8 +99,7 @@ export function openKing(room, signal) {
               choose: selection.open ? (cell) => selection.chooseCell(cell) : null,
             }),
       ),
-      view.phase !== "over" &&
-        view.phase !== "full" &&
+      (room.replaying || view.phase === "draft" || view.phase === "place") &&
         drawTileRow(view, selection, { played: playedSlot, advised: advisedSlot }),
     ];
   }
@@ -106,6 +107,11 @@ export function openKing(room, signal) {
   /** The headline gives advice only while the selection and the lit button follow it. @param {P.KingView} view */
   function words(view) {
     const [given, selected] = [advice.current(), advice.selected()];
+    if (selection.burning)
+      return {
+        headline: "Choose a card to burn",
+        detail: given ? adviceWords(given, view) : "A new card takes its place, and you play on.",
+      };
     if (selected) {
       return {
         headline: `${selected.source}: ${actionWords(selected.action)}`,
@@ -114,14 +120,20 @@ export function openKing(room, signal) {
     }
     const warning = !room.replaying && timeoutWarning(room.update);
     const news = given
-      ? [`${given.source}: `, drawAction(given.action, view), "."]
+      ? adviceWords(given, view)
       : advice.words() ||
         commentary.latest() ||
         (!warning && !room.replaying && firstWords(room, view));
     return {
       headline: headline(room, view, selection),
-      detail: [news, warning && [" ", h("span.remark.bad", warning)]],
+      detail: [warning && [h("span.remark.bad", warning), " "], news],
     };
+  }
+
+  /** @param {{ source: string, action: P.Action }} given @param {P.KingView} view */
+  function adviceWords({ source, action }, view) {
+    const cost = advice.par.action() ? " Any other move ends the line." : "";
+    return [`${source}: `, drawAction(action, view), `.${cost}`];
   }
 
   return {
@@ -133,7 +145,7 @@ export function openKing(room, signal) {
       const full = view.phase === "full";
       return h(
         `div.game.king-game.${update.mode}`,
-        { class: { drafting: view.phase === "draft" } },
+        { class: { drafting: view.phase === "draft", warns: !room.replaying && isTimed(update) } },
         solo ? drawScores(view, advice.par.found()) : drawPlayers(update, view.scores, view.turn),
         result || drawStatus(room, { ...words(view), phaseMs: view.phase_ms }),
         h(
@@ -180,7 +192,7 @@ function headline({ update }, view, selection) {
   if (!update.prompt) return turnWords(update, view.turn);
   const step =
     view.phase === "draft"
-      ? `choose goal ${view.goals[view.turn].length + 1}`
+      ? `choose goal ${view.goals[view.turn].length + 1} of ${HAND[update.mode]}`
       : selection.tile === null
         ? "choose a tile"
         : selection.cell === null

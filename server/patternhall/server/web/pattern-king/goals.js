@@ -7,14 +7,14 @@ import { ask } from "../ui/dialog.js";
 import { h, redraw } from "../ui/dom.js";
 import { capital, listed, range } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
-import { who } from "../ui/names.js";
+import { shortNames, who } from "../ui/names.js";
 import { speak } from "../ui/notices.js";
 import { drawGoalFace, drawLayout, goalWords } from "./goal.js";
 import { CELLS } from "./hexes.js";
 
 /** How long tiles stay lit, which is as long as the animation `fade-light` in board.css. */
 const LIGHT_MS = 3000;
-const HAND = { duel: 6, "high-score": 12 };
+export const HAND = { duel: 6, "high-score": 12 };
 
 /** @param {Room<P.KingUpdate>} room @param {AbortSignal} signal */
 export function openGoals(room, signal) {
@@ -95,8 +95,12 @@ export function openGoals(room, signal) {
           : seat === update.seat
             ? "My"
             : "Opponent’s";
-      const done = view.goals[seat].filter((goal) => goal?.cells).length;
-      return { title: `${owner} goals`, tally: h("small", `${done}/${HAND[update.mode]}`) };
+      const hand = view.goals[seat];
+      const tally =
+        view.phase === "draft"
+          ? `${hand.length} of ${HAND[update.mode]}`
+          : `${hand.filter((goal) => goal?.cells).length}/${HAND[update.mode]}`;
+      return { title: `${owner} goals`, tally: h("small", tally) };
     }
     return [
       seats.length > 1 &&
@@ -110,7 +114,7 @@ export function openGoals(room, signal) {
                 "aria-pressed": side === openSide,
                 onclick: () => (openSide = side),
               },
-              h("span", heading(seat).title),
+              h("span", shortNames(heading(seat).title)),
               heading(seat).tally,
             ),
           ),

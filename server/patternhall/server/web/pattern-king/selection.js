@@ -3,6 +3,8 @@
 /** @import * as P from "../protocol.js" */
 /** @import { Room } from "../wire/room.js" */
 
+/** @typedef {(action: P.KingAction | null) => void} Send */
+
 const CENTRE = 9;
 
 export class Selection {
@@ -16,6 +18,8 @@ export class Selection {
   #room;
   /** The card that was in the slot when it was chosen. */
   #card = "";
+  /** What sends the burn, while Burn waits for its card. @type {Send | null} */
+  #burn = null;
 
   /** @param {Room<P.KingUpdate>} room @param {AbortSignal} signal */
   constructor(room, signal) {
@@ -37,6 +41,15 @@ export class Selection {
     return !replaying && update.seat !== null && (this.drafting || this.#view.phase === "place");
   }
 
+  /** Whether Burn was pressed first, so that the next card chosen is burned. */
+  get burning() {
+    return this.#burn !== null;
+  }
+
+  get mayBurn() {
+    return this.#room.offers("burn") && !this.#room.outbox.length;
+  }
+
   /** The tile that would be placed. */
   get tile() {
     if (this.drafting) return null;
@@ -50,10 +63,22 @@ export class Selection {
     this.#card = this.#cardAt(slot);
   }
 
+  /** Chooses a card, and burns it if Burn is waiting for one. @param {number} slot */
+  pressSlot(slot) {
+    this.chooseSlot(slot);
+    if (this.#burn && this.slot !== null) this.pressBurn(this.#burn);
+  }
+
   /** A tap on the chosen card puts it back. @param {number} slot */
   toggleSlot(slot) {
     if (slot === this.slot) this.slot = null;
-    else this.chooseSlot(slot);
+    else this.pressSlot(slot);
+  }
+
+  /** Burns the chosen card. Without one, it begins or ends the wait for one. @param {Send} send */
+  pressBurn(send) {
+    this.#burn = this.slot === null && this.mayBurn && !this.#burn ? send : null;
+    if (this.slot !== null) send(this.moves().burn);
   }
 
   /** Chooses a hex. Choosing the chosen hex again clears it. @param {number} cell */
@@ -63,7 +88,7 @@ export class Selection {
   }
 
   clear() {
-    this.slot = this.cell = null;
+    this.slot = this.cell = this.#burn = null;
   }
 
   /**
@@ -79,7 +104,9 @@ export class Selection {
   /** Whether the selection is just what an action would use. @param {P.Action} action */
   holds(action) {
     const slot = "slot" in action ? (action.slot ?? null) : null;
-    return this.slot === slot && (action.type !== "place" || this.cell === action.cell);
+    return (
+      !this.burning && this.slot === slot && (action.type !== "place" || this.cell === action.cell)
+    );
   }
 
   /** The action behind each button, or null while it cannot be pressed. */
@@ -120,6 +147,7 @@ export class Selection {
       (event) => event.type === "restarted" || (event.type === "goal_drawn" && event.seat === seat),
     );
     if (!this.open || afresh) this.clear();
+    if (!this.#room.offers("burn")) this.#burn = null;
     if (
       this.slot !== null &&
       (replaced || drawn !== null || this.#cardAt(this.slot) !== this.#card)

@@ -10,6 +10,7 @@ import { h } from "../ui/dom.js";
 import { count } from "../ui/format.js";
 import { report } from "../ui/notices.js";
 import { createRoom } from "../wire/rooms.js";
+import { HAND } from "./goals.js";
 
 /** @param {Room<P.KingUpdate>} room @param {AbortSignal} signal */
 export function openSolo(room, signal) {
@@ -60,10 +61,14 @@ export function drawScores(view, par) {
   /** @param {string} name @param {string | number} value */
   const stat = (name, value, unit = "") =>
     h("div", h("dt", name), h("dd", { key: value }, value, unit && h("small", ` ${unit}`)));
-  const possible = view.goals[0].reduce((sum, goal) => sum + (goal?.points ?? 0), 0);
+  const [hand] = view.goals;
+  // A spectator cannot know the total while a goal is secret.
+  const possible = hand.reduce((sum, goal) => sum + (goal?.points ?? NaN), 0);
   return h(
     "dl.players.stats",
-    stat("Score", view.scores[0], possible ? `of ${possible}` : ""),
+    view.phase === "draft"
+      ? stat("Goals", hand.length, `of ${HAND["high-score"]}`)
+      : stat("Score", view.scores[0], possible ? `of ${possible}` : ""),
     stat("Best", view.best ?? 0),
     par && typeof par === "object"
       ? stat(par.proven ? "Par, proven" : "Par, best found", par.score)

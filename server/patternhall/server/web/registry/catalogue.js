@@ -57,6 +57,7 @@
  * @typedef {{
  *   drawVerdict(step: number): Child,
  *   drawList(step: number): Child,
+ *   drawLegend(): Child,
  *   judgementAt(step: number): P.Judgement | undefined,
  * }} Review
  * @typedef {Pick<P.Listing, "game" | "mode" | "options" | "status">} Summary

@@ -96,7 +96,9 @@ function openPlayer(ending, viewpoint, reviewing, signal) {
   /** @param {number} index */
   function show(index) {
     at = Math.max(0, Math.min(index, last));
-    room.receive(updateAt(at));
+    // A judged step shows the position before its move, and tells and lights that move.
+    const { events } = viewpoint.steps[review?.judgementAt(at) ? at + 1 : at];
+    room.receive(/** @type {P.Update} */ ({ ...updateAt(at), events }));
     if (at === last) stop();
     redraw();
   }
@@ -139,7 +141,7 @@ function openPlayer(ending, viewpoint, reviewing, signal) {
         "aria-label": "Step",
         oninput: (e) => jump(Number(e.target.value)),
       }),
-      h("span.place", `${at}/${last}`),
+      h("span.place", { vars: { digits: `${last}`.length } }, `${at}/${last}`),
     );
 
   return {
@@ -147,7 +149,7 @@ function openPlayer(ending, viewpoint, reviewing, signal) {
     key(event) {
       const keys = { ArrowLeft: neighbour(-1), ArrowRight: neighbour(1), Home: 0, End: last };
       const index = keys[/** @type {keyof typeof keys} */ (event.key)];
-      const taken = /** @type {Element} */ (event.target).matches("[type=range], select, .stage *");
+      const taken = /** @type {Element} */ (event.target).matches("[type=range], .stage *");
       if (index === undefined || taken) return game.key(event);
       event.preventDefault();
       return jump(index);
@@ -158,7 +160,8 @@ function openPlayer(ending, viewpoint, reviewing, signal) {
         stepper: h(
           "div.replay",
           drawStepper(),
-          !review && h("div.viewpoint", viewpoint.draw(), shareButton(ending, ".small")),
+          review?.drawLegend() ??
+            h("div.viewpoint", viewpoint.draw(), shareButton(ending, ".small")),
         ),
         result: review?.drawVerdict(at),
         judgement: review?.judgementAt(at),

@@ -13,6 +13,7 @@ import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
 import { signed } from "../ui/format.js";
+import { focus } from "../ui/keys.js";
 import { notify, report, speak } from "../ui/notices.js";
 import { recall } from "../ui/preferences.js";
 import { save, share } from "../ui/share.js";
@@ -44,6 +45,7 @@ export function openResult(room, signal) {
       climb(room.update);
       // The button that ended the game may lie far below the result.
       scrollTo(0, 0);
+      setTimeout(() => focus(".result"));
     }
   }
   room.watch(changed, signal);
@@ -79,7 +81,11 @@ export function openResult(room, signal) {
     ];
     return h(
       "section.status.result",
-      { "aria-label": "Result", class: { won: seat !== null && result.winners.includes(seat) } },
+      {
+        "aria-label": "Result",
+        tabindex: -1,
+        class: { won: seat !== null && result.winners.includes(seat) },
+      },
       h(
         "div.words",
         h("h2", headline),

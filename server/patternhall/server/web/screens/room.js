@@ -23,7 +23,6 @@ import { report } from "../ui/notices.js";
 import { drawProblem } from "../ui/problem.js";
 import { share } from "../ui/share.js";
 import { play } from "../ui/sound.js";
-import { guardTaps } from "../ui/taps.js";
 import { connection, listen, request } from "../wire/connection.js";
 import { Refusal } from "../wire/refusal.js";
 import { normalised, roomOf, updateOf, visit } from "../wire/rooms.js";
@@ -54,10 +53,6 @@ function openRoom(signal, how, typed = "") {
   });
 
   soundTurns(code, signal);
-  guardTaps(() => {
-    const update = roomOf(code)?.update;
-    return `${update?.view?.phase} ${!!(update && drawNextGame(update))}`;
-  }, signal);
 
   /** Looks at the room first, if a seat in it might start a second clock or a first game. */
   async function enter() {

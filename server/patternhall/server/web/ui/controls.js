@@ -9,7 +9,10 @@ import { preferences, setPreference } from "./preferences.js";
 
 /**
  * `look` holds classes, such as `.primary`, and `shortcut` names the key that does the same.
- * @typedef {{ look?: string, icon?: IconName, off?: boolean, shortcut?: string }} ButtonStyle
+ * `pressed` is for a button that stays down.
+ * @typedef {{
+ *   look?: string, icon?: IconName, off?: boolean, pressed?: boolean, shortcut?: string
+ * }} ButtonStyle
  */
 
 /**
@@ -17,14 +20,18 @@ import { preferences, setPreference } from "./preferences.js";
  * @param {string | ((event: MouseEvent) => unknown)} to an address, or what a press does
  * @param {ButtonStyle} [style]
  */
-export function button(label, to, { look = "", icon: name, off, shortcut } = {}) {
+export function button(label, to, { look = "", icon: name, off, pressed, shortcut } = {}) {
   const content = [
     name && icon(name),
     h("span", label),
     shortcut && h("kbd", { "aria-hidden": true }, shortcut),
   ];
   if (typeof to === "string") return h(`a.button${look}`, { href: to }, content);
-  const state = { "aria-disabled": off || null, "aria-keyshortcuts": shortcut };
+  const state = {
+    "aria-disabled": off || null,
+    "aria-pressed": pressed,
+    "aria-keyshortcuts": shortcut,
+  };
   return h(`button.button${look}`, { type: "button", onclick: to, ...state }, content);
 }
 

@@ -48,6 +48,8 @@ export function h(selector, first, ...rest) {
 
 /** @type {WeakMap<Node, Shape>} */
 const shapes = new WeakMap();
+/** The press that each button or form is still carrying out. @type {WeakMap<Element, string>} */
+const underway = new WeakMap();
 let draw = () => {};
 let due = false;
 
@@ -65,8 +67,19 @@ export function redraw() {
   due = true;
   queueMicrotask(() => {
     due = false;
-    draw();
+    keepingFocus(draw);
   });
+}
+
+/** If the element in focus is removed, what held it gets the focus. @param {() => void} change */
+function keepingFocus(change) {
+  const path = [];
+  for (let at = document.activeElement; at; at = at.parentElement) path.push(at);
+  change();
+  const heir = path.find((element) => element.isConnected && element instanceof HTMLElement);
+  if (path[0]?.isConnected || !(heir instanceof HTMLElement)) return;
+  if (!heir.hasAttribute("tabindex")) heir.tabIndex = -1;
+  heir.focus({ preventScroll: true });
 }
 
 /**
@@ -155,14 +168,34 @@ function setAttribute(element, name, value) {
 
 /** @param {Event} event */
 function handle(event) {
-  const props = shapes.get(/** @type {Node} */ (event.currentTarget))?.props ?? {};
+  const element = /** @type {Element} */ (event.currentTarget);
+  const props = shapes.get(element)?.props ?? {};
   const handler = props[`on${event.type}`];
   if (event.type === "submit") event.preventDefault();
   // Controls are switched off with aria-disabled, because `disabled` throws the focus away.
   if (event.type === "click" && props["aria-disabled"]) event.preventDefault();
   else if (typeof handler === "function") {
+    const intent = intentOf(event, element);
+    if (intent && underway.get(element) === intent) return;
     const outcome = handler(event);
-    if (outcome instanceof Promise) outcome.finally(redraw);
+    if (outcome instanceof Promise) {
+      if (intent) underway.set(element, intent);
+      outcome.finally(() => {
+        if (underway.get(element) === intent) underway.delete(element);
+        redraw();
+      });
+    }
     redraw();
   }
+}
+
+/**
+ * What a press asks for, so that it is not asked again before the answer has come.
+ * @param {Event} event
+ * @param {Element} element it may have been drawn as another button since
+ */
+function intentOf({ type }, element) {
+  if (type === "submit" && element instanceof HTMLFormElement)
+    return JSON.stringify([...element.elements].map((it) => "value" in it && it.value));
+  return type === "click" ? `${element.getAttribute("aria-label")} ${element.textContent}` : "";
 }

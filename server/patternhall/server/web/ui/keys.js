@@ -13,10 +13,12 @@ export const activates = (event) => event.key === "Enter" || event.key === " ";
 
 /**
  * Whether Enter or Space now belongs to a link, button or box that has the focus.
- * @param {Event} event
+ * @param {KeyboardEvent} event
  */
-export function onControl({ target }) {
-  return target instanceof Element && target.matches("a, button, summary, input, select");
+export function onControl({ target, key }) {
+  if (!(target instanceof Element)) return false;
+  if (target.matches("[type=checkbox], [type=radio]")) return key === " ";
+  return target.matches("a, button, summary, input, select");
 }
 
 /** @param {string} selector */

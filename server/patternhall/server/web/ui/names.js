@@ -47,6 +47,13 @@ export function nameTag(who) {
  */
 export const isolated = (text) => `\u2068${text}\u2069`;
 
+/**
+ * Draws a sentence for a place of fixed size, where a long name in it is cut short.
+ * @param {string} sentence
+ */
+export const shortNames = (sentence) =>
+  sentence.split(/(\u2068.*?\u2069)/).map((part, at) => (at % 2 ? h("span.short", part) : part));
+
 /** Writes a name for a sentence. @param {P.Seat | P.Player | null} who */
 export const nameInText = (who) =>
   `${isolated(who && "bot" in who ? who.name : seatName(who))} ${tagOf(who)}`.trimEnd();

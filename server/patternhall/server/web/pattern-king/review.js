@@ -26,14 +26,17 @@ const COSTLY = 2;
  * @param {AbortSignal} signal
  */
 export function openReview(ending, steps, jump, signal) {
+  /** @type {P.Judgement[]} */
+  let placements = [];
   const review = new Expected(
     request("review", { room: ending.room }, signal).then((reply) => {
-      jump(reply.placements[0]?.step ?? 0);
-      return reply.placements;
+      ({ placements } = reply);
+      jump(placements[0]?.step ?? 0);
+      return placements;
     }),
   );
   /** @param {number} step */
-  const judgementAt = (step) => review.reply?.find((judgement) => judgement.step === step);
+  const judgementAt = (step) => placements.find((judgement) => judgement.step === step);
   /** @param {P.Judgement} judgement */
   const cellOf = ({ played }) => (played.type === "place" ? CELLS[played.cell].name : "");
 
@@ -105,7 +108,7 @@ export function openReview(ending, steps, jump, signal) {
 
   /** @param {number} seat @param {number} shown */
   function drawSeat(seat, shown) {
-    const own = (review.reply ?? []).filter((judgement) => judgement.seat === seat);
+    const own = placements.filter((judgement) => judgement.seat === seat);
     const late = timeouts(seat);
     const lost = own.reduce((sum, { points_lost }) => sum + points_lost, 0);
     const total = own.length ? lost.toFixed(1) : "no move to judge";

@@ -132,6 +132,7 @@ function patch(element, shape) {
   shapes.set(element, shape);
   const { key, class: flags = {}, vars = {}, initial, value, checked, ...rest } = shape.props;
 
+  for (const name in before?.props) if (!(name in shape.props)) setAttribute(element, name, null);
   const classes = Object.keys(flags).filter((name) => flags[name]);
   setAttribute(
     element,
@@ -139,7 +140,6 @@ function patch(element, shape) {
     [...shape.selector.split(".").slice(1), ...classes].join(" ") || null,
   );
   for (const [name, to] of Object.entries(vars)) element.style.setProperty(`--${name}`, `${to}`);
-  for (const name in before?.props) if (!(name in shape.props)) setAttribute(element, name, null);
   for (const [name, to] of Object.entries(rest)) {
     if (to === before?.props[name]) continue;
     if (name.startsWith("on")) element.addEventListener(name.slice(2), handle);

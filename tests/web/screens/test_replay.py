@@ -91,3 +91,19 @@ def test_a_replay_from_your_own_seat_asks_nothing_of_you(server, visit, dial):
         ann.button("Next step").tap()
     ann.sees("It was your turn", ".status h2")
     assert not any("Your turn" in text for text in ann.witnessed())
+
+
+def test_a_restart_of_the_server_has_its_caption(own_server, visit, dial):
+    wire = dial(own_server)
+    room = wire.create(mode="practice")
+    wire.act(room, "end")
+    own_server.stop()
+    own_server.start()
+    wire = dial(own_server, token=wire.token)
+    wire.ok("join", room=room)
+    wire.act(room, "give_up")
+    ann = visit(own_server).go(f"replay/{room}")
+    ann.button("Last step").click()
+    ann.sees("Gave up", ".status h2")
+    ann.button("Previous step").click()
+    ann.sees("after the server had stopped", ".status")

@@ -22,6 +22,7 @@ export function openEntry(room, signal) {
   let cursor = "A1";
   let touching = false;
   let lastClicked = "";
+  let lastAnswered = "";
   let target = room.update.view?.target?.join();
   /** @type {Frame[]} */
   let misses = [];
@@ -77,6 +78,7 @@ export function openEntry(room, signal) {
     draft = square;
     if (!square.trim() || !room.offers("answer") || !mayQueue()) return;
     room.act({ type: "answer", square });
+    lastAnswered = square;
     draft = hovered = "";
   }
 
@@ -122,9 +124,14 @@ export function openEntry(room, signal) {
     else if (letter === "P") repeated(event) || call("pass");
     else if (END_KEYS.includes(event.key) && !(inBox && draft && event.key === "End"))
       repeated(event) || call("end");
-    else if (activates(event) && !onControl(event)) answer(aimed());
+    else if (activates(event) && !onControl(event)) answerAim(event);
     else return;
     event.preventDefault();
+  }
+
+  /** A mouse that trembles aims anew between two presses. @param {KeyboardEvent} event */
+  function answerAim(event) {
+    if (!event.repeat && !(repeated(event) && aimed() === lastAnswered)) answer(aimed());
   }
 
   /** @param {string} text */

@@ -39,7 +39,8 @@ function pressed({ key: name, repeat, timeStamp: at }) {
 /** A click that a key made. @param {MouseEvent} event */
 function activated(event) {
   const button = /** @type {Element} */ (event.target).closest(".button");
-  if (button && key.doubled && event.timeStamp - key.at < 2 * DOUBLE_MS) drop(event);
+  const again = key.doubled && ["Enter", " "].includes(key.name);
+  if (button && again && event.timeStamp - key.at < 2 * DOUBLE_MS) drop(event);
 }
 
 /** @param {MouseEvent} event */

@@ -92,3 +92,24 @@ def test_a_series_leaves_nothing_behind(make_stage):
     stage.clock.advance(1.2 * 86_400)
     for table in ("admissions", "tournament_rounds"):
         assert stage.database.execute(f"SELECT count(*) FROM {table}").fetchone() == (0,)
+
+
+def test_a_series_keeps_its_address_after_its_first_event_is_pruned(make_stage):
+    stage = make_stage(record_days=1)
+    club = Club(stage, 2)
+    first = club.play_out()["about"]["series"]
+    stage.clock.advance(0.6 * 86_400)
+    second = next_night(club)
+    stage.clock.advance(0.6 * 86_400)
+    assert club.organiser.error("tournament", tournament=first) == "no_room"
+    assert club.organiser.ok("series", tournament=first)["events"] == [second]
+
+
+def test_an_applicant_hears_at_once_of_a_refusal(stage):
+    club = Club(stage, 1, start=False, approval=True)
+    applicant = club.named("P0")
+    applicant.ok("agenda", follow=True)
+    stage.clock.advance(10)
+    club.organise("remove_entrant", player=applicant.id)
+    told = [it["news"] for it in applicant.heard if it["type"] == "agenda"]
+    assert [[news["kind"] for news in each] for each in told[-1:]] == [["removed"]]

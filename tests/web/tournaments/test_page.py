@@ -2,12 +2,13 @@
 
 import csv
 import io
+import re
 
 from playwright.sync_api import expect
 
 from tests.integration.server import command
 from tests.web.players import finish_run
-from tests.web.test_accessibility import AXE, check
+from tests.web.test_accessibility import AXE, OUT_OF_VIEW, check
 from tests.web.visitor import PHONE
 
 TITLE = "<b>Friday</b> night"
@@ -173,3 +174,25 @@ def test_only_bots_get_one_second_turns_and_a_moderator_can_edit(server, visit, 
     ann.sees("Mo Mod changed", ".corrections")
     ann.sees("ProgramsPattern King · Swiss · 1 s a turn")
     organiser.ok("end_tournament", tournament=code)
+
+
+def test_the_projector_shows_24_entrants_at_once_and_stays_when_its_player_is_paired(
+    slow_server, visit, dial
+):
+    organiser, *others = [dial(slow_server, name=f"Entrant no. {n}") for n in range(24)]
+    plan = {"title": "W" * 60, "game": "pattern-king", "format": "swiss"}
+    code = organiser.ok("create_tournament", **plan)["tournament"]
+    for entrant in (organiser, *others):
+        entrant.ok("enter", tournament=code)
+    screen = visit(slow_server, viewport={"width": 1920, "height": 1080}).signed_in_as(organiser)
+    screen.go(f"display/{code}").sees("24 entrants")
+    organiser.ok("start_tournament", tournament=code)
+    screen.sees("12 games under way")
+    screen.until(lambda: any(update["tournament"] == code for update in screen.updates.values()))
+    screen.sees_at_once(screen.find(".qr"))
+    rows = screen.find(".display li")
+    assert (rows.count(), rows.evaluate_all(OUT_OF_VIEW)) == (24 + 12, [])
+    assert screen.cut_short(".display li bdi") == []
+    expect(rows.last).to_have_css("font-size", re.compile(r"^36"))
+    organiser.ok("end_tournament", tournament=code)
+    screen.sees("Ended early", ".display")

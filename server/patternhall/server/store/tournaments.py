@@ -144,11 +144,14 @@ def past(sql: Sql, before: tuple[int, str], limit: int) -> list[tuple[int, Row]]
 
 
 def of_series(sql: Sql, code: str) -> list[Row]:
-    """The summaries of all the events in this one's series, oldest first."""
+    """The summaries of all the events in this one's series, oldest first.
+
+    The first event's code goes on naming the series after that event has been pruned.
+    """
     rows = sql.execute(
-        f"SELECT {_BRIEF} FROM tournaments "
-        "WHERE series = (SELECT series FROM tournaments WHERE code = ?) ORDER BY event_number",
-        (code,),
+        f"SELECT {_BRIEF} FROM tournaments WHERE series = "
+        "coalesce((SELECT series FROM tournaments WHERE code = ?), ?) ORDER BY event_number",
+        (code, code),
     )
     return [Row(*row) for row in rows.fetchall()]
 

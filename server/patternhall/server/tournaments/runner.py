@@ -52,6 +52,7 @@ class _Run:
     """The newest that the other nodes know of."""
     players: frozenset[str] = field(default_factory=frozenset)
     active: frozenset[str] = field(default_factory=frozenset)
+    applicants: frozenset[str] = field(default_factory=frozenset)
     outline: tuple[object, ...] = ()
     """What the agendas of its `active` entrants show of it."""
     playing: bool = False
@@ -255,7 +256,9 @@ class Runner:
         outline = saved.row.title, tournament.status, progress.next_start_ms(tournament)
         active = frozenset(tournament.active)
         concerned = active ^ run.active if outline == run.outline else active | run.active
-        run.active, run.outline = active, outline
+        applicants = frozenset(() if tournament.status == "over" else tournament.applicants)
+        concerned |= run.applicants - applicants  # A refusal is news for them.
+        run.active, run.applicants, run.outline = active, applicants, outline
         if concerned:
             self.entrants_concerned.emit(sorted(concerned))
 

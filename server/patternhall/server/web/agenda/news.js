@@ -26,7 +26,7 @@ const WORDS = {
       : "You have left the queue, because another game of yours began.",
   removed: (news) =>
     news.reason === "absent"
-      ? `You were dropped from ${title(news)}, because you missed two games.`
+      ? `You were dropped from ${title(news)}, because you missed two games or let them run out.`
       : `The organiser removed you from ${title(news)}.`,
   called_off: (news) => `${title(news)} was called off.`,
   renamed: () =>

@@ -46,7 +46,7 @@ function openDisplay(signal, typed = "") {
     const parts = Math.ceil(items.length / size) || 1;
     const part = turns % parts;
     return [
-      h("h2", title, parts > 1 && h("small", ` ${part + 1}/${parts}`)),
+      h("h2", title, parts > 1 && h("small", ` · page ${part + 1} of ${parts}`)),
       h("ul", items.slice(part * size, (part + 1) * size).map(drawItem)),
     ];
   }

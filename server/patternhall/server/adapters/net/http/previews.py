@@ -20,7 +20,7 @@ from patternhall.server.adapters.net.http.tournament_links import (
 from patternhall.server.base import ids
 from patternhall.server.context import Context
 from patternhall.server.rooms.recovery import no_room
-from patternhall.server.store import rooms
+from patternhall.server.store import rooms, tournaments
 from patternhall.server.store.interface import Sql
 
 
@@ -52,7 +52,8 @@ def _tournament(sql: Sql, code: str) -> Preview:
 
 
 def _series(sql: Sql, code: str) -> Preview:
-    about, _ = read_listing(sql, code)
+    events = tournaments.of_series(sql, code)
+    about, _ = read_listing(sql, events[-1].code if events else code)
     kind = f"{kind_of(about)}s"
     return Preview(about.title, (kind,)) if about.listed else Preview(kind)
 

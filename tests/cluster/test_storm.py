@@ -47,9 +47,13 @@ def test_the_queue_and_spectators_come_through(make_rig, seed):
         if rng.random() < 0.12:
             inflict(rig, steady, rng)
         seeker, spectator = rng.choice(seekers), rng.choice(list(spectators))
-        if seeker not in queued and rng.random() < 0.3 and not seeker.session.context.clock.frozen:
+        if (
+            seeker not in queued
+            and rng.random() < 0.3
+            and not seeker.session.context.store.clock.frozen
+        ):
             queued[seeker] = seeker.send("queue", game="pattern-king")
-        if not spectator.session.context.clock.frozen:
+        if not spectator.session.context.store.clock.frozen:
             request = rng.choice(["watch", "leave"])
             spectators[spectator].append((request, spectator.send(request, room=room)))
         rig.clock.advance(rng.choice([0.0005, 0.002, 0.05, 1]))
@@ -83,7 +87,7 @@ def test_every_id_is_answered_once_in_order_and_no_acknowledged_action_is_lost(m
         if rng.random() < 0.12:
             inflict(rig, steady, rng)
         for player, room in rng.sample(seats, 3):
-            if player.updates[room]["prompt"] and not player.session.context.clock.frozen:
+            if player.updates[room]["prompt"] and not player.session.context.store.clock.frozen:
                 act = move(player.updates[room])
                 asked.append((player, room, act["prompt"], player.send("act", **act)))
         rig.clock.advance(rng.choice([0.0005, 0.002, 0.05, 1]))

@@ -28,7 +28,7 @@ class Clocks(Check):
         """By room and server: when it could first show its phase, and the phase's seconds."""
         self._moved_at, self._back_at = {}, {}
         self._cuts = defaultdict(list)
-        """By room: each node that was cut off while it had a player of the room's, and when."""
+        """By room: each node that was cut off while it had a player of the room's, when, and whom."""
         self._frozen_until = {}
         self._wakes = defaultdict(list)
 
@@ -86,7 +86,7 @@ class Clocks(Check):
             for code, update in transcript.following.items() if transcript.server is server else ():
                 leaving = observed.under_way(("leave",), transcript.player, code)
                 if update["seat"] is not None and not leaving:
-                    self._cuts[code].append((server, observed.now()))
+                    self._cuts[code].append((server, observed.now(), update["seat"]))
 
     def _check_expiry(self, append):
         code, match, at = append.log.code, append.before.match, append.decided_at
@@ -113,8 +113,11 @@ class Clocks(Check):
             raise Violation("outage", f"a phase of {code} had {at - since:.3f} s of its {seconds}")
 
     def _check_stopped_for_cuts(self, append, phase_began, due_at):
-        for server, at in self._cuts[append.log.code]:
-            if server is not append.server and phase_began < at < due_at:
+        """A seat's own turn never runs out after its node was cut off. Other phases stop soon."""
+        for server, at, seat in self._cuts[append.log.code]:
+            own = append.before.match.prompt(seat)
+            latest = due_at if own else append.decided_at - SILENCE_SECONDS
+            if server is not append.server and phase_began < at < latest:
                 what = f"a clock of {append.log.code} ran on without {server.name}"
                 raise Violation("outage", what)
 

@@ -28,7 +28,7 @@ class Clocks(Check):
         """By room and server: when it could first show its phase, and the phase's seconds."""
         self._moved_at, self._back_at = {}, {}
         self._cuts = defaultdict(list)
-        """By room: each node that was cut off while it had a player of the room's, when, and whom."""
+        """By room: each node that was cut off with one of its players, when, and their seat."""
         self._frozen_until = {}
         self._wakes = defaultdict(list)
 

@@ -62,4 +62,5 @@ node_modules/.stamp: package.json
 
 benchmarks/peers/node_modules/.stamp: benchmarks/peers/package.json
 	cd $(<D) && npm install --silent --ignore-scripts --no-audit --no-fund --no-package-lock
+	cd $(<D) && npm rebuild --silent better-sqlite3
 	@touch $@

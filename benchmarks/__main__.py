@@ -22,6 +22,7 @@ from patternhall.tools.load.generator import InvalidRun
 ALL = (
     "compare",
     "steady",
+    "same_job",
     "memory",
     "capacity",
     "scale",
@@ -30,6 +31,7 @@ ALL = (
     "home",
     "first_visit",
     "restart",
+    "comeback",
     "workers",
     "bystander",
     "sizing",
@@ -65,8 +67,8 @@ def parser() -> argparse.ArgumentParser:
     add("--rate", type=float, help="moves a second")
     add("--viewers", type=int, help="spectators, or viewers of the lobby or the home page")
     add("--stored", type=int, help="finished games, or players, in the store")
-    add = made.add_argument_group("for steady, rival and first_visit").add_argument
-    add("--against", metavar="COMMIT", help="the earlier Patternhall, if not the first release")
+    add = made.add_argument_group("for steady, same_job, rival and first_visit").add_argument
+    add("--against", metavar="COMMIT", help="another earlier Patternhall")
     add("--deals", type=int, help="each is played twice, with the seats swapped")
     add = made.add_argument_group("for bystander").add_argument
     add("--load", action="append", choices=(*KINDS, "all"), help="in place of each in turn")

@@ -101,11 +101,11 @@ class Colyseus:
     text = False
     JOINED, DATA, STATE, PATCH = 10, 13, 14, 15
 
-    def __init__(self, room: int) -> None:
-        self._id = ""
+    def __init__(self, room: int, kind: str = "toy") -> None:
+        self._id, self._kind = "", kind
 
     async def path(self, port: int, seat: int) -> str:
-        how = f"joinById/{self._id}" if seat else "create/toy"
+        how = f"joinById/{self._id}" if seat else f"create/{self._kind}"
         reserved = await _post(port, f"/matchmake/{how}")
         self._id = reserved["roomId"]
         return f"/{reserved['processId']}/{self._id}?sessionId={reserved['sessionId']}"

@@ -14,7 +14,7 @@ from benchmarks.peers.entrants import Entrant, Running
 from patternhall.tools.load.generator import InvalidRun, Load
 
 ROOT = Path(__file__).parents[2]
-FIRST_RELEASE = "c154711"
+FIRST_RELEASE, LAST_RELEASE = "c154711", "fae1bf1"
 
 
 @contextmanager

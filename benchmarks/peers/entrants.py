@@ -2,23 +2,27 @@
 
 import os
 import socket
+import sqlite3
 import subprocess
 import sys
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, closing
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from benchmarks.peers import drivers
+from benchmarks.peers.colyseus_show import ColyseusShowDriver
 from benchmarks.rig import machine
 from benchmarks.rig.drivers import patternhall_drivers
-from benchmarks.rig.server import audit, running_server
+from benchmarks.rig.server import SCRATCH, audit, running_server
 from patternhall.tools.harness.launcher import Child, free_port
 from patternhall.tools.load.generator import Driver, InvalidRun, Load
 
 OURS, AUTOBAHN, BOARDGAME = "Patternhall", "stock Autobahn", "boardgame.io"
 COLYSEUS = ("Colyseus as it comes", "Colyseus tuned")
+SAME_JOB = "Colyseus on the same job"
 
 
 class Running(NamedTuple):
@@ -49,10 +53,40 @@ async def _patternhall(flags: Sequence[str], load: Load) -> AsyncIterator[Runnin
         await audit(load, server)
 
 
+def same_job(time_scale: str) -> Entrant:
+    return partial(_colyseus_show, time_scale)
+
+
+@asynccontextmanager
+async def _colyseus_show(time_scale: str, load: Load) -> AsyncIterator[Running]:
+    SCRATCH.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=SCRATCH) as folder:
+        file = Path(folder, "log.sqlite3")
+        command, flags = ["node", "colyseus_show_server.mjs"], [str(file), time_scale]
+        async with _started(command, flags, load) as (pid, port):
+            yield Running(pid, lambda count: [ColyseusShowDriver(load, port) for _ in range(count)])
+        with closing(sqlite3.connect(file)) as database:
+            acts = "SELECT count(*) FROM log WHERE json_extract(body, '$.type') = 'act'"
+            (stored,) = database.execute(acts).fetchone()
+    if stored != (counted := load.moves - load.counts["stale"]):
+        raise InvalidRun(f"counted {counted} moves, but Colyseus stored {stored}")
+
+
 @asynccontextmanager
 async def _peer(
     command: list[str], flags: list[str], dialect: Callable[[int], drivers.Dialect], load: Load
 ) -> AsyncIterator[Running]:
+    async with _started(command, flags, load) as (pid, port):
+        yield Running(
+            pid, lambda count: [drivers.ToyDriver(load, port, dialect(n)) for n in range(count)]
+        )
+
+
+@asynccontextmanager
+async def _started(
+    command: list[str], flags: list[str], load: Load
+) -> AsyncIterator[tuple[int, int]]:
+    """Run a peer, and give its pid and its port."""
     port = free_port()
     with machine.on_cores(machine.SERVER_CORE):
         process = Child(
@@ -68,10 +102,7 @@ async def _peer(
         with socket.socket() as knock:
             return knock.connect_ex(("127.0.0.1", port)) == 0
 
-    def toy_drivers(count: int) -> list[Driver]:
-        return [drivers.ToyDriver(load, port, dialect(room)) for room in range(count)]
-
     with process:
         await load.until(listening, command[-1])
-        yield Running(process.pid, toy_drivers)
+        yield process.pid, port
         await load.rest()  # A move that the peer refused would never land.

@@ -56,6 +56,10 @@ def _take_part(sim, organiser, code, levels):
         maybe(0.15, player, 3, 30, "withdraw")
         maybe(0.5, player, 0, 20, "tournament", follow=True)
         player.listeners.append(partial(_give_up_early, sim, player, set()))
+    if rng.random() < 0.2:
+        outage_in, seconds = rng.uniform(5, 15), rng.choice([20, 70, 120])
+        for player in sim.players:
+            player.later(outage_in + rng.random(), partial(player.client.go_away, seconds))
     maybe(0.2, organiser, 0, 6, "edit_tournament", title="Vase", break_seconds=1)
     maybe(0.3, rng.choice(sim.players), 5, 40, "series")
     maybe(0.4, organiser, 0, 3, "enter", level=rng.choice(levels))

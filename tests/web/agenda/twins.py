@@ -49,10 +49,8 @@ class FreshLoad:
 
     def shown(self):
         """What the page shows, or None while it is loading."""
-        loaded = self.has_agenda and not self.unanswered
-        return (
-            self.page.evaluate(SHOWN) if loaded and not self.page.locator(".busy").count() else None
-        )
+        loading = self.unanswered or not self.has_agenda or self.page.locator(".busy").count()
+        return None if loading else self.page.evaluate(SHOWN)
 
 
 def require_fresh(visitor, patience_seconds):

@@ -8,8 +8,8 @@ PICKER = "Head to head: the AI’s level"
 
 
 def resign(visitor):
-    visitor.button("Resign").press("Enter")
-    visitor.page.get_by_role("dialog").get_by_role("button", name="Resign").press("Enter")
+    visitor.button("Resign").tap()
+    visitor.agree("Resign")
     visitor.link("Replay").wait_for()
 
 
@@ -19,7 +19,7 @@ def test_two_losses_offer_the_level_below_with_the_same_options(server, visit, d
     ann = visit(server, **PHONE).signed_in_as(player).go(f"room/{room}")
     resign(ann)
     expect(ann.button("Play level 3")).to_have_count(0)
-    ann.button("Rematch").press("Enter")
+    ann.button("Rematch").tap()
     resign(ann)
     ann.page.reload()
     ann.button("Play level 3").tap()

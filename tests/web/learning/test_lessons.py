@@ -28,8 +28,7 @@ class Pupil:
         self.visitor.sees_at_once(self.visitor.find(".controls"))
 
     def presses(self, name, words):
-        """With the keyboard, because quick taps on one spot would count as a double tap."""
-        self.visitor.button(name).press("Enter")
+        self.visitor.button(name).tap()
         self.hears(words)
 
     def answers(self, square, words):
@@ -71,7 +70,7 @@ def test_the_daily_waits_for_the_lesson(server, visit):
     pupil.answers("G6", "That was the last")
     pupil.presses("Pass", "your rival would call End")
     pupil.presses("End", "earns 3 points")
-    ann.button("Next").press("Enter")
+    ann.button("Next").tap()
     ann.sees("an early End adds 20")
     assert (created(ann), ann.actions()) == ([], [])
 
@@ -116,7 +115,7 @@ def test_an_invitation_waits_for_the_lesson(server, visit, dial):
     pupil.presses("Take goal", "three hexes")
     ann.slot(4).tap()
     pupil.presses("Take goal", "stays your secret")
-    ann.button("Next").press("Enter")
+    ann.button("Next").tap()
     assert "join" not in [message["type"] for message in ann.sent]
 
     ann.button("Continue").tap()

@@ -8,7 +8,6 @@ import { redraw } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
 import { report } from "../ui/notices.js";
 import { drawProblem } from "../ui/problem.js";
-import { guardTaps } from "../ui/taps.js";
 import { isModerator } from "../wire/bulletin.js";
 import { connection, listen, request, unsubscribe, whileOnline } from "../wire/connection.js";
 import { Refusal } from "../wire/refusal.js";
@@ -83,8 +82,6 @@ export function followTournament(tournament, signal, changed) {
   const send = (type, fields) =>
     request(type, { tournament, ...fields }, signal).then(refresh, refused);
 
-  // An applicant who is admitted leaves the list, and the next one moves under the finger.
-  guardTaps(() => `${page.reply?.applicants?.map(({ player }) => player.id)}`, signal);
   whileOnline(refresh, signal);
   listen(
     "tournament",

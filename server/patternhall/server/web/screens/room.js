@@ -6,7 +6,7 @@
 /** @import { Room } from "../wire/room.js" */
 import { gameIn } from "../agenda/games.js";
 import { dismiss, newsOf, newsWords } from "../agenda/news.js";
-import { drawNextGame, drawOnward, goToNextGame } from "../agenda/slow-games.js";
+import { drawOnward, goToNextGame } from "../agenda/slow-games.js";
 import { gameAtRisk, takeSeat } from "../agenda/second-clock.js";
 import { agendaKnown } from "../agenda/store.js";
 import { announceWarnings } from "../game/warnings.js";

@@ -1,6 +1,6 @@
-"""What release 1.1.0 stored, in SQLite and in PostgreSQL, opens whole in a real server of today.
+"""What releases 1.1.0 and 1.2.0 stored, in both databases, opens whole in a real server of today.
 
-Each fixture has a row in every table, and what that release answered about them. The server's wall
+Each fixture has a little of everything, and what that release answered about it. The server's wall
 clock stands at the moment of the dump, and its game clocks crawl.
 """
 
@@ -18,9 +18,14 @@ from tests.integration.server import Server
 from tests.support.fixtures import fake_wall_clock, like
 
 TESTS = Path(__file__).parents[1]
-FOLDERS = {"sqlite": TESTS / "server/format-8", "postgresql": TESTS / "store/postgresql-format-7"}
+FOLDERS = {
+    "sqlite-8": TESTS / "server/format-8",
+    "sqlite-14": TESTS / "server/format-14",
+    "postgresql-7": TESTS / "store/postgresql-format-7",
+    "postgresql-14": TESTS / "store/postgresql-format-14",
+}
 
-pytestmark = pytest.mark.xdist_group("formats-of-1.1")
+pytestmark = pytest.mark.xdist_group("released-formats")
 
 
 @pytest.fixture(scope="module", params=FOLDERS)
@@ -37,7 +42,7 @@ def expected(kind):
 def server(kind, expected, request, tmp_path_factory):
     script = (FOLDERS[kind] / "database.sql").read_text("utf-8")
     folder, flags = tmp_path_factory.mktemp(kind), "--time-scale 0.01"
-    if kind == "postgresql":
+    if kind.startswith("postgresql"):
         url = request.getfixturevalue("postgres").new_database()
         with pytest.importorskip("psycopg").connect(url, client_encoding="UTF8") as database:
             database.execute(script)

@@ -35,7 +35,7 @@ def test_the_hosts_words_are_text_and_reach_the_banned_and_the_misdirected(visit
         expect(about).to_be_in_viewport(ratio=1)
         about.click()
         ann.sees(f"First {MARKUP}", "main")
-        ann.sees("A finished game is kept for 365 days", "main")
+        ann.sees("A finished game is kept without a time limit", "main")
 
         ann.page.goto(named(server))
         ann.sees(f"must add that to allowed_origins, which has {server.http_url}", ".trouble")

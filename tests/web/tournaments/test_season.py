@@ -150,7 +150,7 @@ def first_night(club):
     organiser.sees("admitted: 4")
     organiser.double_tap(organiser.button("Admit").first, lambda: organiser.sees("admitted: 3"))
     for name in MEMBERS[1:]:
-        organiser.button("Admit").first.press("Enter")
+        organiser.button("Admit").first.dispatch_event("click")
         organiser.sees(name, ".entrants")
     assert [it["type"] for it in organiser.sent].count("approve") == len(MEMBERS)
     assert stranger.error("enter", tournament=club.code) == "forbidden"

@@ -33,9 +33,10 @@ format: .venv/.dev node_modules/.stamp  ## Rewrite the code in the house style
 	$(BIN)/ruff format .
 	$(PRETTIER) --write
 
-generate: .venv/.dev  ## Rewrite the tables of settings, and the protocol's schema and TypeScript types
+generate: .venv/.dev  ## Rewrite the tables of settings, and the protocol's reference, schema and TypeScript types
 	$(BIN)/python scripts/generate_settings.py
 	$(BIN)/python scripts/generate_protocol.py $(ARGS)
+	$(BIN)/python scripts/generate_reference.py
 
 bench: .venv/.bench benchmarks/peers/node_modules/.stamp  ## Measure speed; see benchmarks/README.md
 	$(BIN)/python -m benchmarks $(ARGS)

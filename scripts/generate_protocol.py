@@ -48,7 +48,8 @@ def expression(shape: Schema) -> str:
 
 
 def declaration(name: str, shape: Schema) -> str:
-    lines = textwrap.wrap(" ".join(shape.get("description", "").split()), WIDTH - 7)
+    paragraphs = shape.get("description", "").splitlines()
+    lines = [line for text in paragraphs for line in textwrap.wrap(text, WIDTH - 7)]
     comment = "/** " + "\n * ".join(lines) + " */\n" if lines else ""
     if "properties" not in shape:
         body = expression(shape)

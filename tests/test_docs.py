@@ -10,7 +10,7 @@ README = ROOT / "README.md"
 PAGES = sorted((ROOT / "docs").glob("*.md"))
 BESIDE_THE_CODE = [
     page
-    for folder in ("ai_workers", "benchmarks", "deploy", "server", "tests")
+    for folder in ("ai_workers", "benchmarks", "deploy", "protocol", "server", "tests")
     for page in sorted((ROOT / folder).rglob("README.md"))
     if "node_modules" not in page.parts
 ]

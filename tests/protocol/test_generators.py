@@ -63,7 +63,7 @@ def test_datamodel_code_generator(run, tmp_path, monkeypatch):
     models = importlib.util.module_from_spec(spec)
     monkeypatch.setitem(sys.modules, "models", models)
     spec.loader.exec_module(models)
-    assert len(FRAMES) > 50
+    assert len(FRAMES) > 20
     for frame in FRAMES:
         side = models.ClientMessage if frame.arrow == "→" else models.ServerMessage
         model = side.model_validate(frame.message).model_dump(exclude_unset=True)

@@ -2,7 +2,7 @@
 
 Run as a module, it rewrites the received frames of each page with what it got. To add an example,
 write the frames to send, with "$room" or "$token" for the newest of those, and of each frame to
-receive only enough to pick it out.
+receive only enough to pick it out. A connection with no `hello` on the page says one unseen.
 """
 
 import contextlib
@@ -95,6 +95,8 @@ def perform(text, url):
             for who, arrow, shown in block:
                 if who not in sockets:
                     sockets[who] = stack.enter_context(connect(url, proxy=None, max_queue=None))
+                    if shown["type"] != "hello":
+                        sockets[who].send(msgpack.packb({"type": "hello", "name": who.title()}))
                 if arrow == "→":
                     real = {k: names.get(v, v) if k in NAMES else v for k, v in shown.items()}
                     sockets[who].send(msgpack.packb(real))

@@ -14,25 +14,39 @@ CredentialId = Annotated[str, Meta(max_length=1364, pattern="^[A-Za-z0-9_-]+$")]
 
 
 class Account(Request, tag="account", frozen=True):
-    """Whether you have a recovery code and passkeys. Reply: AccountPage."""
+    """Ask whether you have a recovery code, and for your passkeys' credential ids.
+
+    Reply: AccountPage.
+    """
 
 
 class Identify(Request, tag="identify", frozen=True):
-    """Whom a token, link or recovery code signs in. A link is not used up. Reply: Identified."""
+    """Ask whom a token, link or recovery code signs in. This uses nothing up. Reply: Identified."""
 
     code: Annotated[Word, SECRET]
 
 
 class RecoveryCode(Request, tag="recovery_code", frozen=True):
-    """Get a lasting code that works as `link` in a `hello`. Reply: NewRecoveryCode."""
+    """Get a code that works as `link` in a `hello`, any number of times.
+
+    It voids your last one. Reply: NewRecoveryCode.
+    """
 
 
 class PasskeyChallenge(Request, tag="passkey_challenge", frozen=True):
-    """Begin to add or use a passkey on this connection. Reply: NewPasskeyChallenge."""
+    """Get a WebAuthn challenge for one `add_passkey` or `use_passkey`.
+
+    It lasts 10 minutes on this connection. This request and `use_passkey` work before `hello`.
+    Reply: NewPasskeyChallenge.
+    """
 
 
 class AddPasskey(Request, tag="add_passkey", frozen=True):
-    """Keep what WebAuthn's `create` made. Reply: Ok."""
+    """Keep the discoverable credential that WebAuthn's `create` made.
+
+    Send its id, clientDataJSON and attestationObject as base64url without padding. The relying
+    party's id must be the page's host name. You can keep 10. Reply: Ok.
+    """
 
     credential: CredentialId
     client_data: Base64
@@ -40,7 +54,10 @@ class AddPasskey(Request, tag="add_passkey", frozen=True):
 
 
 class UsePasskey(Request, tag="use_passkey", frozen=True):
-    """Trade what WebAuthn's `get` signed for a token of its player. Reply: PasskeyToken."""
+    """Trade the assertion from WebAuthn's `get` for a token to use in `hello`.
+
+    Reply: PasskeyToken.
+    """
 
     credential: CredentialId
     client_data: Base64

@@ -10,19 +10,19 @@ from patternhall.protocol.values import Options, Player, Result, Seat, Status, T
 
 
 class Agenda(Request, tag="agenda", frozen=True):
-    """All that waits for you. With `follow`, it is pushed as it changes. Reply: AgendaPage."""
+    """Get all that waits for you. Each list has the newest first. Reply: AgendaPage."""
 
     follow: bool = False
 
 
 class Dismiss(Request, tag="dismiss", frozen=True):
-    """Take a piece of news off your agenda, on every device. Reply: Ok."""
+    """Take the piece of news with this id off your agenda. Reply: Ok."""
 
     news: Word
 
 
 class AgendaGame(Struct, frozen=True):
-    """An unfinished room of yours. In `seats`, `connected` is always false."""
+    """An unfinished room of yours."""
 
     room: str
     status: Status
@@ -48,11 +48,12 @@ class AgendaGame(Struct, frozen=True):
 
 
 class AgendaOffer(Struct, frozen=True):
-    """A game that you have offered to `player` if `sent`, or else they to you. `join` accepts."""
+    """An open offer between you and `player`. Accept it with `join`, or `decline` it."""
 
     room: str
     kind: Literal["challenge", "rematch"]
     sent: bool
+    """The offer is yours. Withdraw it with `resign`."""
     player: Player
     game: str
     mode: str
@@ -87,14 +88,15 @@ class AgendaTournament(Struct, frozen=True):
 
 
 class News(Struct, frozen=True):
-    """Something that happened to you. A field is nil unless it applies.
+    """Something that happened to you.
 
-    `kind` is declined, withdrawn, expired, game_ended, race_ended, search_ended, removed,
-    called_off, renamed or a new one, which you may ignore.
+    The last 10 are kept for 14 days. A field is nil unless it applies.
     """
 
     id: str
     kind: str
+    """`declined`, `withdrawn` or `expired` for an offer, `game_ended`, `race_ended`,
+    `search_ended`, `removed` or `called_off` for a tournament, or `renamed`."""
     age_ms: int
     player: Player | None
     """The other player of an offer."""
@@ -110,7 +112,6 @@ class News(Struct, frozen=True):
     result: Result | None
     tournament: str | None
     title: str | None
-    """The tournament's."""
 
 
 class AgendaPage(Ok, tag="ok", frozen=True):

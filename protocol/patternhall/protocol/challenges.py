@@ -9,14 +9,19 @@ Phrase = Literal["hello", "good_luck", "well_played", "oops", "thanks", "good_ga
 
 
 class Challenge(Request, tag="challenge", frozen=True):
-    """Open a room for you and this player, who is told. Reply: Created, then an update."""
+    """Challenge a player to a show or a duel.
+
+    An update follows. You get `forbidden` if they allow no challenges, or there is a block. Reply:
+    Created.
+    """
 
     player: Word
     game: Word
     options: dict[str, Any] | None = None
+    """A duel has 60 seconds a turn by default."""
     key: Word | None = None
     slow: bool = False
-    """A duel with no clock. The challenge lasts 7 days, and the game starts without you."""
+    """A duel with no clock, which starts even if you are offline."""
 
 
 class Decline(RoomRequest, tag="decline", frozen=True):
@@ -24,22 +29,25 @@ class Decline(RoomRequest, tag="decline", frozen=True):
 
 
 class AllowChallenges(Request, tag="allow_challenges", frozen=True):
-    """Say whether others may challenge you. By default people allow it, and bots do not.
+    """Say whether others may challenge you.
 
-    Reply: Ok.
+    By default people allow it, and bots do not. Reply: Ok.
     """
 
     allow: bool
 
 
 class Say(RoomRequest, tag="say", frozen=True):
-    """Send a fixed phrase to the players of a room in which you have a seat. Reply: Ok."""
+    """Send a fixed phrase to the players of a room in which you have a seat.
+
+    Spectators do not get it. Reply: Ok.
+    """
 
     phrase: Phrase
 
 
 class Challenged(Tagged, tag="challenged", frozen=True, omit_defaults=True):
-    """`player` waits for you to `join` or `decline`. It may come again for the same room."""
+    """A player waits for you to `join` or `decline`. It comes again after each `hello`."""
 
     room: str
     game: str
@@ -48,17 +56,14 @@ class Challenged(Tagged, tag="challenged", frozen=True, omit_defaults=True):
     player: Player
     expires_ms: int
     slow: bool = False
-    """The game has no clock."""
 
 
 class ChallengeEnded(Tagged, tag="challenge_ended", frozen=True):
-    """Tells both players that a challenge is over.
-
-    `reason` is accepted, declined, withdrawn or expired. More may come.
-    """
+    """A challenge is over. An outage can lose this message, so heed `expires_ms` too."""
 
     room: str
     reason: str
+    """`accepted`, `declined`, `withdrawn` or `expired`."""
 
 
 class Said(Tagged, tag="said", frozen=True):

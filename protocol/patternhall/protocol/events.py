@@ -4,7 +4,7 @@ from patternhall.protocol.values import Tagged
 
 
 class Started(Tagged, tag="started", frozen=True):
-    """The last seat filled, or the creator started the race."""
+    """The game has begun. A room that starts at once sends none, so go by `status`."""
 
 
 class Resumed(Tagged, tag="resumed", frozen=True):
@@ -12,7 +12,7 @@ class Resumed(Tagged, tag="resumed", frozen=True):
 
 
 class Forfeited(Tagged, tag="forfeited", frozen=True):
-    """A seat is out of the game, for a reason that a result can have."""
+    """A seat is out, for one of a result's reasons. A run sends `run_over` instead."""
 
     seat: int
     reason: str

@@ -39,26 +39,28 @@ class Find(Struct, frozen=True):
 
 
 class ShowView(Struct, frozen=True):
-    """What a viewer sees of the show.
-
-    `round_scores` holds both seats' points in each round so far, this one included. `passes` counts
-    the passes in a row and `turns` the round's finished turns. `phase_ms` is the full length of the
-    phase.
-    """
+    """What you see of the show."""
 
     phase: Literal["countdown", "turn", "bonus", "reveal", "over"]
     round: int
     board: list[str] | None
     target: list[str] | None
     turn: int | None
+    """The seat that is to act."""
     scores: list[int]
     found: list[Find]
     dice: list[list[int]]
+    """Both seats' rolls. The higher of the last pair starts round 1."""
     matches: list[str] | None
+    """All of this round's, once it is over."""
     round_scores: list[list[int]]
+    """Both seats' points in each round so far."""
     passes: int
+    """The passes in a row."""
     turns: int
+    """The finished turns of this round."""
     phase_ms: int | None
+    """The full length of this phase."""
 
 
 class RoundStarted(Tagged, tag="round_started", frozen=True):
@@ -67,6 +69,8 @@ class RoundStarted(Tagged, tag="round_started", frozen=True):
 
 
 class ShowAnswered(Tagged, tag="answered", frozen=True):
+    """A seat answered in the show."""
+
     seat: int
     square: str
     verdict: Verdict
@@ -74,6 +78,8 @@ class ShowAnswered(Tagged, tag="answered", frozen=True):
 
 
 class ShowCalledEnd(Tagged, tag="called_end", frozen=True):
+    """A seat called `end` in the show."""
+
     seat: int
     right: bool
     points: int
@@ -107,19 +113,19 @@ class Rival(Struct, frozen=True):
 
 
 class RunView(Struct, frozen=True):
-    """What a viewer sees of a run against the clock.
-
-    `phase` is `over` once your own run is. `targets` holds the target of each of `matches`.
-    """
+    """What you see of a run against the clock."""
 
     phase: Literal["countdown", "search", "over"]
+    """This is `over` once your own run is."""
     board: list[str] | None
     target: list[str] | None
     target_number: int
     found: list[str]
     penalty_ms: int
     time_ms: int
+    """Your time so far, penalties included."""
     matches: list[list[str]]
+    """The squares of each target that you have cleared. `targets` has those targets."""
     targets: list[list[str]]
     rivals: list[Rival]
 
@@ -129,6 +135,8 @@ class SearchStarted(Tagged, tag="search_started", frozen=True):
 
 
 class RunAnswered(Tagged, tag="answered", frozen=True):
+    """You answered in a run. Rivals do not get this."""
+
     seat: int
     square: str
     verdict: Verdict
@@ -136,17 +144,23 @@ class RunAnswered(Tagged, tag="answered", frozen=True):
 
 
 class RunCalledEnd(Tagged, tag="called_end", frozen=True):
+    """You called `end` in a run."""
+
     seat: int
     right: bool
     penalty_ms: int
 
 
 class Advanced(Tagged, tag="advanced", frozen=True):
+    """A racer moved on to this target."""
+
     seat: int
     target_number: int
 
 
 class RunOver(Tagged, tag="run_over", frozen=True):
+    """A run has stopped, finished or not."""
+
     seat: int
 
 

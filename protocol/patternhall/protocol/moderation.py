@@ -16,12 +16,16 @@ Complaint = Literal["name", "cheating", "stalling", "other"]
 
 
 class Bulletin(Tagged, tag="bulletin", frozen=True):
-    """What holds for the whole server. It follows `hello` unless it is empty, and every change."""
+    """What holds for the whole server.
+
+    It follows `hello` unless it is empty, and comes again on each change.
+    """
 
     moderators: list[str]
-    """Their ids."""
+    """Their ids. Show a badge by these, never by a name."""
     pinned: str | None
     guests_paused_until: str | None
+    """Until this time, a new guest's `hello` gets `limit`."""
 
 
 class Report(Request, tag="report", frozen=True):
@@ -33,7 +37,10 @@ class Report(Request, tag="report", frozen=True):
 
 
 class Block(Request, tag="block", frozen=True):
-    """Never be paired with this player. They are not told. Reply: Ok."""
+    """Keep this player out of your games, except in tournaments.
+
+    They are not told. You can block 200 players. Reply: Ok.
+    """
 
     player: Text
 
@@ -45,7 +52,7 @@ class Unblock(Request, tag="unblock", frozen=True):
 
 
 class Blocks(Request, tag="blocks", frozen=True):
-    """Those whom you have blocked, the latest first. Reply: BlockList."""
+    """List those whom you have blocked, the latest first. Reply: BlockList."""
 
 
 class BlockList(Ok, tag="ok", frozen=True):
@@ -53,7 +60,10 @@ class BlockList(Ok, tag="ok", frozen=True):
 
 
 class FindPlayers(Request, tag="find_players", frozen=True):
-    """Find players by part of a name, or by a whole id. Reply: FoundPlayers."""
+    """Find up to 20 players whom you can challenge, by part of a name or by an id.
+
+    Reply: FoundPlayers.
+    """
 
     name: Text
 
@@ -72,17 +82,21 @@ class FoundPlayer(Struct, frozen=True):
 
 
 class FoundPlayers(Ok, tag="ok", frozen=True):
-    """`players` are those whom you can challenge. `found` is empty unless you moderate."""
+    """The players whom a search found."""
 
     players: list[Player]
     found: list[FoundPlayer]
+    """For moderators only, up to 100 of all players."""
 
 
 # The rest are for moderators.
 
 
 class RenamePlayer(Request, tag="rename_player", frozen=True):
-    """Moderators: give a player this name or a made-up one, locked or not. Reply: Renamed."""
+    """Moderators: give a player this name, or a made-up one.
+
+    With `lock`, they cannot change it. Reply: Renamed.
+    """
 
     player: Text
     name: Text | None = None
@@ -90,7 +104,10 @@ class RenamePlayer(Request, tag="rename_player", frozen=True):
 
 
 class Ban(Request, tag="ban", frozen=True):
-    """Moderators: shut out a player's id, an address or a network. Reply: Ok."""
+    """Moderators: shut out a player's id, an address or a network.
+
+    Without `minutes`, the ban lasts until it is lifted. Reply: Ok.
+    """
 
     subject: Text
     reason: Text = ""
@@ -104,22 +121,21 @@ class Unban(Request, tag="unban", frozen=True):
 
 
 class Bans(Request, tag="bans", frozen=True):
-    """Moderators: the bans in force, newest first. Reply: BanList."""
+    """Moderators: list the bans in force, newest first. Reply: BanList."""
 
     start: Count = 0
     limit: PageSize = 50
 
 
 class BanInForce(Struct, frozen=True):
-    """One ban.
-
-    `player` is nil for a network, and `since` for a ban that is older than release 1.1.
-    """
+    """One ban."""
 
     subject: str
     player: Player | None
+    """This is nil for an address or a network."""
     reason: str
     since: str | None
+    """This is nil if the time was not stored."""
     until: str | None
 
 
@@ -128,7 +144,7 @@ class BanList(Ok, tag="ok", frozen=True):
 
 
 class Unlist(Request, tag="unlist", frozen=True):
-    """Moderators: take a player off a game's leaderboard, or a day's Daily. Reply: Ok."""
+    """Moderators: take a player off a `board`, which is a game or a Daily's date. Reply: Ok."""
 
     player: Text
     board: Text
@@ -161,7 +177,10 @@ class PauseGuests(Request, tag="pause_guests", frozen=True):
 
 
 class Reports(Request, tag="reports", frozen=True):
-    """Moderators: reported players, those with the most reports first. Reply: ReportList."""
+    """Moderators: list reported players, those whom the most people reported first.
+
+    Reply: ReportList.
+    """
 
     start: Count = 0
     limit: PageSize = 50
@@ -196,23 +215,24 @@ class DismissReports(Request, tag="dismiss_reports", frozen=True):
 
 
 class ModerationLog(Request, tag="moderation_log", frozen=True):
-    """Moderators: what they and the host have done, newest first. Reply: AuditPage."""
+    """Moderators: list what they and the host have done, newest first. Reply: AuditPage."""
 
     start: Count = 0
     limit: PageSize = 50
 
 
 class AuditEntry(Struct, frozen=True):
-    """One operation in the moderation log.
-
-    `by` is nil for the host. `player` is given if `subject` is a player's id.
-    """
+    """One operation in the moderation log."""
 
     at: str
     by: Player | None
+    """The moderator, or nil for the host."""
     operation: str
+    """`grant`, `revoke`, `rename`, `ban`, `unban`, `unlist`, `relist`, `close`, `take_down`, `pin`,
+    `unpin`, `pause_guests`, `admit_guests`, `dismiss_reports` or `link`."""
     subject: str
     player: Player | None
+    """The subject, if that is a player."""
     detail: str
 
 
@@ -221,13 +241,13 @@ class AuditPage(Ok, tag="ok", frozen=True):
 
 
 class BecomeModerator(Request, tag="become_moderator", frozen=True):
-    """Use the code of the host's `admin link --moderator`. Reply: Ok."""
+    """Become a moderator, with the code from the host's `admin link --moderator`. Reply: Ok."""
 
     link: Annotated[Word, SECRET]
 
 
 class Activity(Request, tag="activity", frozen=True):
-    """Moderators: games and players on each of the last 14 days. Reply: ActivityPage."""
+    """Moderators: count the games and players of each of the last 14 days. Reply: ActivityPage."""
 
 
 class DayOfPlay(Struct, frozen=True):

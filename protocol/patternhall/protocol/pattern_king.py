@@ -73,43 +73,42 @@ class Placement(Struct, frozen=True):
 
 
 class KingView(Struct, frozen=True):
-    """The view of both modes. `goals`, `secret`, `scores` and `timeouts` have one entry a seat.
-
-    `secret` holds the places in a seat's `goals` that only that seat sees: to others they are nil.
-    `has_burned` and `has_drawn` tell what the seat on turn has done in this turn, and `drawn` is
-    the tile, if that seat is yours. `last` is the newest tile on the board. `goals_left` and
-    `tiles_left` count the cards still face down in the decks. `extra_wild` is true when the centre
-    began with a wild from outside the deck. `timeouts` counts a seat's timeouts in a row, and
-    `phase_ms` is the full length of a turn, or nil without a clock.
-
-    In High Score, `best` is the best score of any attempt, this one included, `restarts` counts
-    the restarts so far, and `par_open` is true once the board has been filled. In a duel they are
-    nil, 0 and false, and `burned_goals` is empty.
-    """
+    """What you see of a duel or of High Score."""
 
     phase: Literal["draft", "place", "full", "over"]
     turn: int | None
+    """The seat that is to act."""
     board: list[int]
     goal_row: list[Goal]
     tile_row: list[int]
     drawn: int | None
+    """The face-down tile, if you drew it."""
     burned: list[int]
     decks: str
+    """The name of the decks that were dealt from."""
     scores: list[int]
     best: int | None
+    """High Score's best score of any attempt."""
     goals: list[list[Goal | None]]
     secret: list[list[int]]
+    """For each seat, the places in its `goals` that only it sees."""
     has_burned: bool
+    """The seat on turn has burned in this turn. `has_drawn` is alike."""
     has_drawn: bool
     last: Placement | None
+    """The newest tile on the board."""
     burned_goals: list[Goal]
     goals_left: int
     tiles_left: int
     extra_wild: bool
+    """The centre began with a wild from outside the deck."""
     timeouts: list[int]
+    """Each seat's timeouts in a row."""
     phase_ms: int | None
+    """The full length of a turn, if there is a clock."""
     restarts: int
     par_open: bool
+    """High Score's board has been filled once."""
 
 
 class GoalPicked(Tagged, tag="goal_picked", frozen=True):

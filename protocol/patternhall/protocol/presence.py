@@ -8,12 +8,10 @@ from patternhall.protocol.values import Count, Player, Result, Seat, Tagged, Wor
 
 
 class Online(Request, tag="online", frozen=True):
-    """Who is online and who waits. With `follow`, the first page is pushed as it changes.
-
-    Reply: OnlinePage.
-    """
+    """Ask who is online, and who waits for a match. Reply: OnlinePage."""
 
     page: Count = 0
+    """Pages count from 0, and hold 50 players."""
     follow: bool = False
 
 
@@ -22,13 +20,13 @@ class LeaveOnline(Request, tag="leave_online", frozen=True):
 
 
 class PublicProfile(Request, tag="public_profile", frozen=True):
-    """What anyone may know of a player. Reply: PublicProfilePage."""
+    """Get what anyone may know of the player with this id. Reply: PublicProfilePage."""
 
     player: Word
 
 
 class RecentOpponents(Request, tag="recent_opponents", frozen=True):
-    """Those whom you last played and can challenge, the latest first. Reply: Opponents."""
+    """List up to 20 recent opponents whom you can challenge, the latest first. Reply: Opponents."""
 
 
 class Opponents(Ok, tag="ok", frozen=True):
@@ -36,6 +34,8 @@ class Opponents(Ok, tag="ok", frozen=True):
 
 
 class PublicGame(Struct, frozen=True):
+    """A finished quick match or public game."""
+
     room: str
     game: str
     mode: str
@@ -45,16 +45,17 @@ class PublicGame(Struct, frozen=True):
 
 
 class OnlinePage(Ok, tag="ok", frozen=True):
-    """Who is online and who waits for a match.
-
-    `total` counts everyone online. `players` is a page of the `challengeable` among them.
-    """
+    """Who is online and who waits for a match."""
 
     total: int
+    """Everyone online, of whom `bots` are bots."""
     bots: int
     players: list[Player]
+    """A page of those who allow challenges. `challengeable` counts all pages."""
     challengeable: int
     queued: dict[str, int]
+    """How many wait, by game. `queued_bots` counts the bots among them, and `mixed_bots` the bots
+    that would play a person."""
     queued_bots: dict[str, int]
     mixed_bots: dict[str, int]
     results: list[PublicGame]
@@ -82,10 +83,9 @@ class OnlineChanged(Tagged, tag="online", frozen=True):
 
 
 class Queued(Tagged, tag="queued", frozen=True):
-    """Your place in the queue, whichever connection holds it.
+    """Your place in the queue has begun or changed.
 
-    Recent `aborts` keep you from a match for `delay_ms` more. `offer_ms` is not nil while a match
-    waits for your answer.
+    All your connections get this, also after `hello`.
     """
 
     game: str
@@ -93,11 +93,16 @@ class Queued(Tagged, tag="queued", frozen=True):
     ask: bool
     waited_ms: int
     aborts: int
+    """The games that you let be aborted in the last 24 hours."""
     delay_ms: int
+    """How much longer those keep you from a match."""
     offer_ms: int | None
+    """The time left to accept an offered match."""
 
 
 class Unqueued(Tagged, tag="unqueued", frozen=True):
-    """Your place has ended. `reason` is matched, left, playing, unanswered or disconnected."""
+    """Your place in the queue has ended."""
 
     reason: str
+    """`matched`, `left`, `playing` (another timed game began), `unanswered` (an offer lapsed) or
+    `disconnected`."""

@@ -22,18 +22,23 @@ PASSING = ("events", "last_turn", "clock_ms", "idle_ms", "expires_ms", "end_ms")
 
 
 class Update(Tagged, Generic[View, Event], tag="update", frozen=True, omit_defaults=True):
-    """All that one viewer may see of a room. A field with a default is left out at that value."""
+    """All that you may see of a room."""
 
     room: str
     game: str
     mode: str
     options: Options
     seq: int
+    """Counts the changes that all viewers can see. It never goes down, but it may repeat."""
     status: Status
     seat: int | None
+    """Yours, counted from 0. A spectator has nil."""
     seats: list[Seat | None]
+    """An open seat is nil."""
     view: View | None
+    """A ShowView, RunView or KingView. It is nil until the game starts."""
     events: list[Event]
+    """What has just happened, oldest first. Events that you miss are not sent again."""
     clock_ms: int | None
     prompt: Prompt | None
     result: Result | None
@@ -42,10 +47,13 @@ class Update(Tagged, Generic[View, Event], tag="update", frozen=True, omit_defau
     creator: str | None = None
     """While the room waits: the id of the player who may start or close it."""
     public: bool = False
+    """The lobby lists the room."""
     rated: bool = False
+    """The result will change ratings."""
     unrated: str | None = None
-    """Why a game that would be rated is not: `daily_limit`, `unplayed` or a new reason."""
+    """Why the game is not rated after all: `daily_limit` or `unplayed`."""
     assisted: bool = False
+    """A player has seen a hint, or par's line."""
     paused: bool = False
     """After an outage, the clock stands still until the players are back."""
     day: str | None = None
@@ -53,7 +61,6 @@ class Update(Tagged, Generic[View, Event], tag="update", frozen=True, omit_defau
     rematch: str | None = None
     """The room of the rematch, once a player has offered one."""
     tournament: str | None = None
-    """The code of the tournament whose game it is."""
     aborts: bool = False
     """If your prompt lapses, the game is aborted."""
     idle_ms: int | None = None
@@ -66,11 +73,11 @@ class Update(Tagged, Generic[View, Event], tag="update", frozen=True, omit_defau
     """In a room that has not started: the id of the only player who may take each seat."""
     challenge: bool = False
     expires_ms: int | None = None
-    """In a challenge or a room with no clock that has not started: the time until it closes."""
+    """The time until a waiting challenge or slow room closes."""
     end_ms: int | None = None
-    """In a game with no clock that waits for your opponent: the time until you may `end_game`."""
+    """The time until you may send `end_game`."""
     last_turn: list[Event] | None = None
-    """In such a game, if the update has no events: those of your opponent's latest turn."""
+    """In a game with no clock, if `events` is empty: those of your opponent's latest turn."""
 
 
 class LobbyChanged(Tagged, tag="lobby", frozen=True):

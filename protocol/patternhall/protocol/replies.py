@@ -42,15 +42,20 @@ class Close(IntEnum):
 
 
 class Error(Tagged, tag="error", frozen=True, omit_defaults=True):
-    """A refusal. `limit` comes with `limit`, `retry_ms` and `reason`; `stale` with `applied`."""
+    """A request was refused."""
 
     code: Code
     message: str
+    """The cause and the fix, for people."""
     id: int | None = None
+    """The request's, if it could be read."""
     retry_ms: int | None = None
     limit: str | None = None
+    """With the code `limit`, the name of the limit."""
     applied: bool | None = None
+    """With `stale`, true if your last action answered that prompt."""
     reason: str | None = None
+    """With `limit`, a sentence to show to a player."""
 
 
 class Ok(Tagged, tag="ok", frozen=True, kw_only=True):
@@ -61,6 +66,7 @@ class Welcome(Ok, tag="ok", frozen=True):
     player: Player
     token: Secret
     rooms: list[str]
+    """Your unfinished rooms. You follow none of them until you `join`."""
 
 
 class Created(Ok, tag="ok", frozen=True):
@@ -73,10 +79,7 @@ class Joined(Ok, tag="ok", frozen=True):
 
 
 class LobbyPage(Ok, tag="ok", frozen=True):
-    """A page of public rooms.
-
-    Waiting rooms first, then the newest first, 50 to a page. `total` counts all pages.
-    """
+    """A page of public rooms. `total` counts all pages."""
 
     rooms: list[Listing]
     total: int
@@ -144,11 +147,12 @@ class Standing(Struct, frozen=True, omit_defaults=True):
 
 
 class LeaderboardPage(Ok, tag="ok", frozen=True):
-    """One page of a leaderboard. `own` is your row on any page of it, and `total` counts all."""
+    """One page of a leaderboard."""
 
     standings: list[Standing]
     total: int
     own: Standing | None
+    """Your row, whichever page it is on."""
 
 
 class DailyTime(Struct, frozen=True):
@@ -171,10 +175,7 @@ class DailyAttempt(Struct, frozen=True):
 
 
 class DailyPage(Ok, tag="ok", frozen=True):
-    """One day's ranking of the Daily.
-
-    `total` counts the listed times, and `next_ms` is the wait for the next board.
-    """
+    """One day's ranking of the Daily."""
 
     day: str
     ranking: list[DailyTime]
@@ -182,6 +183,7 @@ class DailyPage(Ok, tag="ok", frozen=True):
     attempt: DailyAttempt | None
     streak: int
     next_ms: int
+    """The wait for the next board."""
 
 
 class ReplayStep(Struct, frozen=True):
@@ -219,11 +221,9 @@ class Reviewed(Ok, tag="ok", frozen=True):
 
 
 class ParFound(Ok, tag="ok", frozen=True):
-    """The best score found, which is the best possible only if `proven`.
-
-    `line` plays to it from a restart, and is nil unless it was asked for.
-    """
+    """The best score that the solver found."""
 
     score: int
     proven: bool
+    """No better score exists."""
     line: list[Action] | None

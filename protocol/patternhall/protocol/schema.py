@@ -5,12 +5,15 @@ means absent in a request, and how to tell the shapes of `ok` apart. It also wor
 that code generators make good types of them.
 """
 
+from collections.abc import Iterator
 from typing import Any, get_args
 
 import msgspec
+import msgspec.inspect
 
 from patternhall.protocol import replies
 from patternhall.protocol.catalogue import FAMILIES
+from patternhall.protocol.descriptions import field_notes, summary
 from patternhall.protocol.exchanges import PUSHES, REQUESTS, reply_to
 from patternhall.protocol.family import Family
 from patternhall.protocol.values import SUBPROTOCOL, Status
@@ -27,11 +30,13 @@ def protocol_schema() -> Schema:
     """
     oks = list(dict.fromkeys(map(reply_to, REQUESTS)))
     others: list[type] = [replies.Error, *PUSHES]
-    _, shapes = msgspec.json.schema_components(
-        [*REQUESTS, *oks, *others, *(family.update for family in FAMILIES)],
-        ref_template="#/$defs/{name}",
-    )
+    messages = [*REQUESTS, *oks, *others, *(family.update for family in FAMILIES)]
+    _, shapes = msgspec.json.schema_components(messages, ref_template="#/$defs/{name}")
     shapes = _plain(shapes)
+    for kind in set(_structs(msgspec.inspect.multi_type_info(messages))):
+        notes = (f"- `{name}`: {note}" for name, note in field_notes(kind).items())
+        if description := "\n".join([summary(kind), *notes]).strip():
+            shapes[kind.__name__]["description"] = description
     for request in REQUESTS:
         _allow_nil(shapes[request.__name__])
         shapes[request.__name__]["x-reply"] = reply_to(request).__name__
@@ -56,6 +61,17 @@ def protocol_schema() -> Schema:
         **_union("ClientMessage", "ServerMessage"),
         "$defs": dict(sorted(shapes.items())),
     }
+
+
+def _structs(node: object) -> Iterator[type]:
+    """Find every Struct in what `msgspec.inspect` says of some types."""
+    if isinstance(node, msgspec.inspect.StructType):
+        yield node.cls
+    if isinstance(node, msgspec.Struct):
+        node = msgspec.structs.astuple(node)
+    if isinstance(node, tuple):
+        for part in node:
+            yield from _structs(part)
 
 
 def _ref(name: str) -> Schema:

@@ -22,7 +22,7 @@ BreakSeconds = Annotated[int, Meta(ge=0, le=3600)]
 
 
 class TournamentListing(Struct, frozen=True):
-    """A tournament, as a list shows it. `rounds` is nil while it depends on who enters."""
+    """A tournament, as a list shows it."""
 
     tournament: str
     title: str
@@ -38,10 +38,12 @@ class TournamentListing(Struct, frozen=True):
     starts_at: str | None
     break_seconds: int
     no_show_seconds: int
+    """The wait for a seat's first move."""
     status: Status
     paused: bool
     round: int
     rounds: int | None
+    """This is nil while it depends on who enters."""
     entrants: int
     capacity: int
     finished_at: str | None
@@ -55,6 +57,7 @@ class TournamentListing(Struct, frozen=True):
     utc_offset_minutes: int = 0
     """Of the zone in which the organiser wrote `starts_at`."""
     held: Hold | None = None
+    """Why it waits: for some `entrants`, after an `outage`, or for an address's `limit`."""
     wait_seconds: int = 0
     """The longest that a Swiss round waits for an entrant, or another game for a busy one."""
 
@@ -82,7 +85,7 @@ class TournamentStanding(Struct, frozen=True, omit_defaults=True):
 
 
 class TournamentPairing(Struct, frozen=True):
-    """Who meets whom in a round: one player has a bye. `points` is nil until it is decided."""
+    """Who meets whom in a round. A single player has a bye, unless `absent`."""
 
     players: list[str]
     rooms: list[str]
@@ -91,7 +94,9 @@ class TournamentPairing(Struct, frozen=True):
     scores: list[float]
     """Each one's games won so far, with a half for a draw."""
     points: list[float] | None
+    """What each player earned, once the pairing is decided."""
     absent: list[str]
+    """The ids of those who forfeited it."""
     round: int = 0
     void: list[str] = []
     """The rooms that no longer count, as their games were to be played again."""
@@ -125,24 +130,36 @@ class CreateTournament(Request, tag="create_tournament", frozen=True):
     """Organise a tournament, without entering it. Reply: TournamentCreated."""
 
     title: str
+    """1 to 60 characters."""
     game: Word
     format: Format
     rounds: Positive | None = None
+    """For `swiss`. By default it follows from the number of entrants."""
     games: Games = 1
+    """Each pairing is the best of this many."""
     options: dict[str, Any] | None = None
+    """The mode's options. There is always a clock."""
     admits: Admits = "both"
     listed: bool = False
     rated: bool = False
     starts_at: Word | None = None
+    """A time with a zone, within a year."""
     break_seconds: BreakSeconds = 0
     key: Word | None = None
+    """The same key gives the same tournament."""
     description: str = ""
+    """Up to 1,000 characters."""
     approval: bool = False
+    """An entrant plays only once you `approve`."""
     after: Word | None = None
+    """An event of yours, whose series this one continues."""
 
 
 class EditTournament(TournamentRequest, tag="edit_tournament", frozen=True):
-    """As its organiser or a moderator, change the fields that are given. Reply: Ok."""
+    """As its organiser or a moderator, change the fields that you give.
+
+    After the start, only `description` and `approval` can change. Reply: Ok.
+    """
 
     title: str | None = None
     description: str | None = None
@@ -155,6 +172,7 @@ class EditTournament(TournamentRequest, tag="edit_tournament", frozen=True):
     break_seconds: BreakSeconds | None = None
     approval: bool | None = None
     clear: Annotated[list[Literal["rounds", "starts_at"]], Meta(max_length=2)] | None = None
+    """The fields to do without."""
 
 
 class Approve(TournamentRequest, tag="approve", frozen=True):
@@ -164,26 +182,36 @@ class Approve(TournamentRequest, tag="approve", frozen=True):
 
 
 class SetResult(TournamentRequest, tag="set_result", frozen=True):
-    """As its organiser or a moderator, say who won a game: nil is a draw. Reply: Ok."""
+    """As its organiser or a moderator, say who won a game.
+
+    A nil `winner` is a draw. No rating changes. Reply: Ok.
+    """
 
     room: Word
     winner: Word | None = None
 
 
 class ReplayPairing(TournamentRequest, tag="replay_pairing", frozen=True):
-    """As its organiser or a moderator, have a game played again in a new room. Reply: Ok."""
+    """As its organiser or a moderator, void a game and give its players a new, unrated one.
+
+    Reply: Ok.
+    """
 
     room: Word
 
 
 class Enter(TournamentRequest, tag="enter", frozen=True):
-    """Enter a tournament, or as its organiser enter the AI at a `level`. Reply: Ok."""
+    """Enter a tournament, or apply if it needs approval.
+
+    You get `illegal` if it is too late, and `forbidden` if it does not admit you. Reply: Ok.
+    """
 
     level: Word | None = None
+    """As its organiser, enter the AI at this level instead."""
 
 
 class Withdraw(TournamentRequest, tag="withdraw", frozen=True):
-    """Be given no more games in a tournament. Reply: Ok."""
+    """Take no more games in a tournament. A game that is under way still counts. Reply: Ok."""
 
 
 class StartTournament(TournamentRequest, tag="start_tournament", frozen=True):
@@ -209,27 +237,33 @@ class EndTournament(TournamentRequest, tag="end_tournament", frozen=True):
 
 
 class Tournament(TournamentRequest, tag="tournament", frozen=True):
-    """The standings, and the pairings of a round, by default the newest. Reply: TournamentPage."""
+    """Get the standings, and the pairings of a round, by default the newest.
+
+    A connection follows at most 20 tournaments. Reply: TournamentPage.
+    """
 
     round: Positive | None = None
     follow: bool = False
 
 
 class Tournaments(Request, tag="tournaments", frozen=True):
-    """The listed tournaments that are coming or running. Reply: TournamentList."""
+    """List up to 20 listed tournaments that are coming or running. Reply: TournamentList."""
 
     follow: bool = False
 
 
 class PastTournaments(Request, tag="past_tournaments", frozen=True):
-    """The listed tournaments that were played, the last to end first. Reply: PastTournamentList."""
+    """List the listed tournaments that are over, the latest first. Reply: PastTournamentList."""
 
     before: Word | None = None
     limit: PageSize = 20
 
 
 class Series(TournamentRequest, tag="series", frozen=True):
-    """The events of a tournament's series, and their summed table. Reply: SeriesPage."""
+    """Get the events of a tournament's series, oldest first, and their summed table.
+
+    Reply: SeriesPage.
+    """
 
 
 class UnfollowTournaments(Request, tag="unfollow_tournaments", frozen=True):
@@ -239,7 +273,10 @@ class UnfollowTournaments(Request, tag="unfollow_tournaments", frozen=True):
 
 
 class TournamentHistory(Request, tag="tournament_history", frozen=True):
-    """Those that you organise or entered, newest first. Reply: TournamentHistoryPage."""
+    """List the tournaments that you organise or entered, newest first.
+
+    Reply: TournamentHistoryPage.
+    """
 
     before: Word | None = None
     limit: PageSize = 20
@@ -250,10 +287,7 @@ class TournamentCreated(Ok, tag="ok", frozen=True):
 
 
 class TournamentPage(Ok, tag="ok", frozen=True):
-    """A tournament's standings, and the pairings of one round.
-
-    `next_ms` is the wait for the start time, for the end of a break, or for those `awaited`.
-    """
+    """A tournament's standings, and the pairings of one round."""
 
     about: TournamentListing
     status: Status
@@ -261,9 +295,11 @@ class TournamentPage(Ok, tag="ok", frozen=True):
     standings: list[TournamentStanding]
     pairings: list[TournamentPairing]
     next_ms: int | None
+    """The wait for the start time, for the end of a break, or for those `awaited`."""
     rooms: list[str]
     applicants: list[Applicant] = field(default_factory=list)
     awaited: list[str] = field(default_factory=list)
+    """The ids of the away or busy entrants whom it waits for."""
     corrections: list[Correction] = field(default_factory=list)
 
 

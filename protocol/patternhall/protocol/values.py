@@ -39,12 +39,13 @@ class Player(Struct, frozen=True):
 
 
 class Seat(Struct, frozen=True, omit_defaults=True):
-    """Who sits in a seat. `level` is given for the AI, whose `id` is `ai:LEVEL`."""
+    """Who sits in a seat. The AI has a `level`, and its `id` is `ai:LEVEL`."""
 
     id: str
     name: str
     kind: Kind
     connected: bool
+    """The player follows the room. Outside updates and the lobby, this is always false."""
     level: str | None = None
     deleted: bool = False
 
@@ -57,17 +58,18 @@ class Prompt(Struct, frozen=True):
 
 
 class Result(Struct, frozen=True, omit_defaults=True):
-    """How a game ended.
-
-    `reason` is finished, resigned, abandoned, aborted, gave_up, timeout, closed or a new one.
-    """
+    """How a game ended."""
 
     winners: list[int]
+    """The winning seats. A draw, and a game that was not played out, may have none."""
     scores: list[int | None]
+    """Each seat's points, or its time in ms. A run that was not finished has nil."""
     reason: str
+    """`finished`, `resigned`, `gave_up`, `abandoned` (away for too long), `aborted` (a stranger
+    never played), `timeout`, `stalled` (by `end_game`) or `closed`."""
     endings: list[str] | None = None
-    """Where `reason` does not say it, each seat's: finished, gave_up, timeout, idle, stopped,
-    left, absent or a new one."""
+    """How it ended for each seat, where `reason` does not tell: `finished`, `gave_up`, `timeout`,
+    `idle`, `stopped` (by someone else), `left` or `absent` (never came)."""
 
 
 class Listing(Struct, frozen=True):

@@ -12,11 +12,15 @@ Endpoint = Annotated[str, Meta(max_length=2048), SECRET]
 
 
 class PushKey(Request, tag="push_key", frozen=True):
-    """Get the key that a browser needs to subscribe. Reply: ServerPushKey."""
+    """Get the `applicationServerKey` that a browser needs to subscribe. Reply: ServerPushKey."""
 
 
 class SubscribePush(Request, tag="subscribe_push", frozen=True):
-    """Have this device notified, with what `PushSubscription.toJSON()` gives. Reply: Ok."""
+    """Have this device notified, with what `PushSubscription.toJSON()` gives.
+
+    An endpoint outside the host's push services gets `forbidden`. A subscription ends with its
+    token, and you can have 10. Reply: Ok.
+    """
 
     endpoint: Endpoint
     p256dh: Annotated[Word, SECRET]
@@ -32,7 +36,10 @@ class UnsubscribePush(Request, tag="unsubscribe_push", frozen=True):
 
 
 class InView(Request, tag="in_view", frozen=True):
-    """Say whether the player can see this connection's page. At first they can. Reply: Ok."""
+    """Say whether the player can see this connection's page.
+
+    A page in view holds back notifications, and each connection starts as one. Reply: Ok.
+    """
 
     visible: bool
 

@@ -176,7 +176,8 @@ export interface Replies {
   withdraw: Ok;
 }
 
-/** Whether you have a recovery code and passkeys. Reply: AccountPage. */
+/** Ask whether you have a recovery code, and for your passkeys' credential ids. Reply:
+ * AccountPage. */
 export interface Account {
   type: "account";
   id?: number | null;
@@ -190,7 +191,8 @@ export interface AccountPage {
   id: number;
 }
 
-/** Answer the prompt with this number. Reply: Ok, once the action is stored. */
+/** Answer the prompt with this number. The `ok` means that the action is stored. A refused
+ * action costs nothing. Reply: Ok. */
 export interface Act {
   type: "act";
   room: string;
@@ -212,19 +214,22 @@ export type Action =
   | Restart
   | Finish;
 
-/** Moderators: games and players on each of the last 14 days. Reply: ActivityPage. */
+/** Moderators: count the games and players of each of the last 14 days. Reply: ActivityPage. */
 export interface Activity {
   type: "activity";
   id?: number | null;
 }
 
+/** - `days`: Today first. */
 export interface ActivityPage {
   type: "ok";
   days: DayOfPlay[];
   id: number;
 }
 
-/** Keep what WebAuthn's `create` made. Reply: Ok. */
+/** Keep the discoverable credential that WebAuthn's `create` made. Send its id, clientDataJSON
+ * and attestationObject as base64url without padding. The relying party's id must be the page's
+ * host name. You can keep 10. Reply: Ok. */
 export interface AddPasskey {
   type: "add_passkey";
   credential: string;
@@ -233,13 +238,14 @@ export interface AddPasskey {
   id?: number | null;
 }
 
+/** A racer moved on to this target. */
 export interface Advanced {
   type: "advanced";
   seat: number;
   target_number: number;
 }
 
-/** All that waits for you. With `follow`, it is pushed as it changes. Reply: AgendaPage. */
+/** Get all that waits for you. Each list has the newest first. Reply: AgendaPage. */
 export interface Agenda {
   type: "agenda";
   follow?: boolean | null;
@@ -256,7 +262,13 @@ export interface AgendaChanged {
   news: News[];
 }
 
-/** An unfinished room of yours. In `seats`, `connected` is always false. */
+/** An unfinished room of yours.
+ * - `timed`: It has a clock.
+ * - `busy`: No other game with a clock starts for you until it ends.
+ * - `done`: Your run in a race is over, and others still run.
+ * - `clock_ms`: The real time left in the turn. A race and a Daily have no turns.
+ * - `waited_ms`: The time since the last move, or else since the room was opened.
+ * - `expires_ms`: A waiting room closes after this, if it is due to close. */
 export interface AgendaGame {
   room: string;
   status: Status;
@@ -275,7 +287,9 @@ export interface AgendaGame {
   tournament: string | null;
 }
 
-/** A game that you have offered to `player` if `sent`, or else they to you. `join` accepts. */
+/** An open offer between you and `player`. Accept it with `join`, or `decline` it.
+ * - `sent`: The offer is yours. Withdraw it with `resign`.
+ * - `slow`: The game has no clock. */
 export interface AgendaOffer {
   room: string;
   kind: AgendaOfferKind;
@@ -312,7 +326,9 @@ export interface AgendaSearch {
   offer_ms: number | null;
 }
 
-/** An unfinished tournament that you are in. */
+/** An unfinished tournament that you are in.
+ * - `starts_ms`: The wait for its start time, or for the end of a break.
+ * - `room`: Your game in it just now. */
 export interface AgendaTournament {
   tournament: string;
   title: string;
@@ -340,7 +356,8 @@ export interface Answer {
   square: string;
 }
 
-/** Someone who waits for the organiser's approval. */
+/** Someone who waits for the organiser's approval.
+ * - `new`: They are in no other event of the series. */
 export interface Applicant {
   player: Player;
   new: boolean;
@@ -354,8 +371,11 @@ export interface Approve {
   id?: number | null;
 }
 
-/** One operation in the moderation log. `by` is nil for the host. `player` is given if `subject`
- * is a player's id. */
+/** One operation in the moderation log.
+ * - `by`: The moderator, or nil for the host.
+ * - `operation`: `grant`, `revoke`, `rename`, `ban`, `unban`, `unlist`, `relist`, `close`,
+ * `take_down`, `pin`, `unpin`, `pause_guests`, `admit_guests`, `dismiss_reports` or `link`.
+ * - `player`: The subject, if that is a player. */
 export interface AuditEntry {
   at: string;
   by: Player | null;
@@ -371,7 +391,8 @@ export interface AuditPage {
   id: number;
 }
 
-/** Moderators: shut out a player's id, an address or a network. Reply: Ok. */
+/** Moderators: shut out a player's id, an address or a network. Without `minutes`, the ban lasts
+ * until it is lifted. Reply: Ok. */
 export interface Ban {
   type: "ban";
   subject: string;
@@ -380,7 +401,9 @@ export interface Ban {
   id?: number | null;
 }
 
-/** One ban. `player` is nil for a network, and `since` for a ban that is older than release 1.1. */
+/** One ban.
+ * - `player`: This is nil for an address or a network.
+ * - `since`: This is nil if the time was not stored. */
 export interface BanInForce {
   subject: string;
   player: Player | null;
@@ -395,7 +418,7 @@ export interface BanList {
   id: number;
 }
 
-/** Moderators: the bans in force, newest first. Reply: BanList. */
+/** Moderators: list the bans in force, newest first. Reply: BanList. */
 export interface Bans {
   type: "bans";
   start?: number | null;
@@ -403,14 +426,15 @@ export interface Bans {
   id?: number | null;
 }
 
-/** Use the code of the host's `admin link --moderator`. Reply: Ok. */
+/** Become a moderator, with the code from the host's `admin link --moderator`. Reply: Ok. */
 export interface BecomeModerator {
   type: "become_moderator";
   link: string;
   id?: number | null;
 }
 
-/** Never be paired with this player. They are not told. Reply: Ok. */
+/** Keep this player out of your games, except in tournaments. They are not told. You can block
+ * 200 players. Reply: Ok. */
 export interface Block {
   type: "block";
   player: string;
@@ -423,13 +447,16 @@ export interface BlockList {
   id: number;
 }
 
-/** Those whom you have blocked, the latest first. Reply: BlockList. */
+/** List those whom you have blocked, the latest first. Reply: BlockList. */
 export interface Blocks {
   type: "blocks";
   id?: number | null;
 }
 
-/** What holds for the whole server. It follows `hello` unless it is empty, and every change. */
+/** What holds for the whole server. It follows `hello` unless it is empty, and comes again on
+ * each change.
+ * - `moderators`: Their ids. Show a badge by these, never by a name.
+ * - `guests_paused_until`: Until this time, a new guest's `hello` gets `limit`. */
 export interface Bulletin {
   type: "bulletin";
   moderators: string[];
@@ -443,7 +470,10 @@ export interface Burn {
   slot: number;
 }
 
-/** Open a room for you and this player, who is told. Reply: Created, then an update. */
+/** Challenge a player to a show or a duel. An update follows. You get `forbidden` if they allow
+ * no challenges, or there is a block. Reply: Created.
+ * - `options`: A duel has 60 seconds a turn by default.
+ * - `slow`: A duel with no clock, which starts even if you are offline. */
 export interface Challenge {
   type: "challenge";
   player: string;
@@ -454,15 +484,15 @@ export interface Challenge {
   id?: number | null;
 }
 
-/** Tells both players that a challenge is over. `reason` is accepted, declined, withdrawn or
- * expired. More may come. */
+/** A challenge is over. An outage can lose this message, so heed `expires_ms` too.
+ * - `reason`: `accepted`, `declined`, `withdrawn` or `expired`. */
 export interface ChallengeEnded {
   type: "challenge_ended";
   room: string;
   reason: string;
 }
 
-/** `player` waits for you to `join` or `decline`. It may come again for the same room. */
+/** A player waits for you to `join` or `decline`. It comes again after each `hello`. */
 export interface Challenged {
   type: "challenged";
   room: string;
@@ -590,7 +620,11 @@ export interface Correction {
 
 export type CorrectionKind = "edit" | "replay" | "result";
 
-/** Open a room. `seats` holds `me`, `open` and `ai:LEVEL`. Reply: Created, then an update. */
+/** Open a room. An update follows. Reply: Created.
+ * - `seats`: `me`, `open` or `ai:LEVEL` for each seat. The default is you and, unless the mode
+ * is for one, an open seat. Without `me`, you watch.
+ * - `public`: The lobby lists the room, unless it is a Daily.
+ * - `key`: The same key gives the same room, so use a new one for each game. */
 export interface Create {
   type: "create";
   game: string;
@@ -602,7 +636,16 @@ export interface Create {
   id?: number | null;
 }
 
-/** Organise a tournament, without entering it. Reply: TournamentCreated. */
+/** Organise a tournament, without entering it. Reply: TournamentCreated.
+ * - `title`: 1 to 60 characters.
+ * - `rounds`: For `swiss`. By default it follows from the number of entrants.
+ * - `games`: Each pairing is the best of this many.
+ * - `options`: The mode's options. There is always a clock.
+ * - `starts_at`: A time with a zone, within a year.
+ * - `key`: The same key gives the same tournament.
+ * - `description`: Up to 1,000 characters.
+ * - `approval`: An entrant plays only once you `approve`.
+ * - `after`: An event of yours, whose series this one continues. */
 export interface CreateTournament {
   type: "create_tournament";
   title: string;
@@ -633,7 +676,9 @@ export interface Created {
   id: number;
 }
 
-/** The Daily's ranking on a day (YYYY-MM-DD, by default today). Reply: DailyPage. */
+/** Get the Daily's ranking of people, or of bots. Only a first attempt is ranked. A time under
+ * 12 seconds is left out of the people's ranking. Reply: DailyPage.
+ * - `day`: YYYY-MM-DD in UTC. The default is today. */
 export interface Daily {
   type: "daily";
   day?: string | null;
@@ -643,7 +688,9 @@ export interface Daily {
   id?: number | null;
 }
 
-/** Your ranked attempt. `time_ms` is nil unless you finished, and `rank` unless it is listed. */
+/** Your ranked attempt. `time_ms` is nil unless you finished, and `rank` unless it is listed.
+ * - `streak`: Your streak as of that day.
+ * - `ending`: How a run without a time ended, as in a result's `endings`. */
 export interface DailyAttempt {
   room: string;
   over: boolean;
@@ -653,8 +700,8 @@ export interface DailyAttempt {
   ending?: string | null;
 }
 
-/** One day's ranking of the Daily. `total` counts the listed times, and `next_ms` is the wait
- * for the next board. */
+/** One day's ranking of the Daily.
+ * - `next_ms`: The wait for the next board. */
 export interface DailyPage {
   type: "ok";
   day: string;
@@ -688,13 +735,14 @@ export interface Decline {
   id?: number | null;
 }
 
-/** Resign your games and erase your name, tokens and rankings. Reply: Ok, then close 4001. */
+/** Resign your games, and erase your name, tokens and rankings for good. Your connections then
+ * close with 4001. Reply: Ok. */
 export interface DeletePlayer {
   type: "delete_player";
   id?: number | null;
 }
 
-/** Take a piece of news off your agenda, on every device. Reply: Ok. */
+/** Take the piece of news with this id off your agenda. Reply: Ok. */
 export interface Dismiss {
   type: "dismiss";
   news: string;
@@ -718,7 +766,9 @@ export interface DrawTile {
   type: "draw_tile";
 }
 
-/** As its organiser or a moderator, change the fields that are given. Reply: Ok. */
+/** As its organiser or a moderator, change the fields that you give. After the start, only
+ * `description` and `approval` can change. Reply: Ok.
+ * - `clear`: The fields to do without. */
 export interface EditTournament {
   type: "edit_tournament";
   tournament: string;
@@ -741,7 +791,7 @@ export interface End {
   type: "end";
 }
 
-/** End a game with no clock, with no winner, after 14 days without a move from your opponent.
+/** End a game with no clock, after 14 days without a move from your opponent. Nobody wins.
  * Reply: Ok. */
 export interface EndGame {
   type: "end_game";
@@ -749,7 +799,8 @@ export interface EndGame {
   id?: number | null;
 }
 
-/** As its creator, end a race that someone has finished: the rest give up. Reply: Ok. */
+/** End a race that you created, once someone has finished. Players who still run are `stopped`.
+ * Reply: Ok. */
 export interface EndRace {
   type: "end_race";
   room: string;
@@ -763,7 +814,9 @@ export interface EndTournament {
   id?: number | null;
 }
 
-/** Enter a tournament, or as its organiser enter the AI at a `level`. Reply: Ok. */
+/** Enter a tournament, or apply if it needs approval. You get `illegal` if it is too late, and
+ * `forbidden` if it does not admit you. Reply: Ok.
+ * - `level`: As its organiser, enter the AI at this level instead. */
 export interface Enter {
   type: "enter";
   tournament: string;
@@ -771,7 +824,12 @@ export interface Enter {
   id?: number | null;
 }
 
-/** A refusal. `limit` comes with `limit`, `retry_ms` and `reason`; `stale` with `applied`. */
+/** A request was refused.
+ * - `message`: The cause and the fix, for people.
+ * - `id`: The request's, if it could be read.
+ * - `limit`: With the code `limit`, the name of the limit.
+ * - `applied`: With `stale`, true if your last action answered that prompt.
+ * - `reason`: With `limit`, a sentence to show to a player. */
 export interface Error {
   type: "error";
   code: ErrorCode;
@@ -812,7 +870,8 @@ export interface Find {
   seat: number;
 }
 
-/** Find players by part of a name, or by a whole id. Reply: FoundPlayers. */
+/** Find up to 20 players whom you can challenge, by part of a name or by an id. Reply:
+ * FoundPlayers. */
 export interface FindPlayers {
   type: "find_players";
   name: string;
@@ -824,7 +883,7 @@ export interface Finish {
   type: "finish";
 }
 
-/** A seat is out of the game, for a reason that a result can have. */
+/** A seat is out, for one of a result's reasons. A run sends `run_over` instead. */
 export interface Forfeited {
   type: "forfeited";
   seat: number;
@@ -841,7 +900,8 @@ export interface FoundPlayer {
   addresses: string[];
 }
 
-/** `players` are those whom you can challenge. `found` is empty unless you moderate. */
+/** The players whom a search found.
+ * - `found`: For moderators only, up to 100 of all players. */
 export interface FoundPlayers {
   type: "ok";
   players: Player[];
@@ -890,7 +950,16 @@ export interface GoalPicked {
   goal: number;
 }
 
-/** Become a new guest, or with `token` or `link` the same player again. Reply: Welcome. */
+/** Say who you are, once on each connection. Without `token` or `link` you become a new guest.
+ * After `bad_token` you may try again on the same socket. Reply: Welcome.
+ * - `name`: The server makes one up by default, and in place of a reserved or blocked one.
+ * - `bot`: True for a program. Bots are labelled, matched and ranked apart from people, for
+ * good.
+ * - `token`: You are that player again, and the other fields are ignored.
+ * - `link`: A code from `link` or `recovery_code`. You become that player, with a token of your
+ * own.
+ * - `key`: With `link`, 32 to 128 random letters, digits, `-` or `_`. After a lost reply, send
+ * both again to get the same token. */
 export interface Hello {
   type: "hello";
   name?: string | null;
@@ -901,7 +970,8 @@ export interface Hello {
   id?: number | null;
 }
 
-/** Ask the AI for your next action. The game becomes assisted. Reply: HintGiven. */
+/** Ask what the hard AI would do, in High Score or a duel against the AI. The game becomes
+ * `assisted`. You get `stale` if the game moves on meanwhile. Reply: HintGiven. */
 export interface Hint {
   type: "hint";
   room: string;
@@ -916,7 +986,7 @@ export interface HintGiven {
   id: number;
 }
 
-/** Your finished games, newest first. `before` is an earlier `next`. Reply: HistoryPage. */
+/** List your finished games, newest first. Reply: HistoryPage. */
 export interface History {
   type: "history";
   before?: string | null;
@@ -931,6 +1001,7 @@ export interface HistoryPage {
   id: number;
 }
 
+/** - `played`: Whether they have a game, rating, tournament or role. */
 export interface Identified {
   type: "ok";
   player: Player;
@@ -938,21 +1009,23 @@ export interface Identified {
   id: number;
 }
 
-/** Whom a token, link or recovery code signs in. A link is not used up. Reply: Identified. */
+/** Ask whom a token, link or recovery code signs in. This uses nothing up. Reply: Identified. */
 export interface Identify {
   type: "identify";
   code: string;
   id?: number | null;
 }
 
-/** Say whether the player can see this connection's page. At first they can. Reply: Ok. */
+/** Say whether the player can see this connection's page. A page in view holds back
+ * notifications, and each connection starts as one. Reply: Ok. */
 export interface InView {
   type: "in_view";
   visible: boolean;
   id?: number | null;
 }
 
-/** Take an open seat, or return to your own. Reply: Joined, then an update. */
+/** Take the first open seat, or return to your own. An update follows. Another player's Daily,
+ * or a block, gets `forbidden`. Reply: Joined. */
 export interface Join {
   type: "join";
   room: string;
@@ -1014,7 +1087,32 @@ export interface KingStep {
   events: KingEvent[];
 }
 
-/** Pattern King, for two or alone. */
+/** Pattern King, for two or alone.
+ * - `seq`: Counts the changes that all viewers can see. It never goes down, but it may repeat.
+ * - `seat`: Yours, counted from 0. A spectator has nil.
+ * - `seats`: An open seat is nil.
+ * - `view`: A ShowView, RunView or KingView. It is nil until the game starts.
+ * - `events`: What has just happened, oldest first. Events that you miss are not sent again.
+ * - `deal_hash`: The salted hash of the deal, which the game's record lets you check.
+ * - `creator`: While the room waits: the id of the player who may start or close it.
+ * - `public`: The lobby lists the room.
+ * - `rated`: The result will change ratings.
+ * - `unrated`: Why the game is not rated after all: `daily_limit` or `unplayed`.
+ * - `assisted`: A player has seen a hint, or par's line.
+ * - `paused`: After an outage, the clock stands still until the players are back.
+ * - `day`: The Daily's date.
+ * - `rematch`: The room of the rematch, once a player has offered one.
+ * - `aborts`: If your prompt lapses, the game is aborted.
+ * - `idle_ms`: In a race that someone has finished: the real time left to act, or you are out
+ * as idle.
+ * - `ending`: How your own run has ended, as in a result's `endings`.
+ * - `ender`: The id of the race's creator, while they may send `end_race`.
+ * - `reserved`: In a room that has not started: the id of the only player who may take each
+ * seat.
+ * - `expires_ms`: The time until a waiting challenge or slow room closes.
+ * - `end_ms`: The time until you may send `end_game`.
+ * - `last_turn`: In a game with no clock, if `events` is empty: those of your opponent's latest
+ * turn. */
 export interface KingUpdate {
   type: "update";
   room: string;
@@ -1053,16 +1151,18 @@ export interface KingUpdate {
 
 export type KingUpdateMode = "duel" | "high-score";
 
-/** The view of both modes. `goals`, `secret`, `scores` and `timeouts` have one entry a seat.
- * `secret` holds the places in a seat's `goals` that only that seat sees: to others they are
- * nil. `has_burned` and `has_drawn` tell what the seat on turn has done in this turn, and
- * `drawn` is the tile, if that seat is yours. `last` is the newest tile on the board.
- * `goals_left` and `tiles_left` count the cards still face down in the decks. `extra_wild` is
- * true when the centre began with a wild from outside the deck. `timeouts` counts a seat's
- * timeouts in a row, and `phase_ms` is the full length of a turn, or nil without a clock. In
- * High Score, `best` is the best score of any attempt, this one included, `restarts` counts the
- * restarts so far, and `par_open` is true once the board has been filled. In a duel they are
- * nil, 0 and false, and `burned_goals` is empty. */
+/** What you see of a duel or of High Score.
+ * - `turn`: The seat that is to act.
+ * - `drawn`: The face-down tile, if you drew it.
+ * - `decks`: The name of the decks that were dealt from.
+ * - `best`: High Score's best score of any attempt.
+ * - `secret`: For each seat, the places in its `goals` that only it sees.
+ * - `has_burned`: The seat on turn has burned in this turn. `has_drawn` is alike.
+ * - `last`: The newest tile on the board.
+ * - `extra_wild`: The centre began with a wild from outside the deck.
+ * - `timeouts`: Each seat's timeouts in a row.
+ * - `phase_ms`: The full length of a turn, if there is a clock.
+ * - `par_open`: High Score's board has been filled once. */
 export interface KingView {
   phase: KingViewPhase;
   turn: number | null;
@@ -1091,7 +1191,8 @@ export interface KingView {
 
 export type KingViewPhase = "draft" | "full" | "over" | "place";
 
-/** The best rated people, or bots, of a game. Reply: LeaderboardPage. */
+/** List the best rated people, or bots, of a game. Provisional ratings come last. Reply:
+ * LeaderboardPage. */
 export interface Leaderboard {
   type: "leaderboard";
   game: string;
@@ -1101,7 +1202,8 @@ export interface Leaderboard {
   id?: number | null;
 }
 
-/** One page of a leaderboard. `own` is your row on any page of it, and `total` counts all. */
+/** One page of a leaderboard.
+ * - `own`: Your row, whichever page it is on. */
 export interface LeaderboardPage {
   type: "ok";
   standings: Standing[];
@@ -1110,7 +1212,8 @@ export interface LeaderboardPage {
   id: number;
 }
 
-/** Stop a room's updates on this connection, and keep the seat. Reply: Ok. */
+/** Stop a room's updates on this connection. You keep your seat. A finished room stops its
+ * updates after 10 minutes. Reply: Ok. */
 export interface Leave {
   type: "leave";
   room: string;
@@ -1129,7 +1232,8 @@ export interface LeaveOnline {
   id?: number | null;
 }
 
-/** Get a code with which one `hello` on another device becomes you. Reply: LinkCode. */
+/** Get a code with which one `hello` on another device becomes you. It voids your last link.
+ * Reply: LinkCode. */
 export interface Link {
   type: "link";
   id?: number | null;
@@ -1157,7 +1261,10 @@ export interface Listing {
   seats: (Seat | null)[];
 }
 
-/** List public rooms and follow that page, in place of any other. Reply: LobbyPage. */
+/** List public rooms, waiting ones first and then the newest. You now follow this page in place
+ * of any other. Reply: LobbyPage.
+ * - `page`: Pages count from 0, and hold 50 rooms.
+ * - `each`: A page holds this many waiting rooms, and then as many running ones. */
 export interface Lobby {
   type: "lobby";
   game?: string | null;
@@ -1175,8 +1282,7 @@ export interface LobbyChanged {
   total: number;
 }
 
-/** A page of public rooms. Waiting rooms first, then the newest first, 50 to a page. `total`
- * counts all pages. */
+/** A page of public rooms. `total` counts all pages. */
 export interface LobbyPage {
   type: "ok";
   rooms: Listing[];
@@ -1186,7 +1292,7 @@ export interface LobbyPage {
 
 export type LobbyStatus = "playing" | "waiting";
 
-/** Moderators: what they and the host have done, newest first. Reply: AuditPage. */
+/** Moderators: list what they and the host have done, newest first. Reply: AuditPage. */
 export interface ModerationLog {
   type: "moderation_log";
   start?: number | null;
@@ -1212,9 +1318,14 @@ export interface NewToken {
   id: number;
 }
 
-/** Something that happened to you. A field is nil unless it applies. `kind` is declined,
- * withdrawn, expired, game_ended, race_ended, search_ended, removed, called_off, renamed or a
- * new one, which you may ignore. */
+/** Something that happened to you. The last 10 are kept for 14 days. A field is nil unless it
+ * applies.
+ * - `kind`: `declined`, `withdrawn` or `expired` for an offer, `game_ended`, `race_ended`,
+ * `search_ended`, `removed` or `called_off` for a tournament, or `renamed`.
+ * - `player`: The other player of an offer.
+ * - `sent`: The offer was yours.
+ * - `reason`: `busy` for an offer, `absent` for a removal, `unanswered` or `playing` for a
+ * search. */
 export interface News {
   id: string;
   kind: string;
@@ -1237,8 +1348,8 @@ export interface Ok {
   id: number;
 }
 
-/** Who is online and who waits. With `follow`, the first page is pushed as it changes. Reply:
- * OnlinePage. */
+/** Ask who is online, and who waits for a match. Reply: OnlinePage.
+ * - `page`: Pages count from 0, and hold 50 players. */
 export interface Online {
   type: "online";
   page?: number | null;
@@ -1259,8 +1370,11 @@ export interface OnlineChanged {
   results: PublicGame[];
 }
 
-/** Who is online and who waits for a match. `total` counts everyone online. `players` is a page
- * of the `challengeable` among them. */
+/** Who is online and who waits for a match.
+ * - `total`: Everyone online, of whom `bots` are bots.
+ * - `players`: A page of those who allow challenges. `challengeable` counts all pages.
+ * - `queued`: How many wait, by game. `queued_bots` counts the bots among them, and
+ * `mixed_bots` the bots that would play a person. */
 export interface OnlinePage {
   type: "ok";
   total: number;
@@ -1287,7 +1401,10 @@ export interface OwnTournament {
   rank: number | null;
 }
 
-/** The solver's score for a High Score deal. Seeing its `line` assists. Reply: ParFound. */
+/** Get the solver's score for your High Score game, once the view has `par_open`. Reply:
+ * ParFound.
+ * - `line`: Also get the actions that reach it after a `restart`. An unfinished game becomes
+ * `assisted`. */
 export interface Par {
   type: "par";
   room: string;
@@ -1295,8 +1412,8 @@ export interface Par {
   id?: number | null;
 }
 
-/** The best score found, which is the best possible only if `proven`. `line` plays to it from a
- * restart, and is nil unless it was asked for. */
+/** The best score that the solver found.
+ * - `proven`: No better score exists. */
 export interface ParFound {
   type: "ok";
   score: number;
@@ -1318,7 +1435,8 @@ export interface Passed {
   bonus: boolean;
 }
 
-/** Begin to add or use a passkey on this connection. Reply: NewPasskeyChallenge. */
+/** Get a WebAuthn challenge for one `add_passkey` or `use_passkey`. It lasts 10 minutes on this
+ * connection. This request and `use_passkey` work before `hello`. Reply: NewPasskeyChallenge. */
 export interface PasskeyChallenge {
   type: "passkey_challenge";
   id?: number | null;
@@ -1331,6 +1449,7 @@ export interface PasskeyToken {
   id: number;
 }
 
+/** - `unranked`: A later attempt at a Daily. */
 export interface PastGame {
   room: string;
   game: string;
@@ -1352,7 +1471,7 @@ export interface PastTournamentList {
   id: number;
 }
 
-/** The listed tournaments that were played, the last to end first. Reply: PastTournamentList. */
+/** List the listed tournaments that are over, the latest first. Reply: PastTournamentList. */
 export interface PastTournaments {
   type: "past_tournaments";
   before?: string | null;
@@ -1389,7 +1508,8 @@ export interface Pin {
   id?: number | null;
 }
 
-/** Do nothing. Reply: Ok. */
+/** Do nothing. A client that cannot see WebSocket pings can test its connection with this.
+ * Reply: Ok. */
 export interface Ping {
   type: "ping";
   id?: number | null;
@@ -1428,7 +1548,7 @@ export interface PlayerRenamed {
   player: Player;
 }
 
-/** Your ratings, Daily streak and unfinished rooms. Reply: ProfilePage. */
+/** Get your ratings, your Daily streak in days, and your unfinished rooms. Reply: ProfilePage. */
 export interface Profile {
   type: "profile";
   id?: number | null;
@@ -1451,6 +1571,7 @@ export interface Prompt {
   actions: string[];
 }
 
+/** A finished quick match or public game. */
 export interface PublicGame {
   room: string;
   game: string;
@@ -1460,7 +1581,7 @@ export interface PublicGame {
   finished_at: string;
 }
 
-/** What anyone may know of a player. Reply: PublicProfilePage. */
+/** Get what anyone may know of the player with this id. Reply: PublicProfilePage. */
 export interface PublicProfile {
   type: "public_profile";
   player: string;
@@ -1477,13 +1598,17 @@ export interface PublicProfilePage {
   id: number;
 }
 
-/** Get the key that a browser needs to subscribe. Reply: ServerPushKey. */
+/** Get the `applicationServerKey` that a browser needs to subscribe. Reply: ServerPushKey. */
 export interface PushKey {
   type: "push_key";
   id?: number | null;
 }
 
-/** Wait for a quick match. People and bots meet only if both say `mixed`. Reply: Ok. */
+/** Wait for a quick match, which is a rated show or duel. The new room's update arrives unasked,
+ * on this connection. A second `queue` takes over your place. Reply: Ok.
+ * - `mixed`: People and bots meet only if both say true. Their game is not rated.
+ * - `ask`: You are offered a match, and not seated. When `queued` has `offer_ms`, send `queue`
+ * without `ask` to accept. */
 export interface Queue {
   type: "queue";
   game: string;
@@ -1492,8 +1617,11 @@ export interface Queue {
   id?: number | null;
 }
 
-/** Your place in the queue, whichever connection holds it. Recent `aborts` keep you from a match
- * for `delay_ms` more. `offer_ms` is not nil while a match waits for your answer. */
+/** Your place in the queue has begun or changed. All your connections get this, also after
+ * `hello`.
+ * - `aborts`: The games that you let be aborted in the last 24 hours.
+ * - `delay_ms`: How much longer those keep you from a match.
+ * - `offer_ms`: The time left to accept an offered match. */
 export interface Queued {
   type: "queued";
   game: string;
@@ -1505,6 +1633,7 @@ export interface Queued {
   offer_ms: number | null;
 }
 
+/** - `provisional`: It rests on fewer than five opponents. */
 export interface Rating {
   game: string;
   rating: number;
@@ -1512,26 +1641,30 @@ export interface Rating {
   provisional?: boolean;
 }
 
-/** Those whom you last played and can challenge, the latest first. Reply: Opponents. */
+/** List up to 20 recent opponents whom you can challenge, the latest first. Reply: Opponents. */
 export interface RecentOpponents {
   type: "recent_opponents";
   id?: number | null;
 }
 
-/** Get a lasting code that works as `link` in a `hello`. Reply: NewRecoveryCode. */
+/** Get a code that works as `link` in a `hello`, any number of times. It voids your last one.
+ * Reply: NewRecoveryCode. */
 export interface RecoveryCode {
   type: "recovery_code";
   id?: number | null;
 }
 
-/** Offer or accept the same game again. Reply: Joined for the new room, then its update. */
+/** Offer or accept an unrated rematch of the finished game in `room`. The reply names the new
+ * room, and its update follows. The others see `rematch` in the old room's update. To withdraw,
+ * `resign` in the new room. To refuse, `decline` it. Reply: Joined. */
 export interface Rematch {
   type: "rematch";
   room: string;
   id?: number | null;
 }
 
-/** As its organiser, take a player out for good. Reply: Ok. */
+/** As its organiser, take a player out for good. Reply: Ok.
+ * - `same_address`: And everyone else who entered from that player's address. */
 export interface RemoveEntrant {
   type: "remove_entrant";
   tournament: string;
@@ -1540,14 +1673,16 @@ export interface RemoveEntrant {
   id?: number | null;
 }
 
-/** Change your name. Reply: Renamed. */
+/** Change your name. A name has 1 to 32 characters, and need not be unique. Control characters,
+ * reserved names and blocked words get `malformed`. Reply: Renamed. */
 export interface Rename {
   type: "rename";
   name: string;
   id?: number | null;
 }
 
-/** Moderators: give a player this name or a made-up one, locked or not. Reply: Renamed. */
+/** Moderators: give a player this name, or a made-up one. With `lock`, they cannot change it.
+ * Reply: Renamed. */
 export interface RenamePlayer {
   type: "rename_player";
   player: string;
@@ -1562,14 +1697,17 @@ export interface Renamed {
   id: number;
 }
 
-/** Revoke every way to be you, for a new token, which you may choose. Reply: NewToken. */
+/** Revoke your tokens, links, passkeys and recovery code, and get a new token. Your other
+ * connections close with 4001. Reply: NewToken.
+ * - `token`: Your own choice of 32 to 128 random letters, digits, `-` or `_`. Store it before
+ * you send it. If the reply is lost and your old token gets `bad_token`, use this one. */
 export interface ReplaceToken {
   type: "replace_token";
   token?: string | null;
   id?: number | null;
 }
 
-/** Steps of a finished game, as a seat or a spectator saw them. Reply: ReplayPage. */
+/** Get the steps of a finished game, as `seat` or else a spectator saw them. Reply: ReplayPage. */
 export interface Replay {
   type: "replay";
   room: string;
@@ -1586,7 +1724,8 @@ export interface ReplayPage {
   id: number;
 }
 
-/** As its organiser or a moderator, have a game played again in a new room. Reply: Ok. */
+/** As its organiser or a moderator, void a game and give its players a new, unrated one. Reply:
+ * Ok. */
 export interface ReplayPairing {
   type: "replay_pairing";
   tournament: string;
@@ -1661,7 +1800,8 @@ export interface ReportedPlayer {
   reports: FiledReport[];
 }
 
-/** Moderators: reported players, those with the most reports first. Reply: ReportList. */
+/** Moderators: list reported players, those whom the most people reported first. Reply:
+ * ReportList. */
 export interface Reports {
   type: "reports";
   start?: number | null;
@@ -1669,7 +1809,8 @@ export interface Reports {
   id?: number | null;
 }
 
-/** Give up the game, or before its start the seat. Reply: Ok. */
+/** Give up your game. Before the start, this frees your seat, or closes the room if you created
+ * it. It also closes a game of yours in which only the AI plays. Reply: Ok. */
 export interface Resign {
   type: "resign";
   room: string;
@@ -1687,8 +1828,13 @@ export interface Restarted {
   score: number;
 }
 
-/** How a game ended. `reason` is finished, resigned, abandoned, aborted, gave_up, timeout,
- * closed or a new one. */
+/** How a game ended.
+ * - `winners`: The winning seats. A draw, and a game that was not played out, may have none.
+ * - `scores`: Each seat's points, or its time in ms. A run that was not finished has nil.
+ * - `reason`: `finished`, `resigned`, `gave_up`, `abandoned` (away for too long), `aborted` (a
+ * stranger never played), `timeout`, `stalled` (by `end_game`) or `closed`.
+ * - `endings`: How it ended for each seat, where `reason` does not tell: `finished`, `gave_up`,
+ * `timeout`, `idle`, `stopped` (by someone else), `left` or `absent` (never came). */
 export interface Result {
   winners: number[];
   scores: (number | null)[];
@@ -1701,7 +1847,7 @@ export interface Resumed {
   type: "resumed";
 }
 
-/** Have each placement of a finished duel judged. Reply: Reviewed. */
+/** Have each placement of a finished duel judged, by what its player could see. Reply: Reviewed. */
 export interface Review {
   type: "review";
   room: string;
@@ -1737,6 +1883,7 @@ export interface RoundStarted {
 
 export type RunAction = Answer | End | GiveUp;
 
+/** You answered in a run. Rivals do not get this. */
 export interface RunAnswered {
   type: "answered";
   seat: number;
@@ -1747,6 +1894,7 @@ export interface RunAnswered {
 
 export type RunAnsweredVerdict = "match" | "repeat" | "wrong";
 
+/** You called `end` in a run. */
 export interface RunCalledEnd {
   type: "called_end";
   seat: number;
@@ -1765,6 +1913,7 @@ export type RunEvent =
   | Advanced
   | RunOver;
 
+/** A run has stopped, finished or not. */
 export interface RunOver {
   type: "run_over";
   seat: number;
@@ -1785,7 +1934,32 @@ export interface RunStep {
   events: RunEvent[];
 }
 
-/** Find Hidden Patterns against the clock. */
+/** Find Hidden Patterns against the clock.
+ * - `seq`: Counts the changes that all viewers can see. It never goes down, but it may repeat.
+ * - `seat`: Yours, counted from 0. A spectator has nil.
+ * - `seats`: An open seat is nil.
+ * - `view`: A ShowView, RunView or KingView. It is nil until the game starts.
+ * - `events`: What has just happened, oldest first. Events that you miss are not sent again.
+ * - `deal_hash`: The salted hash of the deal, which the game's record lets you check.
+ * - `creator`: While the room waits: the id of the player who may start or close it.
+ * - `public`: The lobby lists the room.
+ * - `rated`: The result will change ratings.
+ * - `unrated`: Why the game is not rated after all: `daily_limit` or `unplayed`.
+ * - `assisted`: A player has seen a hint, or par's line.
+ * - `paused`: After an outage, the clock stands still until the players are back.
+ * - `day`: The Daily's date.
+ * - `rematch`: The room of the rematch, once a player has offered one.
+ * - `aborts`: If your prompt lapses, the game is aborted.
+ * - `idle_ms`: In a race that someone has finished: the real time left to act, or you are out
+ * as idle.
+ * - `ending`: How your own run has ended, as in a result's `endings`.
+ * - `ender`: The id of the race's creator, while they may send `end_race`.
+ * - `reserved`: In a room that has not started: the id of the only player who may take each
+ * seat.
+ * - `expires_ms`: The time until a waiting challenge or slow room closes.
+ * - `end_ms`: The time until you may send `end_game`.
+ * - `last_turn`: In a game with no clock, if `events` is empty: those of your opponent's latest
+ * turn. */
 export interface RunUpdate {
   type: "update";
   room: string;
@@ -1824,8 +1998,10 @@ export interface RunUpdate {
 
 export type RunUpdateMode = "daily" | "practice" | "race";
 
-/** What a viewer sees of a run against the clock. `phase` is `over` once your own run is.
- * `targets` holds the target of each of `matches`. */
+/** What you see of a run against the clock.
+ * - `phase`: This is `over` once your own run is.
+ * - `time_ms`: Your time so far, penalties included.
+ * - `matches`: The squares of each target that you have cleared. `targets` has those targets. */
 export interface RunView {
   phase: RunViewPhase;
   board: string[] | null;
@@ -1849,7 +2025,8 @@ export interface Said {
   phrase: string;
 }
 
-/** Send a fixed phrase to the players of a room in which you have a seat. Reply: Ok. */
+/** Send a fixed phrase to the players of a room in which you have a seat. Spectators do not get
+ * it. Reply: Ok. */
 export interface Say {
   type: "say";
   room: string;
@@ -1864,7 +2041,9 @@ export interface SearchStarted {
   type: "search_started";
 }
 
-/** Who sits in a seat. `level` is given for the AI, whose `id` is `ai:LEVEL`. */
+/** Who sits in a seat. The AI has a `level`, and its `id` is `ai:LEVEL`.
+ * - `connected`: The player follows the room. Outside updates and the lobby, this is always
+ * false. */
 export interface Seat {
   id: string;
   name: string;
@@ -1876,7 +2055,8 @@ export interface Seat {
 
 export type SeatKind = "ai" | "bot" | "human";
 
-/** The events of a tournament's series, and their summed table. Reply: SeriesPage. */
+/** Get the events of a tournament's series, oldest first, and their summed table. Reply:
+ * SeriesPage. */
 export interface Series {
   type: "series";
   tournament: string;
@@ -1925,7 +2105,8 @@ export interface ServerPushKey {
   id: number;
 }
 
-/** As its organiser or a moderator, say who won a game: nil is a draw. Reply: Ok. */
+/** As its organiser or a moderator, say who won a game. A nil `winner` is a draw. No rating
+ * changes. Reply: Ok. */
 export interface SetResult {
   type: "set_result";
   tournament: string;
@@ -1936,6 +2117,7 @@ export interface SetResult {
 
 export type ShowAction = Answer | Pass | End;
 
+/** A seat answered in the show. */
 export interface ShowAnswered {
   type: "answered";
   seat: number;
@@ -1944,6 +2126,7 @@ export interface ShowAnswered {
   points: number;
 }
 
+/** A seat called `end` in the show. */
 export interface ShowCalledEnd {
   type: "called_end";
   seat: number;
@@ -1977,7 +2160,32 @@ export interface ShowStep {
   events: ShowEvent[];
 }
 
-/** Find Hidden Patterns by the show's rules. */
+/** Find Hidden Patterns by the show's rules.
+ * - `seq`: Counts the changes that all viewers can see. It never goes down, but it may repeat.
+ * - `seat`: Yours, counted from 0. A spectator has nil.
+ * - `seats`: An open seat is nil.
+ * - `view`: A ShowView, RunView or KingView. It is nil until the game starts.
+ * - `events`: What has just happened, oldest first. Events that you miss are not sent again.
+ * - `deal_hash`: The salted hash of the deal, which the game's record lets you check.
+ * - `creator`: While the room waits: the id of the player who may start or close it.
+ * - `public`: The lobby lists the room.
+ * - `rated`: The result will change ratings.
+ * - `unrated`: Why the game is not rated after all: `daily_limit` or `unplayed`.
+ * - `assisted`: A player has seen a hint, or par's line.
+ * - `paused`: After an outage, the clock stands still until the players are back.
+ * - `day`: The Daily's date.
+ * - `rematch`: The room of the rematch, once a player has offered one.
+ * - `aborts`: If your prompt lapses, the game is aborted.
+ * - `idle_ms`: In a race that someone has finished: the real time left to act, or you are out
+ * as idle.
+ * - `ending`: How your own run has ended, as in a result's `endings`.
+ * - `ender`: The id of the race's creator, while they may send `end_race`.
+ * - `reserved`: In a room that has not started: the id of the only player who may take each
+ * seat.
+ * - `expires_ms`: The time until a waiting challenge or slow room closes.
+ * - `end_ms`: The time until you may send `end_game`.
+ * - `last_turn`: In a game with no clock, if `events` is empty: those of your opponent's latest
+ * turn. */
 export interface ShowUpdate {
   type: "update";
   room: string;
@@ -2014,9 +2222,14 @@ export interface ShowUpdate {
   last_turn?: (Started | Resumed | Forfeited | GameOver | RoundStarted | ShowAnswered | ShowCalledEnd | Passed | RoundOver)[] | null;
 }
 
-/** What a viewer sees of the show. `round_scores` holds both seats' points in each round so far,
- * this one included. `passes` counts the passes in a row and `turns` the round's finished
- * turns. `phase_ms` is the full length of the phase. */
+/** What you see of the show.
+ * - `turn`: The seat that is to act.
+ * - `dice`: Both seats' rolls. The higher of the last pair starts round 1.
+ * - `matches`: All of this round's, once it is over.
+ * - `round_scores`: Both seats' points in each round so far.
+ * - `passes`: The passes in a row.
+ * - `turns`: The finished turns of this round.
+ * - `phase_ms`: The full length of this phase. */
 export interface ShowView {
   phase: ShowViewPhase;
   round: number;
@@ -2043,7 +2256,8 @@ export interface Standing {
   provisional?: boolean;
 }
 
-/** As its creator, start a race without its open seats. Reply: Ok. */
+/** Start a race that you created, once two are seated. The open seats go, and the rest are
+ * numbered afresh. Reply: Ok. */
 export interface Start {
   type: "start";
   room: string;
@@ -2057,14 +2271,17 @@ export interface StartTournament {
   id?: number | null;
 }
 
-/** The last seat filled, or the creator started the race. */
+/** The game has begun. A room that starts at once sends none, so go by `status`. */
 export interface Started {
   type: "started";
 }
 
 export type Status = "over" | "playing" | "waiting";
 
-/** Have this device notified, with what `PushSubscription.toJSON()` gives. Reply: Ok. */
+/** Have this device notified, with what `PushSubscription.toJSON()` gives. An endpoint outside
+ * the host's push services gets `forbidden`. A subscription ends with its token, and you can
+ * have 10. Reply: Ok.
+ * - `site`: The page's origin, which the push service is given as the sender. */
 export interface SubscribePush {
   type: "subscribe_push";
   endpoint: string;
@@ -2101,7 +2318,8 @@ export interface TimedOut {
   in_a_row: number;
 }
 
-/** The standings, and the pairings of a round, by default the newest. Reply: TournamentPage. */
+/** Get the standings, and the pairings of a round, by default the newest. A connection follows
+ * at most 20 tournaments. Reply: TournamentPage. */
 export interface Tournament {
   type: "tournament";
   tournament: string;
@@ -2128,7 +2346,8 @@ export interface TournamentCreated {
   id: number;
 }
 
-/** Those that you organise or entered, newest first. Reply: TournamentHistoryPage. */
+/** List the tournaments that you organise or entered, newest first. Reply:
+ * TournamentHistoryPage. */
 export interface TournamentHistory {
   type: "tournament_history";
   before?: string | null;
@@ -2149,7 +2368,15 @@ export interface TournamentList {
   id: number;
 }
 
-/** A tournament, as a list shows it. `rounds` is nil while it depends on who enters. */
+/** A tournament, as a list shows it.
+ * - `no_show_seconds`: The wait for a seat's first move.
+ * - `rounds`: This is nil while it depends on who enters.
+ * - `chosen_rounds`: As the organiser gave them, or nil if they follow from the field.
+ * - `series`: The code of the first event of its series, which may be its own.
+ * - `utc_offset_minutes`: Of the zone in which the organiser wrote `starts_at`.
+ * - `held`: Why it waits: for some `entrants`, after an `outage`, or for an address's `limit`.
+ * - `wait_seconds`: The longest that a Swiss round waits for an entrant, or another game for a
+ * busy one. */
 export interface TournamentListing {
   tournament: string;
   title: string;
@@ -2186,8 +2413,9 @@ export type TournamentListingEnding = "ended" | "expired" | "finished";
 
 export type TournamentListingHeld = "entrants" | "limit" | "outage";
 
-/** A tournament's standings, and the pairings of one round. `next_ms` is the wait for the start
- * time, for the end of a break, or for those `awaited`. */
+/** A tournament's standings, and the pairings of one round.
+ * - `next_ms`: The wait for the start time, for the end of a break, or for those `awaited`.
+ * - `awaited`: The ids of the away or busy entrants whom it waits for. */
 export interface TournamentPage {
   type: "ok";
   about: TournamentListing;
@@ -2203,7 +2431,12 @@ export interface TournamentPage {
   id: number;
 }
 
-/** Who meets whom in a round: one player has a bye. `points` is nil until it is decided. */
+/** Who meets whom in a round. A single player has a bye, unless `absent`.
+ * - `live`: The room that is being played.
+ * - `scores`: Each one's games won so far, with a half for a draw.
+ * - `points`: What each player earned, once the pairing is decided.
+ * - `absent`: The ids of those who forfeited it.
+ * - `void`: The rooms that no longer count, as their games were to be played again. */
 export interface TournamentPairing {
   players: string[];
   rooms: string[];
@@ -2216,7 +2449,9 @@ export interface TournamentPairing {
 }
 
 /** One entrant's line in the standings. Those who are equal in points and in every tie-break
- * share a rank. */
+ * share a rank.
+ * - `unplaced`: Removed or banned, and so ranked after all the others.
+ * - `finished`: Has finished the race, which may still be running. */
 export interface TournamentStanding {
   rank: number;
   player: Player;
@@ -2234,7 +2469,7 @@ export interface TournamentStanding {
 
 export type TournamentStandingStatus = "dropped" | "entered" | "removed" | "withdrawn";
 
-/** The listed tournaments that are coming or running. Reply: TournamentList. */
+/** List up to 20 listed tournaments that are coming or running. Reply: TournamentList. */
 export interface Tournaments {
   type: "tournaments";
   follow?: boolean | null;
@@ -2268,7 +2503,7 @@ export interface UnfollowTournaments {
   id?: number | null;
 }
 
-/** Moderators: take a player off a game's leaderboard, or a day's Daily. Reply: Ok. */
+/** Moderators: take a player off a `board`, which is a game or a Daily's date. Reply: Ok. */
 export interface Unlist {
   type: "unlist";
   player: string;
@@ -2277,13 +2512,15 @@ export interface Unlist {
   id?: number | null;
 }
 
-/** Stop waiting for a quick match. Reply: Ok. */
+/** Stop waiting. A match that was already being made still arrives. Reply: Ok. */
 export interface Unqueue {
   type: "unqueue";
   id?: number | null;
 }
 
-/** Your place has ended. `reason` is matched, left, playing, unanswered or disconnected. */
+/** Your place in the queue has ended.
+ * - `reason`: `matched`, `left`, `playing` (another timed game began), `unanswered` (an offer
+ * lapsed) or `disconnected`. */
 export interface Unqueued {
   type: "unqueued";
   reason: string;
@@ -2298,7 +2535,7 @@ export interface UnsubscribePush {
 
 export type Update = ShowUpdate | RunUpdate | KingUpdate;
 
-/** Trade what WebAuthn's `get` signed for a token of its player. Reply: PasskeyToken. */
+/** Trade the assertion from WebAuthn's `get` for a token to use in `hello`. Reply: PasskeyToken. */
 export interface UsePasskey {
   type: "use_passkey";
   credential: string;
@@ -2308,13 +2545,15 @@ export interface UsePasskey {
   id?: number | null;
 }
 
-/** Follow a room, from your seat if you have one. Reply: Joined, then an update. */
+/** Follow a room as a spectator, or from your seat if you have one. An update follows. Reply:
+ * Joined. */
 export interface Watch {
   type: "watch";
   room: string;
   id?: number | null;
 }
 
+/** - `rooms`: Your unfinished rooms. You follow none of them until you `join`. */
 export interface Welcome {
   type: "ok";
   player: Player;
@@ -2323,7 +2562,7 @@ export interface Welcome {
   id: number;
 }
 
-/** Be given no more games in a tournament. Reply: Ok. */
+/** Take no more games in a tournament. A game that is under way still counts. Reply: Ok. */
 export interface Withdraw {
   type: "withdraw";
   tournament: string;

@@ -40,3 +40,16 @@ def test_a_room_that_was_being_read_meanwhile_does_not_show_the_old_name(change,
     seats = stayer.updates[room]["seats"]
     assert seats[0]["name"] == shown
     assert [seat.get("deleted", False) for seat in seats] == [change == "delete_player", False]
+
+
+@pytest.mark.parametrize("lead_ms", [-5, 0, 5, 15])
+def test_a_device_that_is_being_linked_gets_the_new_name(lead_ms):
+    stage = Stage(store_delay=0.01)
+    owner, phone = stage.player(name="Forget Me"), stage.connect()
+    link = owner.ok("link")["link"]
+    stage.clock.later(0.005 + lead_ms / 1000, lambda: owner.send("rename", name="Ada"))
+    stage.clock.advance(0.005)
+    phone.hello(link=link)
+    stage.clock.advance(1)
+    assert [it["player"]["name"] for it in phone.heard if "player" in it][-1] == "Ada"
+    assert phone.updates[phone.create()]["seats"][0]["name"] == "Ada"

@@ -27,7 +27,6 @@ from patternhall.server.rooms.internal_calls import decline_offers, resign_every
 from patternhall.server.rooms.router import Router
 from patternhall.server.sessions.connections import Connections
 from patternhall.server.sessions.dispatch import Dispatch
-from patternhall.server.sessions.recheck import recheck
 from patternhall.server.sessions.session import Reply, Session
 from patternhall.server.store import bans, invitations, pin_and_pause, players, rooms
 from patternhall.server.store.interface import Sql, write
@@ -72,6 +71,8 @@ class Identity:
             player, own_rooms = await self._linked(session, link, token)
             self.notices.tell(DeviceLinked(player.id))
             await self.devices.make_room_for(player.id, ids.hashed(token))
+            if self.connections.heard_of((player.id,), since=notices):  # It missed this connection.
+                player, own_rooms = await self._returning(session, token)
         else:
             token = ids.new_token(self.context.rng)
             player, own_rooms = await self._new_guest(session, request, token), []
@@ -79,8 +80,6 @@ class Identity:
             self.guest_added()
         reply(Welcome(player, token, own_rooms))
         session.greeted(player, ids.hashed(token), own_rooms)
-        if request.link is not None and self.connections.heard_of((player.id,), since=notices):
-            self.context.spawn(recheck(self.context, session))  # The notice did not find it.
 
     async def ping(self, session: Session, request: ask.Ping, reply: Reply) -> None:
         reply(Ok())

@@ -128,3 +128,11 @@ def test_a_round_costs_by_what_it_deletes_and_not_by_who_is_kept(make_stage):
         return len(steps)
 
     assert 0 < steps_of_a_round(5000) < 1.5 * steps_of_a_round(50)
+
+
+def test_a_guest_stays_while_a_challenge_waits_for_them(make_stage):
+    stage = make_stage(guest_days=1)
+    ada, bo = stage.player(), stage.player()
+    room = ada.ok("challenge", player=bo.id, game=KING, slow=True)["room"]
+    days_later(stage, 3)
+    assert come_back(stage, bo, room).until(room)["status"] == "playing"

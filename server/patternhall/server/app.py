@@ -148,6 +148,7 @@ class App:
         share_busy(self.peers, services.busy)
 
         self.rooms.added.listen(self.retention.room_opened)
+        self.retention.rooms_deleted.listen(self.agenda.changes.of_players)
         clock.pulse.stood_still.listen(self.rooms.stood_still)
         self.timekeeper.shifted.listen(self.tournaments.runner.start)
         self.timekeeper.shifted.listen(self.bulletin.refresh)

@@ -9,6 +9,7 @@ from functools import partial
 
 from patternhall.protocol.errors import Refusal
 from patternhall.server.base.clock import DAY_MS, Alarm
+from patternhall.server.base.signal import Signal
 from patternhall.server.context import Context
 from patternhall.server.sessions.connections import Connections
 from patternhall.server.store import (
@@ -39,6 +40,8 @@ class Retention:
     def __init__(self, context: Context, rooms: Container[str], connections: Connections) -> None:
         self._context, self._rooms, self._connections = context, rooms, connections
         self._alarm = Alarm(context.clock, lambda: context.spawn(self._round()))
+        self.rooms_deleted: Signal[list[str]] = Signal()
+        """With their players."""
         self._rounds = 0
         self._checked: dict[str, pruning.Cursor] = {}
         """For each of the searches, how far it has looked."""
@@ -131,6 +134,8 @@ class Retention:
             delete = partial(pruning.delete_rooms, codes=idle, untouched=untouched)
             deleted, members = await write(context.store, delete)
             context.metrics.pruned.labels(kind).inc(deleted)
+            if members:
+                self.rooms_deleted.emit(members)
             await self._delete_guests(members, unseen)
 
     async def _prune_tournaments(self, before_ms: int, unseen: pruning.Unseen) -> None:

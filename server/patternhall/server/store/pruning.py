@@ -23,7 +23,7 @@ _UNUSED = (
     "seen_ms < ? "
     + "".join(
         f"AND NOT EXISTS (SELECT 1 FROM {table} WHERE player = id) "
-        for table in ("members", "tournament_members", "moderators", "ratings", "dailies")
+        for table in ("members", "tournament_members", "moderators", "ratings", "dailies", "offers")
     )
     + "AND NOT EXISTS (SELECT 1 FROM reports WHERE reporter = id) "
     "AND (seen_ms < ? OR NOT EXISTS (SELECT 1 FROM recovery_codes WHERE player = players.id) "
@@ -122,7 +122,7 @@ def renew(sql: Sql, codes: Sequence[str], wall_ms: int) -> None:
 def delete_rooms(sql: Sql, codes: Sequence[str], untouched: Untouched) -> tuple[int, list[str]]:
     """Delete those of the rooms that are still outlived, and in no node's memory.
 
-    Gives their number, and their players.
+    Gives their number, and their players, with those to whom they offered a seat.
     """
     lock(sql, "pruning")
     if has_rivals(sql):
@@ -134,6 +134,7 @@ def delete_rooms(sql: Sql, codes: Sequence[str], untouched: Untouched) -> tuple[
     members = []
     for code in codes:
         members += _column(sql, "SELECT player FROM members WHERE room = ?", code)
+        members += _column(sql, "SELECT player FROM offers WHERE room = ?", code)
         sql.execute("DELETE FROM log WHERE room = ?", (code,))
         sql.execute("DELETE FROM members WHERE room = ?", (code,))
         sql.execute("DELETE FROM offers WHERE room = ?", (code,))

@@ -131,6 +131,8 @@ class PastGame(Struct, frozen=True, omit_defaults=True):
     rating_change: int | None
     unranked: bool = False
     """A later attempt at a Daily."""
+    unrated: str | None = None
+    """Why a game that would be rated was not, as in an update."""
 
 
 class HistoryPage(Ok, tag="ok", frozen=True):

@@ -83,6 +83,7 @@ class History:
                     assisted=summary.assisted,
                     rating_change=rating_change,
                     unranked=room in unranked,
+                    unrated=summary.unrated,
                 )
                 for room, seat, finished_ms, rating_change, summary in page
             ]

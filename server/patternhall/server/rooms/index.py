@@ -4,6 +4,8 @@ They are written in the transaction of the rows that change them, and the log's 
 once. So a result is rated and ranked exactly once, whatever crashes.
 """
 
+from msgspec.structs import replace
+
 from patternhall.engine.mode import Result
 from patternhall.server.rooms.state import RoomState
 from patternhall.server.store import aborts, busy, dailies, offers, places, public, ratings, rooms
@@ -79,6 +81,7 @@ def _summary(state: RoomState) -> Summary:
         created.tournament,
         slow=waiting and created.slow,
         lasts_ms=head.waits_ms if waiting else None,
+        unrated=state.unrated,
     )
 
 
@@ -108,7 +111,11 @@ def _score(sql: Sql, state: RoomState, result: Result, lasted_ms: int, wall_ms: 
         )
     player_ids = [player.id for player in head.players]
     aborts.blame(sql, head.code, [player_ids[seat] for seat in head.aborted_by])
-    if created.rated and state.decided and ratings.may_rate(sql, player_ids, wall_ms):
+    if not (created.rated and state.decided):
+        return
+    if ratings.may_rate(sql, player_ids, wall_ms):
         changes = ratings.rate(sql, created.game, player_ids, result["winners"], wall_ms)
         for player_id, change in zip(player_ids, changes, strict=True):
             rooms.set_rating_change(sql, head.code, player_id, change)
+    else:  # Another game of theirs has taken the last of the day since this one began.
+        rooms.set_summary(sql, head.code, replace(_summary(state), unrated="daily_limit"))

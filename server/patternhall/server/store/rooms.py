@@ -36,6 +36,8 @@ class Summary(Struct, frozen=True, omit_defaults=True):
     """While it waits: its game will have no clock."""
     lasts_ms: int | None = None
     """While it waits: how long after its creation it closes, whoever is there."""
+    unrated: str | None = None
+    """Why it is not rated, though it was meant to be."""
 
 
 class PastRoom(NamedTuple):
@@ -208,6 +210,11 @@ def update(
         "slow_waiting = ?, summary = ? WHERE code = ?",
         (ended_ms, int(awake), *skipped, *_summary_columns(summary), code),
     )
+
+
+def set_summary(sql: Sql, code: str, summary: Summary) -> None:
+    query = "UPDATE rooms SET slow_waiting = ?, summary = ? WHERE code = ?"
+    sql.execute(query, (*_summary_columns(summary), code))
 
 
 def _summary_columns(summary: Summary) -> tuple[int, bytes]:

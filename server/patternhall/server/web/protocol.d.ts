@@ -1449,7 +1449,8 @@ export interface PasskeyToken {
   id: number;
 }
 
-/** - `unranked`: A later attempt at a Daily. */
+/** - `unranked`: A later attempt at a Daily.
+ * - `unrated`: Why a game that would be rated was not, as in an update. */
 export interface PastGame {
   room: string;
   game: string;
@@ -1462,6 +1463,7 @@ export interface PastGame {
   assisted: boolean;
   rating_change: number | null;
   unranked?: boolean;
+  unrated?: string | null;
 }
 
 export interface PastTournamentList {

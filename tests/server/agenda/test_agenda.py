@@ -180,3 +180,29 @@ def test_a_commit_that_only_seemed_to_fail_reaches_the_agenda(stage, monkeypatch
         assert ada.error("resign", room=room) == "unavailable"
     stage.clock.advance(2)
     assert shown(stage.clock, phone)["games"] == []
+
+
+@pytest.mark.parametrize("outage", ["restart", "standstill"])
+def test_r4_a_paused_game_shows_no_clock_until_it_goes_on(stage, outage):
+    room, *pair = seated_pair(stage, KING, "duel", options={"turn_seconds": 60})
+    mover, _ = on_turn(room, *pair)
+    phone = follow(come_back(stage, mover))
+    if outage == "restart":
+        stage.restart(down_for=20)
+        phone = follow(come_back(stage, mover))
+    else:
+        mover.close()
+        stage.clock.stand_still(20)
+    (game,) = shown(stage.clock, phone)["games"]
+    assert (game["timed"], game["your_turn"], game["clock_ms"]) == (True, True, None)
+    stage.clock.advance(15)
+    assert shown(stage.clock, phone)["games"][0]["clock_ms"] == pytest.approx(58_000, abs=500)
+
+
+def test_what_retention_deletes_leaves_an_open_agenda(make_stage):
+    stage = make_stage(saved_game_days=1)
+    ada, bo = follow(stage.player()), follow(stage.player())
+    ada.ok("leave", room=ada.ok("challenge", player=bo.id, game=KING, slow=True)["room"])
+    assert len(shown(stage.clock, bo)["offers"]) == 1
+    stage.clock.advance(86_400 + 3700)
+    assert shown(stage.clock, ada)["games"] == shown(stage.clock, bo)["offers"] == []

@@ -7,8 +7,9 @@ from patternhall.protocol.codec import encode
 from patternhall.protocol.values import Player
 from patternhall.server.base.clock import Alarm
 from patternhall.server.base.signal import Signal
-from patternhall.server.cluster.messages import AgendasChanged
+from patternhall.server.cluster.messages import AgendasChanged, PausedEntry
 from patternhall.server.cluster.peers import Peers
+from patternhall.server.cluster.replicated import Replicated
 from patternhall.server.context import Context
 from patternhall.server.rooms.room import Room
 from patternhall.server.rooms.state import RoomState
@@ -26,6 +27,18 @@ class Changes:
         self._moved: dict[str, None] = {}
         self._alarm = Alarm(context.clock, self._tell_moves)
         peers.listen(AgendasChanged, lambda _, change: self.heard.emit(change))
+        self._paused: Replicated[bool] = Replicated(peers, PausedEntry)
+        self._paused.changed.listen(lambda code, *_: self.heard.emit(AgendasChanged([], [code])))
+
+    def is_paused(self, code: str) -> bool:
+        """Whether a room on any node is paused, which its log does not say."""
+        return bool(self._paused.get(code))
+
+    def of_pause(self, code: str, paused: bool) -> None:
+        if not paused:
+            self._paused.remove(code)
+        elif code not in self._paused.own:
+            self._paused.put(code, True)
 
     def of_players(self, player_ids: Iterable[str]) -> None:
         """Call once a change to these players' agendas is stored."""

@@ -1,5 +1,6 @@
 """Keeps the agendas that this node's connections follow up to date."""
 
+from collections.abc import Callable
 from itertools import islice
 
 from msgspec.structs import replace
@@ -32,8 +33,15 @@ class Followers:
     change falls between a sheet and the following of it, and no answer undoes a newer push.
     """
 
-    def __init__(self, context: Context, connections: Connections, places: Places) -> None:
+    def __init__(
+        self,
+        context: Context,
+        connections: Connections,
+        places: Places,
+        is_paused: Callable[[str], bool],
+    ) -> None:
         self._context, self._connections, self._places = context, connections, places
+        self._is_paused = is_paused
         self._reader = Reader(context, self._catch_up)
         self.pusher = Pusher(context, self._build, self._encode, pace=PACE)
         self._subjects: dict[str, tuple[str, ...]] = {}
@@ -47,8 +55,10 @@ class Followers:
     async def sheet(self, player_id: str) -> Sheet:
         """Read a player's agenda. Raises Refusal."""
         sheet = await self._reader.sheet(player_id)
-        place = self._places.by_player.get(player_id)
-        return replace(sheet, place=place) if place else sheet
+        games = [
+            replace(it, clock_ms=None) if self._is_paused(it.room) else it for it in sheet.games
+        ]
+        return replace(sheet, games=games, place=self._places.by_player.get(player_id))
 
     def follow(self, session: Session, sheet: Sheet) -> None:
         """Follow from a sheet that has only just been read."""

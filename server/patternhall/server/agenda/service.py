@@ -38,7 +38,9 @@ class AgendaService:
     ) -> None:
         self._context, self._connections = rooms.context, connections
         self.changes = changes = Changes(rooms.context, peers)
-        self.followers = followers = Followers(rooms.context, connections, places)
+        self.followers = followers = Followers(
+            rooms.context, connections, places, changes.is_paused
+        )
         self.requests = AgendaRequests(rooms.context, followers, changes)
         in_view = InView(peers, connections)
         courier = Courier(rooms.context, post, in_view)
@@ -48,6 +50,7 @@ class AgendaService:
         rooms.changed.listen(notifier.room_changed)
         tournaments.stepped.listen(notifier.tournament_stepped)
         rooms.changed.listen(changes.of_room)
+        rooms.paused.listen(changes.of_pause)
         changes.heard.listen(followers.hear)
         notices.heard.listen(followers.hear_notice)
         places.by_player.changed.listen(self._place_changed)

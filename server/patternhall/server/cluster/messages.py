@@ -188,6 +188,10 @@ class AgendasChanged(Message, tag="AgendasChanged"):
     """Each `challenged` and `challenge_ended`, with the player whom it is for."""
 
 
+class PausedEntry(Entry, tag="PausedEntry"):
+    value: bool | None
+
+
 class BusyEntry(Entry, tag="BusyEntry"):
     value: BusyRoom | None
 
@@ -248,7 +252,7 @@ class Batch(Message, tag="Batch"):
         | (Withdrawn | VisitEntry | PlaceEntry | AgendasChanged | PublicRoomEntry)
         | (Paired | Told | Seen | Charged | Question | Answered)
         | (TournamentMoved | InViewEntry)
-        | BusyEntry
+        | (BusyEntry | PausedEntry)
     ]
     last: bool
     sent_at: float = 0.0

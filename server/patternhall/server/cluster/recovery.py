@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from patternhall.server.rooms.recovery import Loaded, Unreadable, fold_log, no_room
+from patternhall.server.rooms.recovery import Loaded, Unreadable, fold_log, never_came_in, no_room
 from patternhall.server.rooms.state import RoomState
 from patternhall.server.store import players
 from patternhall.server.store.interface import Sql
@@ -34,5 +34,5 @@ def load_all(sql: Sql, codes: Sequence[str]) -> dict[str, Loaded | Exception]:
     names = players.names(sql, {p.id for state, _ in folded.values() for p in state.head.players})
     for code, (state, moved_ms) in folded.items():
         own = {p.id: names[p.id] for p in state.head.players if p.id in names}
-        outcomes[code] = Loaded(state, own, moved_ms, reached[code])
+        outcomes[code] = Loaded(state, own, moved_ms, reached[code], never_came_in(logs[code]))
     return outcomes

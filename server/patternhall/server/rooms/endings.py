@@ -20,18 +20,15 @@ def forfeit(seats: list[int], reason: str, at_ms: int) -> Forfeited:
 
 
 def put_out(
-    state: RoomState, never_came: Container[str], seats: list[int], ending: str, at_ms: int
+    state: RoomState, never_came: Container[int], seats: list[int], ending: str, at_ms: int
 ) -> Forfeited:
     """Make the move that ends the game for seats that did not choose to, with its true cause (R8).
 
     Its `reason` is one that programs have always known.
     """
-    match, occupants = state.match, state.head.seats
+    match = state.match
     assert match is not None
-    absent = [
-        (who := occupants[seat]) and who.id in never_came and not match.acted[seat]
-        for seat in seats
-    ]
+    absent = [seat in never_came and not match.acted[seat] for seat in seats]
     move = forfeit(seats, "gave_up" if match.mode.facts.timed else "abandoned", at_ms)
     if ending != "left" or any(absent):
         move["endings"] = ["absent" if never else ending for never in absent]

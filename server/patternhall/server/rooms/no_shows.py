@@ -38,13 +38,8 @@ def forfeit_no_shows(room: Room, call: Call, request: ForfeitNoShows) -> None:
         raise not_yet
     at_ms = room.game_clock.game_ms(call.arrived, match)
     causes = [
-        "idle" if silent[seat] is None else "absent" if _never_came(room, seat) else "left"
+        "idle" if silent[seat] is None else "absent" if seat in room.viewers.never_came else "left"
         for seat in no_shows
     ]
     forfeit: Move = {**endings.forfeit(no_shows, "abandoned", at_ms), "endings": causes}
     return room.commit([forfeit], call, partial(call.refuse, not_yet))
-
-
-def _never_came(room: Room, seat: int) -> bool:
-    who = room.state.head.seats[seat]
-    return who is not None and who.id in room.viewers.never_came

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from patternhall.protocol.errors import Refusal
 from patternhall.server.rooms.events import Checkpointed, Created, decode_entry
 from patternhall.server.rooms.state import RoomState
+from patternhall.server.rooms.turn import noted_in
 from patternhall.server.store import players, rooms
 from patternhall.server.store.interface import Sql
 from patternhall.server.store.rooms import LogRow
@@ -24,6 +25,7 @@ class Loaded(NamedTuple):
     """The wall time of the last move, from which game time carries on."""
     reached_ms: int
     """The game time that a run is known to have reached, or 0."""
+    never_came: tuple[int, ...]
 
 
 def no_room() -> Refusal:
@@ -42,7 +44,14 @@ def load(sql: Sql, code: str) -> Loaded:
     state, moved_ms = fold_log(code, rows)
     names = players.names(sql, [player.id for player in state.head.players])
     running = state.head.mode.facts.timed and not state.over
-    return Loaded(state, names, moved_ms, rooms.reached_ms(sql, code) if running else 0)
+    reached_ms = rooms.reached_ms(sql, code) if running else 0
+    return Loaded(state, names, moved_ms, reached_ms, never_came_in(rows))
+
+
+def never_came_in(rows: Sequence[LogRow]) -> tuple[int, ...]:
+    """The seats that had never come as of a log's last row."""
+    turn = noted_in(rows[-1][2])
+    return turn.never_came if turn else ()
 
 
 def load_each(sql: Sql, codes: Sequence[str]) -> dict[str, Loaded | Exception]:

@@ -72,6 +72,8 @@ class RoomServices:
     busy: BusyPeople = field(default_factory=BusyPeople)
     listed: Signal[str, Listing | None] = field(default_factory=Signal)
     """A public room's code, and its line in the lobby if it has one."""
+    paused: Signal[str, bool] = field(default_factory=Signal)
+    """A room's code, and whether its clock waits for its players (R4). It may repeat itself."""
     tournament_game_over: Signal[str] = field(default_factory=Signal)
     """The tournament's code."""
     changed: Signal["Room", RoomState | None] = field(default_factory=Signal)
@@ -194,6 +196,7 @@ class Room:
         self.router.unloaded(self.code, was_loaded)
         self.services.admission.room_counts.forget(self.code)
         self.services.listed.emit(self.code, None)
+        self.services.paused.emit(self.code, False)
         self.services.run_times.forget(self.code)
         self._follow_people()
         self.alarm.close()
@@ -241,7 +244,7 @@ class Room:
         `also` shares the transaction, and may raise Refusal to call it off.
         """
         wall_ms = self.context.clock.wall_ms()
-        change = prepare(self.state, entries, wall_ms, also)
+        change = prepare(self.state, entries, wall_ms, also, self.viewers.never_came)
         work = change.work
         if change.state.over and not self.state.over:
             work = with_news(work, self.state, change.state, self.viewers.present, wall_ms)
@@ -313,6 +316,7 @@ class Room:
         else:
             if self.game_clock.paused:
                 self.publisher.while_paused(self.state, now)
+                self.services.paused.emit(self.code, self.publisher.shown_paused)
             self.alarm.ring_by(min(max(due_at, self._retry_at), self._linger_until))
             return False
         return True
@@ -396,6 +400,8 @@ class Room:
             self.publisher.after_commit(before, state, events, was_paused, now)
         except Exception as bug:  # The change is stored, so the game goes on from it.
             self.context.report_bug(bug, room=self.code)
+        if was_paused:
+            self.services.paused.emit(self.code, self.publisher.shown_paused)
         self.services.changed.emit(self, before)
         if state.head is not before.head or state.over:
             self._relist()
@@ -493,6 +499,8 @@ class Room:
         shown = self.publisher.public_state(before) if before else ()
         self._go("loaded")
         self.state = state
+        if before is None:
+            self.viewers.never_came = loaded.never_came
         self.game_clock.recover(loaded, self.viewers, now, clock.age_ms(loaded.moved_ms))
         self._adopt(state, loaded.names)
         # Its last commit may have seemed to fail, or been made by a node that died at once.

@@ -22,7 +22,11 @@ class Transaction(Struct, frozen=True):
 
 
 def prepare(
-    before: RoomState, entries: Sequence[Entry], wall_ms: int, also: Work[None] | None
+    before: RoomState,
+    entries: Sequence[Entry],
+    wall_ms: int,
+    also: Work[None] | None,
+    never_came: tuple[int, ...] = (),
 ) -> Transaction:
     """Fold entries into a transaction that is ready to store. Raises the engine's Illegal."""
     state, code = before, before.head.code
@@ -30,7 +34,7 @@ def prepare(
     events: tuple[Event, ...] = ()
     for entry in entries:
         state, step = state.fold(entry)
-        rows.append((code, state.length - 1, wall_ms, encode_row(entry, state.match)))
+        rows.append((code, state.length - 1, wall_ms, encode_row(entry, state.match, never_came)))
         events += step.events
         if step.checkpoint is not None and state.match:
             saved = state.match.checkpoint(step.checkpoint)

@@ -10,7 +10,7 @@ from patternhall.engine.match import Match
 from patternhall.server.rooms.events import TURN, Entry, Started, encode_entry
 
 
-class Turn(Struct, frozen=True, array_like=True, gc=False):
+class Turn(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     """How a match stands after a move. This is a stored format."""
 
     prompted: list[int]
@@ -18,6 +18,8 @@ class Turn(Struct, frozen=True, array_like=True, gc=False):
     """The game time until the deadline."""
     done: list[int]
     """The seats whose runs are over."""
+    never_came: tuple[int, ...] = ()
+    """The seats whose players have not been there since the game began (R8)."""
 
 
 class _Row(Struct):
@@ -27,20 +29,21 @@ class _Row(Struct):
 _decode_row = msgspec.msgpack.Decoder(_Row).decode
 
 
-def turn_of(match: Match) -> Turn:
+def turn_of(match: Match, never_came: tuple[int, ...] = ()) -> Turn:
     mode, state, seats = match.mode, match.state, range(len(match.numbers))
     return Turn(
         [seat for seat in seats if mode.prompt(state, seat)],
         None if match.deadline is None else match.deadline - match.at_ms,
         [seat for seat in seats if not mode.in_play(state, seat)] if mode.facts.timed else [],
+        never_came,
     )
 
 
-def encode_row(entry: Entry, after: Match | None) -> bytes:
+def encode_row(entry: Entry, after: Match | None, never_came: tuple[int, ...] = ()) -> bytes:
     """Encode an entry. A move or a start notes the turn that follows it."""
     if after is not None and after.result is None:
         if isinstance(entry, dict):
-            return encode_entry({**entry, TURN: turn_of(after)})
+            return encode_entry({**entry, TURN: turn_of(after, never_came)})
         if isinstance(entry, Started):
             return encode_entry({**msgspec.to_builtins(entry), TURN: turn_of(after)})
     return encode_entry(entry)

@@ -61,8 +61,8 @@ class Viewers:
         self.anyone_away = False
         self.idle_from_ms = 0
         """In game time. What came before it was an outage, and no racer's idleness (R6)."""
-        self.never_came: tuple[str, ...] = ()
-        """The players who are known not to have been here since the game began."""
+        self.never_came: tuple[int, ...] = ()
+        """The seats whose players are known not to have been here since the game began."""
         self.names: dict[str, str] = {}
         self.cards: list[Seat | None] = []
 
@@ -90,7 +90,11 @@ class Viewers:
 
     def game_began(self, state: RoomState, now: float) -> None:
         self.forgive(now)
-        self.never_came = tuple(p.id for p in state.head.players if not self.present(p.id))
+        self.never_came = self._absent(state)
+
+    def _absent(self, state: RoomState) -> tuple[int, ...]:
+        seats = enumerate(state.head.seats)
+        return tuple(seat for seat, who in seats if who and not (who.level or self.present(who.id)))
 
     def heard_from(self, player_id: str, at: float) -> None:
         """One who acts without following the room has not abandoned it."""
@@ -107,7 +111,6 @@ class Viewers:
         if viewer not in self:
             self._viewers.setdefault(viewer.player.id, []).append(viewer)
             self.size += 1
-            self.never_came = tuple(id for id in self.never_came if id != viewer.player.id)
 
     def remove(self, viewer: Viewer, state: RoomState, now: float) -> None:
         player_id, head = viewer.player.id, state.head
@@ -127,6 +130,8 @@ class Viewers:
         )
         self.cards = seat_cards(state.head.seats, self.names, self.present)
         self.anyone_away = not all(map(self.present, seated))
+        if self.never_came:
+            self.never_came = tuple(seat for seat in self._absent(state) if seat in self.never_came)
         seated.add(state.head.created.creator or "")
         self._left_at = {id: at for id, at in self._left_at.items() if id in seated}
         self._seated = [

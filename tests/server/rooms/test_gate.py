@@ -230,3 +230,14 @@ def test_r2_if_both_miss_a_whole_long_turn_nobody_wins(stage, back_after, winner
     ending = result(first, room)
     assert ending["reason"] == "abandoned"
     assert ending["winners"] == [first.updates[room]["seat"]] * winners
+
+
+def test_r7_a_game_that_cannot_be_read_leaves_nobody_busy(stage):
+    ada = stage.player()
+    make_busy(stage, ada)
+    stage.database.execute("UPDATE log_rows SET body = x'c1'")
+    stage.restart()
+    ada = come_back(stage, ada)
+    room = ada.create()
+    stage.player().ok("join", room=room)
+    assert status(stage, ada, room) == "playing"

@@ -1,16 +1,19 @@
 """From a stored log back to a room's state: the one recovery path, for stops and crashes alike."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from patternhall.protocol.errors import Refusal
+from patternhall.server.base import logs
+from patternhall.server.context import Context
 from patternhall.server.rooms.events import Checkpointed, Created, decode_entry
 from patternhall.server.rooms.state import RoomState
 from patternhall.server.rooms.turn import noted_in
-from patternhall.server.store import players, rooms
-from patternhall.server.store.interface import Sql
+from patternhall.server.store import busy, players, rooms
+from patternhall.server.store.interface import Sql, write
 from patternhall.server.store.rooms import LogRow
 
 
@@ -34,6 +37,18 @@ def no_room() -> Refusal:
 
 def unreadable_room() -> Refusal:
     return Refusal("no_room", "this room's stored log cannot be read: tell the host")
+
+
+def write_off(context: Context, code: str, problem: Unreadable) -> None:
+    """Report a room that cannot be read, and free its people, since its game will never end."""
+    context.metrics.unreadable_rooms.inc()
+    logs.error("unreadable room", room=code, why=str(problem))
+    context.spawn(_release(context, code))
+
+
+async def _release(context: Context, code: str) -> None:
+    with suppress(Refusal):  # The next try at loading the room comes here again.
+        await write(context.store, lambda sql: busy.release(sql, code))
 
 
 def load(sql: Sql, code: str) -> Loaded:

@@ -41,7 +41,7 @@ from patternhall.server.rooms.phases import (
     Trigger,
 )
 from patternhall.server.rooms.publish import Publisher
-from patternhall.server.rooms.recovery import Loaded, Unreadable, unreadable_room
+from patternhall.server.rooms.recovery import Loaded, Unreadable, unreadable_room, write_off
 from patternhall.server.rooms.router import Owner
 from patternhall.server.rooms.run_times import RunTimes
 from patternhall.server.rooms.state import RoomState
@@ -77,7 +77,7 @@ class RoomServices:
     tournament_game_over: Signal[str] = field(default_factory=Signal)
     """The tournament's code."""
     changed: Signal["Room", RoomState | None] = field(default_factory=Signal)
-    """A room whose log has grown, and its state before that, unless it is new."""
+    """A room that has stored a change, and its state before that, unless it is new."""
 
 
 class Room:
@@ -527,8 +527,7 @@ class Room:
     def _not_loaded(self, problem: object) -> None:
         self._go("load_failed")
         if isinstance(problem, Unreadable):
-            self.context.metrics.unreadable_rooms.inc()
-            logs.error("unreadable room", room=self.code, why=str(problem))
+            write_off(self.context, self.code, problem)
             return self.unload(unreadable_room())
         refusal = self.context.as_refusal(problem, room=self.code)
         wanted = self.loaded or self.router.expects(self.code)

@@ -12,6 +12,11 @@ def mark(sql: Sql, room: str, player_ids: Collection[str], busy: bool) -> None:
         sql.execute(query, (int(busy), room, *player_ids))
 
 
+def release(sql: Sql, room: str) -> None:
+    """Store that the room makes nobody busy."""
+    sql.execute("UPDATE members SET busy = 0 WHERE room = ? AND busy = 1", (room,))
+
+
 def among(sql: Sql, player_ids: Collection[str]) -> set[str]:
     """Those of the players who are busy."""
     if not player_ids:

@@ -17,6 +17,17 @@ def seated_pair(stage, game="hidden-patterns", mode="show", **fields):
     return room, first, second
 
 
+def finished_race(stage):
+    """A race of three, which all have given up."""
+    racers = [stage.player() for _ in range(3)]
+    room = racers[0].create(mode="race", seats=["me", "open", "open"])
+    for racer in racers[1:]:
+        racer.ok("join", room=room)
+    for racer in racers:
+        racer.ok("resign", room=room)
+    return room, *racers
+
+
 def on_turn(room, *players):
     """The players once the countdown is over, with the prompted one first."""
     players[0].until(room, lambda update: update["view"]["phase"] != "countdown")

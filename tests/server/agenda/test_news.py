@@ -3,7 +3,7 @@ import pytest
 from patternhall.server.store import moderators
 from patternhall.server.store.news import MAX_NEWS
 from tests.server.agenda.following import follow, news, shown
-from tests.server.play import KING, come_back, run_board, seated_pair
+from tests.server.play import KING, admin, come_back, finished_race, run_board, seated_pair
 
 
 def cup(host, *entrants, **fields):
@@ -115,3 +115,31 @@ def test_news_is_bounded_and_one_player_cannot_crowd_out_the_rest(make_stage):
     assert len(news(stage.clock, ada)) == MAX_NEWS
     ada.ok("delete_player")
     assert stage.database.execute("SELECT * FROM news").fetchall() == []
+
+
+@pytest.mark.parametrize("how", ["decline", "block"])
+def test_a_racer_can_be_rid_of_a_rematch_that_the_others_then_play(stage, how):
+    room, ada, bo, cy = finished_race(stage)
+    rematch = follow(ada).ok("rematch", room=room)["room"]
+    assert len(shown(stage.clock, follow(bo))["offers"]) == 1
+    bo.ok(how, **{"room": rematch} if how == "decline" else {"player": ada.id})
+    assert shown(stage.clock, bo)["offers"] == []
+    assert [offer["player"]["id"] for offer in shown(stage.clock, ada)["offers"]] == [cy.id]
+    cy.ok("join", room=rematch)
+    assert shown(stage.clock, bo)["offers"] == []
+    ada.ok("start", room=rematch)
+
+
+def test_a_ban_closes_the_challenges_to_its_player(stage):
+    ada, bo = follow(stage.player()), stage.player()
+    ada.ok("challenge", player=bo.id, game=KING, slow=True)
+    admin(stage, "ban", subject=bo.id)
+    agenda = shown(stage.clock, ada)
+    assert (agenda["games"], agenda["offers"]) == ([], [])
+
+
+def test_whoever_blocks_is_not_told_that_the_other_declined(stage):
+    ada, bo = follow(stage.player()), stage.player()
+    ada.ok("challenge", player=bo.id, game=KING, slow=True)
+    ada.ok("block", player=bo.id)
+    assert shown(stage.clock, ada)["offers"] == news(stage.clock, ada) == []

@@ -6,7 +6,7 @@ from patternhall.server.config.push_services import checked_service, service_of
 from patternhall.server.config.settings import Settings
 from patternhall.server.store import moderators, players
 from patternhall.server.store.web_push import MAX_SUBSCRIPTIONS
-from tests.server.play import KING, come_back, king_move, on_turn, seated_pair
+from tests.server.play import KING, come_back, finished_race, king_move, on_turn, seated_pair
 from tests.support.push_service import Device, FakeService
 
 OTHER = "https://other.example"
@@ -248,3 +248,25 @@ def test_a_slow_challenge_is_told_once_however_often_its_room_is_loaded(stage, s
     ada.close()
     bo.ok("join", room=room)
     assert titles(stage, service, mine) == [f"{bo.welcome['player']['name']} has joined your game"]
+
+
+def test_an_offer_that_is_gone_is_not_tried_again(stage, service):
+    bo = stage.player()
+    phone, service.answers = away(bo), [Answer(503)]
+    room = challenge(stage, bo)
+    assert len(titles(stage, service, phone)) == 1
+    bo.ok("decline", room=room)
+    stage.clock.advance(60)
+    assert len(titles(stage, service, phone)) == 1
+
+
+def test_a_blocked_racers_rematch_reaches_only_the_others(stage, service):
+    room, ada, bo, cy = finished_race(stage)
+    bo.ok("block", player=ada.id)
+    phones = away(bo), away(cy)
+    rematch = ada.ok("rematch", room=room)["room"]
+    assert [len(titles(stage, service, phone)) for phone in phones] == [0, 1]
+    assert [len(racer.ok("agenda")["offers"]) for racer in (bo, cy)] == [0, 1]
+    ada.ok("resign", room=rematch)
+    told = [[item["kind"] for item in racer.ok("agenda")["news"]] for racer in (bo, cy)]
+    assert ["withdrawn" in kinds for kinds in told] == [False, True]

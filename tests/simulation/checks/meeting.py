@@ -45,6 +45,7 @@ class Challenges(Check):
         declined = isinstance(entry, Closed) and entry.why == "declined"
         asked = self.observed.under_way(("decline",), challenged.id, code)
         asked = asked or self.observed.has_block(challenged.id)
+        asked = asked or self.observed.commanded(type="ban", subject=challenged.id)
         if declined and not (asked or self.observed.under_way(("delete_player",), challenged.id)):
             raise Violation("challenge", f"{code} was declined, unasked")
 

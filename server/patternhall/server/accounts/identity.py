@@ -23,7 +23,7 @@ from patternhall.server.players.notices import (
     Notices,
     SignedOut,
 )
-from patternhall.server.rooms.internal_calls import decline_offers, resign_everywhere
+from patternhall.server.rooms.internal_calls import resign_everywhere
 from patternhall.server.rooms.router import Router
 from patternhall.server.sessions.connections import Connections
 from patternhall.server.sessions.dispatch import Dispatch
@@ -142,7 +142,6 @@ class Identity:
                 raise
         with suppress(Refusal):  # Until the deletion, another device could still begin a game.
             await resign_everywhere(context, self.router, player)
-            await decline_offers(context, self.router, player, lambda offer: True)
         reply(Ok())
         self.notices.tell(SignedOut(player.id, None))
         self.notices.tell(NameChanged(Player(player.id, DELETED, player.bot)))

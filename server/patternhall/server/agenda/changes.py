@@ -45,9 +45,12 @@ class Changes:
         self._tell(AgendasChanged(players=list(player_ids)))
 
     def of_room(self, room: Room, before: RoomState | None) -> None:
-        """Call once a room has changed. `before` is None if it is new."""
+        """Call once a room has changed. `before` is None if it is new.
+
+        If its state is the same, an offer has changed.
+        """
         state = room.state
-        if before is None or state.head is not before.head or state.over:
+        if before is None or state is before or state.head is not before.head or state.over:
             players = {*_concerned(state), *(_concerned(before) if before else ())}
             challenged = [] if before else _challenged(room)
             ended = _ended(before, state) if before else []

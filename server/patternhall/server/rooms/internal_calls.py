@@ -61,7 +61,7 @@ async def decline_offers(
     for offer in filter(unwanted, made):
         try:
             await call_room(context, router, player, Decline(offer.room, id=0))
-        except Refusal as refusal:  # It has begun, or is a race that others may want.
+        except Refusal as refusal:  # It has begun.
             if refusal.error.code == "unavailable":
                 raise
 
@@ -69,7 +69,10 @@ async def decline_offers(
 async def resign_everywhere(
     context: Context, router: Router, player: Player, banned: bool = False
 ) -> None:
-    """Resign a player's rooms. A ban ends only those with a seat for another player."""
+    """Resign a player's rooms, and decline the offers to them.
+
+    A ban ends only the rooms with a seat for another player.
+    """
     how = Expel if banned else Resign
     unfinished = await context.store.read(lambda sql: rooms.unfinished(sql, player.id))
     for code, room in unfinished.items():
@@ -81,3 +84,4 @@ async def resign_everywhere(
         except Refusal as refusal:
             if refusal.error.code == "unavailable":
                 raise
+    await decline_offers(context, router, player, lambda offer: True)

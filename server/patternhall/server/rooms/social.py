@@ -11,21 +11,26 @@ from patternhall.server.rooms.calls import Call
 from patternhall.server.rooms.events import Closed
 from patternhall.server.rooms.permissions import seat_or_refuse
 from patternhall.server.rooms.room import Room
-from patternhall.server.store import blocks
+from patternhall.server.store import blocks, offers
 from patternhall.server.store.occupant import Occupant
+from patternhall.server.store.offers import Offer
 
 
 def decline(room: Room, call: Call, request: Decline) -> None:
+    """Close a room for two. Any other waits on, and only the offer goes."""
     head, done = room.state.head, partial(call.reply, Ok(id=call.id))
     me, reserved = Occupant.of(call.viewer.player), head.created.reserved
-    if len(reserved) != 2 or me not in reserved or me.id == head.created.creator:
-        raise Refusal("forbidden", "you can decline only a challenge, or a rematch for two")
+    if me not in reserved or me.id == head.created.creator:
+        raise Refusal("forbidden", "you can decline only a challenge, or a rematch")
     if room.state.match:
         raise Refusal("illegal", "this game has started: resign it instead")
     if head.closed:
         done()
-    else:
+    elif len(reserved) == 2:
         room.commit([Closed("declined")], call, done)
+    else:
+        offer = Offer(room.code, me.id, head.created.creator or "", challenge=False)
+        room.commit([], call, done, partial(offers.remove, offers=[offer]))
 
 
 def say(room: Room, call: Call, request: Say) -> None:

@@ -28,7 +28,12 @@ def prepare(
     also: Work[None] | None,
     never_came: tuple[int, ...] = (),
 ) -> Transaction:
-    """Fold entries into a transaction that is ready to store. Raises the engine's Illegal."""
+    """Fold entries into a transaction that is ready to store. Raises the engine's Illegal.
+
+    With no entries, it is `also` alone.
+    """
+    if not entries:
+        return Transaction(before, (), [], also)
     state, code = before, before.head.code
     rows = []
     events: tuple[Event, ...] = ()

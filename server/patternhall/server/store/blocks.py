@@ -12,6 +12,12 @@ MAX_BLOCKS = 200
 IDS_PER_QUERY = 1000
 
 
+def holds(sql: Sql, player_id: str, blocked_id: str) -> bool:
+    """Whether the first has blocked the second."""
+    query = "SELECT 1 FROM blocks WHERE player = ? AND blocked = ?"
+    return sql.execute(query, (player_id, blocked_id)).fetchone() is not None
+
+
 def between(sql: Sql, one: str, other: str) -> bool:
     """Whether either has blocked the other."""
     query = (

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from patternhall.server.base.clock import DAY_MS
+from patternhall.server.store import blocks
 from patternhall.server.store.interface import Sql, marks
 
 MAX_NEWS = 10
@@ -32,12 +33,14 @@ _COLUMNS = ", ".join(Item._fields)
 
 
 def add(sql: Sql, items: Iterable[Item], wall_ms: int) -> None:
-    """Store news, unless its player has been deleted.
+    """Store news, unless its player has been deleted, or has blocked the other.
 
     Of one other player's offers, only the last is news, so nobody can crowd out the rest.
     """
     for item in items:
         player, kind, other, room, tournament, reason, sent = item
+        if other and blocks.holds(sql, player, other):
+            continue
         sql.execute(
             "DELETE FROM news WHERE player = ? AND (at_ms < ? OR kind = ? AND other = ? "
             "OR id NOT IN (SELECT id FROM news WHERE player = ? ORDER BY at_ms DESC, id LIMIT ?))",

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from patternhall.server.store import blocks
 from patternhall.server.store.interface import Sql
 
 
@@ -15,7 +16,10 @@ class Offer(NamedTuple):
 
 
 def add(sql: Sql, offers: Iterable[Offer]) -> None:
+    """Store offers, except across a block."""
     for room, player, sender, challenge in offers:
+        if blocks.between(sql, player, sender):
+            continue
         sql.execute(
             "INSERT INTO offers (room, player, sender, challenge) VALUES (?, ?, ?, ?) "
             "ON CONFLICT DO NOTHING",  # From a former owner, whose log row is about to be refused.

@@ -16,8 +16,8 @@ from patternhall.server.agenda.push import sealing
 from patternhall.server.agenda.push.occasions import Notification
 from patternhall.server.config.push_services import origin_of, service_of
 from patternhall.server.context import Context
-from patternhall.server.store import meta, web_push
-from patternhall.server.store.interface import write
+from patternhall.server.store import meta, offers, web_push
+from patternhall.server.store.interface import Sql, write
 from patternhall.server.store.web_push import Subscription
 
 AT_ONCE = 8
@@ -54,6 +54,13 @@ class _Parcel(NamedTuple):
     @property
     def key(self) -> tuple[str, str]:
         return self.subscription.endpoint, self.notification.subject
+
+    def still_holds(self, sql: Sql) -> bool:
+        """Whether its device is still signed in, and its offer open. It may have waited long."""
+        player_id, room = self.subscription.player, self.notification.offer
+        if room and all(offer.room != room for offer in offers.made_to(sql, player_id)):
+            return False
+        return self.subscription in web_push.of_players(sql, [player_id])
 
 
 class Courier:
@@ -122,10 +129,9 @@ class Courier:
             subscription.player,
             await self.signer(),
         )
-        # It may have waited long, and its device have been signed out since.
-        held = await context.store.read(lambda sql: web_push.of_players(sql, [player_id]))
+        holds = await context.store.read(parcel.still_holds)
         seconds = round(until - context.clock.now())
-        if subscription not in held or player_id in self._in_view or seconds <= 0:
+        if not holds or player_id in self._in_view or seconds <= 0:
             return None
         site = sealing.site_in(context.settings.site_url) or subscription.site
         topic = _topic(subscription, notification)

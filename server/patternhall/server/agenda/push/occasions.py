@@ -24,6 +24,8 @@ class Notification(NamedTuple):
     body: str
     seconds: int
     """How long it is worth delivering."""
+    offer: str | None = None
+    """The room that it offers. It is sent only while that offer is open."""
 
 
 def of_room(room: Room, before: RoomState | None) -> Iterator[Notification]:
@@ -49,7 +51,7 @@ def of_room(room: Room, before: RoomState | None) -> Iterator[Notification]:
                 words = f"{name(created.creator)} {offer}", "Accept or decline."
                 # A tap goes to the home page, since to open the room would be to accept.
                 subject = f"offer by {created.creator}"
-                yield Notification(invited.id, code, subject, "#/", *words, seconds())
+                yield Notification(invited.id, code, subject, "#/", *words, seconds(), code)
         return
     to_move = _newly_to_move(before, state)
     if before.match is None and created.creator:

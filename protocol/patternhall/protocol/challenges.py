@@ -25,7 +25,7 @@ class Challenge(Request, tag="challenge", frozen=True):
 
 
 class Decline(RoomRequest, tag="decline", frozen=True):
-    """Turn down a challenge, or a rematch for two. Its room closes. Reply: Ok."""
+    """Turn down a challenge or a rematch. A room for two closes. Reply: Ok."""
 
 
 class AllowChallenges(Request, tag="allow_challenges", frozen=True):

@@ -176,6 +176,16 @@ def test_a_player_has_few_open_challenges_from_one_player_or_address_even_after_
     assert endings(victim) == ["declined"] * 6
 
 
+def test_many_addresses_together_cannot_fill_an_agenda_without_end(make_stage):
+    stage = make_stage(open_challenges=1)
+    victim = stage.player()
+    replies = [
+        stage.player(f"192.0.2.{number}").ask("challenge", player=victim.id, game=KING, slow=True)
+        for number in range(2, 23)
+    ]
+    assert [reply.get("limit") for reply in replies] == [None] * 20 + ["open_challenges"]
+
+
 def test_a_phrase_does_not_pass_a_block(stage):
     ada, bo, cy = (stage.player() for _ in range(3))
     room = ada.create(mode="race", seats=["me", "open", "open"])

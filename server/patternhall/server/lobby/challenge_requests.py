@@ -23,6 +23,9 @@ from patternhall.server.sessions.session import Reply, Session
 from patternhall.server.store import bans, blocks, offers, players, public, rooms
 from patternhall.server.store.interface import Sql, write
 
+FULL_ADDRESSES = 20
+"""In all, a player has no more open challenges than this many addresses may send."""
+
 
 @dataclass(frozen=True)
 class Challenging:
@@ -123,6 +126,6 @@ def _same_or_room_for(
             return code
     most = settings.open_challenges
     from_address = offers.challenges_from_address(sql, challenged_id, address_mark)
-    if 2 * len(own) >= most or from_address >= most:
+    if 2 * len(own) >= most or from_address >= most or len(made) >= FULL_ADDRESSES * most:
         raise over_limit(settings, "open_challenges", "wait for an answer", 60)
     return None

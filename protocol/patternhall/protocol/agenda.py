@@ -39,7 +39,7 @@ class AgendaGame(Struct, frozen=True):
     done: bool
     """Your run in a race is over, and others still run."""
     clock_ms: int | None
-    """The real time left in the turn, unless the game is paused. A race and a Daily have no turns."""
+    """The real time left in the turn. Nil during a pause. A race and a Daily have no turns."""
     waited_ms: int
     """The time since the last move, or else since the room was opened."""
     expires_ms: int | None

@@ -266,8 +266,8 @@ export interface AgendaChanged {
  * - `timed`: It has a clock.
  * - `busy`: No other game with a clock starts for you until it ends.
  * - `done`: Your run in a race is over, and others still run.
- * - `clock_ms`: The real time left in the turn, unless the game is paused. A race and a Daily
- * have no turns.
+ * - `clock_ms`: The real time left in the turn. Nil during a pause. A race and a Daily have no
+ * turns.
  * - `waited_ms`: The time since the last move, or else since the room was opened.
  * - `expires_ms`: A waiting room closes after this, if it is due to close. */
 export interface AgendaGame {

@@ -1,7 +1,8 @@
 """Reads that a client asks for. Each is charged first, and then waits for its turn.
 
 An address has one under way at a time, and all of them together leave the store a reader free. So
-`hello` and loading a room, which read the store directly, never wait behind a look-up.
+`hello` and loading a room, which read the store directly, never wait behind a look-up. An address
+reads for at most a fifth of the time. A look-up whose sender has gone is dropped.
 """
 
 from collections.abc import Callable

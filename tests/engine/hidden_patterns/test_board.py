@@ -1,7 +1,6 @@
 import doctest
 from collections import Counter
 from itertools import combinations, product
-from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -9,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from patternhall.engine import hidden_patterns
 from patternhall.engine.hidden_patterns import find_matches, turns
 from patternhall.engine.hidden_patterns.board import SQUARES, read_square
 from patternhall.engine.hidden_patterns.deal import deal_sheet
@@ -130,6 +130,5 @@ def test_h20_the_same_seed_gives_the_same_sheet_in_every_version():
     assert sheet["targets"] == [["SE", "WE"], ["WS", "WE"], ["NE", "EW"]]
 
 
-def test_the_manuals_example_runs():
-    page = Path(__file__).parents[3] / "docs" / "hidden-patterns.md"
-    assert doctest.testfile(str(page), module_relative=False, encoding="utf-8") == (0, 4)
+def test_the_packages_example_runs():
+    assert doctest.testmod(hidden_patterns) == (0, 3)

@@ -1,11 +1,11 @@
 import doctest
 from itertools import permutations, product
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from patternhall.engine import pattern_king
 from patternhall.engine.pattern_king import (
     CELLS,
     DECKS,
@@ -108,7 +108,6 @@ def test_k3_the_matcher_agrees_with_a_naive_one(board, card, cell):
         assert (cell in completing_cells(emptied, hexes, board[cell])) == bool(through)
 
 
-def test_the_manuals_example_runs():
-    manual = Path(__file__).parents[3] / "docs" / "pattern-king.md"
-    failed, attempted = doctest.testfile(str(manual), module_relative=False, encoding="utf-8")
+def test_the_packages_example_runs():
+    failed, attempted = doctest.testmod(pattern_king)
     assert (failed, attempted > 0) == (0, True)

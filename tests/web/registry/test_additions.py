@@ -56,7 +56,7 @@ def test_the_shell_names_no_game():
     shell = [
         file
         for file in WEB.rglob("*.*")
-        if file.suffix != ".png"
+        if file.suffix not in (".png", ".md")
         if file.parent.name not in GAME_FOLDERS and file.name not in ("games.js", "protocol.d.ts")
     ]
     found = {(f.parent.name, name) for f in shell for name in names if name in f.read_text()}

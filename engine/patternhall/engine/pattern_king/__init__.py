@@ -2,6 +2,15 @@
 
 Besides `MODES` and `LOOKAHEADS`, the names here are for authors of bots. They take boards, tiles
 and a goal's `hexes` as a view gives them.
+
+>>> hexes = [[0, 0, read_symbol("blue triangles")], [1, 0, read_symbol("green dots")]]
+>>> board = [0] * 19
+>>> board[0] = read_symbol("blue any")
+>>> completing_cells(board, hexes, read_symbol("any dots"))
+[1, 3, 4]
+>>> board[4] = read_symbol("any dots")
+>>> find_goal(board, hexes)
+(0, 4)
 """
 
 from patternhall.engine.mode import AnyMode

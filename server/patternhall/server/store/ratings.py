@@ -1,4 +1,9 @@
-"""Ratings: openskill's Plackett–Luce model, one per player and game."""
+"""Ratings: openskill's Plackett–Luce model, one per player and game.
+
+The shown rating is 1000 + 40 * (mu - 3 * sigma): a cautious estimate, which rises as it grows more
+certain. Where the model would lower it after a win or raise it after a loss, it stays, and catches
+up in a later game.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -2,8 +2,10 @@
 
 The tie-breaks, in order: Buchholz (Swiss only), Sonneborn–Berger, and in matches of several games
 the games won less the games lost. A race has none, since its points follow from the times.
-Unplayed rounds count as in FIDE's tie-break regulations of 2023, articles 15 and 16. Under rules 1
-a forfeit counted as a game, and everyone had a place.
+Unplayed rounds count as in FIDE's tie-break regulations of 2023, articles 15 and 16. In a Swiss,
+your bye, forfeit or missed round counts as a game against someone with your points. For your
+opponents, each round that you missed and never came back from counts as a draw. Under rules 1 a
+forfeit counted as a game, and everyone had a rank.
 """
 
 from collections import Counter

@@ -1,7 +1,8 @@
 """The Python client. Its manual is docs/python-client.md."""
 
 from patternhall.client.blocking import run
-from patternhall.client.client import Client, connect
+from patternhall.client.client import Client
+from patternhall.client.connecting import connect
 from patternhall.client.errors import ClientError, Disconnected, Refused
 from patternhall.client.online import stay_online
 from patternhall.client.online_bot import Offer

@@ -10,7 +10,6 @@ from patternhall.protocol.agenda import AgendaChanged, AgendaPage
 
 class AgendaFeed:
     def __init__(self) -> None:
-        self.followed = False
         self._newest: AgendaChanged | None = None
         self._changed = asyncio.Event()
         self._ended: Exception | None = None

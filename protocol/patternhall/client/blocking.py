@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Mapping, Sequence
 
-from patternhall.client.client import connect
+from patternhall.client.connecting import connect
 from patternhall.client.decode import AnyUpdate
 from patternhall.client.errors import ClientError
 from patternhall.client.room import Bot, Observer

@@ -1,19 +1,17 @@
 """One player on one connection, in any number of rooms."""
 
 import asyncio
-import contextlib
-import os
 import re
 import secrets
 from collections.abc import AsyncIterator, Callable, Coroutine, Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
-from patternhall.client.agenda_feed import AgendaFeed, as_push
+from patternhall.client.agenda_feed import AgendaFeed
 from patternhall.client.challenge_inbox import ChallengeInbox
-from patternhall.client.connection import Dropped
 from patternhall.client.decode import AnyUpdate, Notice
 from patternhall.client.errors import ClientError, Refused
+from patternhall.client.pages import Pages
+from patternhall.client.queue_place import QueuePlace
 from patternhall.client.reconnect import Reconnector, log
 from patternhall.client.room import Feed, Room
 from patternhall.client.token_file import TokenFile
@@ -29,66 +27,16 @@ from patternhall.protocol.challenges import (
 )
 from patternhall.protocol.moderation import FindPlayers, FoundPlayers
 from patternhall.protocol.presence import (
-    LeaveOnline,
-    Online,
-    OnlineChanged,
-    OnlinePage,
     Opponents,
     Queued,
     RecentOpponents,
     Unqueued,
 )
-from patternhall.protocol.pushes import LobbyChanged, PlayerRenamed, Update
+from patternhall.protocol.pushes import PlayerRenamed, Update
 from patternhall.protocol.values import Player
 
-DEFAULT_URL = "ws://127.0.0.1:8080/ws"
 FINISHED_KEPT = 8
 """Finished rooms that stay followed, for a rematch. Older ones are left."""
-
-
-@contextlib.asynccontextmanager
-async def connect(
-    url: str | None = None,
-    *,
-    name: str | None = None,
-    bot: bool = True,
-    token: str | None = None,
-    token_file: str | os.PathLike[str] | None = None,
-    link: str | None = None,
-    patience: float = 120,
-    on_notice: Callable[[Notice], object] | None = None,
-) -> AsyncIterator["Client"]:
-    """Say hello to the server at `url`, by default $PATTERNHALL_URL or the local one.
-
-    With `token`, or a `token_file` used before, you are the same player again. Without one, a
-    `link` or recovery code makes you its player. `patience` is how many seconds to spend on
-    reconnecting, or on waiting out a limit, before raising.
-    """
-    url = url or os.environ.get("PATTERNHALL_URL") or DEFAULT_URL
-    file = None if token_file is None else TokenFile(Path(token_file).expanduser(), url)
-    saved = file.read() if file else None
-    if not saved and os.environ.get("PATTERNHALL_ROOM"):
-        # Tools that set the room run servers that are thrown away, and their tokens with them.
-        file = None
-    key = secrets.token_hex(20) if link else None  # So that a lost reply does not use the link up.
-    hello = requests.Hello(name, bot, token or saved, link, key)
-    client = Client(url, hello, patience, file, on_notice)
-    if file and not token:
-        client._reconnector.next_token = file.read_next()
-    try:
-        try:
-            await client._reconnector.connection()
-        except Refused as refusal:
-            if refusal.code == "bad_token" and file and saved and not token:
-                advice = (
-                    f"the server does not know the token in {file.path}: try again when it has its "
-                    "data back, or to be a new player remove its line"
-                )
-                raise Refused(refusal.code, advice) from None
-            raise
-        yield client
-    finally:
-        await client._close()
 
 
 class Client:
@@ -111,49 +59,25 @@ class Client:
         self._proposed: str | None = None
         self._on_notice = on_notice
         self._feeds: dict[str, Feed] = {}
-        self._lobby: requests.Lobby | None = None
-        self._online: Online | None = None
         self._agenda = AgendaFeed()
         self._challenges = ChallengeInbox()
         self._tournaments = Following()
-        self._queueing = asyncio.Lock()
-        self._matched: asyncio.Future[str] | None = None
-        self._placed = False
-        """Whether the place that `_matched` waits on has begun, so that an end is its own."""
         self._on_rooms: Callable[[list[str]], None] = lambda codes: None
         """Hears of your rooms that nobody asked for: at each `hello`, and as a game arrives."""
         self._background: set[asyncio.Task[None]] = set()
         self._reconnector = Reconnector(
             url, hello, patience, self._receive, self._resume, self._end
         )
+        self._place = QueuePlace(self._reconnector, self._feeds)
+        self._pages = Pages(self._reconnector, self._tournaments)
 
     async def request(self, request: requests.Request) -> Any:
         """Send any request and return its typed `ok`. Raises Refused or Disconnected."""
-        match request:
-            case requests.Lobby():
-                page = await self._reconnector.ask(request)
-                self._lobby = request
-                return page
-            case requests.ReplaceToken(token=chosen):
-                request = requests.ReplaceToken(self._propose_token(chosen))
-            case requests.LeaveLobby():
-                self._lobby = None
-            case Online(follow=True):
-                page = await self._reconnector.ask(request)
-                self._online = Online(follow=True)
-                return page
-            case Agenda(follow=True):
-                page = await self._reconnector.ask(request)
-                self._agenda.followed = True
-                return page
-            case LeaveOnline():
-                self._online = None
-            case requests.Leave(room=code):
-                ok = await self._reconnector.ask(request)
-                self._forget(code, ClientError(f"you have left room {code}"))
-                return ok
-        ok = await self._reconnector.ask(request)
-        self._tournaments.answered(request, ok)
+        if isinstance(request, requests.ReplaceToken):
+            request = requests.ReplaceToken(self._propose_token(request.token))
+        ok = await self._pages.ask(request)
+        if isinstance(request, requests.Leave):
+            self._forget(request.room, ClientError(f"you have left room {request.room}"))
         return ok
 
     async def create(
@@ -253,37 +177,18 @@ class Client:
 
     async def quick_match(self, game: str, *, mixed: bool = False) -> Room:
         """Wait for an opponent. Cancel it, as with `asyncio.timeout`, to stop waiting."""
-        async with self._queueing:
+        async with self._place.turn:
             before = {room.room for room in (await self.request(requests.Profile())).rooms}
             try:
-                while (code := await self._queue(requests.Queue(game, mixed))) is None:
-                    if code := await self._matched_while_away(game, before):
+                while (code := await self._place.wait(requests.Queue(game, mixed))) is None:
+                    if code := await self._place.matched_while_away(game, before):
                         return await self.join(code)
             except asyncio.CancelledError:
                 self._in_background(self.request(requests.Unqueue()))
                 raise
             finally:
-                self._matched = None
+                self._place.stop_waiting()
         return Room(code, self._feeds[code], self.request, self._enter)
-
-    async def _queue(self, request: requests.Queue) -> str | None:
-        """The matched room, or None if the socket closed, which ends a wait in the queue."""
-        self._matched = matched = asyncio.get_running_loop().create_future()
-        self._placed = False
-        connection = await self._reconnector.connection()
-        with contextlib.suppress(Dropped):
-            await self._reconnector.ask_on(connection, request)
-            await asyncio.wait([matched, connection.reader], return_when=asyncio.FIRST_COMPLETED)
-        return matched.result() if matched.done() else None
-
-    async def _matched_while_away(self, game: str, before: set[str]) -> str | None:
-        profile: replies.ProfilePage = await self.request(requests.Profile())
-        for room in profile.rooms:
-            new = room.room not in before and room.room not in self._feeds
-            rivals = [seat for seat in room.seats if seat and seat.kind != "ai"]
-            if new and room.game == game and len(rivals) == 2:
-                return room.room
-        return None
 
     async def _enter(self, request: requests.Request) -> Room:
         code: str = (await self.request(request)).room
@@ -319,14 +224,10 @@ class Client:
                 self._agenda.hear(notice)
             case Challenged() | ChallengeEnded():
                 self._challenges.hear(notice)
-            case Unqueued(reason="left" | "playing") if self._placed and self._matched:
-                if not self._matched.done():
-                    ended = f"your place in the queue has ended: {notice.reason}"
-                    self._matched.set_exception(ClientError(ended))
             case tournaments.TournamentChanged():
                 self._tournaments.pushed(notice)
-            case Queued():
-                self._placed = True
+            case Queued() | Unqueued():
+                self._place.hear(notice)
         self._pass_on(notice)
 
     def _pass_on(self, notice: Notice) -> None:
@@ -343,10 +244,9 @@ class Client:
                 self._tournaments.game_arrived(update.tournament, update.room)
                 return
             # Besides those, only a quick match arrives unasked.
-            if not self._matched or self._matched.done():
+            if not self._place.claims(update.room):
                 return
             feed = self._feeds[update.room] = Feed()
-            self._matched.set_result(update.room)
         ends = update.status == "over" and not feed.over
         feed.put(update)
         if ends:
@@ -379,14 +279,13 @@ class Client:
     def _resume(self) -> None:
         for code in self._feeds:
             self._in_background(self._follow_again(code))
-        if self._lobby:
-            self._in_background(self._list_again(self._lobby))
-        if self._agenda.followed:
-            self._in_background(self._follow_agenda_again())
-        if self._online:
-            self._in_background(self._count_again(self._online))
-        for request in self._tournaments.requests.values():
-            self._in_background(self._follow_tournaments_again(request))
+        for request in self._pages.followed():
+            self._in_background(self._follow_page_again(request))
+
+    async def _follow_page_again(self, request: requests.Request) -> None:
+        if push := await self._pages.ask_again(request):
+            # The agenda's feed has had the reply itself.
+            (self._pass_on if isinstance(push, AgendaChanged) else self._noticed)(push)
 
     async def _follow_again(self, code: str) -> None:
         # Unlike `join`, `watch` returns to a seat without ever taking a new one.
@@ -396,27 +295,6 @@ class Client:
             )
         except Refused as refusal:
             self._forget(code, refusal)
-
-    async def _list_again(self, request: requests.Lobby) -> None:
-        page: replies.LobbyPage = await self._reconnector.ask_on(
-            await self._reconnector.connection(), request
-        )
-        self._receive(LobbyChanged(page.rooms, page.total))
-
-    async def _follow_tournaments_again(self, request: requests.Request) -> None:
-        ok = await self._reconnector.ask_on(await self._reconnector.connection(), request)
-        if news := self._tournaments.answered(request, ok):
-            self._receive(news)
-
-    async def _follow_agenda_again(self) -> None:
-        connection = await self._reconnector.connection()
-        self._pass_on(as_push(await self._reconnector.ask_on(connection, Agenda(follow=True))))
-
-    async def _count_again(self, request: Online) -> None:
-        page: OnlinePage = await self._reconnector.ask_on(
-            await self._reconnector.connection(), request
-        )
-        self._receive(OnlineChanged(*(getattr(page, f) for f in OnlineChanged.__struct_fields__)))
 
     def _forget(self, code: str, reason: Exception) -> None:
         if feed := self._feeds.pop(code, None):

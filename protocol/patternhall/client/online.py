@@ -10,7 +10,8 @@ import signal
 from collections.abc import Iterator
 
 from patternhall.client.blocking import run
-from patternhall.client.client import Client, connect
+from patternhall.client.client import Client
+from patternhall.client.connecting import connect
 from patternhall.client.decode import Notice
 from patternhall.client.errors import ClientError, Refused
 from patternhall.client.online_bot import MAX_FAILURES, OnlineBot, Play, Rule

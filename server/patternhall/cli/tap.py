@@ -11,7 +11,7 @@ from collections.abc import AsyncIterator
 from websockets import WebSocketException
 
 from patternhall.cli.failure import Failure
-from patternhall.client.client import DEFAULT_URL
+from patternhall.client.connecting import DEFAULT_URL
 from patternhall.client.connection import open_socket
 from patternhall.tools.harness.proxy import address, serve_proxy
 from patternhall.tools.tap import Keyboard, Tap

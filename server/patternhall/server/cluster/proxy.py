@@ -15,8 +15,8 @@ from patternhall.server.cluster.membership import Membership
 from patternhall.server.cluster.remote_room import RemoteRoom
 from patternhall.server.context import Context
 from patternhall.server.rooms.calls import Call, Viewer
+from patternhall.server.rooms.log_keeper import MAX_INBOX
 from patternhall.server.rooms.recovery import no_room
-from patternhall.server.rooms.room import MAX_INBOX
 from patternhall.server.store import leases
 
 RETRY_SECONDS = 0.2

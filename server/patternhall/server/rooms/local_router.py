@@ -11,9 +11,10 @@ from patternhall.server.base.ids import is_room_code
 from patternhall.server.rooms.batch_loader import BatchLoader
 from patternhall.server.rooms.calls import Call, Viewer
 from patternhall.server.rooms.create import NewRoom
+from patternhall.server.rooms.log_keeper import RETRY_SECONDS
 from patternhall.server.rooms.recovery import Loaded, load, load_each, no_room
 from patternhall.server.rooms.registry import Registry
-from patternhall.server.rooms.room import RETRY_SECONDS, Room, RoomServices
+from patternhall.server.rooms.room import Room, RoomServices
 
 LOADS_AT_ONCE = 200
 """When waking many rooms, so that a player's own read never waits behind them all."""

@@ -1,8 +1,7 @@
 """A room in memory, and the one path by which it changes.
 
 Calls wait in an inbox and are served one at a time: do what has fallen due, check the call, fold,
-commit, and only then tell anyone. If a commit fails nobody has seen the change, and the room goes
-back to its log. `phases` has every state that it can be in meanwhile.
+commit, and only then tell anyone. `log_keeper` has the inbox, and what happens when a step fails.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -11,14 +10,11 @@ from functools import partial
 from math import inf
 from typing import Any
 
-from twisted.python.failure import Failure
-
 from patternhall.engine.mode import Illegal, Plain
 from patternhall.protocol.errors import Refusal, unavailable
-from patternhall.protocol.requests import Act, Leave, RoomRequest
+from patternhall.protocol.requests import Act, RoomRequest
 from patternhall.protocol.values import Listing, Player
 from patternhall.server.base import logs
-from patternhall.server.base.clock import Alarm
 from patternhall.server.base.signal import Signal
 from patternhall.server.context import Context
 from patternhall.server.jobs import JobQueue
@@ -31,17 +27,13 @@ from patternhall.server.rooms.endings import report_end
 from patternhall.server.rooms.events import Entry
 from patternhall.server.rooms.game_clock import GameClock
 from patternhall.server.rooms.gate import Stopped
+from patternhall.server.rooms.log_keeper import LogKeeper, Then
 from patternhall.server.rooms.news import with_news
 from patternhall.server.rooms.phases import (
-    FREE,
-    TRANSITIONS,
     UNLOADED,
-    WITHOUT_STATE,
-    Phase,
-    Trigger,
 )
 from patternhall.server.rooms.publish import Publisher
-from patternhall.server.rooms.recovery import Loaded, Unreadable, unreadable_room, write_off
+from patternhall.server.rooms.recovery import Loaded
 from patternhall.server.rooms.router import Owner
 from patternhall.server.rooms.run_times import RunTimes
 from patternhall.server.rooms.state import RoomState
@@ -50,13 +42,10 @@ from patternhall.server.rooms.viewers import Viewers
 from patternhall.server.rooms.waiting import Waiting
 from patternhall.server.store.interface import Change, Work
 
-MAX_INBOX = 4096
-RETRY_SECONDS = 1.0
 LINGER_SECONDS = 600
 """How long a finished room keeps its viewers, so that they hear of a rematch."""
 
 Command = Callable[["Room", Call, Any], None]
-Then = Callable[[], None] | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,54 +69,30 @@ class RoomServices:
     """A room that has stored a change, and its state before that, unless it is new."""
 
 
-class Room:
+class Room(LogKeeper):
     __slots__ = (
-        "__weakref__",
         "_ai",
-        "_inbox",
         "_linger_until",
-        "_retry_at",
-        "_running",
         "aids_pending",
-        "alarm",
-        "code",
-        "context",
         "game_clock",
-        "phase",
         "publisher",
-        "router",
         "services",
-        "state",
-        "viewers",
         "waiting",
     )
 
-    state: RoomState
-    """As far as it is committed. Unset until it is `loaded`."""
-
     def __init__(self, services: RoomServices, router: Owner, code: str) -> None:
-        self.services, self.router, self.code = services, router, code
-        self.context = context = services.context
-        self.phase: Phase = "new"
-        self.viewers = Viewers(context.clock.now(), context.settings.time_scale, services.names)
-        self.game_clock = GameClock(context.settings.time_scale)
-        self.publisher = Publisher(self.viewers, self.game_clock)
+        context, time_scale = services.context, services.context.settings.time_scale
+        viewers = Viewers(context.clock.now(), time_scale, services.names)
+        super().__init__(context, router, code, viewers)
+        self.services = services
+        self.game_clock = GameClock(time_scale)
+        self.publisher = Publisher(viewers, self.game_clock)
         self.waiting: Waiting | None = None
         """Until it starts or closes."""
-        self.alarm = Alarm(context.clock, self.run)
         self.aids_pending = 0
         """It stays for their answers. On a cluster, they would be lost with it."""
         self._ai: AiSeats | None = None
-        self._inbox: list[Call] = []
-        self._running = False
-        """Keeps `run` from being entered twice."""
-        self._retry_at = 0.0
-        """After a failure, the room starts no work of its own before this time."""
         self._linger_until = inf
-
-    @property
-    def loaded(self) -> bool:
-        return self.phase not in WITHOUT_STATE
 
     # What the router calls.
 
@@ -149,13 +114,6 @@ class Room:
         self.viewers.broadcast(state, (), True, 0, paused=False)
         self.services.changed.emit(self, None)
 
-    def submit(self, call: Call) -> None:
-        if len(self._inbox) >= MAX_INBOX:
-            call.refuse(unavailable("this room has too many requests waiting"))
-        else:
-            self._inbox.append(call)
-            self.run()
-
     def detach(self, viewer: Viewer) -> None:
         if viewer in self.viewers:
             self.viewers.remove(viewer, self.state, self._now())
@@ -167,11 +125,6 @@ class Room:
         if player.id in self.viewers.names:
             self.viewers.names[player.id] = player.name
             self._viewers_changed()
-
-    def interrupt(self) -> None:
-        """Carry on as after an outage, because players were cut off by no fault of theirs."""
-        self._doubt()
-        self.run()
 
     def stood_still(self, since: float, now: float) -> None:
         """Carry on as after an outage, because the server did nothing for this time (R4).
@@ -254,21 +207,6 @@ class Room:
 
     # The path itself.
 
-    def run(self) -> None:
-        if self._running:
-            return
-        self._running = True
-        try:
-            while self.phase in FREE and self._step():
-                pass
-        except Exception as bug:
-            self._start_over(bug)
-        finally:
-            self._running = False
-
-    def _go(self, trigger: Trigger) -> None:
-        self.phase = TRANSITIONS[self.phase][trigger]
-
     def _now(self) -> float:
         """The time, once any standstill has been noticed."""
         clock = self.context.clock
@@ -284,12 +222,7 @@ class Room:
         now = self._now()
         resting = now < self._retry_at
         if self.phase != "ready":
-            if resting and call is None:
-                self.alarm.ring_by(self._retry_at)
-                return False
-            self._go("load")
-            self.router.read(self.code).addBoth(self._load_ended)
-            return True
+            return self._load(resting)
 
         if self.waiting:
             time_at = self.waiting.next_at(now)
@@ -363,22 +296,6 @@ class Room:
         fallback = match.mode.fallback(match.state, move.seat)
         return self.play(move.seat, fallback, move.ready_at, None, count)
 
-    def _commit_ended(
-        self, change: Transaction, call: Call | None, then: Then, problem: object
-    ) -> None:
-        try:
-            if problem is None:
-                self._committed(change, call, then)
-            elif isinstance(problem, Stopped) and self.waiting:
-                self._stopped_at_gate(self.waiting, call, problem)
-            else:
-                self._not_committed(call, problem)
-        except Exception as bug:
-            self._start_over(bug)
-        self._go("commit_ended")
-        self._dismiss_if_gone()
-        self.run()
-
     def _committed(self, change: Transaction, call: Call | None, then: Then) -> None:
         game_clock, now = self.game_clock, self._now()
         before, state, events = self.state, change.state, change.events
@@ -410,33 +327,18 @@ class Room:
         if self._ai:
             self._ai.follow(state, now)
 
-    def _stopped_at_gate(self, waiting: Waiting, call: Call | None, stopped: Stopped) -> None:
-        again = waiting.stopped(stopped.decision, self.context.clock.now())
-        if call and again:
+    def _not_committed(self, call: Call | None, problem: object) -> None:
+        if not (isinstance(problem, Stopped) and self.waiting):
+            super()._not_committed(call, problem)
+        elif self.waiting.stopped(problem.decision, self.context.clock.now()) and call:
             self._inbox.insert(0, call)
         elif call:
-            call.refuse(stopped)
-
-    def _not_committed(self, call: Call | None, problem: object) -> None:
-        refusal = self.context.as_refusal(problem, room=self.code)
-        if refusal.error.code == "unavailable":
-            self._doubt()
-            if call is None and self._inbox and isinstance(self._inbox[0].request, Act):
-                call = self._inbox.pop(0)  # It cannot go ahead of the write that failed.
-        if call:
-            call.refuse(refusal)
-
-    def _start_over(self, bug: Exception) -> None:
-        self.context.report_bug(bug, room=self.code)
-        self._refuse_all(unavailable("the server made a mistake"))
-        self._doubt()
-        self.alarm.ring_by(self._retry_at)
+            call.refuse(problem)
 
     def _doubt(self) -> None:
         if self.loaded:
             self.game_clock.stop(self.state.match, self._now())
-        self._go("doubt")
-        self._retry_at = self.context.clock.now() + RETRY_SECONDS
+        super()._doubt()
         if self._ai:
             self._ai.stop()
 
@@ -480,19 +382,6 @@ class Room:
 
     # Loading, and leaving memory.
 
-    def _load_ended(self, outcome: Loaded | Failure) -> None:
-        try:
-            if self.phase == "leaving":
-                self._go("load_failed")
-                self._dismiss_if_gone()
-            elif isinstance(outcome, Failure):
-                self._not_loaded(outcome.value)
-            else:
-                self._recover(outcome)
-        except Exception as bug:
-            self._start_over(bug)
-        self.run()
-
     def _recover(self, loaded: Loaded) -> None:
         clock, state = self.context.clock, loaded.state
         now, before = self._now(), self.state if self.loaded else None
@@ -524,18 +413,6 @@ class Room:
         age = self.game_clock.seconds(self.now_ms())
         return self.state.is_new and not (self.state.head.created.slow and age > LINGER_SECONDS)
 
-    def _not_loaded(self, problem: object) -> None:
-        self._go("load_failed")
-        if isinstance(problem, Unreadable):
-            write_off(self.context, self.code, problem)
-            return self.unload(unreadable_room())
-        refusal = self.context.as_refusal(problem, room=self.code)
-        wanted = self.loaded or self.router.expects(self.code)
-        if refusal.error.code != "unavailable" or not wanted:
-            return self.unload(refusal)
-        self._doubt()
-        return self._refuse_all(refusal)
-
     def _adopt(self, state: RoomState, names: dict[str, str]) -> None:
         now = self.context.clock.now()
         self.router.loaded(self.code)
@@ -557,17 +434,3 @@ class Room:
         if self.viewers.size:
             return now >= self._linger_until
         return not (self.state.awake or self.aids_pending or (self._ai and self._ai.busy))
-
-    def _refuse_all(self, refusal: Refusal) -> None:
-        calls, self._inbox = self._inbox, []
-        for call in calls:
-            if isinstance(call.request, Leave) and call.viewer in self.viewers:
-                self._serve(call)
-            else:
-                call.refuse(refusal)
-
-    def _dismiss_if_gone(self) -> None:
-        if self.phase == "gone":
-            for viewer in list(self.viewers):
-                self.viewers.remove(viewer, self.state, 0)
-                viewer.unfollow(self.code)

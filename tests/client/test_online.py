@@ -123,6 +123,8 @@ async def test_offers_wait_for_a_place_and_go_before_the_queue(hall, start):
         first = await started(await ada.challenge(me, KING))
         await queued(ada, 0)
         withdrawn = await ada.challenge(me, KING)
+        # The bot reads in order, and never hears of a challenge that ends before it is read.
+        assert await reason(await ada.challenge(me, "hidden-patterns")) == "closed"
         await withdrawn.resign()
         await bot.says(f"{withdrawn.code}: declining")
         second = await ada.challenge(me, KING)

@@ -91,7 +91,7 @@ class KingView(Struct, frozen=True):
     """High Score's best score of any attempt."""
     goals: list[list[Goal | None]]
     secret: list[list[int]]
-    """For each seat, the places in its `goals` that only it sees."""
+    """For each seat, the indexes in its `goals` that only it sees."""
     has_burned: bool
     """The seat on turn has burned in this turn. `has_drawn` is alike."""
     has_drawn: bool

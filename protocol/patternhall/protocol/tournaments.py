@@ -313,7 +313,7 @@ class PastTournamentList(Ok, tag="ok", frozen=True):
 
 
 class SeriesStanding(Struct, frozen=True):
-    """One player's points, summed over the `events` in which they have a place."""
+    """One player's points, summed over the `events` in which they have a rank."""
 
     rank: int
     player: Player
@@ -330,7 +330,7 @@ class SeriesPage(Ok, tag="ok", frozen=True):
 
 
 class OwnTournament(Struct, frozen=True):
-    """A tournament that you organise or entered. `rank` is your place in the final standings."""
+    """A tournament that you organise or entered. `rank` is your position in the final standings."""
 
     about: TournamentListing
     entered: bool

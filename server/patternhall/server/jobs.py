@@ -3,9 +3,6 @@
 Whatever a person waits for goes before the turns of rooms that nobody watches. Among equals,
 addresses take fair turns, and then their players. A worker is anything that can be sent a job and
 be killed.
-
-An address that already has a worker gets the last free one only for a quick job, unless the server
-is `--unlimited`. A job's budget shrinks to half of what is left on a short turn clock.
 """
 
 from collections.abc import Callable

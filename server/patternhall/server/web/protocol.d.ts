@@ -1157,7 +1157,7 @@ export type KingUpdateMode = "duel" | "high-score";
  * - `drawn`: The face-down tile, if you drew it.
  * - `decks`: The name of the decks that were dealt from.
  * - `best`: High Score's best score of any attempt.
- * - `secret`: For each seat, the places in its `goals` that only it sees.
+ * - `secret`: For each seat, the indexes in its `goals` that only it sees.
  * - `has_burned`: The seat on turn has burned in this turn. `has_drawn` is alike.
  * - `last`: The newest tile on the board.
  * - `extra_wild`: The centre began with a wild from outside the deck.
@@ -1395,7 +1395,7 @@ export interface Opponents {
   id: number;
 }
 
-/** A tournament that you organise or entered. `rank` is your place in the final standings. */
+/** A tournament that you organise or entered. `rank` is your position in the final standings. */
 export interface OwnTournament {
   about: TournamentListing;
   entered: boolean;
@@ -2075,7 +2075,7 @@ export interface SeriesPage {
   id: number;
 }
 
-/** One player's points, summed over the `events` in which they have a place. */
+/** One player's points, summed over the `events` in which they have a rank. */
 export interface SeriesStanding {
   rank: number;
   player: Player;

@@ -134,5 +134,6 @@ def test_a_guest_stays_while_a_challenge_waits_for_them(make_stage):
     stage = make_stage(guest_days=1)
     ada, bo = stage.player(), stage.player()
     room = ada.ok("challenge", player=bo.id, game=KING, slow=True)["room"]
-    days_later(stage, 3)
+    bo.close()
+    stage.clock.advance(2 * DAY)
     assert come_back(stage, bo, room).until(room)["status"] == "playing"

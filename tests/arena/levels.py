@@ -4,7 +4,7 @@ from patternhall.engine.match import Match
 from patternhall.engine.mode import Setup
 from patternhall.tools.arena.ai_seat import AiSeat
 from patternhall.tools.arena.entrants import Entrant
-from patternhall.tools.arena.pairs import first_side, play_pair
+from patternhall.tools.arena.pairs import play_pair, side_of
 from patternhall.tools.arena.plan import Plan
 from patternhall.tools.arena.referee import referee
 from patternhall.tools.arena.strength import Tally
@@ -14,7 +14,7 @@ def play_levels(game, a, b, pairs, seed=0):
     plan = Plan(game, (Entrant("a", "level", a), Entrant("b", "level", b)), pairs, seed)
     tally = Tally()
     for number in plan.pairs:
-        tally.add(first_side(play_pair(plan, number).games))
+        tally.add(side_of(play_pair(plan, number).games, 0))
     return tally
 
 

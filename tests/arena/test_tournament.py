@@ -36,6 +36,9 @@ def with_numpy(update):
 def fails_in_seat_1(update):
     return any_move(update) if update.seat == 0 else 1 / 0
 
+def fails_late(update):
+    return any_move(update) if update.seq < 9 else 1 / 0
+
 def dies(update):
     os._exit(3)
 
@@ -145,6 +148,19 @@ def test_crashes_and_overruns_can_count_as_losses(capsys):
     assert report["players"][1]["score"] == 0
     report, _ = arena(capsys, "bot:hangs", "easy", "--games", "2", "--move-ms", "50", *KING)
     assert (report["losses"], report["players"][0]["overruns"]) == (2, 2)
+
+
+def test_no_game_is_won_by_failing_later_than_the_rival(capsys, folder):
+    (folder / "bad.py").write_text("import nowhere")
+    players = "bot.py:any_move", "bot:fails_in_seat_1", "bad:choose", "late=bot:fails_late"
+    flags = "--games", "2", "--on-crash", "loss", "--out", "run", *KING
+    report, _ = arena(capsys, *players, *flags)
+    sound, half_sound, *broken = report["players"]
+    assert sound["against"]["bad:choose"]["wins"] == sound["against"]["late"]["wins"] == 2
+    assert half_sound["against"]["late"] == {"games": 2, "wins": 1, "draws": 0, "losses": 1}
+    assert [(p["score"], p["crashes"]) for p in broken] == [(0, 6), (0, 6)]
+    assert verify((folder / "run/records/000012.json").read_bytes()).result.winners == []
+    assert arena(capsys, *players, *flags)[0] == report
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM])

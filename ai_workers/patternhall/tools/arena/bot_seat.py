@@ -65,7 +65,7 @@ class BotSeat:
         if not self._resigned and not self._moves_in_time(match):
             return None
         if self._resigned:
-            return forfeit(match, self._seat, "resigned")
+            return forfeit(match, [self._seat], "resigned")
         move, self._move = self._move.result(), self._loop.get_loop().create_future()
         return move
 

@@ -42,7 +42,9 @@ class Game(Struct, frozen=True):
     record: str
 
     def score(self, seat: int) -> float:
-        return 0.5 if self.winner is None else float(self.winner == self.players[seat])
+        both_lost = self.faults and self.reason != "finished"
+        drawn = self.winner is None and not both_lost
+        return 0.5 if drawn else float(self.winner == self.players[seat])
 
     def margin(self, seat: int) -> int:
         return self.scores[seat] - self.scores[1 - seat]
@@ -93,10 +95,12 @@ def play_pair(plan: Plan, number: int, keep: bool = False) -> Played:
     return played
 
 
-def first_side(games: list[Game]) -> Pair:
-    """The pair as the player who began it in seat 0 sees it."""
-    first, second = games
-    return Pair((first.score(0), second.score(1)), (first.margin(0), second.margin(1)))
+def side_of(games: list[Game], seat: int) -> Pair:
+    """The pair as the player who began it in this seat sees it."""
+    (first, second), other = games, 1 - seat
+    return Pair(
+        (first.score(seat), second.score(other)), (first.margin(seat), second.margin(other))
+    )
 
 
 def _card(seat: int, player: Entrant) -> Seat:
@@ -128,7 +132,9 @@ def _play(
             return AiSeat(seat, player.text, rng)
         launch = launch_of(player, plan.wrap)
         if player.kind == "function":
-            return FunctionSeat(header, seat, player.text, launch, move_ms, seed, plan.contest)
+            # With the same seed, it could foresee its rival's chance.
+            own_seed = rng.getrandbits(32) if plan.contest else seed
+            return FunctionSeat(header, seat, player.text, launch, move_ms, own_seed, plan.contest)
         if player.kind == "lines":
             return LineSeat(header, seat, shlex.join(own_command(player)), launch, move_ms)
         # A rival can find this seat's port, so the room's code is the key to it.
@@ -136,12 +142,15 @@ def _play(
         return BotSeat(own, seat, launch, move_ms, loop)
 
     sitters = [sitter(seat, player) for seat, player in enumerate(players)]
+    # Only a program can fail, so the AI need not prove itself against a stand-in.
+    programs = all(player.kind != "level" for player in players)
+    stand_ins = [AiSeat(seat, "easy", rng) for seat in range(2)] if programs else []
     outputs: list[str] = []
     with ExitStack() as leaving:
         leaving.callback(loop.close)
         for each in reversed(sitters):
             leaving.callback(lambda closing: outputs.append(closing.close()), each)
-        outcome = referee(header.start, sitters)
+        outcome = referee(header.start, sitters, stand_ins)
     return outcome, outputs
 
 

@@ -1,6 +1,6 @@
 """One game on simulated time, between seats of any kind."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Literal, NamedTuple, Protocol
 
@@ -13,6 +13,8 @@ from patternhall.tools.harness.bot_process import ProgramFailed
 PATIENCE_SECONDS = 60
 """To load or join, to move where nothing else sets a limit, and to exit."""
 _REASONS = {"crash": "abandoned", "overrun": "timeout"}
+_Plans = dict[tuple[int, int], Move | None]
+"""The answers so far, by seat and prompt."""
 
 
 class Overrun(Exception):
@@ -47,43 +49,58 @@ class Outcome(NamedTuple):
     faults: list[Fault]
 
 
-def referee(match: Match, seats: Sequence[Sitter]) -> Outcome:
+def referee(match: Match, seats: Sequence[Sitter], stand_ins: Sequence[Sitter] = ()) -> Outcome:
     """Play one game to its end.
 
-    The first seat at fault loses. One that fails only after the game keeps its result.
+    A seat at fault loses, unless it fails only after the game. If it has a stand-in, its rival
+    plays on against that, off the record, and by a fault of its own loses too.
     """
-    moves: list[Move] = []
     faults: list[Fault] = []
-    plans: dict[tuple[int, int], Move | None] = {}
-    present = []
-    for seat, sitter in enumerate(seats):
-        if not faults:
-            with _noting(faults, seat):
-                sitter.begin()
-                present.append(seat)
+    sitters, plans = dict(enumerate(seats)), _Plans()
+    for seat, sitter in sitters.items():
+        with _noting(faults, seat):
+            sitter.begin()
+    match, moves = _play(match, sitters, plans, faults)
+    if match.result is None:
+        reason, beaten = _REASONS[faults[0].kind], {fault.seat for fault in faults}
+        if stand_ins and len(beaten) < len(seats):
+            own: list[Fault] = []
+            sitters |= {seat: stand_ins[seat] for seat in beaten}
+            if _play(match, sitters, plans, own)[0].result is None:
+                beaten.update(fault.seat for fault in own)
+            faults += own
+        moves.append(forfeit(match, sorted(beaten), reason))
+        match, _ = match.fold(moves[-1])
+    for seat in sorted(sitters.keys() - {fault.seat for fault in faults}):
+        with _noting(faults, seat):
+            sitters[seat].finish()
+    assert match.result is not None
+    return Outcome(moves, match.result, faults)
+
+
+def _play(
+    match: Match, sitters: Mapping[int, Sitter], plans: _Plans, faults: list[Fault]
+) -> tuple[Match, list[Move]]:
+    """Play on until the end, or until there is a fault."""
+    moves: list[Move] = []
     while match.result is None:
         prompts = [(seat, n) for seat, n in enumerate(match.numbers) if match.prompt(seat)]
         for seat, number in prompts:
             if (seat, number) not in plans and not faults:
                 with _noting(faults, seat):
-                    plans[seat, number] = seats[seat].move(match)
+                    plans[seat, number] = sitters[seat].move(match)
         if faults:
-            move = forfeit(match, faults[0].seat, _REASONS[faults[0].kind])
-        else:
-            move = _earliest([plans[prompt] for prompt in prompts], match.deadline)
-        match, step = match.fold(move)
-        moves.append(move)
-        for seat in present:
+            break
+        moves.append(_earliest([plans[prompt] for prompt in prompts], match.deadline))
+        match, step = match.fold(moves[-1])
+        for seat, sitter in sitters.items():
             with _noting(faults, seat):
-                seats[seat].show(match, step.events)
-    for seat in sorted(set(present) - {fault.seat for fault in faults}):
-        with _noting(faults, seat):
-            seats[seat].finish()
-    return Outcome(moves, match.result, faults)
+                sitter.show(match, step.events)
+    return match, moves
 
 
-def forfeit(match: Match, seat: int, reason: str) -> Move:
-    return {"type": "forfeit", "at_ms": match.at_ms, "seats": [seat], "reason": reason}
+def forfeit(match: Match, seats: list[int], reason: str) -> Move:
+    return {"type": "forfeit", "at_ms": match.at_ms, "seats": seats, "reason": reason}
 
 
 def clock_seconds(match: Match) -> float | None:

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from patternhall.tools.arena.pairs import Game, first_side
+from patternhall.tools.arena.pairs import Game, side_of
 from patternhall.tools.arena.plan import Plan
 from patternhall.tools.arena.ratings import PairScore, Rating, rate
 from patternhall.tools.arena.referee import Fault
-from patternhall.tools.arena.strength import Pair, Tally
+from patternhall.tools.arena.strength import Tally
 
 FAULTS_KEPT = 5
 """Of each kind, for each player."""
@@ -47,9 +47,7 @@ class Standings:
     def add(self, games: list[Game]) -> None:
         """Count a pair, which must be the next one of its pairing."""
         a, b = (self._places[name] for name in games[0].players)
-        pair = first_side(games)
-        (first, second), (lead, next_lead) = pair
-        mirrored = Pair((1 - first, 1 - second), (-lead, -next_lead))
+        pair, mirrored = side_of(games, 0), side_of(games, 1)
         numbers = [game.number for game in games]
         for player, rival, side in (a, b, pair), (b, a, mirrored):
             standing = self.players[player]
@@ -62,7 +60,9 @@ class Standings:
                 standing.faults[fault.kind] += 1
                 if standing.faults[fault.kind] <= FAULTS_KEPT:
                     standing.first_faults.append((game.number, fault))
-        self.pairs.append(PairScore(games[0].deal, a, b, first + second))
+        # A game that both lost says of their strengths what a draw says.
+        lead = sum(pair.scores) - sum(mirrored.scores)
+        self.pairs.append(PairScore(games[0].deal, a, b, 1 + lead / 2))
 
     @property
     def games(self) -> int:

@@ -132,7 +132,7 @@ class PastGame(Struct, frozen=True, omit_defaults=True):
     unranked: bool = False
     """A later attempt at a Daily."""
     unrated: str | None = None
-    """Why a game that would be rated was not, as in an update."""
+    """Why a game that would be rated was not: as in an update, or a tournament's `outage`."""
 
 
 class HistoryPage(Ok, tag="ok", frozen=True):

@@ -102,6 +102,18 @@ def test_a_dead_phone_can_be_forgiven_after_the_end_but_not_for_ever(stage):
     assert club.organiser.error("replay_pairing", tournament=club.code, room=again) == "illegal"
 
 
+@pytest.mark.parametrize("how", ["deleted", "banned"])
+def test_a_game_is_not_made_void_for_a_replay_that_cannot_be(stage, how):
+    club = Club(stage, 2)
+    (room,) = club.play_out()["rooms"]
+    if how == "deleted":
+        club.named("P0").ok("delete_player")
+    else:
+        admin(stage, "ban", subject=club.named("P0").id)
+    assert club.organiser.error("replay_pairing", tournament=club.code, room=room) == "illegal"
+    assert club.page()["rooms"] == [room]
+
+
 def test_a_match_that_a_correction_leaves_open_goes_on(stage):
     club = Club(stage, 2, "round-robin", games=3)
     first, _ = club.play_out()["rooms"]

@@ -33,6 +33,18 @@ def test_a_step_reads_and_writes_no_more_in_a_late_round(stage, monkeypatch):
     assert len(club.named("P0").updates) == 11 and max(sizes) < 1.05 * sizes[0]
 
 
+def test_a_players_request_reads_no_earlier_round(stage, monkeypatch):
+    club = Club(stage, 8, rounds=5)
+    club.play_round()
+    club.play_round()
+    with monkeypatch.context() as patch:
+        patch.setattr(tournaments, "filed_rounds", None)
+        club.enter(stage.player(name="Late"))
+        club.named("P0").ok("withdraw", tournament=club.code)
+    club.organise("end_tournament")
+    assert (club.statuses()["P0"], club.points()["P0"]) == ("withdrawn", 2)
+
+
 @pytest.mark.parametrize("started", [False, True])
 @pytest.mark.parametrize("remedy", ["organiser", FLOOD, "198.51.100.0/24"])
 def test_a_flood_of_guests_is_cleared_in_one_act(make_stage, remedy, started):

@@ -69,6 +69,11 @@ def test_one_who_is_removed_or_banned_takes_no_place(stage):
         summed = club.organiser.ok("series", tournament=club.code)["standings"]
         assert {row["player"]["name"] for row in summed} == set(placed)
         assert [row["player"]["name"] for row in rows[: len(placed)]] == placed
+        for row in rows[: len(placed)]:
+            (own,) = stage.player(token=club.players[row["player"]["id"]].token).ok(
+                "tournament_history"
+            )["entries"]
+            assert own["rank"] == row["rank"]
         return placed
 
     best, *rest = table()
@@ -76,6 +81,9 @@ def test_one_who_is_removed_or_banned_takes_no_place(stage):
     assert club.named("P0").ok("tournament_history")["entries"][0]["rank"] is None
     admin(stage, "ban", subject=club.named(best).id)
     assert table() == rest
+    (first, *_) = club.page(round=1)["pairings"]
+    for winner in None, first["players"][first["points"].index(1)]:  # Each stores the places anew.
+        club.organise("set_result", room=first["rooms"][0], winner=winner)
     admin(stage, "unban", subject=club.named(best).id)
     assert table() == [best, *rest]
 

@@ -3,7 +3,7 @@
 import pytest
 
 from patternhall.server.base.clock import iso_time
-from tests.server.play import KING, king_move, on_turn, queue_both, run_board
+from tests.server.play import KING, king_move, on_turn, queue_both, run_board, win_rated
 from tests.server.tournaments.club import Club
 
 ARROWS = "hidden-patterns"
@@ -37,6 +37,35 @@ def test_an_outage_of_all_entrants_costs_nobody_anything(stage, format, game):
     assert {(row["status"], row["played"]) for row in page["standings"]} == {
         ("entered", page["round"])
     }
+
+
+@pytest.mark.parametrize("format", ["swiss", "round-robin", "race"])
+def test_an_outage_over_the_start_time_costs_nobody_anything(stage, format):
+    starts_at = iso_time(stage.clock.wall_ms() + 600_000)
+    club = Club(stage, 6, format, ARROWS, start=False, starts_at=starts_at)
+    stage.clock.advance(590)
+    club.cut_off(*names(4))
+    stage.clock.advance(150)
+    assert (club.page()["about"]["held"], club.page()["pairings"]) == ("outage", [])
+    club.bring_back(*names(4))
+    assert sum(len(each["players"]) for each in club.live()) == 6
+
+
+def test_a_game_that_an_outage_spoils_is_rated_only_when_it_is_played_again(stage):
+    club = Club(stage, 4, rounds=1, rated=True, options={"turn_seconds": 600})
+    room, (stays, goes) = club.live()[0]["live"], map(club.players.get, club.live()[0]["players"])
+    for player in on_turn(room, stays, goes):
+        king_move(player, room)
+    others = [name for name in names(4) if club.named(name) is not stays]
+    club.cut_off(*others)
+    assert stays.until(room, lambda update: update["result"])["result"]["winners"]
+    assert stays.ok("profile")["ratings"] == []
+    assert stays.ok("history")["games"][0]["unrated"] == "outage"
+    stage.clock.advance(1)
+    club.bring_back(*others)
+    (again,) = (each["live"] for each in club.live() if each["void"] == [room])
+    win_rated(again, club.players[goes.id], stays)
+    assert [rating["games"] for rating in stays.ok("profile")["ratings"]] == [1]
 
 
 @pytest.mark.parametrize("how", ["by itself", "by the organiser"])

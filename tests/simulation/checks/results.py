@@ -7,6 +7,7 @@ from openskill.models import PlackettLuce
 
 from patternhall.protocol.codec import encode
 from patternhall.server.history.archive import read_finished
+from patternhall.server.store import rooms
 from tests.simulation.checks.check import Check, Violation
 
 _MODEL = PlackettLuce()
@@ -29,7 +30,7 @@ class Results(Check):
             actors = {move["seat"] for move in append.log.moves if move["type"] == "act"}
             pair = frozenset(append.after.head.seats)  # No seed lasts until midnight.
             earned = decided and len(actors) == 2 and self._rated_between[pair] < 3
-            if append.log.created.rated and earned:
+            if append.log.created.rated and earned and not self._spoilt(append.log, result):
                 self._rated_between[pair] += 1
                 self._rate(append.log, result["winners"])
 
@@ -59,6 +60,11 @@ class Results(Check):
         if stored != expected:
             raise Violation("rating", f"the store has {stored}, and the results give {expected}")
         self._check_dailies()
+
+    def _spoilt(self, log, result):
+        """Only a tournament's game that was not played out may go unrated for an outage."""
+        may = log.created.tournament and result["reason"] in ("abandoned", "timeout")
+        return may and rooms.summary_of(self.observed.sql, log.code).unrated == "outage"
 
     def _players(self):
         return {player for (player,) in self.observed.sql.execute("SELECT id FROM players")}

@@ -8,7 +8,17 @@ from msgspec.structs import replace
 
 from patternhall.engine.mode import Result
 from patternhall.server.rooms.state import RoomState
-from patternhall.server.store import aborts, busy, dailies, offers, places, public, ratings, rooms
+from patternhall.server.store import (
+    aborts,
+    busy,
+    dailies,
+    offers,
+    places,
+    public,
+    ratings,
+    rooms,
+    tournaments,
+)
 from patternhall.server.store.interface import Sql
 from patternhall.server.store.offers import Offer
 from patternhall.server.store.rooms import Summary
@@ -113,7 +123,10 @@ def _score(sql: Sql, state: RoomState, result: Result, lasted_ms: int, wall_ms: 
     aborts.blame(sql, head.code, [player_ids[seat] for seat in head.aborted_by])
     if not (created.rated and state.decided):
         return
-    if ratings.may_rate(sql, player_ids, wall_ms):
+    lapsed = result["reason"] in ("abandoned", "timeout")
+    if lapsed and created.tournament and tournaments.has_outage(sql, created.tournament):
+        rooms.set_summary(sql, head.code, replace(_summary(state), unrated="outage"))
+    elif ratings.may_rate(sql, player_ids, wall_ms):
         changes = ratings.rate(sql, created.game, player_ids, result["winners"], wall_ms)
         for player_id, change in zip(player_ids, changes, strict=True):
             rooms.set_rating_change(sql, head.code, player_id, change)

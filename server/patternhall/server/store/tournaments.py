@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
+import msgspec
+
 from patternhall.server.config.settings import Settings
 from patternhall.server.limits.rates import over_limit, over_quota
 from patternhall.server.store.interface import Sql, marks
@@ -44,6 +46,8 @@ class Membership(NamedTuple):
     created_ms: int
     entered: int
     place: int | None
+    banned_ahead: int
+    """Those with a better place who are banned now."""
 
 
 def add(
@@ -70,6 +74,12 @@ def find(sql: Sql, code: str) -> Row | None:
 def version(sql: Sql, code: str) -> int | None:
     row = sql.execute("SELECT version FROM tournaments WHERE code = ?", (code,)).fetchone()
     return row[0] if row else None
+
+
+def has_outage(sql: Sql, code: str) -> bool:
+    """Whether the tournament waits, because most of its entrants have gone at once."""
+    row = sql.execute("SELECT summary FROM tournaments WHERE code = ?", (code,)).fetchone()
+    return row is not None and msgspec.msgpack.decode(row[0]).get("held") == "outage"
 
 
 def size(sql: Sql, code: str) -> int | None:
@@ -177,13 +187,15 @@ def summaries(sql: Sql, codes: Sequence[str]) -> list[Row]:
 
 def of_player(sql: Sql, player_id: str, before: tuple[int, str], limit: int) -> list[Membership]:
     rows = sql.execute(
-        f"SELECT {_BRIEF}, created_ms, entered, place "
-        "FROM tournament_members JOIN tournaments ON code = tournament "
+        f"SELECT {_BRIEF}, created_ms, entered, place, "
+        "(SELECT count(*) FROM tournament_members AS other JOIN bans ON subject = other.player "
+        "WHERE other.tournament = own.tournament AND other.place < own.place) "
+        "FROM tournament_members AS own JOIN tournaments ON code = tournament "
         "WHERE player = ? AND (created_ms, code) < (?, ?) "
         "ORDER BY created_ms DESC, code DESC LIMIT ?",
         (player_id, *before, limit),
     )
-    return [Membership(Row(*row[:-3]), *row[-3:]) for row in rows.fetchall()]
+    return [Membership(Row(*row[:-4]), *row[-4:]) for row in rows.fetchall()]
 
 
 def set_member(sql: Sql, code: str, player_id: str, entered: bool) -> None:

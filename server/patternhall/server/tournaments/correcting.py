@@ -78,7 +78,7 @@ class Correcting:
         room = ids.tidy(request.room)
 
         def replay(sql: Sql, stored: Saved, by: Occupant, now_ms: int) -> None:
-            corrections.replay(stored.tournament, room, by, now_ms)
+            corrections.replay(stored.tournament, room, by, now_ms, _gone(sql, stored))
 
         await self._correct(session, request, "replay_pairing", replay)
         await self.seating.force_close(room)
@@ -118,3 +118,9 @@ class Correcting:
                     audit_log.add(sql, by.id, audit_log.Entry(operation, code), now_ms)
 
         await self.runner.write(code, work)
+
+
+def _gone(sql: Sql, stored: Saved) -> set[str]:
+    """The entrants who are deleted or banned. After the end, no step takes them out."""
+    people = {each.who.id for each in stored.tournament.entrants.values() if not each.who.level}
+    return people - tournaments.names_in_good_standing(sql, people).keys() if people else set()

@@ -1,5 +1,6 @@
 """Putting things right. Each of these raises Refusal or does so, and is safe to repeat."""
 
+from collections.abc import Set
 from typing import NamedTuple
 
 from patternhall.protocol.errors import Refusal
@@ -59,7 +60,7 @@ def set_result(
         _reopen(tournament, now_ms)
 
 
-def replay(tournament: Tournament, room: str, by: Occupant, now_ms: int) -> None:
+def replay(tournament: Tournament, room: str, by: Occupant, now_ms: int, gone: Set[str]) -> None:
     number, pairing, game = _find(tournament, room)
     if game is None:
         return
@@ -69,7 +70,7 @@ def replay(tournament: Tournament, room: str, by: Occupant, now_ms: int) -> None
         raise Refusal("illegal", "this pairing has been replayed too often: set the result instead")
     _note(tournament, Correction("replay", by, now_ms, number, room, pairing.players))
     _forgive(tournament, pairing, game)
-    if len(set(pairing.players).intersection(tournament.active)) < 2:
+    if len(set(pairing.players).intersection(tournament.active) - gone) < 2:
         raise Refusal("illegal", "a player of this game has left: set the result instead")
     results.make_void(pairing, game)
     pairing.points, pairing.ready_ms, pairing.unrated = None, now_ms, True

@@ -145,6 +145,8 @@ def _has_place(tournament: Tournament, player: str) -> bool:
     """Whether any round holds the player, or will."""
     if tournament.status == "playing" and tournament.plan.format == "round-robin":
         return True
+    if any(player in each.players for each in tournament.current):
+        return True
     return any(player in each.players for each in tournament.pairings())
 
 

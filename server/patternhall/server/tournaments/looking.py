@@ -13,7 +13,7 @@ from patternhall.server.sessions.dispatch import Dispatch
 from patternhall.server.sessions.session import Reply, Session
 from patternhall.server.store import tournaments
 from patternhall.server.store.interface import Sql
-from patternhall.server.tournaments import pages, series
+from patternhall.server.tournaments import pages, saved, series
 from patternhall.server.tournaments.followers import LIST, Followers
 
 
@@ -60,7 +60,7 @@ class Looking:
             found = tournaments.of_player(sql, player_id, before, request.limit + 1)
             own = found[: request.limit]
             entries = [
-                ask.OwnTournament(about, bool(each.entered), each.place)
+                ask.OwnTournament(about, bool(each.entered), _rank(each))
                 for each, about in zip(own, pages.listings(sql, [o.row for o in own]), strict=True)
             ]
             cursor = f"{own[-1].created_ms}-{own[-1].row.code}" if found != own else None
@@ -82,6 +82,13 @@ class Looking:
     async def series(self, session: Session, request: ask.Series, reply: Reply) -> None:
         code = ids.tidy(request.tournament)
         reply(await session.query(partial(series.read_series, code=code), series.COST, code))
+
+
+def _rank(own: tournaments.Membership) -> int | None:
+    """A final place as the standings show it now, since bans come and go after the end."""
+    if own.place is None or saved.decode_summary(own.row.body).rules == 1:
+        return own.place
+    return own.place - own.banned_ahead
 
 
 def _read_cursor(text: str | None) -> tuple[int, str]:

@@ -28,13 +28,13 @@ def advance(
     """Do all that is due, except opening rooms. Raises RoundsFiled."""
     for player in attendance.gone:
         entries.leave(tournament, player, "withdrawn")
+    orphaned = tournament.plan.organiser.id in attendance.gone
+    _start_on_time(tournament, now_ms)
     outages.notice(tournament, attendance, now_ms)
     results.count(tournament, outcomes, now_ms)
     outages.recover(tournament, attendance, now_ms)
-    orphaned = tournament.plan.organiser.id in attendance.gone
     if orphaned and tournament.status == "playing":
         tournament.paused_ms = None
-    _start_on_time(tournament, now_ms)
     expires_ms = _expiry_time(tournament)
     if (orphaned and tournament.status == "waiting") or (expires_ms and expires_ms <= now_ms):
         changes.end(tournament, "expired", now_ms)
@@ -102,6 +102,7 @@ def _start_on_time(tournament: Tournament, now_ms: int) -> None:
         tournament.wait = Wait(now_ms + WAIT_SECONDS * 1000)
     elif not wait or wait.until_ms <= now_ms:
         changes.start(tournament, now_ms)
+        tournament.calm_ms = 0  # Nobody has looked who is here, so an outage may be under way.
 
 
 def _held_since_ms(tournament: Tournament) -> int | None:

@@ -144,7 +144,7 @@ class TournamentRequests:
         player_id, code = session.player.id, ids.tidy(request.tournament)
 
         def own(sql: Sql) -> Tournament:
-            tournament = saved.load(sql, code).tournament
+            tournament = saved.load(sql, code, whole=False).tournament
             changes.check_organiser(tournament, player_id)
             return tournament
 

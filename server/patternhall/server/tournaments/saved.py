@@ -11,13 +11,13 @@ from patternhall.protocol.errors import Refusal
 from patternhall.protocol.tournaments import Ending, Hold
 from patternhall.protocol.values import Status
 from patternhall.server.base.ids import is_room_code
-from patternhall.server.store import bans, news, tournaments
+from patternhall.server.store import news, tournaments
 from patternhall.server.store.interface import Sql
 from patternhall.server.store.occupant import Occupant
 from patternhall.server.store.tournaments import Contents, Row
 from patternhall.server.tournaments.progress import next_start_ms
 from patternhall.server.tournaments.standings import places, standings
-from patternhall.server.tournaments.state import Pairing, Plan, Tournament
+from patternhall.server.tournaments.state import Pairing, Plan, RoundsFiled, Tournament
 
 
 class Summary(Struct, frozen=True):
@@ -36,6 +36,7 @@ class Summary(Struct, frozen=True):
     held: Hold | None = None
     scores: list[tuple[Occupant, float]] | None = None
     """Once it is over: what it adds to its series' table."""
+    rules: int = 1
 
 
 class Saved(NamedTuple):
@@ -78,6 +79,7 @@ def summary_of(tournament: Tournament) -> Summary:
         next_ms=next_start_ms(tournament),
         held=tournament.held,
         scores=scores_of(tournament) if tournament.status == "over" else None,
+        rules=tournament.rules,
     )
 
 
@@ -129,7 +131,7 @@ def save(sql: Sql, saved: Saved, now_ms: int) -> None:
     for player, entered in are.items() - were.items():
         tournaments.set_member(sql, code, player, entered)
     if after.status == "over" and after.rounds:
-        tournaments.set_places(sql, code, places(after, bans.among(sql, after.entrants)))
+        tournaments.set_places(sql, code, places(after))
     elif before.status == "over":
         tournaments.set_places(sql, code, ())
     news.add(sql, _news(code, before, after), now_ms)
@@ -138,12 +140,19 @@ def save(sql: Sql, saved: Saved, now_ms: int) -> None:
 def change(sql: Sql, code: str, how: Callable[[Sql, Tournament], None], now_ms: int) -> None:
     """Load, change and save a tournament in a transaction, which nothing can overtake.
 
+    Earlier rounds are read only if the change needs them, and `how` is then called again.
     Raises Refusal.
     """
-    saved = load(sql, code)
-    how(sql, saved.tournament)
-    if saved.changed:
-        save(sql, saved, now_ms)
+
+    def apply(saved: Saved) -> None:
+        how(sql, saved.tournament)
+        if saved.changed:
+            save(sql, saved, now_ms)
+
+    try:
+        apply(load(sql, code, whole=False))
+    except RoundsFiled:
+        apply(load(sql, code))
 
 
 def _split(tournament: Tournament) -> tuple[bytes, dict[int, bytes]]:

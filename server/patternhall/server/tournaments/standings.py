@@ -38,10 +38,10 @@ def points_of(tournament: Tournament) -> dict[str, float]:
     return _points(tournament, tournament.pairings())
 
 
-def places(tournament: Tournament, banned: Collection[str]) -> list[tuple[str, int]]:
-    """Each entrant's final place. In a race, only one who finished has any (R8)."""
+def places(tournament: Tournament) -> list[tuple[str, int]]:
+    """Each entrant's final place, bans aside. In a race, only one who finished has any (R8)."""
     race = tournament.plan.format == "race"
-    rows = (row for row in standings(tournament, banned) if not row.unplaced)
+    rows = (row for row in standings(tournament) if not row.unplaced)
     return [(row.player, row.rank) for row in rows if row.time_ms or not race]
 
 

@@ -187,7 +187,7 @@ class Tournament(Struct):
     wait: Wait | None = None
     outage: Outage | None = None
     calm_ms: int = 0
-    """The start, or the end of the last outage. Whoever went before it is no part of the next."""
+    """A start by hand, or the end of the last outage. Who went before is no part of the next."""
     over_limit: bool = False
     """Its games wait, as its organiser's address has opened too many rooms."""
     corrections: list[Correction] = []

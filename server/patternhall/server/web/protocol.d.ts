@@ -1451,7 +1451,8 @@ export interface PasskeyToken {
 }
 
 /** - `unranked`: A later attempt at a Daily.
- * - `unrated`: Why a game that would be rated was not, as in an update. */
+ * - `unrated`: Why a game that would be rated was not: as in an update, or a tournament's
+ * `outage`. */
 export interface PastGame {
   room: string;
   game: string;

@@ -88,5 +88,6 @@ export function outcome(game) {
 /** Says why a game that would be rated is not. @param {P.Update} update */
 export function whyUnrated({ unrated, result }) {
   if (unrated === "daily_limit") return "Not rated: you two have had three rated games today.";
+  if (unrated === "outage") return "Not rated, as most entrants were cut off.";
   return unrated && (result?.winners.length ? "Not rated, as a player never moved." : "Not rated.");
 }

@@ -82,7 +82,7 @@ function drawPastGame(game) {
     localTime(game.finished_at),
     game.assisted && "assisted",
     game.unranked && "unranked",
-    game.unrated && `not rated (${game.unrated === "daily_limit" ? "daily limit" : "unplayed"})`,
+    game.unrated && `not rated (${game.unrated.replace("_", " ")})`,
   ];
   return h(
     "li",

@@ -67,14 +67,15 @@ export function openResult(room, signal) {
     const { result, room: code, mode, seat, assisted } = room.update;
     if (!result) return null;
     const { headline, detail } = verdict(room.update, result);
-    const change = history.reply?.games.find((game) => game.room === code)?.rating_change;
+    const kept = history.reply?.games.find((game) => game.room === code);
+    const change = kept?.rating_change;
     const notes = [
       detail,
       part?.note(),
       typeof change === "number" && `Rating ${signed(change)}.`,
-      // Two games that ran at once may both have begun within the daily limit.
+      // The daily limit and an outage are judged as the game ends, and only the history tells.
       seat !== null &&
-        whyUnrated(change === null ? { ...room.update, unrated: "daily_limit" } : room.update),
+        whyUnrated(kept?.unrated ? { ...room.update, unrated: kept.unrated } : room.update),
       assisted && "Assisted.",
       suggestedLevel(room.update) === 2 && MODES[mode].aboveFirstLevel,
       rematch.note(),

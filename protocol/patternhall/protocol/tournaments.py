@@ -60,6 +60,8 @@ class TournamentListing(Struct, frozen=True):
     """Why it waits: for some `entrants`, after an `outage`, or for an address's `limit`."""
     wait_seconds: int = 0
     """The longest that a Swiss round waits for an entrant, or another game for a busy one."""
+    began_at: str | None = None
+    """When it was started, by its organiser or by the clock."""
 
 
 class TournamentStanding(Struct, frozen=True, omit_defaults=True):

@@ -207,3 +207,17 @@ def third_night(club):
     club.finish(next(pairing for pairing in page["pairings"] if pairing["live"]))
     organiser.sees("1st", ".podium")
     organiser.sees("in round 2 played again", ".corrections")
+
+
+def test_an_event_that_was_started_by_hand_repeats_a_week_after_it_began(server, visit, dial):
+    host, guest = dial(server), dial(server)
+    plan = {"title": "Pub night", "game": "hidden-patterns", "format": "race"}
+    code = host.ok("create_tournament", **plan)["tournament"]
+    for wire in (host, guest):
+        wire.ok("enter", tournament=code)
+    host.ok("start_tournament", tournament=code)
+    began = datetime.fromisoformat(host.ok("tournament", tournament=code)["about"]["began_at"])
+    host.ok("end_tournament", tournament=code)
+    ann = visit(server, timezone_id="UTC").signed_in_as(host).go(f"new-tournament/{code}")
+    week_on = f"{began + timedelta(days=7):%Y-%m-%dT%H:%M}"
+    expect(ann.page.get_by_label("Start time")).to_have_value(week_on)

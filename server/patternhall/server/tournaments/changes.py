@@ -17,7 +17,7 @@ def start(tournament: Tournament, now_ms: int) -> None:
     if players < 2:
         raise Refusal("illegal", "wait until two have entered")
     tournament.status, tournament.rules, tournament.wait = "playing", RULES, None
-    tournament.next_round_ms = tournament.calm_ms = now_ms
+    tournament.began_ms = tournament.next_round_ms = tournament.calm_ms = now_ms
     tournament.last_round = {
         "swiss": plan.rounds or swiss.usual_rounds(players),
         "round-robin": round_robin.rounds_for(players),

@@ -160,6 +160,7 @@ def _listing(row: Row, now: saved.Summary, names: Mapping[str, str]) -> shapes.T
         utc_offset_minutes=plan.utc_offset_minutes,
         held=now.held,
         wait_seconds=WAIT_SECONDS if plan.format == "swiss" else BUSY_SECONDS,
+        began_at=None if now.began_ms is None else iso_time(now.began_ms),
     )
 
 

@@ -37,6 +37,7 @@ class Summary(Struct, frozen=True):
     scores: list[tuple[Occupant, float]] | None = None
     """Once it is over: what it adds to its series' table."""
     rules: int = 1
+    began_ms: int | None = None
 
 
 class Saved(NamedTuple):
@@ -80,6 +81,7 @@ def summary_of(tournament: Tournament) -> Summary:
         held=tournament.held,
         scores=scores_of(tournament) if tournament.status == "over" else None,
         rules=tournament.rules,
+        began_ms=tournament.began_ms,
     )
 
 

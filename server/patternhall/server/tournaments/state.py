@@ -191,6 +191,7 @@ class Tournament(Struct):
     over_limit: bool = False
     """Its games wait, as its organiser's address has opened too many rooms."""
     corrections: list[Correction] = []
+    began_ms: int | None = None
 
     @property
     def active(self) -> list[str]:

@@ -35,7 +35,8 @@ async function openRepeat(code, signal) {
   const { about, standings } = await request("tournament", { tournament }, signal);
   if (!isKnown(about)) return { about };
   const values = valuesOf(about);
-  if (about.starts_at) values.time = weekOn(about.starts_at);
+  const start = about.starts_at ?? about.began_at;
+  if (start) Object.assign(values, { timed: true, time: weekOn(start) });
   values.playing = standings.some(({ player }) => player.id === about.organiser.id);
   return { about, form: openNew(values, tournament, signal) };
 }

@@ -110,6 +110,32 @@ def test_a_key_that_is_doubled_or_held_costs_one_penalty(server, visit):
     expect(ann.find(".result")).to_be_focused()
 
 
+def test_quick_answers_and_a_pass_in_a_new_turn_all_count(slow_server, visit, dial):
+    mine, bob = dial(slow_server), dial(slow_server)
+    ann = visit(slow_server).signed_in_as(mine).go("play/practice")
+    first, second, third, *_ = ann.matches()
+    ann.page.keyboard.type(f"{first}\n")
+    ann.square(second).hover()
+    ann.page.keyboard.press("Shift")
+    ann.double_press("Enter", between=ann.square(third).hover)
+    ann.sees("3 found")
+
+    room = mine.create()
+    bob.ok("join", room=room)
+    ann.go(f"room/{room}")
+    if bob.until(room, lambda update: update["view"]["turn"] is not None)["prompt"]:
+        bob.act(room, "pass")
+    ann.sees("Your turn", ".status h2")
+
+    def turn_comes_back():
+        bob.act(room, "pass")
+        ann.until(lambda: ann.update["seq"] == bob.updates[room]["seq"])
+        ann.page.wait_for_timeout(300)
+
+    ann.double_press("p", between=turn_comes_back)
+    ann.until(lambda: ann.actions()[-2:] == [{"type": "pass"}] * 2)
+
+
 def test_a_button_is_deaf_until_its_request_is_answered(server, visit, dial):
     wire = dial(server)
     room = wire.create(mode="race", seats=["me", "open", "open"])

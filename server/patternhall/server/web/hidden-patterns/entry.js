@@ -7,7 +7,7 @@ import { button } from "../ui/controls.js";
 import { h, redraw } from "../ui/dom.js";
 import { ARROW_KEYS, activates, focus, onControl } from "../ui/keys.js";
 import { addStylesheet } from "../ui/stylesheets.js";
-import { repeated } from "../ui/taps.js";
+import { noteNewTurn, repeated } from "../ui/taps.js";
 import { COLUMNS, ROWS, drawBoard, locate, squareAt } from "./board.js";
 
 const MISS_SHOWN_MS = 1400;
@@ -28,6 +28,7 @@ export function openEntry(room, signal) {
   let misses = [];
   let missCount = 0;
   let found = foundSquares(room.update);
+  let prompt = room.update.prompt;
 
   const playing = () =>
     !room.replaying &&
@@ -45,6 +46,8 @@ export function openEntry(room, signal) {
     const now = room.update.view?.target?.join();
     if (now !== target) [target, draft, misses] = [now, "", []];
     if (room.replaying) misses = [];
+    if (!prompt && room.update.prompt) noteNewTurn();
+    prompt = room.update.prompt;
     const before = found;
     found = foundSquares(room.update);
     for (const square of found) if (!before.includes(square)) dropAim(square);
@@ -124,7 +127,8 @@ export function openEntry(room, signal) {
     else if (letter === "P") repeated(event) || call("pass");
     else if (END_KEYS.includes(event.key) && !(inBox && draft && event.key === "End"))
       repeated(event) || call("end");
-    else if (activates(event) && !onControl(event)) answerAim(event);
+    else if (inBox ? event.key === "Enter" : activates(event) && !onControl(event))
+      answerAim(event);
     else return;
     event.preventDefault();
   }

@@ -167,7 +167,7 @@ export function drawKingHelp() {
       [["1", "…", "6"], "Choose a face-up card"],
       [["←", "↑", "↓", "→"], "Move over the board; Enter chooses the hex"],
       [["P"], "Place the tile, or take the goal"],
-      [["B"], "Burn the chosen card"],
+      [["B"], "Burn the chosen card, or the next that you choose"],
       [["D"], "Draw face down"],
       [["H"], "Hint"],
       [["Esc"], "Clear the selection"],

@@ -1,6 +1,8 @@
 // One intent is one action: keeps the second half of a double tap or key from doing anything new.
 
 const DOUBLE_MS = 500;
+/** Nobody acts on what they have seen for less than this. */
+const REACTION_MS = 200;
 const NEAR_PX = 30;
 const CONTROLS = "button, a, label, summary";
 /** The buttons that make a move. Other controls may be tapped quickly on purpose. */
@@ -17,6 +19,15 @@ function noTap() {
 
 /** Whether a key is held, or is the second half of a double press. @param {KeyboardEvent} event */
 export const repeated = (event) => event.repeat || key.doubled;
+
+/** Lets the latest move be made again, once the player can have seen that their turn is back. */
+export function noteNewTurn() {
+  const [lastTap, lastKey] = [tap, key];
+  setTimeout(() => {
+    lastTap.move = false;
+    lastKey.name = "";
+  }, REACTION_MS);
+}
 
 /** Guards every screen and dialog from now on. */
 export function guardInput() {
@@ -50,8 +61,8 @@ function tapped(event) {
   if (at - tap.at < DOUBLE_MS && Math.hypot(x - tap.x, y - tap.y) < NEAR_PX) {
     const now = describe(document.elementFromPoint(tap.x, tap.y));
     const replaced = now.control !== tap.control || now.words !== tap.words;
-    if (replaced) tap.at = at;
-    if (replaced || (tap.move && tap.control?.contains(target))) return drop(event);
+    const neighbour = now.control === tap.control && !tap.control?.contains(target);
+    if (!neighbour && (replaced || tap.move)) return drop(event);
   }
   tap = { x, y, at, move: target.closest(MOVES) !== null, ...describe(target) };
   key = { ...key, name: "", doubled: false };

@@ -182,5 +182,9 @@ def test_a_page_that_forgets_its_agenda_after_a_break_is_caught(people):
     for person in people:
         person.browser.page.route("**/agenda/store.js", plant)
         person.browser.page.reload()
+    # The crash must not cut off a page that is still fetching its cookie or a game's files.
+    for person in people:
+        person.browser.go("create").sees("Create and get a link")
+        person.browser.go().page.wait_for_load_state("networkidle")
     with pytest.raises(Stale, match=r"challenges you|Your unfinished games"):
         play(people, [crash, challenge], random.Random(1), patience_seconds=3)

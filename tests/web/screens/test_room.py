@@ -31,7 +31,8 @@ def test_a_rematch_is_on_offer_only_while_it_stands(server, visit, dial):
     ann.sees(bob.welcome["player"]["name"], ".seats .open")
     ann.go(f"room/{room}").sees("You are waiting for a rematch", ".result")
     offer = bob.ok("rematch", room=room)["room"]
-    ann.sees("The rematch has begun", ".result")
+    expect(ann.page).to_have_url(re.compile(f"room/{offer}$"))
+    ann.go(f"room/{room}").sees("The rematch has begun", ".result")
     bob.ok("resign", room=offer)
     ann.sees("The rematch is over", ".result")
 

@@ -6,6 +6,8 @@ import { recall, remember } from "../ui/preferences.js";
 
 const PATIENCE_MS = 8000;
 const MAX_SPARES = 8;
+/** With a spare of any other shape, the server would refuse the whole cookie. */
+const TOKEN = /^[\w-]{32,128}$/;
 
 /** What this page last put in the cookie. */
 let inCookie = "";
@@ -30,7 +32,9 @@ export const spareTokens = () => recall("spare-tokens")?.match(/\S+/g) ?? [];
 
 /** @param {string[]} tokens */
 function keepSpares(tokens) {
-  const spares = [...new Set(tokens)].filter((token) => token !== recall("token"));
+  const spares = [...new Set(tokens)].filter(
+    (token) => TOKEN.test(token) && token !== recall("token"),
+  );
   // The oldest stay too, or a few starts on empty folders would push out the real player.
   spares.splice(MAX_SPARES / 2, spares.length - MAX_SPARES);
   remember("spare-tokens", spares.join(" ") || null);

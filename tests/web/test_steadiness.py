@@ -10,12 +10,12 @@ from tests.web.visitor import DESKTOP, PHONE, SIDEWAYS
 
 NAMES = ("Bartholomew Featherstonehaugh II", "W" * 32)
 
-# Notes each place that the board and the main buttons have had, up to the result.
+# Notes each place that the board and the main buttons have had.
 SURVEYOR = """
 window.places = {};
 window.hidden = new Set();
 new MutationObserver(() => {
-  if (document.querySelector('.result') || !document.querySelector('.status h2')) return;
+  if (!document.querySelector('.status h2')) return;
   const parts = ['.stage', '.end', '.controls > [aria-keyshortcuts=P]', '[title="Next step"]'];
   const words = document.querySelector('.status .words');
   for (const part of parts) {

@@ -20,7 +20,10 @@ def test_challenges_are_sent_declined_withdrawn_and_accepted(quiet, visit, dial)
     withdrawn = bo.ok("challenge", player=me.id, game=KING)["room"]
     ann.sees(f"{MARKUP} challenges you: Pattern King", ".banners")
     bo.ok("resign", room=withdrawn)
-    ann.button("Dismiss the news").tap()
+    ann.sees("withdrew", ".banners")
+    ann.go(f"learn/{KING}").sees("1 of", ".coach")
+    expect(ann.find(".banner")).to_have_count(0)
+    ann.go("help").button("Dismiss the news").tap()
     expect(ann.find(".banner")).to_have_count(0)
     room = bo.ok("challenge", player=me.id, game=KING)["room"]
     ann.page.reload()

@@ -2,7 +2,7 @@
 
 /** @import * as P from "../protocol.js" */
 import { redirect, to } from "../registry/routes.js";
-import { addToShell } from "../registry/sections.js";
+import { addBanner } from "../registry/sections.js";
 import { button } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
@@ -84,5 +84,5 @@ function drawChoice() {
 }
 
 whileOnline(identifySpares);
-addToShell("banners", drawChoice);
+addBanner(drawChoice);
 addStylesheet(import.meta.resolve("./spares.css"));

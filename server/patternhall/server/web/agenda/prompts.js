@@ -4,15 +4,15 @@
 /** @import { Child } from "../ui/dom.js" */
 /** @import { Game } from "./games.js" */
 import { GAMES, MODES, optionWords } from "../registry/catalogue.js";
-import { BOARD_SCREENS } from "../registry/on-demand.js";
 import { go, here, to } from "../registry/routes.js";
-import { addToShell } from "../registry/sections.js";
+import { addToShell, isOverBoard } from "../registry/sections.js";
 import { button, iconButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { stopwatch, wait } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 import { nameTag } from "../ui/names.js";
 import { report } from "../ui/notices.js";
+import { recall, remember } from "../ui/preferences.js";
 import { addStylesheet } from "../ui/stylesheets.js";
 import { connection, request } from "../wire/connection.js";
 import {
@@ -32,8 +32,6 @@ import { agenda, leftOf } from "./store.js";
 
 const WARNING_MS = 60_000;
 const look = ".small";
-
-const isOverBoard = () => BOARD_SCREENS.includes(here()[0]);
 
 /** The offers that wait for our answer, the oldest first. */
 export const offersToUs = () => agenda.offers.filter(({ sent }) => !sent).reverse();
@@ -132,9 +130,13 @@ function drawStart() {
   return drawWay("a.banner.urgent.call", href, words, drawTimeLeft(soon.starts_ms), "Open");
 }
 
+/** News that has stood above a page waits there, and does not cover a game's header too. */
 function drawNews() {
   const [first, ...rest] = unseenNews();
   if (!first) return null;
+  const shown = recall("news-shown") === String(first.id);
+  if (shown && isOverBoard()) return null;
+  if (!shown && !isOverBoard() && !document.hidden) remember("news-shown", String(first.id));
   const href = newsLink(first);
   return h(
     "div.banner.call.news",
@@ -164,18 +166,25 @@ function drawSearch() {
   );
 }
 
+const gameElsewhere = () => calling().find(({ room }) => room !== shownRoom());
+
+function drawReminder() {
+  const game = gameElsewhere();
+  return game && !game.busy && drawGame(game);
+}
+
 function drawPrompts() {
-  const game = calling().find(({ room }) => room !== shownRoom());
+  const game = gameElsewhere();
   const calls = [game?.busy && drawGame(game), drawMatch(), drawStart(), drawOffer(false)].filter(
     Boolean,
   );
-  const reminder = game && !game.busy && drawGame(game);
-  if (isOverBoard()) return [calls[0] ?? drawNews(), reminder];
+  if (isOverBoard()) return calls[0] ?? drawNews();
   // All the banners stay in view with a call, so whatever can wait leaves them room.
   if (calls.length) return [calls.slice(0, 2), calls.length < 2 && drawNews(), drawSearch()];
-  return [drawNews(), reminder || drawWaitingRoom(), drawOffer(true), drawSearch()];
+  return [drawNews(), drawReminder() || drawWaitingRoom(), drawOffer(true), drawSearch()];
 }
 
 addToShell("banners", drawPrompts);
+addToShell("footer", () => isOverBoard() && drawReminder());
 addToShell("footer", () => isOverBoard() && drawSearch());
 addStylesheet(import.meta.resolve("./prompts.css"));

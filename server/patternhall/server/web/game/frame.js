@@ -68,7 +68,7 @@ export function turnWords(update, seat, what = "turn") {
 }
 
 /**
- * Draws what is happening, in a box of fixed height. At a replay's last step, that is the result.
+ * Draws what is happening, in a box of fixed height. In the end, that is the result.
  * @param {Room} room
  * @param {{ headline: string, detail: Child, phaseMs?: number | null, clock?: Child }} parts
  *   `phaseMs` is the full length of a phase that counts down
@@ -79,10 +79,11 @@ export function drawStatus(room, { headline, detail, phaseMs, clock }) {
   const hurry = leftMs !== null && leftMs < HURRY_MS && update.prompt !== null;
   const stale = connection.state !== "online" && !room.replaying;
   const ended = update.result && verdict(update, update.result);
+  const won = update.seat !== null && update.result?.winners.includes(update.seat);
   const title = ended?.headline ?? (update.paused ? "Waiting for everyone to return" : headline);
   return h(
     "div.status.steady",
-    { class: { ours: update.prompt, hurry } },
+    { class: { ours: update.prompt, hurry, ended, won } },
     h(
       "div.words",
       h("h2", { "aria-live": "polite" }, shortNames(title)),

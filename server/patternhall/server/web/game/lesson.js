@@ -129,7 +129,7 @@ export function openLesson(game, { mode, steps }, finish, signal) {
       return h(
         "div.lesson",
         { "data-look": steps[index].look },
-        screen.draw({ result: drawCoach(), stepper: drawOnward(), tools: drawHelp(), judgement }),
+        screen.draw({ status: drawCoach(), stepper: drawOnward(), tools: drawHelp(), judgement }),
       );
     },
   };

@@ -38,12 +38,14 @@ export function drawRacers(update, view) {
   const { target_number, phase, time_ms } = view;
   const own = runner === null ? [] : [{ seat: runner, target_number, finished: phase === "over" }];
   /** Nobody is told if a rival has a time until the race is over (H21). @param {number} seat */
-  const ending = (seat) =>
-    seat !== runner
-      ? "Stopped"
-      : hasTime(update, view)
-        ? stopwatch(time_ms, true)
-        : endingWords(endingShown(update, seat)).label;
+  function ending(seat) {
+    if (seat !== runner && !update.result) return "Stopped";
+    const ms =
+      seat === runner ? (hasTime(update, view) ? time_ms : null) : update.result?.scores[seat];
+    return typeof ms === "number"
+      ? stopwatch(ms, true)
+      : endingWords(endingShown(update, seat)).label;
+  }
 
   const crowd = view.rivals.length > MAX_RIVALS;
   const shown = crowd ? view.rivals.toSorted(byProgress).slice(0, LEADERS) : view.rivals;

@@ -27,7 +27,7 @@ export function openRun(room, signal) {
 
   return {
     key: entry.key,
-    draw({ result, stepper, aside, tools }) {
+    draw({ status, result, stepper, aside, tools }) {
       const { update } = room;
       const view = /** @type {P.RunView} */ (update.view);
       const over = view.phase === "over";
@@ -41,9 +41,9 @@ export function openRun(room, signal) {
       return h(
         "div.game.arrows-game",
         { class: { warns: update.mode === "race" } },
-        update.mode === "race" && !result && drawRacers(update, view),
-        !result && dailyNote(),
-        result ||
+        update.mode === "race" && drawRacers(update, view),
+        dailyNote(),
+        status ||
           drawStatus(room, {
             headline: headline(update, view),
             detail: over
@@ -57,7 +57,6 @@ export function openRun(room, signal) {
                 h("small.penalty", { key: view.penalty_ms }, `with +${view.penalty_ms / 1000} s`),
             ),
           }),
-        result && places,
         drawTarget(covered ? null : (view.targets[index] ?? view.target)),
         h(
           "div.stage",
@@ -67,6 +66,7 @@ export function openRun(room, signal) {
           view.phase === "countdown" &&
             drawCountdown(room, h("p", "Three targets are hidden on one board.")),
         ),
+        result,
         stepper ||
           (over
             ? targets.length > 1 &&
@@ -75,7 +75,7 @@ export function openRun(room, signal) {
                 choice("Matches of", targets, index, (at) => (chosen = at)),
               )
             : update.seat !== null && entry.drawControls()),
-        h("div.more", !result && places, aside, !over && commentary.drawLog(), tools),
+        h("div.more", places, aside, !over && commentary.drawLog(), tools),
       );
     },
   };

@@ -23,7 +23,7 @@ export function openShow(room, signal) {
 
   return {
     key: entry.key,
-    draw({ result, stepper, tools }) {
+    draw({ status, result, stepper, tools }) {
       const { update } = room;
       const view = /** @type {P.ShowView} */ (update.view);
       const counting = view.phase === "countdown";
@@ -31,7 +31,7 @@ export function openShow(room, signal) {
       return h(
         "div.game.arrows-game",
         drawPlayers(update, view.scores, view.turn),
-        result ||
+        status ||
           drawStatus(room, {
             headline: headline(update, view),
             detail: commentary.latest() || (!room.replaying && "Find the target, at any rotation."),
@@ -43,6 +43,7 @@ export function openShow(room, signal) {
           entry.drawBoard(view.board, frames(update, view)),
           counting && drawCountdown(room, drawDice(update, view.dice)),
         ),
+        result,
         stepper || (seated && entry.drawControls()),
         h(
           "div.more",

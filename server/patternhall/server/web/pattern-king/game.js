@@ -138,7 +138,7 @@ export function openKing(room, signal) {
 
   return {
     key,
-    draw({ result, stepper, aside, tools, judgement }) {
+    draw({ status, result, stepper, aside, tools, judgement }) {
       const { update } = room;
       const view = best?.reply ?? /** @type {P.KingView} */ (update.view);
       const seated = update.seat !== null && update.status === "playing";
@@ -147,7 +147,7 @@ export function openKing(room, signal) {
         `div.game.king-game.${update.mode}`,
         { class: { drafting: view.phase === "draft", warns: !room.replaying && isTimed(update) } },
         solo ? drawScores(view, advice.par.found()) : drawPlayers(update, view.scores, view.turn),
-        result || drawStatus(room, { ...words(view), phaseMs: view.phase_ms }),
+        status || drawStatus(room, { ...words(view), phaseMs: view.phase_ms }),
         h(
           "div.table",
           best ? best.draw(drawPlay, "Finding the best attempt…") : drawPlay(view, judgement),
@@ -163,6 +163,7 @@ export function openKing(room, signal) {
                     advice.selected()?.action,
                   ))),
         ),
+        result,
         goals.draw(view),
         h(
           "div.more",

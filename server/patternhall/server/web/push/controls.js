@@ -1,8 +1,7 @@
 // The switch for notifications on your page, and their offer when they would first help.
 
-import { BOARD_SCREENS } from "../registry/on-demand.js";
 import { here } from "../registry/routes.js";
-import { addSection, addToShell } from "../registry/sections.js";
+import { addBanner, addSection } from "../registry/sections.js";
 import { button, card, toggle } from "../ui/controls.js";
 import { h, redraw } from "../ui/dom.js";
 import { recall, remember } from "../ui/preferences.js";
@@ -56,15 +55,11 @@ function drawOffer() {
   );
 }
 
-const isOverBoard = () => BOARD_SCREENS.includes(here()[0]);
-
 addStylesheet(import.meta.resolve("./offer.css"));
 await stylesheetsLoaded();
 
 addSection("profile", 42, () => drawSwitch);
-// Under a game, so that the board never moves.
-addToShell("footer", () => isOverBoard() && drawOffer());
-addToShell("banners", () => !isOverBoard() && drawOffer());
+addBanner(drawOffer);
 
 listen("welcome", device.keepSubscribed);
 document.addEventListener("visibilitychange", device.clearNotifications);

@@ -94,9 +94,9 @@
  */
 
 /**
- * What a room or a replay puts into a game's layout. `result` takes the place of the status line,
- * and `stepper` that of the player's buttons.
- * @typedef {{ result?: Child, stepper?: Child, aside?: Child, tools?: Child, judgement?: P.Judgement }} Slots
+ * What a room or a replay puts into a game's layout. `status` takes the place of the status line,
+ * and `stepper` that of the player's buttons. `result` follows the board once the game is over.
+ * @typedef {{ status?: Child, result?: Child, stepper?: Child, aside?: Child, tools?: Child, judgement?: P.Judgement }} Slots
  * @typedef {{ draw(slots: Slots): Child, key(event: KeyboardEvent): void }} GameView
  */
 

@@ -4,6 +4,8 @@
 /** @import { Child } from "../ui/dom.js" */
 /** @import { Expected } from "../ui/expected.js" */
 import { card } from "../ui/controls.js";
+import { BOARD_SCREENS } from "./on-demand.js";
+import { here } from "./routes.js";
 
 /**
  * A section is opened with its page, and returns the function that draws it.
@@ -91,3 +93,14 @@ export function addBesideSeats(draw) {
 
 /** @param {P.Update} update @param {number} seat */
 export const drawBesideSeat = (update, seat) => besideSeats.map((draw) => draw(update, seat));
+
+export const isOverBoard = () => BOARD_SCREENS.includes(here()[0]);
+
+/**
+ * Adds a banner that can wait. It stands above a page, but under a game, whose board must not move.
+ * @param {() => Child} draw
+ */
+export function addBanner(draw) {
+  addToShell("banners", () => !isOverBoard() && draw());
+  addToShell("footer", () => isOverBoard() && draw());
+}

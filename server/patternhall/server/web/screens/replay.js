@@ -163,7 +163,7 @@ function openPlayer(ending, viewpoint, reviewing, signal) {
           review?.drawLegend() ??
             h("div.viewpoint", viewpoint.draw(), shareButton(ending, ".small")),
         ),
-        result: review?.drawVerdict(at),
+        status: review?.drawVerdict(at),
         judgement: review?.judgementAt(at),
         aside: review?.drawList(at),
         tools: h(

@@ -70,7 +70,6 @@ export function openResult(room, signal) {
     const kept = history.reply?.games.find((game) => game.room === code);
     const change = kept?.rating_change;
     const notes = [
-      detail,
       part?.note(),
       typeof change === "number" && `Rating ${signed(change)}.`,
       // The daily limit and an outage are judged as the game ends, and only the history tells.
@@ -81,17 +80,10 @@ export function openResult(room, signal) {
       rematch.note(),
     ];
     return h(
-      "section.status.result",
-      {
-        "aria-label": "Result",
-        tabindex: -1,
-        class: { won: seat !== null && result.winners.includes(seat) },
-      },
-      h(
-        "div.words",
-        h("h2", headline),
-        h("p", { "aria-live": "polite" }, notes.filter(Boolean).join(" ")),
-      ),
+      "section.result",
+      { "aria-label": "Result", tabindex: -1 },
+      // The focus comes here, past the status line that shows these words.
+      h("div.unseen", h("h2", headline), h("p", detail)),
       h(
         "div.buttons",
         drawNext(),
@@ -100,6 +92,8 @@ export function openResult(room, signal) {
         MODES[mode].hasReview?.(room.update) && button("Review", to("review", code)),
         !part && shareButton(room.update),
       ),
+      // Notes may come late, and must not move the buttons.
+      h("p", { "aria-live": "polite" }, notes.filter(Boolean).join(" ")),
     );
   };
 }

@@ -1,6 +1,6 @@
 // The host's announcement, as a banner on every screen.
 
-import { addToShell } from "../registry/sections.js";
+import { addToShell, isOverBoard } from "../registry/sections.js";
 import { iconButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { listen } from "../wire/connection.js";
@@ -10,7 +10,8 @@ let announcement = "";
 
 function drawAnnouncement() {
   return h(
-    "div.banner",
+    "div.banner.announcement",
+    { class: { call: isOverBoard(), news: isOverBoard() } },
     h("p", h("strong", "From the host: "), h("bdi", withLinks(announcement))),
     iconButton("cross", "Dismiss the announcement", () => (announcement = "")),
   );

@@ -2380,7 +2380,8 @@ export interface TournamentList {
  * - `utc_offset_minutes`: Of the zone in which the organiser wrote `starts_at`.
  * - `held`: Why it waits: for some `entrants`, after an `outage`, or for an address's `limit`.
  * - `wait_seconds`: The longest that a Swiss round waits for an entrant, or another game for a
- * busy one. */
+ * busy one.
+ * - `began_at`: When it was started, by its organiser or by the clock. */
 export interface TournamentListing {
   tournament: string;
   title: string;
@@ -2411,6 +2412,7 @@ export interface TournamentListing {
   utc_offset_minutes?: number;
   held?: TournamentListingHeld | null;
   wait_seconds?: number;
+  began_at?: string | null;
 }
 
 export type TournamentListingEnding = "ended" | "expired" | "finished";

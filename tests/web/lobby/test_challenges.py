@@ -78,21 +78,21 @@ def test_a_call_over_a_game_leaves_the_scores_in_view_and_the_board_in_place(qui
 
 
 def test_accepting_a_challenge_during_a_timed_game_asks_first(quiet, visit, dial):
-    me, bo = dial(quiet), dial(quiet)
+    me, bo, cy = dial(quiet), dial(quiet), dial(quiet)
     room = me.create(KING, "duel", options={"turn_seconds": 600})
     bo.ok("join", room=room)
     ann = visit(quiet, **PHONE).signed_in_as(me).go(f"room/{room}")
     ann.find(".stage").wait_for()
-    second = bo.ok("challenge", player=me.id, game=KING)["room"]
+    second = cy.ok("challenge", player=me.id, game=KING)["room"]
     ann.button("Accept").tap()
     ann.sees("keeps running", "dialog")
     ann.agree("Cancel")
     assert ann.room == room
     ann.button("Accept").tap()
     ann.agree("Play both")
-    bo.until(second, lambda update: update["status"] == "playing")
+    cy.until(second, lambda update: update["status"] == "playing")
     for each in (room, second):
-        bo.ok("resign", room=each)
+        me.ok("resign", room=each)
 
 
 def test_blocking_a_challenger_declines_their_challenges(quiet, visit, dial):

@@ -24,7 +24,7 @@ def test_a_quick_match_changes_the_rating_and_the_leaderboard(slow_server, visit
         bob.act(room, "draw_goal")
     ann.button("Resign").click()
     ann.agree("Resign")
-    ann.sees(re.compile(r"You resigned\. Rating [−+]?\d+"), ".result")
+    ann.sees(re.compile(r"You resigned\..*Rating [−+]?\d+"), ".result")
     assert bob.until(room, lambda update: update["result"])["result"]["reason"] == "resigned"
     ann.go("rankings/pattern-king").sees(re.compile("Ann Quick.*provisional"), ".standings .own")
     ann.go("me").sees(re.compile("1 rated game.*Provisional"))

@@ -31,6 +31,7 @@ import { mayStartClock, takeSeat } from "./second-clock.js";
 import { agenda, leftOf } from "./store.js";
 
 const WARNING_MS = 60_000;
+const READING_MS = 2000;
 const look = ".small";
 
 /** The offers that wait for our answer, the oldest first. */
@@ -130,13 +131,18 @@ function drawStart() {
   return drawWay("a.banner.urgent.call", href, words, drawTimeLeft(soon.starts_ms), "Open");
 }
 
+/** @param {string} id */
+function noteShown(id) {
+  if (!isOverBoard() && !document.hidden) remember("news-shown", id);
+}
+
 /** News that has stood above a page waits there, and does not cover a game's header too. */
 function drawNews() {
   const [first, ...rest] = unseenNews();
   if (!first) return null;
-  const shown = recall("news-shown") === String(first.id);
+  const shown = recall("news-shown") === first.id;
   if (shown && isOverBoard()) return null;
-  if (!shown && !isOverBoard() && !document.hidden) remember("news-shown", String(first.id));
+  if (!shown && !isOverBoard()) setTimeout(noteShown, READING_MS, first.id);
   const href = newsLink(first);
   return h(
     "div.banner.call.news",

@@ -3,8 +3,10 @@
 import asyncio
 import datetime
 import ipaddress
+import re
 import socket
 import ssl
+import subprocess
 import sys
 
 import pytest
@@ -55,14 +57,18 @@ async def test_an_untrusted_certificate_is_named_and_the_advice_works(hall, tmp_
             assert client.player.bot
 
 
-@in_a_loop
-async def test_a_socks_proxy_says_what_to_install(monkeypatch):
-    assert "python_socks" not in sys.modules
+def test_a_socks_proxy_says_what_to_install(monkeypatch):
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))
         port = unheard.getsockname()[1]
         monkeypatch.setenv("ws_proxy", f"socks5h://127.0.0.1:{port}")
         monkeypatch.setenv("no_proxy", "")
-        with pytest.raises(Disconnected, match=r"SOCKS proxy.*python-socks.*no_proxy"):
-            async with connect(f"ws://127.1:{port}/ws"):  # Spelt in full, it would use no proxy.
-                pass
+        # As in the light install. Spelt in full, the address would use no proxy.
+        script = f"""if True:
+            import asyncio, sys
+            sys.modules["python_socks"] = None
+            from patternhall.client import connect
+            asyncio.run(connect("ws://127.1:{port}/ws").__aenter__())
+        """
+        said = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr
+    assert re.search(r"Disconnected: .*SOCKS proxy.*python-socks.*no_proxy", said)

@@ -80,7 +80,7 @@ def test_a_commit_from_a_lost_lease_does_not_land_with_the_claim_under_the_next(
     assert finish(room, second, first)["reason"] == "finished"
 
 
-def test_a_racer_whose_circuit_was_broken_is_sent_no_update_for_the_passing_of_time(rig):
+def test_a_racer_whose_circuit_was_broken_hears_of_the_pause_and_of_nothing_else(rig):
     a, b = rig.add(2)
     host, guest = a.player(), b.player()
     room = host.create("hidden-patterns", "race", seats=["me", "open"])
@@ -95,4 +95,5 @@ def test_a_racer_whose_circuit_was_broken_is_sent_no_update_for_the_passing_of_t
     heard = len(guest.heard)
     switch_bus(rig, up=False)
     switch_bus(rig, up=True)
-    assert guest.heard[heard:] == []
+    told = [(update.get("paused"), update["events"]) for update in guest.heard[heard:]]
+    assert told == [(True, []), (None, [{"type": "resumed"}])]

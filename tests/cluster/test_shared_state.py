@@ -173,7 +173,8 @@ def test_the_operator_sees_and_reaches_every_node(rig):
     assert sorted(row["state"] for row in admin(rig, a, "nodes")) == [*["ready"] * 2, "unreachable"]
 
 
-def test_pruning_spares_what_another_node_is_using(rig):
+def test_pruning_spares_what_another_node_is_using(make_rig):
+    rig = make_rig(saved_game_days=90)
     a, b = rig.add(2)
     idle, gone, playing = b.player(), b.player(), b.player()
     kept, _ = (player.create(GAME, "high-score") for player in (playing, gone))

@@ -85,7 +85,7 @@ def test_look_ups_are_dropped_with_their_sender(stage):
     for _ in range(100):
         greedy.send("review", room=room)
     greedy.close()
-    stage.clock.advance(10)
+    stage.clock.advance(5)  # The look for expired rooms comes later.
     assert len(reads) == 1
     assert stage.metric("errors_total", code="unavailable") == 0
 

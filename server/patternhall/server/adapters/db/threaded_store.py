@@ -148,9 +148,8 @@ class ThreadedStore:
             self._metrics.commit_failures.inc()
             self._fell_ill(outcomes)
             outcomes = [unavailable() for _ in group]
-        elif not self.healthy:
-            self.healthy = True
-            logs.info("store is back")
+        elif not self.healthy and any(change.rows for change in group):
+            self._recovered()  # Other changes may write nothing, and so succeed on a full disk.
         for change, outcome in zip(group, outcomes, strict=True):
             try:
                 change.done(outcome)
@@ -172,6 +171,11 @@ class ThreadedStore:
             self._probing = True
             self._reactor.callLater(PROBE_SECONDS, self._probe)
 
+    def _recovered(self) -> None:
+        if not self.healthy:
+            self.healthy = True
+            logs.info("store is back")
+
     def _probe(self) -> None:
         """Try a write, to learn whether the store is healthy again.
 
@@ -180,4 +184,8 @@ class ThreadedStore:
         self._probing = False
         if not self.healthy:
             work = partial(meta.probe, wall_ms=time.time_ns() // 1_000_000)
-            self.commit(Change((), work, lambda _: None))
+            self.commit(Change((), work, self._probed))
+
+    def _probed(self, outcome: object) -> None:
+        if outcome is None:
+            self._recovered()

@@ -5,6 +5,7 @@ import pytest
 from patternhall.server.base.clock import iso_time
 from tests.server.play import KING, king_move, on_turn, queue_both, run_board, win_rated
 from tests.server.tournaments.club import Club
+from tests.support.fakes import FakeClient
 
 ARROWS = "hidden-patterns"
 
@@ -177,3 +178,17 @@ def test_those_who_come_just_after_a_late_start_are_let_in(stage, format, rounds
         stage.clock.advance(2)
     stage.clock.advance(25)
     assert club.play_out()["round"] == rounds
+
+
+@pytest.mark.parametrize("after_s", [0.02, 0.07, 0.12, 0.17])
+def test_entrants_who_return_during_the_first_step_end_the_outage(make_stage, after_s):
+    stage = make_stage(store_delay=0.1)
+    club = Club(stage, 4, "round-robin", start=False)
+    stage.clock.advance(1)
+    club.cut_off(*names(4))
+    club.organiser.ok("start_tournament", tournament=club.code)
+    stage.clock.advance(after_s)
+    for away in club.players.values():
+        FakeClient(stage, "192.0.2.1").send("hello", token=away.token)
+    stage.clock.advance(3)
+    assert (club.page()["about"]["held"], len(club.live())) == (None, 2)

@@ -6,7 +6,7 @@ if the tournament is still at the version that was read. So a step is taken whol
 at all, whoever dies and whoever else tries. A result waits in its room's log until it is counted.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import partial
 from math import inf
@@ -189,7 +189,13 @@ class Runner:
     async def _step(self, code: str, run: _Run) -> float:
         """Take one step, and give the seconds until the next. Raises Overtaken or Refusal."""
         context, now_ms = self._context, self._context.clock.wall_ms()
-        away, sure = self._whereabouts.away, self._whereabouts.sure
+        sure, was_away = self._whereabouts.sure, dict[str, bool]()
+
+        def away(players: Collection[str]) -> dict[str, int]:
+            found = self._whereabouts.away(players)
+            was_away.update({player: player in found for player in players})
+            return found
+
         step = await context.store.read(lambda sql: read_step(sql, code, away, sure, now_ms))
         if context.lifecycle.stopping:
             return inf
@@ -206,6 +212,9 @@ class Runner:
         self._seating.follow(code, tournament)
         run.players, run.playing = frozenset(names), tournament.status == "playing"
         self._whereabouts.watch(code, frozenset(tournament.active))
+        # Whoever came or went during the step may not have been watched yet.
+        away_now = self._whereabouts.away(was_away)
+        run.again |= run.playing and any(was != (p in away_now) for p, was in was_away.items())
         self._announce(code, run, version)
         self._tell_entrants(run, saved)
         self.stepped.emit(saved)

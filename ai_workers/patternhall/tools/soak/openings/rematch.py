@@ -1,5 +1,6 @@
 """A rematch of a game that is resigned at once: one new room for all, with a new deal."""
 
+import asyncio
 from dataclasses import dataclass
 
 from patternhall.tools.soak.openings.opening import Opening, create_request
@@ -16,7 +17,10 @@ class Rematch(Opening):
         old = (await side_requests.ask(creator, create_request(self.plan)))["room"]
         for player in self.players[1:]:
             await side_requests.ask(player, {"type": "join", "room": old})
-        await side_requests.update(creator, old, "playing", "over")
+        # It starts only while all its players are there, so each must follow it through an outage.
+        async with asyncio.TaskGroup() as tasks:
+            for player in self.players:
+                tasks.create_task(side_requests.update(player, old, "playing", "over"))
         for player in self.players:
             await side_requests.ask(player, {"type": "resign", "room": old}, ("illegal",))
         self._old_deal = (await side_requests.update(creator, old, "over"))["deal_hash"]

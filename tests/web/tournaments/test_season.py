@@ -210,10 +210,10 @@ def third_night(club):
 
 
 def test_an_event_that_was_started_by_hand_repeats_a_week_after_it_began(server, visit, dial):
-    host, guest = dial(server), dial(server)
+    host = dial(server)
     plan = {"title": "Pub night", "game": "hidden-patterns", "format": "race"}
     code = host.ok("create_tournament", **plan)["tournament"]
-    for wire in (host, guest):
+    for wire in (dial(server), dial(server)):
         wire.ok("enter", tournament=code)
     host.ok("start_tournament", tournament=code)
     began = datetime.fromisoformat(host.ok("tournament", tournament=code)["about"]["began_at"])

@@ -29,6 +29,10 @@ class Client:
         self._ids = itertools.count(1)
         self._away_until = 0.0
 
+    @property
+    def server(self):
+        return self._connection and self._connection.server
+
     def connect(self):
         sim, self.refused = self._sim, False
         wait = self._away_until - sim.clock.now()

@@ -45,6 +45,7 @@ CLUSTER_CHANCES = CHANCES | {
     # For each prompt.
     "last-moment move": 0.1,
     "missed turn": 0.1,
+    "node lost late in a turn": 0.08,
     # For each second.
     "crash": 0.04,
     "graceful stop": 0.04,

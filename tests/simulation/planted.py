@@ -3,6 +3,7 @@
 import pytest
 
 from tests.simulation.checks.check import Violation
+from tests.simulation.scenarios import rooms
 from tests.simulation.simulation import simulate
 
 MOST_SEEDS = 200
@@ -32,6 +33,11 @@ def _failed_checks(cluster, only):
             simulate(seed, cluster, only)
         except Violation as violation:
             yield violation.check
+
+
+def play_only(patch, game, mode):
+    """Aims the runs at one mode: every room that a player creates has it."""
+    patch.setattr(rooms, "WEIGHTS", [(f.game, f.mode) == (game, mode) for f in rooms.FACTS])
 
 
 def wrap(patch, owner, name, wrapper):

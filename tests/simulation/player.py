@@ -156,11 +156,18 @@ class Player:
         can_wait = clock_ms is not None and clock_ms / 1000 <= self._sim.faults.longest
         if can_wait and strikes("missed turn"):
             return
+        if can_wait and self._sim.cluster and strikes("node lost late in a turn"):
+            self._sim.clock.later(max(0, clock_ms / 1000 - rng.uniform(0.5, 2)), self._lose_node)
+            return
         if can_wait and strikes("last-moment move"):
             seconds = max(0, clock_ms / 1000 + rng.uniform(-0.6, 0.3))
         if rng.random() < AID_CHANCE and (aid := GAMES[update["game"]].aid(rng, update["view"])):
             self.ask(**aid, room=code)
         self._sim.clock.later(seconds, lambda: self._decide(update))
+
+    def _lose_node(self):
+        if server := self.client.server:
+            server.lose_bus(self._sim.faults.duration(2, 10))
 
     def _decide(self, update):
         rng, code, prompt = self._rng, update["room"], update["prompt"]

@@ -69,7 +69,7 @@ def test_a_clock_that_runs_out_late(patch):
     wrap(patch, game_clock.GameClock, "expiry_at", lambda original, *rest: original(*rest) + 0.7)
 
 
-@caught_by("outage")
+@caught_by("outage", only=["crash", "missed turn"])
 def test_a_restart_that_waits_for_nobody(patch):
     patch.setattr(game_clock, "PAUSE_SECONDS", 0)
 
@@ -130,4 +130,7 @@ def test_the_command_refuses_a_name_that_is_no_fault_or_scenario(monkeypatch, ca
     monkeypatch.setattr("sys.argv", ["simulation", "--only", "crash", "--only", "freeze"])
     with pytest.raises(SystemExit):
         main()
-    assert "this run has no ['freeze']: use ['absence', 'ban'," in capsys.readouterr().err
+    refusal, names = capsys.readouterr().err.split(": use ")
+    assert refusal.endswith("this run has no ['freeze']")
+    assert "'crash'" in names
+    assert "'ban'" in names

@@ -8,7 +8,7 @@ from patternhall.server.cluster.roll_call import RollCall
 from patternhall.server.rooms.room import Room
 from patternhall.server.store import leases
 from tests.simulation.edges import database
-from tests.simulation.planted import CLUSTER, caught_by, wrap
+from tests.simulation.planted import CLUSTER, caught_by, play_only, wrap
 
 
 @caught_by("fence", CLUSTER, only=["freeze before a commit"])
@@ -26,13 +26,14 @@ def test_a_woken_node_that_trusts_its_old_lease(patch):
     patch.setattr(Membership, "holds", lambda membership: membership.enrolled)
 
 
-@caught_by("outage", CLUSTER, only=["bus outage"])
+@caught_by("outage", CLUSTER, only=["node off the bus", "missed turn"])
 def test_clocks_that_run_on_for_players_who_are_cut_off(patch):
     patch.setattr(Room, "interrupt", lambda room: None)
     patch.setattr(RollCall, "in_touch", lambda roll_call, room, due_at: True)
+    play_only(patch, "hidden-patterns", "show")
 
 
-@caught_by("outage", CLUSTER, only=["bus outage", "missed turn"])
+@caught_by("outage", CLUSTER, only=["node lost late in a turn"])
 def test_a_turn_that_runs_out_before_its_players_node_is_missed(patch):
     patch.setattr(RollCall, "in_touch", lambda roll_call, room, due_at: True)
 

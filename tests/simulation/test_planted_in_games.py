@@ -3,7 +3,7 @@
 from patternhall.engine.hidden_patterns import run, show
 from patternhall.engine.pattern_king import table
 from patternhall.engine.pattern_king.duel import Duel
-from tests.simulation.planted import caught_by, wrap
+from tests.simulation.planted import caught_by, play_only, wrap
 
 
 @caught_by("secret")
@@ -40,9 +40,10 @@ def test_a_wrong_time_in_a_run(patch):
     patch.setattr(run, "WRONG_ANSWER_MS", 5_000)
 
 
-@caught_by("score")
+@caught_by("score", only=["illegal move"])
 def test_a_goal_that_is_missed_near_the_centre(patch):
     def find(original, board, hexes, cell):
         return None if cell in (8, 9, 10) else original(board, hexes, cell)
 
     wrap(patch, table, "find_through", find)
+    play_only(patch, "pattern-king", "duel")

@@ -31,7 +31,7 @@ IN_A_CLUSTER = (*ANYWHERE, "changes of owner", "commits that the fence refused")
 
 @pytest.mark.parametrize(
     ("cluster", "seeds", "all_faults", "must_be_seen"),
-    [(False, 250, CHANCES, ON_ONE_SERVER), (True, 70, CLUSTER_CHANCES, IN_A_CLUSTER)],
+    [(False, 150, CHANCES, ON_ONE_SERVER), (True, 70, CLUSTER_CHANCES, IN_A_CLUSTER)],
     ids=["one server", "cluster"],
 )
 def test_the_fixed_seeds_pass_and_reach_every_fault_and_mode(

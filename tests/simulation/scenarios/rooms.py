@@ -5,9 +5,9 @@ from functools import partial
 from patternhall.engine.catalogue import MODES
 from tests.simulation.games.catalogue import GAMES
 
-_MODES = [mode.facts for mode in MODES.values()]
-_WEIGHTS = [3 if facts.seats[-1] > 1 else 1 for facts in _MODES]
-_QUICK_MATCH_GAMES = [facts.game for facts in _MODES if facts.quick_match]
+FACTS = [mode.facts for mode in MODES.values()]
+WEIGHTS = [3 if facts.seats[-1] > 1 else 1 for facts in FACTS]
+_QUICK_MATCH_GAMES = [facts.game for facts in FACTS if facts.quick_match]
 
 
 def games(sim):
@@ -35,7 +35,7 @@ def _quick_match(sim, company):
 
 def _room(sim, company, key):
     rng, (creator, *others) = sim.rng, company
-    (facts,) = rng.choices(_MODES, _WEIGHTS)
+    (facts,) = rng.choices(FACTS, WEIGHTS)
     seats = ["me"]
     if facts.seats[-1] > 1:
         count = min(rng.choice(facts.seats), rng.randint(2, 4))

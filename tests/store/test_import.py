@@ -56,8 +56,8 @@ def old(tmp_path):
         store.write(ratings.rate, "pattern-king", [ANN.id, "B2"], [0], 1)
         store.commit(change(resigning(stored(store, quick_match()))))
         stored(store, dealt(ANN, "hidden-patterns", "daily"))
-        store.write(blocks.add, ANN.id, "B2", 1)
         store.write(offers.add, [offers.Offer("ROOM", ANN.id, "B2", True)])
+        store.write(blocks.add, ANN.id, "B2", 1)
         yield store
 
 

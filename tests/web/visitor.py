@@ -112,8 +112,12 @@ class Visitor:
             self.updates[message["room"]] = message
 
     def forgive_outage(self):
-        """Chromium itself logs each attempt to reach a server that is down."""
-        attempt = re.compile(r"WebSocket connection to|/healthz$")
+        """Chromium itself logs each attempt to reach a server that is down.
+
+        The page may still have been fetching a game's files ahead.
+        """
+        down = r"net::ERR_(CONNECTION_\w+|EMPTY_RESPONSE) at \S+/static/"
+        attempt = re.compile(rf"WebSocket connection to|/healthz$|{down}")
         self.errors[:] = [text for text in self.errors if not attempt.search(text)]
 
     # Anywhere

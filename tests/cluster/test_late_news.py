@@ -48,10 +48,10 @@ def test_a_notice_that_the_store_cannot_confirm_sends_the_client_away_to_say_hel
     assert thief.closed[0] == 1012
 
 
-def test_a_device_that_was_being_linked_as_its_player_was_deleted_is_signed_out(rig):
+def test_a_device_that_was_being_linked_as_its_player_was_deleted_is_refused(rig):
     a, b = rig.add(2)
     owner, phone = a.player(), FakeClient(b, "192.0.2.1")
-    phone.send("hello", link=owner.ok("link")["link"])
+    hello = phone.send("hello", link=owner.ok("link")["link"])
     write = b.store.write
 
     def write_and_answer_late(group):
@@ -62,8 +62,7 @@ def test_a_device_that_was_being_linked_as_its_player_was_deleted_is_signed_out(
         return outcomes
 
     b.store.write = write_and_answer_late
-    rig.until(lambda: phone.closed)
-    assert phone.closed[0] == 4001
+    assert phone.reply(hello)["code"] == "bad_token"
 
 
 def test_a_commit_from_a_lost_lease_does_not_land_with_the_claim_under_the_next(rig):

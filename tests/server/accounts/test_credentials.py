@@ -85,6 +85,8 @@ def test_replacing_and_deleting_revoke_the_code_and_the_passkeys(stage, change):
     guest = stage.player()
     answer = passkey.get(challenge_for(guest))
     owner.send(change)
+    if change == "delete_player":
+        stage.clock.advance(0.015)  # It first reads the player's rooms, and then their offers.
     assert guest.error("use_passkey", **answer) == "bad_token"  # It was read before it was revoked.
     stage.clock.advance(1)
     assert stage.connect().error("hello", link=code) == "bad_token"

@@ -34,9 +34,9 @@ WAYS_TO_START_A_PROCESS = [
 
 
 def is_quick(item):
-    """Whether `make quick` runs the test: by its folder, unless it is marked `process`."""
+    """Whether `make quick` runs the test: by its folder, unless marked `process` or `long`."""
     in_folder = item.path.parent == TESTS or item.path.relative_to(TESTS).parts[0] in QUICK_FOLDERS
-    return in_folder and not item.get_closest_marker("process")
+    return in_folder and not any(map(item.get_closest_marker, ("process", "long")))
 
 
 def refuse_process(*_, **__):
@@ -45,6 +45,7 @@ def refuse_process(*_, **__):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "process: starts a process, so `make quick` leaves it out")
+    config.addinivalue_line("markers", "long: plays many games, so `make quick` leaves it out")
 
 
 def pytest_ignore_collect(collection_path, config):

@@ -14,6 +14,8 @@ from patternhall.protocol.jobs import Turn
 from tests.arena.levels import play_game, play_levels
 from tests.engine.hidden_patterns.table import Table
 
+pytestmark = pytest.mark.long
+
 HUMAN = ("easy", "normal", "hard")
 SHOW, RACE = MODES["hidden-patterns", "show"], MODES["hidden-patterns", "race"]
 

@@ -6,6 +6,8 @@ from pettingzoo.test import api_test, seed_test
 
 from patternhall.offline import Game, player
 
+pytestmark = pytest.mark.long
+
 EXAMPLES = Path(__file__).parents[2] / "examples"
 GAMES = 6
 

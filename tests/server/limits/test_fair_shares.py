@@ -24,6 +24,8 @@ from tests.server.limits.heavy_users import (
 )
 from tests.server.play import KING, come_back, king_move, seated_pair
 
+pytestmark = pytest.mark.long
+
 
 def count_reads(stage):
     """How many reads were under way as each began."""

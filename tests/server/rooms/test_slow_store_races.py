@@ -62,6 +62,7 @@ def leftovers(stage):
     return *counts, kinds[Room], kinds[RoomState]
 
 
+@pytest.mark.long
 def test_a_thousand_rooms_abandoned_in_every_phase_leave_nothing_behind(stage):
     stage.workers[0].think = lambda job: Outcome(job.id, Choice({}, 5000), 1)
     stage.clock.advance(1)

@@ -9,6 +9,7 @@ def pushes(client, kind):
 
 
 @pytest.mark.parametrize("crowd_follows_it_too", [False, True])
+@pytest.mark.long
 def test_an_address_that_follows_a_great_deal_delays_only_itself(make_stage, crowd_follows_it_too):
     stage = make_stage(unlimited=True)
     clubs = [Club(stage, 0, start=False) for _ in range(20)]

@@ -16,9 +16,10 @@ CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser")
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    """Shares the files between two of the test processes, as each starts a browser and servers."""
     for item in items:
         if Path(__file__).parent in item.path.parents:
-            item.add_marker(pytest.mark.xdist_group("web"))
+            item.add_marker(pytest.mark.xdist_group(f"web-{len(item.path.name) % 2}"))
 
 
 def serve(folder, time_scale):

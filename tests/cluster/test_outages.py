@@ -85,3 +85,46 @@ def test_a_game_that_opens_as_redis_goes_away_waits_for_its_players(rig, away_fo
     rig.clock.advance(5)
     far.ok("join", room=room)
     assert far.prompted(room)["view"]["timeouts"] == [0, 0]
+
+
+def tournament_game(rig, turn_seconds):
+    """Starts a tournament of two on two nodes, and stops at the moment when its room is stored."""
+    nodes = rig.add(2)
+    rig.clock.advance(6)
+    players = [node.player() for node in nodes]
+    plan = {"title": "Cup", "game": "pattern-king", "format": "round-robin"}
+    reply = players[0].ok("create_tournament", **plan, options={"turn_seconds": turn_seconds})
+    for player in players:
+        player.ok("enter", tournament=reply["tournament"])
+    players[0].send("start_tournament", tournament=reply["tournament"])
+    rig.until(lambda: rig.sql.execute("SELECT code FROM rooms").fetchall())
+    (room,) = rig.sql.execute("SELECT code FROM rooms").fetchone()
+    if rig.owner(room) is not nodes[0]:
+        nodes, players = nodes[::-1], players[::-1]
+    return room, *nodes, *players
+
+
+@pytest.mark.parametrize("lost", ["its bus", "its machine"])
+def test_a_game_that_opens_as_a_players_node_is_lost_waits_for_them(rig, lost):
+    room, owner, other, near, far = tournament_game(rig, turn_seconds=10)
+    other.bus.switch(False) if lost == "its bus" else other.freeze()
+    rig.clock.advance(9)
+    assert near.updates[room].get("paused")
+    owner.player(token=far.token)
+    assert near.until(room, lambda update: not update.get("paused"))["clock_ms"] > 9900
+
+
+def test_a_player_whom_redis_keeps_from_a_tournament_game_is_no_no_show(rig):
+    room, _, _, near, far = tournament_game(rig, turn_seconds=600)
+    if near.until(room)["prompt"]:
+        play(near, room)
+    for bus in rig.buses:
+        bus.switch(False)
+    rig.clock.advance(70)
+    assert near.updates[room]["result"] is None
+    for bus in rig.buses:
+        bus.switch(True)
+    rig.clock.advance(2)
+    far.close()
+    rig.clock.advance(72)
+    assert near.updates[room]["result"]["reason"] == "abandoned"

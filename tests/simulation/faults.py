@@ -36,6 +36,8 @@ CHANCES = {
 CLUSTER_CHANCES = CHANCES | {
     # For each commit.
     "freeze before a commit": 0.02,
+    # For each game that starts.
+    "cut as a game starts": 0.3,
     # For each message between nodes.
     "lost bus message": 0.03,
     "slow bus message": 0.005,

@@ -140,7 +140,7 @@ class Server:
             self._bus_outages += change
             self._sim.faults.disturb()
             if self.bus.up == bool(self._bus_outages):
-                self._sim.checker.note(self.name, "loses the bus" if self.bus.up else "has the bus")
+                self._sim.checker.bus_changed(self, not self.bus.up)
                 self.bus.switch(not self.bus.up)
 
         if self.running:

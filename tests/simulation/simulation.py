@@ -125,6 +125,12 @@ class Simulation:
         self.servers.remove(server)
         self.clock.later(self.faults.disturb(self.faults.duration(0.2, 100)), self._start_server)
 
+    def cut_the_bus(self):
+        """Takes one node or all off the bus, for about as long as a turn."""
+        seconds = self.faults.duration(4, 40)
+        for server in self.rng.choice([self.servers, [self.rng.choice(self.servers)]]):
+            server.lose_bus(seconds)
+
     def _start_server(self):
         self.servers.append(Server(self, f"server {next(self._server_numbers)}"))
 

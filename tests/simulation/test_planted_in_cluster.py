@@ -8,6 +8,7 @@ from patternhall.server.cluster.roll_call import RollCall
 from patternhall.server.rooms.room import Room
 from patternhall.server.store import leases
 from tests.simulation.edges import database
+from tests.simulation.games import pattern_king
 from tests.simulation.planted import CLUSTER, caught_by, play_only, wrap
 
 
@@ -36,6 +37,25 @@ def test_clocks_that_run_on_for_players_who_are_cut_off(patch):
 @caught_by("outage", CLUSTER, only=["node lost late in a turn"])
 def test_a_turn_that_runs_out_before_its_players_node_is_missed(patch):
     patch.setattr(RollCall, "in_touch", lambda roll_call, room, due_at: True)
+
+
+def _short_duels(patch):
+    play_only(patch, "pattern-king", "duel")
+    patch.setattr(pattern_king, "options", lambda rng, mode: {"turn_seconds": 10})
+
+
+@caught_by("outage", CLUSTER, only=["bus outage", "missed turn"])
+def test_clocks_that_run_on_while_all_nodes_are_off_the_bus(patch):
+    patch.setattr(Room, "interrupt", lambda room: None)
+    patch.setattr(RollCall, "in_touch", lambda roll_call, room, due_at: True)
+    _short_duels(patch)
+
+
+@caught_by("outage", CLUSTER, only=["cut as a game starts", "missed turn"])
+def test_a_new_game_whose_clock_runs_for_a_player_who_is_cut_off(patch):
+    patch.setattr(RollCall, "_wait_for_the_absent", lambda roll_call: None)
+    patch.setattr(RollCall, "opened", lambda roll_call, room: None)
+    _short_duels(patch)
 
 
 @caught_by("lease", CLUSTER, only=["freeze"])

@@ -58,6 +58,9 @@ class Check:
     def cut_off(self, server, seconds):
         """Hears that a node is cut off from the others for this long, or with None for ever."""
 
+    def bus_changed(self, server, up):
+        """Hears that a node has lost the bus, or has it again."""
+
     # Moments at which clients must have been told.
 
     def room_settled(self, code):

@@ -61,6 +61,10 @@ class Checker:
             self.note(server.name, "ends")
         self._tell("cut_off", server, seconds)
 
+    def bus_changed(self, server, up):
+        self.note(server.name, "has the bus" if up else "loses the bus")
+        self._tell("bus_changed", server, up)
+
     # Clients and the admin.
 
     def opened(self, connection):

@@ -4,6 +4,7 @@ from collections import defaultdict
 from math import inf
 
 from patternhall.tools.games.catalogue import KITS
+from tests.simulation.checks.bus_outages import BusOutages
 from tests.simulation.checks.check import Check, Violation
 
 ROUNDING = 0.002
@@ -12,6 +13,7 @@ HOP_SECONDS = 0.01
 COMMIT_SECONDS = 0.3
 """Of its turn, what a seat may lose to an ordinary commit."""
 WAIT_SECONDS = 15
+ABSENCE_SECONDS = 60
 LATE_SECONDS = 0.51
 """The most grace, and a timer's own lateness."""
 SILENCE_SECONDS = 3.1
@@ -31,6 +33,7 @@ class Clocks(Check):
         """By room: each node that was cut off with one of its players, when, and their seat."""
         self._frozen_until = {}
         self._wakes = defaultdict(list)
+        self._bus = BusOutages(observed)
 
     def replied(self, asked, reply):
         if reply["type"] == "ok" and "room" in reply:
@@ -52,6 +55,8 @@ class Clocks(Check):
         before, after = append.before.match, append.after.match
         if append.move == "expire":
             self._check_expiry(append)
+        if append.move in ("expire", "forfeit") and self.observed.cluster and before.deadline:
+            self._check_nobody_stranded(append)
         deadline = after and after.deadline
         if deadline and (append.starts or append.move == "resume" or deadline != before.deadline):
             seconds = (deadline - after.at_ms) / 1000 / self.observed.settings.time_scale
@@ -87,6 +92,28 @@ class Clocks(Check):
                 leaving = observed.under_way(("leave",), transcript.player, code)
                 if update["seat"] is not None and not leaving:
                     self._cuts[code].append((server, observed.now(), update["seat"]))
+
+    def bus_changed(self, server, up):
+        self._bus.bus_changed(server, up)
+
+    def _check_nobody_stranded(self, append):
+        """No seat loses a turn or its game by time that passed while the bus kept its player out."""
+        log, match, entry, owner = append.log, append.before.match, append.entry, append.server
+        lapsed = append.move == "expire" or ("by" in entry and entry["at_ms"] >= match.deadline)
+        if lapsed and not KITS[log.created.game].stopwatch(match.view(None, 0)):
+            seats = [seat for seat in match.in_play() if match.prompt(seat)]
+            since, seconds = self._running[log.code][owner]
+        elif not lapsed and ("by" in entry or entry["reason"] == "abandoned"):
+            seats = entry.get("by", entry["seats"])
+            since, seconds = append.decided_at - ABSENCE_SECONDS, ABSENCE_SECONDS
+        else:
+            return
+        first_turn, until = lapsed and log.moves[0] is entry, since + seconds - COMMIT_SECONDS
+        for seat in seats:
+            player = append.before.head.seats[seat].id
+            from_the_start = first_turn and self._bus.stranded(player, owner, since, since)
+            if from_the_start or self._bus.stranded_between(player, owner, since, until):
+                raise Violation("outage", f"{player} was cut off from {log.code}, and got {entry}")
 
     def _check_expiry(self, append):
         code, match, at = append.log.code, append.before.match, append.decided_at

@@ -91,11 +91,17 @@ class FaultyStore:
         outcomes = self._try(group) if self.writable and not strikes("failed commit") else None
         if outcomes is not None:
             codes = self._sim.checker.written(self._server, self.node)
+            if self._sim.cluster and self._starts_a_game(codes) and strikes("cut as a game starts"):
+                self._sim.cut_the_bus()
             if strikes("crash after a commit"):
                 return self._server.crash()
             if strikes("failed commit that landed"):
                 outcomes = None
         return self._later(self._delay("slow commit"), lambda: self._report(group, codes, outcomes))
+
+    def _starts_a_game(self, codes):
+        logs = self._sim.checker.observed.logs
+        return any(logs[code].state.match and not logs[code].moves for code in codes)
 
     def _try(self, group):
         try:

@@ -31,7 +31,7 @@ class RollCall:
         circuits.listen(say.Pong, self._answered)
         circuits.listen(say.StoodStill, self._peer_stood_still)
         circuits.parted.listen(self._parted)
-        circuits.mended.listen(self._mended)
+        circuits.mended.listen(lambda peer: self._wait_for_the_absent())
         clock.pulse.stood_still.listen(lambda since, now: circuits.send_to_all(say.StoodStill()))
 
     def in_touch(self, room: Room, due_at: float) -> bool:
@@ -51,6 +51,15 @@ class RollCall:
                 circuits.send(peer, say.Ping(now))
         return not silent
 
+    def opened(self, room: Room) -> None:
+        """Have a new game wait for its players, if some may be on a node that is out of reach."""
+        if room.state.match and room.state.awake and not self._reaches_all():
+            room.interrupt()
+
+    def _reaches_all(self) -> bool:
+        reached = set(map(process_of, self._circuits.reachable))  # One may have a new lease by now.
+        return reached.issuperset(map(process_of, self._circuits.others))
+
     def _peers_at_stake(self, room: Room) -> list[str] | None:
         """The nodes through which a player could be trying to act. None if one is out of reach."""
         circuits, match, peers = self._circuits, room.state.match, set[str]()
@@ -60,9 +69,7 @@ class RollCall:
             if not who or who.kind == "ai":
                 continue
             if not (viewers := room.viewers.of(who.id)):
-                # A node may have a new lease by now.
-                reached = set(map(process_of, circuits.reachable))
-                if not reached.issuperset(map(process_of, circuits.others)):
+                if not self._reaches_all():
                     return None
                 peers.update(circuits.reachable)
             elif match.prompt(seat) and not room.game_clock.paused:
@@ -81,9 +88,10 @@ class RollCall:
         self._answered_for.pop(peer, None)
         for room in self._release(peer):
             room.interrupt()
+        self._wait_for_the_absent()
 
-    def _mended(self, peer: str) -> None:
-        """Give absent players their time again, as they may have been waiting on that node."""
+    def _wait_for_the_absent(self) -> None:
+        """Give absent players their time again, as they may be on a node that went or came back."""
         for room in self._rooms:
             if room.loaded and room.state.match and room.state.awake and room.viewers.anyone_away:
                 room.interrupt()

@@ -36,6 +36,9 @@ def forfeit_no_shows(room: Room, call: Call, request: ForfeitNoShows) -> None:
     waited = room.viewers.counted_since + request.seconds <= call.arrived
     if not no_shows or not waited:
         raise not_yet
+    since = max(silent[seat] or room.viewers.counted_since for seat in no_shows)
+    if not room.router.in_touch(room.code, since + request.seconds):
+        raise not_yet
     at_ms = room.game_clock.game_ms(call.arrived, match)
     causes = [
         "idle" if silent[seat] is None else "absent" if seat in room.viewers.never_came else "left"

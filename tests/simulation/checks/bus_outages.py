@@ -30,11 +30,13 @@ class BusOutages:
         )
 
     def stranded(self, player, owner, at, last):
-        """Tells whether the player was connected from `at` to `last`, but not in reach of `owner`."""
+        """Tells whether the player was connected from `at` to `last`, but cut off from `owner`."""
         own = [
             transcript
             for transcript in self._observed.transcripts
-            if transcript.player == player and transcript.opened_at <= last and transcript.closed_at > at
+            if transcript.player == player
+            and transcript.opened_at <= last
+            and transcript.closed_at > at
         ]
         waits = any(it.opened_at <= at and it.closed_at > last for it in own)
         return waits and all(self._apart(it.server, owner, at) for it in own)

@@ -97,7 +97,7 @@ class Clocks(Check):
         self._bus.bus_changed(server, up)
 
     def _check_nobody_stranded(self, append):
-        """No seat loses a turn or its game by time that passed while the bus kept its player out."""
+        """No seat loses a turn or its game to time in which the bus kept its player out."""
         log, match, entry, owner = append.log, append.before.match, append.entry, append.server
         lapsed = append.move == "expire" or ("by" in entry and entry["at_ms"] >= match.deadline)
         if lapsed and not KITS[log.created.game].stopwatch(match.view(None, 0)):

@@ -35,7 +35,9 @@ class Updates(Check):
         before = transcript.following.get(log.code)
         if before:
             _check_order(before, push)
-        if not before or not _is_news(before, push):
+        # A racer whose own move showed a pause hears of it once more, along with everyone.
+        early = before and before["events"] and before.get("paused")
+        if not before or not (early or _is_news(before, push)):
             self._check_owed(transcript, log, bool(before))
 
     def room_settled(self, code):

@@ -93,6 +93,8 @@ class Wire(Talker):
     def __init__(self, url, **options):
         assert url.startswith("ws://"), "this client's two threads break TLS: use TlsWire"
         super().__init__()
+        # Its own pings would draw from `random` on a thread, in the middle of any other test.
+        options = {"ping_interval": None, **options}
         self.socket = connect(
             url, proxy=None, max_size=None, max_queue=None, open_timeout=PATIENCE_SECONDS, **options
         ).__enter__()

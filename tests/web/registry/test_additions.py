@@ -4,6 +4,7 @@ import re
 from importlib.resources import files
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 WEB = Path(files("patternhall.server") / "web")
@@ -87,11 +88,15 @@ def test_a_feature_is_one_line(server, visit, dial):
     ann.go("club/north").sees("Club north")
 
 
-def test_no_game_starts_until_its_board_is_fetched_and_a_failure_is_explained(server, visit):
+@pytest.mark.parametrize("file", ["screens/room.js", "hidden-patterns/board.css"])
+def test_a_file_lost_in_an_outage_comes_unasked_before_a_game_starts(server, visit, file):
     ann = visit(server)
-    ann.page.route("**/screens/room.js", lambda route: route.abort(), times=1)
+    ann.page.route(f"**/{file}", lambda route: route.abort())
+    with ann.page.expect_event("requestfailed"):
+        ann.go()
+    ann.page.route(f"{server.http_url}/", lambda route: route.abort())
     ann.go("play/daily").sees("This page did not load")
     assert "create" not in [message["type"] for message in ann.sent]
-    ann.errors.clear()
-    ann.button("Try again").click()
+    ann.page.unroute_all()
     ann.square("H10").wait_for()
+    ann.errors.clear()

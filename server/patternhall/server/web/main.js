@@ -80,5 +80,5 @@ followRooms();
 connect();
 openScreen();
 // Most visits lead to a game, so its files are fetched once the first screen has what it needs.
-// If that fails, the screen that needs them says so.
+// If that fails, the screen that needs them loads the page again.
 agendaKnown.then(() => loadScreen("play")).catch(() => {});

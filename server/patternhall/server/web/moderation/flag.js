@@ -1,6 +1,7 @@
 // The flag beside another player's name in a room. It is the first of a report's two taps.
 
 /** @import * as P from "../protocol.js" */
+import { reloadWhenPossible } from "../registry/on-demand.js";
 import { addBesideSeats } from "../registry/sections.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
@@ -14,7 +15,11 @@ function flagButton(update, seat) {
   const own = connection.player?.id ?? player?.id;
   if (viewingFile || !player || player.kind === "ai" || player.id === own) return null;
   const label = `Report or block ${player.name}`;
-  const onclick = async () => (await import("./actions.js")).openComplaint(player, update.room);
+  const onclick = () =>
+    import("./actions.js").then(
+      (actions) => actions.openComplaint(player, update.room),
+      () => reloadWhenPossible(),
+    );
   return h(
     "button.flag",
     { type: "button", "aria-label": label, title: label, onclick },

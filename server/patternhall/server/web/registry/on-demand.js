@@ -1,9 +1,13 @@
 // Files that are fetched when one of their screens is first opened, and not with the first page.
 
 /** @import { Screen } from "./routes.js" */
-import { button, busy } from "../ui/controls.js";
+import { busy } from "../ui/controls.js";
 import { h, redraw } from "../ui/dom.js";
 import { stylesheetsLoaded } from "../ui/stylesheets.js";
+
+const RETRY_MS = 2000;
+/** A file that never loads must not make the page flicker. */
+const BETWEEN_RELOADS_MS = 10_000;
 
 /** What each screen still lacks. @type {Map<string, (() => Promise<unknown>)[]>} */
 const lacking = new Map();
@@ -38,7 +42,7 @@ export const BOARD_SCREENS = ["room", "watch", "replay", "review", "learn"];
 /** @param {string} name */
 export async function loadScreen(name) {
   await Promise.all((lacking.get(name) ?? []).map((load) => load()));
-  await stylesheetsLoaded();
+  if (!(await stylesheetsLoaded())) throw new Error("a stylesheet did not load");
   lacking.delete(name);
 }
 
@@ -61,6 +65,7 @@ export function openWhenLoaded(name, signal, open) {
       (error) => {
         reportError(error);
         screen = { title: () => "", draw: drawFailure };
+        void reloadWhenPossible(signal);
       },
     )
     .finally(redraw);
@@ -74,12 +79,29 @@ export function openWhenLoaded(name, signal, open) {
   };
 }
 
-/** Offers a reload, because a browser remembers a failed import until the page is loaded again. */
+/**
+ * Loads the page again once the server can send it, because until then a browser remembers a failed
+ * import. The address brings the player back to their screen.
+ * @param {AbortSignal} [signal] calls it off
+ */
+export async function reloadWhenPossible(signal) {
+  const pause = (/** @type {number} */ ms) => new Promise((resolve) => setTimeout(resolve, ms));
+  const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
+    performance.getEntriesByType("navigation")
+  );
+  if (arrival?.type === "reload") await pause(BETWEEN_RELOADS_MS - performance.now());
+  while (!signal?.aborted) {
+    const reply = await fetch(location.href, { cache: "no-store", signal }).catch(() => null);
+    if (reply?.ok && !signal?.aborted) return location.reload();
+    await pause(RETRY_MS);
+  }
+}
+
 function drawFailure() {
   return h(
     "div.lone",
     h("h1", "This page did not load"),
     h("p", "The connection broke, or the site has been updated. Your games are safe."),
-    button("Try again", () => location.reload(), { look: ".primary" }),
+    busy("Trying again…"),
   );
 }

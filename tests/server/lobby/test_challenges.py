@@ -72,6 +72,19 @@ def test_a_challenge_lasts_through_a_crash_and_expires_on_time(stage):
     assert endings(bo) == ["expired"]
 
 
+@pytest.mark.parametrize("seconds", [60, 700])
+def test_a_standstill_does_not_make_a_challenge_outlast_what_was_shown(stage, seconds):
+    ada, bo = stage.player(), stage.player()
+    challenge(ada, bo)
+    ends_at = stage.clock.now() + bo.until_heard("challenged")["expires_ms"] / 1000
+    stage.clock.stand_still(seconds)
+    if seconds < 120:
+        stage.clock.advance(ends_at - 1 - stage.clock.now())
+        assert endings(bo) == []
+    stage.clock.advance(2)
+    assert endings(ada) == endings(bo) == ["expired"]
+
+
 def test_an_accepted_challenge_waits_for_its_challenger_but_not_for_ever(stage):
     ada, bo = stage.player(), stage.player()
     first, second = challenge(ada, bo), challenge(ada, bo, "hidden-patterns")

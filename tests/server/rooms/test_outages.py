@@ -90,11 +90,11 @@ def test_r4_a_standstill_ends_no_saved_game_waiting_room_or_ai_turn(stage):
     player, friend = stage.player(), stage.player()
     saved = player.create(KING, "high-score")
     against_ai = player.create(seats=["me", "ai:perfect"])
-    challenge = player.ok("challenge", player=friend.id, game=KING)["room"]
+    waiting = player.create(KING, "duel")
     stage.clock.advance(3.2)
     stage.clock.stand_still(700)
     stage.clock.advance(9)
-    friend.ok("join", room=challenge)
+    friend.ok("join", room=waiting)
     assert "paused" not in player.updates[saved]
     events = [
         e

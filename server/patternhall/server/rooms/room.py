@@ -134,8 +134,6 @@ class Room(LogKeeper):
         if self.loaded and self.state.awake:
             self.game_clock.stood_still(self.state.match, self.viewers, since, now)
             self.game_clock.take_attendance(self.state, self.viewers, now)
-            if self.waiting:
-                self.waiting.stood_still(since, now)
             if self._ai and self.game_clock.paused:
                 self._ai.stop()
             self.alarm.ring_by(now)

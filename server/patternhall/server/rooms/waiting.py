@@ -57,10 +57,6 @@ class Waiting:
             self._refused = None
         self._watch({who.id for who in head.players if who.kind == "human"})
 
-    def stood_still(self, since: float, now: float) -> None:
-        """Leave the time for which the server stood still out of the room's age."""
-        self._opened_at += now - max(since, self._opened_at)
-
     def stop(self) -> None:
         self._watch(set())
 

@@ -199,6 +199,25 @@ def test_r4_a_paused_game_shows_no_clock_until_it_goes_on(stage, outage):
     assert shown(stage.clock, phone)["games"][0]["clock_ms"] == pytest.approx(58_000, abs=500)
 
 
+def test_an_unreadable_room_leaves_agendas_and_quotas_until_another_version_runs(
+    make_stage, monkeypatch
+):
+    stage = make_stage(rooms_per_player=1)
+    ada, bo = follow(stage.player()), follow(stage.player())
+    room = ada.ok("challenge", player=bo.id, game=KING, slow=True)["room"]
+    ada.ok("leave", room=room)
+    (body,) = stage.database.execute("SELECT body FROM log_rows").fetchone()
+    stage.database.execute("UPDATE log_rows SET body = x'c1'")
+    assert bo.error("join", room=room) == "no_room"
+    assert shown(stage.clock, ada)["games"] == shown(stage.clock, bo)["offers"] == []
+    assert stage.connect().ok("hello", token=ada.token)["rooms"] == []
+    assert ada.ok("challenge", player=bo.id, game=KING, slow=True)["room"] != room
+
+    stage.database.execute("UPDATE log_rows SET body = ? WHERE body = x'c1'", (body,))
+    monkeypatch.setattr("patternhall.server.store.rooms.VERSION", "the next")
+    assert room in [offer["room"] for offer in bo.ok("agenda")["offers"]]
+
+
 def test_what_retention_deletes_leaves_an_open_agenda(make_stage):
     stage = make_stage(saved_game_days=1)
     ada, bo = follow(stage.player()), follow(stage.player())

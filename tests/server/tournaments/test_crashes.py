@@ -47,3 +47,11 @@ def test_an_outage_makes_nobody_a_no_show(stage):
     club.restart(down_for=300)
     stage.clock.advance(45)
     assert club.live()
+
+
+def test_an_unreadable_game_does_not_hold_its_tournament_up(stage):
+    club = Club(stage, 2, format="round-robin")
+    stage.database.execute("UPDATE log_rows SET body = x'c1' WHERE seq = 0")
+    club.restart()
+    stage.clock.advance(10)
+    assert club.page()["status"] == "over"

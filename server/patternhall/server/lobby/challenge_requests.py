@@ -122,7 +122,7 @@ def _same_or_room_for(
     wanted = spec.mode.facts.game, spec.options, spec.slow
     for code in own:
         other = rooms.summary_of(sql, code)
-        if other and (other.game, other.options, other.slow) == wanted:
+        if other and not other.written_off and (other.game, other.options, other.slow) == wanted:
             return code
     most = settings.open_challenges
     from_address = offers.challenges_from_address(sql, challenged_id, address_mark)

@@ -21,7 +21,7 @@ from patternhall.server.rooms.phases import (
     Phase,
     Trigger,
 )
-from patternhall.server.rooms.recovery import Loaded, Unreadable, unreadable_room, write_off
+from patternhall.server.rooms.recovery import Loaded, Unreadable, unreadable_room
 from patternhall.server.rooms.router import Owner
 from patternhall.server.rooms.state import RoomState
 from patternhall.server.rooms.transaction import Transaction
@@ -108,6 +108,9 @@ class LogKeeper(ABC):
     @abstractmethod
     def _recover(self, loaded: Loaded) -> None: ...
 
+    @abstractmethod
+    def _write_off(self, problem: Unreadable) -> None: ...
+
     # Commits, and doubt.
 
     def _go(self, trigger: Trigger) -> None:
@@ -173,7 +176,7 @@ class LogKeeper(ABC):
     def _not_loaded(self, problem: object) -> None:
         self._go("load_failed")
         if isinstance(problem, Unreadable):
-            write_off(self.context, self.code, problem)
+            self._write_off(problem)
             return self.unload(unreadable_room())
         refusal = self.context.as_refusal(problem, room=self.code)
         wanted = self.loaded or self.router.expects(self.code)

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from patternhall.protocol.errors import Refusal
 from patternhall.server.base import logs
+from patternhall.server.base.signal import Signal
 from patternhall.server.context import Context
 from patternhall.server.rooms.events import Checkpointed, Created, decode_entry
 from patternhall.server.rooms.state import RoomState
@@ -39,16 +40,21 @@ def unreadable_room() -> Refusal:
     return Refusal("no_room", "this room's stored log cannot be read: tell the host")
 
 
-def write_off(context: Context, code: str, problem: Unreadable) -> None:
+def write_off(context: Context, code: str, problem: Unreadable, freed: Signal[list[str]]) -> None:
     """Report a room that cannot be read, and free its people, since its game will never end."""
     context.metrics.unreadable_rooms.inc()
     logs.error("unreadable room", room=code, why=str(problem))
-    context.spawn(_release(context, code))
+    context.spawn(_release(context, code, freed))
 
 
-async def _release(context: Context, code: str) -> None:
+async def _release(context: Context, code: str, freed: Signal[list[str]]) -> None:
+    def release(sql: Sql) -> list[str]:
+        busy.release(sql, code)
+        return rooms.write_off(sql, code)
+
     with suppress(Refusal):  # The next try at loading the room comes here again.
-        await write(context.store, lambda sql: busy.release(sql, code))
+        if player_ids := await write(context.store, release):
+            freed.emit(player_ids)
 
 
 def load(sql: Sql, code: str) -> Loaded:

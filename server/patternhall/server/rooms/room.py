@@ -33,7 +33,7 @@ from patternhall.server.rooms.phases import (
     UNLOADED,
 )
 from patternhall.server.rooms.publish import Publisher
-from patternhall.server.rooms.recovery import Loaded
+from patternhall.server.rooms.recovery import Loaded, Unreadable, write_off
 from patternhall.server.rooms.router import Owner
 from patternhall.server.rooms.run_times import RunTimes
 from patternhall.server.rooms.state import RoomState
@@ -67,6 +67,8 @@ class RoomServices:
     """The tournament's code."""
     changed: Signal["Room", RoomState | None] = field(default_factory=Signal)
     """A room that has stored a change, and its state before that, unless it is new."""
+    written_off: Signal[list[str]] = field(default_factory=Signal)
+    """The players who waited for a room whose log cannot be read."""
 
 
 class Room(LogKeeper):
@@ -405,6 +407,9 @@ class Room(LogKeeper):
             self.context.report_bug(bug, room=self.code)
         if state.over and not before.over:
             self._finished(now)
+
+    def _write_off(self, problem: Unreadable) -> None:
+        write_off(self.context, self.code, problem, self.services.written_off)
 
     def _may_be_unannounced(self) -> bool:
         """Whether it is new. A slow room that has long waited is not, though it has just loaded."""

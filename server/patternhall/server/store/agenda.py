@@ -1,6 +1,6 @@
 """The rows from which agendas are made. Each query serves many players at once."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from patternhall.server.store.interface import Sql, marks
@@ -47,7 +47,7 @@ def games(sql: Sql, player_ids: Sequence[str]) -> list[GameRow]:
         "ORDER BY created_ms DESC, code",
         player_ids,
     )
-    return [GameRow._make((*row[:-1], decode_summary(row[-1]))) for row in rows.fetchall()]
+    return [GameRow._make(row) for row in _readable(rows.fetchall())]
 
 
 def offers(sql: Sql, player_ids: Sequence[str]) -> list[OfferRow]:
@@ -58,7 +58,7 @@ def offers(sql: Sql, player_ids: Sequence[str]) -> list[OfferRow]:
         f"OR sender IN ({marks(player_ids)}) ORDER BY created_ms DESC, room, player",
         (*player_ids, *player_ids),
     )
-    return [OfferRow._make((*row[:-1], decode_summary(row[-1]))) for row in rows.fetchall()]
+    return [OfferRow._make(row) for row in _readable(rows.fetchall())]
 
 
 def challenged(sql: Sql, player_ids: Sequence[str]) -> list[str]:
@@ -97,6 +97,12 @@ def names(sql: Sql, player_ids: Collection[str]) -> dict[str, str]:
 def bots(sql: Sql, player_ids: Collection[str]) -> set[str]:
     rows = _among(sql, "SELECT id, bot FROM players WHERE bot = 1 AND id", player_ids)
     return {player_id for player_id, _ in rows}
+
+
+def _readable(rows: Iterable[Sequence[Any]]) -> list[tuple[Any, ...]]:
+    """Decode the summary that ends each row, and leave out the rooms that are written off."""
+    decoded = [(*row[:-1], decode_summary(row[-1])) for row in rows]
+    return [row for row in decoded if not row[-1].written_off]
 
 
 def _among(sql: Sql, select: str, keys: Collection[str]) -> list[tuple[str, Any]]:

@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from patternhall.engine.mode import Result
 from patternhall.protocol.values import Options, Status
+from patternhall.server.base.release import VERSION
 from patternhall.server.config.settings import LIFTED, Settings
 from patternhall.server.limits.rates import over_limit
 from patternhall.server.store import players
@@ -38,6 +40,13 @@ class Summary(Struct, frozen=True, omit_defaults=True):
     """While it waits: how long after its creation it closes, whoever is there."""
     unrated: str | None = None
     """Why it is not rated, though it was meant to be."""
+    unreadable_by: str | None = None
+    """The version that could not read its log. Any other may, so it tries afresh."""
+
+    @property
+    def written_off(self) -> bool:
+        """Whether it cannot be played on, though it has not ended."""
+        return self.unreadable_by == VERSION
 
 
 class PastRoom(NamedTuple):
@@ -145,7 +154,8 @@ def unfinished(sql: Sql, player_id: str) -> dict[str, Summary]:
         "WHERE player = ? AND members.finished_ms IS NULL ORDER BY created_ms DESC, code LIMIT ?",
         (player_id, MAX_LISTED),
     )
-    return {code: decode_summary(summary) for code, summary in rows.fetchall()}
+    summaries = {code: decode_summary(summary) for code, summary in rows.fetchall()}
+    return {code: summary for code, summary in summaries.items() if not summary.written_off}
 
 
 def history(sql: Sql, player_id: str, before: tuple[int, str], limit: int) -> list[PastRoom]:
@@ -168,15 +178,16 @@ def check_quota(sql: Sql, settings: Settings, player_id: str, with_ai: bool) -> 
     if settings.rooms_per_player == settings.ai_games_per_player == LIFTED:
         return
     lock(sql, player_id)
-    rooms, ai_games = sql.execute(
-        "SELECT count(*), coalesce(sum(has_ai), 0) FROM members JOIN rooms ON code = room "
+    rows = sql.execute(
+        "SELECT has_ai, summary FROM members JOIN rooms ON code = room "
         "WHERE player = ? AND members.finished_ms IS NULL",
         (player_id,),
-    ).fetchone()
+    )
+    has_ai = [flag for flag, summary in rows.fetchall() if not decode_summary(summary).written_off]
     advice = "finish or resign one"
-    if rooms >= settings.rooms_per_player:
+    if len(has_ai) >= settings.rooms_per_player:
         raise over_limit(settings, "rooms_per_player", advice, QUOTA_RETRY_SECONDS)
-    if with_ai and ai_games >= settings.ai_games_per_player:
+    if with_ai and sum(has_ai) >= settings.ai_games_per_player:
         raise over_limit(settings, "ai_games_per_player", advice, QUOTA_RETRY_SECONDS)
 
 
@@ -215,6 +226,18 @@ def update(
 def set_summary(sql: Sql, code: str, summary: Summary) -> None:
     query = "UPDATE rooms SET slow_waiting = ?, summary = ? WHERE code = ?"
     sql.execute(query, (*_summary_columns(summary), code))
+
+
+def write_off(sql: Sql, code: str) -> list[str]:
+    """Mark an unfinished room as unreadable. If that is news, give its players."""
+    summary = summary_of(sql, code)
+    if summary is None or summary.written_off or finished_ms(sql, code) is not None:
+        return []
+    set_summary(sql, code, replace(summary, unreadable_by=VERSION))
+    query = (
+        "SELECT player FROM members WHERE room = ? UNION SELECT player FROM offers WHERE room = ?"
+    )
+    return [player_id for (player_id,) in sql.execute(query, (code, code)).fetchall()]
 
 
 def _summary_columns(summary: Summary) -> tuple[int, bytes]:

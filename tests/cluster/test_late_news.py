@@ -96,3 +96,13 @@ def test_a_racer_whose_circuit_was_broken_hears_of_the_pause_and_of_nothing_else
     switch_bus(rig, up=True)
     told = [(update.get("paused"), update["events"]) for update in guest.heard[heard:]]
     assert told == [(True, []), (None, [{"type": "resumed"}])]
+
+
+def test_a_game_goes_with_its_deleted_players_once_its_node_has_let_go_of_it(rig):
+    a, b = rig.add(2)
+    _, first, second = duel(a.player(), b.player())
+    for player in (first, second):
+        assert rig.sql.execute("SELECT count(*) FROM rooms").fetchone() == (1,)
+        player.ok("delete_player", games=True)
+    rig.clock.advance(10)
+    assert rig.sql.execute("SELECT count(*) FROM rooms").fetchone() == (0,)

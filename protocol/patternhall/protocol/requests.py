@@ -203,6 +203,10 @@ class DeletePlayer(Request, tag="delete_player", frozen=True):
     Your connections then close with 4001. Reply: Ok.
     """
 
+    games: bool = False
+    """Also delete your games and their records, except those of a tournament or of a player who
+    remains. A game that someone is looking at goes when they leave."""
+
 
 class Profile(Request, tag="profile", frozen=True):
     """Get your ratings, your Daily streak in days, and your unfinished rooms.

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from patternhall.server.accounts.admin import LinkCommand
 from patternhall.server.accounts.credentials import Credentials
 from patternhall.server.accounts.devices import Devices
+from patternhall.server.accounts.forsaken_games import ForsakenGames
 from patternhall.server.accounts.identity import Identity
 from patternhall.server.accounts.invitations import Invitations
 from patternhall.server.admin.dispatch import AdminDispatch
@@ -143,6 +144,7 @@ class App:
         )
         self.timekeeper = Timekeeper(context, self.peers, (deadlines.shift, downtime.carry_over))
         self.retention = Retention(context, self.rooms, self.connections)
+        self._forsaken_games = ForsakenGames(context, self.rooms)
         self._slow_expiry = SlowExpiry(context, self.router)
         Replication(context, self.peers, self.notices)
         share_busy(self.peers, services.busy)
@@ -210,6 +212,7 @@ class App:
         self.node.stop_work()
         self.timekeeper.stop()
         self.retention.stop()
+        self._forsaken_games.stop()
         self._slow_expiry.stop()
         self.bulletin.stop()
 
@@ -241,6 +244,7 @@ class App:
                 self.notices,
                 self.names,
                 devices,
+                self._forsaken_games,
                 self.directory.note_new_name,
             ),
             self.directory,

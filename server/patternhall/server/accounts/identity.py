@@ -1,6 +1,6 @@
 """Who a connection is: hello, names, tokens, device links, and deleting a player."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -10,6 +10,7 @@ from patternhall.protocol.replies import LinkCode, NewToken, Ok, Renamed, Welcom
 from patternhall.protocol.values import Player
 from patternhall.server.accounts.account_change import change_account
 from patternhall.server.accounts.devices import Devices
+from patternhall.server.accounts.forsaken_games import ForsakenGames
 from patternhall.server.base import ids
 from patternhall.server.base.clock import DAY_MS
 from patternhall.server.context import Context
@@ -43,6 +44,7 @@ class Identity:
     notices: Notices
     names: NamePolicy
     devices: Devices
+    forsaken_games: ForsakenGames
     guest_added: Callable[[], None]
 
     def register(self, dispatch: Dispatch) -> None:
@@ -130,6 +132,9 @@ class Identity:
         context, player = self.context, session.player
         context.rates.queries.spend(player.id)
         self.matchmaker.remove(session, any_connection=True)
+        unfinished: Collection[str] = ()
+        if request.games:
+            unfinished = await context.store.read(lambda sql: rooms.unfinished(sql, player.id))
         await resign_everywhere(context, self.router, player)
         try:
             await change_account(session, lambda sql: players.delete(sql, player.id))
@@ -142,6 +147,11 @@ class Identity:
                 raise
         with suppress(Refusal):  # Until the deletion, another device could still begin a game.
             await resign_everywhere(context, self.router, player)
+        if request.games:
+            for code in list(session.following):  # So that they can leave memory.
+                self.router.detach(code, session)
+            with suppress(Refusal):
+                await self.forsaken_games.delete(player.id, unfinished)
         reply(Ok())
         self.notices.tell(SignedOut(player.id, None))
         self.notices.tell(NameChanged(Player(player.id, DELETED, player.bot)))

@@ -3,7 +3,7 @@
 Candidates are found by a read. The write checks only those again, so it costs by what it deletes.
 """
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from patternhall.server.store import leases, players, rooms
@@ -19,6 +19,11 @@ _ROOM = (
     "(SELECT wall_ms FROM log WHERE room = code ORDER BY seq DESC LIMIT 1), "
     "EXISTS (SELECT 1 FROM members JOIN players ON id = player WHERE room = code AND bot = 0)"
 )
+_FORSAKEN = (
+    "rooms.finished_ms IS NOT NULL AND NOT EXISTS "
+    "(SELECT 1 FROM members AS other JOIN players ON id = other.player WHERE other.room = code)"
+)
+"""Of a row of `rooms`: it is over, and all its players have been deleted."""
 _UNUSED = (
     "seen_ms < ? "
     + "".join(
@@ -135,11 +140,31 @@ def delete_rooms(sql: Sql, codes: Sequence[str], untouched: Untouched) -> tuple[
     for code in codes:
         members += _column(sql, "SELECT player FROM members WHERE room = ?", code)
         members += _column(sql, "SELECT player FROM offers WHERE room = ?", code)
-        sql.execute("DELETE FROM log WHERE room = ?", (code,))
-        sql.execute("DELETE FROM members WHERE room = ?", (code,))
-        sql.execute("DELETE FROM offers WHERE room = ?", (code,))
-        sql.execute("DELETE FROM rooms WHERE code = ?", (code,))
+        _delete_room(sql, code)
     return len(codes), members
+
+
+def rooms_of_the_deleted(sql: Sql, player_id: str, limit: int) -> list[str]:
+    """Find a deleted player's finished rooms whose other players have been deleted too."""
+    query = f"SELECT code FROM members JOIN rooms ON code = room WHERE player = ? AND {_FORSAKEN}"
+    return _column(sql, f"{query} LIMIT ?", player_id, limit)
+
+
+def delete_forsaken(sql: Sql, codes: Sequence[str], held: Container[str]) -> list[str]:
+    """Delete those of the rooms that are over, and that no player or tournament needs.
+
+    Gives the ones that must wait, because they are `held` in memory here or on another node.
+    """
+    lock(sql, "pruning")
+    query = f"SELECT code, summary FROM rooms WHERE code IN ({marks(codes)}) AND {_FORSAKEN}"
+    rows = sql.execute(query, codes).fetchall()
+    forsaken = [code for code, summary in rows if not rooms.decode_summary(summary).tournament]
+    free = [code for code in forsaken if code not in held]
+    if has_rivals(sql):
+        free = leases.lock_unowned(sql, free)
+    for code in free:
+        _delete_room(sql, code)
+    return [code for code in forsaken if code not in free]
 
 
 def delete_guests(sql: Sql, player_ids: Sequence[str], unseen: Unseen) -> int:
@@ -150,6 +175,12 @@ def delete_guests(sql: Sql, player_ids: Sequence[str], unseen: Unseen) -> int:
     for player_id in unused:
         players.delete(sql, player_id)
     return len(unused)
+
+
+def _delete_room(sql: Sql, code: str) -> None:
+    for table in ("log", "members", "offers"):
+        sql.execute(f"DELETE FROM {table} WHERE room = ?", (code,))
+    sql.execute("DELETE FROM rooms WHERE code = ?", (code,))
 
 
 def _column(sql: Sql, query: str, *values: object) -> list[str]:

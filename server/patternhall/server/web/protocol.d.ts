@@ -737,9 +737,12 @@ export interface Decline {
 }
 
 /** Resign your games, and erase your name, tokens and rankings for good. Your connections then
- * close with 4001. Reply: Ok. */
+ * close with 4001. Reply: Ok.
+ * - `games`: Also delete your games and their records, except those of a tournament or of a
+ * player who remains. A game that someone is looking at goes when they leave. */
 export interface DeletePlayer {
   type: "delete_player";
+  games?: boolean | null;
   id?: number | null;
 }
 

@@ -10,6 +10,7 @@ import sys
 import time
 from contextlib import closing
 
+import psutil
 import pytest
 
 from patternhall.cli import main
@@ -25,6 +26,7 @@ def start(tmp_path, *flags):
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
+        process_group=0,
     )
 
 
@@ -41,7 +43,7 @@ def count(server, rows):
 
 
 def traces(server):
-    return count(server, "tokens"), count(server, "rooms WHERE finished_ms IS NULL")
+    return count(server, "players"), count(server, "rooms")
 
 
 def wait_for_moves(server, process, more=1):
@@ -71,7 +73,16 @@ def test_a_limit_of_the_server_is_named_and_every_guest_is_deleted(tmp_path):
         status, report = outcome(process)
         assert (status, report["players"], report["limited_by"]) == (0, 10, "refusals")
         assert list(report["steps"][-1]["refusals"]) == ["connections_per_address"]
+        assert "run the test with --as-proxy" in report["advice"][0]
         assert (traces(server), report["guests_left"]) == ((0, 0), 0)
+
+
+def test_as_a_trusted_proxy_it_is_not_held_to_the_limits_of_one_address(tmp_path):
+    flags = ["--workers", "1", "--connections-per-address", "3", "--trusted-proxies", "127.0.0.1"]
+    with PrivateServer(tmp_path, flags) as server:
+        flags = ["--url", server.url, "--as-proxy", "--max-players", "10", *ANY_LATENCY]
+        _, report = outcome(start(tmp_path, *flags))
+        assert (report["players"], report["limited_by"]) == (10, "max-players")
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL], ids=lambda how: how.name)
@@ -85,6 +96,17 @@ def test_stopping_it_leaves_nothing_on_the_server(tmp_path, how):
         assert traces(server) == (0, 0)
     if how == signal.SIGINT:
         assert (status, report["finished"], report["limited_by"]) == (130, False, None)
+
+
+def test_ctrl_c_while_its_processes_start_is_a_plain_stop(tmp_path):
+    with PrivateServer(tmp_path, ["--workers", "0"]) as server:
+        process = start(tmp_path, "--url", server.url, "--processes", "2")
+        while sum(each.cpu_times().user for each in psutil.Process(process.pid).children()) < 0.15:
+            assert process.poll() is None
+            time.sleep(0.01)
+        os.killpg(process.pid, signal.SIGINT)
+        status, report = outcome(process)
+    assert (status, report["steps"]) == (130, [])
 
 
 def test_moves_that_a_frozen_server_never_answers_count_against_it(tmp_path):

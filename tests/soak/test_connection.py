@@ -50,3 +50,24 @@ def test_a_close_that_blames_us_counts_unless_hello_really_was_slow(
 def test_a_wrong_answer_halts_the_game(frame, objection):
     with pytest.raises(Halt, match=objection):
         say_hello_to(lambda socket: socket.send(frame))
+
+
+def test_a_cut_lets_a_new_guest_learn_their_token_first():
+    identity, opened = Identity(), []
+
+    async def attend(socket):
+        await socket.recv()
+        opened[0].cut()
+        await socket.send(encode({"type": "ok", "id": 1, "token": "T", "player": {"id": "P"}}))
+        await socket.wait_closed()
+
+    async def scenario():
+        async with serve(attend, "127.0.0.1", 0) as server:
+            url = f"ws://127.0.0.1:{server.sockets[0].getsockname()[1]}"
+            opened.append(await RawConnection.open(url, Transcript("bot")))
+            await opened[0].hello(identity)
+            with pytest.raises(Dropped):
+                await opened[0].receive()
+
+    asyncio.run(scenario())
+    assert identity.token == "T"

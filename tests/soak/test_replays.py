@@ -42,6 +42,9 @@ def test_a_crash_comes_back_with_the_same_deal_and_the_same_moves(tmp_path):
         frames = [json.loads(line) for line in Path(case["frames"]).read_text().splitlines()]
         sent = [f["message"] for f in frames if (f["viewer"], f["way"]) == ("your program", "sent")]
         assert sent[-1]["action"]["type"] == "place"
+        record = json.loads(Path(case["record"]).read_text())
+        (winner,) = record["result"]["winners"]
+        assert record["seats"][winner]["name"] in ("soak", "Normal AI")
 
     agains = {c["game"]: start_soak(tmp_path, shlex.split(c["again"])[2:]) for c in report["cases"]}
     for case in report["cases"]:

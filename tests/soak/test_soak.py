@@ -56,10 +56,10 @@ def test_games_come_through_chaos_and_leave_only_the_report(short_path):
 
 
 def traces(server):
-    """Finds the players that can still sign in, and the finished Dailies that are ranked."""
+    """Finds the players that can still sign in, the ranked Dailies, and the rooms."""
     (path,) = server.data.glob("*.sqlite3")
     with closing(sqlite3.connect(f"file:{path}?mode=ro", uri=True)) as database:
-        tables = "players WHERE name = 'soak'", "dailies WHERE time_ms IS NOT NULL"
+        tables = "players WHERE name = 'soak'", "dailies WHERE time_ms IS NOT NULL", "rooms"
         return [database.execute(f"SELECT count(*) FROM {t}").fetchone() for t in tables]
 
 
@@ -105,7 +105,7 @@ def test_the_end_of_a_run_ends_its_games_and_counts_their_moves(tmp_path, durati
         moves = server.metrics()["patternhall_actions_total"]
         (path,) = server.data.glob("*.sqlite3")
         with closing(sqlite3.connect(f"file:{path}?mode=ro", uri=True)) as database:
-            left = database.execute("SELECT code FROM rooms WHERE finished_ms IS NULL").fetchall()
+            left = database.execute("SELECT code FROM rooms").fetchall()
     assert (status, report["cases"], left) == (0 if duration == "4s" else 130, [], [])
     assert report["moves"] == moves
     assert report["games_cut_short"] > 0
@@ -176,6 +176,12 @@ def test_the_default_plans_follow_from_the_seed_and_cover_every_mode_and_kind_of
     cheap = "easy", "normal", "1", "2", "3", "4", "5"
     assert duels == {f"{kind}:{level}" for kind in ("ai", "bot") for level in cheap}
     assert len({(plan.spectator, plan.spare_seat) for plan in plans}) == 4
+
+
+def test_on_another_server_every_game_seats_a_player_with_whom_it_is_deleted():
+    settings = Settings(200, None, 1, 1, MIX, visiting=True)
+    kinds = [{seat.kind for seat in plan_game(settings, n).seats} for n in range(200)]
+    assert {"ai"} not in kinds and {"ai", "bot"} in kinds
 
 
 def test_a_night_of_measurements_keeps_its_totals_in_bounded_room():

@@ -16,7 +16,7 @@ from patternhall.tools.harness.socket_url import socket_url
 from patternhall.tools.load import report
 from patternhall.tools.load.ramp import Findings, Plan, ramp
 from patternhall.tools.load.steps import Step
-from patternhall.tools.reports.files import replace_file
+from patternhall.tools.reports.files import clear, replace_file
 from patternhall.tools.reports.thresholds import Figures, Threshold, read_threshold
 
 PAGE, FIGURES = "report.html", "report.json"
@@ -31,6 +31,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add, whole, number = parser.add_argument, positive_integer, positive_number
     default = " (default: %(default)s)"
     add("--url", help="test this server, not a private one")
+    add(
+        "--as-proxy",
+        action="store_true",
+        help="give each player an address of their own; the server's trusted_proxies must list us",
+    )
     add("--max-players", type=whole, default=20_000, metavar="N", help="the last step" + default)
     add("--step-seconds", type=number, default=10, metavar="S", help="of each step" + default)
     add(
@@ -57,7 +62,7 @@ def run(arguments: argparse.Namespace) -> int:
     folder: Path | None = arguments.report
     try:
         if folder:
-            _clear(folder)
+            clear(folder, (PAGE, FIGURES))
         findings = Findings(_plan(arguments))
         sample = report.figures(findings)
         thresholds = [read_threshold(text, sample, STEP_NUMBERS) for text in arguments.fail_if]
@@ -88,9 +93,16 @@ def _plan(arguments: argparse.Namespace) -> Plan:
         raise Failure(f"--max-players can be at most {MOST_PLAYERS:,}")
     if arguments.processes > MOST_PROCESSES:
         raise Failure(f"--processes can be at most {MOST_PROCESSES}")
+    if arguments.as_proxy and arguments.url is None:
+        raise Failure("--as-proxy needs --url: a private server has no limits on an address")
     url = None if arguments.url is None else socket_url(arguments.url)
     return Plan(
-        url, arguments.max_players, arguments.step_seconds, arguments.p99_ms, arguments.processes
+        url,
+        arguments.max_players,
+        arguments.step_seconds,
+        arguments.p99_ms,
+        arguments.processes,
+        arguments.as_proxy,
     )
 
 
@@ -102,17 +114,6 @@ def _judged(findings: Findings, thresholds: Sequence[Threshold]) -> Figures:
 
 def _print_row(cells: Iterable[str]) -> None:
     print("".join(f"{cell:>10}" for cell in cells), file=sys.stderr, flush=True)
-
-
-def _clear(folder: Path) -> None:
-    """Remove an earlier run's files, so that a run which fails leaves no old result."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        for name in (PAGE, FIGURES):
-            replace_file(folder / name, b"")  # Better to learn now that it cannot be written.
-            (folder / name).unlink()
-    except OSError as problem:
-        raise Failure(f"cannot write to {folder}: {problem.strerror}") from None
 
 
 def _write(folder: Path, findings: Findings, figures: Figures) -> None:

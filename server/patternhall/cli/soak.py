@@ -18,6 +18,7 @@ from patternhall.cli.flag_types import positive_integer, positive_number
 from patternhall.tools.games.catalogue import KITS
 from patternhall.tools.harness.bot_process import ProgramFailed, parse_command
 from patternhall.tools.harness.cannot_run import CannotRun
+from patternhall.tools.reports.files import clear
 from patternhall.tools.soak.dialer import CUT_OFF
 from patternhall.tools.soak.findings import Findings
 from patternhall.tools.soak.participant import SOCKET_FAULTS
@@ -25,7 +26,7 @@ from patternhall.tools.soak.plans import MIX, MODE_NAMED, Settings, fits, levels
 from patternhall.tools.soak.report.cases import Invocation
 from patternhall.tools.soak.report.comparison import read_baseline
 from patternhall.tools.soak.report.progress import progress
-from patternhall.tools.soak.report.reporter import PAGE, Reporter, clear
+from patternhall.tools.soak.report.reporter import OWN_FILES, PAGE, Reporter
 from patternhall.tools.soak.run import soak
 from patternhall.tools.soak.targets.cluster import ClusterTarget
 from patternhall.tools.soak.targets.remote import RemoteTarget
@@ -111,15 +112,13 @@ def run(arguments: argparse.Namespace) -> int:
             baseline = arguments.compare and read_baseline(arguments.compare, invocation)
         finally:
             if arguments.report:
-                clear(arguments.report)
+                clear(arguments.report, OWN_FILES)
         target = _target(arguments)
         settings = _settings(arguments, target)
         faults = _faults(target)
         reporter = Reporter(invocation, arguments.report, arguments.fail_if, baseline, faults)
     except (CannotRun, ProgramFailed) as problem:
         raise Failure(str(problem)) from None
-    except OSError as problem:
-        raise Failure(f"cannot write to {arguments.report}: {problem.strerror}") from None
     findings = asyncio.run(_soak(settings, target, reporter))
     _tell(findings, reporter, arguments.json)
     failed = findings.violations or reporter.report(findings)["failed_thresholds"]

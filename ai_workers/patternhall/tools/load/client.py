@@ -83,10 +83,10 @@ class Client:
         self.send(encode({"type": kind, **fields}))
 
     async def delete(self, url: str) -> None:
-        """Delete the player, which also ends their games. Raises InvalidRun."""
+        """Delete the player and their games. Raises InvalidRun."""
         if not self.connected:
             await self.connect(url)
-        await self.ask("delete_player")
+        await self.ask("delete_player", games=True)
         self.token = None
 
     def _receive(self, data: bytes) -> None:

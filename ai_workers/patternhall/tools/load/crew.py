@@ -6,6 +6,7 @@ import os
 import resource
 import signal
 from contextlib import suppress
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from typing import Any, NamedTuple, Self
 
@@ -14,6 +15,16 @@ import uvloop
 from patternhall.tools.harness.cannot_run import CannotRun
 from patternhall.tools.load.crowd import Crowd, Sample
 from patternhall.tools.load.generator import Load
+
+STOP_SIGNALS = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
+
+
+class Entrance(NamedTuple):
+    """Where and how the players come in."""
+
+    url: str
+    visitors: bool
+    as_proxy: bool
 
 
 class Grow(NamedTuple):
@@ -37,20 +48,33 @@ class Crew:
     On somebody's server they delete their players as they end, even if this process is killed.
     """
 
-    def __init__(self, url: str, visitors: bool, processes: int) -> None:
-        self._url, self._visitors, self._count = url, visitors, processes
+    def __init__(self, entrance: Entrance, processes: int) -> None:
+        self._entrance, self._count = entrance, processes
         self._members: list[tuple[multiprocessing.process.BaseProcess, Connection]] = []
         self.undeleted = 0
 
     def __enter__(self) -> Self:
-        context = multiprocessing.get_context("spawn")
-        for _ in range(self._count):
-            ours, theirs = context.Pipe()
-            process = context.Process(target=_work, args=(theirs, self._url, self._visitors))
-            process.start()
-            theirs.close()
-            self._members.append((process, ours))
+        try:
+            for _ in range(self._count):
+                self._start_member()
+        except BaseException:
+            self.__exit__()
+            raise
         return self
+
+    def _start_member(self) -> None:
+        """Start a process that is deaf to signals. It leaves when we ask, or are gone."""
+        context = multiprocessing.get_context("spawn")
+        ours, theirs = context.Pipe()
+        process = context.Process(target=_work, args=(theirs, self._entrance))
+        resource_tracker.ensure_running()  # Its start would unblock the signals.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
+        try:
+            with theirs:
+                process.start()
+            self._members.append((process, ours))
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
     def __exit__(self, *_: object) -> None:
         for _process, pipe in self._members:
@@ -80,16 +104,15 @@ class Crew:
             raise CannotRun("one of the processes that make the load has died") from None
 
 
-def _work(pipe: Connection, url: str, visitors: bool) -> None:
-    os.setsid()  # Signals are for the parent. We leave when it asks, or is gone.
-    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+def _work(pipe: Connection, entrance: Entrance) -> None:
+    os.setsid()  # To outlive a job that is killed, and delete its players.
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     with suppress(ValueError, OSError):
         resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
-    uvloop.run(_serve(pipe, url, visitors))
+    uvloop.run(_serve(pipe, entrance))
 
 
-async def _serve(pipe: Connection, url: str, visitors: bool) -> None:
+async def _serve(pipe: Connection, entrance: Entrance) -> None:
     """Carry out orders until there are no more, and then leave."""
     loop = asyncio.get_running_loop()
     orders: asyncio.Queue[Grow | Measure] = asyncio.Queue()
@@ -109,8 +132,8 @@ async def _serve(pipe: Connection, url: str, visitors: bool) -> None:
         obeying.cancel()
         return None
 
-    with Load() as load:
-        crowd = Crowd(load, url, visitors)
+    with Load(entrance.as_proxy) as load:
+        crowd = Crowd(load, entrance.url, entrance.visitors)
         obeying = asyncio.create_task(obey())
         loop.add_reader(pipe.fileno(), hear)
         os.set_blocking(pipe.fileno(), True)  # uvloop has just changed that.
@@ -118,6 +141,6 @@ async def _serve(pipe: Connection, url: str, visitors: bool) -> None:
             with suppress(asyncio.CancelledError, BrokenPipeError):
                 await obeying
         finally:
-            undeleted = await crowd.leave() if visitors else 0
+            undeleted = await crowd.leave() if entrance.visitors else 0
         with suppress(OSError):
             pipe.send(Left(undeleted))

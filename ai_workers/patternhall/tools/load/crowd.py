@@ -2,19 +2,19 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import cycle
 from math import inf
 from time import perf_counter, process_time
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from patternhall.tools.games.catalogue import KITS
 from patternhall.tools.games.kit import LoadPlayers
 from patternhall.tools.load.client import Client
 from patternhall.tools.load.drivers import PatternhallDriver
-from patternhall.tools.load.generator import AT_ONCE, PATIENCE_SECONDS, InvalidRun, Load
+from patternhall.tools.load.generator import PATIENCE_SECONDS, Load, in_lanes
 
 SECONDS_A_MOVE = 5
 """Of each player in a game, on average."""
@@ -24,8 +24,6 @@ FIRST_MOVE_SECONDS = 20
 """How long a step that has timed no move yet is drawn out."""
 DELETE_SECONDS = 20
 """Deleting is given up when no player has gone for this long."""
-
-T = TypeVar("T")
 
 
 class Party(NamedTuple):
@@ -80,7 +78,7 @@ class Crowd:
         self._schedule = self._schedule or asyncio.create_task(
             self._load.keep_pace(lambda: self._playing / SECONDS_A_MOVE)
         )
-        await _in_lanes(self._newcomers(size), self._bring_in)
+        await in_lanes(self._newcomers(size), self._bring_in)
         await asyncio.sleep(SETTLE_SECONDS)
 
     async def sample(self, seconds: float, patience: float) -> Sample:
@@ -117,10 +115,10 @@ class Crowd:
                         await client.delete(self._url)
                         patience.reschedule(asyncio.get_running_loop().time() + DELETE_SECONDS)
 
-                await _in_lanes(self._clients, delete)
+                await in_lanes(self._clients, delete)
                 while left := [client for client in self._clients if client.token]:
                     await asyncio.sleep(1)  # The server's limits hold for deleting too.
-                    await _in_lanes(left, delete)
+                    await in_lanes(left, delete)
         return sum(client.token is not None for client in self._clients)
 
     def _newcomers(self, size: int) -> Iterator[Callable[[], Awaitable[None]]]:
@@ -151,15 +149,3 @@ class Crowd:
         await client.ask("lobby")
         for page in ("agenda", "online", "tournaments"):
             await client.ask(page, follow=True)
-
-
-async def _in_lanes(items: Iterable[T], do: Callable[[T], Awaitable[None]]) -> None:
-    """Do something for each item, a few at a time. The load has counted whatever fails."""
-    waiting = iter(items)
-
-    async def lane() -> None:
-        for item in waiting:
-            with suppress(InvalidRun):
-                await do(item)
-
-    await asyncio.gather(*(lane() for _ in range(AT_ONCE)))

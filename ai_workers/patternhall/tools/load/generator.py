@@ -6,7 +6,8 @@ import gc
 from collections import Counter, deque
 from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from contextlib import suppress
-from random import Random
+from ipaddress import IPv4Network
+from random import Random, randrange
 from time import perf_counter
 from typing import Protocol, Self, TypeVar
 
@@ -21,12 +22,26 @@ HEAD_START_MOVES = 18
 
 NAP_SECONDS = 0.1
 SHORTAGES = (errno.EMFILE, errno.ENFILE, errno.EADDRNOTAVAIL, errno.ENOBUFS)
+MADE_UP_ADDRESSES = IPv4Network("198.18.0.0/15")
+"""Set aside for benchmarks by RFC 2544, so no real player shares a limit with one."""
 
 T = TypeVar("T")
 
 
 class InvalidRun(Exception):
     """The run measured nothing that can be trusted."""
+
+
+async def in_lanes(items: Iterable[T], do: Callable[[T], Awaitable[None]]) -> None:
+    """Do something for each item, a few at a time. The load has counted each InvalidRun."""
+    waiting = iter(items)
+
+    async def lane() -> None:
+        for item in waiting:
+            with suppress(InvalidRun):
+                await do(item)
+
+    await asyncio.gather(*(lane() for _ in range(AT_ONCE)))
 
 
 class Driver(Protocol):
@@ -42,9 +57,11 @@ class Load:
     """Schedules the drivers' moves, and times them.
 
     A driver calls `offer` when it can move, and `landed` when the opponent has the result.
+    With `as_proxy`, each socket is forwarded for an address of its own.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, as_proxy: bool = False) -> None:
+        self._as_proxy = as_proxy
         self.rng = Random(1)
         self.moves = 0
         self.counts: Counter[str] = Counter()
@@ -92,8 +109,10 @@ class Load:
             except Exception as problem:
                 self.invalidate(f"{type(problem).__name__}: {problem}")
 
+        address = MADE_UP_ADDRESSES[randrange(MADE_UP_ADDRESSES.num_addresses)]
+        headers = {"X-Forwarded-For": str(address)} if self._as_proxy else {}
         try:
-            socket = await sockets.connect(url, guarded, lost or self.invalidate, text)
+            socket = await sockets.connect(url, guarded, lost or self.invalidate, text, headers)
         except sockets.CannotConnect as problem:
             why = f"cannot connect: {getattr(problem, 'strerror', '') or problem or 'timed out'}"
             (self.shortages if getattr(problem, "errno", 0) in SHORTAGES else self.errors)[why] += 1
@@ -143,21 +162,18 @@ class Load:
         self.check()
 
     async def each(self, items: Iterable[T], do: Callable[[T], Awaitable[object]]) -> None:
-        """Set many things up, a few at a time."""
-        waiting = iter(items)
+        """Set many things up, a few at a time. Raises InvalidRun at the first trouble."""
 
-        async def lane() -> None:
-            for item in waiting:
-                await do(item)
-                self._set_up += 1
+        async def counted(item: T) -> None:
+            await do(item)
+            self._set_up += 1
 
-        lanes = [asyncio.create_task(lane()) for _ in range(AT_ONCE)]
+        lanes = asyncio.create_task(in_lanes(items, counted))
         try:
-            await self.until(lambda: all(lane.done() for lane in lanes), "the set-up")
-            await asyncio.gather(*lanes)
+            await self.until(lanes.done, "the set-up")
+            await lanes
         finally:
-            for each in lanes:
-                each.cancel()
+            lanes.cancel()
 
     async def seat(self, drivers: Iterable[Driver]) -> None:
         """Open the drivers, and play each to a random point so that they are out of step."""

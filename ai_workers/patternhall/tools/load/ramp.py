@@ -16,7 +16,7 @@ from websockets.sync.client import connect
 
 from patternhall.tools.harness.cannot_run import CannotRun
 from patternhall.tools.harness.private_server import PrivateServer, ServerFailed
-from patternhall.tools.load.crew import Crew
+from patternhall.tools.load.crew import Crew, Entrance
 from patternhall.tools.load.steps import Limit, Step, sizes, step_of
 
 LEAST_PATIENCE_SECONDS = 1
@@ -29,6 +29,7 @@ class Plan(NamedTuple):
     step_seconds: float
     p99_ms: float
     processes: int
+    as_proxy: bool = False
 
 
 @dataclass
@@ -53,7 +54,7 @@ def ramp(findings: Findings, measured: Callable[[Step], None]) -> None:
     # Long enough that a move which has still not landed is over the limit.
     patience = max(LEAST_PATIENCE_SECONDS, 2 * plan.p99_ms / 1000)
     with _server(plan) as (url, process):
-        crew = Crew(url, visitors=process is None, processes=plan.processes)
+        crew = Crew(Entrance(url, process is None, plan.as_proxy), plan.processes)
         try:
             with crew:
                 for players in sizes(plan.max_players):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from html import escape
 from importlib.metadata import version
 
-from patternhall.tools.load.ramp import Findings
+from patternhall.tools.load.ramp import Findings, Plan
 from patternhall.tools.load.steps import PERCENTILES, Step
 from patternhall.tools.reports.page import whole_page
 from patternhall.tools.reports.plots import Axis, line_chart, round_ticks
@@ -20,6 +20,11 @@ CAUSES = {
     "max-players": "limited by --max-players, not the server",
     None: "stopped before it found a limit",
 }
+OVERLOADS = {
+    "ai_lag_ms": "Its AI fell behind: give it more workers",
+    "store_lag_ms": "Its store fell behind: give it a faster disk",
+}
+"""Limits that a higher setting would only hide."""
 
 
 def sentence(findings: Findings) -> str:
@@ -45,9 +50,7 @@ def _remedy(findings: Findings, last: Step) -> str:
         case "latency":
             return f"{at} the p99 was {last.latency_ms['p99']:,.1f} ms."
         case "refusals":
-            remedy = "Raise those settings"
-            if findings.plan.url:
-                remedy += ", or start the server with --unlimited for the test"
+            remedy = _lifting(last.refusals.most_common(1)[0][0], findings.plan)
             return f"{at} the server refused requests: {_counted(last.refusals)}. {remedy}."
         case "errors":
             return f"{at} requests failed: {_counted(last.errors)}. See the server's log."
@@ -63,6 +66,23 @@ def _remedy(findings: Findings, last: Step) -> str:
                 "idle cores, or run the test from another machine with --url."
             )
     return "Every step held. Raise --max-players to find the server's limit."
+
+
+def _lifting(limit: str, plan: Plan) -> str:
+    """Say how to get past one of the server's limits."""
+    if limit in OVERLOADS:
+        return OVERLOADS[limit]
+    if "address" not in limit and limit != "new_players_per_hour":
+        return "Raise that setting"
+    if plan.as_proxy:
+        return (
+            "It saw one address for all players: add this machine to its trusted_proxies, and give "
+            "--url the server's own port"
+        )
+    return (
+        "All players came from one address: add this machine to the server's trusted_proxies, and "
+        "run the test with --as-proxy"
+    )
 
 
 def _counted(counts: Counter[str]) -> str:
@@ -106,11 +126,12 @@ def figures(findings: Findings) -> Figures:
 def as_html(findings: Findings, failures: Sequence[str]) -> str:
     said = sentence(findings)
     notes = [*(f"Failed by --fail-if {each}." for each in failures), *advice(findings)]
+    mood = "bad" if failures or not (findings.limited_by and findings.players) else "good"
     head = "".join(f"<th>{name}" for name in COLUMNS)
     rows = "".join(f"<tr><td>{'<td>'.join(cells(step))}" for step in findings.steps)
     return whole_page(
         f"Patternhall load test: {said}",
-        f'<h1 class="{"bad" if failures else "good"}">{escape(said[0].upper() + said[1:])}</h1>'
+        f'<h1 class="{mood}">{escape(said[0].upper() + said[1:])}</h1>'
         + "".join(f"<p>{escape(note)}</p>" for note in notes)
         + f"<p>Against {escape(findings.plan.url or 'a private server')}, "
         f"on {findings.started_at:%Y-%m-%d at %H:%M} UTC.</p>"

@@ -1,6 +1,6 @@
 """The generator's WebSocket client: picows, which costs far less a frame than any server here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import picows
@@ -15,7 +15,11 @@ class Socket(NamedTuple):
 
 
 async def connect(
-    url: str, receive: Callable[[bytes], None], lost: Callable[[str], None], text: bool = False
+    url: str,
+    receive: Callable[[bytes], None],
+    lost: Callable[[str], None],
+    text: bool,
+    headers: Mapping[str, str],
 ) -> Socket:
     """Open a WebSocket, or raise one of `CannotConnect`.
 
@@ -38,6 +42,10 @@ async def connect(
             lost(self.why)
 
     transport, _ = await picows.ws_connect(
-        Listener, url, websocket_handshake_timeout=HANDSHAKE_SECONDS, max_redirects=0
+        Listener,
+        url,
+        extra_headers=headers,
+        websocket_handshake_timeout=HANDSHAKE_SECONDS,
+        max_redirects=0,
     )
     return Socket(lambda data: transport.send(kind, data), lambda: transport.disconnect(False))

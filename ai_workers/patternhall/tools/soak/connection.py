@@ -49,6 +49,7 @@ class RawConnection:
         self._transcript = transcript
         self._opened_at = opened_at
         self._welcomed = False
+        self._awaits_token = self._cut_due = False
         self._last_id = 0
         self.awaited: dict[int, Message] = {}
         """The requests that have had no reply yet, by id."""
@@ -84,12 +85,15 @@ class RawConnection:
 
     async def hello(self, identity: Identity) -> None:
         hello = {"type": "hello", "name": "soak", "bot": True, "token": identity.token}
+        self._awaits_token = identity.token is None
         welcome = await self.ask(hello)
-        self._welcomed = True
+        self._welcomed, self._awaits_token = True, False
         if identity.id not in (None, welcome["player"]["id"]):
             raise Halt("lost", "a token came back as another player")
         identity.token, identity.id = welcome["token"], welcome["player"]["id"]
         self.on_welcome(welcome["player"]["id"])
+        if self._cut_due:
+            self.abort()
 
     async def ask(self, request: Message, accept: Container[str] = ()) -> Message:
         """Sends a request and returns its `ok`, waiting out any limit or outage.
@@ -159,6 +163,12 @@ class RawConnection:
 
     def closed(self) -> "asyncio.Future[None]":
         return self._socket.connection_lost_waiter
+
+    def cut(self) -> None:
+        """Aborts, but lets a new guest learn their token first, or nobody could delete them."""
+        self._cut_due = True
+        if not self._awaits_token:
+            self.abort()
 
     def abort(self) -> None:
         self._socket.transport.abort()

@@ -25,7 +25,7 @@ class Dialer:
         if self.down:
             raise Dropped("everyone is cut off")
         connection = await RawConnection.open(self.target.url(rng), transcript, self.refused)
-        self.track(connection.abort, connection.closed())
+        self.track(connection.cut, connection.closed())
         if (game := transcript.game) is not None:
             connection.on_welcome = lambda player_id: self.target.assign(player_id, game)
         return connection

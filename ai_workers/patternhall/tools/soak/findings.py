@@ -116,6 +116,8 @@ class Findings:
         self.cut_short += game.cut_short
         self.unfinished += game.record_json is None
         for contender, conduct in zip(game.contenders, game.conduct, strict=False):
+            if game.cut_short:
+                del conduct.forfeits["resigned"]  # The soak did that in their name.
             self.conduct[contender.kind].absorb(conduct)
         if record := game.record:
             self.moves += sum(isinstance(move, ActMove) for move in record.moves)

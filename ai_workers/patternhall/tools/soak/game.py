@@ -129,9 +129,11 @@ class Game:
             await self._resign()
 
     async def _resign(self) -> None:
-        """Ends the game, by the word of everyone who can."""
+        """Ends the game, by the word of everyone who can. A program that has failed goes first."""
         request = {"type": "resign", "room": self._played.room}
         players = [each.identity for each in self._participants] + [self._program.tap.identity]
+        if any(violation.check == "player" for violation in self._played.violations):
+            players.reverse()
         for player in players:
             if player.token:
                 await self._side_requests.ask(player, request, ("illegal", "not_seated"))

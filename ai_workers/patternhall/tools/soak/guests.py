@@ -28,7 +28,7 @@ class Guests:
         return identity
 
     async def delete(self, identities: Iterable[Identity]) -> None:
-        """Deletes these players, which resigns their games and takes them off every ranking."""
+        """Deletes these players, with their games and their places in every ranking."""
         doomed = set(identities)
         with suppress(TimeoutError):
             async with asyncio.timeout(DELETE_SECONDS):
@@ -48,7 +48,7 @@ class Guests:
         connection = await self._dialer.open(Transcript("guest"), Random())
         try:
             await connection.hello(identity)
-            await connection.ask({"type": "delete_player"})
+            await connection.ask({"type": "delete_player", "games": True})
         except Halt as refusal:
             # After `bad_token`, only the reply to an earlier attempt was lost.
             if "bad_token" not in str(refusal):

@@ -94,6 +94,8 @@ def plan_game(settings: Settings, number: int) -> Plan:
     ]
     if settings.player:
         seats[rng.randrange(size)] = Contender("program")
+    elif settings.visiting and all(seat.kind == "ai" for seat in seats):
+        seats[0] = Contender("bot", seats[0].level)  # So that the game is deleted with its players.
     choices = KITS[mode.facts.game].options.get(name, {})
     options = {option: rng.choice(values) for option, values in choices.items()}
     bots = any(seat.kind == "bot" for seat in seats)

@@ -27,7 +27,7 @@ def as_html(
     facts = "".join(
         f"<tr><th>{name}<td>{escape(text)}" for name, text in summary.facts(findings).items()
     )
-    mood = "bad" if findings.violations or failures else "good"
+    mood = "bad" if findings.violations or failures or findings.interrupted else "good"
     body = f"""<h1 class="{mood}">{escape(verdict)}</h1>
 <pre>{escape(str(invocation))}</pre>
 <table>{facts}</table>

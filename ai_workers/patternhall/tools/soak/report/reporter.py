@@ -30,16 +30,6 @@ LIST_ITEMS = (
 ENDINGS = ("finished", "resigned", "abandoned", "aborted", "gave_up", "timeout", "closed")
 
 
-def clear(folder: Path) -> None:
-    """Makes a folder ready for a run, and removes the files of earlier ones. Raises OSError."""
-    folder.mkdir(parents=True, exist_ok=True)
-    for pattern in OWN_FILES:
-        for file in folder.glob(pattern):
-            file.unlink()
-    # Better to learn now than after a night's run that the report has nowhere to go.
-    tempfile.TemporaryFile(dir=folder).close()
-
-
 class Reporter:
     def __init__(
         self,

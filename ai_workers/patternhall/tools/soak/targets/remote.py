@@ -59,5 +59,5 @@ async def _time_scale(connection: RawConnection) -> float:
     await connection.ask({"type": "create", "game": game, "mode": probe.mode})
     while not (update := await connection.receive()).get("prompt"):
         pass
-    await connection.ask({"type": "delete_player"})
+    await connection.ask({"type": "delete_player", "games": True})
     return float(f"{probe.game_ms_left(update['view']) / max(1, update['clock_ms']):.4g}")

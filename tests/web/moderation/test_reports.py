@@ -1,5 +1,7 @@
 """Reports, blocks, look-alikes and the moderators' page, in a browser."""
 
+from playwright.sync_api import expect
+
 from patternhall.server.adapters.net.admin_client import ask_server
 from patternhall.server.players.confusables import prototypes, skeleton
 from tests.web.visitor import PHONE
@@ -70,10 +72,14 @@ def test_a_report_takes_two_taps_and_a_moderator_sees_it_through(own_server, vis
 def test_two_who_look_the_same_are_told_apart(server, visit, dial):
     real, twin = dial(server, name="Poppy"), dial(server, name="\u0420\u043e\u0440\u0440\u0443")
     visitor = visit(server).signed_in_as(real)
-    duel_with(visitor, twin)
+    room = duel_with(visitor, twin)
     for each in (real, twin):
         visitor.sees(f"#{each.id[:4]}", ".players")
+    twin.ok("resign", room=room)  # Or else the next screen may name that game, and so the twin.
+    visitor.go().sees("Have a code?")
+    expect(visitor.find(f'a[href$="{room}"]')).to_have_count(0)
     duel_with(visitor, dial(server, name="Puppy"))
+    visitor.sees("Puppy", ".players")
     assert visitor.find(".twin").count() == 0
 
     # Every tenth confusable, since the page has its own copy of `skeleton`.

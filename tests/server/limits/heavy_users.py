@@ -69,3 +69,9 @@ def think_for_the_budget(stage):
 
     for worker in stage.workers:
         worker.send = lambda job, worker=worker: send(worker, job)
+
+
+def seconds_for(stage, ask):
+    began = stage.clock.now()
+    ask()
+    return stage.clock.now() - began

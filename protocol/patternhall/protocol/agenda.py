@@ -64,15 +64,18 @@ class AgendaOffer(Struct, frozen=True):
 
 
 class AgendaSearch(Struct, frozen=True):
-    """Your place in the queue, with the fields of `queued`."""
+    """Your place in the queue."""
 
     game: str
     mixed: bool
     ask: bool
     waited_ms: int
     aborts: int
+    """The games that you let be aborted in the last 24 hours."""
     delay_ms: int
+    """How much longer those keep you from a match."""
     offer_ms: int | None
+    """The time left to accept an offered match."""
 
 
 class AgendaTournament(Struct, frozen=True):

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from patternhall.protocol.agenda import AgendaSearch
 from patternhall.protocol.replies import Ok, Rating
 from patternhall.protocol.requests import Request
 from patternhall.protocol.values import Count, Player, Result, Seat, Tagged, Word
@@ -82,22 +83,11 @@ class OnlineChanged(Tagged, tag="online", frozen=True):
     results: list[PublicGame]
 
 
-class Queued(Tagged, tag="queued", frozen=True):
+class Queued(AgendaSearch, Tagged, tag="queued", frozen=True):
     """Your place in the queue has begun or changed.
 
     All your connections get this, also after `hello`.
     """
-
-    game: str
-    mixed: bool
-    ask: bool
-    waited_ms: int
-    aborts: int
-    """The games that you let be aborted in the last 24 hours."""
-    delay_ms: int
-    """How much longer those keep you from a match."""
-    offer_ms: int | None
-    """The time left to accept an offered match."""
 
 
 class Unqueued(Tagged, tag="unqueued", frozen=True):

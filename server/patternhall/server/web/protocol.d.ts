@@ -316,7 +316,10 @@ export interface AgendaPage {
   id: number;
 }
 
-/** Your place in the queue, with the fields of `queued`. */
+/** Your place in the queue.
+ * - `aborts`: The games that you let be aborted in the last 24 hours.
+ * - `delay_ms`: How much longer those keep you from a match.
+ * - `offer_ms`: The time left to accept an offered match. */
 export interface AgendaSearch {
   game: string;
   mixed: boolean;

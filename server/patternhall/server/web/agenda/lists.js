@@ -4,7 +4,7 @@
 import { MODES, optionWords, roomName } from "../registry/catalogue.js";
 import { to } from "../registry/routes.js";
 import { addSection } from "../registry/sections.js";
-import { button, card } from "../ui/controls.js";
+import { button, card, gameRow } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { elapsed, wait } from "../ui/format.js";
 import { nameTag } from "../ui/names.js";
@@ -49,16 +49,10 @@ function drawWho(game) {
 /** @param {Game} game @param {boolean} ours it waits for our move */
 function drawRow(game, ours) {
   const facts = [roomName(game), ...(game.timed ? optionWords(game) : []), stateWords(game)];
-  return h(
-    "li",
-    { key: game.room },
-    h(
-      `a.${game.game}`,
-      { href: to("room", game.room) },
-      h("span.emblem"),
-      h("div", h("strong.seated", drawWho(game)), h("small", facts.filter(Boolean).join(" · "))),
-      ours ? h("span.button.small.primary", "Play") : h("span.button.small", "Return"),
-    ),
+  return gameRow(
+    { key: game.room, game: game.game, href: to("room", game.room) },
+    [h("strong.seated", drawWho(game)), h("small", facts.filter(Boolean).join(" · "))],
+    ours ? h("span.button.small.primary", "Play") : h("span.button.small", "Return"),
   );
 }
 

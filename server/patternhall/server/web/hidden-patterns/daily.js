@@ -5,9 +5,15 @@
 /** @import { Screen } from "../registry/routes.js" */
 /** @import { Room } from "../wire/room.js" */
 import { agenda } from "../agenda/store.js";
-import { LISTED, drawPager, drawRankingTabs, drawStandings } from "../rankings/page.js";
+import {
+  LISTED,
+  drawPager,
+  drawPeopleOrBots,
+  drawRankingTabs,
+  drawStandings,
+} from "../rankings/page.js";
 import { addScreen, to } from "../registry/routes.js";
-import { button, choice, iconButton } from "../ui/controls.js";
+import { button, iconButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
 import { count, longDay, stopwatch, wait } from "../ui/format.js";
@@ -177,15 +183,7 @@ function openDaily(signal) {
                 reply.day >= (today.reply?.day ?? ""),
               ),
             ),
-            choice(
-              "Players",
-              [
-                [false, "People"],
-                [true, "Bots"],
-              ],
-              filter.bots,
-              (bots) => load({ bots, start: 0 }),
-            ),
+            drawPeopleOrBots(filter.bots, load),
           ),
           drawStandings(
             ["Time"],

@@ -3,6 +3,7 @@
 /** @import * as P from "../protocol.js" */
 import { isKnown, optionWords, roomName } from "../registry/catalogue.js";
 import { to } from "../registry/routes.js";
+import { gameRow } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
 import { count } from "../ui/format.js";
@@ -36,16 +37,10 @@ function drawListing(listing) {
   const ours = seated.some(({ id }) => id === connection.player?.id);
   const [verb, route] = ours ? ["Return", "room"] : open ? ["Join", "room"] : ["Watch", "watch"];
   const facts = [roomName(listing), ...optionWords(listing), open > 0 && count(open, "open seat")];
-  return h(
-    "li",
-    { key: listing.room },
-    h(
-      `a.${listing.game}`,
-      { href: to(route, listing.room) },
-      h("span.emblem"),
-      h("div", drawSeated(seated, true), h("small", facts.filter(Boolean).join(" · "))),
-      h("span.button.small", verb),
-    ),
+  return gameRow(
+    { key: listing.room, game: listing.game, href: to(route, listing.room) },
+    [drawSeated(seated, true), h("small", facts.filter(Boolean).join(" · "))],
+    h("span.button.small", verb),
   );
 }
 

@@ -6,6 +6,7 @@ import { verdict } from "../game/verdict.js";
 import { GAMES, isKnown, roomName } from "../registry/catalogue.js";
 import { to } from "../registry/routes.js";
 import { addPanel, listPanel } from "../registry/sections.js";
+import { gameRow } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
 import { count, localTime } from "../ui/format.js";
@@ -54,16 +55,10 @@ export const drawQueues = () =>
   Object.values(GAMES)
     .filter(({ id }) => waitingFor(id))
     .map(({ id, name }) =>
-      h(
-        "li",
-        { key: id },
-        h(
-          `a.${id}`,
-          { href: to("queue", id) },
-          h("span.emblem"),
-          h("div", h("strong", `${waitingFor(id)} waiting`), h("small", `${name} · Quick match`)),
-          h("span.button.small", "Play"),
-        ),
+      gameRow(
+        { key: id, game: id, href: to("queue", id) },
+        [h("strong", `${waitingFor(id)} waiting`), h("small", `${name} · Quick match`)],
+        h("span.button.small", "Play"),
       ),
     );
 
@@ -97,16 +92,11 @@ export function drawResults(games, none) {
     const ours = game.seats.findIndex((seat) => seat?.id === connection.player?.id);
     const { headline } = verdict({ ...game, seat: ours < 0 ? null : ours }, game.result);
     const facts = h("small", `${roomName(game)} · ${localTime(game.finished_at)}`);
-    return h(
-      "li",
-      { key: game.room },
-      h(
-        `a.${game.game}`,
-        { href: to("replay", game.room) },
-        h("span.emblem"),
-        h("div", drawSeated(game.seats.slice(0, SHOWN)), h("span.outcome", headline), facts),
-      ),
-    );
+    return gameRow({ key: game.room, game: game.game, href: to("replay", game.room) }, [
+      drawSeated(game.seats.slice(0, SHOWN)),
+      h("span.outcome", headline),
+      facts,
+    ]);
   }
   const known = games.filter(isKnown);
   return known.length ? h("ul.rows", known.map(drawRow)) : h("p.empty", none);

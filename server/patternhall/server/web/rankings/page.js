@@ -74,6 +74,23 @@ export function drawStandings(headings, page, none, ownRow) {
 }
 
 /**
+ * The choice between a ranking's two lists. Either opens at its top.
+ * @param {boolean} bots
+ * @param {(filter: { bots: boolean, start: number }) => Promise<unknown>} load
+ */
+export function drawPeopleOrBots(bots, load) {
+  return choice(
+    "Players",
+    [
+      [false, "People"],
+      [true, "Bots"],
+    ],
+    bots,
+    (chosen) => load({ bots: chosen, start: 0 }),
+  );
+}
+
+/**
  * Draws the buttons that turn a ranking's pages, if it has more than one.
  * @param {number} start
  * @param {number} total
@@ -125,15 +142,7 @@ function openRankings(signal, game = allGames()[0].id) {
         h(
           "div.filters",
           button("Quick match", to("queue", game), { look: ".primary", icon: "bolt" }),
-          choice(
-            "Players",
-            [
-              [false, "People"],
-              [true, "Bots"],
-            ],
-            filter.bots,
-            (bots) => load({ bots, start: 0 }),
-          ),
+          drawPeopleOrBots(filter.bots, load),
         ),
         page.draw(({ standings, own, total }) => [
           drawStandings(

@@ -7,7 +7,7 @@ import { outcome } from "../game/verdict.js";
 import { allGames, isKnown, roomName } from "../registry/catalogue.js";
 import { addScreen, to } from "../registry/routes.js";
 import { addSection, openSections } from "../registry/sections.js";
-import { button, card } from "../ui/controls.js";
+import { button, card, gameRow } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { count, localTime, signed } from "../ui/format.js";
 import { nameTag } from "../ui/names.js";
@@ -84,25 +84,18 @@ function drawPastGame(game) {
     game.unranked && "unranked",
     game.unrated && `not rated (${game.unrated.replace("_", " ")})`,
   ];
-  return h(
-    "li",
-    { key: game.room },
-    h(
-      `a.${game.game}`,
-      { href: to("room", game.room) },
-      h("span.emblem"),
+  return gameRow(
+    { key: game.room, game: game.game, href: to("room", game.room) },
+    [
       h(
-        "div",
-        h(
-          "span.summary",
-          h("strong", outcome(game)),
-          rivals.length > 0 && h("span", "against ", drawRivals(rivals)),
-        ),
-        h("small", facts.filter(Boolean).join(" · ")),
+        "span.summary",
+        h("strong", outcome(game)),
+        rivals.length > 0 && h("span", "against ", drawRivals(rivals)),
       ),
-      game.rating_change !== null &&
-        h("strong", signed(game.rating_change), h("span.unseen", " rating")),
-    ),
+      h("small", facts.filter(Boolean).join(" · ")),
+    ],
+    game.rating_change !== null &&
+      h("strong", signed(game.rating_change), h("span.unseen", " rating")),
   );
 }
 

@@ -5,7 +5,7 @@
 import { GAMES, isKnown } from "../registry/catalogue.js";
 import { to } from "../registry/routes.js";
 import { addPanel, addSection } from "../registry/sections.js";
-import { button, card } from "../ui/controls.js";
+import { button, card, gameRow } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { Expected } from "../ui/expected.js";
 import { count } from "../ui/format.js";
@@ -55,16 +55,10 @@ export function drawTournament(about, note) {
   const { tournament, game, format, entrants, admits } = about;
   const facts = [stage(about), GAMES[game].name, FORMATS[format], count(entrants, "entrant")];
   if (admits !== "people") facts.push(admits === "bots" ? "bots only" : "people and bots");
-  return h(
-    "li",
-    { key: tournament },
-    h(
-      `a.${game}`,
-      { href: to("tournament", tournament) },
-      h("span.emblem"),
-      h("div", h("strong.seated", h("bdi", about.title)), h("small", facts.join(" · "))),
-      note ? h("strong", note) : h("span.button.small", "Open"),
-    ),
+  return gameRow(
+    { key: tournament, game, href: to("tournament", tournament) },
+    [h("strong.seated", h("bdi", about.title)), h("small", facts.join(" · "))],
+    note ? h("strong", note) : h("span.button.small", "Open"),
   );
 }
 

@@ -116,3 +116,13 @@ export function navLink(name, label, ...parts) {
   const current = parts[0] === here()[0] ? "page" : null;
   return h("a", { href: to(...parts), "aria-current": current }, icon(name), h("bdi", label));
 }
+
+/**
+ * A row of a `ul.rows` that leads to something of a game's, under that game's emblem.
+ * @param {{ key: string, game: string, href: string }} row
+ * @param {Child} words
+ * @param {Child} [end] what stands at its right
+ */
+export function gameRow({ key, game, href }, words, end) {
+  return h("li", { key }, h(`a.${game}`, { href }, h("span.emblem"), h("div", words), end));
+}

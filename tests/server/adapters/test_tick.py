@@ -10,7 +10,9 @@ from twisted.internet.epollreactor import EPollReactor
 from twisted.internet.protocol import Factory, ProcessProtocol, Protocol
 
 from patternhall.server.adapters.process import tick
+from patternhall.server.adapters.process.reactor_clock import ReactorClock
 from patternhall.server.adapters.process.tick import COUNT_SECONDS, CROWD, LONGEST, SHORTEST, Tick
+from patternhall.server.base.metrics import Metrics
 from patternhall.server.config.settings import Settings
 
 ONE_ADDRESS = range(Settings().connections_per_address)
@@ -21,7 +23,9 @@ class Ticking:
         self.now, self.heard = 0.0, []
         self.reactor = EPollReactor()
         self.reactor.seconds = lambda: self.now
-        self.tick = Tick(self.reactor)
+        self.clock = ReactorClock(self.reactor, Metrics())
+        self.clock.now = self.reactor.seconds
+        self.tick = Tick(self.reactor, self.clock)
         self.clients = [self._connect() for _ in range(3)]
 
     def _connect(self):
@@ -74,6 +78,25 @@ def test_in_a_crowd_messages_wait_for_the_tick_and_are_read_together(server, sen
     assert server.heard == []
     server.turn(0.2 * length)
     assert len(server.heard) == 3
+
+
+def test_in_a_crowd_a_timer_rings_with_the_tick_and_after_its_messages(server):
+    server.count(range(CROWD))
+    server.clock.call_at(server.now + 0.1 * LONGEST, lambda: server.heard.append("timer"))
+    server.send()
+    server.turn(0.9 * LONGEST)
+    assert server.heard == []
+    server.turn(0.2 * LONGEST)
+    assert server.heard == [b"move"] * 3 + ["timer"]
+
+
+def test_a_timer_that_was_set_in_a_crowd_rings_when_the_crowd_has_gone(server):
+    server.count(range(CROWD))
+    server.clock.call_at(server.now + 1, lambda: server.heard.append("timer"))
+    server.count([])
+    assert server.heard == []
+    server.turn(1)
+    assert server.heard == ["timer"]
 
 
 def test_the_reactor_wakes_for_the_tick_though_no_timer_is_near(server):

@@ -22,6 +22,7 @@ from patternhall.server.store.interface import Change
 
 class Assembly(NamedTuple):
     app: App
+    clock: ReactorClock
     store: ThreadedStore
     where: str
     """Of the data, fit for a log."""
@@ -36,7 +37,7 @@ def assemble(settings: Settings, reactor: Reactor, metrics: Metrics, folder: Pat
         # For the backups. A full disk must not stop the start, so nothing waits for it.
         store.commit(Change((), partial(meta.set_site, new=Site.of(settings)), lambda _: None))
         app = App(settings, clock, store, SystemRandom(), metrics, blocked_words=words, post=post)
-        return Assembly(app, store, str(folder))
+        return Assembly(app, clock, store, str(folder))
 
     with cluster_extra("--database"):
         from patternhall.server.adapters.db.postgres import Postgres
@@ -50,7 +51,7 @@ def assemble(settings: Settings, reactor: Reactor, metrics: Metrics, folder: Pat
     app = App(
         settings, clock, store, SystemRandom(), metrics, edges, blocked_words=words, post=post
     )
-    return Assembly(app, store, database.where)
+    return Assembly(app, clock, store, database.where)
 
 
 def redis_bus(reactor: Reactor, url: str) -> Bus:

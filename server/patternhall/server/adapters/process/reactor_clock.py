@@ -76,6 +76,8 @@ class ReactorClock:
         self._pending = 0
         self._wake_at = inf
         self._waker: Any = None
+        self.ticking = False
+        """Whether a `Tick` calls `ring`, so that no timer of the reactor's need."""
         metrics.gauge(
             "timers", "Pending timers of rooms, jobs and the lobby.", lambda: self._pending
         )
@@ -95,13 +97,13 @@ class ReactorClock:
         return timer
 
     def _wake_by(self, when: float) -> None:
-        if when < self._wake_at:
+        if when < self._wake_at and not self.ticking:
             if self._waker:
                 self._waker.cancel()
             self._wake_at = when
-            self._waker = self._reactor.callLater(max(0.0, when - self.now()), self._ring)
+            self._waker = self._reactor.callLater(max(0.0, when - self.now()), self.ring)
 
-    def _ring(self) -> None:
+    def ring(self) -> None:
         """Run the timers that are due.
 
         A timer that is set meanwhile waits for the next turn, so sockets are read between.
@@ -111,6 +113,8 @@ class ReactorClock:
             self.pulse.beat(now)
         while self._heap and (self._heap[0].when <= now or not self._heap[0].call):
             due.append(heappop(self._heap))
+        if self._waker and self._waker.active():
+            self._waker.cancel()
         self._wake_at, self._waker = inf, None
         if self._heap:
             self._wake_by(self._heap[0].when)

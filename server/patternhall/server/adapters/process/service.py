@@ -65,11 +65,13 @@ class Service:
         settings = msgspec.structs.replace(settings, port=port, connections=connections)
         metrics = Metrics()
         ProcessCollector(registry=metrics.registry)
-        self.app, self._store, self._where = assemble(settings, reactor, metrics, self._folder)
+        self.app, clock, self._store, self._where = assemble(
+            settings, reactor, metrics, self._folder
+        )
         self._backup = DailyBackup(reactor, self._folder, backups_of(settings))
         self._pool = workers.WorkerPool(reactor, self.app.jobs, metrics)
         door = Door(self.app.context.settings, metrics)
-        self._sockets = GameSockets(reactor, self.app, door, Tick(reactor))
+        self._sockets = GameSockets(reactor, self.app, door, Tick(reactor, clock))
         self._port: Any = None
         self._failure: BaseException | None = None
 

@@ -1,4 +1,4 @@
-"""A busy server reads its sockets in ticks, so that moves share a wake-up and a commit.
+"""A busy server reads its sockets and rings its timers in ticks, so that they share a commit.
 
 Between ticks the reactor sleeps, and only a thread's or a worker's result wakes it: a move that is
 stored goes out at once, and a worker gets its next job. A few players, however quick, do not make
@@ -11,7 +11,7 @@ from typing import Any
 from twisted.internet.process import ProcessWriter, reapProcessHandlers
 from twisted.internet.task import LoopingCall
 
-from patternhall.server.adapters.process.reactor_clock import Reactor
+from patternhall.server.adapters.process.reactor_clock import Reactor, ReactorClock
 
 CROWD, COUNT_SECONDS = 300, 0.5
 """The server is busy while this many different sockets send a message in each such stretch.
@@ -24,8 +24,8 @@ SHORTEST, LONGEST = 0.002, 0.010
 
 
 class Tick:
-    def __init__(self, reactor: Reactor) -> None:
-        self._reactor, self._poll = reactor, reactor.doIteration
+    def __init__(self, reactor: Reactor, clock: ReactorClock) -> None:
+        self._reactor, self._clock, self._poll = reactor, clock, reactor.doIteration
         self._seconds = self._next_at = 0.0
         self.senders: set[int] = set()
         """A socket adds its `id` with each message."""
@@ -37,21 +37,20 @@ class Tick:
         if len(self.senders) >= CROWD and hasattr(select, "poll"):
             batch_seconds = BATCH * COUNT_SECONDS / len(self.senders)
             self._seconds = min(max(batch_seconds, SHORTEST), LONGEST)
-            self._reactor.doIteration = self._poll_in_ticks
-        else:
-            self._reactor.doIteration = self._poll
+            self._reactor.doIteration, self._clock.ticking = self._poll_in_ticks, True
+        elif self._clock.ticking:
+            self._reactor.doIteration, self._clock.ticking = self._poll, False
+            self._clock.ring()
         self.senders.clear()
 
     def _poll_in_ticks(self, until_a_timer: float | None) -> None:
-        """Poll the sockets, but no sooner than the next tick.
-
-        A timer that is not due yet waits for the next tick, as the sockets do.
-        """
+        """Poll the sockets and ring the clock's timers, but no sooner than the next tick."""
         early = self._next_at - self._reactor.seconds()
         if early > 0 and (until_a_timer == 0 or self._woken_within(early)):
             return
         self._next_at = self._reactor.seconds() + self._seconds
         self._poll(0)
+        self._clock.ring()
 
     def _woken_within(self, seconds: float) -> bool:
         """Serve the waker and the workers' pipes for this long, and say whether one woke us.

@@ -100,9 +100,12 @@ class Rate:
 
     def deduct(self, key: str, cost: int) -> None:
         now, whole_at, period = self._clock.now(), self._whole_at, self._period
+        known = key in whole_at
         after = max(whole_at.get(key, now), now) + cost / self._allowance * period
         whole_at[key] = min(after, now + 2 * period)
-        whole_at.move_to_end(key)
+        if known:
+            whole_at.move_to_end(key)
+            return
         while len(whole_at) > MAX_KEYS or next(iter(whole_at.values()), now) < now:
             whole_at.popitem(last=False)
 

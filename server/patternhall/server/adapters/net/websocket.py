@@ -7,7 +7,7 @@ import time
 from collections import deque
 from typing import Any
 
-from autobahn.twisted.websocket import WebSocketServerFactory
+from autobahn.twisted.websocket import WebSocketServerFactory, WebSocketServerProtocol
 from autobahn.websocket.types import ConnectionDeny, ConnectionRequest
 from twisted.internet.protocol import connectionDone
 from twisted.internet.task import LoopingCall
@@ -43,7 +43,9 @@ _ORIGIN = re.compile(r"https?://[\w.:\[\]-]{1,260}", re.ASCII)
 class GameSocket(FastPathProtocol):
     """The `Socket` of a session, on Autobahn's WebSocket."""
 
-    tcpNoDelay = True  # The factory's option of this name never reaches the socket.
+    CONFIG_ATTRS: Any = ()
+    """We copy the factory's options ourselves. Autobahn would pretty-print them for a log that is
+    off, which is a quarter of a connection's cost."""
     factory: Any
     transport: Any
     session: Session | None = None
@@ -52,6 +54,7 @@ class GameSocket(FastPathProtocol):
 
     def connectionMade(self) -> None:
         factory: GameSockets = self.factory
+        vars(self).update(factory.options)
         self._app = factory.app
         self._ping: tuple[bytes, float] | None = None
         self._silent_pings = 0
@@ -216,7 +219,9 @@ class GameSockets(WebSocketServerFactory):
             openHandshakeTimeout=0,
             closeHandshakeTimeout=0,
             allowNullOrigin=True,  # A page opened from a file. `onConnect` judges origins.
+            tcpNoDelay=True,
         )
+        self.options = {name: getattr(self, name) for name in WebSocketServerProtocol.CONFIG_ATTRS}
         self._slices: deque[set[GameSocket]] = deque(set() for _ in range(SLICES))
         self._enrolled = 0
         self._log_origin_at = 0.0

@@ -66,6 +66,7 @@ from patternhall.server.rooms.slow_expiry import SlowExpiry
 from patternhall.server.sessions.connections import Connections
 from patternhall.server.sessions.dispatch import Dispatch
 from patternhall.server.sessions.session import Session, Socket
+from patternhall.server.sessions.turnstile import Turnstile
 from patternhall.server.store import deadlines
 from patternhall.server.store.interface import Store
 from patternhall.server.timekeeper import Timekeeper
@@ -169,7 +170,10 @@ class App:
         self.connections.closed.listen(self.matchmaker.remove)
         self.node.cut_off.listen(self.connections.send_away)
 
-        self.dispatch = Dispatch(context, self.router, self.rooms, self.lobby, self.connections)
+        turnstile = Turnstile(clock, self.agenda.changes.is_paused)
+        self.dispatch = Dispatch(
+            context, self.router, self.rooms, self.lobby, self.connections, turnstile
+        )
         self.admin = AdminDispatch(AdminFanout(context, self.peers, lambda m: self.admin.look(m)))
         self.addresses = Addresses(self.connections, self.admin.fanout, self.untrusted_proxies)
         self.directory = Directory(context, self.addresses)

@@ -147,7 +147,7 @@ def test_a_crowd_shares_its_reads_and_leaves_nothing_behind(make_stage, monkeypa
     for player in crowd:
         player.send("agenda", follow=True)
     stage.clock.advance(5)
-    assert len(reads) == 1
+    assert len(reads) == 2, "one for the first through the turnstile, and one for all the others"
     assert all(len(versions(player)) == 1 for player in crowd)
     for player in crowd:
         player.close()

@@ -65,14 +65,29 @@ def test_a_game_goes_on_by_itself_after_a_server_restart(own_server, visit, dial
     ann.forgive_outage()
 
 
-def test_after_a_restart_a_game_with_a_clock_says_that_it_waits(own_server, visit, dial):
+KNOWS_OF_THE_CLOCK = """async () => {
+  const main = document.querySelector("script[type=module]").src;
+  return (await import(new URL("wire/connection.js", main))).connection.hurried;
+}"""
+NOTE_RETRIES = """() => {
+  const set = setTimeout;
+  window.retriesMs = [];
+  window.setTimeout = (call, ms) => (call.name === "connect" && retriesMs.push(ms), set(call, ms));
+}"""
+
+
+def test_after_a_restart_a_game_with_a_clock_hurries_back_and_waits(own_server, visit, dial):
     bob = dial(own_server)
     room = bob.create("pattern-king", "duel", options={"turn_seconds": 600})
     ann = visit(own_server).go("play/practice")
     ann.matches()
     ann.go(f"room/{room}").find(".offer").wait_for()
+    ann.until(lambda: ann.page.evaluate(KNOWS_OF_THE_CLOCK))
+    ann.page.evaluate(NOTE_RETRIES)
     own_server.stop()
     ann.sees("restarting. Your games are safe", ".trouble")
+    ann.until(lambda: ann.page.evaluate("retriesMs.length > 3"))
+    assert max(ann.page.evaluate("retriesMs")) <= 1250
     own_server.start()
     ann.saw("Waiting for everyone to return")
     dial(own_server, token=bob.token).ok("join", room=room)

@@ -9,6 +9,7 @@ from patternhall.server.sessions.connections import Connections
 from patternhall.server.sessions.follows import Follows
 from patternhall.server.sessions.guesses import Guesses
 from patternhall.server.sessions.session import Handler, Session
+from patternhall.server.sessions.turnstile import Turnstile
 
 
 class Dispatch:
@@ -21,8 +22,10 @@ class Dispatch:
         in_memory: Container[str],
         listed: Container[str],
         connections: Connections,
+        turnstile: Turnstile,
     ) -> None:
         self._listed, self._connections = listed, connections
+        self.turnstile = turnstile
         self.follows = Follows(context.settings, router.detach)
         self.guesses = Guesses(context, in_memory)
         self.handlers: dict[type[Request], Handler] = {}

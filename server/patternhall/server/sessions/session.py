@@ -20,6 +20,7 @@ from patternhall.server.limits.rates import FRAME_BURST_SECONDS, over_limit
 from patternhall.server.rooms.calls import Call
 from patternhall.server.sessions.follows import Follows
 from patternhall.server.sessions.guesses import Guess, Guesses
+from patternhall.server.sessions.turnstile import Turnstile
 from patternhall.server.store.interface import T, Work
 
 MAX_GRACE = 0.5
@@ -65,6 +66,9 @@ class Dispatcher(Protocol):
 
     @property
     def guesses(self) -> Guesses: ...
+
+    @property
+    def turnstile(self) -> Turnstile: ...
 
     def is_listed(self, code: str) -> bool:
         """Whether a room's code is public knowledge."""
@@ -301,8 +305,11 @@ class Session:
 
         Requests that are not for a room take turns. Until `hello` is answered, all do.
         """
-        self._serving = True
+        self._serving, entered = True, False
         while self._backlog:
+            if self.player is not NOBODY and not entered:
+                entered = True
+                await self._dispatch.turnstile.enter(self.own_rooms)
             request, arrived = self._backlog.pop(0)
             if self.player is NOBODY and not isinstance(request, BEFORE_HELLO):
                 self.refuse(request.id, Refusal("no_hello", "send hello first"))

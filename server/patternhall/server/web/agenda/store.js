@@ -52,6 +52,7 @@ function receive({ games, offers, search, tournaments, news }) {
   games = games.filter(isKnown);
   Object.assign(agenda, { games, offers: offers.filter(isKnown), search, tournaments, news });
   [told, toldAt] = [true, performance.now()];
+  connection.hurried = games.some((game) => game.timed && game.status === "playing" && !game.done);
   answered();
   if (before && hasEnded(before)) outdate();
   for (const listener of listeners) listener(before);

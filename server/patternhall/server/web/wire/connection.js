@@ -29,6 +29,8 @@ const MAX_PENDING = 100;
 const FIRST_RETRY_MS = 250;
 // A restarted server waits 15 s for its players, so a retry must come well within that.
 const LAST_RETRY_MS = 4000;
+// So a player whose clock runs is back ahead of the crowd.
+const LAST_HURRIED_RETRY_MS = 1000;
 // Nothing tells a page that a ban has been lifted.
 const BANNED_RETRY_MS = 20_000;
 
@@ -41,6 +43,8 @@ export const connection = {
   reason: "",
   /** When the server last said that it was restarting. */
   restartedAt: -1,
+  /** Whether the player has a game with a clock. */
+  hurried: false,
 };
 
 const news = new EventTarget();
@@ -223,7 +227,7 @@ function closed(code, reason) {
   if (connection.state !== "signed out") {
     // The spread keeps a restarted server from meeting all of its players in one instant.
     retryTimer = setTimeout(connect, retryMs * (1 + Math.random() / 4));
-    retryMs = Math.min(2 * retryMs, LAST_RETRY_MS);
+    retryMs = Math.min(2 * retryMs, connection.hurried ? LAST_HURRIED_RETRY_MS : LAST_RETRY_MS);
   }
   if (turnedAway()) news.dispatchEvent(new CustomEvent("turned away"));
   redraw();

@@ -77,18 +77,15 @@ def test_a_limit_of_the_server_is_named_and_every_guest_is_deleted(tmp_path):
         assert (traces(server), report["guests_left"]) == ((0, 0), 0)
 
 
-def test_as_a_trusted_proxy_it_is_not_held_to_the_limits_of_one_address(tmp_path):
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL], ids=lambda how: how.name)
+def test_as_a_proxy_it_passes_an_address_limit_and_stopping_it_leaves_nothing(tmp_path, how):
     flags = ["--workers", "1", "--connections-per-address", "3", "--trusted-proxies", "127.0.0.1"]
     with PrivateServer(tmp_path, flags) as server:
-        flags = ["--url", server.url, "--as-proxy", "--max-players", "10", *ANY_LATENCY]
-        _, report = outcome(start(tmp_path, *flags))
-        assert (report["players"], report["limited_by"]) == (10, "max-players")
-
-
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL], ids=lambda how: how.name)
-def test_stopping_it_leaves_nothing_on_the_server(tmp_path, how):
-    with PrivateServer(tmp_path, ["--workers", "1"]) as server:
-        process = start(tmp_path, "--url", server.url, "--max-players", "999", *ANY_LATENCY)
+        flags = ["--url", server.url, "--as-proxy", "--max-players", "999", *ANY_LATENCY]
+        process = start(tmp_path, *flags)
+        while server.metrics()["patternhall_connections"] < 10:
+            assert process.poll() is None
+            time.sleep(0.1)
         wait_for_moves(server, process)
         assert all(traces(server))
         process.send_signal(how)

@@ -91,6 +91,13 @@ def test_refused_connections_are_counted_by_their_limit(tmp_path):
     assert 4 <= report["peak_connections"] < 20
 
 
+def test_a_run_ends_though_the_server_has_no_socket_to_spare(tmp_path):
+    with PrivateServer(tmp_path, ["--workers", "0", "--connections-per-address", "2"]) as server:
+        flags = "--duration 2s --concurrency 1 --mix daily --levels easy --features none"
+        status, report = outcome(start_soak(tmp_path, ["--url", server.url, *flags.split()]))
+    assert (status, report["games_by_ending"], report["games_cut_short"]) == (0, {"resigned": 1}, 1)
+
+
 @pytest.mark.parametrize("duration", ["4s", "1h"])
 def test_the_end_of_a_run_ends_its_games_and_counts_their_moves(tmp_path, duration):
     with PrivateServer(tmp_path, ["--time-scale", "2", "--workers", "1", "--unlimited"]) as server:

@@ -25,6 +25,8 @@ from patternhall.tools.soak.violation import Halt, Violation
 from patternhall.tools.verify import BadRecord, read_record
 
 BYSTANDERS = 3
+RESIGN_S = 0.5
+"""For the bots' own resignations to end a game, before new sockets are opened to end it."""
 SALVAGE_S = 10
 """To end a game that a violation has cut short, and fetch its record."""
 
@@ -126,6 +128,9 @@ class Game:
         await self._begun.wait()
         if self._creator.latest["status"] == "playing":
             self._played.cut_short = True
+            for participant in self._participants:
+                await participant.try_to_resign()
+            await asyncio.sleep(RESIGN_S)
             await self._resign()
 
     async def _resign(self) -> None:

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from random import Random
 
@@ -46,6 +46,7 @@ class Participant:
         self.entered = asyncio.Event()
         """Set by its first update."""
         self._entry: Message = {}
+        self._in_room: RawConnection | None = None
         self._due: float | None = None
         self._intended: list[Message] = []
         self._unanswered: list[Message] = []
@@ -58,16 +59,26 @@ class Participant:
         with ExitStack() as sockets:
             await through_outages(lambda: self._connect_and_play(sockets))
 
+    async def try_to_resign(self) -> None:
+        """Resign on the socket that it has, since a server at its limit would give it no other."""
+        if self.level and self._in_room and self.latest.get("status") == "playing":
+            with suppress(Dropped):
+                await self._in_room.send({"type": "resign", "room": self.latest["room"]})
+
     async def _connect_and_play(self, sockets: ExitStack) -> None:
         connection = await self.context.dialer.open(self.transcript, self.rng)
         sockets.callback(connection.abort)
-        await self._play_on(connection)
+        try:
+            await self._play_on(connection)
+        finally:
+            self._in_room = None
         await connection.close()
 
     async def _play_on(self, connection: RawConnection) -> None:
         connection.on_acknowledged = self.context.acknowledged
         await connection.hello(self.identity)
         room = (await connection.ask(self._entry))["room"]
+        self._in_room = connection
         self._entry = {"type": "join" if self.level else "watch", "room": room}
         if not self._unanswered and self._due is None:
             # If an acknowledged action was lost, its prompt is open again. Play on to the record.

@@ -114,6 +114,17 @@ def test_a_game_that_opens_as_a_players_node_is_lost_waits_for_them(rig, lost):
     assert near.until(room, lambda update: not update.get("paused"))["clock_ms"] > 9900
 
 
+def test_a_game_waits_for_a_player_who_is_cut_off_while_their_join_is_stored(rig):
+    owner, other = rig.add(2)
+    near, far = owner.player(), other.player()
+    room = near.create("pattern-king", "duel", options={"turn_seconds": 10})
+    far.send("join", room=room)
+    rig.until(lambda: owner.app.rooms.get(room).phase == "committing")
+    owner.bus.switch(False)
+    rig.clock.advance(3)
+    assert (near.updates[room]["status"], near.updates[room].get("paused")) == ("playing", True)
+
+
 def test_a_player_whom_redis_keeps_from_a_tournament_game_is_no_no_show(rig):
     room, _, _, near, far = tournament_game(rig, turn_seconds=600)
     if near.until(room)["prompt"]:

@@ -54,7 +54,7 @@ def test_clocks_that_run_on_while_all_nodes_are_off_the_bus(patch):
 @caught_by("outage", CLUSTER, only=["cut as a game starts", "missed turn"])
 def test_a_new_game_whose_clock_runs_for_a_player_who_is_cut_off(patch):
     patch.setattr(RollCall, "_wait_for_the_absent", lambda roll_call: None)
-    patch.setattr(RollCall, "opened", lambda roll_call, room: None)
+    patch.setattr(RollCall, "room_changed", lambda roll_call, room, before: None)
     _short_duels(patch)
 
 

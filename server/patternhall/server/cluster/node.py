@@ -50,6 +50,7 @@ class ClusterNode:
         self._beats = Alarm(context.clock, self._beat)
         self._beats_behind = 0
 
+        services.changed.listen(roll_call.room_changed)
         membership.lease_began.listen(circuits.begin)
         membership.lease_ended.listen(self._lease_ended)
         membership.nodes_listed.listen(self._nodes_listed)

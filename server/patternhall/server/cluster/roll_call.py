@@ -14,6 +14,7 @@ from patternhall.server.cluster.membership import process_of
 from patternhall.server.cluster.stream import RemoteViewer
 from patternhall.server.rooms.registry import Registry
 from patternhall.server.rooms.room import Room
+from patternhall.server.rooms.state import RoomState
 
 SLOW_SECONDS = 0.5
 """An answer that takes longer shows that a move could have been held up too."""
@@ -51,9 +52,11 @@ class RollCall:
                 circuits.send(peer, say.Ping(now))
         return not silent
 
-    def opened(self, room: Room) -> None:
-        """Have a new game wait for its players, if some may be on a node that is out of reach."""
-        if room.state.match and room.state.awake and not self._reaches_all():
+    def room_changed(self, room: Room, before: RoomState | None) -> None:
+        """Have a new game wait for absent players, if a node is out of reach."""
+        if before and before.match:
+            return
+        if _misses_a_player(room) and not room.game_clock.paused and not self._reaches_all():
             room.interrupt()
 
     def _reaches_all(self) -> bool:
@@ -93,7 +96,7 @@ class RollCall:
     def _wait_for_the_absent(self) -> None:
         """Give absent players their time again, as they may be on a node that went or came back."""
         for room in self._rooms:
-            if room.loaded and room.state.match and room.state.awake and room.viewers.anyone_away:
+            if _misses_a_player(room):
                 room.interrupt()
 
     def _peer_stood_still(self, peer: str, message: say.StoodStill) -> None:
@@ -109,3 +112,8 @@ class RollCall:
     def _release(self, peer: str) -> list[Room]:
         rooms = map(self._rooms.get, self._waiting.pop(peer, ()))
         return [room for room in rooms if room]
+
+
+def _misses_a_player(room: Room) -> bool:
+    """Whether a game with a clock is under way, and one of its players is not there."""
+    return bool(room.loaded and room.state.match and room.state.awake and room.viewers.anyone_away)

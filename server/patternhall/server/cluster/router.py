@@ -64,7 +64,6 @@ class ClusterRouter:
             room.begin(new_room.state, names)
             # Its viewers come by a circuit. Run now, it might leave memory for want of them.
             room.alarm.ring_by(context.clock.now() + VIEWERS_SECONDS)
-            self._roll_call.opened(room)
         else:  # It was dealt under a lease that has ended since.
             self.wake(code)
         self.invite(code, viewers)

@@ -1,6 +1,6 @@
 """Rooms in the store: reading a log, and the index that is kept beside the logs."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -99,6 +99,17 @@ def log_length(sql: Sql, code: str) -> tuple[int, int]:
 def existing(sql: Sql, codes: Sequence[str]) -> set[str]:
     rows = sql.execute(f"SELECT code FROM rooms WHERE code IN ({marks(codes)})", codes)
     return {code for (code,) in rows.fetchall()}
+
+
+def running(sql: Sql, codes: Collection[str]) -> set[str]:
+    """Those of the rooms that have not ended, and still can."""
+    if not codes:
+        return set()
+    rows = sql.execute(
+        f"SELECT code, summary FROM rooms WHERE code IN ({marks(codes)}) AND finished_ms IS NULL",
+        list(codes),
+    )
+    return {code for code, summary in rows.fetchall() if not decode_summary(summary).written_off}
 
 
 def awake(sql: Sql) -> list[str]:

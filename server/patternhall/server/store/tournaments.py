@@ -7,7 +7,6 @@ import msgspec
 
 from patternhall.server.config.settings import Settings
 from patternhall.server.limits.rates import over_limit, over_quota
-from patternhall.server.store import rooms
 from patternhall.server.store.interface import Sql, marks
 from patternhall.server.store.locks import for_update, lock
 
@@ -270,16 +269,6 @@ def names_in_good_standing(sql: Sql, player_ids: Collection[str]) -> dict[str, s
         list(player_ids),
     )
     return dict(rows.fetchall())
-
-
-def running_rooms(sql: Sql, codes: Collection[str]) -> set[str]:
-    if not codes:
-        return set()
-    query = (
-        f"SELECT code, summary FROM rooms WHERE code IN ({marks(codes)}) AND finished_ms IS NULL"
-    )
-    rows = sql.execute(query, list(codes)).fetchall()
-    return {code for code, summary in rows if not rooms.decode_summary(summary).written_off}
 
 
 def forget(sql: Sql, player_id: str) -> None:

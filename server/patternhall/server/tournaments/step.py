@@ -9,7 +9,7 @@ from patternhall.engine.mode import Result
 from patternhall.protocol.errors import Refusal
 from patternhall.server.rooms import gate, recovery
 from patternhall.server.rooms.create import RoomSpec
-from patternhall.server.store import blocks, busy, ratings, tournaments
+from patternhall.server.store import blocks, busy, ratings, rooms, tournaments
 from patternhall.server.store.interface import Sql
 from patternhall.server.tournaments import changes, entries, progress, results
 from patternhall.server.tournaments.outages import Attendance
@@ -117,7 +117,7 @@ def _passes_gate(sql: Sql, pairing: Pairing, spec: RoomSpec, now_ms: int) -> boo
 
 def _outcomes(sql: Sql, tournament: Tournament) -> dict[str, Outcome]:
     live = {game.room: len(pairing.players) for pairing, game in tournament.live_games()}
-    running = tournaments.running_rooms(sql, live)
+    running = rooms.running(sql, live)
     return {room: _outcome(sql, room, live[room]) for room in live if room not in running}
 
 

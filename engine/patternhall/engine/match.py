@@ -155,8 +155,10 @@ class Match:
         result = mode.result(state)
         if result is not None:
             step = Step(state, (*step.events, GAME_OVER))
-        if seen_by(step.events, None):
-            seq += 1
+        for event in step.events:
+            if event.only is None:
+                seq += 1
+                break
         deadline = mode.deadline(state)
         after = Match(
             mode, state, at_ms, seq, tuple(numbers), tuple(acted), deadline, result, endings

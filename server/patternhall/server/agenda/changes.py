@@ -57,9 +57,12 @@ class Changes:
             self._tell(AgendasChanged(sorted(players), [], challenged, ended))
         # What only its own seat may see is no change to anyone's agenda.
         elif state.match and before.match and state.match.seq != before.match.seq:
-            if not self._moved:
-                self._alarm.ring_by(self._clock.now() + MOVE_SECONDS)
-            self._moved[room.code] = None
+            self.of_move(room.code)
+
+    def of_move(self, code: str) -> None:
+        if not self._moved:
+            self._alarm.ring_by(self._clock.now() + MOVE_SECONDS)
+        self._moved[code] = None
 
     def _tell_moves(self) -> None:
         moved, self._moved = self._moved, {}

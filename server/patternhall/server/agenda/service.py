@@ -50,6 +50,7 @@ class AgendaService:
         rooms.changed.listen(notifier.room_changed)
         tournaments.stepped.listen(notifier.tournament_stepped)
         rooms.changed.listen(changes.of_room)
+        rooms.moved.listen(changes.of_move)
         rooms.written_off.listen(changes.of_players)
         rooms.paused.listen(changes.of_pause)
         changes.heard.listen(followers.hear)

@@ -67,6 +67,8 @@ class RoomServices:
     """The tournament's code."""
     changed: Signal["Room", RoomState | None] = field(default_factory=Signal)
     """A room that has stored a change, and its state before that, unless it is new."""
+    moved: Signal[str] = field(default_factory=Signal)
+    """A room's code, in place of `changed` for a plain move against a clock, if all could see it."""
     written_off: Signal[list[str]] = field(default_factory=Signal)
     """The players who waited for a room whose log cannot be read."""
 
@@ -228,12 +230,11 @@ class Room(LogKeeper):
             time_at = self.waiting.next_at(now)
         else:
             time_at = self.game_clock.next_at(self.state, self.viewers, now)
-        ai_at = self._ai.next_at if self._ai else inf
-        due_at = min(time_at, ai_at)
+        due_at = min(time_at, self._ai.next_at) if self._ai else time_at
         # While it rests, the room makes its own writes only if an action waits behind them.
         held_back = resting and not (call and isinstance(call.request, Act))
         if due_at <= (call.arrived if call else now) and not held_back:
-            if ai_at <= time_at:
+            if self._ai and self._ai.next_at <= time_at:
                 self._play_ai()
             elif self.waiting:
                 entries, check = self.waiting.due(now, self.context.clock.wall_ms())
@@ -319,7 +320,10 @@ class Room(LogKeeper):
             self.context.report_bug(bug, room=self.code)
         if was_paused:
             self.services.paused.emit(self.code, self.publisher.shown_paused)
-        self.services.changed.emit(self, before)
+        if change.work or not (before.match and state.match) or before.match.deadline is None:
+            self.services.changed.emit(self, before)
+        elif state.match.seq != before.match.seq:
+            self.services.moved.emit(self.code)
         if state.head is not before.head or state.over:
             self._relist()
         if state.over and not before.over:

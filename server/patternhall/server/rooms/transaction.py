@@ -46,7 +46,8 @@ def prepare(
             checkpoint = Checkpointed(saved, state.head.assisted, state.head.par)
             rows.append((code, state.length, wall_ms, encode_entry(checkpoint)))
             state, _ = state.fold(checkpoint)
-    if state.head is before.head and not state.over and not _ends_a_run(state, entries[-1]):
+    ends_a_run = state.head.mode.facts.timed and _ends_a_run(state, entries[-1])
+    if state.head is before.head and not state.over and not ends_a_run:
         return Transaction(state, events, rows, None)
     return Transaction(state, events, rows, partial(_index, also, before, state, wall_ms))
 
@@ -54,7 +55,7 @@ def prepare(
 def _ends_a_run(state: RoomState, move: Entry) -> bool:
     """Whether a move has taken a racer out of a race that goes on."""
     match = state.match
-    if match is None or not match.mode.facts.timed or not isinstance(move, dict):
+    if match is None or not isinstance(move, dict):
         return False
     if move["type"] == "act":
         return not match.mode.in_play(match.state, move["seat"])

@@ -30,13 +30,14 @@ _decode_row = msgspec.msgpack.Decoder(_Row).decode
 
 
 def turn_of(match: Match, never_came: tuple[int, ...] = ()) -> Turn:
-    mode, state, seats = match.mode, match.state, range(len(match.numbers))
-    return Turn(
-        [seat for seat in seats if mode.prompt(state, seat)],
-        None if match.deadline is None else match.deadline - match.at_ms,
-        [seat for seat in seats if not mode.in_play(state, seat)] if mode.facts.timed else [],
-        never_came,
-    )
+    mode, state, prompted, done = match.mode, match.state, [], []
+    for seat in range(len(match.numbers)):
+        if mode.prompt(state, seat):
+            prompted.append(seat)
+        elif mode.facts.timed and not mode.in_play(state, seat):
+            done.append(seat)
+    left_ms = None if match.deadline is None else match.deadline - match.at_ms
+    return Turn(prompted, left_ms, done, never_came)
 
 
 def encode_row(entry: Entry, after: Match | None, never_came: tuple[int, ...] = ()) -> bytes:

@@ -66,7 +66,8 @@ def shared(blank: Layer, state: RoomState, now_ms: int, paused: bool, time_scale
     if deadline is not None:
         clock_ms = max(0, ceil((deadline - now_ms) / time_scale))
     view = Raw(encode(mode.view(match.state, None, now_ms))) if mode.facts.one_view else None
-    ender = None if endings.first_finish_ms(match) is None else state.head.created.creator
+    may_end = mode.facts.timed and endings.first_finish_ms(match) is not None
+    ender = state.head.created.creator if may_end else None
     return replace(blank, seq=match.seq, view=view, clock_ms=clock_ms, paused=paused, ender=ender)
 
 
@@ -82,13 +83,15 @@ def personal(
     match, view, prompt, aborts, idle_ms = state.match, shared.view, None, False, None
     ending = end_ms = last_turn = None
     if match is not None:
+        mode = match.mode
         if view is None:
-            view = match.mode.view(match.state, seat, now_ms)
-        if seat is not None and (actions := match.mode.prompt(match.state, seat)):
-            prompt, aborts = Prompt(match.numbers[seat], actions), endings.lapse_aborts(state, seat)
-            if idle_at_ms := endings.idle_at_ms(match, seat, idle_from_ms):
+            view = mode.view(match.state, seat, now_ms)
+        if seat is not None and (actions := mode.prompt(match.state, seat)):
+            prompt = Prompt(match.numbers[seat], actions)
+            aborts = not match.acted[seat] and endings.lapse_aborts(state, seat)
+            if mode.facts.timed and (idle_at_ms := endings.idle_at_ms(match, seat, idle_from_ms)):
                 idle_ms = max(0, ceil((idle_at_ms - now_ms) / time_scale))
-        elif seat is not None and match.mode.facts.timed:
+        elif seat is not None and mode.facts.timed:
             ending = match.ending(seat)
         if seat is not None and match.deadline is None:
             if prompt is None:

@@ -41,7 +41,7 @@ class Notifier:
         match = before and before.match
         if not match:
             self.notify(occasions.of_room(room, before))
-        elif match.deadline is None:  # Every move passes here, and few are an occasion.
+        elif match.deadline is None:  # Few of its moves are an occasion.
             for who in room.state.head.seats:
                 if who and who.kind != "ai" and who.id not in self._in_view:
                     return self.notify(occasions.of_room(room, before))

@@ -1,16 +1,22 @@
 """A move's cost beside the last release, and beside a Colyseus that does the same job."""
 
+import asyncio
 from collections import defaultdict
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack
+from functools import partial
 from statistics import median
 
 from benchmarks.peers.earlier import LAST_RELEASE, checked_out, on_path
-from benchmarks.peers.entrants import OURS, SAME_JOB, entrants, same_job
+from benchmarks.peers.entrants import OURS, SAME_JOB, Entrant, entrants, same_job
 from benchmarks.rig.figures import Figure, median_of
-from benchmarks.rig.meter import Reading
+from benchmarks.rig.meter import Reading, measure
 from benchmarks.rig.server import FAST_CLOCKS
 from benchmarks.scenarios.compare import saturated
 from benchmarks.scenarios.steady import paced
+from patternhall.tools.load.generator import Load
+
+SETTLE_SECONDS = 2
 
 
 async def run(
@@ -43,3 +49,32 @@ async def run(
                 yield Figure(
                     f"CPU a move {label} ÷ {name}", cost[OURS] / cost[name], "×", at_most=1
                 )
+            ratios = []
+            for number in range(rounds):
+                order = (OURS, against) if number % 2 else (against, OURS)
+                pair = [servers[name] for name in order]
+                costs = await side_by_side(pair, rooms, None if flags else rate, 3 * seconds)
+                ratios.append(costs[order.index(OURS)] / costs[order.index(against)])
+            name = f"    ÷ {against}, both at once on one core"
+            yield Figure(name, median(ratios), "×", at_most=1, runs=ratios)
+
+
+async def side_by_side(
+    servers: Sequence[Entrant], rooms: int, rate: float | None, seconds: float
+) -> list[float]:
+    """Give each server's CPU a move while they share a core, and so the changes in its speed."""
+
+    async def cost(load: Load, pid: int) -> float:
+        play = partial(load.pace, rate) if rate else load.saturate
+        await play(min(SETTLE_SECONDS, seconds))
+        return (await measure(load, [pid], play(seconds))).move_us
+
+    async with AsyncExitStack() as stack:
+        running = []
+        for entrant in servers:
+            load = stack.enter_context(Load())
+            server = await stack.enter_async_context(entrant(load))
+            await load.seat(server.drivers(rooms))
+            await load.rest()
+            running.append((load, server.pid))
+        return await asyncio.gather(*(cost(*each) for each in running))

@@ -17,11 +17,10 @@ from patternhall.protocol.errors import Refusal
 from patternhall.protocol.replies import Close
 from patternhall.protocol.values import SUBPROTOCOL
 from patternhall.server.adapters.net import arrivals
-from patternhall.server.adapters.net.direct_reads import READ_BYTES, DirectReads
 from patternhall.server.adapters.net.door import Door
 from patternhall.server.adapters.net.fastpath import FastPathProtocol, ping_frame
 from patternhall.server.adapters.net.outbox import Flusher, Outbox
-from patternhall.server.adapters.process.reactor_clock import Reactor, ReactorClock
+from patternhall.server.adapters.process.reactor_clock import Reactor
 from patternhall.server.adapters.process.tick import Tick
 from patternhall.server.app import App
 from patternhall.server.base import logs
@@ -33,6 +32,8 @@ SILENT_PINGS = 3
 SLICES = 400
 """Sockets are pinged a slice at a time, so that no turn of the reactor is long."""
 CLOSE_SECONDS = 3
+READ_BYTES = 8192
+"""At a time, so that one flooding client cannot hold the reactor for long."""
 KERNEL_BUFFER_BYTES = 128 * 1024
 """Left alone, Linux lets a client that does not read pin 4 MiB."""
 ORIGIN_LOG_SECONDS = 60
@@ -64,13 +65,12 @@ class GameSocket(FastPathProtocol):
         self.transport.getHandle().setsockopt(
             socket.SOL_SOCKET, socket.SO_SNDBUF, KERNEL_BUFFER_BYTES
         )
-        self._descriptor = factory.reads.add(self.transport, self.dataReceived)
+        self.transport.bufferSize = READ_BYTES
         self._slice = factory.enrol(self)
         super().connectionMade()
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         self._slice.discard(self)
-        self.factory.reads.discard(self._descriptor)
         self._outbox.close()
         vars(self.transport).pop("doRead", None)
         self.factory.door.leave(self.transport)
@@ -181,7 +181,6 @@ class GameSocket(FastPathProtocol):
     def _time_arrivals(self) -> None:
         """From now on, ask the kernel before each read when its bytes arrived."""
         self._timing = True
-        self.factory.reads.discard(self._descriptor)
         handle, read = self.transport.getHandle(), self.transport.doRead
         arrivals.stamp_arrivals(handle)
 
@@ -207,11 +206,9 @@ class GameSocket(FastPathProtocol):
 class GameSockets(WebSocketServerFactory):
     protocol = GameSocket
 
-    def __init__(self, reactor: Reactor, clock: ReactorClock, app: App, door: Door) -> None:
+    def __init__(self, reactor: Reactor, app: App, door: Door, tick: Tick) -> None:
         super().__init__(server="Patternhall", reactor=reactor)
-        self.app, self.door, self.flusher = app, door, Flusher(reactor)
-        self.reads = DirectReads(reactor)
-        self.tick = Tick(reactor, clock)  # It paces the poll that `reads` has put in place.
+        self.app, self.door, self.tick, self.flusher = app, door, tick, Flusher(reactor)
         self.origins = {
             origin.lower().rstrip("/") for origin in app.context.settings.allowed_origins
         }

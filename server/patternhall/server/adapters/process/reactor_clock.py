@@ -40,12 +40,24 @@ def monotonic_reactor() -> Reactor:
 
     installed: Reactor = reactor
     installed.seconds = time.monotonic
+    log.callWithLogger = _call_plainly
     return installed
 
 
 def most_descriptors(reactor: Reactor) -> float:
     """How many descriptors the reactor can watch."""
     return 1024 if isinstance(reactor, SelectReactor) else inf
+
+
+def _call_plainly(logger: object, func: Callable[..., object], *args: object) -> None:
+    """Call a function without the logging context that Twisted builds around every read.
+
+    We never use it, and it is not cheap.
+    """
+    try:
+        func(*args)
+    except Exception:
+        log.err()
 
 
 class ReactorClock:
@@ -109,10 +121,7 @@ class ReactorClock:
         for timer in due:
             if call := timer.call:
                 timer.cancel()
-                try:
-                    call()
-                except Exception:
-                    log.err()
+                _call_plainly(None, call)
 
     def _probe_lag(self, expected: float) -> None:
         now = self.now()

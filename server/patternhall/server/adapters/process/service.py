@@ -25,6 +25,7 @@ from patternhall.server.adapters.process.daily_backup import DailyBackup
 from patternhall.server.adapters.process.garbage import Collector
 from patternhall.server.adapters.process.library_log import hear_libraries
 from patternhall.server.adapters.process.reactor_clock import monotonic_reactor, most_descriptors
+from patternhall.server.adapters.process.tick import Tick
 from patternhall.server.base import logs
 from patternhall.server.base.metrics import Metrics
 from patternhall.server.config.about import read_about
@@ -70,7 +71,7 @@ class Service:
         self._backup = DailyBackup(reactor, self._folder, backups_of(settings))
         self._pool = workers.WorkerPool(reactor, self.app.jobs, metrics)
         door = Door(self.app.context.settings, metrics)
-        self._sockets = GameSockets(reactor, clock, self.app, door)
+        self._sockets = GameSockets(reactor, self.app, door, Tick(reactor, clock))
         self._port: Any = None
         self._failure: BaseException | None = None
 

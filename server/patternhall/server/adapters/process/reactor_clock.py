@@ -77,7 +77,7 @@ class ReactorClock:
         self._wake_at = inf
         self._waker: Any = None
         self.ticking = False
-        """Whether a `Tick` calls `ring`, so that no timer of the reactor's need."""
+        """Whether a `Tick` calls `ring`. If not, a timer of the reactor does."""
         metrics.gauge(
             "timers", "Pending timers of rooms, jobs and the lobby.", lambda: self._pending
         )

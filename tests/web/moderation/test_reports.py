@@ -92,6 +92,19 @@ def test_two_who_look_the_same_are_told_apart(server, visit, dial):
     assert visitor.page.evaluate(script, names) == [*map(skeleton, names)]
 
 
+def test_look_alikes_are_told_apart_on_the_screen_after_a_failed_fetch(server, visit, dial):
+    real, twin = dial(server, name="Poppy"), dial(server, name="\u0420\u043e\u0440\u0440\u0443")
+    visitor = visit(server).signed_in_as(real)
+    visitor.page.route("**/confusables.json", lambda route: route.abort())
+    with visitor.page.expect_event("requestfailed", lambda it: "confusables" in it.url):
+        room = duel_with(visitor, twin)
+    assert visitor.find(".twin").count() == 0
+    visitor.page.unroute("**/confusables.json")
+    visitor.go().sees("Have a code?")
+    visitor.go(f"room/{room}").sees(f"#{twin.id[:4]}", ".players")
+    visitor.errors[:] = [text for text in visitor.errors if "confusables" not in text]
+
+
 def test_the_hosts_link_makes_a_moderator_who_sees_the_days_figures(own_server, visit, dial):
     host = visit(own_server, **PHONE)
     rival = dial(own_server)

@@ -34,9 +34,12 @@ export function skeleton(name) {
 
 async function fetchPrototypes() {
   fetched = true;
-  const reply = await fetch(siteUrl("confusables.json")).catch(() => null);
-  if (!reply?.ok) return;
-  prototypes = await reply.json();
+  const table = await fetch(siteUrl("confusables.json"))
+    .then((reply) => (reply.ok ? reply.json() : null))
+    .catch(() => null);
+  // After a failure, the next screen asks again.
+  if (!table) return addEventListener("hashchange", () => (fetched = false), { once: true });
+  prototypes = table;
   forget();
   redraw();
 }

@@ -68,7 +68,7 @@ class RoomServices:
     changed: Signal["Room", RoomState | None] = field(default_factory=Signal)
     """A room that has stored a change, and its state before that, unless it is new."""
     moved: Signal[str] = field(default_factory=Signal)
-    """A room's code, in place of `changed` for a plain move against a clock, if all could see it."""
+    """A room's code, in place of `changed` for a plain timed move that all could see."""
     written_off: Signal[list[str]] = field(default_factory=Signal)
     """The players who waited for a room whose log cannot be read."""
 

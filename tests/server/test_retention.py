@@ -1,3 +1,4 @@
+from patternhall.server.store.pruning import BATCH
 from tests.server.play import KING, come_back, king_move
 
 DAY = 86_400
@@ -137,3 +138,22 @@ def test_a_guest_stays_while_a_challenge_waits_for_them(make_stage):
     bo.close()
     stage.clock.advance(2 * DAY)
     assert come_back(stage, bo, room).until(room)["status"] == "playing"
+
+
+def test_a_crowd_is_marked_as_seen_in_commits_that_moves_need_not_wait_for(make_stage):
+    stage, written = make_stage(unlimited=True), []
+    crowd = [stage.player() for _ in range(4 * BATCH)]
+    stage.clock.advance(120)
+    began_ms, write = stage.clock.wall_ms(), stage.store.write
+
+    def counted(group):
+        before = stage.database.total_changes
+        outcomes = write(group)
+        written.append(stage.database.total_changes - before)
+        return outcomes
+
+    stage.store.write = counted
+    stage.clock.advance(DAY)
+    assert len(stored(stage, "id", f"players WHERE seen_ms > {began_ms}")) == len(crowd)
+    assert len(stored(stage, "hash", f"tokens WHERE used_ms > {began_ms}")) == len(crowd)
+    assert max(written) < len(crowd)

@@ -96,20 +96,24 @@ class Retention:
             await self._prune_rooms(untouched, unseen)
             await self._prune_tournaments(record_ms, unseen)
             await self._prune_guests(unseen)
-            await self._prune_moderation(record_ms, calendar.before(reports.KEPT_MS))
+            await self._prune_notes(record_ms, calendar.before(reports.KEPT_MS))
 
     async def _mark_seen(self) -> None:
         """Mark everyone connected here as seen, long before any node could think them gone."""
-        now_ms = self._context.clock.wall_ms()
-        connected = sorted({session.player.id for session in self._connections})
-        tokens = sorted({session.token_hash for session in self._connections})
-
-        def work(sql: Sql) -> None:
-            players.mark_all_seen(sql, connected, now_ms, unless_since_ms=now_ms - DAY_MS // 2)
-            players.mark_all_used(sql, tokens, now_ms, unless_since_ms=now_ms - DAY_MS // 2)
-            places.forget_uncollected(sql, now_ms)
-
-        await write(self._context.store, work)
+        context, sessions = self._context, list(self._connections)
+        now_ms = context.clock.wall_ms()
+        for start in range(0, len(sessions), pruning.BATCH):
+            if context.lifecycle.stopping:
+                return
+            some = sessions[start : start + pruning.BATCH]
+            mark = partial(
+                players.mark_present,
+                player_ids=[session.player.id for session in some],
+                secrets=[session.token_hash for session in some],
+                wall_ms=now_ms,
+                unless_since_ms=now_ms - DAY_MS // 2,
+            )
+            await write(context.store, mark)
 
     async def _prune_rooms(self, untouched: pruning.Untouched, unseen: pruning.Unseen) -> None:
         by_setting = {"record": untouched.record_ms, "saved_game": untouched.saved_game_ms}
@@ -145,8 +149,11 @@ class Retention:
             context.metrics.pruned.labels("tournament").inc(len(codes))
             await self._delete_guests(members, unseen)
 
-    async def _prune_moderation(self, log_ms: int, reports_ms: int) -> None:
+    async def _prune_notes(self, log_ms: int, reports_ms: int) -> None:
+        now_ms = self._context.clock.wall_ms()
+
         def work(sql: Sql) -> None:
+            places.forget_uncollected(sql, now_ms)
             audit_log.forget_old(sql, log_ms)
             reports.forget_old(sql, reports_ms)
 

@@ -70,23 +70,19 @@ def mark_seen(sql: Sql, player_id: str, wall_ms: int) -> None:
     sql.execute("UPDATE players SET seen_ms = ? WHERE id = ?", (wall_ms, player_id))
 
 
-def mark_all_seen(sql: Sql, player_ids: Sequence[str], wall_ms: int, unless_since_ms: int) -> None:
-    for start in range(0, len(player_ids), 1000):
-        some = player_ids[start : start + 1000]
+def mark_present(
+    sql: Sql, player_ids: Sequence[str], secrets: Sequence[str], wall_ms: int, unless_since_ms: int
+) -> None:
+    """Mark players as seen and tokens as used, without waiting for a row that is locked."""
+    unlocked = for_update(sql, skip_locked=True)
+    for table, key, column, values in (
+        ("players", "id", "seen_ms", player_ids),
+        ("tokens", "hash", "used_ms", secrets),
+    ):
         sql.execute(
-            "UPDATE players SET seen_ms = ? WHERE id IN (SELECT id FROM players "
-            f"WHERE id IN ({marks(some)}) AND seen_ms < ?{for_update(sql, skip_locked=True)})",
-            (wall_ms, *some, unless_since_ms),
-        )
-
-
-def mark_all_used(sql: Sql, secrets: Sequence[str], wall_ms: int, unless_since_ms: int) -> None:
-    for start in range(0, len(secrets), 1000):
-        some = secrets[start : start + 1000]
-        sql.execute(
-            "UPDATE tokens SET used_ms = ? WHERE hash IN (SELECT hash FROM tokens "
-            f"WHERE hash IN ({marks(some)}) AND used_ms < ?{for_update(sql, skip_locked=True)})",
-            (wall_ms, *some, unless_since_ms),
+            f"UPDATE {table} SET {column} = ? WHERE {key} IN (SELECT {key} FROM {table} "
+            f"WHERE {key} IN ({marks(values)}) AND {column} < ?{unlocked})",
+            (wall_ms, *values, unless_since_ms),
         )
 
 

@@ -3,6 +3,7 @@
 import os
 import shutil
 import sqlite3
+import sys
 import time
 from contextlib import closing
 from pathlib import Path
@@ -15,7 +16,7 @@ from patternhall.server.adapters.db import sqlite
 from patternhall.server.adapters.db.backups import KEEP_DAILY, Backups
 from patternhall.server.adapters.db.sqlite_copy import CannotCopy, copy_database
 from patternhall.server.adapters.db.threaded_store import CannotStart
-from patternhall.server.adapters.process.daily_backup import DailyBackup
+from patternhall.server.adapters.process.daily_backup import NICENESS, DailyBackup
 from patternhall.server.base.metrics import Metrics
 from patternhall.server.config.load import load_settings
 from patternhall.server.store import meta
@@ -64,6 +65,14 @@ def numbers(backups):
 
 def date_newest(backups, seconds_ago):
     os.utime(backups.stored()[-1].path, (time.time() - seconds_ago,) * 2)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux gives each thread a priority")
+def test_a_backup_gives_way_to_the_games(running, backups, monkeypatch):
+    usual, seen = os.nice(0), []
+    monkeypatch.setattr(backups, "make", lambda **_: seen.append(os.nice(0)))
+    running.after(60)
+    assert (seen, os.nice(0)) == ([min(19, usual + NICENESS)], usual)
 
 
 def test_one_is_made_after_a_minute_and_then_daily_and_a_week_is_kept(running, backups):

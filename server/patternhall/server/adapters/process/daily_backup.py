@@ -1,6 +1,8 @@
 """Making a backup each day on a thread, and showing the host how backups and the disk stand."""
 
+import os
 import shutil
+import sys
 import time
 from contextlib import suppress
 from math import inf
@@ -19,6 +21,8 @@ LOOK_SECONDS = 60
 DAY_SECONDS = 86_400
 RETRY_SECONDS = 3600
 STOP_SECONDS = 0.3
+NICENESS = 15
+"""As the reactor's equal on its core, a backup holds up moves for a third of a second or more."""
 
 
 class DailyBackup:
@@ -77,6 +81,9 @@ class DailyBackup:
                 self.thread = thread
 
     def _look(self, backups: Backups, now: float) -> None:
+        if sys.platform == "linux":  # Elsewhere it would slow all the threads.
+            with suppress(OSError):
+                os.nice(NICENESS)
         may_try = now >= self._retry_at
         try:
             self._find_newest(backups)

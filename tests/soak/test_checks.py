@@ -1,12 +1,16 @@
 """The checks pass real games, and object when any one thing in their frames is changed."""
 
 import asyncio
+import json
 import re
 from collections import defaultdict
 from dataclasses import replace
 
 import pytest
 
+from patternhall.tools.replay import Replay
+from patternhall.tools.soak.checks import clocks
+from patternhall.tools.soak.checks.evidence import Evidence
 from patternhall.tools.soak.checks.judge import judge
 from patternhall.tools.soak.connection import Identity
 from patternhall.tools.soak.game import Game
@@ -14,6 +18,7 @@ from patternhall.tools.soak.lag import Lag
 from patternhall.tools.soak.plans import MIX, MODE_NAMED, Contender, Plan, Settings
 from patternhall.tools.soak.targets.remote import RemoteTarget
 from patternhall.tools.soak.transcript import encode
+from patternhall.tools.verify import read_record
 from tests.soak.running import context_for
 
 TIME_SCALE = 40
@@ -178,6 +183,18 @@ def test_a_late_clock_is_excused_by_measured_lag_and_by_nothing_else(games):
     assert "s late" not in judged_with_lag(0, 600)
     assert "s late" in judged_with_lag(100, 100)
     assert "s late" in judged_with_lag(700, 600)
+
+
+@pytest.mark.parametrize("phase", ["countdown", "reveal"])
+def test_a_standstill_is_found_in_a_phase_that_prompts_nobody(games, phase):
+    game = games["show"]
+    record = json.loads(game.record_json)
+    step = [match.state.phase for match in Replay(game.record).matches].index(phase)
+    for move in record["moves"][step:]:
+        move["at_ms"] += 4_000 * TIME_SCALE
+    evidence = Evidence(read_record(json.dumps(record).encode()), [])
+    found = [detail for _, detail in clocks.check(evidence, TIME_SCALE, always_behind())]
+    assert f"move {step + 1}: the clock ran out while the server stood still" in found[0]
 
 
 @pytest.mark.parametrize(("repeats", "objects"), [(2, False), (3, True)])

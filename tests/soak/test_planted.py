@@ -65,7 +65,7 @@ def test_a_clock_that_runs_out_early(tmp_path):
 def test_turns_that_run_out_while_the_server_is_frozen(tmp_path):
     flags = "--games 3 --mix show --levels normal --time-scale 40 --faults freeze-server"
     _, told = soak_with("standstill_that_goes_unnoticed", tmp_path, flags)
-    assert "clock: a turn ran out while the server stood still" in told
+    assert "the clock ran out while the server stood still" in told
 
 
 def test_a_game_that_is_lost_when_everyone_is_cut_off(tmp_path):

@@ -85,8 +85,11 @@ def fast_clock():
 
 def standstill_that_goes_unnoticed():
     from patternhall.server.base.pulse import Pulse
+    from patternhall.server.rooms.game_clock import GameClock
 
     Pulse.beat = lambda *_: None
+    # Or a room that was frozen in a commit, or with an AI move due, would notice by itself.
+    GameClock.give_back_delay = lambda *_: False
 
 
 def leaving_together_loses_the_game():

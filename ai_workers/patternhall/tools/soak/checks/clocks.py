@@ -14,7 +14,7 @@ LATE_S = 0.5
 LAG_COUNTS = 2
 """An expiry can wait its turn in the server, and then again in the soak."""
 STANDSTILL_S = 3
-"""A server that has stood still for 2 s must give the turn back (R4). This allows for grace."""
+"""A server that has stood still for 2 s must start the phase again (R4). This allows for grace."""
 ROUNDING_S = 0.005
 DRIFT = 1.002
 """Another machine's watch is not ours, and its time scale is only known to four digits."""
@@ -89,14 +89,13 @@ def _early(evidence: Evidence, time_scale: float) -> Iterator[Violation]:
 
 
 def _lost_to_an_outage(evidence: Evidence, time_scale: float) -> Iterator[Violation]:
-    """Finds turns that ran out while the server stood still, by how late it noticed."""
-    for before, move in zip(evidence.matches, evidence.moves, strict=False):
+    """Finds clocks that ran out while the server stood still, by how late it noticed."""
+    for step, (before, move) in enumerate(zip(evidence.matches, evidence.moves, strict=False), 1):
         if move["type"] == "expire" and before.deadline is not None:
             late_s = (move["at_ms"] - before.deadline) / 1000 / time_scale
-            if late_s > STANDSTILL_S and any(map(before.prompt, range(len(before.numbers)))):
-                yield Violation(
-                    "clock", f"a turn ran out while the server stood still for {late_s:.1f} s"
-                )
+            if late_s > STANDSTILL_S:
+                detail = f"ran out while the server stood still for {late_s:.1f} s"
+                yield Violation("clock", f"move {step}: the clock {detail}")
 
 
 def _overstated(evidence: Evidence, time_scale: float) -> Iterator[Violation]:

@@ -6,6 +6,7 @@ engine would be in the soak's copy of it as well.
 
 import os
 import sys
+from pathlib import Path
 
 
 def wrap(owner, name):
@@ -19,6 +20,8 @@ def wrap(owner, name):
 def acknowledging_before_the_commit():
     from patternhall.server.rooms.room import Room
 
+    has_hung = Path(os.environ["TMPDIR"], "the-disk-has-hung")
+
     @wrap(Room, "play")
     def play(original, room, seat, action, at, call, then):
         if call is None:
@@ -30,7 +33,10 @@ def acknowledging_before_the_commit():
         finally:
             del store.commit
         then()
-        # A slow disk, so that a crash is sure to fall between some `ok` and its commit.
+        # The run's first write hangs, so the crash falls between an `ok` and its commit.
+        if not has_hung.exists():
+            return has_hung.touch()
+        # The rest are slow, so that the games last until that crash.
         clock = room.context.clock
         return clock.call_at(clock.now() + 0.1, lambda: store.commit(held[0]))
 
@@ -96,12 +102,18 @@ def leaving_together_loses_the_game():
     from patternhall.server.rooms import endings
     from patternhall.server.rooms.room import Room
 
+    def lose(room):
+        clock, state = room.context.clock, room.state
+        if room.phase == "committing":
+            clock.call_at(clock.now() + 0.001, lambda: lose(room))
+        elif room.phase == "ready" and state.status == "playing":
+            room.commit([endings.forfeit(state.match.in_play(), "abandoned", room.now_ms())])
+
     @wrap(Room, "detach")
     def detach(original, room, viewer):
         original(room, viewer)
-        state = room.state
-        if room.phase == "ready" and state.status == "playing" and not room.viewers.size:
-            room.commit([endings.forfeit(state.match.in_play(), "abandoned", room.now_ms())])
+        if room.loaded and not room.viewers.size:
+            lose(room)
 
 
 def logged_error():

@@ -3,9 +3,15 @@
 import pytest
 
 from patternhall.server.base.clock import DAY_MS
+from patternhall.server.rooms import waiting
 from tests.cluster.games import duel, play
 from tests.server.play import admin, hidden
 from tests.support.fakes import FakeClient
+
+
+def switch_redis(rig, on):
+    for bus in rig.buses:
+        bus.switch(on)
 
 
 def test_a_racer_is_timed_at_their_own_node_however_slow_the_bus(rig):
@@ -70,8 +76,7 @@ def test_a_turn_still_lapses_at_once_while_its_players_node_answers(rig):
 def test_a_game_that_opens_as_redis_goes_away_waits_for_its_players(rig, away_for):
     owner, other = rig.add(2)
     near, far = owner.player(), other.player()
-    for bus in rig.buses:
-        bus.switch(False)
+    switch_redis(rig, False)
     rig.clock.advance(1)
     visitor = owner.player(token=far.token)
     room = visitor.create("pattern-king", "duel", options={"turn_seconds": 10})
@@ -80,8 +85,7 @@ def test_a_game_that_opens_as_redis_goes_away_waits_for_its_players(rig, away_fo
     if near.until(room)["prompt"]:
         play(near, room)
     rig.clock.advance(away_for)
-    for bus in rig.buses:
-        bus.switch(True)
+    switch_redis(rig, True)
     rig.clock.advance(5)
     far.ok("join", room=room)
     assert far.prompted(room)["view"]["timeouts"] == [0, 0]
@@ -129,13 +133,57 @@ def test_a_player_whom_redis_keeps_from_a_tournament_game_is_no_no_show(rig):
     room, _, _, near, far = tournament_game(rig, turn_seconds=600)
     if near.until(room)["prompt"]:
         play(near, room)
-    for bus in rig.buses:
-        bus.switch(False)
+    switch_redis(rig, False)
     rig.clock.advance(70)
     assert near.updates[room]["result"] is None
-    for bus in rig.buses:
-        bus.switch(True)
+    switch_redis(rig, True)
     rig.clock.advance(2)
     far.close()
     rig.clock.advance(72)
     assert near.updates[room]["result"]["reason"] == "abandoned"
+
+
+@pytest.fixture
+def short_absences(monkeypatch):
+    monkeypatch.setattr(waiting, "STRANGER_AWAY_SECONDS", 8)
+    monkeypatch.setattr(waiting, "CREATOR_AWAY_SECONDS", 8)
+
+
+@pytest.mark.usefixtures("short_absences")
+@pytest.mark.parametrize("away_for", [7, 10])
+def test_a_stranger_whom_redis_keeps_from_a_waiting_room_keeps_their_seat(rig, away_for):
+    owner, other = rig.add(2)
+    near, far = owner.player(), other.player()
+    room = near.create(public=True)
+    duel(near, owner.player(), options={"turn_seconds": 600})  # So the room must wait for them.
+    far.ok("join", room=room)
+    switch_redis(rig, False)
+    rig.clock.advance(away_for)
+    far.close()
+    switch_redis(rig, True)
+    rig.clock.advance(7)
+    assert near.updates[room]["seats"][1]
+    rig.clock.advance(3)
+    assert near.updates[room]["seats"][1] is None
+
+
+@pytest.mark.usefixtures("short_absences")
+@pytest.mark.parametrize("away_for", [7, 10])
+def test_a_room_whose_creator_redis_keeps_away_stays_open(rig, away_for):
+    owner, other = rig.add(2)
+    creator, watcher = owner.player(), owner.player()
+    room = creator.create(
+        "pattern-king", "duel", seats=["open", "open"], options={"turn_seconds": 30}
+    )
+    watcher.ok("watch", room=room)
+    moved = other.player(token=creator.token)
+    moved.ok("watch", room=room)
+    creator.close()
+    switch_redis(rig, False)
+    rig.clock.advance(away_for)
+    moved.close()
+    switch_redis(rig, True)
+    rig.clock.advance(7)
+    assert watcher.updates[room]["status"] == "waiting"
+    rig.clock.advance(3)
+    assert watcher.updates[room]["result"]["reason"] == "closed"

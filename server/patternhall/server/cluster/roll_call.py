@@ -54,7 +54,7 @@ class RollCall:
 
     def room_changed(self, room: Room, before: RoomState | None) -> None:
         """Have a new game wait for absent players, if a node is out of reach."""
-        if before and before.match:
+        if room.waiting or (before and before.match):
             return
         if _misses_a_player(room) and not room.game_clock.paused and not self._reaches_all():
             room.interrupt()
@@ -66,7 +66,8 @@ class RollCall:
     def _peers_at_stake(self, room: Room) -> list[str] | None:
         """The nodes through which a player could be trying to act. None if one is out of reach."""
         circuits, match, peers = self._circuits, room.state.match, set[str]()
-        assert match is not None
+        if match is None:  # A waiting room asks only about someone who is away.
+            return sorted({*circuits.reachable} - {circuits.me}) if self._reaches_all() else None
         for seat in match.in_play():
             who = room.state.head.seats[seat]
             if not who or who.kind == "ai":
@@ -115,5 +116,7 @@ class RollCall:
 
 
 def _misses_a_player(room: Room) -> bool:
-    """Whether a game with a clock is under way, and one of its players is not there."""
+    """Whether someone is away from a waiting room or a game in which absence has a price."""
+    if room.waiting:
+        return room.waiting.absence_counts_at < inf
     return bool(room.loaded and room.state.match and room.state.awake and room.viewers.anyone_away)

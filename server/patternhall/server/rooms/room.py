@@ -29,9 +29,7 @@ from patternhall.server.rooms.game_clock import GameClock
 from patternhall.server.rooms.gate import Stopped
 from patternhall.server.rooms.log_keeper import LogKeeper, Then
 from patternhall.server.rooms.news import with_news
-from patternhall.server.rooms.phases import (
-    UNLOADED,
-)
+from patternhall.server.rooms.phases import UNLOADED
 from patternhall.server.rooms.publish import Publisher
 from patternhall.server.rooms.recovery import Loaded, Unreadable, write_off
 from patternhall.server.rooms.router import Owner
@@ -234,15 +232,16 @@ class Room(LogKeeper):
         # While it rests, the room makes its own writes only if an action waits behind them.
         held_back = resting and not (call and isinstance(call.request, Act))
         if due_at <= (call.arrived if call else now) and not held_back:
+            against_a_player = not self.waiting or self.waiting.absence_counts_at <= time_at
             if self._ai and self._ai.next_at <= time_at:
                 self._play_ai()
+            elif against_a_player and not self.router.in_touch(self.code, time_at):
+                return self.phase != "ready"
             elif self.waiting:
                 entries, check = self.waiting.due(now, self.context.clock.wall_ms())
                 self.commit(entries, also=check)
-            elif self.router.in_touch(self.code, time_at):
-                self._keep_time(now, time_at)
             else:
-                return self.phase != "ready"
+                self._keep_time(now, time_at)
         elif call:
             self._serve(self._inbox.pop(0))
         elif self._idle(now):

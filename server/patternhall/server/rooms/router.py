@@ -40,7 +40,7 @@ class Owner(Router, Protocol):
         """Whether the room must go on trying to load, with no call waiting."""
 
     def in_touch(self, code: str, due_at: float) -> bool:
-        """Whether the room's players could reach it at this time, so that its clock may run out.
+        """Whether the room's players could reach it at this time, so that their time may run out.
 
         If that is not known yet, the room is run again, or interrupted, when it is.
         """

@@ -70,12 +70,11 @@ class Waiting:
         return ready and None in head.seats and not head.created.reserved
 
     @property
-    def closes_at(self) -> float:
-        """When it expires, as things stand."""
-        if waits_ms := self._head.waits_ms:
-            return self._opened_at + waits_ms / 1000
-        since = self._viewers.away_since(self._creator)
-        return inf if since is None else since + CREATOR_AWAY_SECONDS
+    def absence_counts_at(self) -> float:
+        """When someone's absence will close the room or free a seat, as things stand."""
+        since = None if self._head.waits_ms else self._viewers.away_since(self._creator)
+        closes_at = inf if since is None else since + CREATOR_AWAY_SECONDS
+        return min([closes_at, *self._seats_kept_until().values()])
 
     def join(self, seat: int, who: Occupant, now: float, wall_ms: int) -> Passage:
         """Seat a player, and start the game if that fills the room and the gate lets it."""
@@ -116,7 +115,7 @@ class Waiting:
         """When `due` next has something."""
         if self._refused or self._withdrawn:
             return -inf
-        at = min(self.closes_at, *self._seats_kept_until().values(), inf)
+        at = min(self.absence_counts_at, self._opened_at + (self._head.waits_ms or inf) / 1000)
         if all(self._head.seats) and self._decide(self._unasked()).verdict == "start":
             return min(at, max(now, self._held_until))
         return at

@@ -8,7 +8,11 @@ from contextlib import suppress
 from random import Random
 from typing import cast
 
+import msgspec
+
 from patternhall.tools.harness.bot_process import ProgramFailed
+from patternhall.tools.replay import Replay
+from patternhall.tools.soak.checks import conduct
 from patternhall.tools.soak.checks.judge import judge
 from patternhall.tools.soak.connection import Identity
 from patternhall.tools.soak.context import Context
@@ -145,14 +149,19 @@ class Game:
                 self._side_requests.hang_up(player)
 
     async def _salvage(self) -> None:
-        """Ends a game that a violation has cut short, so that its case has a record."""
+        """Ends a game that a violation has cut short, so that it has a record, and counts."""
+        played = self._played
         with suppress(Halt, TimeoutError, BadRecord):
             try:
                 async with asyncio.timeout(SALVAGE_S):
                     await self._resign()
-                    self._played.record = read_record(await self._fetch())
+                    played.record = record = read_record(await self._fetch())
             finally:
                 self._side_requests.hang_up()
+            played.contenders = self._contenders(msgspec.to_builtins(record.seats))
+            played.conduct = conduct.by_seat(Replay(record))
+            for seat in played.conduct:
+                del seat.forfeits["resigned"]  # The soak did that in their name.
 
     async def _fetch(self) -> bytes:
         played, token = self._played, self._creator.identity.token
@@ -163,7 +172,7 @@ class Game:
 
     async def _fetch_and_judge(self) -> None:
         await self._fetch()
-        self._played.contenders = self._contenders()
+        self._played.contenders = self._contenders(self._creator.latest["seats"])
         judge(self._played, self._context.time_scale, self._context.lag)
 
     async def _close(self) -> None:
@@ -184,13 +193,13 @@ class Game:
                 time.monotonic() + clock_s + self._context.settings.patience_s
             )
 
-    def _contenders(self) -> list[Contender]:
+    def _contenders(self, seats: list[Message]) -> list[Contender]:
         ours = {v.identity.id: Contender("bot", v.level) for v in self._participants if v.level}
         return [
             Contender("ai", seat["level"])
             if seat["kind"] == "ai"
             else ours.get(seat["id"], Contender("program"))
-            for seat in self._creator.latest["seats"]
+            for seat in seats
         ]
 
     def _standstill(self) -> Violation:

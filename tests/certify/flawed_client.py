@@ -4,6 +4,7 @@ import contextlib
 import os
 import sys
 import time
+from pathlib import Path
 
 import msgpack
 from websockets import ConnectionClosed, Opcode, Protocol, WebSocketException
@@ -14,9 +15,20 @@ ROOM = os.environ["PATTERNHALL_ROOM"]
 SEAT_FIELDS = {"id", "name", "kind", "connected"}
 token, answered, last_update, sockets = None, 0, None, 0
 
-if FLAW == "no-pongs":
-    send_frame = Protocol.send_frame
-    Protocol.send_frame = lambda self, frame: frame.opcode == Opcode.PONG or send_frame(self, frame)
+
+def stalls(flaw):
+    """Tells whether it has this flaw. If so it will do no more, and says so to the test."""
+    if flaw == FLAW:
+        Path(os.environ["STALLED"]).touch()
+    return flaw == FLAW
+
+
+def send_frame(protocol, frame, send=Protocol.send_frame):
+    if not (frame.opcode == Opcode.PONG and stalls("no-pongs")):
+        send(protocol, frame)
+
+
+Protocol.send_frame = send_frame
 
 
 def choose(view):
@@ -39,9 +51,9 @@ def play(socket):
         socket.send(str(request) if FLAW == "sends-text" else msgpack.packb(request))
 
     send({"type": "hello", "id": 1, "token": None if FLAW == "forgets-token" else token})
-    if FLAW != "never-rejoins" or sockets == 1:
+    if sockets == 1 or not stalls("never-rejoins"):
         send({"type": "join", "room": ROOM})
-    if FLAW != "answers-only-once":
+    if sockets > 1 and not stalls("answers-only-once"):
         answered = 0
     if FLAW == "fears-applied" and sockets > 1:
         send(act)
@@ -53,7 +65,7 @@ def play(socket):
         elif code == "limit":
             time.sleep(0 if FLAW == "ignores-retry-ms" else message["retry_ms"] / 1000)
             send(act)
-        elif code == "unavailable" and FLAW != "drops-unavailable":
+        elif code == "unavailable" and not stalls("drops-unavailable"):
             send(act)
         elif code == "stale":
             assert ("fears-applied" if message["applied"] else "fears-stale") != FLAW
@@ -70,12 +82,14 @@ def play(socket):
             assert FLAW != "strict-fields" or set(message["seats"][0]) == SEAT_FIELDS
             assert FLAW != "fears-repeats" or message != last_update
             last_update, prompt, result = message, message["prompt"], message["result"]
-            if result and FLAW != "lingers":
+            if result and not stalls("lingers"):
                 sys.exit(FLAW == "expects-a-finish" and result["reason"] != "finished")
             if prompt and prompt["number"] > answered:
                 answered, action = prompt["number"], choose(message["view"])
                 act = {"type": "act", "room": ROOM, "prompt": answered, "action": action}
                 send(act)
+            elif prompt:
+                stalls("mixes-prompts")
         elif message["type"] != "error":
             assert FLAW != "strict-types"
 

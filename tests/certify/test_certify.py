@@ -1,12 +1,16 @@
 import asyncio
 import json
 import sys
+from contextlib import asynccontextmanager
+from itertools import accumulate
 from pathlib import Path
 
 import pytest
 
 from patternhall.cli import main
 from patternhall.cli.certify import CASES
+from patternhall.tools.certify.case_proxy import CaseProxy, Flaw
+from patternhall.tools.certify.cases import judge_attempts
 from patternhall.tools.certify.runner import Runner
 from patternhall.tools.harness.private_server import PrivateServer
 
@@ -16,7 +20,7 @@ CLIENT = [sys.executable, str(Path(__file__).with_name("flawed_client.py"))]
 FLAWS = {
     "sends-text": ("plain", "unreadable frame"),
     "takes-the-centre": ("plain", "`illegal`"),
-    "lingers": ("plain", "still running"),
+    "lingers": ("plain", "did not exit"),
     "answers-only-once": ("lost-action", "did not answer its prompt again"),
     "fears-applied": ("drop-before-ack", "exited with status 1"),
     "forgets-token": ("drop-before-ack", "`room_full`"),
@@ -36,14 +40,6 @@ FLAWS = {
     "tries-once": ("restart", "exited with status 1"),
     "hammers": ("restart", "times in an outage"),
 }
-STALLS = {
-    "mixes-prompts",
-    "lingers",
-    "answers-only-once",
-    "never-rejoins",
-    "drops-unavailable",
-    "no-pongs",
-}
 
 
 @pytest.fixture(scope="module")
@@ -53,9 +49,32 @@ def server(tmp_path_factory):
         yield running
 
 
-def verdicts(server, flaw, names, patience=30):
+@pytest.fixture
+def no_patience_with_a_stall(tmp_path, monkeypatch):
+    """Ends each wait once the client has said that it will do no more, and no sooner."""
+    stalled, patiently = tmp_path / "stalled", CaseProxy.patiently
+
+    async def expire(timeout):
+        while not stalled.exists():
+            await asyncio.sleep(0.02)
+        timeout.reschedule(0)
+
+    @asynccontextmanager
+    async def until_it_stalls(*arguments, **named):
+        async with patiently(*arguments, **named), asyncio.timeout(None) as timeout:
+            watcher = asyncio.create_task(expire(timeout))
+            try:
+                yield
+            finally:
+                watcher.cancel()
+
+    monkeypatch.setenv("STALLED", str(stalled))
+    monkeypatch.setattr(CaseProxy, "patiently", until_it_stalls)
+
+
+def verdicts(server, flaw, names):
     async def run_cases():
-        runner = Runner(server, [*CLIENT, flaw], ["duel"], patience)
+        runner = Runner(server, [*CLIENT, flaw], ["duel"])
         return [each async for each in runner.run_cases([CASES[name] for name in names], 4)]
 
     return asyncio.run(run_cases())
@@ -70,17 +89,27 @@ def test_every_case_is_seen_to_fail():
     assert {case for case, _ in FLAWS.values()} == set(CASES)
 
 
+@pytest.mark.usefixtures("no_patience_with_a_stall")
 @pytest.mark.parametrize("flaw", FLAWS)
 def test_a_flaw_fails_its_case(server, flaw):
     case, problem = FLAWS[flaw]
-    # A stall takes all the patience there is. On a busy machine, too little ends an earlier step.
-    for patience in (1, 5, 30) if flaw in STALLS else (30,):
-        (verdict,) = verdicts(server, flaw, [case], patience)
-        if problem in (verdict.problem or ""):
-            break
+    (verdict,) = verdicts(server, flaw, [case])
     assert verdict.outcome == "fail"
     assert problem in verdict.problem
     assert verdict.mend and verdict.frames
+
+
+def test_patience_runs_out_by_itself(server):
+    runner = Runner(server, ["sleep", "600"], ["duel"], patience=0.1)
+    verdict = asyncio.run(runner.judge(CASES["plain"], ["duel"]))
+    assert (verdict.outcome, verdict.problem) == ("fail", "no action of its counted within 0.1 s")
+
+
+def test_a_busy_machine_hides_no_hammering_and_a_few_quick_tries_are_allowed():
+    with pytest.raises(Flaw, match="120 times in an outage"):
+        judge_attempts(list(accumulate([0.01, 0.2, 0.4] * 40)))
+    judge_attempts(list(accumulate([0.051] * 120)))
+    judge_attempts(list(accumulate([0.01] * 21 + [1])))
 
 
 def test_a_flaw_fails_no_other_case(server):

@@ -4,7 +4,8 @@ import asyncio
 import itertools
 import time
 from collections import Counter, deque
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
 import msgpack
@@ -72,8 +73,9 @@ class CaseProxy:
         self.accepted: list[int] = []
         """The prompts that the client has answered in time."""
         self.acted = False
-        self.handshakes = 0
         self.down = False
+        self.turned_away_at: list[float] = []
+        """When the client tried to connect while the proxy was `down`."""
         self.token: str | None = None
         """If set, a new guest becomes this player: nobody can join a game for one."""
         self.deliver: Deliver = self.tell
@@ -92,23 +94,29 @@ class CaseProxy:
     def over(self) -> bool:
         return self.update is not None and self.update["status"] == "over"
 
-    async def until(self, ready: Callable[[], object], problem: str, extra: float = 0) -> None:
+    @asynccontextmanager
+    async def patiently(
+        self, problem: str, fix: str | None = None, extra: float = 0
+    ) -> AsyncIterator[None]:
+        """Bounds a wait for the client, and makes a Flaw of one that lasts too long."""
         try:
             async with asyncio.timeout(self.patience + extra):
-                while not ready():
-                    self._changed.clear()
-                    await self._changed.wait()
+                yield
         except TimeoutError:
-            raise Flaw(f"{problem} within {self.patience + extra:g} s") from None
+            raise Flaw(f"{problem} within {self.patience + extra:g} s", fix) from None
+
+    async def until(self, ready: Callable[[], object], problem: str, extra: float = 0) -> None:
+        async with self.patiently(problem, extra=extra):
+            while not ready():
+                self._changed.clear()
+                await self._changed.wait()
 
     async def hold(self, sender: Side, wanted: Callable[[Message], bool], problem: str) -> Held:
         """Catches the next frame that is wanted."""
         caught: asyncio.Future[Held] = asyncio.Future()
         self._trap = sender, wanted, caught
-        try:
-            return await asyncio.wait_for(caught, self.patience)
-        except TimeoutError:
-            raise Flaw(f"{problem} within {self.patience:g} s") from None
+        async with self.patiently(problem):
+            return await caught
 
     def close(self) -> None:
         """Let go of any frame that a case still holds, so that the proxy can stop."""
@@ -138,8 +146,8 @@ class CaseProxy:
         self.record(connection, {"note": text})
 
     async def handshake(self, socket: ServerConnection, request: Request) -> Response | None:
-        self.handshakes += 1
         if self.down:
+            self.turned_away_at.append(time.monotonic())
             socket.transport.abort()
         elif request.path.partition("?")[0] != "/ws":
             self._fail("it asked for a path other than /ws", "Open PATTERNHALL_URL as it is.")

@@ -6,6 +6,7 @@ A case ends as soon as the client has shown that it plays on, so that one flaw f
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from websockets import ConnectionClosed
@@ -19,8 +20,10 @@ from patternhall.tools.traffic import Message
 
 RETRY_MS = 500
 OUTAGE_SECONDS = 1.5
-MAX_HANDSHAKES_A_SECOND = 20
-"""Attempts to connect during the outage."""
+PAUSE_MS = 50
+"""The least that a client should wait between attempts to connect."""
+MAX_HASTY = 20
+"""Attempts that may come sooner, so that a random wait passes."""
 TURN_SECONDS = 10
 AHEAD = 1000
 """How far a second room's numbers are ahead of the first's."""
@@ -82,11 +85,8 @@ async def _refuse(proxy: CaseProxy, error: Message) -> float:
 
 async def _exits(fixture: Fixture) -> None:
     fix = "Exit with status 0 once an update's `status` is `over`, whatever the `result`."
-    patience = fixture.proxy.patience
-    try:
-        status = await asyncio.wait_for(fixture.program.wait(), patience)
-    except TimeoutError:
-        raise Flaw(f"it was still running {patience:g} s after the game ended", fix) from None
+    async with fixture.proxy.patiently("the game ended, and it did not exit", fix):
+        status = await fixture.program.wait()
     if status != 0:
         raise Flaw(f"it exited with status {status} after the game ended", fix)
 
@@ -143,17 +143,27 @@ async def restart(fixture: Fixture) -> None:
     proxy = fixture.proxy
     held = await _next_action(proxy)
     proxy.note(held.tunnel.number, "the server stops before it reads that action")
-    proxy.down, proxy.handshakes = True, 0
+    proxy.down = True
     outage = asyncio.create_task(asyncio.to_thread(stop_and_start))
     try:
         await asyncio.shield(outage)
     finally:
         await outage
-    proxy.down, seconds = False, time.monotonic() - held.at
-    if proxy.handshakes > MAX_HANDSHAKES_A_SECOND * seconds:
-        raise Flaw(f"it tried to connect {proxy.handshakes} times in an outage of {seconds:.1f} s")
+    proxy.down = False
+    judge_attempts(proxy.turned_away_at)
     await _answers_again(proxy, held, "after the restart")
     await _plays_on(proxy, "after the restart")
+
+
+def judge_attempts(times: list[float]) -> None:
+    """Objects to a client that hardly waits between its attempts to connect.
+
+    It counts the short waits. A rate would not do, since a busy machine stretches the others.
+    """
+    hasty = sum(later - earlier < PAUSE_MS / 1000 for earlier, later in pairwise(times))
+    if hasty > MAX_HASTY:
+        how = f"{hasty} of them within {PAUSE_MS} ms of the last"
+        raise Flaw(f"it tried to connect {len(times)} times in an outage, {how}")
 
 
 async def lapsed_prompt(fixture: Fixture) -> None:
@@ -255,11 +265,11 @@ async def ping(fixture: Fixture) -> None:
     held = await _next_action(proxy)
     proxy.note(held.tunnel.number, "the server sends a WebSocket ping")
     try:
-        async with asyncio.timeout(proxy.patience):
+        async with proxy.patiently("it did not answer a WebSocket ping"):
             pong = await held.tunnel.client.ping()
             held.let_go(True)
             await pong
-    except (TimeoutError, ConnectionClosed):
+    except ConnectionClosed:
         raise Flaw("it did not answer a WebSocket ping") from None
 
 

@@ -12,6 +12,12 @@ class BusOutages:
         self._observed = observed
         self._spans = defaultdict(list)
         """By server: from when until when it was off the bus."""
+        self._expelled = defaultdict(list)
+        """By server: from when until when it was frozen past its lease, and so no member."""
+
+    def frozen(self, server, seconds):
+        now, lease = self._observed.now(), self._observed.settings.lease_seconds
+        self._expelled[server].append((now + lease, now + seconds))
 
     def bus_changed(self, server, up):
         now, spans = self._observed.now(), self._spans[server]
@@ -38,8 +44,15 @@ class BusOutages:
             and transcript.opened_at <= last
             and transcript.closed_at > at
         ]
-        waits = any(it.opened_at <= at and it.closed_at > last for it in own)
+        waits = any(
+            it.opened_at <= at and it.closed_at > last and self._is_member(it.server, at)
+            for it in own
+        )
         return waits and all(self._apart(it.server, owner, at) for it in own)
+
+    def _is_member(self, server, at):
+        """No bus would reach a node that is not. Its players have had their 15 s to leave it."""
+        return not any(began < at < ended for began, ended in self._expelled[server])
 
     def _apart(self, one, other, at):
         spans = (*self._spans.get(one, ()), *self._spans.get(other, ()))

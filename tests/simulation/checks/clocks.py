@@ -80,6 +80,7 @@ class Clocks(Check):
     def frozen(self, server, seconds):
         self._frozen_until[server] = self.observed.now() + seconds
         self._wakes[server].append(self._frozen_until[server])
+        self._bus.frozen(server, seconds)
 
     def cut_off(self, server, seconds):
         observed = self.observed

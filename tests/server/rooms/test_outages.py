@@ -121,3 +121,31 @@ def test_a_racer_who_arrived_first_wins_though_a_rival_was_served_first(stage):
     stage.clock.advance(1)
     ending = verified(stage, room)
     assert (ending["winners"], ending["scores"][1] - ending["scores"][0]) == ([0], 4)
+
+
+def unload_in_its_commit(stage, room):
+    """As when a node loses its lease."""
+    in_memory = stage.app.rooms.get(room)
+    while in_memory.phase != "committing":
+        assert stage.clock.step(stage.clock.now() + 1)
+    in_memory.unload()
+    stage.clock.advance(5)
+
+
+def test_h19_a_race_that_leaves_memory_as_it_starts_stores_no_more_time(make_stage):
+    stage = make_stage(store_delay=0.01)
+    room = stage.player().create(mode="race")
+    stage.player().send("join", room=room)
+    unload_in_its_commit(stage, room)
+    assert stage.database.execute("SELECT reached_ms FROM rooms").fetchall() == [(0,)]
+
+
+def test_a_paused_run_that_leaves_memory_in_a_commit_does_not_stay_paused(make_stage):
+    stage = make_stage(store_delay=0.01)
+    room, racer, _ = race(stage, 2)
+    stage.restart()
+    racer, told = come_back(stage, racer, room), []
+    stage.app.rooms.get(room).services.paused.listen(lambda _, paused: told.append(paused))
+    send_act(racer, room, type="answer", square=hidden(racer.updates[room]["view"])[0])
+    unload_in_its_commit(stage, room)
+    assert told[-1] is False

@@ -300,6 +300,8 @@ class Room(LogKeeper):
         game_clock, now = self.game_clock, self._now()
         before, state, events = self.state, change.state, change.events
         self.state = state
+        # If it has left memory meanwhile, it must not undo what `unload` took back.
+        in_memory = self.phase not in UNLOADED
         if change.work:
             self._follow_people(just_begun=before.match is None)
         self._retry_at = 0.0
@@ -307,7 +309,8 @@ class Room(LogKeeper):
             if before.match is None:
                 game_clock.set_time(now, 0)
                 self.viewers.game_began(state, now)
-                self.services.run_times.follow(self)
+                if in_memory:
+                    self.services.run_times.follow(self)
             elif game_clock.give_back_delay(state.match, now) and call and not game_clock.paused:
                 self.stood_still(game_clock.time_of(state.match.at_ms), now)
         was_paused = game_clock.paused
@@ -317,7 +320,7 @@ class Room(LogKeeper):
             self.publisher.after_commit(before, state, events, was_paused, now)
         except Exception as bug:  # The change is stored, so the game goes on from it.
             self.context.report_bug(bug, room=self.code)
-        if was_paused:
+        if was_paused and in_memory:
             self.services.paused.emit(self.code, self.publisher.shown_paused)
         if change.work or not (before.match and state.match) or before.match.deadline is None:
             self.services.changed.emit(self, before)

@@ -17,6 +17,8 @@ class Updates(Check):
         self._asked_at = {}
         """By transcript and room: when it asked to follow."""
         self._queued = set()
+        self._told_of_pause = set()
+        """Who saw a pause by their own move or arrival. They hear of it again, with everyone."""
 
     def replied(self, asked, reply):
         if reply["type"] == "ok" and "room" in reply:
@@ -35,10 +37,14 @@ class Updates(Check):
         before = transcript.following.get(log.code)
         if before:
             _check_order(before, push)
-        # A racer whose own move showed a pause hears of it once more, along with everyone.
-        early = before and before["events"] and before.get("paused")
-        if not before or not (early or _is_news(before, push)):
+        key, paused = (transcript, log.code), push.get("paused")
+        repeat = not before or not _is_news(before, push)
+        alone = push["events"] or (repeat and self._owed[key])
+        if repeat and not (paused and key in self._told_of_pause):
             self._check_owed(transcript, log, bool(before))
+        self._told_of_pause.discard(key)
+        if paused and alone:
+            self._told_of_pause.add(key)
 
     def room_settled(self, code):
         log = self.observed.logs[code]

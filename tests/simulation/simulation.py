@@ -102,7 +102,7 @@ class Simulation:
         self._settle()
         for player in self.players:
             player.client.switch_off()
-        last_timer_at = self.faults.disturbed_until + WATCH_SECONDS if self.cluster else 0
+        last_timer_at = self.faults.disturbed_until + WATCH_SECONDS
         self._pass(max(1, last_timer_at - self.clock.now()))
 
         self.checker.finish()

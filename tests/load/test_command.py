@@ -1,5 +1,6 @@
 """`patternhall load` as its user runs it. Nothing here is about speed."""
 
+import asyncio
 import json
 import os
 import signal
@@ -15,6 +16,9 @@ import pytest
 
 from patternhall.cli import main
 from patternhall.tools.harness.private_server import PrivateServer
+from patternhall.tools.harness.proxy import address, serve_proxy
+from patternhall.tools.traffic import read_frame
+from tests.client.tools import Meddler
 
 ANY_LATENCY = ("--p99-ms", "30000")
 
@@ -106,20 +110,22 @@ def test_ctrl_c_while_its_processes_start_is_a_plain_stop(tmp_path):
     assert (status, report["steps"]) == (130, [])
 
 
-def test_moves_that_a_frozen_server_never_answers_count_against_it(tmp_path):
+class DeafToMoves(Meddler):
+    async def frame(self, tunnel, sender, data):
+        if read_frame(data)["type"] != "act":
+            await tunnel.forward(sender, data)
+
+
+def test_moves_that_a_server_never_answers_count_against_it(tmp_path):
+    async def run(url):
+        async with serve_proxy(url, DeafToMoves()) as proxy:
+            flags = ["--max-players", "10", "--p99-ms", "1000"]
+            return await asyncio.to_thread(
+                outcome, start(tmp_path, "--url", address(proxy), *flags)
+            )
+
     with PrivateServer(tmp_path, ["--workers", "1"]) as server:
-        flags = ["--max-players", "10", "--step-seconds", "5", "--p99-ms", "1000"]
-        process = start(tmp_path, "--url", server.url, *flags)
-        while count(server, "members") < 8:
-            assert process.poll() is None
-            time.sleep(0.1)
-        wait_for_moves(server, process, more=3)
-        os.kill(server.pid, signal.SIGSTOP)
-        try:
-            process.stderr.readline()
-        finally:
-            os.kill(server.pid, signal.SIGCONT)
-        _, report = outcome(process)
+        _, report = asyncio.run(run(server.url))
     assert (report["players"], report["limited_by"]) == (0, "latency")
 
 

@@ -1,6 +1,7 @@
 """The checks can fail: each bug in planted/ is put into a real server, and the soak reports it."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -65,7 +66,7 @@ def test_a_clock_that_runs_out_early(tmp_path):
 def test_turns_that_run_out_while_the_server_is_frozen(tmp_path):
     flags = "--games 3 --mix show --levels normal --time-scale 40 --faults freeze-server"
     _, told = soak_with("standstill_that_goes_unnoticed", tmp_path, flags)
-    assert "the clock ran out while the server stood still" in told
+    assert re.search(r"clock: move \d+: the clock ran out while the server stood still", told)
 
 
 def test_a_game_that_is_lost_when_everyone_is_cut_off(tmp_path):
